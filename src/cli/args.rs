@@ -1,0 +1,136 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+
+const EXAMPLES: &str = "\
+Examples:
+  resolve-sinks render --diff                       Show what would change here
+  resolve-sinks render                              Rewrite the files
+  resolve-sinks explain                             Why this URL?
+  kpt fn eval --exec resolve-sinks -- unmapped=address defaultNamespace=demo
+  kustomize build . | resolve-sinks --config sinks.yaml
+
+Exit codes:
+  0  no errors
+  1  errors, warnings under --strict, or a pending change under --check
+  2  misuse, or input that cannot be read";
+
+/// Turns the refs of Knative Destinations into URIs, offline.
+///
+/// With no command it is a KRM function: it reads a ResourceList, or a plain stream of manifests,
+/// from stdin and writes the same to stdout.
+#[derive(Parser)]
+#[command(name = "resolve-sinks", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub settings: Settings,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Rewrite files in place
+    #[command(
+        after_help = "Examples:\n  resolve-sinks render --check\n  resolve-sinks render --observed live.yaml prod/"
+    )]
+    Render {
+        #[command(flatten)]
+        rewrite: Rewrite,
+        #[command(flatten)]
+        settings: Settings,
+    },
+    /// Report findings, and write nothing
+    #[command(
+        after_help = "Examples:\n  resolve-sinks check --output-format github\n  helm template . | resolve-sinks check -"
+    )]
+    Check {
+        /// Directories or files, or `-` for stdin
+        #[arg(value_name = "PATH", default_value = ".")]
+        paths: Vec<PathBuf>,
+        /// Text goes to stderr, the others to stdout
+        #[arg(long, value_enum, value_name = "FORMAT", default_value = "text")]
+        output_format: FindingsFormat,
+        #[command(flatten)]
+        settings: Settings,
+    },
+    /// Put every recorded ref back
+    #[command(after_help = "Example:\n  resolve-sinks restore --diff")]
+    Restore {
+        #[command(flatten)]
+        rewrite: Rewrite,
+        /// Count warnings as errors
+        #[arg(long)]
+        strict: bool,
+    },
+    /// Show each Destination's target, rule and URL, and where each part came from
+    #[command(after_help = "Example:\n  resolve-sinks explain --output-format mermaid > flow.mmd")]
+    Explain {
+        /// Directories or files, or `-` for stdin
+        #[arg(value_name = "PATH", default_value = ".")]
+        paths: Vec<PathBuf>,
+        /// `mermaid` draws the event flow
+        #[arg(long, value_enum, value_name = "FORMAT", default_value = "text")]
+        output_format: WiresFormat,
+        #[command(flatten)]
+        settings: Settings,
+    },
+    /// Print the JSON Schema of a SinkMapping
+    Schema,
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(resolve-sinks completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub struct Rewrite {
+    /// Directories or files
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub paths: Vec<PathBuf>,
+    /// Print a patch instead of writing
+    #[arg(long)]
+    pub diff: bool,
+    /// Exit 1 if a file would change, instead of writing
+    #[arg(long)]
+    pub check: bool,
+}
+
+#[derive(Args, Default)]
+pub struct Settings {
+    /// The mapping: a SinkMapping, or a ConfigMap of settings and Knative rules
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub config: Option<PathBuf>,
+    /// Live objects, from `kubectl get -o yaml` or `-o json`
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub observed: Option<PathBuf>,
+    /// Override a setting of the mapping, such as `defaultNamespace=demo`
+    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
+    pub set: Vec<(String, String)>,
+    /// Count warnings as errors
+    #[arg(long)]
+    pub strict: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum FindingsFormat {
+    Text,
+    Json,
+    Github,
+    Sarif,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum WiresFormat {
+    Text,
+    Json,
+    Mermaid,
+}
+
+fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(key, value)| (key.to_owned(), value.to_owned())).ok_or("write it as KEY=VALUE")
+}

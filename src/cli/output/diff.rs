@@ -1,0 +1,43 @@
+//! Pending changes as a patch that `git apply` and `patch -p1` take.
+
+use std::io::{self, IsTerminal};
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::builder::styling::{AnsiColor, Style};
+use resolve_sinks::Change;
+use similar::{Algorithm, TextDiff};
+
+use super::inert;
+
+/// After this, the rest of a file's diff is right but not minimal.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+pub fn print(changes: &[Change]) -> Result<()> {
+    let patch: String = changes.iter().map(of_file).collect();
+    // A pipe gets the exact bytes. A terminal gets colours, and none of the files' own escapes.
+    if !io::stdout().is_terminal() {
+        return super::print(patch.as_bytes());
+    }
+    let styled = patch.lines().map(|line| {
+        let style = match line.chars().next() {
+            Some('+') => AnsiColor::Green.on_default(),
+            Some('-') => AnsiColor::Red.on_default(),
+            Some('@') => AnsiColor::Cyan.on_default(),
+            _ => Style::new(),
+        };
+        format!("{style}{}{style:#}\n", inert(&line.replace('\t', "    ")))
+    });
+    super::print_styled(&styled.collect::<String>())
+}
+
+fn of_file(change: &Change) -> String {
+    // The bytes have the byte-order mark, which a patch must match. UTF-16 can only be shown.
+    let text = |bytes, text: &String| {
+        String::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).unwrap_or_else(|| text.clone())
+    };
+    let (old, new) = (text(change.old_bytes(), &change.old_text), text(change.new_bytes(), &change.new_text));
+    let diff = TextDiff::configure().algorithm(Algorithm::Patience).timeout(PATIENCE).diff_lines(&old, &new);
+    let name = inert(change.name.trim_start_matches('/'));
+    diff.unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string()
+}

@@ -1,0 +1,84 @@
+//! One file for each output format, and the two streams that they go to.
+
+pub mod diff;
+pub mod github;
+pub mod json;
+pub mod mermaid;
+pub mod sarif;
+pub mod text;
+pub mod wires;
+
+use std::borrow::Cow;
+use std::io::{self, ErrorKind, Write};
+
+use anyhow::{Context, Result};
+
+/// A reader that has closed the pipe has all that it wants.
+fn written(result: io::Result<()>) -> Result<()> {
+    result
+        .or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+        .context("cannot write to stdout")
+}
+
+pub fn print(bytes: &[u8]) -> Result<()> {
+    let mut stdout = io::stdout().lock();
+    written(stdout.write_all(bytes).and_then(|()| stdout.flush()))
+}
+
+/// Its colours reach only a terminal, and none under `NO_COLOR`.
+pub fn print_styled(text: &str) -> Result<()> {
+    match has_colour(&io::stdout()) {
+        true => print(text.as_bytes()),
+        false => print(anstream::adapter::strip_str(text).to_string().as_bytes()),
+    }
+}
+
+pub fn print_json(value: &serde_json::Value) -> Result<()> {
+    // JSON escapes only the C0 controls. The other characters that `inert` guards against can be escaped too.
+    let text: String = format!("{value:#}\n").replace("##[", "#\\u0023[");
+    let escaped =
+        |c: char| if c != '\n' && is_hazard(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    match text.contains(|c| c != '\n' && is_hazard(c)) {
+        true => print(text.chars().map(escaped).collect::<String>().as_bytes()),
+        false => print(text.as_bytes()),
+    }
+}
+
+fn has_colour(stream: &(impl anstream::stream::RawStream + io::IsTerminal)) -> bool {
+    io::IsTerminal::is_terminal(stream)
+        && anstream::AutoStream::choice(stream) != anstream::ColorChoice::Never
+}
+
+/// There is nowhere to report a failure to write to stderr.
+fn print_to_stderr(text: &str) {
+    drop(io::stderr().write_all(text.as_bytes()));
+}
+
+pub fn note(line: &str) {
+    notes(&[line.to_owned()]);
+}
+
+pub fn notes(lines: &[String]) {
+    print_to_stderr(&lines.iter().map(|line| format!("{}\n", inert(line))).collect::<String>());
+}
+
+pub fn plural(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Control characters, and those that reorder the text around them.
+fn is_hazard(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Text from a manifest, such that neither a terminal nor a CI runner will obey any of it.
+fn inert(text: &str) -> Cow<'_, str> {
+    let is_command = text.trim_start().starts_with("::");
+    if !is_command && !text.contains(is_hazard) && !text.contains("##") {
+        return Cow::Borrowed(text);
+    }
+    let escaped =
+        text.chars().flat_map(|c| if is_hazard(c) { c.escape_default().collect() } else { vec![c] });
+    let escaped: String = escaped.collect::<String>().replace("##[", "##\\[").replace("##vso[", "##vso\\[");
+    Cow::Owned(if is_command { escaped.replacen("::", "\\::", 1) } else { escaped })
+}

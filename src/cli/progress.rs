@@ -1,0 +1,58 @@
+//! A spinner for a terminal, which appears only once the run has taken a second.
+
+use std::io::{self, IsTerminal};
+use std::sync::LazyLock;
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use indicatif::ProgressBar;
+
+const QUIET_FOR: Duration = Duration::from_secs(1);
+const TICK: Duration = Duration::from_millis(100);
+
+static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
+
+/// Dropping it clears the spinner.
+pub struct Progress(Option<(Sender<String>, JoinHandle<()>)>);
+
+impl Progress {
+    pub fn start(doing: &str) -> Self {
+        if !io::stderr().is_terminal() {
+            return Self(None);
+        }
+        let (sender, receiver) = mpsc::channel();
+        let (started, mut doing) = (*STARTED, doing.to_owned());
+        let spin = move || {
+            let mut spinner = None;
+            loop {
+                match receiver.recv_timeout(TICK) {
+                    Ok(next) => doing = next,
+                    Err(RecvTimeoutError::Timeout) if started.elapsed() < QUIET_FOR => {}
+                    Err(RecvTimeoutError::Timeout) => {
+                        let spinner = spinner.get_or_insert_with(ProgressBar::new_spinner);
+                        spinner.set_message(format!("{doing} ({} s)", started.elapsed().as_secs()));
+                        spinner.tick();
+                    }
+                    Err(RecvTimeoutError::Disconnected) => {
+                        return spinner.iter().for_each(ProgressBar::finish_and_clear);
+                    }
+                }
+            }
+        };
+        Self(thread::Builder::new().spawn(spin).ok().map(|thread| (sender, thread)))
+    }
+
+    pub fn now(&self, doing: String) {
+        self.0.iter().for_each(|(sender, _)| drop(sender.send(doing.clone())));
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if let Some((sender, thread)) = self.0.take() {
+            drop(sender);
+            drop(thread.join());
+        }
+    }
+}

@@ -1,0 +1,368 @@
+//! The addresses that Knative's kinds publish. A new kind is one new row.
+
+use serde_json::{Value as Json, json};
+
+use super::cluster::Cluster;
+use super::names::{MAX_LABEL, child_name};
+use super::url::Url;
+use super::{BROKER, BROKER_CLASS, EVENTING, FLOWS, MESSAGING, SERVING, SINKS};
+use crate::diagnostic::{Code, Problem, clip, problem};
+use crate::mapping::Encryption;
+use crate::resource::{GroupKind, Key, Object, SERVICE};
+use crate::suggest;
+
+/// The host and path of an address. NS and N are the target's namespace and name.
+#[derive(Clone, Copy)]
+enum Form {
+    /// `N<suffix>.NS.svc`
+    Own(&'static str),
+    /// As `Own`, shortened with a hash if too long.
+    Hashed(&'static str),
+    /// As `Own`, without the suffix if too long.
+    IfItFits(&'static str),
+    /// `<service>.<system namespace>.svc/NS/N`
+    Shared(&'static str),
+    /// `<service>.NS.svc/NS/N`
+    PerNamespace(&'static str),
+    /// `N`
+    Domain,
+}
+
+/// When a ref gets the https form.
+#[derive(Clone, Copy)]
+enum Tls {
+    Never,
+    /// Under `transport-encryption: permissive` or `strict`, in this form.
+    Permissive(Form),
+    /// Only under `strict`.
+    Strict(Form),
+    /// With Serving's `cluster-local-domain-tls`.
+    ClusterLocal,
+    /// With a certificate, or Serving's `default-external-scheme`.
+    External,
+}
+
+struct Format {
+    kind: GroupKind<'static>,
+    /// For a Broker.
+    class: Option<&'static str>,
+    http: Form,
+    tls: Tls,
+    /// With OIDC on, it publishes an audience.
+    audience: bool,
+}
+
+const fn row(group: &'static str, kind: &'static str, http: Form, tls: Tls, audience: bool) -> Format {
+    Format { kind: GroupKind::new(group, kind), class: None, http, tls, audience }
+}
+
+const fn broker(class: &'static str, http: Form, tls: Tls, audience: bool) -> Format {
+    Format { kind: BROKER, class: Some(class), http, tls, audience }
+}
+
+#[rustfmt::skip]
+const FORMATS: &[Format] = {
+    use {Form::*, Tls::*};
+    &[
+        row(SERVING, "Service", Own(""), ClusterLocal, false),
+        row(SERVING, "Route", Own(""), ClusterLocal, false),
+        row(SERVING, "DomainMapping", Domain, External, false),
+        broker("MTChannelBasedBroker", Shared("broker-ingress"), Permissive(Shared("broker-ingress")), true),
+        broker("Kafka", Shared("kafka-broker-ingress"), Strict(Shared("kafka-broker-ingress")), true),
+        broker("KafkaNamespaced", PerNamespace("kafka-broker-ingress"), Strict(PerNamespace("kafka-broker-ingress")), true),
+        broker("RabbitMQBroker", Own("-broker-ingress"), Never, false),
+        row(MESSAGING, "InMemoryChannel", Hashed("-kn-channel"), Permissive(Shared("imc-dispatcher")), true),
+        row(MESSAGING, "KafkaChannel", IfItFits("-kn-channel"), Permissive(Shared("kafka-channel-ingress")), true),
+        row(EVENTING, "KafkaSink", Shared("kafka-sink-ingress"), Permissive(Shared("kafka-sink-ingress")), true),
+        row(SINKS, "JobSink", Shared("job-sink"), Permissive(Shared("job-sink")), true),
+        row(SINKS, "IntegrationSink", Own("-deployment"), Permissive(Own("-deployment")), true),
+        row(EVENTING, "EventTransform", Hashed("-jsonata"), Permissive(Hashed("-jsonata")), true),
+        row(EVENTING, "RequestReply", Shared("request-reply"), Never, false),
+    ]
+};
+
+/// Kinds that copy `status.address` from a channel whose name is theirs with this suffix.
+const CHANNEL_BACKED: &[(GroupKind<'static>, &str)] = &[
+    (GroupKind::new(MESSAGING, "Channel"), ""),
+    (GroupKind::new(FLOWS, "Sequence"), "-kn-sequence-0"),
+    (GroupKind::new(FLOWS, "Parallel"), "-kn-parallel"),
+];
+
+/// Groups whose kinds publish an address that cannot be predicted, each with the end of the kinds' names.
+const ALSO_ADDRESSABLE: &[(&str, &str)] = &[
+    (MESSAGING, "Channel"),
+    (SINKS, "Sink"),
+    ("targets.triggermesh.io", ""),
+    ("flow.triggermesh.io", ""),
+    ("routing.triggermesh.io", ""),
+    ("extensions.triggermesh.io", ""),
+    ("eventing.triggermesh.io", "Broker"),
+];
+
+const SHIPPED_BROKER_CLASS: &str = "MTChannelBasedBroker";
+const SHIPPED_CHANNEL_KIND: &str = "InMemoryChannel";
+
+pub(crate) fn known_kinds() -> impl Iterator<Item = GroupKind<'static>> {
+    FORMATS.iter().map(|format| format.kind).chain(CHANNEL_BACKED.iter().map(|row| row.0)).chain([SERVICE])
+}
+
+pub(crate) fn is_addressable(kind: GroupKind<'_>) -> bool {
+    known_kinds().any(|known| known == kind)
+        || ALSO_ADDRESSABLE.iter().any(|(group, ending)| *group == kind.group && kind.kind.ends_with(ending))
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Address {
+    pub(crate) url: String,
+    pub(crate) audience: Option<String>,
+    pub(crate) ca_certs: Option<String>,
+}
+
+/// The target of a ref.
+pub(crate) struct Target<'t> {
+    pub(crate) key: Key<'t>,
+    pub(crate) object: Option<&'t Object<'t>>,
+    /// `ref.address`.
+    pub(crate) address_name: Option<&'t str>,
+}
+
+impl Target<'_> {
+    fn namespace(&self) -> Result<&str, Problem> {
+        self.key.namespace.ok_or_else(|| {
+            let message = format!("the address of {} needs its namespace, and nothing gives one", self.key);
+            problem(
+                Code::UnknownNamespace,
+                message,
+                "set `defaultNamespace`, or give the objects a namespace",
+            )
+        })
+    }
+
+    /// The setting that the target's address depends on: the first that is given, else the shipped one.
+    fn setting<'s>(
+        &self,
+        own: Option<&'s str>,
+        default: Result<Option<&'s str>, Problem>,
+        (name, shipped): (&str, &'s str),
+        warnings: &mut Vec<Problem>,
+    ) -> Result<&'s str, Problem> {
+        if let Some(given) = own.map_or(default, |own| Ok(Some(own)))? {
+            return Ok(given);
+        }
+        let (key, help) = (self.key, format!("set `knative.{name}` in the mapping"));
+        if self.object.is_none() {
+            let message =
+                format!("{key} is not in the input, and its address depends on a {name} that nothing gives");
+            return Err(problem(Code::UnknownSetting, message, help));
+        }
+        warnings.push(problem(
+            Code::ShippedDefault,
+            format!("the address of {key} assumes Knative's shipped {name}, {shipped}"),
+            help,
+        ));
+        Ok(shipped)
+    }
+}
+
+/// The DNS name of a core Service, with the port that it really has.
+pub(crate) fn of_service(target: &Target<'_>, https: bool, cluster: &Cluster<'_>) -> Result<String, Problem> {
+    let (scheme, default_port) = if https { ("https", "443") } else { ("http", "80") };
+    let ports = target.object.map(service_ports).unwrap_or_default();
+    let port = match ports.as_slice() {
+        [] => None,
+        _ if ports.iter().any(|(_, port)| *port == default_port) => None,
+        [(_, only), others @ ..] if others.iter().all(|(_, port)| port == only) => Some(*only),
+        _ => Some(ports.iter().find(|(name, _)| *name == Some(scheme)).map(|(_, port)| *port).ok_or_else(
+            || {
+                let message = format!(
+                    "{} has several ports, and none is {default_port} or is named `{scheme}`: {}",
+                    target.key,
+                    list_ports(&ports)
+                );
+                problem(
+                    Code::AmbiguousPort,
+                    message,
+                    format!("name one `{scheme}`, or write a rule with a `url`"),
+                )
+            },
+        )?),
+    };
+    let port = port.map(|port| format!(":{port}")).unwrap_or_default();
+    Ok(format!(
+        "{scheme}://{}.{}.svc.{}{port}",
+        target.key.name,
+        target.namespace()?,
+        cluster.spec.cluster_domain()
+    ))
+}
+
+/// The name and number of each port of a core Service.
+pub(crate) fn service_ports<'a>(service: &Object<'a>) -> Vec<(Option<&'a str>, &'a str)> {
+    let ports = service.node.items_in(&["spec", "ports"]);
+    ports.filter_map(|port| Some((port.get_str("name"), port.get_str("port")?))).collect()
+}
+
+pub(crate) fn list_ports(ports: &[(Option<&str>, &str)]) -> String {
+    suggest::list(
+        ports
+            .iter()
+            .map(|(name, port)| name.map_or_else(|| (*port).to_owned(), |name| format!("{port} ({name})"))),
+    )
+}
+
+/// The address that the target will publish, if it can be known before it exists.
+pub(crate) fn predict(
+    target: &Target<'_>,
+    cluster: &Cluster<'_>,
+    warnings: &mut Vec<Problem>,
+) -> Result<Option<Address>, Problem> {
+    let Key { mut kind, namespace, name } = target.key;
+    let backing = CHANNEL_BACKED.iter().find(|row| row.0 == kind).map(|row| row.1);
+    let mut class = None;
+    if backing.is_some() {
+        let own = target
+            .object
+            .and_then(|object| object.node.get_in(&["spec", "channelTemplate", "kind"])?.as_str());
+        let channel = target.setting(
+            own,
+            cluster.channel_kind(namespace),
+            ("channelKind", SHIPPED_CHANNEL_KIND),
+            warnings,
+        )?;
+        kind = GroupKind::new(MESSAGING, channel);
+    } else if kind == BROKER {
+        let own = target
+            .object
+            .and_then(|object| object.annotation(BROKER_CLASS))
+            .filter(|class| !class.is_empty());
+        class = Some(target.setting(
+            own,
+            cluster.broker_class(namespace),
+            ("brokerClass", SHIPPED_BROKER_CLASS),
+            warnings,
+        )?);
+    }
+    let Some(format) = FORMATS.iter().find(|format| format.kind == kind && format.class == class) else {
+        return Ok(None);
+    };
+    let Some((scheme, form)) = format.choose(target, backing.is_some(), cluster)? else { return Ok(None) };
+    let name = format!("{name}{}", backing.unwrap_or_default());
+    let namespace = if matches!(form, Form::Domain) { "" } else { target.namespace()? };
+    let has_audience = format.audience && cluster.oidc.clone()?;
+    Ok(Some(Address {
+        url: format!("{scheme}://{}", form.spell(namespace, &name, cluster)),
+        audience: has_audience
+            .then(|| format!("{}/{}/{namespace}/{name}", kind.group, kind.kind).to_lowercase()),
+        ca_certs: None,
+    }))
+}
+
+impl Format {
+    /// The scheme and form that a ref gets. There is none if it names an address that we cannot vouch for.
+    fn choose(
+        &self,
+        target: &Target<'_>,
+        is_copied: bool,
+        cluster: &Cluster<'_>,
+    ) -> Result<Option<(&'static str, Form)>, Problem> {
+        let (http, https) = (("http", self.http), ("https", self.http));
+        let Some(wanted) = target.address_name else {
+            let has_certificate =
+                target.object.is_some_and(|object| object.node.get_in(&["spec", "tls"]).is_some());
+            return Ok(Some(match self.tls {
+                Tls::Permissive(form) | Tls::Strict(form)
+                    if cluster.encryption.clone()? == Encryption::Strict =>
+                {
+                    ("https", form)
+                }
+                // A copy has only `status.address`, which stays http.
+                Tls::Permissive(form)
+                    if !is_copied && cluster.encryption.clone()? == Encryption::Permissive =>
+                {
+                    ("https", form)
+                }
+                Tls::ClusterLocal if cluster.cluster_local_tls.clone()? => https,
+                Tls::External
+                    if has_certificate
+                        || cluster.external_tls.clone()?
+                        || cluster.external_scheme.clone()? == "https" =>
+                {
+                    https
+                }
+                _ => http,
+            }));
+        };
+        // Both of a JobSink's addresses are named `http`.
+        let names_addresses = !is_copied && self.kind.kind != "JobSink";
+        let (Tls::Permissive(form) | Tls::Strict(form)) = self.tls else { return Ok(None) };
+        Ok(match (wanted, cluster.encryption.clone()?) {
+            ("http", Encryption::Disabled | Encryption::Permissive) if names_addresses => Some(http),
+            ("https", Encryption::Permissive | Encryption::Strict) if names_addresses => {
+                Some(("https", form))
+            }
+            _ => None,
+        })
+    }
+}
+
+impl Form {
+    fn spell(self, namespace: &str, name: &str, cluster: &Cluster<'_>) -> String {
+        let host = |service: &str, namespace: &str| {
+            format!("{service}.{namespace}.svc.{}", cluster.spec.cluster_domain())
+        };
+        match self {
+            Self::IfItFits(suffix) if name.len() + suffix.len() > MAX_LABEL => host(name, namespace),
+            Self::Own(suffix) | Self::IfItFits(suffix) => host(&format!("{name}{suffix}"), namespace),
+            Self::Hashed(suffix) => host(&child_name(name, suffix), namespace),
+            Self::Shared(service) => {
+                format!("{}/{namespace}/{name}", host(service, cluster.spec.system_namespace()))
+            }
+            Self::PerNamespace(service) => format!("{}/{namespace}/{name}", host(service, namespace)),
+            Self::Domain => name.to_owned(),
+        }
+    }
+}
+
+/// The entry of a live object's status that Knative's resolver picks.
+pub(crate) fn published(live: &Json, target: &Target<'_>) -> Result<Option<Json>, Problem> {
+    let addresses = live["status"]["addresses"].as_array().map_or(&[][..], Vec::as_slice);
+    let refusal = |what: String| {
+        problem(
+            Code::NoAddress,
+            format!("the observed {} {what}", target.key),
+            "observe it again once it has one, or correct the ref",
+        )
+    };
+    let chosen = match target.address_name {
+        Some(name) => addresses.iter().find(|address| address["name"] == name).ok_or_else(|| {
+            let names = suggest::list(addresses.iter().map(|address| address["name"].to_string()));
+            refusal(format!("has no address named `{}` in `status.addresses` (it has: {names})", clip(name)))
+        })?,
+        None => addresses.first().unwrap_or(&live["status"]["address"]),
+    };
+    match chosen["url"].as_str() {
+        _ if chosen.is_null() => Ok(None),
+        Some(url) if Url::split(url).has_host() => {
+            let fields = ["url", "audience", "CACerts"]
+                .into_iter()
+                .filter(|key| chosen[key].as_str().is_some_and(|text| !text.is_empty()));
+            Ok(Some(fields.map(|key| (key, json!(chosen[key]))).collect()))
+        }
+        url => Err(refusal(format!(
+            "has an address whose `url`, `{}`, has no host",
+            clip(url.unwrap_or_default())
+        ))),
+    }
+}
+
+impl Address {
+    /// From what [`published`] gave.
+    pub(crate) fn from_published(published: &Json) -> Self {
+        let field = |key: &str| published[key].as_str().map(str::to_owned);
+        Self {
+            url: field("url").unwrap_or_default(),
+            audience: field("audience"),
+            ca_certs: field("CACerts"),
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! URLs as Go's `net/url` reads them, since that is what Knative uses.
+//!
+//! A WHATWG parser would add a slash, lower-case the host and drop a default port.
+
+use std::borrow::Cow;
+
+use crate::diagnostic::clip;
+
+/// The parts of a URL or of a relative reference, as written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Url<'u> {
+    pub(crate) scheme: Option<&'u str>,
+    pub(crate) authority: Option<&'u str>,
+    pub(crate) path: &'u str,
+    pub(crate) query: Option<&'u str>,
+    pub(crate) fragment: Option<&'u str>,
+}
+
+pub(crate) fn is_scheme(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphabetic())
+        && text.bytes().all(|b| b.is_ascii_alphanumeric() || b"+-.".contains(&b))
+}
+
+impl<'u> Url<'u> {
+    pub(crate) fn split(text: &'u str) -> Self {
+        let cut = |text: &'u str, at: char| {
+            text.split_once(at).map_or((text, None), |(before, after)| (before, Some(after)))
+        };
+        let (text, fragment) = cut(text, '#');
+        let (text, query) = cut(text, '?');
+        let (scheme, text) = match text.split_once(':') {
+            Some((scheme, rest)) if is_scheme(scheme) => (Some(scheme), rest),
+            _ => (None, text),
+        };
+        let (authority, path) = match text.strip_prefix("//") {
+            Some(rest) => {
+                let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
+                (Some(authority), path)
+            }
+            None => (None, text),
+        };
+        Self { scheme, authority, path, query, fragment }
+    }
+
+    /// The host, and the port if a colon follows it.
+    pub(crate) fn host_and_port(&self) -> (&'u str, Option<&'u str>) {
+        let authority = self.authority.unwrap_or_default();
+        let host = authority.rsplit_once('@').map_or(authority, |(_, host)| host);
+        match host.rsplit_once(':') {
+            Some((name, port)) if !port.contains(']') => (name, Some(port)),
+            _ => (host, None),
+        }
+    }
+
+    pub(crate) fn has_host(&self) -> bool {
+        !self.host_and_port().0.is_empty()
+    }
+}
+
+/// Says why Go would not parse `text`.
+pub(crate) fn check_syntax(text: &str) -> Result<Url<'_>, String> {
+    let url = Url::split(text);
+    let (host, port) = url.host_and_port();
+    let bad_escape = |part: &str| {
+        part.split('%')
+            .skip(1)
+            .any(|rest| !rest.get(..2).is_some_and(|hex| hex.bytes().all(|b| b.is_ascii_hexdigit())))
+    };
+    if text.contains(|c: char| c.is_ascii_control()) {
+        Err("it holds a line break or another control character".to_owned())
+    } else if let Some(c) = host.chars().find(|c| " \\^`{|}".contains(*c)) {
+        Err(format!("its host holds `{c}`"))
+    } else if let Some(port) = port.filter(|port| !port.bytes().all(|b| b.is_ascii_digit())) {
+        Err(format!("its port, `{}`, is not a number", clip(port)))
+    } else if [host, url.path, url.fragment.unwrap_or_default()].into_iter().any(bad_escape) {
+        Err("a `%` in it is not followed by two hex digits".to_owned())
+    } else if url.scheme.is_none()
+        && url.authority.is_none()
+        && url.path.split('/').next().is_some_and(|first| first.contains(':'))
+    {
+        Err("its first segment holds a colon".to_owned())
+    } else {
+        Ok(url)
+    }
+}
+
+/// Says why `text` is not a URL that Knative takes without a ref.
+pub(crate) fn check_absolute(text: &str) -> Result<Url<'_>, String> {
+    match check_syntax(text)? {
+        url if url.scheme.is_none() => Err("it has no scheme".to_owned()),
+        url if !url.has_host() => Err("it has no host".to_owned()),
+        url => Ok(url),
+    }
+}
+
+/// Says why `text`, which we made, is not a URL that could work. Its `${…}` tokens may stand for anything.
+pub(crate) fn check_made(text: &str) -> Result<(), String> {
+    let filled = with_stand_ins(text);
+    let (host, port) = check_absolute(&filled)?.host_and_port();
+    if port.is_some_and(|port| port.parse::<u16>().is_err()) {
+        Err("its port is empty or over 65535".to_owned())
+    } else if host.starts_with('[') != host.ends_with(']') || (host.contains(':') && !host.starts_with('[')) {
+        Err("its host holds a stray `:` or bracket; an IPv6 address goes in `[…]`".to_owned())
+    } else if host.starts_with('.') || host.contains("..") {
+        Err("a part of its host is empty".to_owned())
+    } else {
+        Ok(())
+    }
+}
+
+/// True if `text` starts with a token that stands for a whole URL, not for a scheme.
+pub(crate) fn starts_with_whole_url(text: &str) -> bool {
+    text.starts_with("${")
+        && text
+            .split_once('}')
+            .is_some_and(|(_, rest)| !rest.split('/').next().is_some_and(|head| head.ends_with(':')))
+}
+
+/// Fills each `${…}` with something that is valid in a scheme, a host, a port and a path.
+fn with_stand_ins(text: &str) -> Cow<'_, str> {
+    let mut pieces = text.split("${");
+    let mut out = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let Some((_, rest)) = piece.split_once('}') else { return Cow::Borrowed(text) };
+        out.push_str(match out.as_str() {
+            "" if starts_with_whole_url(text) => "http://host",
+            "" => "http",
+            _ => "1",
+        });
+        out.push_str(rest);
+    }
+    Cow::Owned(out)
+}

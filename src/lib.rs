@@ -1,0 +1,54 @@
+//! Turns the refs of Knative Destinations into URIs, offline.
+//!
+//! The library does no I/O. [`run_function`] takes a ResourceList or a stream of manifests, and
+//! [`run_files`] takes the files of a repository. Both call the same planner.
+//!
+//! ```
+//! use resolve_sinks::{File, Options, run_function};
+//!
+//! let manifests = "\
+//! apiVersion: sources.knative.dev/v1
+//! kind: PingSource
+//! metadata: {name: tick, namespace: demo}
+//! spec:
+//!   sink:
+//!     ref: {apiVersion: v1, kind: Service, name: display}
+//! ";
+//! let mut options = Options::default();
+//! options.settings.push(("unmapped".into(), "address".into()));
+//!
+//! let output = run_function(File::new("ping.yaml", manifests), options);
+//! assert_eq!(output.exit_code, 0);
+//! assert!(String::from_utf8_lossy(&output.stdout).ends_with("uri: http://display.demo.svc.cluster.local\n"));
+//! ```
+
+#![warn(clippy::unwrap_used, clippy::expect_used, clippy::print_stdout, clippy::print_stderr)]
+
+mod diagnostic;
+mod explain;
+mod function;
+mod knative;
+mod limits;
+mod mapping;
+mod mutation;
+mod observed;
+mod options;
+mod parallel;
+mod path;
+mod plan;
+mod record;
+mod repository;
+mod resource;
+mod sink;
+mod suggest;
+mod template;
+mod yaml;
+
+pub use diagnostic::{Code, Finding, Location, ObjectRef, Position, Severity};
+pub use explain::{Deferral, Fate, Part, Wire};
+pub use function::{FunctionOutput, run_function};
+pub use limits::MAX_INPUT_BYTES;
+pub use mapping::mapping_schema;
+pub use options::Options;
+pub use repository::{Change, Input, Report, Task, is_input_file, run_files};
+pub use resource::File;

@@ -1,0 +1,24 @@
+//! Every size limit, in one place. `docs/files.md` lists them for users.
+
+/// The most bytes that one run reads.
+pub const MAX_INPUT_BYTES: usize = 256 << 20;
+pub(crate) const MAX_NESTING: usize = 200;
+/// Aliases may add this many nodes to a file, plus [`ALIAS_NODES_PER_NODE`] for each written one.
+pub(crate) const ALIAS_NODES: usize = 100_000;
+pub(crate) const ALIAS_NODES_PER_NODE: usize = 4;
+/// Kubernetes' own limit on the keys and values of one object's annotations.
+pub(crate) const MAX_ANNOTATION_BYTES: usize = 256 << 10;
+
+pub(crate) const MAX_TEMPLATE_BYTES: usize = 64 << 10;
+/// Operators in one template tag, and `elif`s in one template. Each nests the syntax tree deeper.
+pub(crate) const MAX_TEMPLATE_DEPTH: usize = 200;
+pub(crate) const TEMPLATE_FUEL: u64 = 50_000;
+pub(crate) const TEMPLATE_RECURSION: usize = 100;
+pub(crate) const MAX_RENDERED_BYTES: usize = 64 << 10;
+/// The longest string that a step of a Go template may produce.
+pub(crate) const MAX_GO_VALUE_BYTES: usize = 4 << 10;
+pub(crate) const MAX_REGEX_BYTES: usize = 32 << 10;
+
+pub(crate) const MAX_PATH_BYTES: usize = 1 << 10;
+pub(crate) const MAX_PATH_NESTING: usize = 6;
+pub(crate) const MAX_PATH_MATCHES: usize = 100_000;

@@ -1,0 +1,255 @@
+//! The `SinkMapping` as users write it. The doc comments here become its JSON Schema.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Map, Value as Json};
+
+use crate::resource::{GroupKind, Object, Scope, group_of};
+
+/// Says how resolve-sinks turns the refs of Knative Destinations into URIs.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[expect(dead_code, reason = "the envelope is only checked")]
+pub(super) struct SinkMapping {
+    api_version: ApiVersion,
+    kind: MappingKind,
+    metadata: Option<Map<String, Json>>,
+    pub(super) spec: Option<Spec>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+enum ApiVersion {
+    #[serde(rename = "fn.kpt.dev/v1alpha1")]
+    V1Alpha1,
+}
+
+#[derive(Deserialize, JsonSchema)]
+enum MappingKind {
+    SinkMapping,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(crate) struct Spec {
+    /// Tried in order. The first that matches a ref decides.
+    #[serde(default)]
+    pub(crate) rules: Vec<Rule>,
+    /// What to do with a ref that no rule matches. The default is `keep`.
+    pub(crate) unmapped: Option<Unmapped>,
+    /// What to do when a URL needs a field that exists only after creation. The default is `annotate`.
+    pub(crate) on_deferred: Option<OnDeferred>,
+    /// Where objects that name no namespace will be applied.
+    pub(crate) default_namespace: Option<String>,
+    /// The default is `cluster.local`.
+    pub(super) cluster_domain: Option<String>,
+    /// Where Knative Eventing is installed. The default is `knative-eventing`.
+    pub(super) system_namespace: Option<String>,
+    /// Count warnings as errors.
+    #[serde(default)]
+    pub(crate) strict: bool,
+    /// Warnings to drop.
+    #[serde(default)]
+    pub(crate) ignore: Vec<Ignore>,
+    /// The variable `values` of every template.
+    #[serde(default)]
+    pub(crate) values: Map<String, Json>,
+    /// Objects whose `data` is merged over `values`, in order.
+    #[serde(default)]
+    pub(crate) values_from: Vec<Selector>,
+    /// minijinja macros that every template can call.
+    pub(crate) macros: Option<String>,
+    /// Facts about kinds.
+    #[serde(default)]
+    pub(crate) kinds: Vec<KindFacts>,
+    /// How Knative is set up on the cluster.
+    #[serde(default)]
+    pub(crate) knative: Knative,
+}
+
+impl Spec {
+    pub(crate) fn cluster_domain(&self) -> &str {
+        self.cluster_domain.as_deref().unwrap_or("cluster.local")
+    }
+
+    pub(crate) fn system_namespace(&self) -> &str {
+        self.system_namespace.as_deref().unwrap_or("knative-eventing")
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Unmapped {
+    Keep,
+    Address,
+    Error,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum OnDeferred {
+    Annotate,
+    Keep,
+    Error,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Action {
+    Keep,
+    Address,
+}
+
+/// Has exactly one of `url` and `action`.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Rule {
+    /// The refs that this rule decides.
+    #[serde(rename = "match")]
+    pub(crate) matcher: Matcher,
+    /// A template for the URL.
+    pub(crate) url: Option<String>,
+    /// `keep` leaves the ref to Knative. `address` writes the address that Knative would use.
+    pub(crate) action: Option<Action>,
+    /// More variables for the templates, each one other object.
+    #[serde(default)]
+    pub(crate) siblings: BTreeMap<String, Selector>,
+    /// A template for the Destination's `audience`.
+    pub(crate) audience: Option<String>,
+    /// A template for the Destination's `CACerts`.
+    #[serde(rename = "CACerts")]
+    pub(crate) ca_certs: Option<String>,
+    /// The target lives outside the package.
+    #[serde(default)]
+    pub(crate) external: bool,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(crate) struct Matcher {
+    /// Required in a rule.
+    pub(crate) kind: Option<String>,
+    /// The group and the version.
+    pub(crate) api_version: Option<String>,
+    /// The group, in any version. `""` is the core group.
+    pub(crate) group: Option<String>,
+    /// The object's name, or an earlier one.
+    pub(crate) name: Option<String>,
+    /// The object's namespace, or an earlier one.
+    pub(crate) namespace: Option<String>,
+    /// Labels that the object must have.
+    #[serde(default)]
+    pub(crate) labels: BTreeMap<String, String>,
+}
+
+impl Matcher {
+    /// A ref that gives only a group has no version, and so matches any.
+    pub(crate) fn matches_kind(&self, kind: GroupKind<'_>, api_version: Option<&str>) -> bool {
+        let has_version =
+            |wanted: &String| api_version.map_or(group_of(wanted) == kind.group, |given| given == wanted);
+        self.kind.as_ref().is_none_or(|wanted| wanted == kind.kind)
+            && self.group.as_ref().is_none_or(|wanted| wanted == kind.group)
+            && self.api_version.as_ref().is_none_or(has_version)
+    }
+
+    /// `object` adds the names and namespaces that it had before.
+    pub(crate) fn matches_name(
+        &self,
+        namespace: Option<&str>,
+        name: &str,
+        object: Option<&Object<'_>>,
+    ) -> bool {
+        let has_namespace = |wanted: &String| {
+            namespace == Some(wanted) || object.is_some_and(|object| object.was_in_namespace(wanted))
+        };
+        let has_name =
+            |wanted: &String| name == wanted || object.is_some_and(|object| object.answers_to_name(wanted));
+        self.name.as_ref().is_none_or(has_name) && self.namespace.as_ref().is_none_or(has_namespace)
+    }
+}
+
+/// Selects by `name` or by `labels`. These and `namespace` are templates.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(crate) struct Selector {
+    pub(crate) kind: String,
+    /// Gives the group. The version is ignored.
+    pub(super) api_version: Option<String>,
+    /// `""` is the core group.
+    pub(super) group: Option<String>,
+    pub(crate) name: Option<String>,
+    /// For a sibling the default is the target's; for `valuesFrom`, any.
+    pub(crate) namespace: Option<String>,
+    #[serde(default)]
+    pub(crate) labels: BTreeMap<String, String>,
+    /// Finding nothing is no error.
+    #[serde(default)]
+    pub(crate) optional: bool,
+}
+
+impl Selector {
+    pub(crate) fn group(&self) -> Option<&str> {
+        self.group.as_deref().or(self.api_version.as_deref().map(group_of))
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Ignore {
+    /// The code of a warning.
+    pub(crate) code: String,
+    /// Drop it only for these objects.
+    #[serde(rename = "match")]
+    pub(crate) matcher: Option<Matcher>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(crate) struct KindFacts {
+    /// `""` is the core group.
+    group: String,
+    kind: String,
+    pub(crate) scope: Option<Scope>,
+    /// More JSONPaths at which this kind holds Destinations. `[*]` is allowed.
+    #[serde(default)]
+    pub(super) destinations: Vec<String>,
+    /// JSONPaths of more fields that exist only after creation.
+    #[serde(default)]
+    pub(super) deferred_fields: Vec<String>,
+    /// An expression over the observed `object` that says when its fields can be trusted.
+    pub(crate) ready_when: Option<String>,
+}
+
+impl KindFacts {
+    pub(crate) fn kind(&self) -> GroupKind<'_> {
+        GroupKind::new(&self.group, &self.kind)
+    }
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(crate) struct Knative {
+    /// The class of Brokers that name none.
+    pub(crate) broker_class: Option<String>,
+    /// The kind behind channels that name none.
+    pub(crate) channel_kind: Option<String>,
+    /// Knative Eventing's `transport-encryption`.
+    pub(crate) transport_encryption: Option<Encryption>,
+    /// Knative Eventing's `authentication-oidc` is on.
+    pub(crate) oidc: Option<bool>,
+    /// Knative Serving's `cluster-local-domain-tls` is on.
+    #[serde(rename = "clusterLocalTLS")]
+    pub(crate) cluster_local_tls: Option<bool>,
+    /// Add the rules of a `config-kreference-mapping` ConfigMap among the objects.
+    #[serde(default)]
+    pub(super) import_mapping: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Encryption {
+    Disabled,
+    Permissive,
+    Strict,
+}

@@ -1,0 +1,195 @@
+//! `# apply-time-mutation: [PREFIX]${GROUP/[VERSION/][namespaces/NS/]KIND/NAME:JSONPATH}[SUFFIX]`
+
+use std::ops::Range;
+
+use super::{Declared, Entry, SourceRef};
+use crate::diagnostic::{Code, Problem, clip, problem};
+use crate::path::{self, FieldPath};
+use crate::record::Reason;
+use crate::resource::{Index, Object, Source};
+use crate::yaml::{self, Edit, Spelling};
+
+const MARKER: &str = "apply-time-mutation";
+const GRAMMAR: &str = "write `# apply-time-mutation: ${GROUP/[VERSION/][namespaces/NS/]KIND/NAME:$.path}`; the core group is empty";
+
+fn invalid(message: impl Into<String>, help: &str) -> Problem {
+    problem(Code::InvalidComment, message, help)
+}
+
+/// True for a comment that is meant as a mutation, whether or not it is well-formed.
+fn is_meant(source: &Source, comment: &Range<usize>) -> bool {
+    let text = source.tree.text();
+    let body = text[comment.clone()].trim_start_matches(['#', ' ', '\t']);
+    if !body.contains(MARKER) {
+        return false;
+    }
+    match body.strip_prefix(MARKER) {
+        Some(rest) => rest.starts_with(':') || rest.contains("${"),
+        // On a line of its own, this is a field that was commented out.
+        None => body.contains("# apply-time-mutation:") && !source.tree.starts_line(comment.start),
+    }
+}
+
+/// The mutation comments of `source`, each with the object among `objects` that it is in.
+/// `objects` are those of this source, in order.
+pub(crate) fn find(
+    source: &Source,
+    objects: &[Object<'_>],
+    problems: &mut Vec<Problem>,
+) -> Vec<(usize, Range<usize>)> {
+    let comments = source.tree.comments().iter().filter(|comment| is_meant(source, comment));
+    let placed = comments.filter_map(|comment| {
+        let before = objects.partition_point(|object| object.node.span().start <= comment.start);
+        let object = objects.get(before.saturating_sub(1))?;
+        if object.node.scalar_before_comment(comment.start).is_none() {
+            let help = "put it at the end of the line of the value that it fills";
+            let misplaced = invalid("this `apply-time-mutation` comment is not beside a scalar value", help);
+            problems.push(object.flag_at(&FieldPath::default(), comment.clone(), misplaced));
+            return None;
+        }
+        Some((object.id, comment.clone()))
+    });
+    placed.collect()
+}
+
+/// What the comments of one object ask for.
+#[derive(Default)]
+pub(crate) struct Compiled {
+    pub(crate) declared: Vec<Declared>,
+    /// They put the tokens into the values.
+    pub(crate) edits: Vec<Edit>,
+}
+
+pub(crate) fn compile(
+    object: &Object<'_>,
+    comments: &[Range<usize>],
+    index: &Index<'_>,
+    problems: &mut Vec<Problem>,
+) -> Compiled {
+    let mut compiled = Compiled::default();
+    for comment in comments {
+        let path =
+            object.node.scalar_before_comment(comment.start).and_then(|node| object.node.path_to(node));
+        let added = match &path {
+            Some(path) => compiled.add(object, path, comment, index),
+            None => {
+                Err(invalid("this `apply-time-mutation` comment is beside a key", "put it beside a value"))
+            }
+        };
+        problems.extend(
+            added.err().map(|problem| object.flag_at(&path.unwrap_or_default(), comment.clone(), problem)),
+        );
+    }
+    compiled
+}
+
+impl Compiled {
+    fn add(
+        &mut self,
+        object: &Object<'_>,
+        path: &FieldPath,
+        comment: &Range<usize>,
+        index: &Index<'_>,
+    ) -> Result<(), Problem> {
+        let text = body(&object.source.tree.text()[comment.clone()])?;
+        let (literals, references) = split(&text)?;
+        let is_lone = literals == ["", ""];
+        let first = self.declared.len();
+        let token = |number: usize| format!("${{ref{}}}", first + number);
+        let mut was = None;
+        if !is_lone {
+            let tokens = (0..references.len()).map(token).chain([String::new()]);
+            let value: String =
+                literals.iter().zip(tokens).map(|(literal, token)| format!("{literal}{token}")).collect();
+            if object.node.at(path).and_then(yaml::Node::as_str) != Some(&value) {
+                was = Spelling::of(object.node, path);
+                self.edits.push(Edit::set(path.clone(), value));
+            }
+        }
+        for (number, reference) in references.into_iter().enumerate() {
+            let (mut source_ref, source_path) = parse_reference(reference)?;
+            source_ref.default_namespace(object, index)?;
+            source_ref.follow_rename(object, index)?;
+            let entry = Entry {
+                source_ref,
+                source_path,
+                target_path: path.to_string(),
+                token: (!is_lone).then(|| token(number)),
+            };
+            let mut declared = Declared::new(entry, Reason::Comment, object.id, path.clone());
+            (declared.was, declared.blame.span) = (was.take(), Some(comment.clone()));
+            self.declared.push(declared);
+        }
+        Ok(())
+    }
+}
+
+/// The text after the marker, without its quotes.
+fn body(comment: &str) -> Result<String, Problem> {
+    let text = comment
+        .trim_start_matches(['#', ' ', '\t'])
+        .strip_prefix(MARKER)
+        .and_then(|rest| rest.strip_prefix(':'));
+    let text = text
+        .ok_or_else(|| invalid("this comment does not start with `apply-time-mutation:`", GRAMMAR))?
+        .trim();
+    let Some(quote) = text.chars().next().filter(|c| matches!(c, '"' | '\'')) else {
+        return Ok(text.to_owned());
+    };
+    // Quotes inside a JSONPath are often not escaped, so what is not valid YAML is taken as it stands.
+    let as_yaml = yaml::value_of(text).ok().and_then(|value| value.as_str().map(str::to_owned));
+    let as_written = || text[1..].strip_suffix(quote).map(str::to_owned);
+    as_yaml.or_else(as_written).ok_or_else(|| invalid("the comment's quote is not closed", GRAMMAR))
+}
+
+/// The text around the references, and what is inside each `${…}`.
+fn split(text: &str) -> Result<(Vec<&str>, Vec<&str>), Problem> {
+    let (mut literals, mut references, mut rest) = (Vec::new(), Vec::new(), text);
+    while let Some((literal, after)) = rest.split_once("${") {
+        let end = path::unquoted(after).find(|(_, c)| *c == '}').map(|(end, _)| end);
+        let end = end.ok_or_else(|| invalid("a `${` in the comment is not closed", GRAMMAR))?;
+        literals.push(literal);
+        references.push(&after[..end]);
+        rest = &after[end + 1..];
+    }
+    literals.push(rest);
+    if references.is_empty() {
+        Err(invalid("the comment has no `${…}` reference", GRAMMAR))
+    } else {
+        Ok((literals, references))
+    }
+}
+
+fn parse_reference(reference: &str) -> Result<(SourceRef, String), Problem> {
+    let malformed = |why: &str| invalid(format!("`${{{}}}` {why}", clip(reference)), GRAMMAR);
+    // A name may hold a colon, as `system:node` does.
+    let colon = reference.find(":$").ok_or_else(|| malformed("has no `:$.path` after the object"))?;
+    let parts: Vec<&str> = reference[..colon].split('/').collect();
+    let (group, version, namespace, kind, name) = match parts[..] {
+        [group, kind, name] => (group, None, None, kind, name),
+        [group, version, kind, name] if is_version(version) => (group, Some(version), None, kind, name),
+        [group, "namespaces", namespace, kind, name] => (group, None, Some(namespace), kind, name),
+        [group, version, "namespaces", namespace, kind, name] if is_version(version) => {
+            (group, Some(version), Some(namespace), kind, name)
+        }
+        _ => return Err(malformed("does not name an object")),
+    };
+    if parts[1..].iter().any(|part| part.is_empty()) || reference[..colon].contains(char::is_whitespace) {
+        return Err(malformed("has an empty part or a space"));
+    }
+    if is_version(group) && !group.contains('.') {
+        return Err(malformed(&format!("takes `{group}` for a group; start with `/{group}`")));
+    }
+    let mut source_ref =
+        SourceRef::by_group(crate::resource::GroupKind::new(group, kind).named(namespace, name));
+    if let Some(version) = version {
+        source_ref.api_version = Some(
+            source_ref.group.take().map_or_else(|| version.to_owned(), |group| format!("{group}/{version}")),
+        );
+    }
+    Ok((source_ref, reference[colon + 1..].to_owned()))
+}
+
+fn is_version(text: &str) -> bool {
+    text.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+}

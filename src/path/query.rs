@@ -1,0 +1,256 @@
+//! Parses JSONPath. The grammar is that of `kpt live apply` (ajson), which is not RFC 9535:
+//! it takes `.dash-key` and `.0`, and needs parentheses around a filter.
+
+use std::fmt;
+
+use super::{FieldPath, Segment, write_key};
+use crate::limits::{MAX_PATH_BYTES, MAX_PATH_NESTING};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Step {
+    Key(String),
+    /// Negative counts from the end.
+    Index(i64),
+    Wildcard,
+    /// `..`: the value and everything below it.
+    Descend,
+    /// A slice or a union, as written between the brackets.
+    Selector(String),
+    /// The condition of `[?(…)]`.
+    Filter(String),
+    /// `[(…)]`, which only the applier can evaluate.
+    Script(String),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Query(pub(crate) Vec<Step>);
+
+impl Query {
+    /// Parses a path that the applier will read.
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
+        parse(text, false)
+    }
+
+    /// Parses a path that we read: it may also write a filter as RFC 9535 does, without parentheses.
+    pub(crate) fn parse_lenient(text: &str) -> Result<Self, String> {
+        parse(text, true)
+    }
+
+    /// The one field that the query names, if it has only keys and plain indices.
+    pub(crate) fn as_field(&self) -> Option<FieldPath> {
+        let segments = self.0.iter().map(|step| match step {
+            Step::Key(key) => Some(Segment::key(key)),
+            Step::Index(index) => usize::try_from(*index).ok().map(Segment::Index),
+            _ => None,
+        });
+        segments.collect::<Option<_>>().map(FieldPath)
+    }
+
+    /// The query that matches `path` at any index of each of its lists.
+    pub(crate) fn any_index(path: &FieldPath) -> Self {
+        let steps = path.0.iter().map(|segment| match segment {
+            Segment::Key(key) => Step::Key(key.to_string()),
+            Segment::Index(_) => Step::Wildcard,
+        });
+        Self(steps.collect())
+    }
+
+    pub(crate) fn starts_with_key(&self, key: &str) -> bool {
+        matches!(self.0.first(), Some(Step::Key(first)) if first == key)
+    }
+}
+
+impl From<&Segment> for Step {
+    fn from(segment: &Segment) -> Self {
+        match segment {
+            Segment::Key(key) => Self::Key(key.to_string()),
+            Segment::Index(index) => Self::Index(i64::try_from(*index).unwrap_or(i64::MAX)),
+        }
+    }
+}
+
+impl From<&FieldPath> for Query {
+    fn from(path: &FieldPath) -> Self {
+        Self(path.0.iter().map(Step::from).collect())
+    }
+}
+
+fn parse(text: &str, lenient: bool) -> Result<Query, String> {
+    if text.len() > MAX_PATH_BYTES {
+        return Err(format!("it is longer than the limit of {MAX_PATH_BYTES} bytes"));
+    }
+    // The applier takes `@` for the root too.
+    let mut rest = text.strip_prefix(['$', '@']).ok_or("it must start with `$`, as in `$.spec.host`")?;
+    let mut steps = Vec::new();
+    while !rest.is_empty() {
+        if rest.starts_with('[') {
+            let end = closing_bracket(rest)?;
+            steps.push(bracketed(&rest[1..end], lenient)?);
+            rest = &rest[end + 1..];
+            continue;
+        }
+        rest = rest.strip_prefix('.').ok_or_else(|| format!("`.` or `[` must come before `{rest}`"))?;
+        if let Some(after) = rest.strip_prefix('.') {
+            steps.push(Step::Descend);
+            rest = after;
+        }
+        let (name, after) = rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len()));
+        match name {
+            "" if after.starts_with('[') => {}
+            "" => return Err("a key must follow each `.`".to_owned()),
+            "*" => steps.push(Step::Wildcard),
+            _ if name.contains('\\') => {
+                return Err("a key with a dot is written `['a.b']`, not `a\\.b`".to_owned());
+            }
+            _ if name.contains(']') => return Err("a `]` has no `[`".to_owned()),
+            _ => steps.push(Step::Key(name.to_owned())),
+        }
+        rest = after;
+    }
+    Ok(Query(steps))
+}
+
+/// The characters of `text` that are outside quotes, with their offsets.
+pub(crate) fn unquoted(text: &str) -> impl Iterator<Item = (usize, char)> {
+    let (mut quote, mut escaped) = (None, false);
+    text.char_indices().filter(move |&(_, c)| {
+        match quote {
+            Some(_) if escaped => escaped = false,
+            Some(_) if c == '\\' => escaped = true,
+            Some(open) if c == open => quote = None,
+            Some(_) => {}
+            None if c == '\'' || c == '"' => quote = Some(c),
+            None => return true,
+        }
+        false
+    })
+}
+
+/// The offset of the `]` that closes the `[` at the start of `text`.
+pub(super) fn closing_bracket(text: &str) -> Result<usize, String> {
+    let mut open = Vec::new();
+    for (offset, c) in unquoted(text) {
+        match c {
+            '[' | '(' if open.len() == MAX_PATH_NESTING => {
+                return Err(format!("its brackets nest deeper than the limit of {MAX_PATH_NESTING}"));
+            }
+            '[' => open.push(']'),
+            '(' => open.push(')'),
+            ']' | ')' if open.pop() != Some(c) => break,
+            ']' if open.is_empty() => return Ok(offset),
+            _ => {}
+        }
+    }
+    Err("its brackets or quotes do not pair up".to_owned())
+}
+
+pub(super) fn bracketed(inner: &str, lenient: bool) -> Result<Step, String> {
+    let inner = if lenient { inner.trim() } else { inner };
+    if let Some(condition) = inner.strip_prefix('?') {
+        return match parenthesised(condition) {
+            Some(condition) if condition.trim().is_empty() => Err("a filter is empty".to_owned()),
+            Some(condition) => Ok(Step::Filter(condition.to_owned())),
+            None if lenient => Ok(Step::Filter(condition.trim().to_owned())),
+            None => Err(format!("a filter needs parentheses: `[?({condition})]`")),
+        };
+    }
+    if let Some(script) = parenthesised(inner) {
+        return Ok(Step::Script(script.to_owned()));
+    }
+    if inner == "*" {
+        Ok(Step::Wildcard)
+    } else if let Ok(index) = inner.parse() {
+        Ok(Step::Index(index))
+    } else if let Some((key, value)) = inner.split_once('=').filter(|_| !inner.starts_with(['\'', '"'])) {
+        Err(format!("`[{inner}]` is kustomize's syntax; write `[?(@.{key}==\"{value}\")]`"))
+    } else if unquoted(inner).any(|(_, c)| c == ',' || c == ':') {
+        Ok(Step::Selector(inner.to_owned()))
+    } else if inner.starts_with(['\'', '"']) {
+        quoted_key(inner).map(Step::Key).ok_or_else(|| format!("`{inner}` is not a quoted key"))
+    } else if inner.is_empty() {
+        Err("`[]` is empty".to_owned())
+    } else {
+        Ok(Step::Key(inner.to_owned()))
+    }
+}
+
+/// What is inside `(…)`, if that one pair of parentheses spans the text.
+fn parenthesised(text: &str) -> Option<&str> {
+    let inner = text.strip_prefix('(')?.strip_suffix(')')?;
+    let mut depth = 0_usize;
+    for (_, c) in unquoted(inner) {
+        match c {
+            '(' => depth += 1,
+            ')' => depth = depth.checked_sub(1)?,
+            _ => {}
+        }
+    }
+    Some(inner)
+}
+
+fn quoted_key(text: &str) -> Option<String> {
+    match text.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
+        Some(inner) => {
+            let inner = inner.replace("\\'", "'").replace('"', "\\\"");
+            serde_json::from_str(&format!("\"{inner}\"")).ok()
+        }
+        None => serde_json::from_str(text).ok(),
+    }
+}
+
+impl fmt::Display for Query {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("$")?;
+        let mut after_descend = false;
+        for step in &self.0 {
+            let text = step.to_string();
+            let text = if after_descend { text.trim_start_matches('.') } else { &text };
+            f.write_str(text)?;
+            after_descend = *step == Step::Descend;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Key(key) => write_key(f, key),
+            Self::Index(index) => write!(f, "[{index}]"),
+            Self::Wildcard => f.write_str("[*]"),
+            Self::Descend => f.write_str(".."),
+            Self::Selector(selector) => write!(f, "[{selector}]"),
+            Self::Filter(condition) => write!(f, "[?({condition})]"),
+            Self::Script(script) => write!(f, "[({script})]"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_the_applier_reads_is_written_back_in_one_spelling() {
+        for (text, spelling) in [
+            ("$.a[0].b[-1]", "$.a[0].b[-1]"),
+            ("$.dash-key.0", "$.dash-key['0']"),
+            ("$[\"a.b/c\"]['d']", "$['a.b/c'].d"),
+            ("$.a[?(@.n=='x]' && @.m==1)].b", "$.a[?(@.n=='x]' && @.m==1)].b"),
+            ("$..a.*", "$..a[*]"),
+            ("$['it\\'s']", "$[\"it's\"]"),
+        ] {
+            let query = Query::parse(text).unwrap();
+            assert_eq!(query.to_string(), spelling);
+            assert_eq!(Query::parse(spelling).unwrap(), query);
+        }
+    }
+
+    #[test]
+    fn what_the_applier_refuses_is_refused() {
+        for text in ["", ".a", "{.a}", "$.a\\.b", "$.a[name=x]", "$.a[?@.n==1]", "$.a[", "$.a[]", "$a"] {
+            assert!(Query::parse(text).is_err(), "{text}");
+        }
+        assert_eq!(Query::parse_lenient("$.a[?@.n==1]").unwrap().to_string(), "$.a[?(@.n==1)]");
+    }
+}

@@ -1,0 +1,63 @@
+//! Undoes everything that a record lists. It needs no mapping.
+
+use super::splices::{self, Rewrite};
+use super::{Plan, annotations};
+use crate::diagnostic::Problem;
+use crate::mutation::{Annotation, Ledger};
+use crate::parallel;
+use crate::path::FieldPath;
+use crate::record::Record;
+use crate::resource::{Object, RECORD, Source};
+use crate::sink::{Destination, Written};
+use crate::yaml::{self, Edit};
+
+pub(crate) fn restore(sources: &[&Source]) -> Plan {
+    let objects = Object::all_of(sources);
+    let restored = parallel::map(&objects, |object| {
+        let mut problems = Vec::new();
+        let rewrite = object.annotation(RECORD).map(|_| restore_object(object, &mut problems));
+        (rewrite.transpose().map_err(|problem| problems.push(problem)).ok().flatten(), problems)
+    });
+    let (rewrites, problems): (Vec<_>, Vec<_>) = restored.into_iter().unzip();
+    let mut problems = problems.concat();
+    let splices =
+        splices::by_source(sources, &objects, rewrites.into_iter().flatten().collect(), &mut problems);
+    Plan { splices, problems, wires: Vec::new() }
+}
+
+fn restore_object(object: &Object<'_>, problems: &mut Vec<Problem>) -> Result<Rewrite, Problem> {
+    let (record, annotation) = (Record::read(object)?, Annotation::read(object)?);
+    let (mut edits, mut spellings) = (Vec::new(), Vec::new());
+    for destination in Destination::find(object, None, &record.sinks, problems) {
+        let written = Written::restored(object, &destination);
+        edits.extend(written.edits);
+        spellings.extend(written.spellings);
+        problems.extend(written.problems);
+    }
+    for mutation in &record.mutations {
+        let (Ok(path), Some(spelling)) = (FieldPath::try_from(mutation.path.clone()), &mutation.was) else {
+            continue;
+        };
+        // A value that the author has changed since is theirs.
+        let is_ours = |text: &str| text.contains(mutation.token.as_deref().unwrap_or("${ref"));
+        if let Some(value) = spelling
+            .value(&path)
+            .filter(|_| object.node.at(&path).and_then(yaml::Node::as_str).is_some_and(is_ours))
+        {
+            spellings.push((path.clone(), spelling.clone()));
+            edits.push(Edit::set(path, value));
+        }
+    }
+    let mut ledger = Ledger::open(object, &annotation, &record.mutations);
+    ledger.settle(Vec::new(), |entry| !entry.adopted);
+    let change = annotations::Change {
+        old_record: &record,
+        new_record: Record::default(),
+        annotation: &annotation,
+        lines: &ledger.lines,
+    };
+    change.write(object, &mut edits, &mut spellings)?;
+    let mut value = object.node.to_json();
+    yaml::apply_to_json(&mut value, &edits);
+    Rewrite::new(object, edits, &spellings, &value)
+}

@@ -1,0 +1,129 @@
+//! What a CustomResourceDefinition in the input says about its kind.
+
+use super::{GroupKind, Object, Scope};
+use crate::diagnostic::{Code, Problem, problem};
+use crate::path::{Query, Step};
+use crate::suggest;
+use crate::yaml::Node;
+
+pub(crate) struct Crd<'a> {
+    pub(crate) kind: GroupKind<'a>,
+    pub(crate) object: Object<'a>,
+    spec: Node<'a>,
+}
+
+/// What a schema says of a path.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Verdict {
+    /// With advice on the step that fails.
+    RuledOut(String),
+    Open,
+    Declared,
+}
+
+impl<'a> Crd<'a> {
+    pub(super) fn new(object: &Object<'a>) -> Option<Self> {
+        let spec = object.node.get("spec")?;
+        let kind = GroupKind::new(spec.get_str("group")?, spec.get("names")?.get_str("kind")?);
+        Some(Self { kind, object: *object, spec })
+    }
+
+    pub(super) fn scope(&self) -> Option<Scope> {
+        match self.spec.get_str("scope")? {
+            "Namespaced" => Some(Scope::Namespaced),
+            "Cluster" => Some(Scope::Cluster),
+            _ => None,
+        }
+    }
+
+    fn schemas(&self) -> impl Iterator<Item = Option<Node<'a>>> {
+        self.spec.items_in(&["versions"]).map(|version| version.get_in(&["schema", "openAPIV3Schema"]))
+    }
+
+    /// The most permissive answer of any version, since the applier reads the preferred one.
+    fn judge(&self, path: &Query) -> Verdict {
+        if is_true(self.spec, "preserveUnknownFields")
+            || ["metadata", "apiVersion", "kind"].iter().any(|key| path.starts_with_key(key))
+        {
+            return Verdict::Open;
+        }
+        self.schemas()
+            .map(|schema| schema.map_or(Verdict::Open, |schema| judge(schema, &path.0)))
+            .max()
+            .unwrap_or(Verdict::Open)
+    }
+
+    pub(crate) fn rules_out(&self, path: &Query) -> bool {
+        matches!(self.judge(path), Verdict::RuledOut(_))
+    }
+
+    pub(crate) fn declares(&self, path: &Query) -> bool {
+        self.judge(path) == Verdict::Declared
+    }
+
+    /// Refuses a path that no live object of this kind can have.
+    pub(crate) fn check(&self, path: &Query) -> Result<(), Problem> {
+        match self.judge(path) {
+            Verdict::RuledOut(advice) => Err(problem(
+                Code::ImpossiblePath,
+                format!("the CRD of {} rules out `{path}`", self.kind),
+                advice,
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// True if a new object starts with a status that makes kpt wait for it.
+    pub(crate) fn starts_unready(&self) -> bool {
+        self.schemas().flatten().filter_map(|schema| schema.get_in(&["properties", "status"])).any(|status| {
+            let default = |key| {
+                status.get_in(&["default", key]).or_else(|| status.get_in(&["properties", key, "default"]))
+            };
+            let is_unready = |condition: Node<'_>| {
+                condition.get_str("type") == Some("Ready") && condition.get_str("status") != Some("True")
+            };
+            default("observedGeneration").is_some()
+                || default("conditions").is_some_and(|list| list.items().any(is_unready))
+        })
+    }
+}
+
+fn is_true(map: Node<'_>, key: &str) -> bool {
+    map.get_str(key) == Some("true")
+}
+
+fn judge(schema: Node<'_>, steps: &[Step]) -> Verdict {
+    let Some((step, rest)) = steps.split_first() else { return Verdict::Declared };
+    let is_open = is_true(schema, "x-kubernetes-preserve-unknown-fields")
+        || is_true(schema, "x-kubernetes-embedded-resource")
+        || is_true(schema, "additionalProperties");
+    match (schema.get_str("type"), step) {
+        (_, Step::Descend | Step::Script(_)) => Verdict::Open,
+        (Some("array"), Step::Key(key)) if key.parse::<usize>().is_err() && key != "length" => {
+            Verdict::RuledOut(format!("`{key}` is asked of a list; choose an item first, as in `[0].{key}`"))
+        }
+        (Some("array"), _) => schema.get("items").map_or(Verdict::Open, |items| judge(items, rest)),
+        (Some("object") | None, Step::Key(key)) => {
+            let properties = schema.get("properties");
+            let known = properties.and_then(|properties| properties.get(key));
+            match known.or_else(|| schema.get("additionalProperties").filter(|extra| extra.is_map())) {
+                Some(child) => judge(child, rest),
+                None if is_open || (properties.is_none() && schema.get("type").is_none()) => Verdict::Open,
+                None => {
+                    let keys = properties.map(Node::entries).unwrap_or_default();
+                    Verdict::RuledOut(match suggest::nearest(key, keys.iter().map(|(key, _)| *key)) {
+                        Some(nearest) => format!("it has no `{key}` there; the nearest key is `{nearest}`"),
+                        None => format!("it has no fields where `{key}` is asked for; correct the path"),
+                    })
+                }
+            }
+        }
+        (Some("object"), Step::Index(_)) if !is_open && schema.get("properties").is_some() => {
+            Verdict::RuledOut(format!("`{step}` is asked of a map; name a key instead"))
+        }
+        (Some("object") | None, _) => Verdict::Open,
+        (Some(scalar), _) => {
+            Verdict::RuledOut(format!("`{step}` is asked of a {scalar}; end the path before it"))
+        }
+    }
+}

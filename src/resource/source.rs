@@ -1,0 +1,183 @@
+//! One parsed input, and where its objects are.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use super::Object;
+use crate::diagnostic::{Code, Location, Problem, problem};
+use crate::parallel;
+use crate::yaml::{Encoding, Lines, Node, Splice, SyntaxError, Tree, apply_splices};
+
+/// A file's name and content.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct File {
+    /// The name that findings use. Directories are separated by `/`.
+    pub name: String,
+    /// UTF-8 or UTF-16 text.
+    pub bytes: Vec<u8>,
+}
+
+impl File {
+    /// A file with this name and content.
+    pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), bytes: bytes.into() }
+    }
+}
+
+/// Where an object is, as node ids.
+#[derive(Debug, Clone, Copy)]
+struct Place {
+    node: u32,
+    /// What the host annotates: the object, or the List that holds it.
+    item: u32,
+    document: u32,
+}
+
+#[derive(Debug)]
+pub(crate) struct Source {
+    pub(crate) name: String,
+    pub(crate) tree: Tree,
+    pub(crate) encoding: Encoding,
+    /// The host made this text from files, so its lines mean nothing to the user.
+    pub(crate) is_resource_list: bool,
+    places: Vec<Place>,
+    lines: OnceLock<(Lines, Vec<Range<usize>>)>,
+}
+
+/// A file that could not be parsed.
+pub(crate) struct Unparsed {
+    pub(crate) problems: Vec<Problem>,
+    pub(crate) text: String,
+}
+
+impl Unparsed {
+    fn new(name: &str, errors: &[SyntaxError], text: String) -> Self {
+        let lines = Lines::new(&text);
+        let may_show_secret = text.contains("Secret");
+        let problems = errors.iter().map(|error| {
+            let (mut position, _) = lines.position(&text, error.offset..error.offset + 1);
+            if may_show_secret {
+                position.hide_text();
+            }
+            error.to_problem().at(Some(Location { position: Some(position), ..Location::file(name) }))
+        });
+        Self { problems: problems.collect(), text }
+    }
+}
+
+impl Source {
+    pub(crate) fn parse(file: File) -> Result<Self, Unparsed> {
+        let File { name, bytes } = file;
+        let (encoding, text) =
+            Encoding::decode(bytes).map_err(|(error, text)| Unparsed::new(&name, &[error], text))?;
+        Self::from_text(name, encoding, text)
+    }
+
+    fn from_text(name: String, encoding: Encoding, text: String) -> Result<Self, Unparsed> {
+        let tree = Tree::parse(text).map_err(|(error, text)| Unparsed::new(&name, &[error], text))?;
+        let mut documents = tree.documents().filter(|document| !document.is_null());
+        let list = documents
+            .next()
+            .filter(|first| first.get_str("kind") == Some("ResourceList") && documents.next().is_none());
+        drop(documents);
+        let mut places = Vec::new();
+        match list {
+            Some(list) => {
+                list.items_in(&["items"]).for_each(|item| find_objects(item, item, list, &mut places))
+            }
+            None => {
+                tree.documents().for_each(|document| find_objects(document, document, document, &mut places))
+            }
+        }
+        let is_resource_list = list.is_some();
+
+        // Duplicate keys in YAML that is not a manifest are not our business.
+        let manifests: Vec<Range<usize>> = match tree.ambiguities() {
+            [] => Vec::new(),
+            _ => tree.documents().filter(|document| is_manifest(*document)).map(Node::span).collect(),
+        };
+        let in_manifest = |error: &&SyntaxError| overlaps_any(&manifests, &(error.offset..error.offset + 1));
+        let errors: Vec<SyntaxError> = tree.ambiguities().iter().filter(in_manifest).cloned().collect();
+        if !errors.is_empty() {
+            return Err(Unparsed::new(&name, &errors, tree.text().to_owned()));
+        }
+        Ok(Self { name, tree, encoding, is_resource_list, places, lines: OnceLock::new() })
+    }
+
+    pub(crate) fn objects(&self) -> Vec<Object<'_>> {
+        let node = |id| self.tree.node(id);
+        parallel::map(&self.places, |place| {
+            Object::new(self, node(place.node), node(place.item), place.document)
+        })
+    }
+
+    pub(crate) fn has_objects(&self) -> bool {
+        !self.places.is_empty()
+    }
+
+    /// The ResourceList itself, if this is one.
+    pub(crate) fn resource_list(&self) -> Option<Node<'_>> {
+        self.tree.documents().find(|document| !document.is_null()).filter(|_| self.is_resource_list)
+    }
+
+    pub(crate) fn function_config(&self) -> Option<Object<'_>> {
+        let list = self.resource_list()?;
+        let config = list
+            .get("functionConfig")
+            .filter(|config| !config.is_null() && config.to_json() != serde_json::json!({}))?;
+        Some(Object::new(self, config, config, list.id()))
+    }
+
+    pub(crate) fn spliced(&self, splices: &mut Vec<Splice>) -> Result<String, Problem> {
+        let text = self.tree.text();
+        apply_splices(text, 0..text.len(), splices).ok_or_else(|| {
+            problem(
+                Code::EditRefused,
+                "two edits overlap",
+                "write out the objects that this file repeats through aliases",
+            )
+            .at(Some(Location::file(&self.name)))
+        })
+    }
+
+    /// This file with other content.
+    pub(crate) fn with_text(&self, text: String) -> Result<Self, Unparsed> {
+        Self::from_text(self.name.clone(), self.encoding, text)
+    }
+
+    pub(crate) fn locate(&self, span: Range<usize>) -> Location {
+        let text = self.tree.text();
+        let (lines, secrets) = self.lines.get_or_init(|| {
+            let nodes = self.places.iter().map(|place| self.tree.node(place.node));
+            (
+                Lines::new(text),
+                nodes.filter(|node| node.get_str("kind") == Some("Secret")).map(Node::span).collect(),
+            )
+        });
+        let (mut position, shown) = lines.position(text, span);
+        if overlaps_any(secrets, &shown) {
+            position.hide_text();
+        }
+        Location { position: Some(position), ..Location::file(&self.name) }
+    }
+}
+
+fn overlaps_any(sorted: &[Range<usize>], range: &Range<usize>) -> bool {
+    sorted
+        .get(sorted.partition_point(|other| other.end <= range.start))
+        .is_some_and(|other| other.start < range.end)
+}
+
+fn is_manifest(node: Node<'_>) -> bool {
+    node.get_str("apiVersion").is_some() && node.get_str("kind").is_some()
+}
+
+fn find_objects(node: Node<'_>, item: Node<'_>, document: Node<'_>, places: &mut Vec<Place>) {
+    let is_list = node.get_str("kind").is_some_and(|kind| kind.ends_with("List"));
+    if is_list && node.get("items").is_some_and(Node::is_list) {
+        node.items_in(&["items"]).for_each(|inner| find_objects(inner, item, document, places));
+    } else if is_manifest(node) {
+        places.push(Place { node: node.id(), item: item.id(), document: document.id() });
+    }
+}

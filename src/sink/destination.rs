@@ -1,0 +1,207 @@
+//! Finds an object's Destinations, and works out from the record what their author meant.
+
+use serde_json::Value as Json;
+
+use crate::diagnostic::{Code, Problem, clip, problem};
+use crate::knative::positions;
+use crate::knative::url::Url;
+use crate::mapping::Mapping;
+use crate::path::{FieldPath, Query};
+use crate::record::{self, SinkRecord, fingerprint};
+use crate::resource::{Object, RECORD};
+use crate::yaml::{self, Node};
+
+/// How a Destination stands to the record.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Standing {
+    /// It has none.
+    Unrecorded,
+    /// It is as we left it, but perhaps for an empty `ref`.
+    Ours,
+    /// It has a new relative `uri`, or none.
+    NewUri,
+    /// Some fields of the ref are new.
+    Patched,
+    /// The whole ref is new.
+    Retargeted,
+    /// It has another absolute `uri`: the author's, unless it is the one that we would write now.
+    Doubtful,
+}
+
+pub(crate) struct Destination<'a> {
+    pub(crate) path: FieldPath,
+    pub(super) node: Node<'a>,
+    pub(super) recorded: Option<SinkRecord>,
+    pub(super) standing: Standing,
+    /// These four are what the author means, with the recorded ref put back and our additions left out.
+    pub(super) reference: Option<Json>,
+    pub(super) uri: Option<String>,
+    pub(super) audience: Option<&'a str>,
+    pub(super) ca_certs: Option<&'a str>,
+}
+
+impl<'a> Destination<'a> {
+    /// With no mapping, only the recorded Destinations are found.
+    pub(crate) fn find(
+        object: &Object<'a>,
+        mapping: Option<&Mapping<'_>>,
+        recorded: &[SinkRecord],
+        problems: &mut Vec<Problem>,
+    ) -> Vec<Self> {
+        let positions = positions::of(object.kind);
+        let mut places: Vec<(FieldPath, Node<'a>)> = Vec::new();
+        if let Some(mapping) = mapping {
+            let looks_like_one = |node: Node<'_>| node.get("ref").is_some() || node.get("uri").is_some();
+            let listed = positions.queries.iter().flat_map(|query| object.node.matches(query));
+            places.extend(listed.filter(|(_, node)| !positions.is_guess || looks_like_one(*node)));
+            places.extend(mapping.destinations(object.kind).flat_map(|query| object.node.matches(query)));
+            problems.extend(missing_destination(object, positions.traits.required));
+        }
+        // A recorded place counts even if the mapping no longer declares it.
+        let mut patterns: Vec<Query> = recorded.iter().map(|sink| Query::any_index(&sink.path)).collect();
+        patterns.dedup();
+        let known = places.len();
+        places.extend(patterns.iter().flat_map(|pattern| object.node.matches(pattern)));
+        let is_absent = |node: Node<'_>| {
+            node.is_null() || (positions.traits.empty_is_absent && node.is_map() && node.entries().is_empty())
+        };
+        let mut seen = rustc_hash::FxHashSet::default();
+        let places = places
+            .into_iter()
+            .enumerate()
+            .filter(|(_, (path, node))| !is_absent(*node) && seen.insert(path.clone()));
+        let (is_known, places): (Vec<bool>, Vec<_>) = places.map(|(at, place)| (at < known, place)).unzip();
+
+        let claims = claim(&places, recorded);
+        let found = places
+            .into_iter()
+            .zip(claims)
+            .zip(is_known)
+            .filter(|((_, sink), is_known)| *is_known || sink.is_some());
+        let recalled = found.map(|(((path, node), sink), _)| Self::recall(object, path, node, sink));
+        let mut destinations: Vec<Self> =
+            recalled.filter_map(|found| found.map_err(|problem| problems.push(problem)).ok()).collect();
+        destinations.sort_by_key(|destination| destination.node.id());
+        destinations
+    }
+
+    fn recall(
+        object: &Object<'a>,
+        path: FieldPath,
+        node: Node<'a>,
+        sink: Option<&SinkRecord>,
+    ) -> Result<Self, Problem> {
+        let written = node.get("ref").filter(|reference| !reference.is_null()).map(Node::to_json);
+        let uri = node.get_str("uri");
+        let mut this = Self {
+            path,
+            node,
+            recorded: None,
+            standing: Standing::Unrecorded,
+            reference: written,
+            uri: uri.map(str::to_owned),
+            audience: node.get_str("audience").filter(|text| !text.is_empty()),
+            ca_certs: node.get_str("CACerts"),
+        };
+        let Some(sink) = sink.filter(|_| this.reference.is_some() || uri.is_some()) else { return Ok(this) };
+        let recorded = match &sink.reference {
+            Some(stored) => sink.excerpt().value(Some(object.node)).or_else(|| Some(stored.clone())),
+            None => sink.excerpt().value(None),
+        };
+        let unreadable = || {
+            object.flag(
+                &FieldPath::annotation(RECORD),
+                record::damaged(&format!("the ref of `{}` does not parse", sink.path)),
+            )
+        };
+        let recorded = recorded.filter(Json::is_object).ok_or_else(unreadable)?;
+
+        let is_ours = uri == Some(&sink.uri);
+        let is_absolute = uri.is_some_and(|uri| Url::split(uri).scheme.is_some() || uri.starts_with("${"));
+        let patch =
+            this.reference.take().filter(|patch| patch.as_object().is_none_or(|fields| !fields.is_empty()));
+        this.standing = match &patch {
+            Some(patch) if is_complete(patch) || !patch.is_object() => Standing::Retargeted,
+            Some(_) => Standing::Patched,
+            None if is_ours => Standing::Ours,
+            None if is_absolute => Standing::Doubtful,
+            None => Standing::NewUri,
+        };
+        this.reference = Some(match (this.standing, patch) {
+            (Standing::Retargeted, Some(patch)) => patch,
+            (_, patch) => merged(recorded, patch),
+        });
+        if is_ours || this.standing == Standing::Doubtful {
+            this.uri.clone_from(&sink.relative);
+        }
+        this.audience = this.audience.filter(|text| sink.audience.as_deref() != Some(text));
+        this.ca_certs =
+            this.ca_certs.filter(|text| sink.ca_certs.as_ref().is_none_or(|ours| *ours != fingerprint(text)));
+        this.recorded = Some(sink.clone());
+        Ok(this)
+    }
+
+    /// The record, if the ref is still the recorded one.
+    pub(super) fn recorded_for_same_ref(&self) -> Option<&SinkRecord> {
+        self.recorded.as_ref().filter(|_| !matches!(self.standing, Standing::Patched | Standing::Retargeted))
+    }
+
+    /// The warning for a `uri` that the author has taken over.
+    pub(super) fn forgotten(&self) -> Problem {
+        let reference = clip(&yaml::flow(self.reference.as_ref().unwrap_or(&Json::Null)));
+        let message = format!(
+            "the `uri` is no longer the one that was written for the ref {reference}, so that ref is forgotten"
+        );
+        problem(Code::RefForgotten, message, "to have it resolved again, write the ref in place of the `uri`")
+    }
+
+    /// The `uri` that is in the file.
+    pub(super) fn written_uri(&self) -> Option<&'a str> {
+        self.node.get_str("uri")
+    }
+}
+
+fn missing_destination(object: &Object<'_>, required: Option<&str>) -> Option<Problem> {
+    let (key, spec) = (required?, object.node.get("spec").filter(|spec| spec.is_map())?);
+    let message = || format!("`spec.{key}` is missing, so Knative will refuse this object");
+    let warning = || problem(Code::MissingDestination, message(), "add it, or check its spelling and indent");
+    spec.get(key).is_none_or(Node::is_null).then(|| object.flag(&FieldPath::of(&["spec"]), warning()))
+}
+
+/// Gives each place its record. One whose `uri` is now at another index of its list follows it.
+fn claim<'r>(places: &[(FieldPath, Node<'_>)], recorded: &'r [SinkRecord]) -> Vec<Option<&'r SinkRecord>> {
+    type Fits = fn(&SinkRecord, &FieldPath, Option<&str>) -> bool;
+    let rounds: [Fits; 3] = [
+        |sink, path, uri| sink.path == *path && uri == Some(&sink.uri),
+        |sink, path, uri| uri == Some(&sink.uri) && Query::any_index(&sink.path) == Query::any_index(path),
+        |sink, path, _| sink.path == *path,
+    ];
+    let mut claims = vec![None; places.len()];
+    let mut open: Vec<&SinkRecord> = recorded.iter().collect();
+    for fits in rounds {
+        for ((path, node), claim) in places.iter().zip(&mut claims).filter(|(_, claim)| claim.is_none()) {
+            let uri = node.get_str("uri");
+            *claim = open.iter().position(|sink| fits(sink, path, uri)).map(|at| open.remove(at));
+        }
+    }
+    claims
+}
+
+fn is_complete(reference: &Json) -> bool {
+    let has = |key| reference.get(key).is_some_and(|value| !value.is_null());
+    has("kind") && has("name") && (has("apiVersion") || has("group"))
+}
+
+/// A null in `patch` removes the field.
+fn merged(mut reference: Json, patch: Option<Json>) -> Json {
+    if let (Some(fields), Some(Json::Object(patch))) = (reference.as_object_mut(), patch) {
+        for (key, value) in patch {
+            if value.is_null() {
+                fields.shift_remove(&key)
+            } else {
+                fields.insert(key, value)
+            };
+        }
+    }
+    reference
+}

@@ -1,0 +1,77 @@
+//! Destinations: finding them, deciding what each becomes, and writing that down.
+
+mod address;
+mod decide;
+mod destination;
+mod kept;
+mod resolve;
+mod rules;
+mod schedule;
+mod scope;
+mod subjects;
+mod target;
+mod wire;
+mod write;
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+pub(crate) use decide::Outcome;
+pub(crate) use destination::Destination;
+pub(crate) use rules::Rules;
+pub(crate) use schedule::decide_all;
+pub(crate) use subjects::Subjects;
+pub(crate) use wire::wire;
+pub(crate) use write::{Written, put_back};
+
+use crate::diagnostic::Problem;
+use crate::knative::cluster::Cluster;
+use crate::mapping::Mapping;
+use crate::observed::Observed;
+use crate::path::FieldPath;
+use crate::resource::{Index, Packages};
+use crate::template::Subject;
+
+/// What resolution needs to know of one object, beyond its text.
+#[derive(Default)]
+pub(crate) struct Holder<'a> {
+    /// In document order.
+    pub(crate) destinations: Vec<Destination<'a>>,
+    /// The fields that mutations other than its own sinks' will overwrite.
+    pub(crate) overwritten: Vec<FieldPath>,
+}
+
+/// Everything that deciding a Destination reads. It is shared among threads.
+pub(crate) struct Resolver<'a> {
+    pub(crate) index: &'a Index<'a>,
+    pub(crate) packages: &'a Packages<'a>,
+    pub(crate) mapping: &'a Mapping<'a>,
+    pub(crate) rules: &'a Rules<'a>,
+    pub(crate) cluster: &'a Cluster<'a>,
+    pub(crate) observed: Option<&'a Observed<'a>>,
+    /// By object number.
+    pub(crate) holders: &'a [Holder<'a>],
+    pub(crate) subjects: Subjects,
+    /// `values`, if it is the same for every Destination.
+    pub(crate) fixed_values: OnceLock<Result<Arc<Subject>, Problem>>,
+    pub(crate) has_kptfile: bool,
+    pub(crate) explains: bool,
+}
+
+/// The tokens of ours in `text`, each with its number.
+fn tokens_in(text: &str) -> impl Iterator<Item = (Range<usize>, usize)> {
+    text.match_indices(crate::template::TOKEN_START).filter_map(|(start, prefix)| {
+        let (digits, _) = text[start + prefix.len()..].split_once('}')?;
+        Some((start..start + prefix.len() + digits.len() + 1, digits.parse().ok()?))
+    })
+}
+
+/// `text` with each token's number changed by `number`.
+fn renumbered(text: &str, mut number: impl FnMut(usize) -> usize) -> String {
+    let (mut out, mut copied) = (String::new(), 0);
+    for (range, old) in tokens_in(text) {
+        out.extend([&text[copied..range.start], &crate::template::token(number(old))]);
+        copied = range.end;
+    }
+    out + &text[copied..]
+}

@@ -1,0 +1,357 @@
+//! Makes the `uri`, `audience` and `CACerts` for a ref that a rule replaces.
+
+use serde_json::Value as Json;
+
+use super::decide::{Case, Decision};
+use super::rules::{Does, Placed, Rule};
+use super::scope::Scope;
+use super::subjects::{name_not_final, no_namespace};
+use super::target::Target;
+use super::tokens_in;
+use crate::diagnostic::{Code, Problem, clip, problem};
+use crate::knative::webhook::{self, has_placeholder};
+use crate::knative::{join, positions};
+use crate::mapping::OnDeferred;
+use crate::observed::{Memory, Observation};
+use crate::path::{FieldPath, Query};
+use crate::resource::{Identity, Lookup};
+use crate::template::{
+    DeferredField, GoTemplate, GoVariables, Notes, Origin, Rendered, Spot, Stop, Template,
+};
+
+pub(super) struct Resolution {
+    pub(super) uri: String,
+    pub(super) audience: Option<String>,
+    pub(super) ca_certs: Option<String>,
+    /// What the tokens stand for, from the one numbered `first_token` on.
+    pub(super) deferred: Vec<DeferredField>,
+    pub(super) first_token: usize,
+    pub(super) target: Identity,
+    pub(super) renamed: bool,
+    pub(super) absent: bool,
+    pub(super) observed: Vec<Observation>,
+    /// These two are for `explain`.
+    pub(super) parts: Vec<(String, Option<Origin>)>,
+    pub(super) reads: Vec<String>,
+}
+
+impl Resolution {
+    /// The keys of the Destination that we write, with their texts.
+    pub(super) fn texts(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let texts = [Some(self.uri.as_str()), self.audience.as_deref(), self.ca_certs.as_deref()];
+        super::write::WRITTEN_KEYS.into_iter().zip(texts).filter_map(|(key, text)| Some((key, text?)))
+    }
+
+    pub(super) fn field(&self, token_number: usize) -> Option<&DeferredField> {
+        self.deferred.get(token_number.checked_sub(self.first_token)?)
+    }
+
+    /// A join can drop a token, so not all of `deferred` need be here.
+    fn used_fields(&self) -> impl Iterator<Item = &DeferredField> {
+        self.texts().flat_map(|(_, text)| tokens_in(text)).filter_map(|(_, number)| self.field(number))
+    }
+}
+
+/// A URL before the join, with what came with it.
+#[derive(Default)]
+pub(super) struct Made {
+    pub(super) url: Rendered,
+    pub(super) audience: Option<String>,
+    pub(super) ca_certs: Option<String>,
+}
+
+impl<'c> Case<'c> {
+    pub(super) fn resolve(
+        &mut self,
+        rule: &'c Rule<'c>,
+        target: &Target<'c>,
+        written: &Json,
+    ) -> Result<Decision, Stop> {
+        self.check_resolvable(rule, target, written)?;
+        let on_deferred = self.resolver.mapping.spec.on_deferred;
+        let waiting_for = match self.make(rule, target) {
+            // Observed state makes the field an ordinary value, so the same template will work then.
+            Err(Stop::Failed(problem))
+                if on_deferred == Some(OnDeferred::Keep) && waits_for_state(&problem) =>
+            {
+                problem.message
+            }
+            Err(stop) => return Err(stop),
+            Ok(resolution) => match self.check_deferred(&resolution)? {
+                Some(fields) if on_deferred == Some(OnDeferred::Keep) => format!("the URL needs {fields}"),
+                Some(fields) if on_deferred == Some(OnDeferred::Error) => {
+                    let message = format!("the URL needs {fields}, and `onDeferred` is `error`");
+                    return Err(problem(
+                        Code::DeferredRefused,
+                        message,
+                        "supply it with `--observed`, or print only fields of the package",
+                    )
+                    .into());
+                }
+                fields => {
+                    self.warn_of_side_effects(target, fields);
+                    return Ok(Decision::Resolved(Box::new(resolution)));
+                }
+            },
+        };
+        let help = "apply the package, save `kubectl get -o yaml` of that object to a file, render with `--observed FILE`, and apply again";
+        self.warnings.push(problem(
+            Code::DeferredKept,
+            format!("the ref stays for now: {waiting_for}"),
+            help,
+        ));
+        Ok(self.follow(target)?)
+    }
+
+    fn check_resolvable(
+        &mut self,
+        rule: &Rule<'_>,
+        target: &Target<'_>,
+        written: &Json,
+    ) -> Result<(), Problem> {
+        if let Some(unknown) = webhook::unknown_ref_key(written, Code::InvalidDestination) {
+            return Err(unknown);
+        }
+        if self.is_overwritten("uri") || self.is_overwritten("ref") {
+            let message = "a mutation will change this Destination at apply time, so its URL cannot be known";
+            return Err(problem(
+                Code::InvalidJoin,
+                message,
+                "remove that mutation, and print the field in the rule's `url` instead",
+            ));
+        }
+        if self.has_placeholders(written) || target.key.namespace.is_some_and(has_placeholder) {
+            let message = format!(
+                "`{}` matches {}, but the Destination still holds a placeholder",
+                rule.name, target.key
+            );
+            return Err(problem(Code::UnknownName, message, "fill it in before this function runs"));
+        }
+        self.check_own_ca_certs()?;
+        self.warnings.extend(target.doubt_about_default());
+        match &target.lookup {
+            Lookup::Ambiguous(ids) | Lookup::Duplicates(ids) if !rule.external => Err(self.resolver.index.ambiguity(&target.asked.to_string(), ids)),
+            Lookup::Absent if !rule.external && matches!(rule.does, Does::Url(_)) => {
+                Err(self.not_found(target, "correct the ref, or add `external: true` to the rule if the target lives outside the package"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn not_found(&self, target: &Target<'_>, help: &str) -> Problem {
+        let message = format!(
+            "{} is not in the input ({})",
+            target.asked,
+            self.resolver.index.nearest_advice(target.asked)
+        );
+        problem(Code::TargetNotFound, message, help)
+    }
+
+    pub(super) fn warn_absent(&mut self, target: &Target<'_>, help: &str) {
+        let message = format!("{}, so nothing confirms its URL", self.not_found(target, "").message);
+        self.warnings.push(problem(Code::TargetAbsent, message, help));
+    }
+
+    fn make(&mut self, rule: &'c Rule<'c>, target: &Target<'c>) -> Result<Resolution, Stop> {
+        let destination = self.destination;
+        let recorded = destination.recorded.as_ref().map(|sink| sink.observed.clone()).unwrap_or_default();
+        let notes = Notes { memory: Memory::new(recorded), reads: self.resolver.explains.then(Vec::new) };
+        let mut scope = Scope::new(self.resolver, Some((self.holder, target)), &rule.siblings, notes);
+        let mut deferred = Vec::new();
+
+        let mut detail = |template: &'c Option<Placed<'c, Template<'c>>>,
+                          is_authored: bool|
+         -> Result<Option<String>, Stop> {
+            let Some(template) = template.as_ref().filter(|_| !is_authored) else { return Ok(None) };
+            let text = scope
+                .render(template)?
+                .into_text(&mut deferred)
+                .map_err(|problem| template.blame(problem, Spot::default()))?
+                .text;
+            Ok(Some(text).filter(|text| !text.trim().is_empty()))
+        };
+        let audience =
+            detail(&rule.audience, destination.audience.is_some())?.map(|text| text.trim().to_owned());
+        let ca_certs = detail(&rule.ca_certs, destination.ca_certs.is_some())?;
+        let made = match &rule.does {
+            Does::Url(template) => {
+                let url = scope
+                    .render(template)?
+                    .into_url(&mut deferred)
+                    .map_err(|problem| template.blame(problem, Spot::default()))?;
+                Made { url, ..Made::default() }
+            }
+            Does::KnativeUrl(template) => Made {
+                url: self.knative_url(template, target, &mut scope.notes.memory, &mut deferred)?,
+                ..Made::default()
+            },
+            _ => self.address(rule, target, ca_certs.is_some(), &mut scope.notes.memory, &mut deferred)?,
+        };
+        let (uri, lost) = join::join(&made.url.text, destination.uri.as_deref().unwrap_or_default())?;
+        let audience =
+            self.with_room("audience", audience.or(made.audience).filter(|_| destination.audience.is_none()));
+        let ca_certs =
+            self.with_room("CACerts", ca_certs.or(made.ca_certs).filter(|_| destination.ca_certs.is_none()));
+        ca_certs
+            .as_deref()
+            .filter(|pem| tokens_in(pem).next().is_none())
+            .map(webhook::check_ca_certs)
+            .transpose()?;
+
+        let Notes { memory, reads } = scope.notes;
+        self.warnings.extend(lost.into_iter().chain(memory.warnings));
+        Ok(Resolution {
+            uri,
+            audience,
+            ca_certs,
+            deferred,
+            first_token: 0,
+            target: target.key.to_identity(),
+            renamed: target.is_renamed(),
+            absent: target.lookup == Lookup::Absent,
+            observed: memory.used,
+            parts: if self.resolver.explains { made.url.parts } else { Vec::new() },
+            reads: reads.unwrap_or_default(),
+        })
+    }
+
+    fn knative_url(
+        &mut self,
+        rule: &Placed<'_, GoTemplate>,
+        target: &Target<'_>,
+        memory: &mut Memory,
+        deferred: &mut Vec<DeferredField>,
+    ) -> Result<Rendered, Problem> {
+        let object = target.lookup.any().map(|id| &self.resolver.index.objects[id]);
+        let path = Query::from(&FieldPath::of(&["metadata", "uid"]));
+        let uid = match object {
+            None if rule.template.reads_uid => {
+                return Err(self.not_found(
+                    target,
+                    "the rule reads `.UID`, so add the target to the package, or correct the ref",
+                ));
+            }
+            None => {
+                self.warn_absent(
+                    target,
+                    "correct the ref, or ignore `target-absent` if the target lives outside the package",
+                );
+                None
+            }
+            Some(object) if object.awaits_hash_suffix() => return Err(name_not_final(target.key)),
+            Some(_) if !rule.template.reads_uid => None,
+            Some(object) if object.is_local_config() => {
+                let uid = object.node.get("metadata").and_then(|metadata| metadata.get_str("uid"));
+                let lacks = || {
+                    problem(
+                        Code::MissingField,
+                        format!("{} is local-config, and has no `metadata.uid`", target.key),
+                        "add the live object's",
+                    )
+                };
+                Some(Ok(uid.ok_or_else(lacks)?.to_owned()))
+            }
+            Some(object) => {
+                let read = |live: &Json| Ok(path.single(live).cloned());
+                let observed = memory.recall(
+                    &target.key.to_identity(),
+                    &self.resolver.live(target.key),
+                    path.to_string(),
+                    read,
+                )?;
+                Some(
+                    observed
+                        .and_then(|uid| uid.as_str().map(str::to_owned))
+                        .ok_or(DeferredField { object: object.id, path }),
+                )
+            }
+        };
+        let namespace = target.key.namespace.or(target.ref_namespace);
+        let variables = GoVariables {
+            name: target.key.name,
+            namespace,
+            system_namespace: self.resolver.mapping.spec.system_namespace(),
+            uid,
+        };
+        rule.template
+            .render(variables)
+            .and_then(|output| output.into_url(deferred))
+            .map_err(|problem| rule.blame(problem, Spot::default()))
+    }
+
+    /// `text`, unless the holder's schema would lose or refuse it.
+    fn with_room(&mut self, key: &'static str, text: Option<String>) -> Option<String> {
+        let text = text?;
+        let traits = positions::of(self.holder.kind).traits;
+        let crd = self.resolver.index.kinds.crd(self.holder.kind);
+        let is_taken = if key == "audience" { traits.takes_audience } else { traits.takes_ca_certs };
+        if is_taken && !crd.is_some_and(|crd| crd.rules_out(&Query::from(&self.destination.path.key(key)))) {
+            return Some(text);
+        }
+        let message = format!(
+            "a {} has no room for `{key}`, so it is not written, and the target may refuse the events",
+            self.holder.kind.kind
+        );
+        self.warnings.push(problem(
+            Code::NoRoom,
+            message,
+            "leave this ref to Knative with `action: keep`, or relax the target",
+        ));
+        None
+    }
+
+    /// Checks that the applier could supply the deferred fields, and names them if there are any.
+    fn check_deferred(&self, resolution: &Resolution) -> Result<Option<String>, Problem> {
+        let index = self.resolver.index;
+        let mut names = Vec::new();
+        for DeferredField { object, path } in resolution.used_fields() {
+            let key = index.key(*object);
+            if *object == self.holder.id {
+                let message = format!(
+                    "`{path}` of the holder itself exists only after creation, and an object cannot wait for itself"
+                );
+                return Err(problem(Code::DeferredMisuse, message, "print a field of another object"));
+            }
+            if index.objects[*object].awaits_hash_suffix() {
+                return Err(name_not_final(key));
+            }
+            if key.namespace.is_none() && !index.kinds.is_cluster_scoped(key.kind) {
+                return Err(no_namespace(key, false));
+            }
+            index.kinds.crd(key.kind).map(|crd| crd.check(path)).transpose()?;
+            names.push(format!("`{}` of {key}", clip(&path.to_string())));
+        }
+        names.dedup();
+        Ok((!names.is_empty()).then(|| format!("{}, known only after creation", crate::suggest::list(names))))
+    }
+
+    fn warn_of_side_effects(&mut self, target: &Target<'_>, deferred: Option<String>) {
+        let (resolver, destination) = (self.resolver, self.destination);
+        if let Some(fields) =
+            deferred.filter(|_| resolver.mapping.spec.on_deferred.is_none() && !resolver.has_kptfile)
+        {
+            let message = format!(
+                "a token stands for {fields}; only `kpt live apply` fills it, and the input has no Kptfile"
+            );
+            let help = "set `onDeferred: annotate` if kpt applies this, or `onDeferred: keep` and use `--observed` for kubectl, Argo CD and Flux";
+            self.warnings.push(problem(Code::TokenNeedsKpt, message, help));
+        }
+        let default_class =
+            || resolver.cluster.broker_class(resolver.index.namespace(self.holder.id)).ok().flatten();
+        if destination.recorded.is_none() && positions::is_fixed(self.holder, default_class) {
+            let message = format!(
+                "this field is fixed after creation, so a live {} will refuse the change from `ref` to `uri`",
+                self.holder.kind.kind
+            );
+            let help = format!(
+                "delete the live object first, or keep the ref to {} with `action: keep`",
+                target.key
+            );
+            self.warnings.push(problem(Code::FixedField, message, help));
+        }
+    }
+}
+
+fn waits_for_state(problem: &Problem) -> bool {
+    problem.code == Code::DeferredMisuse || problem.code == Code::InvalidJoin
+}

@@ -1,0 +1,298 @@
+//! The variables of one Destination's templates. Each is worked out only if a template names it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::{Value as Json, json};
+
+use super::Resolver;
+use super::rules::{Choice, Placed, Text};
+use super::subjects::{name_not_final, no_namespace, secret_read};
+use super::target::Target;
+use crate::diagnostic::{Code, Problem, clip, problem};
+use crate::path::{FieldPath, Segment};
+use crate::resource::{GroupKind, Lookup, Object, SECRET, Selection};
+use crate::template::{Binding, Hole, Notes, Output, Spot, Stop, Subject, Template};
+
+pub(super) struct Scope<'s, 'c> {
+    resolver: &'c Resolver<'c>,
+    /// The holder and the target. There are none while fixed `values` are worked out.
+    wire: Option<(&'c Object<'c>, &'s Target<'c>)>,
+    siblings: &'c [(&'c str, Choice<'c>)],
+    bound: Vec<(&'c str, Binding)>,
+    pub(super) notes: Notes,
+}
+
+impl<'c> Resolver<'c> {
+    /// Works out `values` once, unless a `valuesFrom` entry depends on the Destination.
+    pub(crate) fn prepare_values(&'c self) -> Option<Problem> {
+        if !self.rules.values_from.iter().all(Choice::is_fixed) {
+            return None;
+        }
+        let values = match Scope::new(self, None, &[], Notes::default()).values() {
+            Ok(values) => Ok(values),
+            Err(Stop::Failed(problem)) => Err(problem),
+            Err(Stop::WaitsFor(_)) => return None,
+        };
+        self.fixed_values.get_or_init(|| values).clone().err()
+    }
+}
+
+impl<'s, 'c> Scope<'s, 'c> {
+    pub(super) fn new(
+        resolver: &'c Resolver<'c>,
+        wire: Option<(&'c Object<'c>, &'s Target<'c>)>,
+        siblings: &'c [(&'c str, Choice<'c>)],
+        notes: Notes,
+    ) -> Self {
+        Self { resolver, wire, siblings, bound: Vec::new(), notes }
+    }
+
+    pub(super) fn render(&mut self, placed: &'c Placed<'c, Template<'c>>) -> Result<Output, Stop> {
+        let bindings =
+            placed.template.variables.iter().filter_map(|name| Some((*name, self.bind(name)?))).collect();
+        self.resolver.rules.engine.render(&placed.template, bindings, &mut self.notes).map_err(
+            |(stop, spot)| match stop {
+                Stop::Failed(problem) => placed.blame(problem, spot).into(),
+                waits @ Stop::WaitsFor(_) => waits,
+            },
+        )
+    }
+
+    fn bind(&mut self, name: &'c str) -> Option<Binding> {
+        if let Some((_, binding)) = self.bound.iter().find(|(bound, _)| *bound == name) {
+            return Some(binding.clone());
+        }
+        let (resolver, (holder, target)) = (self.resolver, self.wire?);
+        let spec = &resolver.mapping.spec;
+        let binding = match name {
+            "clusterDomain" => Ok(Binding::Text(spec.cluster_domain().to_owned())),
+            "systemNamespace" => Ok(Binding::Text(spec.system_namespace().to_owned())),
+            "ref" => Ok(Binding::Subject(Arc::new(self.reference(target)))),
+            "holder" => Ok(Binding::Subject(resolver.subject(holder.id, Some(holder.id)))),
+            "object" => self.object(holder, target),
+            "values" => self.guarded(name, |scope| match resolver.fixed_values.get() {
+                Some(values) => Ok(Binding::Subject(values.clone()?)),
+                None => scope.values().map(Binding::Subject),
+            }),
+            _ => {
+                let (_, choice) = self.siblings.iter().find(|(sibling, _)| *sibling == name)?;
+                self.guarded(name, |scope| scope.sibling(name, choice, holder, target))
+            }
+        };
+        let binding = binding.unwrap_or_else(Binding::Unbound);
+        self.bound.push((name, binding.clone()));
+        Some(binding)
+    }
+
+    /// Runs `work` with `name` bound to an error, so that a selector which needs its own result ends.
+    fn guarded(
+        &mut self,
+        name: &'c str,
+        work: impl FnOnce(&mut Self) -> Result<Binding, Stop>,
+    ) -> Result<Binding, Stop> {
+        let cycle = problem(
+            Code::TemplateFailed,
+            format!("`{name}` is needed to select itself"),
+            "break the cycle among the selectors",
+        );
+        let at = self.bound.len();
+        self.bound.push((name, Binding::Unbound(cycle.into())));
+        let binding = work(self);
+        self.bound.remove(at);
+        binding
+    }
+
+    fn reference(&self, target: &Target<'_>) -> Subject {
+        let (index, key) = (self.resolver.index, target.key);
+        let object = target.lookup.any().map(|id| &index.objects[id]);
+        let mut subject =
+            Subject::plain("ref", json!({"group": key.kind.group, "kind": key.kind.kind, "name": key.name}));
+        if let Some(api_version) = target.reference.api_version.or(object.map(|object| object.api_version)) {
+            subject.data["apiVersion"] = api_version.into();
+        }
+        match key.namespace {
+            Some(namespace) => subject.data["namespace"] = namespace.into(),
+            None => subject.holes.push((
+                FieldPath::of(&["namespace"]),
+                Hole::Absent(no_namespace(key, index.kinds.is_cluster_scoped(key.kind))),
+            )),
+        }
+        if object.is_some_and(Object::awaits_hash_suffix) {
+            subject.holes.push((FieldPath::of(&["name"]), Hole::Forbidden(name_not_final(key))));
+        }
+        subject
+    }
+
+    fn object(&self, holder: &Object<'_>, target: &Target<'_>) -> Result<Binding, Stop> {
+        let index = self.resolver.index;
+        match &target.lookup {
+            Lookup::One(id) => Ok(Binding::Subject(self.resolver.subject(*id, Some(holder.id)))),
+            Lookup::Absent => {
+                let message = format!(
+                    "the rule reads `object`, but {} is not in the input ({})",
+                    target.key,
+                    index.nearest_advice(target.key)
+                );
+                Err(problem(
+                    Code::TargetNotFound,
+                    message,
+                    "add a local-config copy of it, or print only `ref`",
+                )
+                .into())
+            }
+            several => Err(index.ambiguity(&target.key.to_string(), several.ids()).into()),
+        }
+    }
+
+    fn text(&mut self, text: &'c Text<'c>) -> Result<String, Stop> {
+        let placed = match text {
+            Text::Fixed(text) => return Ok((*text).to_owned()),
+            Text::Templated(placed) => placed,
+        };
+        let mut deferred = Vec::new();
+        let text = self.render(placed)?.into_text(&mut deferred)?.text;
+        let Some(field) = deferred.first() else { return Ok(text.trim().to_owned()) };
+        let message = format!(
+            "`{}` of {} exists only after creation, so it cannot select an object",
+            field.path,
+            self.resolver.index.key(field.object)
+        );
+        Err(placed
+            .blame(
+                problem(Code::DeferredMisuse, message, "select by a field of the package"),
+                Spot::default(),
+            )
+            .into())
+    }
+
+    /// The matches of a selector, and how to name it in a message. `default` is the namespace if it names none.
+    fn select(
+        &mut self,
+        choice: &'c Choice<'c>,
+        default: Option<Option<&str>>,
+        asker: Option<&Object<'_>>,
+    ) -> Result<(Vec<usize>, String), Stop> {
+        let name = choice.name.as_ref().map(|text| self.text(text)).transpose()?;
+        let namespace = choice.namespace.as_ref().map(|text| self.text(text)).transpose()?;
+        let labels = choice.labels.iter().map(|(key, text)| Ok(((*key).to_owned(), self.text(text)?)));
+        let labels: BTreeMap<String, String> = labels.collect::<Result<_, Stop>>()?;
+        let selection = Selection {
+            group: choice.selector.group(),
+            kind: &choice.selector.kind,
+            namespace: namespace.as_deref().map(Some).or(default),
+            name: name.as_deref(),
+            labels: &labels,
+        };
+        let index = self.resolver.index;
+        let mut ids = index.select(&selection);
+        if let Some(asker) = asker {
+            index.narrow(&mut ids, selection.name, selection.namespace.flatten(), asker);
+        }
+        if ids.len() == 1 {
+            return Ok((ids, String::new()));
+        }
+        let mut wanted = format!("a {}", selection.kind);
+        wanted.extend(name.iter().map(|name| format!(" named `{}`", clip(name))));
+        wanted.extend(labels.iter().map(|(key, value)| format!(" labelled `{key}={}`", clip(value))));
+        wanted.extend(selection.namespace.map(|namespace| {
+            namespace.map_or(" with no namespace".to_owned(), |name| format!(" in `{}`", clip(name)))
+        }));
+        if let Some(name) = selection.name.filter(|_| ids.is_empty()) {
+            let key = GroupKind::new(selection.group.unwrap_or_default(), selection.kind)
+                .named(selection.namespace.flatten(), name);
+            wanted.push_str(&format!("; {}", index.nearest_advice(key)));
+        }
+        Ok((ids, wanted))
+    }
+
+    fn sibling(
+        &mut self,
+        name: &str,
+        choice: &'c Choice<'c>,
+        holder: &Object<'_>,
+        target: &Target<'_>,
+    ) -> Result<Binding, Stop> {
+        let asker = target.lookup.any().map_or(holder, |id| &self.resolver.index.objects[id]);
+        let (ids, wanted) =
+            self.select(choice, Some(target.key.namespace.or(target.ref_namespace)), Some(asker))?;
+        match ids[..] {
+            [id] => Ok(Binding::Subject(self.resolver.subject(id, Some(holder.id)))),
+            [] if choice.selector.optional => Ok(Binding::None),
+            [] => {
+                let message = format!("nothing matches the sibling `{name}` ({wanted})");
+                Err(problem(
+                    Code::SiblingNotFound,
+                    message,
+                    "add that object, correct the selector, or mark it `optional: true`",
+                )
+                .into())
+            }
+            _ => Err(self.resolver.index.ambiguity(&format!("the sibling `{name}` ({wanted})"), &ids).into()),
+        }
+    }
+
+    fn values(&mut self) -> Result<Arc<Subject>, Stop> {
+        let resolver = self.resolver;
+        let mut values = Subject::plain("values", Json::Object(resolver.mapping.spec.values.clone()));
+        for choice in &resolver.rules.values_from {
+            let in_mapping = |problem: Problem| match resolver.mapping.origin {
+                Some(mapping) => mapping.flag(&choice.path, problem),
+                None => problem,
+            };
+            if choice.selector.kind == SECRET.kind && choice.selector.group().is_none_or(str::is_empty) {
+                return Err(in_mapping(secret_read(&"a Secret")).into());
+            }
+            let (mut ids, wanted) = self.select(choice, None, None)?;
+            if ids.is_empty() && !choice.selector.optional {
+                let message = format!("nothing matches `{}` ({wanted})", choice.path.dotted());
+                return Err(in_mapping(problem(
+                    Code::SiblingNotFound,
+                    message,
+                    "add that object, correct the entry, or mark it `optional: true`",
+                ))
+                .into());
+            }
+            let key = |id: &usize| resolver.index.key(*id);
+            ids.sort_by_key(|id| (key(id).name, key(id)));
+            if let Some(twins) = ids.windows(2).find(|pair| key(&pair[0]) == key(&pair[1])) {
+                return Err(in_mapping(resolver.index.ambiguity(&key(&twins[0]).to_string(), twins)).into());
+            }
+            ids.into_iter().for_each(|id| lay_over(&mut values, &resolver.subject(id, None)));
+        }
+        Ok(Arc::new(values))
+    }
+}
+
+/// Merges the `data` of `source` over `values`. A field that is deferred there stays so.
+fn lay_over(values: &mut Subject, source: &Arc<Subject>) {
+    let data = &source.data["data"];
+    if data.is_object() {
+        values.holes.retain(|(path, _)| path.get(data).is_none());
+        merge(&mut values.data, data);
+    }
+    let inside_data = source
+        .holes
+        .iter()
+        .filter_map(|(path, _)| Some((path, path.0.strip_prefix(&[Segment::key("data")])?)));
+    for (path, inner) in inside_data {
+        let keys = data.as_object().into_iter().flatten().map(|(key, _)| Segment::key(key));
+        let fields: Vec<FieldPath> =
+            if inner.is_empty() { keys.map(|key| path.child(key)).collect() } else { vec![path.clone()] };
+        values.holes.extend(
+            fields
+                .into_iter()
+                .map(|field| (FieldPath(field.0[1..].to_vec()), Hole::Link(Arc::clone(source), field))),
+        );
+    }
+}
+
+/// Maps merge at every depth. Anything else is replaced.
+fn merge(base: &mut Json, over: &Json) {
+    match (base, over) {
+        (Json::Object(base), Json::Object(over)) => {
+            over.iter().for_each(|(key, value)| merge(base.entry(key).or_insert(Json::Null), value))
+        }
+        (base, over) => *base = over.clone(),
+    }
+}

@@ -1,0 +1,213 @@
+//! Objects as templates see them: as their authors wrote them, with holes for what is not known yet.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use serde_json::Value as Json;
+
+use super::{Resolver, put_back};
+use crate::diagnostic::{Code, Problem, problem};
+use crate::observed::{Live, has_no_unready_condition};
+use crate::path::FieldPath;
+use crate::resource::{Key, MUTATIONS, Object, RECORD, SECRET, SERVICE, is_host_annotation};
+use crate::template::{Binding, Hole, Notes, Stop, Subject};
+use crate::yaml;
+
+const SET_BY_SERVER: [&str; 4] = ["uid", "generation", "resourceVersion", "creationTimestamp"];
+const SECRET_FIELDS: [&str; 2] = ["data", "stringData"];
+/// Appliers keep a copy of the whole object in these.
+const COPIES: [&str; 3] = [
+    "kubectl.kubernetes.io/last-applied-configuration",
+    "kapp.k14s.io/original",
+    "objectset.rio.cattle.io/applied",
+];
+
+#[derive(Default)]
+struct Slot {
+    was_read: AtomicBool,
+    /// Kept from the second read on: most objects are read once, and a copy of each would add up.
+    subject: OnceLock<Arc<Subject>>,
+    /// The fields in which its own Destinations leave tokens, once that is known.
+    tokens: OnceLock<Vec<FieldPath>>,
+    /// It waits for another holder, so one that waits for it closes a cycle.
+    is_waiting: AtomicBool,
+}
+
+pub(crate) struct Subjects(Vec<Slot>);
+
+impl Subjects {
+    pub(crate) fn new(objects: usize) -> Self {
+        Self(std::iter::repeat_with(Slot::default).take(objects).collect())
+    }
+
+    pub(super) fn settle(&self, holder: usize, tokens: Vec<FieldPath>) {
+        self.0[holder].tokens.get_or_init(|| tokens);
+    }
+
+    pub(super) fn mark_waiting(&self, holder: usize) {
+        self.0[holder].is_waiting.store(true, Ordering::Relaxed);
+    }
+}
+
+pub(super) fn secret_read(what: &dyn std::fmt::Display) -> Problem {
+    let message = format!("the data of {what} cannot be read, because the result goes to Git");
+    problem(Code::SecretRead, message, "keep what the URL needs in a ConfigMap, a label or an annotation")
+}
+
+pub(super) fn no_namespace(key: Key<'_>, is_cluster_scoped: bool) -> Problem {
+    match is_cluster_scoped {
+        true => problem(
+            Code::MissingField,
+            format!("{key} is cluster-scoped, so it has no namespace"),
+            "print `holder.metadata.namespace` instead",
+        ),
+        false => problem(
+            Code::UnknownNamespace,
+            format!("the namespace of {key} is needed, and nothing gives one"),
+            "set `defaultNamespace`, give the objects a namespace, or give the kind `scope: Cluster` under `kinds`",
+        ),
+    }
+}
+
+pub(super) fn name_not_final(key: Key<'_>) -> Problem {
+    let message =
+        format!("kustomize will add a hash to the name of {key}, so its final name is not known yet");
+    problem(Code::UnknownName, message, "set `disableNameSuffixHash: true` on its generator")
+}
+
+impl Resolver<'_> {
+    /// Object `id`, for a template that works for the holder `reader`.
+    pub(super) fn subject(&self, id: usize, reader: Option<usize>) -> Arc<Subject> {
+        let slot = &self.subjects.0[id];
+        let has_refs =
+            self.holders[id].destinations.iter().any(|destination| destination.reference.is_some());
+        let build = || Arc::new(self.build(&self.index.objects[id], reader == Some(id)));
+        let is_final = !has_refs || (reader != Some(id) && slot.tokens.get().is_some());
+        if is_final && slot.was_read.swap(true, Ordering::Relaxed) {
+            Arc::clone(slot.subject.get_or_init(build))
+        } else {
+            build()
+        }
+    }
+
+    fn build(&self, object: &Object<'_>, is_reader: bool) -> Subject {
+        let key = self.index.key(object.id);
+        let mut data = object.node.to_json();
+        for destination in
+            self.holders[object.id].destinations.iter().filter(|destination| destination.recorded.is_some())
+        {
+            yaml::apply_to_json(&mut data, &put_back(destination).edits);
+        }
+        let mut holes = Vec::new();
+        let metadata = FieldPath::of(&["metadata"]);
+        if object.kind == SECRET {
+            let copies = COPIES
+                .into_iter()
+                .filter(|copy| object.annotation(copy).is_some())
+                .map(FieldPath::annotation);
+            let fields = SECRET_FIELDS.into_iter().map(|field| FieldPath::of(&[field])).chain(copies);
+            holes.extend(fields.map(|field| (field, Hole::Forbidden(secret_read(&key)))));
+        }
+        scrub(&mut data, key);
+        metadata.key("namespace").put(&mut data, key.namespace.map(Json::from));
+        if key.namespace.is_none() {
+            holes.push((
+                metadata.key("namespace"),
+                Hole::Absent(no_namespace(key, self.index.kinds.is_cluster_scoped(key.kind))),
+            ));
+        }
+        if object.awaits_hash_suffix() {
+            holes.push((metadata.key("name"), Hole::Forbidden(name_not_final(key))));
+        }
+        let mut live = Live::NotAsked;
+        if !object.is_local_config() {
+            holes
+                .extend(self.deferred_fields(object, &data).into_iter().map(|field| (field, Hole::Deferred)));
+            if !is_reader {
+                holes.extend(self.sink_holes(object.id));
+            }
+            live = self.live(key);
+        }
+        Subject { label: key.to_string(), object: Some((object.id, key.to_identity())), data, holes, live }
+    }
+
+    fn deferred_fields(&self, object: &Object<'_>, data: &Json) -> Vec<FieldPath> {
+        let mut fields = vec![FieldPath::of(&["status"])];
+        fields.extend(SET_BY_SERVER.map(|key| FieldPath::of(&["metadata", key])));
+        if object.kind == SERVICE {
+            let spec = FieldPath::of(&["spec"]);
+            let ports = 0..data["spec"]["ports"].as_array().map_or(0, Vec::len);
+            let assigned = [spec.key("clusterIP"), spec.key("clusterIPs")]
+                .into_iter()
+                .chain(ports.map(|at| spec.key("ports").index(at).key("nodePort")));
+            fields.extend(assigned.filter(|field| {
+                field.get(data).is_none_or(|value| value.is_null() || *value == "" || *value == 0)
+            }));
+        }
+        fields.extend(self.mapping.deferred_fields(object.kind).flat_map(|query| query.places(data)));
+        fields.extend(self.holders[object.id].overwritten.iter().cloned());
+        fields
+    }
+
+    /// A `uri` that we write with a token is overwritten at apply time too.
+    fn sink_holes(&self, id: usize) -> Vec<(FieldPath, Hole)> {
+        let slot = &self.subjects.0[id];
+        if let Some(tokens) = slot.tokens.get() {
+            return tokens.iter().map(|field| (field.clone(), Hole::Deferred)).collect();
+        }
+        let hole = if slot.is_waiting.load(Ordering::Relaxed) { Hole::Deferred } else { Hole::Unsettled(id) };
+        let with_refs =
+            self.holders[id].destinations.iter().filter(|destination| destination.reference.is_some());
+        let fields =
+            with_refs.flat_map(|destination| super::write::WRITTEN_KEYS.map(|key| destination.path.key(key)));
+        fields.map(|field| (field, hole.clone())).collect()
+    }
+
+    pub(super) fn live(&self, key: Key<'_>) -> Live {
+        let Some(observed) = self.observed else { return Live::NotAsked };
+        let ready = observed.find(key).and_then(|found| {
+            let Some(mut live) = found else { return Ok(None) };
+            scrub(&mut live, key);
+            Ok(self.is_ready(key, &live)?.then_some(live))
+        });
+        ready.map_or_else(Live::Failed, |live| {
+            live.map_or(Live::Unavailable, |live| Live::Ready(Arc::new(live)))
+        })
+    }
+
+    fn is_ready(&self, key: Key<'_>, live: &Json) -> Result<bool, Problem> {
+        let Some((_, condition)) = self.rules.ready_when.iter().find(|(kind, _)| *kind == key.kind) else {
+            return Ok(has_no_unready_condition(live));
+        };
+        let object = Binding::Subject(Arc::new(Subject::plain(format!("the observed {key}"), live.clone())));
+        match self.rules.engine.render(&condition.template, vec![("object", object)], &mut Notes::default()) {
+            Ok(output) => Ok(!output.is_empty()),
+            Err((Stop::Failed(problem), spot)) if problem.code != Code::MissingField => {
+                Err(condition.blame(problem, spot))
+            }
+            Err(_) => Ok(false),
+        }
+    }
+}
+
+/// Takes out a Secret's data, and the annotations that are not the author's.
+fn scrub(data: &mut Json, key: Key<'_>) {
+    if key.kind == SECRET {
+        SECRET_FIELDS.iter().for_each(|field| FieldPath::of(&[field]).put(data, None));
+    }
+    let Some(annotations) = data.get_mut("metadata").and_then(|metadata| metadata.get_mut("annotations"))
+    else {
+        return;
+    };
+    if let Some(map) = annotations.as_object_mut() {
+        map.retain(|name, _| {
+            !is_host_annotation(name)
+                && ![RECORD, MUTATIONS].contains(&name.as_str())
+                && !COPIES.contains(&name.as_str())
+        });
+    }
+    // Whether an empty map is there depends on the host, and on whether we have run.
+    if annotations.as_object().is_none_or(serde_json::Map::is_empty) {
+        FieldPath::of(&["metadata", "annotations"]).put(data, None);
+    }
+}

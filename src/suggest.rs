@@ -1,0 +1,38 @@
+//! "Did you mean" for misspelt names.
+
+/// Longer names are compared by their start, which keeps the distance cheap.
+const COMPARED_CHARS: usize = 256;
+
+pub(crate) fn distance(a: &str, b: &str) -> usize {
+    let fold = |name: &str| -> String {
+        let start = name.chars().take(COMPARED_CHARS);
+        start.flat_map(char::to_lowercase).collect()
+    };
+    strsim::osa_distance(&fold(a), &fold(b))
+}
+
+/// The candidate nearest to `word`, however far it is.
+pub(crate) fn nearest<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    names.into_iter().min_by_key(|name| (distance(word, name), *name))
+}
+
+/// Advice for an unknown `word`: the likely spelling, else the choices.
+pub(crate) fn advice<'a>(word: &str, names: impl IntoIterator<Item = &'a str> + Clone) -> String {
+    match nearest(word, names.clone()) {
+        Some(name) if distance(word, name) <= name.len().div_ceil(3) => {
+            format!("did you mean `{name}`?")
+        }
+        _ => format!("use one of {}", list(names.into_iter().map(|name| format!("`{name}`")))),
+    }
+}
+
+/// Joins names for a message, and cuts a long list short.
+pub(crate) fn list(names: impl IntoIterator<Item = String>) -> String {
+    const SHOWN: usize = 16;
+    let mut names = names.into_iter();
+    let mut shown: Vec<String> = names.by_ref().take(SHOWN).collect();
+    if names.next().is_some() {
+        shown.push("…".to_owned());
+    }
+    shown.join(", ")
+}

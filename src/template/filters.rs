@@ -1,0 +1,327 @@
+//! Our filters and tests, and stricter forms of the built-in ones that could give a wrong URL.
+
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
+use minijinja::value::{Kwargs, Rest, Serde, ValueKind, ValueOrKwargs};
+use minijinja::{Environment, Error, State, Value, filters as built_in};
+use percent_encoding::utf8_percent_encode;
+use regex_lite::{Regex, RegexBuilder};
+use serde_json::Value as Json;
+use sha2::Digest;
+
+use super::go::GoTemplate;
+use super::output::ENCODED;
+use super::session::Session;
+use super::text::{describe, failure, text, text_for, to_json};
+use super::view::View;
+use crate::diagnostic::clip;
+use crate::knative::domains::Domains;
+use crate::knative::names;
+use crate::limits::MAX_REGEX_BYTES;
+use crate::path::FieldPath;
+use crate::suggest;
+
+/// The names to offer for a misspelt one.
+#[rustfmt::skip]
+pub(super) const SUGGESTED: &[&str] = &[
+    "adler32", "b64decode", "b64encode", "child_name", "default", "defined", "external_url", "first", "float", "format",
+    "from_json", "int", "join", "jsonpath", "last", "length", "lookup", "lower", "map", "matching", "quantity",
+    "regex_extract", "replace", "safe", "selectattr", "sha1", "sha256", "sha512", "split", "string", "to_bool", "tojson",
+    "trim", "trim_prefix", "trim_suffix", "upper", "urlencode",
+];
+
+pub(super) fn register(environment: &mut Environment<'static>, domains: Arc<Domains>) {
+    environment.add_filter("jsonpath", jsonpath);
+    environment.add_filter("lookup", lookup);
+    environment.add_filter("trim_prefix", trim_prefix);
+    environment.add_filter("trim_suffix", trim_suffix);
+    environment.add_filter("regex_extract", regex_extract);
+    environment.add_filter("b64encode", b64encode);
+    environment.add_filter("b64decode", b64decode);
+    environment.add_filter("sha1", digest::<sha1::Sha1>);
+    environment.add_filter("sha256", digest::<sha2::Sha256>);
+    environment.add_filter("sha512", digest::<sha2::Sha512>);
+    environment.add_filter("adler32", adler32);
+    environment.add_filter("to_bool", to_bool);
+    environment.add_filter("from_json", from_json);
+    environment.add_filter("quantity", quantity);
+    environment.add_filter("child_name", child_name);
+    environment.add_filter("external_url", move |state: &State, object: &Value| {
+        external_url(state, object, &domains)
+    });
+    environment.add_test("matching", matching);
+
+    environment.add_filter("join", join);
+    environment.add_filter("format", format);
+    environment.add_filter("int", int);
+    environment.add_filter("float", float);
+    environment.add_filter("tojson", tojson);
+    environment.add_filter("urlencode", urlencode);
+    // HTML escaping marks its result as safe, which here would switch off the URL's escaping.
+    environment.remove_filter("escape");
+    environment.remove_filter("e");
+}
+
+/// The one field that `path` matches. Only `map("jsonpath", …)` gets here; a direct use is rewritten.
+fn jsonpath(state: &State, value: &Value, path: &Value) -> Result<Value, Error> {
+    let session = Session::of(state)?;
+    session.read(state, "jsonpath", value, &[session.query_key(path)?], false)
+}
+
+/// The entry of `table` whose key is the value.
+fn lookup(value: &Value, table: &Value) -> Result<Value, Error> {
+    let key = text_for("`lookup`", value)?;
+    if table.kind() != ValueKind::Map {
+        return Err(failure(format!("`lookup` needs a map for its table, but got {}", describe(table))));
+    }
+    // YAML's keys reach us as text, but a table written in the template may have numbers.
+    for key in [value, &Value::from(key.as_str())] {
+        let found = table.get_item(key)?;
+        if !found.is_undefined() {
+            return Ok(found);
+        }
+    }
+    let keys = suggest::list(table.try_iter()?.map(|key| describe(&key)));
+    Err(failure(format!("`lookup` found no `{}` in its table, which has {keys}", clip(&key))))
+}
+
+/// Removes `prefix` once, if it is there.
+fn trim_prefix(value: &Value, prefix: &str) -> Result<String, Error> {
+    text_for("`trim_prefix`", value).map(|text| text.strip_prefix(prefix).unwrap_or(&text).to_owned())
+}
+
+/// Removes `suffix` once, if it is there.
+fn trim_suffix(value: &Value, suffix: &str) -> Result<String, Error> {
+    text_for("`trim_suffix`", value).map(|text| text.strip_suffix(suffix).unwrap_or(&text).to_owned())
+}
+
+/// Compiles `pattern`, and charges fuel for running it on `text`.
+fn regex(state: &State, pattern: &str, text: &str) -> Result<Regex, Error> {
+    state.consume_fuel(100 + (pattern.len() + text.len()) as u64)?;
+    // Jinja reads `\b` and `\1` in a string as control characters.
+    if pattern.contains(|c: char| c.is_control() && !c.is_whitespace()) {
+        return Err(failure(format!(
+            "the regular expression {:?} holds a control character; double its backslashes",
+            clip(pattern)
+        )));
+    }
+    let built = RegexBuilder::new(pattern).size_limit(MAX_REGEX_BYTES).build();
+    built.map_err(|error| {
+        failure(format!("the regular expression `{}` cannot be used: {error}", clip(pattern)))
+    })
+}
+
+/// True if the regular expression matches anywhere in the value.
+fn matching(state: &State, value: &Value, pattern: &str) -> Result<bool, Error> {
+    let text = text_for("`matching`", value)?;
+    Ok(regex(state, pattern, &text)?.is_match(&text))
+}
+
+/// The first match, or one group of it. A group that took no part is empty.
+fn regex_extract(
+    state: &State,
+    value: &Value,
+    pattern: &str,
+    group: Option<usize>,
+    named: Kwargs,
+) -> Result<String, Error> {
+    let group = group.or(named.get("group")?).unwrap_or(0);
+    named.assert_all_used()?;
+    let text = text_for("`regex_extract`", value)?;
+    let regex = regex(state, pattern, &text)?;
+    if group >= regex.captures_len() {
+        return Err(failure(format!(
+            "`{}` has no group {group} to take from `{}`",
+            clip(pattern),
+            clip(&text)
+        )));
+    }
+    let found = regex
+        .captures(&text)
+        .ok_or_else(|| failure(format!("`{}` does not match `{}`", clip(pattern), clip(&text))))?;
+    Ok(found.get(group).map_or("", |group| group.as_str()).to_owned())
+}
+
+/// Standard, padded base64.
+fn b64encode(value: &Value) -> Result<String, Error> {
+    text_for("`b64encode`", value).map(|text| BASE64.encode(text))
+}
+
+/// The text that standard, padded base64 holds.
+fn b64decode(value: &Value) -> Result<String, Error> {
+    let bytes = BASE64.decode(text_for("`b64decode`", value)?.replace(['\r', '\n'], "")).ok();
+    bytes
+        .and_then(|bytes| String::from_utf8(bytes).ok())
+        .ok_or_else(|| failure(format!("{} is not base64 of text", describe(value))))
+}
+
+/// Compact JSON with sorted keys, escaped as Go escapes it.
+fn go_json(state: &State, value: &Value) -> Result<String, Error> {
+    let json = to_json(state, value, 0)?.to_string();
+    Ok(['<', '>', '&', '\u{2028}', '\u{2029}']
+        .iter()
+        .fold(json, |json, c| json.replace(*c, &format!("\\u{:04x}", u32::from(*c)))))
+}
+
+/// What is hashed: a string's bytes, or any other value's JSON.
+fn hashed(state: &State, value: &Value) -> Result<String, Error> {
+    value.as_str().map_or_else(|| go_json(state, value), |text| Ok(text.to_owned()))
+}
+
+/// The hash in lower-case hex.
+fn digest<D: Digest>(state: &State, value: &Value) -> Result<String, Error> {
+    hashed(state, value).map(|text| names::hex(&D::digest(text)))
+}
+
+/// The checksum in decimal.
+fn adler32(state: &State, value: &Value) -> Result<String, Error> {
+    hashed(state, value).map(|text| adler2::adler32_slice(text.as_bytes()).to_string())
+}
+
+/// Reads a boolean as Go does. Of numbers, only 1 is true.
+fn to_bool(value: &Value) -> Result<bool, Error> {
+    match text(value).as_deref() {
+        Some("1" | "t" | "T" | "TRUE" | "true" | "True") => Ok(true),
+        Some("0" | "f" | "F" | "FALSE" | "false" | "False") => Ok(false),
+        _ if value.is_number() => Ok(false),
+        _ => Err(failure(format!("{} is not a boolean", describe(value)))),
+    }
+}
+
+/// The value that a string of JSON holds.
+fn from_json(value: &Value) -> Result<Value, Error> {
+    let parsed = serde_json::from_str::<Json>(&text_for("`from_json`", value)?);
+    parsed
+        .map(|json| Value::from(Serde(json)))
+        .map_err(|error| failure(format!("{} is not JSON: {error}", describe(value))))
+}
+
+/// The number that a Kubernetes quantity such as `500m` or `2Gi` stands for.
+fn quantity(value: &Value) -> Result<f64, Error> {
+    const DECIMAL: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
+    const BINARY: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
+    let text = text_for("`quantity`", value)?;
+    let (digits, suffix) =
+        text.split_at(text.find(|c: char| !c.is_ascii_digit() && !"+-.".contains(c)).unwrap_or(text.len()));
+    let place = |units: &[&str]| units.iter().position(|unit| *unit == suffix).map(|at| at as i32);
+    let number = match (place(&DECIMAL), place(&BINARY)) {
+        (Some(at), _) => format!("{digits}e{}", 3 * at - 9).parse().ok(),
+        (_, Some(at)) => digits.parse::<f64>().ok().map(|number| number * 1024_f64.powi(at + 1)),
+        _ => text.parse().ok().filter(|_| suffix.starts_with(['e', 'E'])),
+    };
+    number
+        .filter(|number: &f64| number.is_finite())
+        .ok_or_else(|| failure(format!("{} is not a quantity", describe(value))))
+}
+
+/// The name that Knative gives to a child of the object with this name.
+fn child_name(parent: &Value, suffix: &str) -> Result<String, Error> {
+    text_for("`child_name`", parent).map(|parent| names::child_name(&parent, suffix))
+}
+
+/// The public URL of a Knative Service or Route.
+fn external_url(state: &State, object: &Value, domains: &Domains) -> Result<String, Error> {
+    let cursor = object
+        .downcast_object_ref::<View>()
+        .map(|view| &view.cursor)
+        .filter(|cursor| cursor.path.0.is_empty());
+    let Some((cursor, (_, identity))) =
+        cursor.and_then(|cursor| Some((cursor, cursor.subject.object.as_ref()?)))
+    else {
+        return Err(failure(format!(
+            "`external_url` needs `object` or a sibling, but got {}",
+            describe(object)
+        )));
+    };
+    let session = Session::of(state)?;
+    for key in ["name", "namespace"] {
+        session.read(state, key, object, &[Value::from("metadata"), Value::from(key)], false)?;
+    }
+    let inputs = ["labels", "annotations"].map(|key| FieldPath::of(&["metadata", key]));
+    cursor
+        .forbid_holes(|at| inputs.iter().any(|input| at.overlaps(input)))
+        .map_err(|stop| session.fail(stop))?;
+    let metadata = &cursor.subject.data["metadata"];
+    let url = domains.site(identity.key(), &metadata["labels"]).and_then(|site| {
+        Ok(format!("{}://{}", site.scheme, GoTemplate::host(site.template, metadata, site.domain)?))
+    });
+    url.map_err(|problem| session.fail(problem.into()))
+}
+
+/// As the built-in, but an item that cannot be printed is an error.
+fn join(state: &State, items: &Value, separator: Option<&str>, named: Kwargs) -> Result<String, Error> {
+    let separator = separator.or(named.get("d")?).unwrap_or_default();
+    let attribute: Option<&str> = named.get("attribute")?;
+    named.assert_all_used()?;
+    if !matches!(items.kind(), ValueKind::Seq | ValueKind::Iterable | ValueKind::Map) {
+        return Err(failure(format!("`join` needs a list, but got {}", describe(items))));
+    }
+    let texts = items.try_iter()?.checked().map(|item| {
+        let item = attribute
+            .into_iter()
+            .flat_map(|path| path.split('.'))
+            .try_fold(item?, |item, key| item.get_attr(key))?;
+        let text = text_for("each item of `join`", &item)?;
+        state.consume_fuel(1 + (text.len() + separator.len()) as u64 / 64).map(|()| text)
+    });
+    Ok(texts.collect::<Result<Vec<_>, Error>>()?.join(separator))
+}
+
+/// As the built-in, but its arguments print as they do everywhere else.
+fn format(state: &mut State, pattern: &Value, args: Rest<ValueOrKwargs>) -> Result<Value, Error> {
+    let printable = args.into_values().into_iter().map(|arg| match arg.kind() {
+        ValueKind::Map if arg.is_kwargs() => Ok(arg),
+        ValueKind::Number => Ok(text_for("`format`", &arg)?.parse::<i64>().map_or(arg, Value::from)),
+        _ => text_for("`format`", &arg).map(Value::from),
+    });
+    let args = printable.collect::<Result<Vec<_>, Error>>()?;
+    let (args,): (Rest<ValueOrKwargs>,) = minijinja::value::from_args(&args)?;
+    built_in::format(state, pattern, args)
+}
+
+/// As the built-in, but null is not 0.
+fn int(
+    state: &State,
+    value: &Value,
+    default: Option<Value>,
+    base: Option<u32>,
+    named: Kwargs,
+) -> Result<Value, Error> {
+    let refusal = || failure(format!("{} is not an integer", describe(value)));
+    if value.is_none() && default.is_none() && !named.has("default") {
+        return Err(refusal());
+    }
+    built_in::int(state, value, default, base, named).map_err(|_| refusal())
+}
+
+/// As the built-in, but null is not 0.
+fn float(state: &State, value: &Value, default: Option<Value>, named: Kwargs) -> Result<Value, Error> {
+    let refusal = || failure(format!("{} is not a number", describe(value)));
+    if value.is_none() && default.is_none() && !named.has("default") {
+        return Err(refusal());
+    }
+    built_in::float(state, value, default, named).map_err(|_| refusal())
+}
+
+/// Compact JSON with sorted keys. Unlike the built-in, it is still escaped in a URL.
+fn tojson(state: &State, value: &Value) -> Result<String, Error> {
+    go_json(state, value)
+}
+
+/// Percent-encodes text, or a map as a query. The result is not encoded again.
+fn urlencode(state: &State, value: &Value) -> Result<Value, Error> {
+    let encode = |value: &Value| {
+        let text = text_for("`urlencode`", value)?;
+        state.consume_fuel(text.len() as u64 / 16).map(|()| utf8_percent_encode(&text, ENCODED).to_string())
+    };
+    if value.kind() != ValueKind::Map {
+        return encode(value).map(Value::from_safe_string);
+    }
+    let pairs = value
+        .try_iter()?
+        .checked()
+        .map(|key| key.and_then(|key| Ok(format!("{}={}", encode(&key)?, encode(&value.get_item(&key)?)?))));
+    Ok(Value::from_safe_string(pairs.collect::<Result<Vec<_>, Error>>()?.join("&")))
+}

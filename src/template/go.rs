@@ -1,0 +1,325 @@
+//! Go templates: the rules of Knative's own mapping format, and Serving's `domain-template`.
+//!
+//! A deferred `.UID` is simply not in the data, so any use of it fails. An action that only prints
+//! it is rewritten to read another key, which no template can spell.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+use gotmpl::parse::{CommandNode, Expr, ListNode, Node, Parser, PipeNode, TextNode};
+use gotmpl::{MissingKey, TemplateError, Value};
+use serde_json::Value as Json;
+
+use super::engine::{CompileError, Spot, check_size};
+use super::output::{DeferredField, Origin, Output, Piece, Treatment};
+use crate::diagnostic::{Code, Problem, clip, problem};
+use crate::limits::{MAX_GO_VALUE_BYTES, MAX_RENDERED_BYTES, TEMPLATE_FUEL};
+
+const MAIN: &str = "main template";
+const PRINTED_UID: &str = "printed UID";
+const BOUNDED: &str = "bounded value";
+/// Marks in the raw output: one unit of fuel, the place of a deferred UID, and the two ends of an action.
+const FUEL: char = '\u{1}';
+const UID: &str = "\u{2}";
+const ACTION: char = '\u{3}';
+
+pub(crate) struct GoTemplate {
+    template: gotmpl::Template,
+    pub(crate) reads_uid: bool,
+}
+
+pub(crate) struct GoVariables<'v> {
+    pub(crate) name: &'v str,
+    pub(crate) namespace: Option<&'v str>,
+    pub(crate) system_namespace: &'v str,
+    /// Its value if it is known, else the field that will supply it.
+    pub(crate) uid: Option<Result<String, DeferredField>>,
+}
+
+impl GoTemplate {
+    pub(crate) fn compile(source: &str) -> Result<Self, CompileError> {
+        check_size(source, Spot::default())?;
+        let (mut main, defines) =
+            Parser::new(source, "{{", "}}").and_then(Parser::parse).map_err(|error| {
+                CompileError::new(
+                    format!("the Go template does not parse: {error}"),
+                    "correct it",
+                    Spot::default(),
+                )
+            })?;
+        let mut template = gotmpl::Template::new("")
+            .missing_key(MissingKey::Error)
+            .func(BOUNDED, bounded)
+            .func("index", index);
+        let mut rewriter = Rewriter { source, reads_uid: false, unknown_function: None };
+        rewriter.list(&mut main);
+        template = template.add_parse_tree(MAIN, main);
+        for mut define in defines {
+            rewriter.list(&mut define.body);
+            template = template.add_parse_tree(&define.name, define.body);
+        }
+        match rewriter.unknown_function {
+            Some(error) => Err(error),
+            None => Ok(Self { template, reads_uid: rewriter.reads_uid }),
+        }
+    }
+
+    pub(crate) fn render(&self, variables: GoVariables<'_>) -> Result<Output, Problem> {
+        let (known_uid, deferred_uid) = match variables.uid {
+            Some(Ok(uid)) => (Some(uid), None),
+            other => (None, other.and_then(Result::err)),
+        };
+        let fields = [
+            ("Name", Some(variables.name)),
+            ("Namespace", variables.namespace),
+            ("SystemNamespace", Some(variables.system_namespace)),
+            ("UID", known_uid.as_deref()),
+            (PRINTED_UID, known_uid.as_deref().or(Some(UID))),
+        ];
+        let data = fields.into_iter().filter_map(|(key, value)| Some((key, Value::String(value?.into()))));
+        let raw = self.execute(data).map_err(|error| explain(&error, variables.name))?;
+
+        let mut output = Output::default();
+        let mut fields = raw.split(ACTION);
+        while let Some(literal) = fields.next() {
+            output.push(Piece::Literal(literal.to_owned()));
+            let (Some(expression), Some(text)) = (fields.next(), fields.next()) else { break };
+            let origin = Origin { expression: expression.to_owned(), fields: Vec::new() };
+            output.push(match &deferred_uid {
+                Some(field) if text == UID => Piece::Deferred(field.clone(), origin),
+                _ if text.contains(char::is_whitespace) => Piece::Literal(text.to_owned()),
+                // Knative escapes nothing.
+                _ => Piece::Value(text.to_owned(), Treatment::Safe, origin),
+            });
+        }
+        output.check_size().map(|()| output)
+    }
+
+    /// The host that Serving's `domain-template` gives for an object with this metadata.
+    pub(super) fn host(source: &str, metadata: &Json, domain: &str) -> Result<String, Problem> {
+        let unusable = |why: String| {
+            problem(
+                Code::UnknownSetting,
+                format!("`domain-template` of config-network {why}"),
+                "correct that ConfigMap",
+            )
+        };
+        let text = |value: &Json| Value::String(value.as_str().unwrap_or_default().into());
+        let map = |value: &Json| {
+            let entries = value
+                .as_object()
+                .into_iter()
+                .flatten()
+                .map(|(key, value)| (Arc::from(key.as_str()), text(value)));
+            Value::Map(Arc::new(entries.collect()))
+        };
+        let data = [
+            ("Name", text(&metadata["name"])),
+            ("Namespace", text(&metadata["namespace"])),
+            ("Domain", Value::String(domain.into())),
+            ("Labels", map(&metadata["labels"])),
+            ("Annotations", map(&metadata["annotations"])),
+        ];
+        let template = Self::compile(source)
+            .map_err(|error| unusable(format!("is wrong: {}", error.problem.message)))?;
+        let raw = template.execute(data.into_iter()).map_err(|error| unusable(format!("fails: {error}")))?;
+        let host: String =
+            raw.split(ACTION).enumerate().filter(|(at, _)| at % 3 != 1).map(|(_, text)| text).collect();
+        let is_label =
+            |label: &str| !label.is_empty() && label.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-');
+        if host.split('.').all(is_label) {
+            Ok(host)
+        } else {
+            Err(unusable(format!("gives `{}`, which is not a host name", clip(&host))))
+        }
+    }
+
+    fn execute<'d>(&self, data: impl Iterator<Item = (&'d str, Value)>) -> Result<String, TemplateError> {
+        let data: BTreeMap<Arc<str>, Value> = data.map(|(key, value)| (key.into(), value)).collect();
+        let mut meter = Meter::default();
+        self.template.execute_template_fmt(&mut meter, MAIN, &Value::Map(Arc::new(data))).map(|()| meter.text)
+    }
+}
+
+fn explain(error: &TemplateError, name: &str) -> Problem {
+    match error {
+        TemplateError::MissingKey { key } if key == "UID" => {
+            let message = format!(
+                "`.UID`, the `$.metadata.uid` of `{name}`, exists only after creation, so it can only be printed as it is"
+            );
+            problem(
+                Code::DeferredMisuse,
+                message,
+                "print it with a plain `{{ .UID }}` and use it no other way, or supply it with `--observed`",
+            )
+        }
+        TemplateError::MissingKey { key } if key == "Namespace" => {
+            let message = format!("the template prints the namespace of `{name}`, and nothing gives one");
+            problem(
+                Code::UnknownNamespace,
+                message,
+                "set `defaultNamespace`, or give the objects a namespace",
+            )
+        }
+        TemplateError::MissingKey { key } => {
+            let advice = crate::suggest::advice(key, ["Name", "Namespace", "SystemNamespace", "UID"]);
+            problem(Code::MissingField, format!("the template has no `.{}`", clip(key)), advice)
+        }
+        TemplateError::Write | TemplateError::RangeIterLimit | TemplateError::RecursionLimit => problem(
+            Code::TemplateFailed,
+            "the Go template ran past its limit on fuel, depth or output",
+            "make it do less",
+        ),
+        _ => problem(
+            Code::TemplateFailed,
+            format!("the Go template fails: {}", clip(&error.to_string())),
+            "correct it",
+        ),
+    }
+}
+
+/// Collects the output, and stops the template once its fuel or room is gone.
+#[derive(Default)]
+struct Meter {
+    text: String,
+    fuel: u64,
+}
+
+impl fmt::Write for Meter {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        let rest = text.trim_start_matches(FUEL);
+        self.fuel += (text.len() - rest.len()) as u64;
+        self.text.push_str(rest);
+        if self.fuel > TEMPLATE_FUEL || self.text.len() > 2 * MAX_RENDERED_BYTES {
+            Err(fmt::Error)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Follows every command, so that no loop can double a string for long.
+fn bounded(args: &[Value]) -> gotmpl::Result<Value> {
+    match args.first() {
+        Some(Value::String(text)) if text.len() > MAX_GO_VALUE_BYTES => {
+            Err(TemplateError::Exec(format!("a value is over the limit of {} KiB", MAX_GO_VALUE_BYTES >> 10)))
+        }
+        value => Ok(value.cloned().unwrap_or(Value::Nil)),
+    }
+}
+
+/// Go's `index`, for labels, annotations and strings. Our data is a map where Go's is a struct,
+/// which cannot be indexed.
+fn index(args: &[Value]) -> gotmpl::Result<Value> {
+    match args {
+        [Value::Map(map), Value::String(key)] if !map.contains_key(PRINTED_UID) => {
+            Ok(map.get(key).cloned().unwrap_or(Value::String("".into())))
+        }
+        [Value::String(text), Value::Int(at)] => {
+            let byte = usize::try_from(*at).ok().and_then(|at| text.as_bytes().get(at));
+            byte.map(|byte| Value::Int(i64::from(*byte))).ok_or(TemplateError::IndexOutOfRange { index: *at })
+        }
+        _ => Err(TemplateError::Exec("`index` needs labels or annotations, and one key".to_owned())),
+    }
+}
+
+#[rustfmt::skip]
+const FUNCTIONS: &[&str] = &[
+    "and", "call", "eq", "ge", "gt", "html", "index", "js", "le", "len", "lt", "ne", "not", "or", "print", "printf", "println",
+    "slice", "urlquery",
+];
+
+struct Rewriter<'s> {
+    source: &'s str,
+    reads_uid: bool,
+    unknown_function: Option<CompileError>,
+}
+
+impl Rewriter<'_> {
+    fn list(&mut self, list: &mut ListNode) {
+        let pos = list.pos;
+        let text = |text: String| Node::Text(TextNode { pos, text: text.into() });
+        let fuel = |units: usize| text(FUEL.to_string().repeat(units));
+        let mut nodes = vec![fuel(1)];
+        for mut node in std::mem::take(&mut list.nodes) {
+            match &mut node {
+                Node::Action(action) if action.pipe.decl.is_empty() => {
+                    let rest = self.source.get(action.pipe.pos.offset..).unwrap_or_default();
+                    let expression =
+                        clip(rest.split("}}").next().unwrap_or_default().trim_matches([' ', '-', '{']))
+                            .replace(ACTION, "");
+                    self.mark_printed_uid(&mut action.pipe);
+                    nodes.extend([
+                        fuel(self.pipe(&mut action.pipe)),
+                        text(format!("{ACTION}{expression}{ACTION}")),
+                        node,
+                        text(ACTION.into()),
+                    ]);
+                    continue;
+                }
+                Node::Action(action) => nodes.push(fuel(self.pipe(&mut action.pipe))),
+                Node::If(branch) | Node::Range(branch) | Node::With(branch) => {
+                    nodes.push(fuel(self.pipe(&mut branch.pipe)));
+                    self.list(&mut branch.body);
+                    branch.else_body.iter_mut().for_each(|body| self.list(body));
+                }
+                Node::Template(call) => nodes.extend(call.pipe.as_mut().map(|pipe| fuel(self.pipe(pipe)))),
+                Node::List(inner) => self.list(inner),
+                Node::Define(define) => self.list(&mut define.body),
+                Node::Text(_) | Node::Break(_) | Node::Continue(_) => {}
+            }
+            nodes.push(node);
+        }
+        list.nodes = nodes;
+    }
+
+    fn mark_printed_uid(&mut self, pipe: &mut PipeNode) {
+        if let [CommandNode { args, .. }] = pipe.commands.as_mut_slice()
+            && let [Expr::Field(_, names) | Expr::Variable(_, _, names)] = args.as_mut_slice()
+            && let [name] = names.as_mut_slice()
+            && name == "UID"
+        {
+            *name = PRINTED_UID.into();
+            self.reads_uid = true;
+        }
+    }
+
+    /// Bounds what each command gives, and returns the fuel that the pipeline costs.
+    fn pipe(&mut self, pipe: &mut PipeNode) -> usize {
+        let mut cost = 0;
+        for mut command in std::mem::take(&mut pipe.commands) {
+            cost += command.args.iter_mut().map(|arg| self.expr(arg)).sum::<usize>();
+            let pos = command.pos;
+            pipe.commands
+                .extend([command, CommandNode { pos, args: vec![Expr::Identifier(pos, BOUNDED.into())] }]);
+        }
+        cost
+    }
+
+    fn expr(&mut self, expr: &mut Expr) -> usize {
+        match expr {
+            Expr::Field(_, names) | Expr::Variable(_, _, names) => {
+                self.reads_uid |= names.iter().any(|name| name == "UID")
+            }
+            Expr::Chain(_, inner, names) => {
+                self.reads_uid |= names.iter().any(|name| name == "UID");
+                return self.expr(inner);
+            }
+            Expr::Pipe(_, pipe) => return self.pipe(pipe),
+            // Go refuses these when it parses; the crate would wait until it gets there.
+            Expr::Identifier(pos, name) if !FUNCTIONS.contains(&name.as_str()) => {
+                let advice = crate::suggest::advice(name, FUNCTIONS.iter().copied());
+                let spot = Spot { in_macros: false, offset: pos.offset };
+                self.unknown_function.get_or_insert(CompileError::new(
+                    format!("the Go template calls the unknown function `{name}`"),
+                    advice,
+                    spot,
+                ));
+            }
+            Expr::String(_, text) => return 1 + text.len() / 64,
+            _ => {}
+        }
+        1
+    }
+}

@@ -1,0 +1,74 @@
+//! How values become text and JSON. minijinja would print `True`, `None` and `1000.0`.
+
+use minijinja::value::ValueKind;
+use minijinja::{Error, ErrorKind, State, Value};
+use serde_json::Value as Json;
+
+use crate::diagnostic::clip;
+use crate::limits::MAX_NESTING;
+
+pub(super) fn failure(detail: String) -> Error {
+    Error::new(ErrorKind::InvalidOperation, detail)
+}
+
+/// Names a value in a message. A map or a list is not shown, since it may hold anything.
+pub(super) fn describe(value: &Value) -> String {
+    match value.kind() {
+        ValueKind::Undefined => "an undefined value".to_owned(),
+        ValueKind::None => "null".to_owned(),
+        ValueKind::Map => "a map".to_owned(),
+        ValueKind::Seq | ValueKind::Iterable => "a list".to_owned(),
+        ValueKind::String | ValueKind::Number | ValueKind::Bool => {
+            format!("`{}`", clip(&text(value).unwrap_or_else(|| value.to_string())))
+        }
+        other => format!("a {other}"),
+    }
+}
+
+/// The text of a string, a finite number or a boolean.
+pub(super) fn text(value: &Value) -> Option<String> {
+    match value.kind() {
+        ValueKind::String => value.as_str().map(str::to_owned),
+        ValueKind::Bool => Some(value.is_true().to_string()),
+        ValueKind::Number if value.is_integer() => Some(value.to_string()),
+        ValueKind::Number => {
+            f64::try_from(value.clone()).ok().filter(|n| n.is_finite()).map(|n| n.to_string())
+        }
+        _ => None,
+    }
+}
+
+/// As [`text`], with an error that says what needed it.
+pub(super) fn text_for(user: &str, value: &Value) -> Result<String, Error> {
+    text(value).ok_or_else(|| {
+        failure(format!("{user} needs a string, a number or a boolean, but got {}", describe(value)))
+    })
+}
+
+/// With sorted keys, and whole numbers without a fraction. Each node costs fuel.
+pub(super) fn to_json(state: &State, value: &Value, depth: usize) -> Result<Json, Error> {
+    state.consume_fuel(1 + value.as_str().map_or(0, str::len) as u64 / 64)?;
+    if depth > MAX_NESTING {
+        return Err(failure(format!("a value nests deeper than the limit of {MAX_NESTING}")));
+    }
+    match value.kind() {
+        ValueKind::None => Ok(Json::Null),
+        ValueKind::String => Ok(value.as_str().into()),
+        ValueKind::Seq | ValueKind::Iterable => {
+            value.try_iter()?.checked().map(|item| to_json(state, &item?, depth + 1)).collect()
+        }
+        ValueKind::Map => {
+            let entry = |key: Value| {
+                Ok((text_for("a key", &key)?, to_json(state, &value.get_item(&key)?, depth + 1)?))
+            };
+            let mut map = value
+                .try_iter()?
+                .checked()
+                .map(|key| entry(key?))
+                .collect::<Result<serde_json::Map<_, _>, Error>>()?;
+            map.sort_keys();
+            Ok(Json::Object(map))
+        }
+        _ => serde_json::from_str(&text_for("JSON", value)?).map_err(|error| failure(error.to_string())),
+    }
+}

@@ -1,0 +1,149 @@
+//! A map entry that was cut out of a file, kept so that it can be put back byte for byte.
+
+use serde_json::Value as Json;
+
+use super::layout::removal_range;
+use super::lines;
+use super::splice::Splice;
+use super::tree::{Entry, Kind, Node};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Excerpt {
+    /// The entry, with no indent and with LF line ends, so that it survives reformatting.
+    pub(crate) text: String,
+    /// The very bytes that were cut, where `text` would not give them back.
+    pub(crate) exact: Option<String>,
+    /// Its place among the entries, if nothing took its place.
+    pub(crate) index: Option<usize>,
+    /// How many lines lay between it and the entry before (for the first: the entry after).
+    pub(crate) gap: usize,
+}
+
+impl Excerpt {
+    /// The entry `key` of `map`, which another entry is about to replace.
+    pub(crate) fn replaced(map: Node<'_>, key: &str) -> Option<Self> {
+        let entry = map.entry(key)?;
+        let cut = &map.text[entry.replaced_range()];
+        let mut excerpt = Self { text: portable(cut, entry.map), ..Self::default() };
+        excerpt.exact = (localized(&excerpt.text, entry.map) != cut).then(|| cut.to_owned());
+        Some(excerpt)
+    }
+
+    /// The entry `key` of `map`, which is about to be removed.
+    pub(crate) fn removed(map: Node<'_>, key: &str) -> Option<Self> {
+        let entry = map.entry(key)?;
+        let (map, text) = (entry.map, map.text);
+        let entries: Vec<Entry<'_>> = map.own_entries().collect();
+        let removed: Vec<bool> = entries.iter().map(|other| other.key.id == entry.key.id).collect();
+        let index = removed.iter().position(|&gone| gone)?;
+        let range = removal_range(&entries, index, &removed);
+        let end = if map.is_flow() { entry.value.span().end } else { entry.last_line_end() };
+        let between = match index {
+            _ if map.is_flow() => "",
+            0 => &text[range.end..entries.get(1)?.start()],
+            _ => text.get(entries[index - 1].last_line_end()..range.start)?,
+        };
+        let mut excerpt = Self {
+            text: portable(&text[entry.start()..end], map),
+            exact: None,
+            index: Some(index),
+            gap: lines::count_breaks(between),
+        };
+        let is_last = index + 1 == entries.len();
+        let cut = &text[range];
+        excerpt.exact =
+            (framed(&localized(&excerpt.text, map), map, index, is_last) != cut).then(|| cut.to_owned());
+        Some(excerpt)
+    }
+
+    /// The entry's value. Its aliases are looked up among the anchors of `object`, if one is given.
+    pub(crate) fn value(&self, object: Option<Node<'_>>) -> Option<Json> {
+        let anchors =
+            object.into_iter().flat_map(|object| object.anchors().iter().map(move |anchor| (object, anchor)));
+        let mut text: String = anchors
+            .filter(|(_, anchor)| self.text.contains(&format!("*{}", anchor.name)))
+            .map(|(object, anchor)| {
+                format!("- &{} {}\n", anchor.name, super::flow(&object.with_id(anchor.node).to_json()))
+            })
+            .collect();
+        // Braces let it parse whether it came from a block map or from a flow map.
+        let as_block = format!("{text}- {}\n", self.text.replace('\n', "\n  "));
+        text.push_str(&format!("- {{{}\n  }}\n", self.text));
+        let last_value = |text: &str| {
+            super::value_of(text).ok()?.as_array()?.last()?.as_object()?.values().next().cloned()
+        };
+        last_value(&as_block).or_else(|| last_value(&text))
+    }
+
+    /// The text that takes the place of another entry of `map`.
+    pub(super) fn replacement(&self, map: Node<'_>) -> String {
+        match &self.exact {
+            Some(exact) if self.index.is_none() => exact.clone(),
+            _ => localized(&self.text, map),
+        }
+    }
+
+    /// Puts the entry back among `entries`, of which all but `removed` stay.
+    pub(super) fn insertion(&self, entries: &[Entry<'_>], removed: &[bool]) -> Option<Splice> {
+        let staying: Vec<Entry<'_>> =
+            entries.iter().zip(removed).filter(|(_, gone)| !**gone).map(|(entry, _)| *entry).collect();
+        let (first, index) = (staying.first()?, self.index?.min(staying.len()));
+        let (map, text) = (first.map, first.map.text);
+        let at = if map.is_flow() {
+            staying.get(index).map_or_else(|| staying[index - 1].value.span().end, |next| next.start())
+        } else if index > 0 {
+            let down = |at: usize| Some(lines::line_end(text, lines::next_line(text, at)?));
+            (0..self.gap).try_fold(staying[index - 1].last_line_end(), |at, _| down(at))?
+        } else if first.starts_line() {
+            let up = |at: usize| {
+                (at > 0).then(|| lines::line_start(text, at - lines::break_before(text, at).len()))
+            };
+            (0..self.gap).try_fold(lines::line_start(text, first.start()), |at, _| up(at))?
+        } else {
+            first.start()
+        };
+        let framed = || framed(&localized(&self.text, map), map, index, index == staying.len());
+        Some(Splice::insert(at, self.exact.clone().unwrap_or_else(framed)))
+    }
+}
+
+/// The line break and the indent that the entries of `map` have.
+fn margin(map: Node<'_>) -> (&'static str, usize) {
+    let first = map.children().next().unwrap_or(map).span().start;
+    let has_column = map.kind() == Kind::BlockMap || lines::starts_line(map.text, first);
+    (lines::eol_near(map.text, first), if has_column { lines::column(map.text, first) } else { 0 })
+}
+
+fn portable(cut: &str, map: Node<'_>) -> String {
+    let (_, column) = margin(map);
+    let text = cut.replace("\r\n", "\n").replace('\r', "\n");
+    let dedented =
+        text.split('\n').map(|line| &line[line.bytes().take(column).take_while(|&b| b == b' ').count()..]);
+    dedented.collect::<Vec<_>>().join("\n")
+}
+
+fn localized(text: &str, map: Node<'_>) -> String {
+    let (eol, column) = margin(map);
+    let indented = text.split('\n').enumerate().map(|(number, line)| {
+        let indent = if number == 0 || line.is_empty() { 0 } else { column };
+        format!("{:indent$}{line}", "")
+    });
+    indented.collect::<Vec<_>>().join(eol)
+}
+
+/// The entry with the separator that removing it from place `index` takes away.
+fn framed(entry: &str, map: Node<'_>, index: usize, is_last: bool) -> String {
+    if map.is_flow() {
+        let separator = map.flow_style(map, 0).separator();
+        return if is_last { format!("{separator}{entry}") } else { format!("{entry}{separator}") };
+    }
+    let (eol, column) = margin(map);
+    let indent = " ".repeat(column);
+    if index > 0 {
+        format!("{eol}{indent}{entry}")
+    } else if map.own_entries().next().is_some_and(Entry::starts_line) {
+        format!("{indent}{entry}{eol}")
+    } else {
+        format!("{entry}{eol}{indent}")
+    }
+}

@@ -1,0 +1,434 @@
+//! Builds a [`Tree`] from the parser's events, and makes its spans exact.
+
+use std::ops::Range;
+
+use granit_parser::{Chomping, ErrorKind, Event, Parser, ScalarStyle, ScanError, Span, StructureStyle, Tag};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::tree::{Anchor, Kind, Nodes, RawNode, Tree};
+use super::{chunks, lines};
+use crate::diagnostic::{Code, Problem, clip, problem};
+use crate::limits::{ALIAS_NODES, ALIAS_NODES_PER_NODE, MAX_INPUT_BYTES, MAX_NESTING};
+
+/// A scalar of this many bytes counts as one more node when an alias repeats it.
+const BYTES_PER_NODE: usize = 64;
+/// Up to this many keys, comparing each pair is quicker than hashing.
+const FEW_KEYS: usize = 12;
+
+#[derive(Debug, Clone)]
+pub(crate) struct SyntaxError {
+    pub(crate) offset: usize,
+    pub(crate) message: String,
+    help: &'static str,
+    code: Code,
+}
+
+impl SyntaxError {
+    pub(super) fn new(offset: usize, message: impl Into<String>, help: &'static str) -> Self {
+        Self { offset, message: message.into(), help, code: Code::InvalidYaml }
+    }
+
+    fn over_limit(offset: usize, message: String, help: &'static str) -> Self {
+        Self { offset, message, help, code: Code::InputTooLarge }
+    }
+
+    fn too_deep(offset: usize) -> Self {
+        Self::over_limit(
+            offset,
+            format!("nesting is deeper than the limit of {MAX_NESTING}"),
+            "flatten the document",
+        )
+    }
+
+    pub(crate) fn to_problem(&self) -> Problem {
+        problem(self.code, self.message.clone(), self.help)
+    }
+}
+
+impl Tree {
+    /// Parses every document. An error hands the text back.
+    pub(crate) fn parse(text: String) -> Result<Self, (SyntaxError, String)> {
+        let parsed = precheck(&text).and_then(|()| match chunks::parse(&text) {
+            Some(parsed) => Ok(parsed),
+            None => parse_range(&text, 0..text.len()),
+        });
+        match parsed {
+            Ok(parsed) => Ok(Self { text, parsed }),
+            Err(error) => Err((error, text)),
+        }
+    }
+
+    /// Parses a text in which a duplicate key is an error wherever it is.
+    pub(crate) fn parse_unambiguous(text: &str) -> Result<Self, SyntaxError> {
+        let tree = Self::parse(text.to_owned()).map_err(|(error, _)| error)?;
+        match tree.ambiguities().first() {
+            Some(error) => Err(error.clone()),
+            None => Ok(tree),
+        }
+    }
+}
+
+/// Catches what the parser would misread, or explain badly.
+fn precheck(text: &str) -> Result<(), SyntaxError> {
+    if text.len() > MAX_INPUT_BYTES {
+        let message = format!("the text is over the limit of {} MiB", MAX_INPUT_BYTES >> 20);
+        return Err(SyntaxError::over_limit(0, message, "split it into smaller packages"));
+    }
+    if let Some(offset) = memchr::memchr(0, text.as_bytes()) {
+        return Err(SyntaxError::new(offset, "the text holds a NUL byte", "save the file as UTF-8 text"));
+    }
+    let mut markers = memchr::memmem::find_iter(text.as_bytes(), "<<<<<<<");
+    match markers.find(|&at| at == 0 || !lines::break_before(text, at).is_empty()) {
+        Some(at) => Err(SyntaxError::new(at, "this is a merge conflict marker", "resolve the conflict")),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn parse_range(text: &str, range: Range<usize>) -> Result<Nodes, SyntaxError> {
+    let options = granit_parser::options! {
+        max_buffered_comment_events: usize::MAX,
+        emit_anchor_events: true,
+        block_scalar_eof_without_line_feed: true,
+    };
+    let mut builder = Builder { text, base: range.start, last_end: range.start, ..Builder::default() };
+    builder.out.nodes.reserve(range.len() / 12);
+    for event in Parser::new_from_str_with_options(&text[range], options) {
+        let (event, span) = event.map_err(|error| builder.explain(&error))?;
+        builder.take(event, &span)?;
+    }
+    builder.out.comments.sort_by_key(|comment| comment.start);
+    Ok(builder.out)
+}
+
+/// How large and how deep a node is, once its aliases are expanded.
+#[derive(Clone, Copy, Default)]
+struct Extent {
+    size: usize,
+    depth: usize,
+}
+
+struct Open {
+    id: u32,
+    children: usize,
+    anchor_id: usize,
+    extent: Extent,
+}
+
+#[derive(Default)]
+struct Builder<'t> {
+    text: &'t str,
+    /// Where in `text` the parser's offsets start.
+    base: usize,
+    out: Nodes,
+    open: Vec<Open>,
+    /// The end of the last node.
+    last_end: usize,
+    /// The parser's anchor ids, to indices in `out.anchors`.
+    anchors: FxHashMap<usize, usize>,
+    /// The extent of each anchored node that is complete.
+    extents: FxHashMap<usize, Extent>,
+}
+
+impl Builder<'_> {
+    fn range(&self, span: &Span) -> Range<usize> {
+        let range = span.byte_range().unwrap_or_default();
+        self.base + range.start..self.base + range.end
+    }
+
+    fn take(&mut self, event: Event<'_>, span: &Span) -> Result<(), SyntaxError> {
+        let range = self.range(span);
+        match event {
+            Event::Scalar { value, style, anchor_id, tag, .. } => {
+                self.scalar(&value, style, tag.as_deref(), span);
+                self.complete(anchor_id, Extent { size: 1 + value.len() / BYTES_PER_NODE, depth: 0 });
+            }
+            Event::MappingStart { style, anchor_id, .. } => {
+                let kind = if style == StructureStyle::Flow { Kind::FlowMap } else { Kind::BlockMap };
+                self.begin(kind, anchor_id, range.start)?;
+            }
+            Event::SequenceStart { style, anchor_id, .. } => {
+                let kind = if style == StructureStyle::Flow { Kind::FlowList } else { Kind::BlockList };
+                self.begin(kind, anchor_id, range.start)?;
+            }
+            Event::MappingEnd { .. } | Event::SequenceEnd { .. } => self.end(range),
+            Event::Alias { anchor_id, .. } => self.alias(anchor_id, range)?,
+            Event::Anchor { anchor_id, name, .. } => self.anchor(anchor_id, name.into_owned(), range),
+            Event::Comment { .. } => self.out.comments.push(range),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, kind: Kind, range: Range<usize>) -> u32 {
+        // The limit on input keeps offsets and counts within 32 bits.
+        let id = self.out.nodes.len() as u32;
+        let (start, end) = (range.start as u32, range.end as u32);
+        self.out.nodes.push(RawNode { start, end, link: 0, kind, decoded: false, tagged_string: false });
+        if self.open.is_empty() {
+            self.out.documents.push(id);
+        }
+        self.last_end = range.end;
+        id
+    }
+
+    /// In a map, whether the next child is a key.
+    fn expects_key(&self) -> Option<bool> {
+        let open = self.open.last()?;
+        self.out.node(self.text, open.id).is_map().then_some(open.children % 2 == 0)
+    }
+
+    fn complete(&mut self, anchor_id: usize, extent: Extent) {
+        if anchor_id != 0 {
+            self.extents.insert(anchor_id, extent);
+        }
+        if let Some(parent) = self.open.last_mut() {
+            parent.children += 1;
+            parent.extent.size += extent.size;
+            parent.extent.depth = parent.extent.depth.max(extent.depth + 1);
+        }
+    }
+
+    fn scalar(&mut self, value: &str, style: ScalarStyle, tag: Option<&Tag>, span: &Span) {
+        let mut range = self.range(span);
+        let tag_range = span.tag_span().map(|tag| self.range(&tag));
+        let kind = if style.is_omitted() {
+            let at = tag_range.as_ref().map_or_else(|| self.omitted_at(range.start), |tag| tag.end);
+            range = at..at;
+            Kind::Omitted
+        } else if let Some(syntax) = style.block_syntax() {
+            let header = range.start - syntax.header_bytes_before_span as usize;
+            let end =
+                self.block_scalar_end(header..range.end, syntax.content_indent as usize, syntax.chomping);
+            range = header..end;
+            Kind::BlockScalar
+        } else if style.is_single_quoted() {
+            Kind::SingleQuoted
+        } else if style.is_double_quoted() {
+            Kind::DoubleQuoted
+        } else {
+            Kind::Plain
+        };
+        // A key's span takes in its tag, so that the entry starts there.
+        if let Some(tag) = tag_range.filter(|_| self.expects_key() == Some(true)) {
+            range.start = tag.start;
+        }
+        let written = &self.text[range.clone()];
+        let verbatim = match kind {
+            Kind::Omitted => true,
+            Kind::Plain => written == value,
+            Kind::BlockScalar => false,
+            _ => written.get(1..written.len().saturating_sub(1)) == Some(value),
+        };
+        let id = self.push(kind, range);
+        self.out.nodes[id as usize].tagged_string = tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
+        if !verbatim {
+            self.store(id, value.into());
+        }
+    }
+
+    fn store(&mut self, id: u32, value: Box<str>) {
+        let node = &mut self.out.nodes[id as usize];
+        (node.decoded, node.link) = (true, self.out.decoded.len() as u32);
+        self.out.decoded.push(value);
+    }
+
+    /// Where an omitted value would be written: after its `:` or `-`.
+    fn omitted_at(&self, reported: usize) -> usize {
+        let mut at = self.last_end;
+        let indicator = match self.expects_key() {
+            Some(false) => ':',
+            None if !self.open.is_empty() => '-',
+            _ => return reported,
+        };
+        loop {
+            let rest = self.text[at..].trim_start_matches([' ', '\t', '\r', '\n']);
+            at = self.text.len() - rest.len();
+            match rest.chars().next() {
+                Some('#') => at = lines::line_end(self.text, at),
+                Some(c) if c == indicator => return at + 1,
+                _ if indicator == ':' => return self.last_end,
+                _ => return reported,
+            }
+        }
+    }
+
+    /// The parser's span runs on into the next line's indent. Ours stops after the last line
+    /// that is part of the value.
+    fn block_scalar_end(&self, reported: Range<usize>, indent: usize, chomping: Chomping) -> usize {
+        let header_end = lines::line_end(self.text, reported.start);
+        let mut end = reported.end.max(header_end);
+        while end > header_end {
+            let start = lines::line_start(self.text, end);
+            let line = &self.text[start..end];
+            let is_whole = end == lines::line_end(self.text, end);
+            let is_content = line.len() > indent || !line.trim().is_empty();
+            if is_whole && (is_content || (chomping == Chomping::Keep && end < reported.end)) {
+                return end;
+            }
+            end = start - lines::break_before(self.text, start).len();
+        }
+        let header = &self.text[reported.start..header_end];
+        reported.start + header.find([' ', '\t']).unwrap_or(header.len())
+    }
+
+    fn begin(&mut self, kind: Kind, anchor_id: usize, start: usize) -> Result<(), SyntaxError> {
+        if self.open.len() >= MAX_NESTING {
+            return Err(SyntaxError::too_deep(start));
+        }
+        self.out.has_collection_keys |= self.expects_key() == Some(true);
+        // A list that is not indented is reported from after its first dash.
+        let before = self.text[..start].trim_end_matches([' ', '\t']);
+        let after_dash =
+            kind == Kind::BlockList && before.ends_with('-') && self.expects_key() == Some(false);
+        let start = if after_dash { before.len() - 1 } else { start };
+        let id = self.push(kind, start..start);
+        self.open.push(Open { id, children: 0, anchor_id, extent: Extent { size: 1, depth: 1 } });
+        Ok(())
+    }
+
+    fn end(&mut self, closer: Range<usize>) {
+        let Some(open) = self.open.pop() else { return };
+        let inside = self.out.nodes.len() as u32 - open.id - 1;
+        let first_child = self.out.nodes.get(open.id as usize + 1).map(|child| child.start);
+        let node = &mut self.out.nodes[open.id as usize];
+        let bracket = match node.kind {
+            Kind::FlowMap if self.text[node.start as usize..].starts_with('{') => "}",
+            Kind::FlowList => "]",
+            _ => "",
+        };
+        if !bracket.is_empty() && self.text[closer.start..].starts_with(bracket) {
+            self.last_end = closer.start + 1;
+        }
+        node.start = first_child.map_or(node.start, |child| child.min(node.start));
+        node.end = node.start.max(self.last_end as u32);
+        node.link = inside;
+        if matches!(node.kind, Kind::BlockMap | Kind::FlowMap) {
+            self.out.check_keys(self.text, open.id);
+        }
+        self.complete(open.anchor_id, open.extent);
+    }
+
+    fn anchor(&mut self, anchor_id: usize, name: String, range: Range<usize>) {
+        let id = self.out.nodes.len().saturating_sub(1) as u32;
+        self.anchors.insert(anchor_id, self.out.anchors.len());
+        self.out.anchors.push(Anchor { node: id, name, last_use: id });
+        let node = self.out.node(self.text, id);
+        if node.kind() == Kind::Omitted {
+            self.last_end = self.last_end.max(range.end);
+            let raw = &mut self.out.nodes[id as usize];
+            (raw.start, raw.end) = (self.last_end as u32, self.last_end as u32);
+        } else if let Some(value) = node.scalar().filter(|_| self.expects_key() == Some(false)) {
+            // It is a key, whose span takes in its anchor.
+            self.store(id, value.into());
+            let start = &mut self.out.nodes[id as usize].start;
+            *start = (*start).min(range.start as u32);
+        }
+    }
+
+    fn alias(&mut self, anchor_id: usize, range: Range<usize>) -> Result<(), SyntaxError> {
+        let at = range.start;
+        let (Some(&extent), Some(&anchor)) = (self.extents.get(&anchor_id), self.anchors.get(&anchor_id))
+        else {
+            return Err(SyntaxError::new(at, "this alias is inside its own anchor", "write the value out"));
+        };
+        if self.open.len() + extent.depth > MAX_NESTING {
+            return Err(SyntaxError::too_deep(at));
+        }
+        self.out.from_aliases += extent.size;
+        let budget = Nodes::alias_budget(self.out.nodes.len());
+        if self.out.from_aliases > budget {
+            let message = format!("aliases expand past the limit, which is {budget} nodes for this file");
+            return Err(SyntaxError::over_limit(at, message, "nest fewer aliases"));
+        }
+        let id = self.push(Kind::Alias, range);
+        self.out.anchors[anchor].last_use = id;
+        self.out.nodes[id as usize].link = id - self.out.anchors[anchor].node;
+        self.complete(0, extent);
+        Ok(())
+    }
+
+    fn explain(&self, error: &ScanError) -> SyntaxError {
+        let at = self.base + error.marker().byte_offset().unwrap_or(0);
+        let at = if self.text.is_char_boundary(at) { at } else { self.base };
+        let line = &self.text[lines::line_start(self.text, at)..];
+        let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
+        match error.kind() {
+            ErrorKind::RecursionLimitExceeded => SyntaxError::too_deep(at),
+            _ if indent.contains('\t') => {
+                SyntaxError::new(at, "this line is indented with a tab", "indent with spaces")
+            }
+            _ => SyntaxError::new(
+                at,
+                format!("the YAML does not parse: {}", error.info()),
+                "correct the syntax here",
+            ),
+        }
+    }
+}
+
+impl Nodes {
+    pub(super) fn alias_budget(written_nodes: usize) -> usize {
+        ALIAS_NODES + ALIAS_NODES_PER_NODE * written_nodes
+    }
+
+    /// Notes duplicate keys, and a merge key that does not name maps.
+    pub(super) fn check_keys(&mut self, text: &str, map: u32) {
+        let map = self.node(text, map);
+        let mut few = [""; FEW_KEYS];
+        let mut many = FxHashSet::default();
+        let mut found = Vec::new();
+        for (index, entry) in map.own_entries().enumerate() {
+            let (name, at) = (entry.name(), entry.key.span().start);
+            if few[..index.min(FEW_KEYS)].contains(&name) || (index >= FEW_KEYS && !many.insert(name)) {
+                found.push(SyntaxError::new(
+                    at,
+                    format!("duplicate key `{}`", clip(name)),
+                    "remove one of the two",
+                ));
+            } else if name == "<<" && entry.is_merge() && !entry.merged_maps().iter().all(|map| map.is_map())
+            {
+                found.push(SyntaxError::new(
+                    at,
+                    "`<<` merges something that is not a map",
+                    "give it a map or a list of maps",
+                ));
+            }
+            if let Some(slot) = few.get_mut(index) {
+                *slot = name;
+            }
+        }
+        self.ambiguities.extend(found);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn spans(text: &str) -> Vec<String> {
+        let tree = Tree::parse_unambiguous(text).unwrap();
+        let root = tree.documents().next().unwrap();
+        root.own_entries().map(|entry| entry.value.source().to_owned()).collect()
+    }
+
+    #[test]
+    fn spans_end_where_the_value_does() {
+        let text = "a:\n  b: 1 # c\n# d\ne: |  # h\n  x\n\nf:\n- 1\n-\ng: {x: [1] } # c\nh:\ni: |+\n  x\n\nj: >-\n\nk: &k 'v'\n";
+        let want = ["b: 1", "|  # h\n  x", "- 1\n-", "{x: [1] }", "", "|+\n  x\n", ">-", "'v'"];
+        assert_eq!(spans(text), want);
+    }
+
+    #[test]
+    fn ambiguous_text_is_refused_with_its_cause() {
+        for (text, cause) in [
+            ("a: 1\n'a': 2\n", "duplicate key `a`"),
+            ("a:\n\tb: 1\n", "tab"),
+            ("<<<<<<< HEAD\na: 1\n", "merge conflict"),
+            ("a: &a [*a]\n", "its own anchor"),
+            ("a: {<<: 1}\n", "not a map"),
+        ] {
+            let error = Tree::parse_unambiguous(text).unwrap_err();
+            assert!(error.message.contains(cause), "{text}: {}", error.message);
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Keeps an edit from reaching other fields through aliases and merge keys.
+//!
+//! An alias stays if it and its anchor end up equal. Otherwise its own value is written out.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use serde_json::Value as Json;
+
+use super::edit::{Change, Edit, Spelling, apply_to_json};
+use super::tree::{Anchor, Kind, Node};
+use crate::path::{FieldPath, Segment};
+
+impl<'t> Node<'t> {
+    /// The anchors that are written inside this node.
+    pub(super) fn anchors(self) -> &'t [Anchor] {
+        let (all, ids) = (&self.parsed.anchors, self.ids());
+        &all[all.partition_point(|anchor| anchor.node < ids.start)
+            ..all.partition_point(|anchor| anchor.node < ids.end)]
+    }
+
+    fn aliases(self) -> impl Iterator<Item = Self> {
+        let ids = if self.parsed.anchors.is_empty() { 0..0 } else { self.ids() };
+        ids.map(move |id| self.with_id(id)).filter(|node| node.kind() == Kind::Alias)
+    }
+
+    pub(super) fn first_alias(self) -> Option<Range<usize>> {
+        self.aliases().next().map(Node::span)
+    }
+
+    pub(crate) fn has_aliases(self) -> bool {
+        self.first_alias().is_some()
+    }
+
+    /// True if no alias leads into this node or out of it, so that it can be edited alone.
+    pub(crate) fn is_self_contained(self) -> bool {
+        let ids = self.ids();
+        self.anchors().iter().all(|anchor| anchor.last_use < ids.end)
+            && self.aliases().all(|alias| alias.resolved().id >= ids.start)
+    }
+
+    /// The node at `path`, if no alias or merge key is on the way.
+    pub(super) fn written_at(self, path: &[Segment]) -> Option<Self> {
+        path.iter().try_fold(self, |node, segment| {
+            let child = match segment {
+                Segment::Key(key) => node.own_entries().find(|entry| entry.name() == key)?.value,
+                Segment::Index(index) => node.children().nth(*index).filter(|_| node.is_list())?,
+            };
+            (child.kind() != Kind::Alias).then_some(child)
+        })
+    }
+}
+
+/// The edits that can be made where they are written, and those that keep shared values apart.
+pub(super) fn untangle<'e>(root: Node<'_>, edits: &'e [Edit], expected: &Json) -> Cow<'e, [Edit]> {
+    if !root.has_aliases() {
+        return Cow::Borrowed(edits);
+    }
+    let is_direct = |edit: &&Edit| {
+        let Some((last, parents)) = edit.path.0.split_last() else { return false };
+        root.written_at(parents).is_some_and(|parent| match last {
+            Segment::Key(key) => parent.entry(key).is_none_or(|entry| entry.map.id == parent.id),
+            Segment::Index(_) => true,
+        })
+    };
+    let mut direct: Vec<Edit> = edits.iter().filter(is_direct).cloned().collect();
+    let mut walk = Walk { expected, direct: &direct, anchors: FxHashMap::default(), extra: Vec::new() };
+    walk.visit(root, &FieldPath::default());
+    let extra = walk.extra;
+    direct.extend(extra);
+    Cow::Owned(direct)
+}
+
+/// How the aliases and merged keys that `edits` force to be written out are written now.
+pub(crate) fn shared_spellings(root: Node<'_>, edits: &[Edit]) -> Vec<(FieldPath, Spelling)> {
+    let mut expected = root.to_json();
+    apply_to_json(&mut expected, edits);
+    let untangled = untangle(root, edits, &expected);
+    let spellings =
+        untangled.iter().filter(|edit| matches!(edit.change, Change::Set(_))).filter_map(|edit| {
+            let (last, parents) = edit.path.0.split_last()?;
+            let parent = root.written_at(parents)?;
+            let written = match last {
+                Segment::Key(key) => {
+                    parent.entry(key).map(|entry| (entry.map.id == parent.id).then_some(entry.value))?
+                }
+                Segment::Index(index) => parent.children().nth(*index),
+            };
+            let spelling = match written {
+                Some(node) if node.kind() == Kind::Alias => Spelling::of(root, &edit.path)?,
+                Some(_) => return None,
+                None => Spelling(Spelling::MERGED.to_owned()),
+            };
+            Some((edit.path.clone(), spelling))
+        });
+    spellings.collect()
+}
+
+struct Walk<'a> {
+    expected: &'a Json,
+    direct: &'a [Edit],
+    /// The value that each anchor will have, of those that will still be there.
+    anchors: FxHashMap<u32, Cow<'a, Json>>,
+    extra: Vec<Edit>,
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, node: Node<'_>, path: &FieldPath) {
+        let Some(want) = path.get(self.expected) else { return };
+        let is_overwritten = self.direct.iter().any(|edit| edit.path == *path);
+        if node.kind() == Kind::Alias {
+            if !is_overwritten && self.future(node.resolved()) != Some(want) {
+                self.extra.push(Edit::set(path.clone(), want.clone()));
+            }
+            return;
+        }
+        if is_overwritten && node.scalar().is_none() {
+            return;
+        }
+        for (index, item) in node.children().enumerate().take_while(|_| node.is_list()) {
+            self.visit(item, &path.index(index));
+        }
+        for entry in node.own_entries() {
+            if entry.is_merge() {
+                self.note_unedited(entry.value);
+                self.override_merged(node, &entry.merged_maps(), path, want);
+            } else {
+                self.note_unedited(entry.key);
+                self.visit(entry.value, &path.child(Segment::key(entry.name())));
+            }
+        }
+        if node.anchors().first().is_some_and(|anchor| anchor.node == node.id) {
+            self.anchors.insert(node.id, Cow::Borrowed(want));
+        }
+    }
+
+    /// Notes the anchors in a key, or in a map that is written inside a merge key. No edit reaches them.
+    fn note_unedited(&mut self, node: Node<'_>) {
+        for anchor in node.anchors() {
+            self.anchors.insert(anchor.node, Cow::Owned(node.with_id(anchor.node).to_json()));
+        }
+    }
+
+    fn future(&self, anchored: Node<'_>) -> Option<&Json> {
+        self.anchors.get(&anchored.id).map(Cow::as_ref)
+    }
+
+    /// Gives `map` keys of its own where the merged maps will no longer supply the right value.
+    fn override_merged(&mut self, map: Node<'_>, merged: &[Node<'_>], path: &FieldPath, want: &Json) {
+        let value_of = |source: &Node<'_>| self.future(*source).cloned().unwrap_or_else(|| source.to_json());
+        let merged: Vec<Json> = merged.iter().map(value_of).collect();
+        for (key, value) in want.as_object().into_iter().flatten() {
+            let at = path.child(Segment::key(key));
+            let is_written_by = |edit: &Edit| match edit.change {
+                Change::Replace { key: new_key, .. } => {
+                    new_key == key && edit.path.0.split_last().is_some_and(|(_, parents)| parents == path.0)
+                }
+                _ => edit.path == at,
+            };
+            let is_own =
+                map.own_entries().any(|entry| entry.name() == key) || self.direct.iter().any(is_written_by);
+            if !is_own && merged.iter().find_map(|source| source.get(key)) != Some(value) {
+                self.extra.push(Edit::set(at, value.clone()));
+            }
+        }
+    }
+}

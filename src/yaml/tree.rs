@@ -1,0 +1,431 @@
+//! The parsed form of a text: nodes in document order, each with its byte span.
+
+use std::ops::Range;
+
+use serde_json::Value as Json;
+
+use super::{SyntaxError, scalar};
+use crate::path::{FieldPath, Query, Segment, Step};
+
+const TEXT_MAPS: [&str; 2] = ["labels", "annotations"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Plain,
+    /// A null that is not written at all. Its span is empty.
+    Omitted,
+    SingleQuoted,
+    DoubleQuoted,
+    /// `|` or `>`. Its span runs from the header to the end of the last line.
+    BlockScalar,
+    BlockMap,
+    FlowMap,
+    BlockList,
+    FlowList,
+    Alias,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct RawNode {
+    pub(super) start: u32,
+    pub(super) end: u32,
+    /// For a collection, how many nodes it holds at all depths. For an alias, how far back its
+    /// anchor is. For a decoded scalar, its index in `Nodes::decoded`.
+    pub(super) link: u32,
+    pub(super) kind: Kind,
+    /// The scalar's value is not simply its text.
+    pub(super) decoded: bool,
+    /// A tag makes this plain scalar a string.
+    pub(super) tagged_string: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Anchor {
+    pub(super) node: u32,
+    pub(super) name: String,
+    /// The last alias to it, or `node` itself.
+    pub(super) last_use: u32,
+}
+
+/// All that parsing yields. It does not hold the text, so pieces can be parsed apart and joined.
+#[derive(Debug, Default)]
+pub(super) struct Nodes {
+    pub(super) nodes: Vec<RawNode>,
+    pub(super) decoded: Vec<Box<str>>,
+    pub(super) documents: Vec<u32>,
+    pub(super) anchors: Vec<Anchor>,
+    pub(super) comments: Vec<Range<usize>>,
+    pub(super) ambiguities: Vec<SyntaxError>,
+    pub(super) has_collection_keys: bool,
+    /// How many nodes expanding every alias would add.
+    pub(super) from_aliases: usize,
+}
+
+#[derive(Debug)]
+pub(crate) struct Tree {
+    pub(super) text: String,
+    pub(super) parsed: Nodes,
+}
+
+impl Tree {
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub(crate) fn documents(&self) -> impl Iterator<Item = Node<'_>> {
+        self.parsed.documents.iter().map(|&id| self.node(id))
+    }
+
+    pub(crate) fn node(&self, id: u32) -> Node<'_> {
+        self.parsed.node(&self.text, id)
+    }
+
+    /// The spans of the comments, each from its `#`, in order.
+    pub(crate) fn comments(&self) -> &[Range<usize>] {
+        &self.parsed.comments
+    }
+
+    pub(crate) fn starts_line(&self, offset: usize) -> bool {
+        super::lines::starts_line(&self.text, offset)
+    }
+
+    /// Duplicate keys and broken merges. They matter only in documents that we use.
+    pub(crate) fn ambiguities(&self) -> &[SyntaxError] {
+        &self.parsed.ambiguities
+    }
+
+    /// True if a map or list is used as a key, which is how an unquoted `{{ x }}` parses.
+    pub(crate) fn has_collection_keys(&self) -> bool {
+        self.parsed.has_collection_keys
+    }
+}
+
+impl Nodes {
+    pub(super) fn node<'t>(&'t self, text: &'t str, id: u32) -> Node<'t> {
+        Node { text, parsed: self, id }
+    }
+}
+
+/// A node of a [`Tree`]. Reading follows aliases and merge keys.
+#[derive(Clone, Copy)]
+pub(crate) struct Node<'t> {
+    pub(super) text: &'t str,
+    pub(super) parsed: &'t Nodes,
+    pub(super) id: u32,
+}
+
+/// One `key: value` as it is written.
+#[derive(Clone, Copy)]
+pub(super) struct Entry<'t> {
+    pub(super) map: Node<'t>,
+    pub(super) key: Node<'t>,
+    pub(super) value: Node<'t>,
+}
+
+impl<'t> Entry<'t> {
+    pub(super) fn name(self) -> &'t str {
+        self.key.resolved().scalar().unwrap_or_else(|| self.key.source())
+    }
+
+    pub(super) fn is_merge(self) -> bool {
+        self.key.kind() == Kind::Plain && self.key.scalar() == Some("<<")
+    }
+
+    /// The maps that a merge key brings in, strongest first.
+    pub(super) fn merged_maps(self) -> Vec<Node<'t>> {
+        let value = self.value.resolved();
+        if value.is_list() { value.items().collect() } else { vec![value] }
+    }
+}
+
+impl<'t> Node<'t> {
+    fn raw(self) -> RawNode {
+        self.parsed.nodes[self.id as usize]
+    }
+
+    pub(super) fn with_id(self, id: u32) -> Self {
+        Self { id, ..self }
+    }
+
+    pub(crate) fn id(self) -> u32 {
+        self.id
+    }
+
+    pub(super) fn kind(self) -> Kind {
+        self.raw().kind
+    }
+
+    pub(crate) fn span(self) -> Range<usize> {
+        self.raw().start as usize..self.raw().end as usize
+    }
+
+    /// The node as it is written.
+    pub(crate) fn source(self) -> &'t str {
+        &self.text[self.span()]
+    }
+
+    pub(super) fn resolved(self) -> Self {
+        if self.kind() == Kind::Alias { self.with_id(self.id - self.raw().link) } else { self }
+    }
+
+    pub(crate) fn is_map(self) -> bool {
+        matches!(self.kind(), Kind::BlockMap | Kind::FlowMap)
+    }
+
+    pub(crate) fn is_list(self) -> bool {
+        matches!(self.kind(), Kind::BlockList | Kind::FlowList)
+    }
+
+    pub(crate) fn is_flow(self) -> bool {
+        matches!(self.kind(), Kind::FlowMap | Kind::FlowList)
+    }
+
+    pub(crate) fn is_plain(self) -> bool {
+        self.kind() == Kind::Plain && !self.raw().tagged_string
+    }
+
+    pub(crate) fn is_literal_block(self) -> bool {
+        self.kind() == Kind::BlockScalar && self.source().starts_with('|')
+    }
+
+    pub(crate) fn is_null(self) -> bool {
+        self.kind() == Kind::Omitted || (self.is_plain() && self.scalar().is_some_and(scalar::is_null))
+    }
+
+    /// The ids of this node and of all that is written inside it.
+    pub(super) fn ids(self) -> Range<u32> {
+        let inside = if self.is_map() || self.is_list() { self.raw().link } else { 0 };
+        self.id..self.id + 1 + inside
+    }
+
+    pub(super) fn scalar(self) -> Option<&'t str> {
+        let (raw, source) = (self.raw(), self.source());
+        match raw.kind {
+            _ if raw.decoded => Some(&self.parsed.decoded[raw.link as usize]),
+            Kind::Plain | Kind::Omitted => Some(source),
+            Kind::SingleQuoted | Kind::DoubleQuoted => Some(&source[1..source.len() - 1]),
+            _ => None,
+        }
+    }
+
+    /// The text of a scalar other than null, whatever type it would have.
+    pub(crate) fn as_str(self) -> Option<&'t str> {
+        self.scalar().filter(|_| !self.is_null())
+    }
+
+    pub(super) fn children(self) -> impl Iterator<Item = Self> + Clone {
+        let end = self.ids().end;
+        let child = move |id| (id < end).then(|| self.with_id(id));
+        std::iter::successors(child(self.id + 1), move |node| child(node.ids().end))
+    }
+
+    pub(crate) fn items(self) -> impl Iterator<Item = Self> + Clone {
+        self.children().take_while(move |_| self.is_list()).map(Self::resolved)
+    }
+
+    pub(super) fn own_entries(self) -> impl Iterator<Item = Entry<'t>> {
+        let mut children = self.children().take_while(move |_| self.is_map());
+        std::iter::from_fn(move || Some(Entry { map: self, key: children.next()?, value: children.next()? }))
+    }
+
+    /// The entry that gives `key` its value, in this map or in one merged into it.
+    pub(super) fn entry(self, key: &str) -> Option<Entry<'t>> {
+        let mut merge = None;
+        for entry in self.own_entries() {
+            let name = entry.name();
+            if name == "<<" && entry.is_merge() {
+                merge = Some(entry);
+            } else if name == key {
+                return Some(entry);
+            }
+        }
+        merge?.merged_maps().into_iter().find_map(|map| map.entry(key))
+    }
+
+    pub(crate) fn get(self, key: &str) -> Option<Self> {
+        self.entry(key).map(|entry| entry.value.resolved())
+    }
+
+    pub(crate) fn get_str(self, key: &str) -> Option<&'t str> {
+        self.get(key)?.as_str()
+    }
+
+    pub(crate) fn get_in(self, keys: &[&str]) -> Option<Self> {
+        keys.iter().try_fold(self, |node, key| node.get(key))
+    }
+
+    /// The items of the list at `keys`. There are none if it is not a list.
+    pub(crate) fn items_in(self, keys: &[&str]) -> impl Iterator<Item = Self> + use<'t> {
+        self.get_in(keys).into_iter().flat_map(Self::items)
+    }
+
+    /// The keys and values of a map, merged ones included.
+    pub(crate) fn entries(self) -> Vec<(&'t str, Self)> {
+        let (mut entries, mut merged) = (Vec::new(), Vec::new());
+        for entry in self.own_entries() {
+            if entry.is_merge() {
+                merged.extend(entry.merged_maps().into_iter().flat_map(Self::entries));
+            } else {
+                entries.push((entry.name(), entry.value.resolved()));
+            }
+        }
+        if !merged.is_empty() {
+            let mut seen: rustc_hash::FxHashSet<&str> = entries.iter().map(|(key, _)| *key).collect();
+            entries.extend(merged.into_iter().filter(|(key, _)| seen.insert(key)));
+        }
+        entries
+    }
+
+    pub(super) fn child(self, segment: &Segment) -> Option<Self> {
+        match segment {
+            Segment::Key(key) => self.get(key),
+            Segment::Index(index) => self.items().nth(*index),
+        }
+    }
+
+    pub(crate) fn at(self, path: &FieldPath) -> Option<Self> {
+        path.0.iter().try_fold(self, Self::child)
+    }
+
+    /// The nodes that a query of keys, indices and `[*]` matches.
+    pub(crate) fn matches(self, query: &Query) -> Vec<(FieldPath, Self)> {
+        let mut found = Vec::new();
+        self.match_steps(&query.0, &mut FieldPath::default(), &mut found);
+        found
+    }
+
+    fn match_steps(self, steps: &[Step], path: &mut FieldPath, found: &mut Vec<(FieldPath, Self)>) {
+        let Some((step, rest)) = steps.split_first() else { return found.push((path.clone(), self)) };
+        let mut descend = |segment, child: Self| {
+            path.0.push(segment);
+            child.match_steps(rest, path, found);
+            path.0.pop();
+        };
+        match step {
+            Step::Key(key) => self.get(key).into_iter().for_each(|child| descend(Segment::key(key), child)),
+            Step::Wildcard if self.is_map() => {
+                self.entries().into_iter().for_each(|(key, child)| descend(Segment::key(key), child));
+            }
+            _ => {
+                let wanted = |index: &usize| {
+                    *step == Step::Wildcard || step.names(None) == Some(Segment::Index(*index))
+                };
+                let items = self.items().enumerate().filter(|(index, _)| wanted(index));
+                items.for_each(|(index, child)| descend(Segment::Index(index), child));
+            }
+        }
+    }
+
+    /// What to point at for a finding about `path`: its scalar value, else the last key that exists.
+    pub(crate) fn pointer(self, path: &FieldPath) -> Range<usize> {
+        let (mut node, mut span) = (self, self.span());
+        for segment in &path.0 {
+            let Some(child) = node.child(segment) else { return span };
+            span = match segment {
+                Segment::Key(key) => node.key_span(key).unwrap_or(span),
+                Segment::Index(_) => child.span(),
+            };
+            node = child;
+        }
+        if node.as_str().is_some() { node.span() } else { span }
+    }
+
+    /// Where the word at byte `offset` of a scalar's value is written. Quoting, folding and indents
+    /// only add characters or change white space, so the value's other characters are found in order.
+    pub(crate) fn span_of_offset(self, offset: usize) -> Option<Range<usize>> {
+        let (before, rest) = self.scalar()?.split_at_checked(offset)?;
+        let lead = match self.kind() {
+            Kind::BlockScalar => self.source().find(['\n', '\r'])?,
+            Kind::SingleQuoted | Kind::DoubleQuoted => 1,
+            _ => 0,
+        };
+        let mut written = self.source()[lead..].char_indices();
+        let wanted = before.chars().filter(|c| !c.is_whitespace()).chain(rest.trim_start().chars().next());
+        let (at, _) = wanted.map(|c| written.find(|(_, other)| *other == c)).last()??;
+        let start = self.span().start + lead + at;
+        let word = self.text[start..self.span().end]
+            .find([' ', '\n', '\r', '}', ')'])
+            .unwrap_or(self.span().end - start);
+        Some(start..start + word.max(1))
+    }
+
+    pub(crate) fn key_span(self, key: &str) -> Option<Range<usize>> {
+        self.entry(key).map(|entry| entry.key.span())
+    }
+
+    /// Where `inner` is written inside this node.
+    pub(crate) fn path_to(self, inner: Self) -> Option<FieldPath> {
+        let (mut node, mut path) = (self, FieldPath::default());
+        while node.id != inner.id {
+            let holds = |child: &Self| child.ids().contains(&inner.id);
+            if node.is_list() {
+                let (index, child) = node.children().enumerate().find(|(_, child)| holds(child))?;
+                path.0.push(Segment::Index(index));
+                node = child;
+            } else {
+                let entry = node.own_entries().find(|entry| holds(&entry.value))?;
+                if !entry.is_merge() {
+                    path.0.push(Segment::key(entry.name()));
+                }
+                node = entry.value;
+            }
+        }
+        Some(path)
+    }
+
+    /// The scalar, or alias to one, that the comment at `offset` stands beside.
+    pub(crate) fn scalar_before_comment(self, offset: usize) -> Option<Self> {
+        let ids = self.ids();
+        let nodes = &self.parsed.nodes[ids.start as usize..ids.end as usize];
+        let before = nodes.partition_point(|node| node.start as usize <= offset).checked_sub(1)?;
+        let node = self.with_id(ids.start + u32::try_from(before).ok()?);
+        let between = if node.kind() == Kind::BlockScalar {
+            self.text
+                .get(node.span().start..offset)?
+                .trim_start_matches(|c: char| "|>+-".contains(c) || c.is_ascii_digit())
+        } else {
+            self.text.get(node.span().end..offset)?
+        };
+        (between.chars().all(|c| " \t,".contains(c)) && node.resolved().scalar().is_some()).then_some(node)
+    }
+
+    pub(crate) fn to_json(self) -> Json {
+        self.json(false)
+    }
+
+    /// The value that this node would have at `path` of an object.
+    pub(super) fn to_json_at(self, path: &FieldPath) -> Json {
+        let key = |from_end: usize| match path.0.iter().nth_back(from_end) {
+            Some(Segment::Key(key)) => key.as_ref(),
+            _ => "",
+        };
+        self.json(self.is_text_under(key(0), TEXT_MAPS.contains(&key(1))))
+    }
+
+    /// True in places where Kubernetes has only strings, so that `name: 1e3` is not a number.
+    fn is_text_under(self, key: &str, in_text_map: bool) -> bool {
+        if self.is_map() {
+            TEXT_MAPS.contains(&key)
+        } else {
+            in_text_map || key == "name" || key.ends_with("amespace")
+        }
+    }
+
+    fn json(self, as_text: bool) -> Json {
+        if self.is_map() {
+            let entries = self.entries();
+            let mut map = serde_json::Map::with_capacity(entries.len());
+            for (key, value) in entries {
+                map.insert(key.to_owned(), value.json(value.is_text_under(key, as_text)));
+            }
+            return Json::Object(map);
+        }
+        match self.resolved().as_str() {
+            _ if self.is_list() => self.items().map(Self::to_json).collect(),
+            Some(text) if as_text || !self.resolved().is_plain() => Json::from(text),
+            Some(text) => scalar::typed(text),
+            None if self.kind() == Kind::Alias => self.resolved().json(as_text),
+            None => Json::Null,
+        }
+    }
+}
