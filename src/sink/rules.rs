@@ -17,7 +17,7 @@ pub(super) struct Placed<'a, T> {
 
 pub(super) enum Text<'a> {
     Fixed(&'a str),
-    Templated(Placed<'a, Template<'a>>),
+    Templated(Box<Placed<'a, Template<'a>>>),
 }
 
 pub(super) struct Choice<'a> {
@@ -192,7 +192,7 @@ impl<'a> Compiler<'a, '_> {
     fn choice(&mut self, selector: &'a Selector, path: FieldPath, variables: &[&str]) -> Option<Choice<'a>> {
         let reported = self.problems.len();
         let mut text = |source: &'a str, path| match source.contains('{') {
-            true => self.template(source, path, variables).map(Text::Templated),
+            true => self.template(source, path, variables).map(Box::new).map(Text::Templated),
             false => Some(Text::Fixed(source)),
         };
         let name = selector.name.as_deref().and_then(|source| text(source, path.key("name")));

@@ -1,0 +1,15 @@
+# yaml-language-server: $schema=../../schema/sinkmapping.json
+apiVersion: fn.kpt.dev/v1alpha1
+kind: SinkMapping
+metadata:
+  name: sinks
+  annotations:
+    config.kubernetes.io/local-config: "true"
+spec:
+  defaultNamespace: demo
+  onDeferred: keep
+  rules:
+  - match: {group: my.batch.job, kind: JobDefinition}
+    siblings:
+      runner: {apiVersion: v1, kind: Service, labels: {app: job-runner}}
+    url: "http://{{ runner.spec.clusterIP }}:{{ runner.spec.ports[0].port }}/{{ object.metadata.uid }}"

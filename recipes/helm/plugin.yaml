@@ -1,0 +1,9 @@
+# Helm 4 takes a post-renderer only as a plugin.
+apiVersion: v1
+type: postrenderer/v1
+name: resolve-sinks
+version: 0.1.0
+runtime: subprocess
+runtimeConfig:
+  platformCommand:
+  - command: resolve-sinks
