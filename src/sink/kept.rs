@@ -52,7 +52,7 @@ impl Case<'_> {
         let found: Vec<&Object<'_>> =
             alike.iter().filter(|id| may_be_it(id)).map(|&id| &index.objects[id]).collect();
         if found.is_empty() {
-            self.warnings.extend(alike.iter().find_map(|&id| near_miss(target.key, index.key(id))));
+            self.warnings.extend(alike.iter().find_map(|&id| near_miss(target.key, index.key(id), index.objects[id].api_version)));
         } else if target.key.kind == SERVICE {
             let port =
                 if self.destination.ca_certs.is_some_and(|pem| !pem.is_empty()) { "443" } else { "80" };
@@ -101,7 +101,7 @@ fn may_share_namespace(a: Key<'_>, b: Key<'_>) -> bool {
     a.namespace.zip(b.namespace).is_none_or(|(a, b)| a == b || has_placeholder(a) || has_placeholder(b))
 }
 
-fn near_miss(wanted: Key<'_>, other: Key<'_>) -> Option<Problem> {
+fn near_miss(wanted: Key<'_>, other: Key<'_>, api_version: &str) -> Option<Problem> {
     let same = (other.kind == wanted.kind, may_share_namespace(other, wanted), other.name == wanted.name);
     let help = match same {
         (true, true, false) if is_typo(wanted.name, other.name) => {
@@ -109,13 +109,13 @@ fn near_miss(wanted: Key<'_>, other: Key<'_>) -> Option<Problem> {
         }
         (true, false, true) => format!("if you mean that one, write `namespace: {}`", other.namespace?),
         (false, true, true) => {
-            format!("if you mean that one, which is a {}, correct `apiVersion` and `kind`", other.kind)
+            format!("if you mean that one, write `apiVersion: {api_version}` and `kind: {}`", other.kind.kind)
         }
         _ => return None,
     };
     Some(problem(
         Code::NearMiss,
-        format!("{wanted} ({}) is not in the input, but {other} is", wanted.kind),
+        format!("{wanted} ({}) is not in the input, but {other} ({}) is", wanted.kind, other.kind),
         help,
     ))
 }

@@ -1,0 +1,6 @@
+apiVersion: v1
+<<<<<<< HEAD
+kind: A
+=======
+kind: B
+>>>>>>> other

@@ -1,0 +1,4 @@
+{{- if .Values.on }}
+apiVersion: v1
+kind: A
+{{- end }}

@@ -1,0 +1,4 @@
+apiVersion: v1
+kind: A
+spec:
+	a: 1

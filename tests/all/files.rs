@@ -1,0 +1,108 @@
+//! The walk, encodings, and writes that fail half-way.
+
+use std::fs;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+
+use crate::support::{Dir, PING_AND_TASK, mapping, task_rule};
+
+const RENDER: &str = "resolve-sinks render --config sinks.txt";
+
+/// A directory with `count` files that each need a change.
+fn pending(count: usize) -> Dir {
+    let dir = Dir::new();
+    dir.write("sinks.txt", mapping(&task_rule("http://h/{{ ref.name }}")));
+    (0..count).for_each(|number| dir.write(&format!("{number}.yaml"), PING_AND_TASK.replace("demo", &format!("n{number}"))));
+    dir
+}
+
+#[test]
+fn a_write_keeps_the_mode_and_leaves_other_files_untouched() {
+    let dir = pending(1);
+    dir.write("other.yaml", "{apiVersion: v1, kind: A}");
+    fs::set_permissions(dir.path("0.yaml"), fs::Permissions::from_mode(0o750)).unwrap();
+    let stamp = || fs::metadata(dir.path("other.yaml")).map(|it| (it.ino(), it.modified().unwrap())).unwrap();
+    let before = stamp();
+    dir.ok(RENDER);
+    assert_eq!(dir.sink_uri("0.yaml"), "http://h/nightly");
+    assert_eq!((fs::metadata(dir.path("0.yaml")).unwrap().mode() & 0o777, stamp()), (0o750, before));
+}
+
+#[test]
+fn one_read_only_file_stops_every_write() {
+    let dir = pending(3);
+    let before = dir.snapshot();
+    dir.run(&format!("chmod a-w 2.yaml; {RENDER}")).exits(2).says("2.yaml cannot be written: it is read-only");
+    assert_eq!(dir.snapshot(), before);
+    dir.ok(&format!("chmod u+w 2.yaml; {RENDER}; {RENDER} --check"));
+}
+
+/// A limit on file size fails a write as a full disk does, or kills the process in the middle of one.
+#[test]
+fn a_failed_write_or_a_kill_tears_no_file_and_the_next_run_finishes() {
+    for (signal, is_killed) in [("trap '' XFSZ;", false), ("", true)] {
+        let dir = pending(3);
+        dir.edit("1.yaml", "spec:\n", &format!("# {}\nspec:\n", "x".repeat(20_000)));
+        let before = dir.snapshot();
+        let ran = dir.run(&format!("{signal} ulimit -c 0; ulimit -f 8; {RENDER}"));
+        assert_eq!(ran.code == 2, !is_killed, "{}", ran.stderr);
+        let after = dir.snapshot();
+        assert!(before.iter().all(|(name, bytes)| after[name] == *bytes));
+        assert_eq!(after.len() > before.len(), is_killed);
+        dir.ok(&format!("{RENDER}; {RENDER} --check"));
+        assert!(dir.snapshot().keys().eq(before.keys()));
+    }
+}
+
+#[test]
+fn the_walk_skips_ignored_files_symlinks_patches_and_templates() {
+    let dir = pending(1);
+    let broken = "apiVersion: v1\nkind: [";
+    dir.write(".gitignore", "build/\n");
+    dir.write("sub/.krmignore", "draft.yaml\n");
+    dir.write("chart/Chart.yaml", "{apiVersion: v2, name: chart}");
+    dir.write("app/Kptfile", "{apiVersion: kpt.dev/v1, kind: Kptfile}");
+    dir.write("app/kustomization.yaml", "patches: [{path: ../patch.yaml}]");
+    dir.write("tsconfig.json", "// not JSON\n{");
+    for file in ["build/a.yaml", "sub/draft.yaml", "chart/templates/a.yaml", "patch.yaml", "notes.txt"] {
+        dir.write(file, broken);
+    }
+    symlink("notes.txt", dir.path("link.yaml")).unwrap();
+    symlink("build", dir.path("linked")).unwrap();
+    assert_eq!(dir.ok(RENDER).stderr, "rewrote 0.yaml\n");
+    dir.write("sub/other.yaml", format!("note: '{{{{ x }}}}'\n{broken}"));
+    dir.run(RENDER).exits(2).says("sub/other.yaml:3");
+}
+
+#[test]
+fn a_kustomize_tree_is_left_alone_but_its_kept_refs_are_checked() {
+    let dir = Dir::example("overlays");
+    let before = dir.snapshot();
+    dir.ok("resolve-sinks render; resolve-sinks render --config sinks/sinks.yaml").says("skipped base");
+    assert_eq!(dir.snapshot(), before);
+    dir.ok("resolve-sinks check --strict");
+    dir.ok("resolve-sinks render --config sinks/sinks.yaml --set defaultNamespace=x base").says("rewrote base/source.yaml");
+    dir.write("base/more.yaml", PING_AND_TASK.replace("example.com/v1, kind: Task", "apps/v1, kind: Deployment"));
+    dir.run("resolve-sinks check").exits(1).says("not-addressable");
+}
+
+#[test]
+fn utf_16_is_read_everywhere_and_written_back_as_it_came() {
+    let utf_16 = |text: &str| -> Vec<u8> { format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect() };
+    let (clean, dir) = (Dir::new(), Dir::new());
+    let live = "apiVersion: example.com/v1\nkind: Task\nmetadata: {name: nightly, namespace: demo, uid: u}\n";
+    for (file, text) in [("a.yaml", PING_AND_TASK), ("sinks.txt", &mapping(&task_rule("http://h/{{ object.metadata.uid }}"))), ("live.txt", live)] {
+        clean.write(file, text);
+        dir.write(file, utf_16(text));
+    }
+    [&clean, &dir].map(|dir| dir.ok(&format!("{RENDER} --observed live.txt")));
+    assert_eq!(clean.sink_uri("a.yaml"), "http://h/u");
+    assert_eq!(dir.snapshot()["a.yaml"], utf_16(&clean.read("a.yaml")));
+    dir.write("a.yaml", b"apiVersion: v1\nkind: caf\xe9\n");
+    dir.run(RENDER).exits(2).says("a.yaml:2:10").says("not UTF-8");
+}
+
+#[test]
+fn a_file_that_two_paths_name_is_planned_once() {
+    let dir = pending(1);
+    assert_eq!(dir.ok(&format!("{RENDER} . ./0.yaml \"$PWD\"")).stderr, "rewrote 0.yaml\n");
+}
