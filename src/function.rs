@@ -61,7 +61,7 @@ fn output(stdout: Vec<u8>, findings: Vec<Finding>) -> FunctionOutput {
 /// Refuses input for which an answer could be taken to mean "delete everything".
 pub(crate) fn read_input(input: File) -> Result<Source, Vec<Problem>> {
     let source = Source::parse(input).map_err(|unparsed| unparsed.problems)?;
-    let is_list = |document: Node<'_>| document.get("items").is_some();
+    let is_list = |document: Node<'_>| document.get("items").is_some_and(Node::is_list);
     let (message, help) = match source.resource_list() {
         Some(list) => match list.get_str("apiVersion").unwrap_or_default() {
             version if !LIST_VERSIONS.contains(&version) => (

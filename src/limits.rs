@@ -15,9 +15,11 @@ pub(crate) const MAX_TEMPLATE_DEPTH: usize = 200;
 pub(crate) const TEMPLATE_FUEL: u64 = 50_000;
 pub(crate) const TEMPLATE_RECURSION: usize = 100;
 pub(crate) const MAX_RENDERED_BYTES: usize = 64 << 10;
+/// It also bounds how deep a Go template that calls itself can nest.
+pub(crate) const GO_TEMPLATE_FUEL: u64 = 5_000;
 /// The longest string that a step of a Go template may produce.
 pub(crate) const MAX_GO_VALUE_BYTES: usize = 4 << 10;
-pub(crate) const MAX_REGEX_BYTES: usize = 32 << 10;
+pub(crate) const MAX_REGEX_BYTES: usize = 256 << 10;
 
 pub(crate) const MAX_PATH_BYTES: usize = 1 << 10;
 pub(crate) const MAX_PATH_NESTING: usize = 6;

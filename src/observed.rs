@@ -98,7 +98,17 @@ impl Memory {
                 self.recorded.iter().find(is_it).map(|recorded| recorded.value.clone())
             }
         };
-        let Some(value) = value else { return Ok(None) };
+        let Some(value) = value else {
+            let message = || {
+                format!(
+                    "the observed {} no longer has `{path}`, so its recorded value is dropped",
+                    source.key()
+                )
+            };
+            let dropped = |_| problem(Code::StaleObserved, message(), "observe it again once it has one");
+            self.warnings.extend(self.recorded.iter().find(is_it).map(dropped));
+            return Ok(None);
+        };
         if matches!(live, Live::Unavailable) {
             let message = format!(
                 "{} is absent or not ready in the observed state, so its recorded `{path}` stays",

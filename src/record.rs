@@ -95,7 +95,7 @@ pub(crate) struct MutationRecord {
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) token: Option<String>,
     pub(crate) from: Reason,
-    /// How many packages above this object's a run must start to see the ApplyTimeMutation.
+    /// How many directories above this object's file a run must start to see the ApplyTimeMutation.
     #[serde(default, skip_serializing_if = "is_default")]
     pub(crate) above: usize,
     /// The entry was there before we came.

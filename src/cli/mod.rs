@@ -4,6 +4,7 @@ mod args;
 mod input;
 mod output;
 mod progress;
+mod walk;
 mod write;
 
 use std::io::{self, IsTerminal};
@@ -12,10 +13,11 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use args::{Arguments, Command, FindingsFormat, Rewrite, Settings, WiresFormat};
 use clap::{CommandFactory, Parser};
-use input::{Reader, Walked};
+use input::Reader;
 use output::{note, plural, print, print_styled};
 use progress::Progress;
-use resolve_sinks::{Options, Report, Severity, Task};
+use resolve_sinks::{Code, Options, Report, Severity, Task};
+use walk::Walked;
 
 /// More threads than this gain nothing, and each reserves address space.
 const MAX_THREADS: usize = 8;
@@ -74,7 +76,7 @@ fn run_task(task: Task, paths: &[PathBuf], settings: Settings) -> Result<(Report
     let reader = Reader::default();
     let options = options(settings, &reader)?;
     let progress = Progress::start("reading");
-    let mut walked = reader.walk(paths)?;
+    let mut walked = walk::read_paths(paths, options.config.is_some(), &reader)?;
     progress.now(format!("resolving {}", plural(walked.paths.len(), "file")));
     let read = |name: &str| {
         reader
@@ -88,6 +90,16 @@ fn run_task(task: Task, paths: &[PathBuf], settings: Settings) -> Result<(Report
         note(&format!(
             "skipped {directory}: kustomize has not built its objects yet; run resolve-sinks as its transformer"
         ));
+    }
+    let mut templates = report
+        .findings
+        .iter()
+        .filter(|finding| finding.code == Code::TemplateSkipped)
+        .filter_map(|finding| finding.location.as_ref());
+    match (templates.next(), templates.count()) {
+        (Some(first), 0) => note(&format!("skipped {first}: it is a template")),
+        (Some(first), more) => note(&format!("skipped {first} and {more} more: they are templates")),
+        _ => {}
     }
     Ok((report, walked))
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use resolve_sinks::Change;
 use tempfile::TempPath;
 
-use super::input::Walked;
+use super::walk::Walked;
 
 const TEMPORARY_PREFIX: &str = ".resolve-sinks-";
 const TEMPORARY_SUFFIX: &str = ".partial";

@@ -8,7 +8,8 @@ use super::url::Url;
 use super::{BROKER, BROKER_CLASS, EVENTING, FLOWS, MESSAGING, SERVING, SINKS};
 use crate::diagnostic::{Code, Problem, clip, problem};
 use crate::mapping::Encryption;
-use crate::resource::{GroupKind, Key, Object, SERVICE};
+use crate::path::FieldPath;
+use crate::resource::{GroupKind, Key, Object, SERVICE, group_of};
 use crate::suggest;
 
 /// The host and path of an address. NS and N are the target's namespace and name.
@@ -164,6 +165,15 @@ impl Target<'_> {
     }
 }
 
+/// The fields of the object that its address is made from.
+pub(crate) fn inputs(object: &Object<'_>) -> Vec<FieldPath> {
+    let ports = (0..object.node.items_in(&["spec", "ports"]).count()).filter(|_| object.kind == SERVICE);
+    let ports = ports.map(|at| FieldPath::of(&["spec", "ports"]).index(at).key("port"));
+    ports
+        .chain([FieldPath::annotation(BROKER_CLASS), FieldPath::of(&["spec", "channelTemplate", "kind"])])
+        .collect()
+}
+
 /// The DNS name of a core Service, with the port that it really has.
 pub(crate) fn of_service(target: &Target<'_>, https: bool, cluster: &Cluster<'_>) -> Result<String, Problem> {
     let (scheme, default_port) = if https { ("https", "443") } else { ("http", "80") };
@@ -187,6 +197,10 @@ pub(crate) fn of_service(target: &Target<'_>, https: bool, cluster: &Cluster<'_>
             },
         )?),
     };
+    if let Some(port) = port.filter(|port| port.parse::<u16>().is_err()) {
+        let message = format!("the port of {}, `{}`, is not a number", target.key, clip(port));
+        return Err(problem(Code::NoAddress, message, "fill it in before this function runs"));
+    }
     let port = port.map(|port| format!(":{port}")).unwrap_or_default();
     Ok(format!(
         "{scheme}://{}.{}.svc.{}{port}",
@@ -220,16 +234,15 @@ pub(crate) fn predict(
     let backing = CHANNEL_BACKED.iter().find(|row| row.0 == kind).map(|row| row.1);
     let mut class = None;
     if backing.is_some() {
-        let own = target
-            .object
-            .and_then(|object| object.node.get_in(&["spec", "channelTemplate", "kind"])?.as_str());
+        let template = |key| target.object?.node.get_in(&["spec", "channelTemplate", key])?.as_str();
+        let own = template("kind");
         let channel = target.setting(
             own,
             cluster.channel_kind(namespace),
             ("channelKind", SHIPPED_CHANNEL_KIND),
             warnings,
         )?;
-        kind = GroupKind::new(MESSAGING, channel);
+        kind = GroupKind::new(template("apiVersion").map_or(MESSAGING, group_of), channel);
     } else if kind == BROKER {
         let own = target
             .object

@@ -48,6 +48,10 @@ pub(crate) fn join(address: &str, relative: &str) -> Result<(String, Option<Prob
             "move the path into the rule's `url`, or supply the value with `--observed`",
         ));
     }
+    if !Url::split(&plain_result).has_host() {
+        let message = format!("`uri: {}` leaves the URL with no host", clip(relative));
+        return Err(problem(Code::InvalidUrl, message, "start it with one `/`, or none"));
+    }
     let (before, after) = (Url::split(&plain.base), Url::split(&plain_result));
     let keeps_path = after
         .path

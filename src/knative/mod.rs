@@ -19,4 +19,5 @@ const SINKS: &str = "sinks.knative.dev";
 const SERVING: &str = "serving.knative.dev";
 
 pub(crate) const BROKER: GroupKind<'static> = GroupKind::new(EVENTING, "Broker");
+pub(crate) const PING_SOURCE: GroupKind<'static> = GroupKind::new(SOURCES, "PingSource");
 const BROKER_CLASS: &str = "eventing.knative.dev/broker.class";

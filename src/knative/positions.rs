@@ -15,10 +15,12 @@ pub(crate) struct Traits {
     pub(crate) same_namespace: bool,
     pub(crate) takes_audience: bool,
     pub(crate) takes_ca_certs: bool,
+    /// The webhook refuses any `CACerts`, where others would only be pruned.
+    pub(crate) refuses_ca_certs: bool,
     /// The webhook checks `CACerts`.
     pub(crate) validated: bool,
     /// `reply: {}` means no reply.
-    pub(crate) empty_is_absent: bool,
+    pub(crate) empty_reply_is_absent: bool,
     /// A key of `spec` without which no event goes anywhere.
     pub(crate) required: Option<&'static str>,
 }
@@ -28,8 +30,9 @@ const PLAIN: Traits = Traits {
     same_namespace: false,
     takes_audience: true,
     takes_ca_certs: true,
+    refuses_ca_certs: false,
     validated: true,
-    empty_is_absent: false,
+    empty_reply_is_absent: false,
     required: None,
 };
 const SOURCE: Traits = Traits { required: Some("sink"), ..PLAIN };
@@ -53,9 +56,9 @@ const HOLDERS: &[(&str, &str, &[&str], Traits)] = &[
     (SOURCES, "RabbitmqSource", &[SINK], Traits { fixed: true, ..URI_ONLY }),
     (EVENTING, "Trigger", &[SUBSCRIBER, DEAD_LETTERS], Traits { required: Some("subscriber"), ..PLAIN }),
     (EVENTING, "Broker", &[DEAD_LETTERS], PLAIN),
-    (EVENTING, "EventTransform", &[SINK], Traits { takes_ca_certs: false, ..SAME_NAMESPACE }),
+    (EVENTING, "EventTransform", &[SINK], Traits { takes_ca_certs: false, refuses_ca_certs: true, ..SAME_NAMESPACE }),
     (EVENTING, "RequestReply", &[DEAD_LETTERS], SAME_NAMESPACE),
-    (MESSAGING, "Subscription", &[SUBSCRIBER, REPLY, DEAD_LETTERS], Traits { empty_is_absent: true, ..PLAIN }),
+    (MESSAGING, "Subscription", &[SUBSCRIBER, REPLY, DEAD_LETTERS], Traits { empty_reply_is_absent: true, ..PLAIN }),
     (MESSAGING, "Channel", &[DEAD_LETTERS, TEMPLATE_DEAD_LETTERS], Traits { fixed: true, ..SAME_NAMESPACE }),
     (MESSAGING, "InMemoryChannel", &[DEAD_LETTERS], PLAIN),
     (MESSAGING, "KafkaChannel", &[DEAD_LETTERS], PLAIN),

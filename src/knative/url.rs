@@ -57,15 +57,15 @@ impl<'u> Url<'u> {
     }
 }
 
+pub(crate) fn starts_with_hex_pair(text: &str) -> bool {
+    text.get(..2).is_some_and(|hex| hex.bytes().all(|b| b.is_ascii_hexdigit()))
+}
+
 /// Says why Go would not parse `text`.
 pub(crate) fn check_syntax(text: &str) -> Result<Url<'_>, String> {
     let url = Url::split(text);
     let (host, port) = url.host_and_port();
-    let bad_escape = |part: &str| {
-        part.split('%')
-            .skip(1)
-            .any(|rest| !rest.get(..2).is_some_and(|hex| hex.bytes().all(|b| b.is_ascii_hexdigit())))
-    };
+    let bad_escape = |part: &str| !part.split('%').skip(1).all(starts_with_hex_pair);
     if text.contains(|c: char| c.is_ascii_control()) {
         Err("it holds a line break or another control character".to_owned())
     } else if let Some(c) = host.chars().find(|c| " \\^`{|}".contains(*c)) {

@@ -52,6 +52,12 @@ impl<'r> Reference<'r> {
                 "a ref needs `apiVersion`, `kind` and `name`",
             ));
         };
+        if let Some(group) = text("apiVersion").filter(|text| text.contains('.') && !text.contains('/')) {
+            return Err(invalid(
+                format!("`apiVersion: {}` has no version", clip(group)),
+                "add one, such as `/v1`",
+            ));
+        }
         if text("group").is_some_and(|given| given != group) {
             return Err(invalid("`ref.group` and `ref.apiVersion` disagree", "keep one of them"));
         }
@@ -123,4 +129,15 @@ pub(crate) fn has_placeholder(text: &str) -> bool {
     text.split('$').skip(1).any(|rest| rest.starts_with(after_dollar))
         || text.split_once('<').is_some_and(|(_, rest)| rest.contains('>'))
         || text.contains("{{")
+}
+
+/// As [`has_placeholder`], but a lower-case `$batch` or `$filter` is a real part of a URL.
+pub(crate) fn url_has_placeholder(url: &str) -> bool {
+    let pieces = url.split('$').enumerate().map(|(number, piece)| match number {
+        1.. if !piece.starts_with(|c: char| c.is_ascii_lowercase()) || url.starts_with('$') => {
+            format!("${piece}")
+        }
+        _ => piece.to_owned(),
+    });
+    url.contains(['$', '<', '{']) && has_placeholder(&pieces.collect::<String>())
 }

@@ -131,6 +131,10 @@ impl<'a> Mapping<'a> {
             );
         }
         for (key, text, at) in string_entries(object, path) {
+            if object.name == KNATIVE_MAPPING && !key.contains('.') && !settings::is_setting(key) {
+                problems.push(object.flag(&at, not_a_rule(key)));
+                continue;
+            }
             let not_text = || {
                 problem(
                     Code::InvalidMapping,
@@ -165,13 +169,7 @@ impl<'a> Mapping<'a> {
                 let rules = if imports { &mut self.knative_rules } else { &mut self.left_to_knative };
                 rules.push(KnativeRule::new(key, text.unwrap_or_default(), Some((*object, at))));
             } else if imports {
-                let message = format!("`{}` is not a rule, so it is skipped", clip(key));
-                problems.push(
-                    object.flag(
-                        &at,
-                        problem(Code::UnknownKey, message, "write the key as `Kind.version.group`"),
-                    ),
-                );
+                problems.push(object.flag(&at, not_a_rule(key)));
             }
         }
     }
@@ -217,6 +215,15 @@ impl<'a> Mapping<'a> {
             raise_warnings(problems);
         }
     }
+}
+
+/// Knative skips such a key of its mapping, and so do we.
+fn not_a_rule(key: &str) -> Problem {
+    problem(
+        Code::UnknownKey,
+        format!("`{}` is not a rule, so it is skipped", clip(key)),
+        "write the key as `Kind.version.group`",
+    )
 }
 
 pub(crate) fn raise_warnings(problems: &mut [Problem]) {

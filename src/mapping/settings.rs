@@ -51,6 +51,10 @@ pub(super) fn is_rule_key(key: &str) -> bool {
     key.contains('.') && !key.starts_with("knative.")
 }
 
+pub(super) fn is_setting(key: &str) -> bool {
+    SETTINGS.iter().any(|(name, _)| *name == key)
+}
+
 pub(super) fn set(spec: &mut Spec, key: &str, text: &str) -> Result<(), Problem> {
     let Some((_, setter)) = SETTINGS.iter().find(|(name, _)| *name == key) else {
         let advice = suggest::advice(key, SETTINGS.iter().map(|(name, _)| *name));

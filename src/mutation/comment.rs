@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::{Declared, Entry, SourceRef};
 use crate::diagnostic::{Code, Problem, clip, problem};
 use crate::path::{self, FieldPath};
-use crate::record::Reason;
-use crate::resource::{Index, Object, Source};
+use crate::record::{MutationRecord, Reason};
+use crate::resource::{Index, Object, SECRET, Source};
 use crate::yaml::{self, Edit, Spelling};
 
 const MARKER: &str = "apply-time-mutation";
@@ -20,13 +20,15 @@ fn invalid(message: impl Into<String>, help: &str) -> Problem {
 fn is_meant(source: &Source, comment: &Range<usize>) -> bool {
     let text = source.tree.text();
     let body = text[comment.clone()].trim_start_matches(['#', ' ', '\t']);
-    if !body.contains(MARKER) {
+    if !body.contains([':', '$']) {
         return false;
     }
-    match body.strip_prefix(MARKER) {
-        Some(rest) => rest.starts_with(':') || rest.contains("${"),
-        // On a line of its own, this is a field that was commented out.
-        None => body.contains("# apply-time-mutation:") && !source.tree.starts_line(comment.start),
+    let folded = body.to_ascii_lowercase().replace('_', "-");
+    match folded.split_once(MARKER) {
+        Some(("", rest)) => rest.starts_with(':') || rest.contains("${"),
+        // On a line of its own, this is prose or a field that was commented out.
+        Some((_, rest)) => rest.contains("${") && !source.tree.starts_line(comment.start),
+        None => false,
     }
 }
 
@@ -63,6 +65,7 @@ pub(crate) struct Compiled {
 pub(crate) fn compile(
     object: &Object<'_>,
     comments: &[Range<usize>],
+    recorded: &[MutationRecord],
     index: &Index<'_>,
     problems: &mut Vec<Problem>,
 ) -> Compiled {
@@ -71,7 +74,7 @@ pub(crate) fn compile(
         let path =
             object.node.scalar_before_comment(comment.start).and_then(|node| object.node.path_to(node));
         let added = match &path {
-            Some(path) => compiled.add(object, path, comment, index),
+            Some(path) => compiled.add(object, path, comment, recorded, index),
             None => {
                 Err(invalid("this `apply-time-mutation` comment is beside a key", "put it beside a value"))
             }
@@ -89,6 +92,7 @@ impl Compiled {
         object: &Object<'_>,
         path: &FieldPath,
         comment: &Range<usize>,
+        recorded: &[MutationRecord],
         index: &Index<'_>,
     ) -> Result<(), Problem> {
         let text = body(&object.source.tree.text()[comment.clone()])?;
@@ -96,13 +100,15 @@ impl Compiled {
         let is_lone = literals == ["", ""];
         let first = self.declared.len();
         let token = |number: usize| format!("${{ref{}}}", first + number);
-        let mut was = None;
+        let written = object.node.at(path).and_then(yaml::Node::as_str);
+        let mut was = placeholder(recorded, path, written.unwrap_or_default());
         if !is_lone {
             let tokens = (0..references.len()).map(token).chain([String::new()]);
             let value: String =
                 literals.iter().zip(tokens).map(|(literal, token)| format!("{literal}{token}")).collect();
-            if object.node.at(path).and_then(yaml::Node::as_str) != Some(&value) {
-                was = Spelling::of(object.node, path);
+            if written != Some(&value) {
+                // Annotations are shown where a Secret's data is not.
+                was = was.or_else(|| Spelling::of(object.node, path)).filter(|_| object.kind != SECRET);
                 self.edits.push(Edit::set(path.clone(), value));
             }
         }
@@ -124,6 +130,16 @@ impl Compiled {
     }
 }
 
+/// What the author had in the field before we wrote `written` there. Its token tells, even if the
+/// field has moved within a list.
+fn placeholder(recorded: &[MutationRecord], path: &FieldPath, written: &str) -> Option<Spelling> {
+    let is_it = |record: &&MutationRecord| match &record.token {
+        Some(token) => written.contains(token),
+        None => record.path == path.to_string(),
+    };
+    recorded.iter().filter(|record| record.was.is_some()).find(is_it)?.was.clone()
+}
+
 /// The text after the marker, without its quotes.
 fn body(comment: &str) -> Result<String, Problem> {
     let text = comment
@@ -134,7 +150,13 @@ fn body(comment: &str) -> Result<String, Problem> {
         .ok_or_else(|| invalid("this comment does not start with `apply-time-mutation:`", GRAMMAR))?
         .trim();
     let Some(quote) = text.chars().next().filter(|c| matches!(c, '"' | '\'')) else {
-        return Ok(text.to_owned());
+        let remark = || {
+            invalid(
+                "a second comment follows, and would become part of the value",
+                "move it to a line of its own, or put the text in quotes",
+            )
+        };
+        return (!text.contains(" # ")).then(|| text.to_owned()).ok_or_else(remark);
     };
     // Quotes inside a JSONPath are often not escaped, so what is not valid YAML is taken as it stands.
     let as_yaml = yaml::value_of(text).ok().and_then(|value| value.as_str().map(str::to_owned));

@@ -95,7 +95,9 @@ pub(crate) struct Entry {
 }
 
 fn same_path(a: &str, b: &str) -> bool {
-    a == b || Query::parse(a).is_ok_and(|a| Query::parse(b) == Ok(a))
+    // Only quotes give a path a second spelling.
+    let may_be_respelt = || a.contains(['\'', '"']) || b.contains(['\'', '"']);
+    a == b || (may_be_respelt() && Query::parse(a).is_ok_and(|a| Query::parse(b) == Ok(a)))
 }
 
 impl Entry {
@@ -112,6 +114,12 @@ impl Entry {
         self.token() == token && self.targets(path)
     }
 
+    /// kpt's own function leaves out a namespace that we fill in.
+    pub(super) fn lacks_only_the_namespace_of(&self, other: &Self) -> bool {
+        let source_ref = SourceRef { namespace: None, ..other.source_ref.clone() };
+        self.does_the_same_as(&Self { source_ref, ..other.clone() })
+    }
+
     pub(super) fn does_the_same_as(&self, other: &Self) -> bool {
         self.fills(&other.target_path, other.token())
             && self.source_ref.key() == other.source_ref.key()
@@ -124,8 +132,8 @@ impl Entry {
 pub(crate) struct Declared {
     pub(crate) entry: Entry,
     pub(crate) reason: Reason,
-    /// See [`crate::record::MutationRecord`].
-    pub(crate) above: usize,
+    /// These two are for the [`crate::record::MutationRecord`]. A stream does not tell `above`.
+    pub(crate) above: Option<usize>,
     pub(crate) was: Option<Spelling>,
     pub(crate) blame: Blame,
 }
@@ -151,6 +159,6 @@ impl Blame {
 
 impl Declared {
     pub(crate) fn new(entry: Entry, reason: Reason, object: usize, path: FieldPath) -> Self {
-        Self { entry, reason, above: 0, was: None, blame: Blame { object, path, span: None } }
+        Self { entry, reason, above: None, was: None, blame: Blame { object, path, span: None } }
     }
 }

@@ -63,36 +63,28 @@ impl Ledger {
     /// Makes `declared` ours, and drops our other entries for which `is_gone` holds.
     pub(crate) fn settle(&mut self, declared: Vec<Declared>, is_gone: impl Fn(&MutationRecord) -> bool) {
         let mut claimed = vec![false; self.lines.len()];
-        let earlier: Vec<MutationRecord> = self.lines.iter().filter_map(|line| line.record.clone()).collect();
         for Declared { entry, reason, above, was, blame } in declared {
             let asked = |line: &Line| line.entry.does_the_same_as(&entry);
             if self.lines.iter().zip(&claimed).any(|(line, claimed)| *claimed && asked(line)) {
                 continue;
             }
-            // A sink never takes over what another author wrote for a purpose of their own.
+            // Only a comment takes over an entry that another author wrote for a purpose of their own.
             let can_take = |line: &Line| {
                 line.entry.fills(&entry.target_path, entry.token())
-                    && (reason != Reason::Sink || line.record.is_some() || asked(line))
+                    && (reason == Reason::Comment
+                        || line.record.is_some()
+                        || asked(line)
+                        || line.entry.lacks_only_the_namespace_of(&entry))
             };
             let at = (0..self.lines.len()).find(|&at| !claimed[at] && can_take(&self.lines[at]));
             let old = at.map(|at| &self.lines[at]);
-            // The author's placeholder outlives edits to the comment, and is recorded once for its field.
-            let is_recorded = self
-                .lines
-                .iter()
-                .zip(&claimed)
-                .any(|(line, claimed)| *claimed && line.entry.targets(&entry.target_path));
-            let placeholder = earlier
-                .iter()
-                .filter(|record| entry.targets(&record.path))
-                .find_map(|record| record.was.clone());
             let record = MutationRecord {
                 path: entry.target_path.clone(),
                 token: entry.token().map(str::to_owned),
                 adopted: old.is_some_and(|old| old.record.as_ref().is_none_or(|record| record.adopted)),
-                was: placeholder.or(was).filter(|_| reason == Reason::Comment && !is_recorded),
+                above: above.or_else(|| Some(old?.record.as_ref()?.above)).unwrap_or_default(),
                 from: reason,
-                above,
+                was,
             };
             let entry = old.filter(|old| asked(old)).map_or_else(|| entry.clone(), |old| old.entry.clone());
             let line = Line { entry, place: old.and_then(|old| old.place), record: Some(record), blame };
@@ -112,18 +104,24 @@ impl Ledger {
     }
 
     /// The fields that the entries of other authors, comments and objects will overwrite.
-    pub(crate) fn overwritten_fields(&self, object: &Object<'_>) -> Vec<FieldPath> {
+    pub(crate) fn overwritten_fields(&self, object: &Object<'_>) -> Vec<(FieldPath, Entry)> {
         let not_sinks = self
             .lines
             .iter()
             .filter(|line| line.record.as_ref().is_none_or(|record| record.from != Reason::Sink));
-        let queries: Vec<Query> =
-            not_sinks.filter_map(|line| Query::parse(&line.entry.target_path).ok()).collect();
+        let queries: Vec<(Query, &Entry)> = not_sinks
+            .filter_map(|line| Some((Query::parse(&line.entry.target_path).ok()?, &line.entry)))
+            .collect();
         if queries.is_empty() {
             return Vec::new();
         }
         let value = object.node.to_json();
-        queries.iter().flat_map(|query| query.places(&value)).collect()
+        queries
+            .iter()
+            .flat_map(|(query, entry)| {
+                query.places(&value).into_iter().map(|field| (field, (*entry).clone()))
+            })
+            .collect()
     }
 
     pub(crate) fn records(&self) -> Vec<MutationRecord> {

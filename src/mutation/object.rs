@@ -51,7 +51,7 @@ pub(crate) fn compile(
         let source = &mut entry.source_ref;
         match source.default_namespace(target, index).and_then(|()| source.follow_rename(target, index)) {
             Ok(()) => {
-                let above = packages.levels_to(target.id, object.id);
+                let above = packages.levels_between(target, object);
                 declared.push(Declared {
                     above,
                     ..Declared::new(entry, Reason::Object(object.name.to_owned()), object.id, path)

@@ -126,12 +126,7 @@ fn find_source<'a>(key: Key<'_>, role: &str, index: &Index<'a>) -> Result<&'a Ob
 }
 
 fn parse(what: &str, path: &str) -> Result<Query, Problem> {
-    let query = Query::parse(path).and_then(|query| {
-        match query.0.iter().any(crate::path::Step::calls_rfc_function) {
-            true => Err("it has none of RFC 9535's functions; compare with `==`".to_owned()),
-            false => Ok(query),
-        }
-    });
+    let query = Query::parse(path).and_then(|query| query.check_for_applier().map(|()| query));
     query.map_err(|why| {
         problem(Code::InvalidPath, format!("the applier cannot read the `{what}` `{}`", clip(path)), why)
     })

@@ -1,5 +1,6 @@
 //! Paths into an object: concrete ones, and JSONPath queries in the applier's dialect.
 
+mod applier;
 mod query;
 mod select;
 

@@ -167,8 +167,8 @@ pub(super) fn bracketed(inner: &str, lenient: bool) -> Result<Step, String> {
         Ok(Step::Selector(inner.to_owned()))
     } else if inner.starts_with(['\'', '"']) {
         quoted_key(inner).map(Step::Key).ok_or_else(|| format!("`{inner}` is not a quoted key"))
-    } else if inner.is_empty() {
-        Err("`[]` is empty".to_owned())
+    } else if inner.is_empty() || inner.trim() != inner {
+        Err(format!("`[{inner}]` is empty, or has spaces"))
     } else {
         Ok(Step::Key(inner.to_owned()))
     }

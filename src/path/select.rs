@@ -5,6 +5,7 @@ use jsonpath_rust::query::js_path_process;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
+use super::applier::RFC_FUNCTIONS;
 use super::query::{bracketed, closing_bracket, unquoted};
 use super::{FieldPath, Query, Segment, Step};
 use crate::limits::MAX_PATH_MATCHES;
@@ -73,13 +74,6 @@ impl Step {
             _ => Vec::new(),
         }
     }
-
-    /// True for a filter that calls one of RFC 9535's functions, which the applier lacks.
-    pub(crate) fn calls_rfc_function(&self) -> bool {
-        let Self::Filter(condition) = self else { return false };
-        let bare: String = unquoted(condition).map(|(_, c)| c).collect();
-        ["match(", "search(", "count(", "value("].iter().any(|call| bare.contains(call))
-    }
 }
 
 fn by_rfc<'j>(query: &str, value: &'j Json) -> Result<Vec<(Segment, &'j Json)>, String> {
@@ -122,7 +116,7 @@ impl Condition {
             }
         }
         condition.rfc.push_str(&text[copied..]);
-        if Step::Filter(text.to_owned()).calls_rfc_function() && text.contains('{') {
+        if RFC_FUNCTIONS.iter().any(|name| text.contains(&format!("{name}("))) && text.contains('{') {
             return Err("a regular expression in a filter may not repeat with `{n}`".to_owned());
         }
         Ok(condition)

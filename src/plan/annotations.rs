@@ -99,7 +99,7 @@ impl Change<'_> {
             .into_iter()
             .filter_map(|path| Some((path.clone(), Spelling::of(object.node, &path)?)))
             .collect();
-        if object.node.has_aliases() && object.node.is_self_contained() {
+        if object.node.has_aliases() {
             let with_record = annotation_edits(object, vec![(RECORD, Some(String::new()))], None);
             found.splice(0..0, yaml::shared_spellings(object.node, &[edits, &with_record].concat()));
         }

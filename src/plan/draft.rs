@@ -95,7 +95,8 @@ fn draft<'a>(
     let is_owned_below = job.packages.is_owned_below(object.id);
     let comments =
         requests.comments.get(&object.id).filter(|_| !is_owned_below).map_or(&[][..], Vec::as_slice);
-    let comment::Compiled { mut declared, edits } = comment::compile(object, comments, index, problems);
+    let comment::Compiled { mut declared, edits } =
+        comment::compile(object, comments, &record.mutations, index, problems);
     let commented: Vec<String> = declared.iter().map(|declared| declared.entry.target_path.clone()).collect();
     declared.extend(requests.declared.get(&object.id).into_iter().flatten().cloned());
     if is_owned_below {
@@ -114,14 +115,14 @@ fn draft<'a>(
         Reason::Sink => false,
         Reason::Comment => !is_owned_below && (job.trust.comments || commented.contains(&entry.path)),
         Reason::Object(name) if requests.left_alone.contains(name.as_str()) => false,
-        // One in a parent package is out of sight, not gone, when a subpackage is rendered.
+        // One further up is out of sight, not gone, when a subdirectory is rendered.
         Reason::Object(name) => {
             requests.compiled.contains(name.as_str())
-                || (job.trust.objects && job.packages.depth(object.id) >= entry.above)
+                || (job.trust.objects && job.packages.depth(object).unwrap_or_default() >= entry.above)
         }
     };
     ledger.settle(declared, is_gone);
-    let holder = Holder { destinations, overwritten: ledger.overwritten_fields(object) };
+    let holder = Holder::new(destinations, ledger.overwritten_fields(object));
     let is_broken = problems.iter().any(|problem| problem.is_error());
     (holder, Some(Box::new(Draft { record, annotation, ledger, edits, is_broken })))
 }

@@ -13,9 +13,12 @@ use crate::yaml::{self, Edit};
 
 pub(crate) fn restore(sources: &[&Source]) -> Plan {
     let objects = Object::all_of(sources);
+    // Without kustomize's history, the name that the author wrote would name nothing.
+    let follows_renames = objects.iter().all(|object| object.history().is_empty());
     let restored = parallel::map(&objects, |object| {
         let mut problems = Vec::new();
-        let rewrite = object.annotation(RECORD).map(|_| restore_object(object, &mut problems));
+        let rewrite =
+            object.annotation(RECORD).map(|_| restore_object(object, follows_renames, &mut problems));
         (rewrite.transpose().map_err(|problem| problems.push(problem)).ok().flatten(), problems)
     });
     let (rewrites, problems): (Vec<_>, Vec<_>) = restored.into_iter().unzip();
@@ -25,11 +28,15 @@ pub(crate) fn restore(sources: &[&Source]) -> Plan {
     Plan { splices, problems, wires: Vec::new() }
 }
 
-fn restore_object(object: &Object<'_>, problems: &mut Vec<Problem>) -> Result<Rewrite, Problem> {
+fn restore_object(
+    object: &Object<'_>,
+    follows_renames: bool,
+    problems: &mut Vec<Problem>,
+) -> Result<Rewrite, Problem> {
     let (record, annotation) = (Record::read(object)?, Annotation::read(object)?);
     let (mut edits, mut spellings) = (Vec::new(), Vec::new());
     for destination in Destination::find(object, None, &record.sinks, problems) {
-        let written = Written::restored(object, &destination);
+        let written = Written::restored(object, &destination, follows_renames);
         edits.extend(written.edits);
         spellings.extend(written.spellings);
         problems.extend(written.problems);
@@ -57,7 +64,13 @@ fn restore_object(object: &Object<'_>, problems: &mut Vec<Problem>) -> Result<Re
         lines: &ledger.lines,
     };
     change.write(object, &mut edits, &mut spellings)?;
+    // In a List, an anchor or alias that comes back may reach into another object.
+    let has_shared_text =
+        object.annotation(RECORD).is_some_and(|text| text.contains('*') || text.contains(" &"));
+    if has_shared_text && object.document().id() != object.node.id() {
+        return Ok(Rewrite::with_others(object, edits, spellings));
+    }
     let mut value = object.node.to_json();
     yaml::apply_to_json(&mut value, &edits);
-    Rewrite::new(object, edits, &spellings, &value)
+    Rewrite::new(object, edits, spellings, &value)
 }

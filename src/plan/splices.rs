@@ -13,8 +13,9 @@ use crate::yaml::{self, Edit, Spelling, Splice};
 pub(super) struct Rewrite {
     object: usize,
     splices: Vec<Splice>,
-    /// The edits of an object that shares nodes with others. Those are made together, on their document.
-    entangled: Vec<Edit>,
+    /// What an object that shares nodes with others needs. That is done for them together, on their document.
+    edits: Vec<Edit>,
+    spellings: Vec<(FieldPath, Spelling)>,
 }
 
 fn refusal(object: &Object<'_>, span: Range<usize>) -> Problem {
@@ -31,7 +32,7 @@ impl Rewrite {
     pub(super) fn new(
         object: &Object<'_>,
         edits: Vec<Edit>,
-        spellings: &[(FieldPath, Spelling)],
+        spellings: Vec<(FieldPath, Spelling)>,
         value: &Json,
     ) -> Result<Self, Problem> {
         let annotations = value["metadata"]["annotations"]
@@ -50,11 +51,20 @@ impl Rewrite {
             return Err(object.flag(&FieldPath::of(&["metadata", "annotations"]), too_large));
         }
         if !object.node.is_self_contained() {
-            return Ok(Self { object: object.id, splices: Vec::new(), entangled: edits });
+            return Ok(Self::with_others(object, edits, spellings));
         }
         let splices =
-            yaml::rewrite(object.node, &edits, spellings, value).map_err(|span| refusal(object, span))?;
-        Ok(Self { object: object.id, splices, entangled: Vec::new() })
+            yaml::rewrite(object.node, &edits, &spellings, value).map_err(|span| refusal(object, span))?;
+        Ok(Self { object: object.id, splices, edits: Vec::new(), spellings: Vec::new() })
+    }
+
+    /// For an object that shares nodes with others of its document, or is about to.
+    pub(super) fn with_others(
+        object: &Object<'_>,
+        edits: Vec<Edit>,
+        spellings: Vec<(FieldPath, Spelling)>,
+    ) -> Self {
+        Self { object: object.id, splices: Vec::new(), edits, spellings }
     }
 }
 
@@ -68,33 +78,36 @@ pub(super) fn by_source(
     let mut rewrites = rewrites.into_iter().peekable();
     let of_source = sources.iter().map(|source| {
         let (mut splices, mut entangled) = (Vec::new(), Vec::new());
-        while let Some(rewrite) =
+        while let Some(mut rewrite) =
             rewrites.next_if(|rewrite| std::ptr::eq(objects[rewrite.object].source, *source))
         {
-            splices.extend(rewrite.splices);
-            entangled.extend(rewrite.entangled.into_iter().map(|edit| (&objects[rewrite.object], edit)));
+            splices.append(&mut rewrite.splices);
+            entangled.extend((!rewrite.edits.is_empty()).then(|| (&objects[rewrite.object], rewrite)));
         }
-        for edits in entangled.chunk_by(|(a, _), (b, _)| a.document().id() == b.document().id()) {
-            splices.extend(in_document(edits).map_err(|problem| problems.push(problem)).unwrap_or_default());
+        for rewrites in entangled.chunk_by(|(a, _), (b, _)| a.document().id() == b.document().id()) {
+            splices
+                .extend(in_document(rewrites).map_err(|problem| problems.push(problem)).unwrap_or_default());
         }
         splices
     });
     of_source.collect()
 }
 
-fn in_document(edits: &[(&Object<'_>, Edit)]) -> Result<Vec<Splice>, Problem> {
-    let (first, document) = (edits[0].0, edits[0].0.document());
-    let mut rooted: Vec<Edit> = Vec::new();
-    for edits in edits.chunk_by(|(a, _), (b, _)| a.id == b.id) {
-        let object = edits[0].0;
+fn in_document(rewrites: &[(&Object<'_>, Rewrite)]) -> Result<Vec<Splice>, Problem> {
+    let (first, document) = (rewrites[0].0, rewrites[0].0.document());
+    let (mut edits, mut spellings) = (Vec::new(), Vec::new());
+    for (object, rewrite) in rewrites {
         let place = document.path_to(object.node).ok_or_else(|| refusal(object, object.node.span()))?;
-        rooted.extend(
-            edits
+        edits.extend(
+            rewrite
+                .edits
                 .iter()
-                .map(|(_, edit)| Edit { path: place.join(&edit.path.0), change: edit.change.clone() }),
+                .map(|edit| Edit { path: place.join(&edit.path.0), change: edit.change.clone() }),
         );
+        spellings
+            .extend(rewrite.spellings.iter().map(|(path, spelling)| (place.join(&path.0), spelling.clone())));
     }
     let mut expected = document.to_json();
-    yaml::apply_to_json(&mut expected, &rooted);
-    yaml::rewrite(document, &rooted, &[], &expected).map_err(|span| refusal(first, span))
+    yaml::apply_to_json(&mut expected, &edits);
+    yaml::rewrite(document, &edits, &spellings, &expected).map_err(|span| refusal(first, span))
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::package::Tree;
-use super::reading::{self, file_name, is_kustomization};
+use super::reading::{self, KUSTOMIZATIONS, file_name, is_kustomization, joined};
 use super::{Harvest, Run, Task};
 use crate::diagnostic::{Code, Problem};
 use crate::mapping::Layer;
@@ -37,19 +37,27 @@ impl Run<'_> {
         let mut harvest = Harvest::default();
         let sources = reading::parse_all(files, &mut harvest.problems);
         // An ApplyTimeMutation may be in a file that was not named.
-        harvest.absorb(self.tree(Tree::flat(sources, Trust { comments: true, objects: false })));
+        harvest.absorb(self.tree(Tree::flat("", sources, Trust { comments: true, objects: false })));
         harvest
     }
 
     pub(super) fn directory(&self, root: &str, mut files: Vec<File>) -> Harvest {
         let mut harvest = Harvest::default();
-        let patches = reading::patches(&files);
+        let above = self.kustomizations_above(root);
+        let patches = reading::patches(files.iter().chain(&above));
         files.retain(|file| !patches.contains(&file.name));
         let kptfiles = directories(&files, |name| file_name(name) == "Kptfile");
         let mut kustomized = &directories(&files, is_kustomization) - &kptfiles;
+        let is_below_one =
+            |file: &File| (self.read)(&joined(parent_directory(&file.name), "Kptfile")).is_err();
         match self.task {
             Task::Restore => kustomized.clear(),
-            Task::Render | Task::Explain if self.options.has_config() => drop(kustomized.remove(root)),
+            Task::Render | Task::Explain if self.options.has_config() => {
+                kustomized.retain(|directory| directory != root)
+            }
+            _ if !kptfiles.contains(root) && above.iter().any(is_below_one) => {
+                kustomized.extend([root.to_owned()])
+            }
             _ => {}
         }
         let (theirs, ours): (Vec<File>, Vec<File>) =
@@ -68,13 +76,23 @@ impl Run<'_> {
 
         let sources = reading::parse_all(ours, &mut harvest.problems);
         let trees = match self.task == Task::Restore || self.options.has_config() {
-            true => vec![Tree::flat(sources, Trust::all(true))],
-            false => trees(sources, &kptfiles),
+            true => vec![Tree::flat(root, sources, Trust::all(true))],
+            false => trees(root, sources, &kptfiles),
         };
         parallel::map_owned(trees, |tree| self.tree(tree))
             .into_iter()
             .for_each(|found| harvest.absorb(found));
         harvest
+    }
+
+    /// The kustomizations in the directories that `root` passes through.
+    fn kustomizations_above(&self, root: &str) -> Vec<File> {
+        let is_on_the_way = |directory: &&str| {
+            !directory.ends_with("..") && (!directory.is_empty() || !root.starts_with(['/', '.']))
+        };
+        let directories = ancestors(root).skip(1).take_while(is_on_the_way);
+        let names = directories.flat_map(|directory| KUSTOMIZATIONS.map(|name| joined(directory, name)));
+        names.filter_map(|name| Some(File::new(&name, (self.read)(&name).ok()?))).collect()
     }
 
     /// The objects of a kustomization are not final, so only the refs that no mapping resolves are judged.
@@ -98,6 +116,14 @@ impl Run<'_> {
         // A base cannot tell which overlays use it, so a finding must hold under each of their mappings.
         let choices: Vec<Option<Object<'_>>> =
             if mappings.is_empty() { vec![None] } else { mappings.into_iter().map(Some).collect() };
+        for mapping in choices.iter().filter(|_| !units.is_empty()) {
+            let problems =
+                self.plan_flat(&[], &self.options.layers(mapping.map(Layer::Object))).problems.into_iter();
+            harvest.problems.extend(
+                problems
+                    .filter(|problem| matches!(problem.code, Code::InvalidMapping | Code::InvalidTemplate)),
+            );
+        }
         let units: Vec<Vec<&Source>> = units.into_values().collect();
         let found = parallel::map(&units, |sources| {
             let under = |mapping: &Option<Object<'_>>| {
@@ -125,7 +151,7 @@ impl Run<'_> {
 }
 
 /// Each outermost package with all below it, and the files that are in none.
-fn trees(sources: Vec<Source>, kptfiles: &BTreeSet<String>) -> Vec<Tree> {
+fn trees(root: &str, sources: Vec<Source>, kptfiles: &BTreeSet<String>) -> Vec<Tree> {
     let outside_kpt = sources.iter().filter(|source| enclosing(kptfiles, &source.name).next().is_none());
     let mut packages = kptfiles.clone();
     packages.extend(
@@ -138,13 +164,13 @@ fn trees(sources: Vec<Source>, kptfiles: &BTreeSet<String>) -> Vec<Tree> {
         grouped.entry(enclosing(&packages, &source.name).last()).or_default().push(source);
     }
     let trees = grouped.into_iter().map(|(outermost, sources)| match outermost {
-        Some(_) => {
+        Some(outermost) => {
             let inside =
                 sources.iter().flat_map(|source| enclosing(&packages, &source.name)).collect::<BTreeSet<_>>();
             let packages = inside.into_iter().map(str::to_owned).collect();
-            Tree { sources, packages, trust: Trust::all(true) }
+            Tree { root: outermost.to_owned(), sources, packages, trust: Trust::all(true) }
         }
-        None => Tree::flat(sources, Trust::all(true)),
+        None => Tree::flat(root, sources, Trust::all(true)),
     });
     trees.collect()
 }

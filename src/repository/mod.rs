@@ -81,7 +81,6 @@ pub struct Report {
     pub exit_code: u8,
 }
 
-/// Reads a file that a Kptfile names.
 type ReadFile<'r> = dyn Fn(&str) -> io::Result<Vec<u8>> + Sync + 'r;
 
 /// What all the packages of a run share.
@@ -118,7 +117,8 @@ pub fn is_input_file(file_name: &str) -> bool {
         || [".yaml", ".yml", ".json"].iter().any(|ending| file_name.ends_with(ending))
 }
 
-/// Does `task` for each input. `read` fetches the config files that a Kptfile's step names.
+/// Does `task` for each input. `read` fetches other files by name: the config that a Kptfile's step
+/// names, and a kustomization above a directory.
 pub fn run_files(
     task: Task,
     inputs: Vec<Input>,

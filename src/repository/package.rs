@@ -19,6 +19,7 @@ use crate::resource::{File, KPTFILE, Object, Packages, Source};
 
 /// Files that are rendered together.
 pub(super) struct Tree {
+    pub(super) root: String,
     /// In order of name, so that the files below a directory are neighbours.
     pub(super) sources: Vec<Source>,
     /// The directories that are packages. With none, the files are one package.
@@ -28,23 +29,21 @@ pub(super) struct Tree {
 
 /// One run of the planner.
 struct Pass {
-    /// None for a tree with no packages.
-    directory: Option<String>,
+    directory: String,
     /// Which of the Kptfile's steps for this function supplies the config.
     step: Option<usize>,
 }
 
 impl Tree {
-    pub(super) fn flat(sources: Vec<Source>, trust: Trust) -> Self {
-        Self { sources, packages: BTreeSet::new(), trust }
+    pub(super) fn flat(root: &str, sources: Vec<Source>, trust: Trust) -> Self {
+        Self { root: root.to_owned(), sources, packages: BTreeSet::new(), trust }
     }
 
-    fn below(&self, directory: Option<&str>) -> Range<usize> {
-        let Some(prefix) =
-            directory.filter(|directory| !directory.is_empty()).map(|directory| format!("{directory}/"))
-        else {
+    fn below(&self, directory: &str) -> Range<usize> {
+        if directory == self.root {
             return 0..self.sources.len();
-        };
+        }
+        let prefix = format!("{directory}/");
         let start = self.sources.partition_point(|source| source.name < prefix);
         start..start + self.sources[start..].partition_point(|source| source.name.starts_with(&prefix))
     }
@@ -68,16 +67,14 @@ impl Tree {
         // In reverse order of name, a directory comes after all those below it.
         for (number, directory) in self.packages.iter().enumerate().rev() {
             let steps = self.kptfile(directory).map_or(0, |kptfile| kptfile::our_steps(&kptfile).len());
-            passes
-                .extend((0..steps).map(|step| Pass { directory: Some(directory.clone()), step: Some(step) }));
+            passes.extend((0..steps).map(|step| Pass { directory: directory.clone(), step: Some(step) }));
             let is_own = |source: &&Source| enclosing(&self.packages, &source.name).next() == Some(directory);
-            let has_mapping =
-                || self.sources[self.below(Some(directory))].iter().filter(is_own).any(holds_mapping);
+            let has_mapping = || self.sources[self.below(directory)].iter().filter(is_own).any(holds_mapping);
             if steps == 0 && (number == 0 || has_mapping()) {
-                passes.push(Pass { directory: Some(directory.clone()), step: None });
+                passes.push(Pass { directory: directory.clone(), step: None });
             }
         }
-        if passes.is_empty() { vec![Pass { directory: None, step: None }] } else { passes }
+        if passes.is_empty() { vec![Pass { directory: self.root.clone(), step: None }] } else { passes }
     }
 }
 
@@ -88,7 +85,7 @@ impl Run<'_> {
         let passes = tree.passes();
         let (mut said, mut explained) = (FxHashSet::default(), FxHashSet::default());
         for (number, pass) in passes.iter().enumerate() {
-            let range = tree.below(pass.directory.as_deref());
+            let range = tree.below(&pass.directory);
             let mut plan =
                 self.pass(&tree, pass).unwrap_or_else(|problems| Plan { problems, ..Plan::default() });
             let is_last = number + 1 == passes.len();
@@ -136,16 +133,16 @@ impl Run<'_> {
     }
 
     fn pass(&self, tree: &Tree, pass: &Pass) -> Result<Plan, Vec<Problem>> {
-        let sources: Vec<&Source> = tree.sources[tree.below(pass.directory.as_deref())].iter().collect();
+        let sources: Vec<&Source> = tree.sources[tree.below(&pass.directory)].iter().collect();
         if self.task == Task::Restore {
             return Ok(plan::restore(&sources));
         }
         let objects = Object::all_of(&sources);
-        let directory = pass.directory.as_deref().unwrap_or_default();
+        let directory = pass.directory.as_str();
         let directories = parallel::map(&objects, |object| {
-            enclosing(&tree.packages, &object.source.name).next().unwrap_or_default()
+            enclosing(&tree.packages, &object.source.name).next().unwrap_or(directory)
         });
-        let packages = Packages::new(&objects, &directories, directory);
+        let packages = Packages::on_disk(&objects, &directories, directory);
         let layers = self.options.layers(None);
         let job = Job { trust: tree.trust, ..self.job(&sources, &objects, &packages, &layers) };
         let kptfile = tree.kptfile(directory);
@@ -183,7 +180,7 @@ impl Run<'_> {
         plan::plan(&self.job(
             sources,
             &objects,
-            &Packages::new(&objects, &vec![""; objects.len()], ""),
+            &Packages::on_disk(&objects, &vec![""; objects.len()], ""),
             layers,
         ))
     }

@@ -5,8 +5,9 @@ use rustc_hash::FxHashSet;
 use crate::diagnostic::{Code, Location, Problem, problem};
 use crate::parallel;
 use crate::resource::{File, Source, Unparsed, ancestors, parent_directory};
-use crate::yaml::{Node, Tree};
+use crate::yaml::Tree;
 
+pub(super) const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 const TEMPLATE_TAGS: [(&str, &str); 3] = [("{{", "}}"), ("{%", "%}"), ("<%", "%>")];
 
 pub(super) fn file_name(path: &str) -> &str {
@@ -14,7 +15,7 @@ pub(super) fn file_name(path: &str) -> &str {
 }
 
 pub(super) fn is_kustomization(path: &str) -> bool {
-    matches!(file_name(path), "kustomization.yaml" | "kustomization.yml" | "Kustomization")
+    KUSTOMIZATIONS.contains(&file_name(path))
 }
 
 /// `relative` as seen from `directory`, without `.` and `..` where they can be dropped.
@@ -36,12 +37,10 @@ pub(super) fn joined(directory: &str, relative: &str) -> String {
 }
 
 /// The files that the kustomizations among `files` list as patches.
-pub(super) fn patches(files: &[File]) -> FxHashSet<String> {
+pub(super) fn patches<'f>(files: impl Iterator<Item = &'f File>) -> FxHashSet<String> {
     let mut patches = FxHashSet::default();
-    for source in files
-        .iter()
-        .filter(|file| is_kustomization(&file.name))
-        .filter_map(|file| Source::parse(file.clone()).ok())
+    for source in
+        files.filter(|file| is_kustomization(&file.name)).filter_map(|file| Source::parse(file.clone()).ok())
     {
         let lists = source.tree.documents().flat_map(|document| {
             ["patches", "patchesStrategicMerge", "patchesJson6902"]
@@ -133,12 +132,9 @@ fn is_template(unparsed: &Unparsed) -> bool {
     }
     let unindented_directive =
         text.lines().filter(starts_with_tag).any(|line| !line.starts_with(' ') && is_directive(line));
-    // The branches of a template may repeat a key, so only the syntax is judged.
-    let has_branches = text.lines().filter(starts_with_tag).any(is_directive);
-    let parses = |blanked: String| {
-        Tree::parse(blanked).is_ok_and(|tree| {
-            (has_branches || tree.ambiguities().is_empty()) && !tree.documents().all(Node::is_null)
-        })
-    };
-    unindented_directive || (blanked != *text && (blanked.trim().is_empty() || parses(blanked)))
+    // A text that parses, but for a duplicate key, is a template only if its tags read as maps.
+    match Tree::parse(text.clone()) {
+        Ok(tree) => tree.has_collection_keys(),
+        Err(_) => unindented_directive || (blanked != *text && Tree::parse(blanked).is_ok()),
+    }
 }

@@ -61,6 +61,8 @@ pub(crate) struct Selection<'s> {
     pub(crate) kind: &'s str,
     /// Any, if absent. `Some(None)` asks for objects that name none.
     pub(crate) namespace: Option<Option<&'s str>>,
+    /// `namespace` was written by the user, so it may be one from before kustomize moved things.
+    pub(crate) follows_moves: bool,
     pub(crate) name: Option<&'s str>,
     pub(crate) labels: &'s BTreeMap<String, String>,
 }
@@ -170,10 +172,10 @@ impl<'a> Index<'a> {
             object.affixes() == asker.affixes() && (name.is_some() || asker.affixes() != [None, None])
         });
         prefer(&|object| Some(object.name) == name);
-        prefer(&|object| self.namespace(object.id) == namespace);
         prefer(&|object| {
             object.namespace == asker.namespace && namespace.is_some_and(|then| asker.was_in_namespace(then))
         });
+        prefer(&|object| self.namespace(object.id) == namespace);
     }
 
     /// Every object that the selection matches, in input order.
@@ -200,7 +202,8 @@ impl<'a> Index<'a> {
             object.has_labels(selection.labels)
                 && selection.name.is_none_or(|name| object.answers_to_name(name))
                 && namespace.is_none_or(|wanted| {
-                    self.namespace(*id) == wanted || wanted.is_some_and(|then| object.was_in_namespace(then))
+                    self.namespace(*id) == wanted
+                        || wanted.is_some_and(|then| selection.follows_moves && object.was_in_namespace(then))
                 })
         };
         lists.min_by_key(|ids| ids.len()).unwrap_or(&family.ids).iter().copied().filter(matches).collect()

@@ -50,10 +50,25 @@ impl<'a> Step<'a> {
         self.node.get("configMap").filter(|map| map.is_map())
     }
 
-    pub(super) fn has_config(&self) -> bool {
+    /// True if the step says how, or on what, the function is to work.
+    pub(super) fn is_configured(&self) -> bool {
+        let configures = |word: &String| word.starts_with("--config") || word.starts_with("--set");
         self.config_path().is_some()
             || self.config_map().is_some()
-            || self.arguments().iter().any(|word| word.starts_with("--config"))
+            || self.is_selective()
+            || self.arguments().iter().any(configures)
+    }
+
+    /// The value that `--set` or `configMap` gives a setting.
+    pub(super) fn setting(&self, key: &str) -> Option<String> {
+        let value = |word: &String| {
+            Some(word.trim_start_matches("--set=").strip_prefix(key)?.strip_prefix('=')?.to_owned())
+        };
+        self.arguments()
+            .iter()
+            .rev()
+            .find_map(value)
+            .or_else(|| self.config_map()?.get_str(key).map(str::to_owned))
     }
 
     /// True if kpt shows the step only some of the objects.

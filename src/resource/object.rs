@@ -98,7 +98,7 @@ impl<'a> Object<'a> {
     }
 
     /// The names that kustomize knew it by, each with its namespace then, oldest first.
-    pub(super) fn history(&self) -> Vec<(&'a str, Option<&'a str>)> {
+    pub(crate) fn history(&self) -> Vec<(&'a str, Option<&'a str>)> {
         let Some(names) = self.annotation("internal.config.kubernetes.io/previousNames") else {
             return Vec::new();
         };

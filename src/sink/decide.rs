@@ -9,7 +9,7 @@ use super::target::Target;
 use super::{Destination, Resolver, renumbered, tokens_in};
 use crate::diagnostic::{Code, Problem, clip, problem};
 use crate::knative::positions;
-use crate::knative::webhook::{self, Reference, has_placeholder};
+use crate::knative::webhook::{self, Reference, has_placeholder, url_has_placeholder};
 use crate::mapping::Unmapped;
 use crate::resource::{Identity, Lookup, Object};
 use crate::template::Stop;
@@ -86,9 +86,7 @@ impl<'c> Case<'c> {
 
     /// True if a mutation will fill this key of the Destination, or something in it.
     pub(super) fn is_overwritten(&self, key: &'static str) -> bool {
-        let overwritten = &self.resolver.holders[self.holder.id].overwritten;
-        !overwritten.is_empty()
-            && overwritten.iter().any(|field| field.overlaps(&self.destination.path.key(key)))
+        self.resolver.holders[self.holder.id].is_overwritten(&self.destination.path.key(key))
     }
 
     fn weigh(&mut self) -> Result<Decision, Stop> {
@@ -97,6 +95,21 @@ impl<'c> Case<'c> {
         if is_owned_below && destination.standing != Standing::Ours {
             return Ok(Decision::Untouched);
         }
+        if destination.node.get("uri").is_some_and(|uri| uri.is_map() || uri.is_list()) {
+            return Err(
+                problem(Code::InvalidDestination, "`uri` is not a string", "write the URL as text").into()
+            );
+        }
+        if destination.ca_certs.is_some() && positions::of(self.holder.kind).traits.refuses_ca_certs {
+            let message = format!("Knative refuses `CACerts` on the sink of this {}", self.holder.kind.kind);
+            return Err(problem(
+                Code::InvalidDestination,
+                message,
+                "remove it, and trust the CA through a trust bundle",
+            )
+            .into());
+        }
+        self.warnings.extend(destination.dropped_namespace());
         let Some(written) = &destination.reference else {
             return self.without_ref().map(|()| Decision::Untouched).map_err(Stop::from);
         };
@@ -107,7 +120,10 @@ impl<'c> Case<'c> {
         };
         let mut target = resolver.target(self.holder, destination, reference, true);
         if is_owned_below
-            && !destination.recorded.as_ref().is_some_and(|sink| resolver.has_moved(&target, sink))
+            && !destination
+                .recorded
+                .as_ref()
+                .is_some_and(|sink| resolver.has_moved(self.holder, &target, sink))
         {
             return Ok(Decision::Untouched);
         }
@@ -132,14 +148,14 @@ impl<'c> Case<'c> {
             self.rule = rule.map(|rule| rule.name.clone());
         }
         if let Some(uri) =
-            destination.uri.as_deref().filter(|uri| !has_placeholder(uri) && !self.is_overwritten("uri"))
+            destination.uri.as_deref().filter(|uri| !url_has_placeholder(uri) && !self.is_overwritten("uri"))
         {
             webhook::check_relative_uri(uri)?;
         }
         match rule {
             Some(Rule { does: Does::Nothing, .. }) => Ok(Decision::Failed),
             Some(Rule { does: Does::Keep, .. }) if has_placeholders => Ok(Decision::Kept(None)),
-            Some(Rule { does: Does::Keep, .. }) => Ok(self.keep(&target, written, true)?),
+            Some(Rule { does: Does::Keep, .. }) => Ok(self.keep(&target, written, rule)?),
             Some(rule) => self.resolve(rule, &target, written),
             None if unmapped == Unmapped::Error => {
                 let message = format!(
@@ -166,8 +182,7 @@ impl<'c> Case<'c> {
             .map(|(_, value)| value)
             .chain([reference])
             .filter_map(Json::as_str);
-        let in_uri =
-            self.destination.uri.as_deref().is_some_and(|uri| has_placeholder(uri) && !uri.contains('?'));
+        let in_uri = self.destination.uri.as_deref().is_some_and(url_has_placeholder);
         texts.any(has_placeholder) || in_uri || self.is_overwritten("ref")
     }
 
@@ -187,9 +202,6 @@ impl<'c> Case<'c> {
                 Ok(())
             }
             Some(uri) => self.check_literal(uri),
-            None if destination.node.get("uri").is_some_and(|uri| !uri.is_null()) => {
-                Err(problem(Code::InvalidDestination, "`uri` is not a string", "write the URL as text"))
-            }
             None => {
                 let help = match destination.node.get("name") {
                     Some(_) => "put `apiVersion`, `kind` and `name` under a `ref:` key",
@@ -231,9 +243,9 @@ impl<'c> Case<'c> {
         let destination = self.destination;
         let Some(sink) = destination.recorded.as_ref().filter(|_| destination.standing == Standing::Ours)
         else {
-            return self.keep(target, written, false);
+            return self.keep(target, written, None);
         };
-        if self.resolver.has_moved(target, sink) {
+        if self.resolver.has_moved(self.holder, target, sink) {
             let message = format!(
                 "`{}` was written for {}, which has been renamed or moved, and no rule matches it now",
                 clip(&sink.uri),
@@ -251,10 +263,15 @@ impl<'c> Case<'c> {
         Ok(Decision::Untouched)
     }
 
-    /// Leaves the ref to Knative. `by_rule` says that the user asked for that.
-    fn keep(&mut self, target: &Target<'_>, written: &Json, by_rule: bool) -> Result<Decision, Problem> {
+    /// Leaves the ref to Knative. With a `rule`, the user asked for that.
+    fn keep(
+        &mut self,
+        target: &Target<'_>,
+        written: &Json,
+        rule: Option<&Rule<'_>>,
+    ) -> Result<Decision, Problem> {
         self.warnings.extend(webhook::unknown_ref_key(written, Code::UnknownKey));
-        self.check_kept(target, by_rule)?;
+        self.check_kept(target, rule)?;
         self.follow(target)
     }
 

@@ -62,14 +62,16 @@ impl<'a> Destination<'a> {
         patterns.dedup();
         let known = places.len();
         places.extend(patterns.iter().flat_map(|pattern| object.node.matches(pattern)));
-        let is_absent = |node: Node<'_>| {
-            node.is_null() || (positions.traits.empty_is_absent && node.is_map() && node.entries().is_empty())
+        let is_absent = |path: &FieldPath, node: Node<'_>| {
+            let is_empty_reply =
+                || *path == FieldPath::of(&["spec", "reply"]) && node.is_map() && node.entries().is_empty();
+            node.is_null() || (positions.traits.empty_reply_is_absent && is_empty_reply())
         };
         let mut seen = rustc_hash::FxHashSet::default();
         let places = places
             .into_iter()
             .enumerate()
-            .filter(|(_, (path, node))| !is_absent(*node) && seen.insert(path.clone()));
+            .filter(|(_, (path, node))| !is_absent(path, *node) && seen.insert(path.clone()));
         let (is_known, places): (Vec<bool>, Vec<_>) = places.map(|(at, place)| (at < known, place)).unzip();
 
         let claims = claim(&places, recorded);
@@ -117,7 +119,8 @@ impl<'a> Destination<'a> {
         let recorded = recorded.filter(Json::is_object).ok_or_else(unreadable)?;
 
         let is_ours = uri == Some(&sink.uri);
-        let is_absolute = uri.is_some_and(|uri| Url::split(uri).scheme.is_some() || uri.starts_with("${"));
+        let is_absolute =
+            uri.is_some_and(|uri| Url::split(uri).scheme.is_some() || uri.starts_with(['$', '<', '{']));
         let patch =
             this.reference.take().filter(|patch| patch.as_object().is_none_or(|fields| !fields.is_empty()));
         this.standing = match &patch {
@@ -146,6 +149,26 @@ impl<'a> Destination<'a> {
         self.recorded.as_ref().filter(|_| !matches!(self.standing, Standing::Patched | Standing::Retargeted))
     }
 
+    /// `kpt pkg update` leaves out the fields that upstream kept, so a ref that looks complete may not be.
+    pub(super) fn dropped_namespace(&self) -> Option<Problem> {
+        let sink = self
+            .recorded
+            .as_ref()
+            .filter(|sink| self.standing == Standing::Retargeted && self.written_uri() == Some(&sink.uri))?;
+        let old = sink.reference.clone().or_else(|| sink.excerpt().value(None))?;
+        let namespace =
+            old["namespace"].as_str().filter(|_| self.node.get_in(&["ref", "namespace"]).is_none())?;
+        let message = format!(
+            "the new ref names no namespace, and the one that it replaces had `namespace: {}`",
+            clip(namespace)
+        );
+        Some(problem(
+            Code::NamespaceDropped,
+            message,
+            "if `kpt pkg update` wrote it, compare it with upstream's, and add `ref: {namespace: …}`",
+        ))
+    }
+
     /// The warning for a `uri` that the author has taken over.
     pub(super) fn forgotten(&self) -> Problem {
         let reference = clip(&yaml::flow(self.reference.as_ref().unwrap_or(&Json::Null)));
@@ -170,18 +193,25 @@ fn missing_destination(object: &Object<'_>, required: Option<&str>) -> Option<Pr
 
 /// Gives each place its record. One whose `uri` is now at another index of its list follows it.
 fn claim<'r>(places: &[(FieldPath, Node<'_>)], recorded: &'r [SinkRecord]) -> Vec<Option<&'r SinkRecord>> {
-    type Fits = fn(&SinkRecord, &FieldPath, Option<&str>) -> bool;
-    let rounds: [Fits; 3] = [
-        |sink, path, uri| sink.path == *path && uri == Some(&sink.uri),
-        |sink, path, uri| uri == Some(&sink.uri) && Query::any_index(&sink.path) == Query::any_index(path),
-        |sink, path, _| sink.path == *path,
-    ];
+    let has_uri = |sink: &SinkRecord, node: Node<'_>| node.get_str("uri") == Some(&sink.uri);
+    // Steps behind one gateway have one `uri`, and differ only in their audience.
+    let has_all = |sink: &SinkRecord, node: Node<'_>| {
+        has_uri(sink, node)
+            && sink.audience.as_deref().is_none_or(|ours| node.get_str("audience") == Some(ours))
+    };
+    type Fits<'f> = &'f dyn Fn(&SinkRecord, Node<'_>) -> bool;
+    let rounds: [(Fits<'_>, bool); 5] =
+        [(&has_all, false), (&has_all, true), (&has_uri, false), (&has_uri, true), (&|_, _| true, false)];
     let mut claims = vec![None; places.len()];
     let mut open: Vec<&SinkRecord> = recorded.iter().collect();
-    for fits in rounds {
+    for (fits, may_have_moved) in rounds {
         for ((path, node), claim) in places.iter().zip(&mut claims).filter(|(_, claim)| claim.is_none()) {
-            let uri = node.get_str("uri");
-            *claim = open.iter().position(|sink| fits(sink, path, uri)).map(|at| open.remove(at));
+            let is_there = |sink: &SinkRecord| {
+                sink.path == *path
+                    || (may_have_moved && Query::any_index(&sink.path) == Query::any_index(path))
+            };
+            *claim =
+                open.iter().position(|sink| fits(sink, *node) && is_there(sink)).map(|at| open.remove(at));
         }
     }
     claims

@@ -1,10 +1,11 @@
 //! Checks on a ref that is left to Knative. A false alarm costs more than a missed hint.
 
 use super::decide::Case;
+use super::rules::Rule;
 use super::target::Target;
 use crate::diagnostic::{Code, Problem, problem};
 use crate::knative::webhook::has_placeholder;
-use crate::knative::{addresses, positions};
+use crate::knative::{PING_SOURCE, addresses, positions};
 use crate::path::{FieldPath, Query};
 use crate::resource::{Key, Lookup, Object, SERVICE, is_built_in};
 use crate::suggest;
@@ -12,9 +13,9 @@ use crate::suggest;
 const WRITE_A_RULE: &str = "add a rule with a `url` for it, or point the ref at a Service";
 
 impl Case<'_> {
-    pub(super) fn check_kept(&mut self, target: &Target<'_>, by_rule: bool) -> Result<(), Problem> {
+    pub(super) fn check_kept(&mut self, target: &Target<'_>, rule: Option<&Rule<'_>>) -> Result<(), Problem> {
         let own_namespace = self.resolver.index.namespace(self.holder.id);
-        let crosses = target.key.namespace.zip(own_namespace).is_some_and(|(theirs, ours)| theirs != ours);
+        let crosses = !may_share_namespace(target.key, Key { namespace: own_namespace, ..target.key });
         if crosses && positions::of(self.holder.kind).traits.same_namespace {
             let message = format!(
                 "Knative refuses a {}'s ref into another namespace, as this one to {}",
@@ -30,12 +31,18 @@ impl Case<'_> {
             self.check_own_ca_certs()?;
         }
         let mut knatives_rules = self.resolver.mapping.left_to_knative.iter();
-        if knatives_rules.any(|rule| rule.matcher.matches_kind(target.key.kind, target.reference.api_version))
+        // Only that one controller reads Knative's mapping.
+        if self.holder.kind == PING_SOURCE
+            && knatives_rules
+                .any(|rule| rule.matcher.matches_kind(target.key.kind, target.reference.api_version))
         {
             return Ok(());
         }
         let unknown = self.check_addressable(target.key)?;
-        self.warnings.extend(unknown.filter(|_| !by_rule));
+        self.warnings.extend(unknown.filter(|_| rule.is_none()));
+        if target.lookup == Lookup::Absent && rule.is_some_and(|rule| rule.external) {
+            return Ok(());
+        }
         let index = self.resolver.index;
         let alike = if target.lookup == Lookup::Absent {
             index.alike(target.key)
@@ -52,7 +59,11 @@ impl Case<'_> {
         let found: Vec<&Object<'_>> =
             alike.iter().filter(|id| may_be_it(id)).map(|&id| &index.objects[id]).collect();
         if found.is_empty() {
-            self.warnings.extend(alike.iter().find_map(|&id| near_miss(target.key, index.key(id), index.objects[id].api_version)));
+            self.warnings.extend(
+                alike
+                    .iter()
+                    .find_map(|&id| near_miss(target.key, index.key(id), index.objects[id].api_version)),
+            );
         } else if target.key.kind == SERVICE {
             let port =
                 if self.destination.ca_certs.is_some_and(|pem| !pem.is_empty()) { "443" } else { "80" };

@@ -4,6 +4,7 @@ mod address;
 mod decide;
 mod destination;
 mod kept;
+mod live;
 mod resolve;
 mod rules;
 mod schedule;
@@ -18,6 +19,7 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use decide::Outcome;
 pub(crate) use destination::Destination;
+use destination::Standing;
 pub(crate) use rules::Rules;
 pub(crate) use schedule::decide_all;
 pub(crate) use subjects::Subjects;
@@ -27,6 +29,7 @@ pub(crate) use write::{Written, put_back};
 use crate::diagnostic::Problem;
 use crate::knative::cluster::Cluster;
 use crate::mapping::Mapping;
+use crate::mutation::Entry;
 use crate::observed::Observed;
 use crate::path::FieldPath;
 use crate::resource::{Index, Packages};
@@ -37,8 +40,27 @@ use crate::template::Subject;
 pub(crate) struct Holder<'a> {
     /// In document order.
     pub(crate) destinations: Vec<Destination<'a>>,
-    /// The fields that mutations other than its own sinks' will overwrite.
-    pub(crate) overwritten: Vec<FieldPath>,
+    /// The fields that mutations other than its own sinks' will overwrite, each with its entry.
+    overwritten: Vec<(FieldPath, Entry)>,
+}
+
+impl<'a> Holder<'a> {
+    pub(crate) fn new(mut destinations: Vec<Destination<'a>>, overwritten: Vec<(FieldPath, Entry)>) -> Self {
+        for destination in
+            destinations.iter_mut().filter(|it| matches!(it.standing, Standing::Ours | Standing::NewUri))
+        {
+            // To give our `uri` a mutation is to take it over.
+            if overwritten.iter().any(|(field, _)| *field == destination.path.key("uri")) {
+                destination.standing = Standing::Doubtful;
+            }
+        }
+        Self { destinations, overwritten }
+    }
+
+    /// True if a mutation will fill this field, something in it, or something around it.
+    fn is_overwritten(&self, path: &FieldPath) -> bool {
+        self.overwritten.iter().any(|(field, _)| field.overlaps(path))
+    }
 }
 
 /// Everything that deciding a Destination reads. It is shared among threads.

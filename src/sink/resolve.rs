@@ -14,7 +14,7 @@ use crate::knative::{join, positions};
 use crate::mapping::OnDeferred;
 use crate::observed::{Memory, Observation};
 use crate::path::{FieldPath, Query};
-use crate::resource::{Identity, Lookup};
+use crate::resource::{Identity, Key, Lookup, SERVICE};
 use crate::template::{
     DeferredField, GoTemplate, GoVariables, Notes, Origin, Rendered, Spot, Stop, Template,
 };
@@ -130,7 +130,7 @@ impl<'c> Case<'c> {
         self.check_own_ca_certs()?;
         self.warnings.extend(target.doubt_about_default());
         match &target.lookup {
-            Lookup::Ambiguous(ids) | Lookup::Duplicates(ids) if !rule.external => Err(self.resolver.index.ambiguity(&target.asked.to_string(), ids)),
+            Lookup::Ambiguous(ids) | Lookup::Duplicates(ids) if !rule.external || matches!(rule.does, Does::Address) => Err(self.resolver.index.ambiguity(&target.asked.to_string(), ids)),
             Lookup::Absent if !rule.external && matches!(rule.does, Does::Url(_)) => {
                 Err(self.not_found(target, "correct the ref, or add `external: true` to the rule if the target lives outside the package"))
             }
@@ -318,6 +318,7 @@ impl<'c> Case<'c> {
             if key.namespace.is_none() && !index.kinds.is_cluster_scoped(key.kind) {
                 return Err(no_namespace(key, false));
             }
+            check_printable(key, path)?;
             index.kinds.crd(key.kind).map(|crd| crd.check(path)).transpose()?;
             names.push(format!("`{}` of {key}", clip(&path.to_string())));
         }
@@ -350,6 +351,18 @@ impl<'c> Case<'c> {
             self.warnings.push(problem(Code::FixedField, message, help));
         }
     }
+}
+
+/// Refuses what can only be a map or a list, which the applier would paste as JSON, or a part of a string.
+fn check_printable(key: Key<'_>, path: &Query) -> Result<(), Problem> {
+    let text = path.to_string();
+    let is_collection = text == "$.status" || (key.kind == SERVICE && text == "$.spec.clusterIPs");
+    if !is_collection && !text.starts_with("$.metadata.uid[") && !text.starts_with("$.spec.clusterIP[") {
+        return Ok(());
+    }
+    let message =
+        format!("`{text}` of {key} will not be a string, a number or a boolean, so it cannot be printed");
+    Err(problem(Code::TemplateFailed, message, "print one whole field"))
 }
 
 fn waits_for_state(problem: &Problem) -> bool {

@@ -181,6 +181,7 @@ impl<'s, 'c> Scope<'s, 'c> {
             group: choice.selector.group(),
             kind: &choice.selector.kind,
             namespace: namespace.as_deref().map(Some).or(default),
+            follows_moves: namespace.is_some(),
             name: name.as_deref(),
             labels: &labels,
         };
@@ -189,6 +190,7 @@ impl<'s, 'c> Scope<'s, 'c> {
         if let Some(asker) = asker {
             index.narrow(&mut ids, selection.name, selection.namespace.flatten(), asker);
         }
+        ids.iter().try_for_each(|&id| self.resolver.require_known_labels(id, labels.keys()))?;
         if ids.len() == 1 {
             return Ok((ids, String::new()));
         }

@@ -7,10 +7,10 @@ use serde_json::Value as Json;
 
 use super::{Resolver, put_back};
 use crate::diagnostic::{Code, Problem, problem};
-use crate::observed::{Live, has_no_unready_condition};
-use crate::path::FieldPath;
+use crate::observed::Live;
+use crate::path::{FieldPath, Segment};
 use crate::resource::{Key, MUTATIONS, Object, RECORD, SECRET, SERVICE, is_host_annotation};
-use crate::template::{Binding, Hole, Notes, Stop, Subject};
+use crate::template::{Hole, Subject};
 use crate::yaml;
 
 const SET_BY_SERVER: [&str; 4] = ["uid", "generation", "resourceVersion", "creationTimestamp"];
@@ -120,7 +120,23 @@ impl Resolver<'_> {
             holes.push((metadata.key("name"), Hole::Forbidden(name_not_final(key))));
         }
         let mut live = Live::NotAsked;
-        if !object.is_local_config() {
+        if object.is_local_config() {
+            // Nothing will ever fill these, and a comment's token is no value.
+            let unfilled =
+                self.holders[object.id].overwritten.iter().filter(|(_, entry)| entry.token().is_some());
+            holes.extend(unfilled.map(|(field, _)| {
+                let message =
+                    format!("`{field}` of {key} holds a token, but a local-config object is never applied");
+                (
+                    field.clone(),
+                    Hole::Forbidden(problem(
+                        Code::UnknownValue,
+                        message,
+                        "remove the mutation, or the local-config annotation",
+                    )),
+                )
+            }));
+        } else {
             holes
                 .extend(self.deferred_fields(object, &data).into_iter().map(|field| (field, Hole::Deferred)));
             if !is_reader {
@@ -145,7 +161,7 @@ impl Resolver<'_> {
             }));
         }
         fields.extend(self.mapping.deferred_fields(object.kind).flat_map(|query| query.places(data)));
-        fields.extend(self.holders[object.id].overwritten.iter().cloned());
+        fields.extend(self.holders[object.id].overwritten.iter().map(|(field, _)| field.clone()));
         fields
     }
 
@@ -163,35 +179,45 @@ impl Resolver<'_> {
         fields.map(|field| (field, hole.clone())).collect()
     }
 
-    pub(super) fn live(&self, key: Key<'_>) -> Live {
-        let Some(observed) = self.observed else { return Live::NotAsked };
-        let ready = observed.find(key).and_then(|found| {
-            let Some(mut live) = found else { return Ok(None) };
-            scrub(&mut live, key);
-            Ok(self.is_ready(key, &live)?.then_some(live))
-        });
-        ready.map_or_else(Live::Failed, |live| {
-            live.map_or(Live::Unavailable, |live| Live::Ready(Arc::new(live)))
-        })
+    /// Refuses a `purpose` that needs fields of object `id` which will change at apply time.
+    pub(super) fn require_known(
+        &self,
+        id: usize,
+        fields: &[FieldPath],
+        purpose: &str,
+    ) -> Result<(), Problem> {
+        let object = &self.index.objects[id];
+        let declared: Vec<FieldPath> = self
+            .mapping
+            .deferred_fields(object.kind)
+            .flat_map(|query| query.places(&object.node.to_json()))
+            .collect();
+        let is_deferred = |field: &&FieldPath| {
+            self.holders[id].is_overwritten(field) || declared.iter().any(|other| other.overlaps(field))
+        };
+        let Some(field) = fields.iter().find(is_deferred) else { return Ok(()) };
+        let message =
+            format!("`{field}` of {} is filled at apply time, so it cannot {purpose}", self.index.key(id));
+        Err(problem(
+            Code::UnknownValue,
+            message,
+            "give it its value in the package, or print it in a rule's `url`",
+        ))
     }
 
-    fn is_ready(&self, key: Key<'_>, live: &Json) -> Result<bool, Problem> {
-        let Some((_, condition)) = self.rules.ready_when.iter().find(|(kind, _)| *kind == key.kind) else {
-            return Ok(has_no_unready_condition(live));
-        };
-        let object = Binding::Subject(Arc::new(Subject::plain(format!("the observed {key}"), live.clone())));
-        match self.rules.engine.render(&condition.template, vec![("object", object)], &mut Notes::default()) {
-            Ok(output) => Ok(!output.is_empty()),
-            Err((Stop::Failed(problem), spot)) if problem.code != Code::MissingField => {
-                Err(condition.blame(problem, spot))
-            }
-            Err(_) => Ok(false),
-        }
+    pub(super) fn require_known_labels<'k>(
+        &self,
+        id: usize,
+        keys: impl Iterator<Item = &'k String>,
+    ) -> Result<(), Problem> {
+        let fields: Vec<FieldPath> =
+            keys.map(|key| FieldPath::of(&["metadata", "labels"]).child(Segment::key(key))).collect();
+        self.require_known(id, &fields, "select the object")
     }
 }
 
 /// Takes out a Secret's data, and the annotations that are not the author's.
-fn scrub(data: &mut Json, key: Key<'_>) {
+pub(super) fn scrub(data: &mut Json, key: Key<'_>) {
     if key.kind == SECRET {
         SECRET_FIELDS.iter().for_each(|field| FieldPath::of(&[field]).put(data, None));
     }

@@ -23,18 +23,17 @@ impl Target<'_> {
         self.key != self.asked
     }
 
-    /// kustomize records an unset namespace as `default`, so a ref that says `default` may mean another object.
+    /// kustomize records an unset namespace as `default`, so a ref into `default` may mean another object.
     pub(super) fn doubt_about_default(&self) -> Option<Problem> {
-        let is_doubtful = self.reference.namespace == Some("default")
-            && self.key.namespace.is_some_and(|now| now != "default");
+        let is_doubtful =
+            self.asked.namespace == Some("default") && self.key.namespace.is_some_and(|now| now != "default");
         let message = || {
             format!(
-                "the ref says `namespace: default`, and was taken to mean {}, which kustomize moved",
+                "the ref points into the namespace `default`, and was taken to mean {}, which kustomize moved",
                 self.key
             )
         };
-        let help =
-            "if that is right, leave the namespace out of the ref; if not, match it with an `external` rule";
+        let help = "if that is right, give the ref that namespace; if not, match it with an `external` rule";
         is_doubtful.then(|| problem(Code::DefaultNamespaceFollowed, message(), help))
     }
 }
@@ -56,10 +55,15 @@ impl<'a> Resolver<'a> {
         let asked = index.scoped(reference.kind.named(ref_namespace, reference.name));
         // A rename that an earlier run followed holds even if its history has been stripped since.
         let followed = destination.recorded_for_same_ref().filter(|sink| sink.renamed && follows);
-        let lookup = match followed.map(|sink| index.find(sink.target.key(), holder)) {
-            Some(found) if found != Lookup::Absent => found,
-            _ if follows => index.find(asked, holder),
-            _ => index.find_unrenamed(asked),
+        let earlier = followed.into_iter().flat_map(|sink| {
+            let beside_holder =
+                reference.namespace.is_none().then_some(Key { name: &sink.target.name, ..asked });
+            beside_holder.into_iter().chain([sink.target.key()])
+        });
+        let lookup = match earlier.map(|key| index.find(key, holder)).find(|found| *found != Lookup::Absent) {
+            Some(found) => found,
+            None if follows => index.find(asked, holder),
+            None => index.find_unrenamed(asked),
         };
         let key = lookup.any().map_or(asked, |id| index.key(id));
         Target { reference, asked, key, lookup, ref_namespace }
@@ -83,6 +87,11 @@ impl<'a> Resolver<'a> {
             if matcher.labels.is_empty() {
                 return Ok(Some(rule));
             }
+            target
+                .lookup
+                .ids()
+                .iter()
+                .try_for_each(|&id| self.require_known_labels(id, matcher.labels.keys()))?;
             match target.lookup.ids() {
                 [] => {
                     let message = format!(
@@ -106,8 +115,14 @@ impl<'a> Resolver<'a> {
     }
 
     /// True if the target is no longer where it was when its URL was written.
-    pub(super) fn has_moved(&self, target: &Target<'_>, sink: &SinkRecord) -> bool {
-        let then = sink.target.key();
+    pub(super) fn has_moved(&self, holder: &Object<'_>, target: &Target<'_>, sink: &SinkRecord) -> bool {
+        let mut then = sink.target.key();
+        // Our `defaultNamespace` says nothing of where a subpackage's own run put things.
+        if self.packages.is_owned_below(holder.id)
+            && holder.namespace.or(target.reference.namespace).is_none()
+        {
+            then.namespace = None;
+        }
         // A namespace that only the other run knew, from its `defaultNamespace`, is no move.
         let differs = |now: Key<'_>| {
             now.name != then.name || now.namespace.zip(then.namespace).is_some_and(|(now, then)| now != then)

@@ -226,11 +226,18 @@ impl Written {
     }
 
     /// What undoes the resolution of `destination`. A `uri` that the author took over stays.
-    pub(crate) fn restored(holder: &Object<'_>, destination: &Destination<'_>) -> Self {
-        if destination.standing != Standing::Doubtful {
-            return put_back(destination);
-        }
+    /// With `follows_renames`, a ref that followed one keeps the name that it followed it to.
+    pub(crate) fn restored(
+        holder: &Object<'_>,
+        destination: &Destination<'_>,
+        follows_renames: bool,
+    ) -> Self {
         let mut written = Self::default();
+        if destination.standing != Standing::Doubtful {
+            let renamed = destination.recorded_for_same_ref().filter(|sink| sink.renamed && follows_renames);
+            written.kept(destination, renamed.map(|sink| &sink.target), holder.namespace);
+            return written;
+        }
         written.remove_empty_ref(destination);
         written.set_details(destination, None, None);
         written.problems.push(holder.flag(&destination.path.key("uri"), destination.forgotten()));

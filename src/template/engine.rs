@@ -11,7 +11,7 @@ use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, Va
 use super::rewrite::{Names, Rewriter};
 use super::session::{Notes, SESSION, Session, Unbound};
 use super::walk::Cursor;
-use super::{Output, Stop, Subject, filters};
+use super::{Output, Stop, Subject, built_ins, filters};
 use crate::diagnostic::{Code, Problem, problem};
 use crate::knative::domains::Domains;
 use crate::limits::{MAX_TEMPLATE_BYTES, MAX_TEMPLATE_DEPTH, TEMPLATE_FUEL, TEMPLATE_RECURSION};
@@ -95,6 +95,7 @@ impl<'s> Engine<'s> {
         // Debug mode copies variables into errors, and `debug()` prints them all.
         environment.set_debug(false);
         environment.remove_global("debug");
+        built_ins::register(&mut environment);
         filters::register(&mut environment, domains);
         Self { environment, definitions: Vec::new() }
     }

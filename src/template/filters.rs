@@ -1,18 +1,16 @@
-//! Our filters and tests, and stricter forms of the built-in ones that could give a wrong URL.
+//! Our own filters and tests.
 
 use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use minijinja::value::{Kwargs, Rest, Serde, ValueKind, ValueOrKwargs};
-use minijinja::{Environment, Error, State, Value, filters as built_in};
-use percent_encoding::utf8_percent_encode;
+use minijinja::value::{Kwargs, Serde, ValueKind};
+use minijinja::{Environment, Error, State, Value};
 use regex_lite::{Regex, RegexBuilder};
 use serde_json::Value as Json;
 use sha2::Digest;
 
 use super::go::GoTemplate;
-use super::output::ENCODED;
 use super::session::Session;
 use super::text::{describe, failure, text, text_for, to_json};
 use super::view::View;
@@ -22,6 +20,8 @@ use crate::knative::names;
 use crate::limits::MAX_REGEX_BYTES;
 use crate::path::FieldPath;
 use crate::suggest;
+
+const LARGE_REGEX_COST: usize = 8;
 
 /// The names to offer for a misspelt one.
 #[rustfmt::skip]
@@ -52,16 +52,6 @@ pub(super) fn register(environment: &mut Environment<'static>, domains: Arc<Doma
         external_url(state, object, &domains)
     });
     environment.add_test("matching", matching);
-
-    environment.add_filter("join", join);
-    environment.add_filter("format", format);
-    environment.add_filter("int", int);
-    environment.add_filter("float", float);
-    environment.add_filter("tojson", tojson);
-    environment.add_filter("urlencode", urlencode);
-    // HTML escaping marks its result as safe, which here would switch off the URL's escaping.
-    environment.remove_filter("escape");
-    environment.remove_filter("e");
 }
 
 /// The one field that `path` matches. Only `map("jsonpath", …)` gets here; a direct use is rewritten.
@@ -107,9 +97,15 @@ fn regex(state: &State, pattern: &str, text: &str) -> Result<Regex, Error> {
             clip(pattern)
         )));
     }
-    let built = RegexBuilder::new(pattern).size_limit(MAX_REGEX_BYTES).build();
+    let build = |bytes| RegexBuilder::new(pattern).size_limit(bytes).build();
+    // Matching takes time in proportion to the compiled size, so a large one costs more fuel.
+    let built = build(MAX_REGEX_BYTES / LARGE_REGEX_COST);
+    if built.is_err() {
+        state.consume_fuel((LARGE_REGEX_COST * (100 + text.len())) as u64)?;
+    }
+    let built = built.or_else(|_| build(MAX_REGEX_BYTES));
     built.map_err(|error| {
-        failure(format!("the regular expression `{}` cannot be used: {error}", clip(pattern)))
+        failure(format!("a regular expression cannot be used ({error}): `{}`", clip(pattern)))
     })
 }
 
@@ -158,7 +154,7 @@ fn b64decode(value: &Value) -> Result<String, Error> {
 }
 
 /// Compact JSON with sorted keys, escaped as Go escapes it.
-fn go_json(state: &State, value: &Value) -> Result<String, Error> {
+pub(super) fn go_json(state: &State, value: &Value) -> Result<String, Error> {
     let json = to_json(state, value, 0)?.to_string();
     Ok(['<', '>', '&', '\u{2028}', '\u{2029}']
         .iter()
@@ -248,80 +244,4 @@ fn external_url(state: &State, object: &Value, domains: &Domains) -> Result<Stri
         Ok(format!("{}://{}", site.scheme, GoTemplate::host(site.template, metadata, site.domain)?))
     });
     url.map_err(|problem| session.fail(problem.into()))
-}
-
-/// As the built-in, but an item that cannot be printed is an error.
-fn join(state: &State, items: &Value, separator: Option<&str>, named: Kwargs) -> Result<String, Error> {
-    let separator = separator.or(named.get("d")?).unwrap_or_default();
-    let attribute: Option<&str> = named.get("attribute")?;
-    named.assert_all_used()?;
-    if !matches!(items.kind(), ValueKind::Seq | ValueKind::Iterable | ValueKind::Map) {
-        return Err(failure(format!("`join` needs a list, but got {}", describe(items))));
-    }
-    let texts = items.try_iter()?.checked().map(|item| {
-        let item = attribute
-            .into_iter()
-            .flat_map(|path| path.split('.'))
-            .try_fold(item?, |item, key| item.get_attr(key))?;
-        let text = text_for("each item of `join`", &item)?;
-        state.consume_fuel(1 + (text.len() + separator.len()) as u64 / 64).map(|()| text)
-    });
-    Ok(texts.collect::<Result<Vec<_>, Error>>()?.join(separator))
-}
-
-/// As the built-in, but its arguments print as they do everywhere else.
-fn format(state: &mut State, pattern: &Value, args: Rest<ValueOrKwargs>) -> Result<Value, Error> {
-    let printable = args.into_values().into_iter().map(|arg| match arg.kind() {
-        ValueKind::Map if arg.is_kwargs() => Ok(arg),
-        ValueKind::Number => Ok(text_for("`format`", &arg)?.parse::<i64>().map_or(arg, Value::from)),
-        _ => text_for("`format`", &arg).map(Value::from),
-    });
-    let args = printable.collect::<Result<Vec<_>, Error>>()?;
-    let (args,): (Rest<ValueOrKwargs>,) = minijinja::value::from_args(&args)?;
-    built_in::format(state, pattern, args)
-}
-
-/// As the built-in, but null is not 0.
-fn int(
-    state: &State,
-    value: &Value,
-    default: Option<Value>,
-    base: Option<u32>,
-    named: Kwargs,
-) -> Result<Value, Error> {
-    let refusal = || failure(format!("{} is not an integer", describe(value)));
-    if value.is_none() && default.is_none() && !named.has("default") {
-        return Err(refusal());
-    }
-    built_in::int(state, value, default, base, named).map_err(|_| refusal())
-}
-
-/// As the built-in, but null is not 0.
-fn float(state: &State, value: &Value, default: Option<Value>, named: Kwargs) -> Result<Value, Error> {
-    let refusal = || failure(format!("{} is not a number", describe(value)));
-    if value.is_none() && default.is_none() && !named.has("default") {
-        return Err(refusal());
-    }
-    built_in::float(state, value, default, named).map_err(|_| refusal())
-}
-
-/// Compact JSON with sorted keys. Unlike the built-in, it is still escaped in a URL.
-fn tojson(state: &State, value: &Value) -> Result<String, Error> {
-    go_json(state, value)
-}
-
-/// Percent-encodes text, or a map as a query. The result is not encoded again.
-fn urlencode(state: &State, value: &Value) -> Result<Value, Error> {
-    let encode = |value: &Value| {
-        let text = text_for("`urlencode`", value)?;
-        state.consume_fuel(text.len() as u64 / 16).map(|()| utf8_percent_encode(&text, ENCODED).to_string())
-    };
-    if value.kind() != ValueKind::Map {
-        return encode(value).map(Value::from_safe_string);
-    }
-    let pairs = value
-        .try_iter()?
-        .checked()
-        .map(|key| key.and_then(|key| Ok(format!("{}={}", encode(&key)?, encode(&value.get_item(&key)?)?))));
-    Ok(Value::from_safe_string(pairs.collect::<Result<Vec<_>, Error>>()?.join("&")))
 }

@@ -14,7 +14,7 @@ use serde_json::Value as Json;
 use super::engine::{CompileError, Spot, check_size};
 use super::output::{DeferredField, Origin, Output, Piece, Treatment};
 use crate::diagnostic::{Code, Problem, clip, problem};
-use crate::limits::{MAX_GO_VALUE_BYTES, MAX_RENDERED_BYTES, TEMPLATE_FUEL};
+use crate::limits::{GO_TEMPLATE_FUEL, MAX_GO_VALUE_BYTES, MAX_RENDERED_BYTES, MAX_TEMPLATE_DEPTH};
 
 const MAIN: &str = "main template";
 const PRINTED_UID: &str = "printed UID";
@@ -40,6 +40,11 @@ pub(crate) struct GoVariables<'v> {
 impl GoTemplate {
     pub(crate) fn compile(source: &str) -> Result<Self, CompileError> {
         check_size(source, Spot::default())?;
+        // The parser bounds its nesting, but not a chain of `else if`.
+        if source.matches("else").count() > MAX_TEMPLATE_DEPTH {
+            let message = format!("the Go template is too deep: the limit is {MAX_TEMPLATE_DEPTH} `else`s");
+            return Err(CompileError::new(message, "use a SinkMapping and `lookup`", Spot::default()));
+        }
         let (mut main, defines) =
             Parser::new(source, "{{", "}}").and_then(Parser::parse).map_err(|error| {
                 CompileError::new(
@@ -191,7 +196,7 @@ impl fmt::Write for Meter {
         let rest = text.trim_start_matches(FUEL);
         self.fuel += (text.len() - rest.len()) as u64;
         self.text.push_str(rest);
-        if self.fuel > TEMPLATE_FUEL || self.text.len() > 2 * MAX_RENDERED_BYTES {
+        if self.fuel > GO_TEMPLATE_FUEL || self.text.len() > 2 * MAX_RENDERED_BYTES {
             Err(fmt::Error)
         } else {
             Ok(())

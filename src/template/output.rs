@@ -45,6 +45,8 @@ pub(super) enum Treatment {
     Escaped,
     /// By `urlencode`: checked, but not encoded again.
     Encoded,
+    /// Made from what `urlencode` gave, and perhaps more. Its `%XX`s stay.
+    PartlyEncoded,
     Safe,
 }
 
@@ -203,12 +205,10 @@ fn escape(before: &str, text: &str, treatment: Treatment) -> Result<String, Stri
     if before.is_empty() || treatment == Treatment::Safe {
         return Ok(text.to_owned());
     }
-    let encoded = || {
-        if treatment == Treatment::Encoded {
-            text.to_owned()
-        } else {
-            utf8_percent_encode(text, ENCODED).to_string()
-        }
+    let encoded = || match treatment {
+        Treatment::Encoded => text.to_owned(),
+        Treatment::PartlyEncoded => encode_around_escapes(text),
+        _ => utf8_percent_encode(text, ENCODED).to_string(),
     };
     let only = |allowed: &str, place: &str| match text
         .chars()
@@ -228,6 +228,18 @@ fn escape(before: &str, text: &str, treatment: Treatment) -> Result<String, Stri
         Some(_) if after_whole_url => only(".-_", "a URL straight after a deferred value"),
         Some(_) => only(".-_:[]", "a URL's host or port"),
     }
+}
+
+fn encode_around_escapes(text: &str) -> String {
+    let pieces = text.split('%').enumerate().map(|(number, piece)| {
+        let lead = match number {
+            0 => "",
+            _ if url::starts_with_hex_pair(piece) => "%",
+            _ => "%25",
+        };
+        format!("{lead}{}", utf8_percent_encode(piece, ENCODED))
+    });
+    pieces.collect()
 }
 
 /// Where the path of `text` has a `.` or `..` segment.

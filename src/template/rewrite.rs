@@ -7,22 +7,8 @@ use minijinja::machinery::ast::{self, BinOpKind, CallArg, Expr, Spanned, Stmt};
 use super::engine::{CompileError, Spot};
 use super::session::{SESSION, method};
 
-/// Built-in filters that would take any value for text, and print null as `None`.
-const TEXT_FILTERS: &[&str] = &[
-    "capitalize",
-    "indent",
-    "lines",
-    "lower",
-    "replace",
-    "safe",
-    "split",
-    "string",
-    "title",
-    "trim",
-    "upper",
-];
 /// Built-in filters that can give an undefined value.
-const PARTIAL_FILTERS: &[&str] = &["attr", "first", "last", "max", "min"];
+const PARTIAL_FILTERS: &[&str] = &["attr", "d", "default", "first", "last", "max", "min"];
 
 /// What a missing field is, in the expression at hand.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,6 +16,14 @@ enum Missing {
     Error,
     /// Under `default` or `is defined`.
     Undefined,
+}
+
+impl Missing {
+    /// For the input and the arguments of a filter or a test. A fallback may be missing too, as in
+    /// `a | default(b) | default(80)`.
+    fn under(name: &str) -> Self {
+        if matches!(name, "default" | "d" | "defined" | "undefined") { Self::Undefined } else { Self::Error }
+    }
 }
 
 /// The names in a template, each with its place.
@@ -181,10 +175,7 @@ impl<'s> Rewriter<'s> {
                     self.span(it.span()),
                 ))
             }
-            Stmt::Set(it) => Stmt::Set(Spanned::new(
-                ast::Set { target: self.target(&it.target)?, expr: self.value(&it.expr)? },
-                self.span(it.span()),
-            )),
+            Stmt::Set(it) => self.set(it)?,
             Stmt::SetBlock(it) => {
                 let span = self.span(it.span());
                 let filter = it.filter.as_ref().map(|filter| self.block_filter(filter)).transpose()?;
@@ -214,6 +205,22 @@ impl<'s> Rewriter<'s> {
             Stmt::Extends(it) => return Err(refused("extends", it.span())),
             Stmt::Include(it) => return Err(refused("include", it.span())),
         })
+    }
+
+    fn set(&mut self, set: &Spanned<ast::Set<'s>>) -> Rewritten<Stmt<'s>> {
+        let span = self.span(set.span());
+        let copy = Stmt::Set(Spanned::new(
+            ast::Set { target: self.target(&set.target)?, expr: self.value(&set.expr)? },
+            span,
+        ));
+        let Expr::GetAttr(field) = &set.target else { return Ok(copy) };
+        // Reading the namespace again refuses one that has just come to hold itself.
+        let read =
+            ast::IfCond { expr: self.value(&field.expr)?, true_body: Vec::new(), false_body: Vec::new() };
+        Ok(Stmt::Template(Spanned::new(
+            ast::Template { children: vec![copy, Stmt::IfCond(Spanned::new(read, span))] },
+            span,
+        )))
     }
 
     /// `{% filter f %}…{% endfilter %}` is a set-block whose value is then printed.
@@ -290,9 +297,6 @@ impl<'s> Rewriter<'s> {
             Expr::Call(it) => {
                 call(method::PRINT_RESULT, vec![self.text_of(expr), Expr::Call(self.call(it)?)], span)
             }
-            Expr::Filter(it) if it.name == "urlencode" => {
-                call(method::PRINT_ENCODED, vec![self.text_of(expr), self.value(expr)?], span)
-            }
             _ => self.chain(method::PRINT, expr, Missing::Error)?,
         })
     }
@@ -341,9 +345,8 @@ impl<'s> Rewriter<'s> {
         expr.map(|expr| self.value(expr)).transpose()
     }
 
-    fn as_text(&mut self, user: &str, expr: &Expr<'s>) -> Rewritten<Expr<'s>> {
-        let span = self.span(expr.span());
-        Ok(call(method::TEXT, vec![constant(&format!("`{user}`"), span), self.value(expr)?], span))
+    fn as_text(&mut self, expr: &Expr<'s>) -> Rewritten<Expr<'s>> {
+        Ok(call(method::TEXT, vec![self.value(expr)?], self.span(expr.span())))
     }
 
     fn expr(&mut self, expr: &Expr<'s>, missing: Missing) -> Rewritten<Expr<'s>> {
@@ -363,16 +366,12 @@ impl<'s> Rewriter<'s> {
             ),
             Expr::Test(it) => {
                 self.names.tests.push((it.name, self.spot(it.span())));
-                let missing = if matches!(it.name, "defined" | "undefined") {
-                    Missing::Undefined
-                } else {
-                    Missing::Error
-                };
+                let missing = Missing::under(it.name);
                 Expr::Test(Spanned::new(
                     ast::Test {
                         name: it.name,
                         expr: self.expr(&it.expr, missing)?,
-                        args: self.args(&it.args)?,
+                        args: self.args(&it.args, Missing::Error)?,
                     },
                     span,
                 ))
@@ -386,11 +385,7 @@ impl<'s> Rewriter<'s> {
             }
             Expr::BinOp(it) => {
                 let mut operand = |expr| {
-                    if matches!(it.op, BinOpKind::Concat) {
-                        self.as_text("~", expr)
-                    } else {
-                        self.value(expr)
-                    }
+                    if matches!(it.op, BinOpKind::Concat) { self.as_text(expr) } else { self.value(expr) }
                 };
                 Expr::BinOp(Spanned::new(
                     ast::BinOp { op: it.op, left: operand(&it.left)?, right: operand(&it.right)? },
@@ -431,19 +426,19 @@ impl<'s> Rewriter<'s> {
     }
 
     fn filter(&mut self, filter: &Spanned<ast::Filter<'s>>) -> Rewritten<Expr<'s>> {
-        let input = filter.expr.as_ref().map(|input| match filter.name {
-            "default" | "d" => self.expr(input, Missing::Undefined),
-            name if TEXT_FILTERS.contains(&name) => self.as_text(name, input),
-            _ => self.value(input),
-        });
-        let input = input.transpose()?;
+        let input =
+            filter.expr.as_ref().map(|input| self.expr(input, Missing::under(filter.name))).transpose()?;
         self.apply(filter, input)
     }
 
     fn apply(&mut self, filter: &Spanned<ast::Filter<'s>>, expr: Option<Expr<'s>>) -> Rewritten<Expr<'s>> {
         self.names.filters.push((filter.name, self.spot(filter.span())));
         Ok(Expr::Filter(Spanned::new(
-            ast::Filter { name: filter.name, expr, args: self.args(&filter.args)? },
+            ast::Filter {
+                name: filter.name,
+                expr,
+                args: self.args(&filter.args, Missing::under(filter.name))?,
+            },
             self.span(filter.span()),
         )))
     }
@@ -457,12 +452,12 @@ impl<'s> Rewriter<'s> {
             )),
             other => self.value(other)?,
         };
-        Ok(Spanned::new(ast::Call { expr, args: self.args(&it.args)? }, self.span(it.span())))
+        Ok(Spanned::new(ast::Call { expr, args: self.args(&it.args, Missing::Error)? }, self.span(it.span())))
     }
 
-    fn args(&mut self, args: &[CallArg<'s>]) -> Rewritten<Vec<CallArg<'s>>> {
+    fn args(&mut self, args: &[CallArg<'s>], missing: Missing) -> Rewritten<Vec<CallArg<'s>>> {
         let copy = |arg: &CallArg<'s>| match arg {
-            CallArg::Pos(expr) => self.value(expr).map(CallArg::Pos),
+            CallArg::Pos(expr) => self.expr(expr, missing).map(CallArg::Pos),
             CallArg::Kwarg(name, expr) => self.value(expr).map(|expr| CallArg::Kwarg(name, expr)),
             CallArg::PosSplat(expr) => self.value(expr).map(CallArg::PosSplat),
             CallArg::KwargSplat(expr) => self.value(expr).map(CallArg::KwargSplat),

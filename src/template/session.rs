@@ -7,8 +7,9 @@ use minijinja::value::{Object, ObjectRepr, Serde};
 use minijinja::{Error, ErrorKind, State, Value};
 use serde_json::Value as Json;
 
+use super::engine::explain;
 use super::output::{DeferredField, Origin, Output, Piece, Treatment};
-use super::text::{describe, failure, text, text_for, to_json};
+use super::text::{charge_for_size, describe, failure, text, text_for, to_json};
 use super::view::{View, step_of};
 use super::walk::{Cursor, Place, misuse, unusable};
 use super::{Stop, Subject};
@@ -27,8 +28,6 @@ pub(super) mod method {
     pub(in crate::template) const TRY: &str = "try";
     /// Prints a chain, which may end at a deferred field.
     pub(in crate::template) const PRINT: &str = "print";
-    /// Prints what `urlencode` gave.
-    pub(in crate::template) const PRINT_ENCODED: &str = "print_encoded";
     /// Prints what a call gave, unless it was a macro, which has printed for itself.
     pub(in crate::template) const PRINT_RESULT: &str = "print_result";
     pub(in crate::template) const LITERAL: &str = "literal";
@@ -38,7 +37,7 @@ pub(super) mod method {
     pub(in crate::template) const END_CAPTURE: &str = "end_capture";
     /// Makes a JSONPath a key of a chain.
     pub(in crate::template) const QUERY: &str = "query";
-    /// Turns a value into text for the filter or operator that is named.
+    /// Turns an operand of `~` into text.
     pub(in crate::template) const TEXT: &str = "text";
 }
 
@@ -57,6 +56,8 @@ pub(super) struct Progress {
     /// The first failure. It stands even if the engine swallows the error.
     pub(super) stop: Option<Stop>,
     captures: usize,
+    /// What `urlencode` has given so far.
+    pub(super) encoded: Vec<String>,
     /// How many of `notes.reads` belong to earlier pieces.
     attributed: usize,
 }
@@ -120,10 +121,7 @@ impl Session {
     /// The observed value of a deferred field, if there is one.
     fn observed(self: &Arc<Self>, subject: &Subject, path: &Query) -> Result<Option<Value>, Stop> {
         let Some((_, identity)) = &subject.object else { return Ok(None) };
-        // A live field that still holds a token was applied by something that fills none.
-        let is_filled =
-            |value: &&Json| !value.is_null() && !value.as_str().is_some_and(|text| text.contains("${"));
-        let read = |live: &Json| Ok(path.single(live).filter(is_filled).cloned());
+        let read = |live: &Json| Ok(path.single(live).filter(|value| !value.is_null()).cloned());
         let value = self.progress().notes.memory.recall(identity, &subject.live, path.to_string(), read)?;
         Ok(value.map(|value| {
             self.note_read(subject, path, " (observed)");
@@ -176,13 +174,12 @@ impl Session {
             }
             _ => Ok(End::Value(value)),
         };
-        let charge =
-            |work: usize| state.consume_fuel(work as u64).map_err(|error| super::engine::explain(&error));
+        let charge = |work: usize| state.consume_fuel(work as u64).map_err(|error| explain(&error));
         keys.iter().try_fold(end_at(start.clone())?, |end, key| {
             match (end, key.downcast_object_ref::<QueryKey>()) {
                 (End::Place(place), Some(QueryKey(query))) => place.query(query, charge).map(End::Place),
                 (End::Value(value), Some(QueryKey(query))) => {
-                    let data = to_json(state, &value, 0).map_err(|error| super::engine::explain(&error))?;
+                    let data = to_json(state, &value, 0).map_err(|error| explain(&error))?;
                     Place::Known(Cursor::root(Arc::new(Subject::plain("the value", data))))
                         .query(query, charge)
                         .map(End::Place)
@@ -195,12 +192,23 @@ impl Session {
                 }
                 (End::Place(place), None) => match step_of(key) {
                     Some(step) => place.step(&step).map(End::Place),
-                    None => Err(super::engine::explain(&failure(format!(
+                    None => Err(explain(&failure(format!(
                         "{} cannot be a key in `{}`",
                         describe(key),
                         clip(source)
                     )))),
                 },
+                (End::Value(value), None) if value.is_none() => {
+                    let message = format!(
+                        "`{}` looks inside none, which is what an optional sibling is when nothing matches",
+                        clip(source)
+                    );
+                    Ok(End::Place(Place::Missing(problem(
+                        Code::MissingField,
+                        message,
+                        "test it with `is none`, or add `| default(…)`",
+                    ))))
+                }
                 (End::Value(value), None) => end_at(value.get_item(key).unwrap_or_default()),
             }
         })
@@ -218,7 +226,9 @@ impl Session {
         let value = self.follow(state, source, start, keys).and_then(|end| match end {
             End::Place(Place::Missing(_)) if lenient => Ok(Value::UNDEFINED),
             End::Place(place) => self.value_at(place),
-            End::Value(value) => Ok(value),
+            End::Value(value) => {
+                charge_for_size(state, &value, 0, &mut 0).map(|()| value).map_err(|error| explain(&error))
+            }
         });
         value.map_err(|stop| self.fail(stop))
     }
@@ -245,16 +255,25 @@ impl Session {
                 }
             }
             End::Place(place) => self.value_at(place)?,
-            End::Value(value) => value,
+            End::Value(value) => return self.print(source, &value, self.treatment_of_computed(&value)),
         };
-        self.print(source, &value, if value.is_safe() { Treatment::Safe } else { Treatment::Escaped })
+        self.print(source, &value, Treatment::Escaped)
+    }
+
+    /// Filters and `~` drop any mark on a string, so `urlencode`'s results are recognised instead.
+    fn treatment_of_computed(&self, value: &Value) -> Treatment {
+        match &self.progress().encoded[..] {
+            _ if value.is_safe() => Treatment::Safe,
+            [] => Treatment::Escaped,
+            encoded if encoded.iter().any(|text| value.as_str() == Some(text)) => Treatment::Encoded,
+            _ => Treatment::PartlyEncoded,
+        }
     }
 
     fn print_deferred(&self, source: &str, subject: Arc<Subject>, path: Query) -> Result<Value, Stop> {
         let Some((object, _)) = subject.object else { return Err(misuse(&subject, &path)) };
-        if path.0.iter().any(crate::path::Step::calls_rfc_function) {
-            return Err(unusable(&path, "the applier will read it, and has none of RFC 9535's functions"));
-        }
+        path.check_for_applier()
+            .map_err(|why| unusable(&path, &format!("the applier will read it, and {why}")))?;
         self.note_read(&subject, &path, " (deferred)");
         Ok(self.push(source, |origin| Piece::Deferred(DeferredField { object, path }, origin)))
     }
@@ -305,18 +324,16 @@ impl Object for Session {
         name: &str,
         args: &[Value],
     ) -> Result<Value, Error> {
+        if self.progress().stop.is_some() {
+            return Err(Error::from(ErrorKind::InvalidOperation));
+        }
         let source = args.first().and_then(Value::as_str).unwrap_or_default();
         let printed = match (name, args) {
             (method::GET | method::TRY, [_, start, keys @ ..]) => {
                 return self.read(state, source, start, keys, name == method::TRY);
             }
             (method::QUERY, [path]) => return self.query_key(path),
-            (method::TEXT, [_, value]) if value.as_str().is_some() => return Ok(value.clone()),
-            (method::TEXT, [_, value]) => {
-                let holes = value.downcast_object_ref::<View>().map(|view| view.cursor.forbid_child_holes());
-                holes.transpose().map_err(|stop| self.fail(stop))?;
-                return text_for(source, value).map(Value::from);
-            }
+            (method::TEXT, [value]) => return text_for("`~`", value).map(Value::from),
             (method::CAPTURE, _) => {
                 self.progress().captures += 1;
                 return Ok(Value::from(""));
@@ -328,7 +345,6 @@ impl Object for Session {
             (method::LITERAL, [literal]) if self.progress().captures > 0 => return Ok(literal.clone()),
             (method::LITERAL, _) => Ok(self.push("", |_| Piece::Literal(source.to_owned()))),
             (method::PRINT, [_, start, keys @ ..]) => self.print_chain(state, source, start, keys),
-            (method::PRINT_ENCODED, [_, value]) => self.print(source, value, Treatment::Encoded),
             (method::PRINT_RESULT, [_, value]) if value.as_str() == Some("") => Ok(value.clone()),
             (method::PRINT_RESULT, [_, value]) => self.print(source, value, Treatment::Escaped),
             _ => return Err(Error::from(ErrorKind::UnknownMethod)),

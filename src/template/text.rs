@@ -4,6 +4,7 @@ use minijinja::value::ValueKind;
 use minijinja::{Error, ErrorKind, State, Value};
 use serde_json::Value as Json;
 
+use super::view::View;
 use crate::diagnostic::clip;
 use crate::limits::MAX_NESTING;
 
@@ -45,12 +46,41 @@ pub(super) fn text_for(user: &str, value: &Value) -> Result<String, Error> {
     })
 }
 
+fn check_depth(depth: usize) -> Result<(), Error> {
+    let too_deep = || failure(format!("a value nests deeper than the limit of {MAX_NESTING}"));
+    (depth <= MAX_NESTING).then_some(()).ok_or_else(too_deep)
+}
+
+/// Charges fuel for all that is inside a list or map that the template made. The engine shares
+/// and joins such values for free, so `l = [l, l]` in a loop would give one too large to compare.
+pub(super) fn charge_for_size(
+    state: &State,
+    value: &Value,
+    depth: usize,
+    nodes: &mut u64,
+) -> Result<(), Error> {
+    const NODES_PER_FUEL: u64 = 8;
+    *nodes += 1;
+    state.consume_fuel(
+        u64::from(nodes.is_multiple_of(NODES_PER_FUEL)) + value.as_str().map_or(0, str::len) as u64 / 64,
+    )?;
+    check_depth(depth)?;
+    let is_collection = matches!(value.kind(), ValueKind::Seq | ValueKind::Iterable | ValueKind::Map);
+    if !is_collection || value.downcast_object_ref::<View>().is_some() {
+        return Ok(());
+    }
+    value.try_iter().into_iter().flatten().try_for_each(|item| {
+        if value.kind() == ValueKind::Map {
+            charge_for_size(state, &value.get_item(&item).unwrap_or_default(), depth + 1, nodes)?;
+        }
+        charge_for_size(state, &item, depth + 1, nodes)
+    })
+}
+
 /// With sorted keys, and whole numbers without a fraction. Each node costs fuel.
 pub(super) fn to_json(state: &State, value: &Value, depth: usize) -> Result<Json, Error> {
     state.consume_fuel(1 + value.as_str().map_or(0, str::len) as u64 / 64)?;
-    if depth > MAX_NESTING {
-        return Err(failure(format!("a value nests deeper than the limit of {MAX_NESTING}")));
-    }
+    check_depth(depth)?;
     match value.kind() {
         ValueKind::None => Ok(Json::Null),
         ValueKind::String => Ok(value.as_str().into()),

@@ -11,8 +11,8 @@ use super::session::Session;
 use super::walk::{Cursor, Place};
 use crate::path::Step;
 
-/// Loops and built-in filters read through this. A failure is noted in the session, because some
-/// of them would swallow it.
+/// Loops and built-in filters read through this. A failure is noted in the session and not handed
+/// to them: some would swallow it, and `sort` panics on minijinja's invalid values.
 pub(super) struct View {
     pub(super) cursor: Cursor,
     pub(super) session: Arc<Session>,
@@ -42,16 +42,15 @@ impl Object for View {
         if matches!(place, Ok(Place::Missing(_))) {
             return None;
         }
-        Some(
-            place
-                .and_then(|place| self.session.value_at(place))
-                .unwrap_or_else(|stop| self.session.fail(stop).into()),
-        )
+        place.and_then(|place| self.session.value_at(place)).map_err(|stop| self.session.fail(stop)).ok()
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
         match (self.cursor.forbid_child_holes(), self.cursor.value()) {
-            (Err(stop), _) => Enumerator::Values(vec![self.session.fail(stop).into()]),
+            (Err(stop), _) => {
+                self.session.fail(stop);
+                Enumerator::Empty
+            }
             (_, Some(Json::Array(items))) => Enumerator::Seq(items.len()),
             (_, Some(Json::Object(map))) => {
                 // Sorted, because kustomize sorts keys and kpt does not.

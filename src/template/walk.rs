@@ -106,7 +106,12 @@ impl Cursor {
             }
             (None, _) => "there are no keys at that place".to_owned(),
         };
-        let message = format!("{} has no `{}`: {there}", self.subject.label, clip(&child.dotted()));
+        let message = match child.0.last() {
+            Some(Segment::Index(usize::MAX)) => {
+                format!("{} has no item that far from the end: {there}", self.subject.label)
+            }
+            _ => format!("{} has no `{}`: {there}", self.subject.label, clip(&child.dotted())),
+        };
         problem(Code::MissingField, message, "correct the path, or give a fallback with `| default(…)`")
     }
 

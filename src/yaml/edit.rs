@@ -189,8 +189,7 @@ fn gives(root: Node<'_>, splices: &mut Vec<Splice>, expected: &Json) -> bool {
         within.end = lines::line_end(text, within.end);
         while let Some(next) = lines::next_line(text, within.end) {
             within.end = next;
-            let line = text[next..lines::line_end(text, next)].trim_start();
-            if !line.is_empty() && !line.starts_with('#') {
+            if !lines::is_blank_or_comment(text, next) {
                 break;
             }
             within.end = lines::line_end(text, next);

@@ -95,10 +95,8 @@ impl Excerpt {
             let down = |at: usize| Some(lines::line_end(text, lines::next_line(text, at)?));
             (0..self.gap).try_fold(staying[index - 1].last_line_end(), |at, _| down(at))?
         } else if first.starts_line() {
-            let up = |at: usize| {
-                (at > 0).then(|| lines::line_start(text, at - lines::break_before(text, at).len()))
-            };
-            (0..self.gap).try_fold(lines::line_start(text, first.start()), |at, _| up(at))?
+            (0..self.gap)
+                .try_fold(lines::line_start(text, first.start()), |at, _| lines::previous_line(text, at))?
         } else {
             first.start()
         };
@@ -111,7 +109,15 @@ impl Excerpt {
 fn margin(map: Node<'_>) -> (&'static str, usize) {
     let first = map.children().next().unwrap_or(map).span().start;
     let has_column = map.kind() == Kind::BlockMap || lines::starts_line(map.text, first);
-    (lines::eol_near(map.text, first), if has_column { lines::column(map.text, first) } else { 0 })
+    // Comments and blank lines above the first entry change when that is cut. What is above them does not.
+    let mut top = first;
+    while lines::starts_line(map.text, first)
+        && let Some(above) =
+            lines::previous_line(map.text, top).filter(|&above| lines::is_blank_or_comment(map.text, above))
+    {
+        top = above;
+    }
+    (lines::eol_near(map.text, top), if has_column { lines::column(map.text, first) } else { 0 })
 }
 
 fn portable(cut: &str, map: Node<'_>) -> String {

@@ -8,7 +8,7 @@ use crate::diagnostic::Position;
 const EOL_SEARCH: usize = 4096;
 const CHECKPOINT_BYTES: usize = 512;
 /// How much of a long line is shown on each side of a finding.
-const CONTEXT_BYTES: usize = 160;
+const CONTEXT_BYTES: usize = 400;
 
 pub(super) fn line_start(text: &str, offset: usize) -> usize {
     memchr::memrchr2(b'\n', b'\r', &text.as_bytes()[..offset]).map_or(0, |at| at + 1)
@@ -42,6 +42,26 @@ pub(super) fn break_before(text: &str, offset: usize) -> &'static str {
 pub(super) fn next_line(text: &str, offset: usize) -> Option<usize> {
     let end = line_end(text, offset);
     (end < text.len()).then(|| end + break_at(text, end).len())
+}
+
+pub(super) fn previous_line(text: &str, offset: usize) -> Option<usize> {
+    let start = line_start(text, offset);
+    (start > 0).then(|| line_start(text, start - break_before(text, start).len()))
+}
+
+pub(super) fn is_blank_or_comment(text: &str, line: usize) -> bool {
+    text[line..line_end(text, line)].trim_start().chars().next().is_none_or(|c| c == '#')
+}
+
+/// Splits a text that starts with a line break into lines that each do.
+pub(super) fn led_by_breaks(text: &str) -> Vec<&str> {
+    let mut rest = text;
+    let next = || {
+        let (line, after) = rest.split_at(line_end(rest, break_at(rest, 0).len()));
+        rest = after;
+        Some(line).filter(|line| !line.is_empty())
+    };
+    std::iter::from_fn(next).collect()
 }
 
 pub(super) fn column(text: &str, offset: usize) -> usize {

@@ -234,21 +234,25 @@ impl Builder<'_> {
 
     /// Where an omitted value would be written: after its `:` or `-`.
     fn omitted_at(&self, reported: usize) -> usize {
+        match self.expects_key() {
+            Some(false) => self.next_indicator(':').map_or(self.last_end, |at| at + 1),
+            None if !self.open.is_empty() => self.next_indicator('-').map_or(reported, |at| at + 1),
+            _ => reported,
+        }
+    }
+
+    /// Where `indicator` is, if only comments, a colon, anchors and tags lie between the last node and it.
+    fn next_indicator(&self, indicator: char) -> Option<usize> {
         let mut at = self.last_end;
-        let indicator = match self.expects_key() {
-            Some(false) => ':',
-            None if !self.open.is_empty() => '-',
-            _ => return reported,
-        };
         loop {
             let rest = self.text[at..].trim_start_matches([' ', '\t', '\r', '\n']);
             at = self.text.len() - rest.len();
-            match rest.chars().next() {
-                Some('#') => at = lines::line_end(self.text, at),
-                Some(c) if c == indicator => return at + 1,
-                _ if indicator == ':' => return self.last_end,
-                _ => return reported,
-            }
+            at = match rest.chars().next()? {
+                c if c == indicator => return Some(at),
+                '#' => lines::line_end(self.text, at),
+                ':' | '&' | '!' if indicator == '-' => at + rest.find(char::is_whitespace)?,
+                _ => return None,
+            };
         }
     }
 
@@ -276,11 +280,9 @@ impl Builder<'_> {
             return Err(SyntaxError::too_deep(start));
         }
         self.out.has_collection_keys |= self.expects_key() == Some(true);
-        // A list that is not indented is reported from after its first dash.
-        let before = self.text[..start].trim_end_matches([' ', '\t']);
-        let after_dash =
-            kind == Kind::BlockList && before.ends_with('-') && self.expects_key() == Some(false);
-        let start = if after_dash { before.len() - 1 } else { start };
+        // A list that is not indented is reported from after its first dash, and any comment there.
+        let is_value = kind == Kind::BlockList && self.expects_key() == Some(false);
+        let start = is_value.then(|| self.next_indicator('-')).flatten().unwrap_or(start);
         let id = self.push(kind, start..start);
         self.open.push(Open { id, children: 0, anchor_id, extent: Extent { size: 1, depth: 1 } });
         Ok(())
@@ -354,6 +356,9 @@ impl Builder<'_> {
         let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
         match error.kind() {
             ErrorKind::RecursionLimitExceeded => SyntaxError::too_deep(at),
+            ErrorKind::ExpectedDocumentStart => {
+                SyntaxError::new(at, "a second document starts here", "put a line of `---` between documents")
+            }
             _ if indent.contains('\t') => {
                 SyntaxError::new(at, "this line is indented with a tab", "indent with spaces")
             }

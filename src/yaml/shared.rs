@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::edit::{Change, Edit, Spelling, apply_to_json};
-use super::tree::{Anchor, Kind, Node};
+use super::tree::{Anchor, Entry, Kind, Node};
 use crate::path::{FieldPath, Segment};
 
 impl<'t> Node<'t> {
@@ -60,12 +60,17 @@ pub(super) fn untangle<'e>(root: Node<'_>, edits: &'e [Edit], expected: &Json) -
     let is_direct = |edit: &&Edit| {
         let Some((last, parents)) = edit.path.0.split_last() else { return false };
         root.written_at(parents).is_some_and(|parent| match last {
-            Segment::Key(key) => parent.entry(key).is_none_or(|entry| entry.map.id == parent.id),
+            Segment::Key(key) => match parent.entry(key) {
+                Some(entry) => entry.map.id == parent.id,
+                // The merged map may be about to gain this key too.
+                None => !parent.own_entries().any(Entry::is_merge),
+            },
             Segment::Index(_) => true,
         })
     };
     let mut direct: Vec<Edit> = edits.iter().filter(is_direct).cloned().collect();
-    let mut walk = Walk { expected, direct: &direct, anchors: FxHashMap::default(), extra: Vec::new() };
+    let mut walk =
+        Walk { expected, edits, direct: &direct, anchors: FxHashMap::default(), extra: Vec::new() };
     walk.visit(root, &FieldPath::default());
     let extra = walk.extra;
     direct.extend(extra);
@@ -77,28 +82,35 @@ pub(crate) fn shared_spellings(root: Node<'_>, edits: &[Edit]) -> Vec<(FieldPath
     let mut expected = root.to_json();
     apply_to_json(&mut expected, edits);
     let untangled = untangle(root, edits, &expected);
+    // An anchor outside `root` is out of sight here, so an alias to it counts only if an edit goes through it.
+    let is_self_contained = root.is_self_contained();
+    let is_forced =
+        |set: &&Edit| is_self_contained || edits.iter().any(|edit| edit.path.starts_with(&set.path));
     let spellings =
-        untangled.iter().filter(|edit| matches!(edit.change, Change::Set(_))).filter_map(|edit| {
-            let (last, parents) = edit.path.0.split_last()?;
-            let parent = root.written_at(parents)?;
-            let written = match last {
-                Segment::Key(key) => {
-                    parent.entry(key).map(|entry| (entry.map.id == parent.id).then_some(entry.value))?
-                }
-                Segment::Index(index) => parent.children().nth(*index),
-            };
-            let spelling = match written {
-                Some(node) if node.kind() == Kind::Alias => Spelling::of(root, &edit.path)?,
-                Some(_) => return None,
-                None => Spelling(Spelling::MERGED.to_owned()),
-            };
-            Some((edit.path.clone(), spelling))
-        });
+        untangled.iter().filter(|edit| matches!(edit.change, Change::Set(_))).filter(is_forced).filter_map(
+            |edit| {
+                let (last, parents) = edit.path.0.split_last()?;
+                let parent = root.written_at(parents)?;
+                let written = match last {
+                    Segment::Key(key) => {
+                        parent.entry(key).map(|entry| (entry.map.id == parent.id).then_some(entry.value))?
+                    }
+                    Segment::Index(index) => parent.children().nth(*index),
+                };
+                let spelling = match written {
+                    Some(node) if node.kind() == Kind::Alias => Spelling::of(root, &edit.path)?,
+                    Some(_) => return None,
+                    None => Spelling(Spelling::MERGED.to_owned()),
+                };
+                Some((edit.path.clone(), spelling))
+            },
+        );
     spellings.collect()
 }
 
 struct Walk<'a> {
     expected: &'a Json,
+    edits: &'a [Edit],
     direct: &'a [Edit],
     /// The value that each anchor will have, of those that will still be there.
     anchors: FxHashMap<u32, Cow<'a, Json>>,
@@ -161,7 +173,11 @@ impl Walk<'_> {
             let is_own =
                 map.own_entries().any(|entry| entry.name() == key) || self.direct.iter().any(is_written_by);
             if !is_own && merged.iter().find_map(|source| source.get(key)) != Some(value) {
-                self.extra.push(Edit::set(at, value.clone()));
+                let asked = self
+                    .edits
+                    .iter()
+                    .find(|edit| edit.path == at && matches!(edit.change, Change::Insert(..)));
+                self.extra.push(asked.cloned().unwrap_or_else(|| Edit::set(at, value.clone())));
             }
         }
     }

@@ -196,12 +196,26 @@ impl Splicer<'_> {
         if entry.map.text[head.clone()].trim_start() != new_head.trim_start() {
             self.replace(head, new_head);
         }
-        self.replace(below, new_below);
+        self.replace_lines(below, &new_below);
+    }
+
+    /// Replaces lines that are each led by their break. Those at either end that stay keep theirs.
+    fn replace_lines(&mut self, range: Range<usize>, new: &str) {
+        let (old, new) = (lines::led_by_breaks(&self.root.text[range.clone()]), lines::led_by_breaks(new));
+        let is_same = |(a, b): &(&&str, &&str)| {
+            a.trim_start_matches(['\r', '\n']) == b.trim_start_matches(['\r', '\n'])
+        };
+        let head = old.iter().zip(&new).take_while(is_same).count();
+        let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(is_same).count();
+        let bytes = |lines: &[&str]| lines.iter().map(|line| line.len()).sum::<usize>();
+        let changed = range.start + bytes(&old[..head])..range.end - bytes(&old[old.len() - tail..]);
+        self.replace(changed, new[head..new.len() - tail].concat());
     }
 
     fn respell(&mut self, entry: Entry<'_>, raw: &str) {
         if entry.map.is_flow() {
-            return self.replace(entry.value.span(), raw.to_owned());
+            let start = if raw.is_empty() { entry.after_colon() } else { entry.value.span().start };
+            return self.replace(start..entry.value.span().end, raw.to_owned());
         }
         let (head, below) = entry.head_and_below();
         let text = if raw.is_empty() || raw.starts_with(char::is_whitespace) {

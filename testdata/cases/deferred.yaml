@@ -128,3 +128,42 @@
     ---
     {apiVersion: example.com/v1, kind: Relay, metadata: {name: b, namespace: demo}, spec: {sink: {ref: {apiVersion: example.com/v1, kind: Relay, name: a}}}}
   findings: {dependency-cycle: Relay demo/a reads a field of Relay demo/b}
+- {name: sorting objects with holes, url: "http://h/{{ [object, holder] | sort | unique | list | length }}", findings: {deferred-misuse: $.status}}
+- {name: a whole status, url: "http://h/{{ object.status }}", findings: {template-failed: cannot be printed}}
+- {name: a filter that the applier lacks, url: "http://h/{{ object | jsonpath('$.status.l[?(!@.a)].b') }}", findings: {template-failed: applier}}
+- name: observed fields that are unfilled, or filled from a Secret, stay deferred
+  rule: &settings-rule {siblings: {c: {kind: ConfigMap, name: c}}}
+  url: "http://h/{{ c.data.lone }}/{{ c.data.token }}/{{ c.data.secret }}/{{ c.data.filled }}"
+  objects: &settings |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata:
+      name: c
+      namespace: demo
+      labels:
+        id: x # apply-time-mutation: ${/Service/db:$.metadata.uid}
+    data:
+      lone: pending # apply-time-mutation: ${/Service/db:$.spec.clusterIP}
+      token: x # apply-time-mutation: a${/Service/db:$.spec.clusterIP}
+      secret: x # apply-time-mutation: ${/Secret/s:$.data.key}
+      filled: x # apply-time-mutation: ${/Service/db:$.spec.clusterIP}
+    ---
+    apiVersion: v1
+    kind: Service
+    metadata: {name: db, namespace: demo}
+    spec:
+      ports:
+      - port: 1 # apply-time-mutation: ${/Secret/s:$.metadata.generation}
+    ---
+    {apiVersion: v1, kind: Secret, metadata: {name: s, namespace: demo}}
+  observed: "{apiVersion: v1, kind: ConfigMap, metadata: {name: c, namespace: demo}, data: {lone: pending, token: 'a${ref2}', secret: hunter2, filled: x}}"
+  uri: http://h/${sink0}/${sink1}/${sink2}/${sink3}
+  reads: [c $.data.lone, c $.data.token, c $.data.secret, c $.data.filled]
+- name: an observed field that a mutation has filled
+  rule: {siblings: {c: {kind: ConfigMap, name: c}}}
+  url: "http://{{ c.data.host }}"
+  objects: "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c, namespace: demo}\ndata:\n  host: x # apply-time-mutation: ${example.com/Task/nightly:$.spec.host}\n"
+  observed: "{apiVersion: v1, kind: ConfigMap, metadata: {name: c, namespace: demo}, data: {host: filled}}"
+  uri: http://filled
+- {name: a label that a mutation changes selects nothing, rule: {siblings: {c: {kind: ConfigMap, labels: {id: x}}}}, url: "http://{{ c.metadata.name }}", objects: *settings, findings: {unknown-value: labels.id}}
+- {name: a port that a mutation changes makes no address, spec: {unmapped: address}, sink: {ref: {apiVersion: v1, kind: Service, name: db}}, objects: *settings, findings: {unknown-value: port}}

@@ -155,3 +155,16 @@
 - {name: a typo, sink: {ref: {apiVersion: v1, kind: Service, name: web-ap}}, objects: *web, findings: {near-miss: "name: web-app"}}
 - {name: another namespace, sink: {ref: {apiVersion: v1, kind: Service, name: web-app, namespace: x}}, objects: *web, findings: {near-miss: "namespace: demo"}}
 - {name: a numbered name is no typo, sink: {ref: {apiVersion: v1, kind: Service, name: web-app2}}, objects: *web}
+- {name: an external target has no near miss, spec: {rules: [{match: {kind: Service}, action: keep, external: true}]}, sink: {ref: {apiVersion: v1, kind: Service, name: web-ap}}, objects: *web}
+- {name: a group for an apiVersion, sink: {ref: {apiVersion: serving.knative.dev, kind: Service, name: x}}, findings: {invalid-destination: no version}}
+- {name: a uri that is a map, url: "http://h", sink: {ref: &nightly {apiVersion: example.com/v1, kind: Task, name: nightly}, uri: {path: /x}}, findings: {invalid-destination: not a string}}
+- {name: a join that leaves no host, url: "http://h", sink: {ref: *nightly, uri: ///x}, findings: {invalid-url: no host}}
+- {name: a dollar in a path is no placeholder, url: "http://h", sink: {ref: *nightly, uri: /odata/$batch}, uri: "http://h/odata/$batch"}
+- name: only an empty reply is absent
+  objects: "{apiVersion: messaging.knative.dev/v1, kind: Subscription, metadata: {name: s}, spec: {reply: {}, delivery: {deadLetterSink: {}}}}"
+  findings: {invalid-destination: deadLetterSink}
+- name: twins give no address, external or not
+  spec: {rules: [{match: {kind: Broker}, action: address, external: true}]}
+  sink: *to-broker
+  objects: "{apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: b, namespace: demo}}\n---\n{apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: b, namespace: demo}}"
+  findings: {ambiguous-object: 2 objects}

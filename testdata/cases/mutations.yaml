@@ -87,3 +87,23 @@
 - name: a step that runs too late
   objects: "{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {name: k}, pipeline: {mutators: [{exec: resolve-sinks}, {image: 'set-namespace:v0.4'}]}}"
   findings: {runs-too-early: set-namespace}
+- {name: a misspelt marker, objects: "apiVersion: v1\nkind: A\na: x # Apply_Time_Mutation: ${/Service/db:$.a}", findings: {invalid-comment: does not start}}
+- {name: a remark after it, objects: "apiVersion: v1\nkind: A\na: x # apply-time-mutation: ${/Service/db:$.a} # why", findings: {invalid-comment: second comment}}
+- name: an ApplyTimeMutation does not replace another author's entry
+  objects: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata:
+      name: c
+      namespace: demo
+      annotations:
+        config.kubernetes.io/apply-time-mutation: "[{sourceRef: {kind: Namespace, name: a}, sourcePath: $.metadata.uid, targetPath: $.data.id}]"
+    data: {id: x}
+    ---
+    apiVersion: fn.kpt.dev/v1alpha1
+    kind: ApplyTimeMutation
+    metadata: {name: m, namespace: demo, annotations: {config.kubernetes.io/local-config: "true"}}
+    spec:
+      targetRef: {kind: ConfigMap, name: c}
+      substitutions: [{sourceRef: {kind: Namespace, name: b}, sourcePath: $.metadata.uid, targetPath: $.data.id}]
+  findings: {mutation-conflict: $.data.id, source-not-found: Namespace}

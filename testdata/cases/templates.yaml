@@ -124,3 +124,29 @@
 - name: Secret by the source line of a syntax error
   objects: "{apiVersion: v1, kind: Secret, stringData: {key: hunter2, key: x}}"
   findings: {invalid-yaml: duplicate}
+
+- name: a fallback may be missing too
+  task: {b: 1}
+  url: "http://h/{{ object.spec.a | default(object.spec.c) | default(80) }}/{{ object.spec.b | default(object.spec.c) }}"
+  uri: http://h/80/1
+- {name: but not the last one, task: {}, url: "http://h/{{ object.spec.a | default(object.spec.c) }}", findings: {missing-field: object.spec.c}}
+- name: urlencode is not doubled after other steps, and a field beside it is still encoded
+  task: {v: "a/b c", raw: "%41"}
+  url: "http://h/{{ object.spec.v | urlencode | replace('/', '%2F') }}/{{ ['a b'] | map('urlencode') | join }}/{{ object.spec.raw }}?{{ {'k': 'a&'} | urlencode }}"
+  uri: http://h/a%2Fb%20c/a%20b/%2541?k=a%26
+- {name: arguments print as values do, url: "http://h/{{ 'a-b' | replace('b', true) }}/{{ [1.0] | map('string') | join }}", uri: "http://h/a-true/1"}
+- {name: null is not text through map, url: "http://h/{{ [none] | map('upper') | join }}", findings: {template-failed: got null}}
+- {name: an empty search, url: "http://h/{{ 'ab' | replace('', 'x') }}", findings: {template-failed: empty}}
+- name: a pattern for DNS names fits the limit
+  url: "http://h/{{ 'a.b' is matching('^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?([.][a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?){0,10}$') }}"
+  uri: http://h/true
+- name: Secret by the record of a comment
+  objects: |
+    apiVersion: v1
+    kind: Secret
+    metadata: {name: s, namespace: demo}
+    stringData:
+      url: db://hunter2@old # apply-time-mutation: db://${/Service/db:$.spec.clusterIP}
+  reads: [db $.spec.clusterIP]
+  want: {/0/metadata/annotations/fn.kpt.dev~1resolved-sinks: "version: 1\nmutations:\n- {path: $.stringData.url, token: \"${ref0}\", from: comment}"}
+  findings: {source-not-found: db}

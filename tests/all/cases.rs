@@ -44,11 +44,13 @@ impl Case {
         }
         if self.url.is_some() || self.sink.is_some() {
             let to_task = json!({"ref": {"apiVersion": "example.com/v1", "kind": "Task", "name": "nightly"}});
-            let (metadata, sink) = (json!({"name": "ping", "namespace": "demo"}), self.sink.clone().unwrap_or(to_task));
+            let (metadata, sink) =
+                (json!({"name": "ping", "namespace": "demo"}), self.sink.clone().unwrap_or(to_task));
             objects.insert(0, json!({"apiVersion": "sources.knative.dev/v1", "kind": "PingSource", "metadata": metadata, "spec": {"sink": sink}}));
         }
         spec.as_object_mut().unwrap().entry("onDeferred").or_insert(json!("annotate"));
-        let generated: String = objects.iter().map(|object| format!("{}---\n", serde_yaml::to_string(object).unwrap())).collect();
+        let generated: String =
+            objects.iter().map(|object| format!("{}---\n", serde_yaml::to_string(object).unwrap())).collect();
         (generated + &self.objects, spec)
     }
 
@@ -56,25 +58,40 @@ impl Case {
         let (input, spec) = self.input();
         let output = function(input.clone(), &spec, self.observed.as_deref());
         let is_expected = |code: &str| self.findings.contains_key(code);
-        let found: Vec<_> = output.findings.iter().filter(|it| it.severity != Severity::Info || is_expected(it.code.as_str())).collect();
-        let report = || found.iter().map(|it| format!("\n  {}: {}", it.code, it.sentence())).collect::<String>();
-        let is_found = |(code, words): (&String, &String)| found.iter().any(|it| it.code.as_str() == code && it.sentence().contains(words));
+        let found: Vec<_> = output
+            .findings
+            .iter()
+            .filter(|it| it.severity != Severity::Info || is_expected(it.code.as_str()))
+            .collect();
+        let report =
+            || found.iter().map(|it| format!("\n  {}: {}", it.code, it.sentence())).collect::<String>();
+        let is_found = |(code, words): (&String, &String)| {
+            found.iter().any(|it| it.code.as_str() == code && it.sentence().contains(words))
+        };
         if !self.findings.iter().all(is_found) || !found.iter().all(|it| is_expected(it.code.as_str())) {
             return Err(format!("the findings are:{}", report()));
         }
-        if format!("{:?}", output.findings).contains("hunter2") || output.exit_code != 0 && !output.stdout.is_empty() {
+        if format!("{:?}", output.findings).contains("hunter2")
+            || output.exit_code != 0 && !output.stdout.is_empty()
+        {
             return Err("a Secret's data is in a finding, or a failed run gave output".to_owned());
         }
         let has_wants = self.uri.is_some() || !self.want.is_empty() || self.reads.is_some();
         match (output.exit_code, has_wants) {
             (0, true) => self.check_objects(&documents(stdout(&output)))?,
-            (0, false) if stdout(&output) != input => return Err(format!("the input changed:\n{}", stdout(&output))),
+            (0, false) if stdout(&output) != input => {
+                return Err(format!("the input changed:\n{}", stdout(&output)));
+            }
             (_, false) => return Ok(()),
             _ => return Err(format!("it failed:{}", report())),
         }
         // The second run has no observed state: what was used of it is in the record.
         let again = function(output.stdout.clone(), &spec, None);
-        if again.stdout == output.stdout { Ok(()) } else { Err(format!("a second run gave:\n{}{:?}", stdout(&again), again.findings)) }
+        if again.stdout == output.stdout {
+            Ok(())
+        } else {
+            Err(format!("a second run gave:\n{}{:?}", stdout(&again), again.findings))
+        }
     }
 
     fn check_objects(&self, objects: &[Json]) -> Result<(), String> {
@@ -86,19 +103,32 @@ impl Case {
                 return Err(format!("{pointer} is {got}, not {want}"));
             }
         }
-        let annotation = objects[0]["metadata"]["annotations"]["config.kubernetes.io/apply-time-mutation"].as_str().unwrap_or("[]");
+        let annotation = objects[0]["metadata"]["annotations"]["config.kubernetes.io/apply-time-mutation"]
+            .as_str()
+            .unwrap_or("[]");
         let text = |value: &Json| value.as_str().unwrap().to_owned();
         let entries = documents(annotation).remove(0);
-        let reads = entries.as_array().unwrap().iter().map(|entry| format!("{} {}", text(&entry["sourceRef"]["name"]), text(&entry["sourcePath"])));
+        let reads = entries
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|entry| format!("{} {}", text(&entry["sourceRef"]["name"]), text(&entry["sourcePath"])));
         let reads: Vec<String> = reads.collect();
-        if reads == self.reads.clone().unwrap_or_default() { Ok(()) } else { Err(format!("the first object reads {reads:?}")) }
+        if reads == self.reads.clone().unwrap_or_default() {
+            Ok(())
+        } else {
+            Err(format!("the first object reads {reads:?}"))
+        }
     }
 }
 
 fn run(table: &str) {
     let text = fs::read_to_string(repository().join(format!("testdata/cases/{table}.yaml"))).unwrap();
     let cases: Vec<Case> = serde_yaml::from_str(&text).unwrap();
-    let failures: Vec<String> = cases.iter().filter_map(|case| case.check().err().map(|why| format!("{}: {why}", case.name))).collect();
+    let failures: Vec<String> = cases
+        .iter()
+        .filter_map(|case| case.check().err().map(|why| format!("{}: {why}", case.name)))
+        .collect();
     assert!(!cases.is_empty() && failures.is_empty(), "{}", failures.join("\n"));
 }
 

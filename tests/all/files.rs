@@ -11,7 +11,9 @@ const RENDER: &str = "resolve-sinks render --config sinks.txt";
 fn pending(count: usize) -> Dir {
     let dir = Dir::new();
     dir.write("sinks.txt", mapping(&task_rule("http://h/{{ ref.name }}")));
-    (0..count).for_each(|number| dir.write(&format!("{number}.yaml"), PING_AND_TASK.replace("demo", &format!("n{number}"))));
+    (0..count).for_each(|number| {
+        dir.write(&format!("{number}.yaml"), PING_AND_TASK.replace("demo", &format!("n{number}")))
+    });
     dir
 }
 
@@ -31,7 +33,9 @@ fn a_write_keeps_the_mode_and_leaves_other_files_untouched() {
 fn one_read_only_file_stops_every_write() {
     let dir = pending(3);
     let before = dir.snapshot();
-    dir.run(&format!("chmod a-w 2.yaml; {RENDER}")).exits(2).says("2.yaml cannot be written: it is read-only");
+    dir.run(&format!("chmod a-w 2.yaml; {RENDER}"))
+        .exits(2)
+        .says("2.yaml cannot be written: it is read-only");
     assert_eq!(dir.snapshot(), before);
     dir.ok(&format!("chmod u+w 2.yaml; {RENDER}; {RENDER} --check"));
 }
@@ -68,7 +72,7 @@ fn the_walk_skips_ignored_files_symlinks_patches_and_templates() {
     }
     symlink("notes.txt", dir.path("link.yaml")).unwrap();
     symlink("build", dir.path("linked")).unwrap();
-    assert_eq!(dir.ok(RENDER).stderr, "rewrote 0.yaml\n");
+    assert_eq!(dir.ok(RENDER).stderr, "skipped chart/templates/a.yaml: it is a template\nrewrote 0.yaml\n");
     dir.write("sub/other.yaml", format!("note: '{{{{ x }}}}'\n{broken}"));
     dir.run(RENDER).exits(2).says("sub/other.yaml:3");
 }
@@ -80,21 +84,33 @@ fn a_kustomize_tree_is_left_alone_but_its_kept_refs_are_checked() {
     dir.ok("resolve-sinks render; resolve-sinks render --config sinks/sinks.yaml").says("skipped base");
     assert_eq!(dir.snapshot(), before);
     dir.ok("resolve-sinks check --strict");
-    dir.ok("resolve-sinks render --config sinks/sinks.yaml --set defaultNamespace=x base").says("rewrote base/source.yaml");
-    dir.write("base/more.yaml", PING_AND_TASK.replace("example.com/v1, kind: Task", "apps/v1, kind: Deployment"));
+    dir.ok("resolve-sinks render --config sinks/sinks.yaml --set defaultNamespace=x base")
+        .says("rewrote base/source.yaml");
+    dir.write(
+        "base/more.yaml",
+        PING_AND_TASK.replace("example.com/v1, kind: Task", "apps/v1, kind: Deployment"),
+    );
     dir.run("resolve-sinks check").exits(1).says("not-addressable");
 }
 
 #[test]
 fn utf_16_is_read_everywhere_and_written_back_as_it_came() {
-    let utf_16 = |text: &str| -> Vec<u8> { format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect() };
+    let utf_16 = |text: &str| -> Vec<u8> {
+        format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect()
+    };
     let (clean, dir) = (Dir::new(), Dir::new());
     let live = "apiVersion: example.com/v1\nkind: Task\nmetadata: {name: nightly, namespace: demo, uid: u}\n";
-    for (file, text) in [("a.yaml", PING_AND_TASK), ("sinks.txt", &mapping(&task_rule("http://h/{{ object.metadata.uid }}"))), ("live.txt", live)] {
+    for (file, text) in [
+        ("a.yaml", PING_AND_TASK),
+        ("sinks.txt", &mapping(&task_rule("http://h/{{ object.metadata.uid }}"))),
+        ("live.txt", live),
+    ] {
         clean.write(file, text);
         dir.write(file, utf_16(text));
     }
-    [&clean, &dir].map(|dir| dir.ok(&format!("{RENDER} --observed live.txt")));
+    for dir in [&clean, &dir] {
+        dir.ok(&format!("{RENDER} --observed live.txt"));
+    }
     assert_eq!(clean.sink_uri("a.yaml"), "http://h/u");
     assert_eq!(dir.snapshot()["a.yaml"], utf_16(&clean.read("a.yaml")));
     dir.write("a.yaml", b"apiVersion: v1\nkind: caf\xe9\n");
@@ -105,4 +121,38 @@ fn utf_16_is_read_everywhere_and_written_back_as_it_came() {
 fn a_file_that_two_paths_name_is_planned_once() {
     let dir = pending(1);
     assert_eq!(dir.ok(&format!("{RENDER} . ./0.yaml \"$PWD\"")).stderr, "rewrote 0.yaml\n");
+}
+
+#[test]
+fn ignore_files_reach_no_further_than_for_git_and_kpt() {
+    let dir = Dir::new();
+    dir.add_example("ping-job", "repo/package");
+    dir.write(".gitignore", "*.yaml\n");
+    dir.write("repo/.krmignore", "package/\n");
+    dir.run("cd repo; git init -q; resolve-sinks render --check")
+        .exits(1)
+        .says("would rewrite package/source.yaml");
+    dir.write("repo/.gitignore", "source.yaml\n");
+    dir.ok("cd repo/package; resolve-sinks render --check");
+    dir.run("cd repo; resolve-sinks check --strict . package/source.yaml")
+        .exits(1)
+        .says("unknown-addressable");
+}
+
+#[test]
+fn a_directory_below_a_kustomization_is_kustomizes_too() {
+    let dir = pending(0);
+    dir.write("app/kustomization.yaml", "patches: [{path: parts/patch.yaml}]");
+    dir.write("app/parts/patch.yaml", PING_AND_TASK);
+    dir.write("app/parts/real.yaml", PING_AND_TASK.replace("demo", "real"));
+    dir.ok("resolve-sinks render --set unmapped=error app/parts").says("skipped app/parts");
+    assert_eq!(dir.ok(&format!("{RENDER} app/parts")).stderr, "rewrote app/parts/real.yaml\n");
+    dir.run("resolve-sinks check --set bogus=1 app").exits(1).says("unknown setting");
+}
+
+#[test]
+fn a_template_in_a_string_does_not_excuse_a_duplicate_key() {
+    let dir = Dir::new();
+    dir.write("a.yaml", "apiVersion: v1\nkind: A\nkind: B\ntext: |\n  {{ range .Alerts }}x{{ end }}\n");
+    dir.run("resolve-sinks check").exits(2).says("duplicate key");
 }

@@ -11,7 +11,10 @@ fn as_text(files: &Snapshot) -> Vec<(&String, String)> {
 
 #[test]
 fn every_directory_gives_its_files_and_then_changes_nothing() {
-    let cases: Vec<_> = fs::read_dir(repository().join("testdata/golden")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let cases: Vec<_> = fs::read_dir(repository().join("testdata/golden"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     assert!(!cases.is_empty());
     for case in cases {
         let dir = Dir::new();
@@ -22,7 +25,8 @@ fn every_directory_gives_its_files_and_then_changes_nothing() {
         let ran = dir.run(&command);
         let output = format!("{}{}exit {}\n", ran.stdout, ran.stderr, ran.code);
         let after = dir.snapshot();
-        let changed: Snapshot = after.clone().into_iter().filter(|(name, bytes)| before.get(name) != Some(bytes)).collect();
+        let changed: Snapshot =
+            after.clone().into_iter().filter(|(name, bytes)| before.get(name) != Some(bytes)).collect();
         if env::var_os("UPDATE_GOLDEN").is_some() {
             drop(fs::remove_dir_all(case.join("after")));
             fs::write(case.join("output"), &output).unwrap();

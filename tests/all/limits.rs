@@ -34,7 +34,8 @@ fn size() {
 
 #[test]
 fn nesting() {
-    let nested = |depth: usize| format!("apiVersion: v1\nkind: A\na: {}{}", "[".repeat(depth), "]".repeat(depth));
+    let nested =
+        |depth: usize| format!("apiVersion: v1\nkind: A\na: {}{}", "[".repeat(depth), "]".repeat(depth));
     reading(&nested(199)).exits(0);
     reading(&nested(200)).exits(2).says("limit of 200");
     reading(&nested(100_000)).exits(2).says("input-too-large");
@@ -45,33 +46,58 @@ fn nesting() {
 
 #[test]
 fn alias_expansion() {
-    let doubling = |shape: &str| -> String { (1..60).map(|n| format!("a{n}: &a{n} {}\n", shape.replace('@', &format!("*a{}", n - 1)))).collect() };
+    let doubling = |shape: &str| -> String {
+        (1..60).map(|n| format!("a{n}: &a{n} {}\n", shape.replace('@', &format!("*a{}", n - 1)))).collect()
+    };
     for shape in ["[@, @]", "{<<: [@, @]}"] {
-        reading(&format!("a0: &a0 {{k: v}}\n{}", doubling(shape))).exits(2).says("aliases expand past the limit");
+        reading(&format!("a0: &a0 {{k: v}}\n{}", doubling(shape)))
+            .exits(2)
+            .says("aliases expand past the limit");
     }
-    reading(&format!("a: &a {}\nb: [{}]", "x".repeat(1 << 20), "*a, ".repeat(2000))).exits(2).says("aliases expand past the limit");
+    reading(&format!("a: &a {}\nb: [{}]", "x".repeat(1 << 20), "*a, ".repeat(2000)))
+        .exits(2)
+        .says("aliases expand past the limit");
 }
 
 #[test]
 fn template_size_and_depth() {
     rendering(&"x".repeat(65_537)).says("limit of 64 KiB");
     go_rendering(&"x".repeat(65_537)).says("limit of 64 KiB");
-    for deep in ["1+".repeat(30_000) + "1", "ref".to_owned() + &".a".repeat(30_000), "(".repeat(30_000), "not ".repeat(15_000)] {
+    for deep in [
+        "1+".repeat(30_000) + "1",
+        "ref".to_owned() + &".a".repeat(30_000),
+        "(".repeat(30_000),
+        "not ".repeat(15_000),
+    ] {
         rendering(&format!("{{{{ {deep} }}}}")).says("too deep");
     }
     rendering(&format!("{{% if 0 %}}{}{{% endif %}}", "{% elif 0 %}".repeat(5000))).says("too deep");
     rendering(&"{% if 1 %}".repeat(6000)).says("invalid-template");
+    go_rendering(&format!("{{{{if 0}}}}{}{{{{end}}}}", "{{else if 0}}".repeat(4500))).says("too deep");
     go_rendering(&"{{if 1}}".repeat(8000)).says("invalid-template");
     go_rendering(&format!("{{{{ {} }}}}", "(".repeat(60_000))).says("invalid-template");
 }
 
 #[test]
 fn template_fuel() {
-    let in_loop = |body: &str| format!("{{% set n = namespace(v='x', l=[1]) %}}{{% for i in range(99999) %}}{{% set {body} %}}{{% endfor %}}");
-    for body in ["n.v = n.v ~ n.v", "n.l = n.l + n.l", "n.l = [[[[[[[[[[[[[[[[[[[[n.l]]]]]]]]]]]]]]]]]]]]", "n.v = n.v | b64encode", "n.v = [n.v, n.v] | join"] {
+    let in_loop = |body: &str| {
+        format!(
+            "{{% set n = namespace(v='x', l=[1]) %}}{{% for i in range(99999) %}}{{% set {body} %}}{{% endfor %}}"
+        )
+    };
+    for body in [
+        "n.v = n.v ~ n.v",
+        "n.l = n.l + n.l",
+        "n.l = [[[[[[[[[[[[[[[[[[[[n.l]]]]]]]]]]]]]]]]]]]]",
+        "n.v = n.v | b64encode",
+        "n.v = [n.v, n.v] | join",
+    ] {
         rendering(&in_loop(body)).says("template-failed");
     }
     rendering("{% set n = namespace(l=[1]) %}{% for i in range(60) %}{% set n.l = [n.l, n.l] %}{% endfor %}{{ n.l | sha1 }}").says("fuel limit");
+    rendering("{% set n = namespace() %}{% set n.own = n %}{{ n | pprint }}").says("nests deeper");
+    rendering(&format!("{{% set l = [1] %}}{}{{{{ l == l[:] }}}}", "{% set l = [l, l] %}".repeat(60)))
+        .says("fuel limit");
     rendering("{{ 'x' * 2000000000 }}").says("template-failed");
     rendering("{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}").says("recursion limit");
     rendering("http://h/{{ 'x' * 70000 }}").says("limit of 64 KiB");
@@ -81,8 +107,13 @@ fn template_fuel() {
 fn go_template_fuel() {
     go_rendering("{{range 1000000000}}{{end}}").says("limit on fuel");
     go_rendering(r#"{{define "a"}}{{template "a"}}{{end}}{{template "a"}}"#).says("limit on fuel");
-    let fan_out: String = (0..60).map(|n| format!(r#"{{{{define "{n}"}}}}{{{{template "{0}"}}}}{{{{template "{0}"}}}}{{{{end}}}}"#, n + 1)).collect();
-    go_rendering(&format!(r#"{fan_out}{{{{define "60"}}}}{{{{end}}}}{{{{template "0"}}}}"#)).says("limit on fuel");
+    let fan_out: String = (0..60)
+        .map(|n| {
+            format!(r#"{{{{define "{n}"}}}}{{{{template "{0}"}}}}{{{{template "{0}"}}}}{{{{end}}}}"#, n + 1)
+        })
+        .collect();
+    go_rendering(&format!(r#"{fan_out}{{{{define "60"}}}}{{{{end}}}}{{{{template "0"}}}}"#))
+        .says("limit on fuel");
     go_rendering(r#"{{$v := "x"}}{{range 60}}{{$v = print $v $v}}{{end}}"#).says("limit of 4 KiB");
 }
 
@@ -90,15 +121,26 @@ fn go_template_fuel() {
 fn regular_expressions_and_paths() {
     rendering("{{ 'a' is matching('((a{999}){999}){999}') }}").says("size limit");
     rendering(&format!("{{{{ 'a' is matching('{}') }}}}", "(".repeat(20_000))).says("cannot be used");
-    rendering(&format!("{{{{ object | jsonpath('$.spec{}') }}}}", ".a".repeat(600))).says("limit of 1024 bytes");
-    rendering(&format!("{{{{ object | jsonpath('$.spec[?{}@.a{}]') }}}}", "(".repeat(99), ")".repeat(99))).says("nest deeper");
+    rendering(&format!("{{{{ object | jsonpath('$.spec{}') }}}}", ".a".repeat(600)))
+        .says("limit of 1024 bytes");
+    rendering(&format!("{{{{ object | jsonpath('$.spec[?{}@.a{}]') }}}}", "(".repeat(99), ")".repeat(99)))
+        .says("nest deeper");
     let deep = PING_AND_TASK.replace("queue: fast", &format!("a: {}{}", "[".repeat(150), "]".repeat(150)));
-    capped(&deep, &mapping(&task_rule(&format!("{{{{ object.spec | jsonpath('${}') }}}}", "..*".repeat(20))))).exits(1).says("limit");
+    capped(
+        &deep,
+        &mapping(&task_rule(&format!("{{{{ object.spec | jsonpath('${}') }}}}", "..*".repeat(20)))),
+    )
+    .exits(1)
+    .says("limit");
 }
 
 #[test]
 fn annotations() {
-    let nearly_full = PING_AND_TASK.replacen("metadata:\n", &format!("metadata:\n  annotations: {{a: {}}}\n", "x".repeat(262_100)), 1);
+    let nearly_full = PING_AND_TASK.replacen(
+        "metadata:\n",
+        &format!("metadata:\n  annotations: {{a: {}}}\n", "x".repeat(262_100)),
+        1,
+    );
     capped(&nearly_full, &mapping(&task_rule("http://h"))).exits(1).says("annotations-too-large");
 }
 
@@ -107,8 +149,14 @@ fn a_chain_of_50_000_objects_passes_and_its_cycle_is_found() {
     let chain = |first: usize| -> String {
         let link = |n: usize| format!("/namespaces/n/ConfigMap/c{}", (n + 1) % 50_000);
         let object = |n: usize| {
-            let annotations = if n + 1 == first { String::new() } else { format!("config.kubernetes.io/depends-on: {}", link(n)) };
-            format!("---\napiVersion: v1\nkind: ConfigMap\nmetadata: {{name: c{n}, namespace: n, annotations: {{{annotations}}}}}\n")
+            let annotations = if n + 1 == first {
+                String::new()
+            } else {
+                format!("config.kubernetes.io/depends-on: {}", link(n))
+            };
+            format!(
+                "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {{name: c{n}, namespace: n, annotations: {{{annotations}}}}}\n"
+            )
         };
         (0..50_000).map(object).collect()
     };

@@ -19,19 +19,23 @@ pub fn repository() -> &'static Path {
 fn search_path() -> std::ffi::OsString {
     let ours = Path::new(env!("CARGO_BIN_EXE_resolve-sinks")).parent().unwrap().to_owned();
     let inherited = env::var_os("PATH").unwrap_or_default();
-    env::join_paths([ours, repository().join(".hosts/bin")].into_iter().chain(env::split_paths(&inherited))).unwrap()
+    env::join_paths([ours, repository().join(".hosts/bin")].into_iter().chain(env::split_paths(&inherited)))
+        .unwrap()
 }
 
 /// False, loudly, if one of the programs is missing. In CI that is a failure.
 pub fn has(programs: &[&str]) -> bool {
-    let is_missing = |program: &&&str| !env::split_paths(&search_path()).any(|directory| directory.join(program).is_file());
+    let is_missing = |program: &&&str| {
+        !env::split_paths(&search_path()).any(|directory| directory.join(program).is_file())
+    };
     programs.iter().find(is_missing).is_none_or(|program| skip(&format!("{program} is not installed")))
 }
 
 pub fn skip(why: &str) -> bool {
     assert!(env::var_os("CI").is_none(), "{why}");
     // Not `eprintln!`, which the test runner would hide.
-    writeln!(std::io::stderr(), "SKIPPED {}: {why}", std::thread::current().name().unwrap_or("a test")).unwrap();
+    writeln!(std::io::stderr(), "SKIPPED {}: {why}", std::thread::current().name().unwrap_or("a test"))
+        .unwrap();
     false
 }
 
@@ -50,7 +54,12 @@ impl Ran {
 
     #[track_caller]
     pub fn says(self, words: &str) -> Self {
-        assert!(self.stdout.contains(words) || self.stderr.contains(words), "no `{words}` in:\n{}\n{}", self.stdout, self.stderr);
+        assert!(
+            self.stdout.contains(words) || self.stderr.contains(words),
+            "no `{words}` in:\n{}\n{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 }
@@ -60,9 +69,19 @@ pub type Snapshot = BTreeMap<String, Vec<u8>>;
 /// The files below `root`, but for `.git`. With `tracked`, only those that `.gitignore` allows.
 pub fn snapshot_of(root: &Path, tracked: bool) -> Snapshot {
     let mut walk = ignore::WalkBuilder::new(root);
-    walk.standard_filters(false).git_ignore(tracked).require_git(false).filter_entry(|entry| entry.file_name() != ".git");
+    walk.standard_filters(false)
+        .git_ignore(tracked)
+        .require_git(false)
+        .filter_entry(|entry| entry.file_name() != ".git");
     let files = walk.build().flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-    files.map(|entry| (entry.path().strip_prefix(root).unwrap().to_str().unwrap().to_owned(), fs::read(entry.path()).unwrap())).collect()
+    files
+        .map(|entry| {
+            (
+                entry.path().strip_prefix(root).unwrap().to_str().unwrap().to_owned(),
+                fs::read(entry.path()).unwrap(),
+            )
+        })
+        .collect()
 }
 
 pub struct Dir {
@@ -128,14 +147,23 @@ impl Dir {
 
     pub fn run(&self, script: &str) -> Ran {
         let mut command = Command::new("bash");
-        command.args(["-eo", "pipefail", "-c", script]).current_dir(self.temporary.path()).stdin(Stdio::null());
+        command
+            .args(["-eo", "pipefail", "-c", script])
+            .current_dir(self.temporary.path())
+            .stdin(Stdio::null());
         command.env("PATH", search_path()).envs(self.variables.iter().cloned());
         for role in ["AUTHOR", "COMMITTER"] {
-            command.env(format!("GIT_{role}_NAME"), "test").env(format!("GIT_{role}_EMAIL"), "test@example.com");
+            command
+                .env(format!("GIT_{role}_NAME"), "test")
+                .env(format!("GIT_{role}_EMAIL"), "test@example.com");
         }
         let output = command.output().unwrap();
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Ran { code: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Ran {
+            code: output.status.code().unwrap_or(-1),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 
     #[track_caller]
@@ -154,7 +182,8 @@ impl Dir {
 #[track_caller]
 pub fn documents(text: &str) -> Vec<Json> {
     let parsed = serde_yaml::Deserializer::from_str(text).map(|document| {
-        let mut value = serde_yaml::Value::deserialize(document).unwrap_or_else(|error| panic!("{error} in:\n{text}"));
+        let mut value =
+            serde_yaml::Value::deserialize(document).unwrap_or_else(|error| panic!("{error} in:\n{text}"));
         // One pass leaves the merge keys of a merged map behind.
         (0..4).for_each(|_| value.apply_merge().unwrap());
         serde_json::to_value(value).unwrap()
@@ -164,7 +193,9 @@ pub fn documents(text: &str) -> Vec<Json> {
 
 #[track_caller]
 pub fn sink_uri(text: &str) -> String {
-    let uris = documents(text).into_iter().find_map(|object| object["spec"]["sink"]["uri"].as_str().map(str::to_owned));
+    let uris = documents(text)
+        .into_iter()
+        .find_map(|object| object["spec"]["sink"]["uri"].as_str().map(str::to_owned));
     uris.unwrap_or_else(|| panic!("no sink uri in:\n{text}"))
 }
 

@@ -39,5 +39,7 @@ fn of_file(change: &Change) -> String {
     let (old, new) = (text(change.old_bytes(), &change.old_text), text(change.new_bytes(), &change.new_text));
     let diff = TextDiff::configure().algorithm(Algorithm::Patience).timeout(PATIENCE).diff_lines(&old, &new);
     let name = inert(change.name.trim_start_matches('/'));
-    diff.unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string()
+    // `patch` ends a name at a space, unless a tab ends it.
+    let end = if name.contains(' ') { "\t" } else { "" };
+    diff.unified_diff().header(&format!("a/{name}{end}"), &format!("b/{name}{end}")).to_string()
 }

@@ -58,7 +58,8 @@ fn expand(rng: &mut Rng, pattern: &str, depth: u8) -> String {
 }
 
 fn pasted(output: &str, live: &Json) -> String {
-    let annotation = documents(output)[0]["metadata"]["annotations"]["config.kubernetes.io/apply-time-mutation"].clone();
+    let annotation =
+        documents(output)[0]["metadata"]["annotations"]["config.kubernetes.io/apply-time-mutation"].clone();
     let entries = documents(annotation.as_str().unwrap_or("[]")).remove(0);
     entries.as_array().unwrap().iter().fold(sink_uri(output), |uri, entry| {
         let pointer = entry["sourcePath"].as_str().unwrap()[1..].replace('.', "/");
@@ -72,12 +73,16 @@ fn pasted(output: &str, live: &Json) -> String {
 fn a_deferred_field_is_printed_or_it_is_an_error() {
     let (mut with_tokens, mut refused) = (0, 0);
     for seed in seeds(3000) {
-        let template = format!("{{% set v = object %}}http://h/{}", expand(&mut Rng::with_seed(seed), "#", 3));
+        let template =
+            format!("{{% set v = object %}}http://h/{}", expand(&mut Rng::with_seed(seed), "#", 3));
         let mut spec = task_rule(&template);
         spec["macros"] = json!(MACROS);
         let deferred = function(PING_AND_TASK, &spec, None);
         if deferred.exit_code != 0 {
-            assert!(deferred.findings.iter().all(|finding| finding.code != resolve_sinks::Code::InvalidTemplate), "{template}");
+            assert!(
+                deferred.findings.iter().all(|finding| finding.code != resolve_sinks::Code::InvalidTemplate),
+                "{template}"
+            );
             refused += u64::from(deferred.findings[0].code == resolve_sinks::Code::DeferredMisuse);
             continue;
         }
@@ -97,5 +102,8 @@ fn a_deferred_field_is_printed_or_it_is_an_error() {
         }
     }
     let runs = seeds(3000).end;
-    assert!(with_tokens > runs / 10 && refused > runs / 10, "{with_tokens} templates had tokens, and {refused} were refused");
+    assert!(
+        with_tokens > runs / 10 && refused > runs / 10,
+        "{with_tokens} templates had tokens, and {refused} were refused"
+    );
 }

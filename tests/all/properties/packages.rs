@@ -30,7 +30,11 @@ fn shuffled(rng: &mut Rng, value: Json) -> Json {
 fn destination(rng: &mut Rng) -> (Json, Json) {
     let number = rng.usize(..NAMES.len() + 2);
     let Some(name) = NAMES.get(number) else {
-        let kept = if rng.bool() { json!({"uri": "http://literal"}) } else { json!({"ref": {"apiVersion": "v1", "kind": "Service", "name": "x"}}) };
+        let kept = if rng.bool() {
+            json!({"uri": "http://literal"})
+        } else {
+            json!({"ref": {"apiVersion": "v1", "kind": "Service", "name": "x"}})
+        };
         return (kept.clone(), kept);
     };
     let mut before = json!({"ref": {"apiVersion": "example.com/v1", "kind": "Task", "name": name}});
@@ -92,18 +96,30 @@ fn written(rng: &mut Rng, objects: &[Json]) -> String {
 
 fn objects_in(text: &str) -> Vec<Json> {
     let documents = documents(text.trim_start_matches('\u{feff}')).into_iter();
-    documents.flat_map(|document| document["items"].as_array().cloned().unwrap_or_else(|| vec![document])).collect()
+    documents
+        .flat_map(|document| document["items"].as_array().cloned().unwrap_or_else(|| vec![document]))
+        .collect()
 }
 
 /// Checks that each token has its entry, and gives the object without our additions and token numbers.
 fn essence(object: &Json) -> Json {
     let mut object = object.clone();
-    let mut annotations = object["metadata"].as_object_mut().unwrap().remove("annotations").and_then(|it| it.as_object().cloned()).unwrap_or_default();
+    let mut annotations = object["metadata"]
+        .as_object_mut()
+        .unwrap()
+        .remove("annotations")
+        .and_then(|it| it.as_object().cloned())
+        .unwrap_or_default();
     annotations.remove(RECORD);
-    let entries = annotations.remove(MUTATIONS).map_or(json!([]), |text| documents(text.as_str().unwrap()).remove(0));
-    let (ours, theirs): (Vec<&Json>, Vec<&Json>) = entries.as_array().unwrap().iter().partition(|entry| entry["token"].is_string());
+    let entries =
+        annotations.remove(MUTATIONS).map_or(json!([]), |text| documents(text.as_str().unwrap()).remove(0));
+    let (ours, theirs): (Vec<&Json>, Vec<&Json>) =
+        entries.as_array().unwrap().iter().partition(|entry| entry["token"].is_string());
     for entry in ours {
-        assert_eq!((&entry["sourceRef"]["name"], &entry["sourcePath"]), (&json!("no"), &json!("$.metadata.uid")));
+        assert_eq!(
+            (&entry["sourceRef"]["name"], &entry["sourcePath"]),
+            (&json!("no"), &json!("$.metadata.uid"))
+        );
         let pointer = entry["targetPath"].as_str().unwrap()[1..].replace(['.', '['], "/").replace(']', "");
         let uri = object.pointer_mut(&pointer).unwrap();
         *uri = json!(uri.as_str().unwrap().replace(entry["token"].as_str().unwrap(), "${sink}"));
@@ -114,12 +130,20 @@ fn essence(object: &Json) -> Json {
 fn on_disk(task: Task, text: &str) -> Report {
     let mut options = Options::default();
     options.config = Some(File::new("sinks.yaml", mapping(&spec())));
-    run_files(task, vec![Input::Directory(String::new(), vec![File::new("a.yaml", text)])], options, &|_| unreachable!())
+    run_files(
+        task,
+        vec![Input::Directory(String::new(), vec![File::new("a.yaml", text)])],
+        options,
+        &|_| unreachable!(),
+    )
 }
 
 fn changed(report: &Report, text: &str) -> String {
     assert_eq!(report.exit_code, 0, "{:?} in:\n{text}", report.findings);
-    report.changes.first().map_or_else(|| text.to_owned(), |change| String::from_utf8(change.new_bytes()).unwrap())
+    report
+        .changes
+        .first()
+        .map_or_else(|| text.to_owned(), |change| String::from_utf8(change.new_bytes()).unwrap())
 }
 
 #[test]
@@ -138,10 +162,22 @@ fn a_render_makes_the_intended_change_once_and_restore_undoes_it() {
         let rendered = changed(&report, &text);
         let essences = |objects: &[Json]| objects.iter().map(essence).collect::<Vec<_>>();
         assert_eq!(essences(&objects_in(&rendered)), essences(&expected), "seed {seed}:\n{text}\n{rendered}");
-        assert_eq!(text.matches("# note").count(), rendered.matches("# note").count().min(text.matches("# note").count()), "seed {seed}:\n{text}\n{rendered}");
-        assert_eq!(changed(&on_disk(Task::Render, &rendered), &rendered), rendered, "a second run, at seed {seed}");
+        assert_eq!(
+            text.matches("# note").count(),
+            rendered.matches("# note").count().min(text.matches("# note").count()),
+            "seed {seed}:\n{text}\n{rendered}"
+        );
+        assert_eq!(
+            changed(&on_disk(Task::Render, &rendered), &rendered),
+            rendered,
+            "a second run, at seed {seed}"
+        );
         let restored = changed(&on_disk(Task::Restore, &rendered), &rendered);
-        assert!(restored == text, "restore, at seed {seed}:\n{}", similar::TextDiff::from_lines(&text, &restored).unified_diff());
+        assert!(
+            restored == text,
+            "restore, at seed {seed}:\n{}",
+            similar::TextDiff::from_lines(&text, &restored).unified_diff()
+        );
     }
     assert!(refused * 50 <= seeds(400).end, "{refused} packages with aliases were refused");
 }
@@ -151,7 +187,12 @@ fn the_front_ends_agree_in_any_order_of_objects() {
     for seed in seeds(100) {
         let rng = &mut Rng::with_seed(seed);
         let (mut objects, _) = package(rng);
-        let stream = |objects: &[Json]| objects.iter().map(|object| format!("---\n{}", serde_yaml::to_string(object).unwrap())).collect::<String>();
+        let stream = |objects: &[Json]| {
+            objects
+                .iter()
+                .map(|object| format!("---\n{}", serde_yaml::to_string(object).unwrap()))
+                .collect::<String>()
+        };
         let by_name = |mut objects: Vec<Json>| {
             objects.sort_by_key(|object| object["metadata"]["name"].to_string());
             objects

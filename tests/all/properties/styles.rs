@@ -14,7 +14,13 @@ pub struct Writer<'r> {
 impl<'r> Writer<'r> {
     /// One document, ending in a line break.
     pub fn document(rng: &'r mut Rng, value: &Json) -> String {
-        let mut writer = Self { step: [2, 2, 3, 4][rng.usize(..4)], uses_anchors: rng.u8(..3) == 0, anchors: Vec::new(), comments: 0, rng };
+        let mut writer = Self {
+            step: [2, 2, 3, 4][rng.usize(..4)],
+            uses_anchors: rng.u8(..3) == 0,
+            anchors: Vec::new(),
+            comments: 0,
+            rng,
+        };
         match writer.rng.u8(..10) {
             0 => format!("{value}\n"),
             1 => format!("{value:#}\n"),
@@ -30,7 +36,9 @@ impl<'r> Writer<'r> {
     fn scalar(&mut self, value: &Json, in_flow: bool) -> String {
         let Some(text) = value.as_str() else { return value.to_string() };
         let is_plain = |c: char| c.is_alphanumeric() || "./-".contains(c) || (!in_flow && ":?=".contains(c));
-        let can_be_plain = text.starts_with(|c: char| c.is_alphabetic() || c == '/') && text.chars().all(is_plain) && text != "no";
+        let can_be_plain = text.starts_with(|c: char| c.is_alphabetic() || c == '/')
+            && text.chars().all(is_plain)
+            && text != "no";
         match self.rng.u8(..8) {
             0 if !text.contains('\n') => format!("'{}'", text.replace('\'', "''")),
             2.. if can_be_plain => text.to_owned(),
@@ -42,10 +50,17 @@ impl<'r> Writer<'r> {
         let (pad, comma) = [("", ", "), (" ", ", "), ("", ","), ("", " , ")][self.rng.usize(..4)];
         match value {
             Json::Object(map) => {
-                let entries: Vec<String> = map.iter().map(|(key, value)| format!("{}: {}", self.scalar(&key.as_str().into(), true), self.flow(value))).collect();
+                let entries: Vec<String> = map
+                    .iter()
+                    .map(|(key, value)| {
+                        format!("{}: {}", self.scalar(&key.as_str().into(), true), self.flow(value))
+                    })
+                    .collect();
                 format!("{{{pad}{}{pad}}}", entries.join(comma))
             }
-            Json::Array(items) => format!("[{}]", items.iter().map(|item| self.flow(item)).collect::<Vec<_>>().join(comma)),
+            Json::Array(items) => {
+                format!("[{}]", items.iter().map(|item| self.flow(item)).collect::<Vec<_>>().join(comma))
+            }
             _ => self.scalar(value, true),
         }
     }
@@ -72,7 +87,12 @@ impl<'r> Writer<'r> {
             if self.one_in(12) {
                 out += &format!("{:1$}{2}\n", "", if self.one_in(4) { 0 } else { indent }, self.comment());
             }
-            out += &format!("{:indent$}{}:{}", "", self.scalar(&key.as_str().into(), false), self.value(value, indent));
+            out += &format!(
+                "{:indent$}{}:{}",
+                "",
+                self.scalar(&key.as_str().into(), false),
+                self.value(value, indent)
+            );
         }
         out
     }
@@ -89,9 +109,16 @@ impl<'r> Writer<'r> {
         let text = match value {
             Json::Null if self.one_in(2) => self.line_end(),
             Json::String(text) if text.ends_with('\n') && !self.one_in(4) => {
-                format!(" |\n{}", text.lines().map(|line| format!("{:1$}{line}\n", "", indent + self.step)).collect::<String>())
+                format!(
+                    " |\n{}",
+                    text.lines()
+                        .map(|line| format!("{:1$}{line}\n", "", indent + self.step))
+                        .collect::<String>()
+                )
             }
-            Json::Object(map) if is_full_map && !self.one_in(5) => self.line_end() + &self.entries(map, indent + self.step),
+            Json::Object(map) if is_full_map && !self.one_in(5) => {
+                self.line_end() + &self.entries(map, indent + self.step)
+            }
             Json::Array(items) if !items.is_empty() && !self.one_in(5) => {
                 let indent = if self.one_in(2) { indent } else { indent + self.step };
                 self.line_end() + &items.iter().map(|item| self.item(item, indent)).collect::<String>()
@@ -120,9 +147,12 @@ impl<'r> Writer<'r> {
 
 /// Joins documents into a file, with the marks and line ends that files really have.
 pub fn file(rng: &mut Rng, documents: &[String]) -> String {
-    let mut text = ["", "", "---\n", "%YAML 1.2\n---\n", "# header\n\n", "\u{feff}"][rng.usize(..6)].to_owned();
+    let mut text =
+        ["", "", "---\n", "%YAML 1.2\n---\n", "# header\n\n", "\u{feff}"][rng.usize(..6)].to_owned();
     for (number, document) in documents.iter().enumerate() {
-        let between = ["---\n", "---\n", "...\n---\n", "---\n---\n", "---\n# nothing here\n---\n", "\n--- # next\n"][rng.usize(..6)];
+        let between =
+            ["---\n", "---\n", "...\n---\n", "---\n---\n", "---\n# nothing here\n---\n", "\n--- # next\n"]
+                [rng.usize(..6)];
         text.extend([if number == 0 { "" } else { between }, document]);
     }
     // A block scalar's value depends on its last line break.
@@ -131,7 +161,10 @@ pub fn file(rng: &mut Rng, documents: &[String]) -> String {
     }
     match rng.u8(..6) {
         0 => text.replace('\n', "\r\n"),
-        1 => text.split_inclusive('\n').map(|line| if rng.bool() { line.replace('\n', "\r\n") } else { line.to_owned() }).collect(),
+        1 => text
+            .split_inclusive('\n')
+            .map(|line| if rng.bool() { line.replace('\n', "\r\n") } else { line.to_owned() })
+            .collect(),
         _ => text,
     }
 }

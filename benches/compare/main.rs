@@ -1,0 +1,114 @@
+//! Times the function and `check` beside `kpt fn source` and `cat`. Needs kpt and GNU time.
+
+mod package;
+
+use std::fs::{self, File};
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use package::Shape;
+
+const OURS: &str = env!("CARGO_BIN_EXE_resolve-sinks");
+const FUNCTION: &[&str] = &[OURS];
+const CHECK: &[&str] = &[OURS, "check", "package"];
+
+#[derive(Clone, Copy)]
+struct Cost {
+    milliseconds: f64,
+    mebibytes: f64,
+}
+
+/// Runs in `directory`, with its ResourceList on stdin.
+fn run(directory: &Path, words: &[&str], exit_code: i32) -> Result<f64> {
+    let mut command = Command::new(words[0]);
+    command.args(&words[1..]).current_dir(directory).stdin(File::open(directory.join("list.yaml"))?);
+    let started = Instant::now();
+    let status = command
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .status()
+        .with_context(|| format!("cannot run {}", words[0]))?;
+    ensure!(status.code() == Some(exit_code), "{words:?} ended with {status}");
+    Ok(started.elapsed().as_secs_f64() * 1000.0)
+}
+
+/// The median time of `runs`, and the peak memory of one more.
+fn measure(directory: &Path, words: &[&str], runs: usize, exit_code: i32) -> Result<Cost> {
+    run(directory, &[&["time", "--quiet", "--format=%M", "--output=peak"], words].concat(), exit_code)?;
+    let kibibytes: f64 = fs::read_to_string(directory.join("peak"))?.trim().parse()?;
+    let mut times = (0..runs).map(|_| run(directory, words, exit_code)).collect::<Result<Vec<f64>>>()?;
+    times.sort_by(f64::total_cmp);
+    Ok(Cost { milliseconds: times[runs / 2], mebibytes: kibibytes / 1024.0 })
+}
+
+fn beside_kpt() -> Result<()> {
+    let directory = tempfile::tempdir()?;
+    let bytes = package::write(directory.path(), Shape::Spread, 10_002)?;
+    println!(
+        "| 10,002 objects, {:.1} MB | Time | Peak memory | Faster than kpt | Less memory |\n|---|--:|--:|--:|--:|",
+        bytes as f64 / 1e6
+    );
+    let kpt = measure(directory.path(), &["kpt", "fn", "source", "package"], 5, 0)?;
+    println!("| `kpt fn source` | {:.0} ms | {:.0} MiB | | |", kpt.milliseconds, kpt.mebibytes);
+    for (name, words) in [("the function", FUNCTION), ("`check`", CHECK), ("`cat`", &["cat"])] {
+        let Cost { milliseconds, mebibytes } = measure(directory.path(), words, 15, 0)?;
+        println!(
+            "| {name} | {milliseconds:.0} ms | {mebibytes:.0} MiB | {:.0}× | {:.0}× |",
+            kpt.milliseconds / milliseconds,
+            kpt.mebibytes / mebibytes
+        );
+    }
+    Ok(())
+}
+
+fn scaling() -> Result<()> {
+    println!(
+        "\n| 100,002 objects | Run | Time | Peak memory | Time against 10,002 | Memory against 10,002 |\n|---|---|--:|--:|--:|--:|"
+    );
+    let shapes = [
+        ("spread out", Shape::Spread),
+        ("one namespace", Shape::OneNamespace),
+        ("one file", Shape::OneFile),
+        ("an error in each", Shape::Errors),
+    ];
+    for (shape_name, shape) in shapes {
+        let (small, large) = (tempfile::tempdir()?, tempfile::tempdir()?);
+        package::write(small.path(), shape, 10_002)?;
+        package::write(large.path(), shape, 100_002)?;
+        for (name, words) in [("the function", FUNCTION), ("`check`", CHECK)] {
+            let exit_code = i32::from(shape == Shape::Errors);
+            let (small, large) =
+                (measure(small.path(), words, 15, exit_code)?, measure(large.path(), words, 5, exit_code)?);
+            let (time, memory) = (large.milliseconds / small.milliseconds, large.mebibytes / small.mebibytes);
+            println!(
+                "| {shape_name} | {name} | {:.0} ms | {:.0} MiB | {time:.1}× | {memory:.1}× |",
+                large.milliseconds, large.mebibytes
+            );
+        }
+    }
+    Ok(())
+}
+
+fn start_up() -> Result<()> {
+    let directory = tempfile::tempdir()?;
+    package::write(directory.path(), Shape::Spread, 3)?;
+    let cat = measure(directory.path(), &["cat"], 301, 0)?.milliseconds;
+    println!("\n| Three objects | Time | Against `cat` |\n|---|--:|--:|\n| `cat` | {cat:.2} ms | |");
+    for (name, words) in [("the function", FUNCTION), ("`check`", CHECK)] {
+        let time = measure(directory.path(), words, 301, 0)?.milliseconds;
+        println!("| {name} | {time:.2} ms | {:.1}× |", time / cat);
+    }
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    // `cargo bench -- DIR` only writes the package there, for a profiler.
+    if let Some(directory) = std::env::args().skip(1).find(|argument| !argument.starts_with('-')) {
+        return Ok(package::write(Path::new(&directory), Shape::Spread, 10_002).map(drop)?);
+    }
+    beside_kpt()?;
+    scaling()?;
+    start_up()
+}

@@ -1,0 +1,12 @@
+apiVersion: fn.kpt.dev/v1alpha1
+kind: SinkMapping
+metadata:
+  name: sinks
+  annotations: {config.kubernetes.io/local-config: "true"}
+spec:
+  defaultNamespace: demo
+  onDeferred: annotate
+  rules:
+  - match: {kind: Task}
+    url: "http://gateway"
+    audience: "{{ ref.name }}"

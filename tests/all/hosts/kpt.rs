@@ -1,0 +1,153 @@
+//! `kpt fn` and `kpt pkg update`.
+
+use serde_json::Value as Json;
+
+use crate::support::{Dir, documents, has};
+
+const RENDER: &str = "kpt fn render --allow-exec";
+const PI: &str = "http://runner.demo.svc.cluster.local:8080/pi/${sink0}";
+
+fn objects(dir: &Dir) -> Vec<(String, Vec<Json>)> {
+    dir.snapshot().into_keys().map(|file| (file.clone(), documents(&dir.read(&file)))).collect()
+}
+
+#[test]
+fn a_render_resolves_once_and_then_follows_an_edit() {
+    if !has(&["kpt"]) {
+        return;
+    }
+    let dir = Dir::example("ping-job");
+    dir.ok(RENDER);
+    assert_eq!(dir.sink_uri("source.yaml"), PI);
+    let rendered = dir.snapshot();
+    dir.ok(RENDER);
+    assert_eq!(dir.snapshot(), rendered);
+    dir.edit("runner.yaml", "8080", "9090");
+    dir.ok(RENDER);
+    assert_eq!(dir.sink_uri("source.yaml"), PI.replace("8080", "9090"));
+    dir.ok("kpt fn eval --exec resolve-sinks -- defaultNamespace=x");
+    assert_eq!(dir.sink_uri("source.yaml"), "http://runner.x.svc.cluster.local:9090/pi/${sink0}");
+}
+
+#[test]
+fn the_repository_is_a_rendered_package() {
+    if !has(&["kpt"]) {
+        return;
+    }
+    let dir = Dir::new();
+    dir.copy_in(".", ".");
+    let before = dir.snapshot();
+    dir.ok(&format!("{RENDER}; resolve-sinks render --check")).says("1 function(s) in 1 package(s)");
+    assert!(dir.snapshot() == before);
+    dir.ok("resolve-sinks render examples/ping-job; cmp examples/{ping-job,rendered}/source.yaml");
+}
+
+#[test]
+fn a_package_update_that_retargets_the_ref_gives_the_new_url() {
+    if !has(&["kpt", "git"]) {
+        return;
+    }
+    let mut dir = Dir::new();
+    dir.set("KPT_CACHE_DIR", dir.path("cache"));
+    dir.add_example("ping-job", "upstream.git/package");
+    dir.ok("cd upstream.git; git init -qb main; git add .; git commit -qm one; git tag v1");
+    dir.ok(&format!("kpt pkg get \"file://$PWD/upstream.git/package@v1\" local; {RENDER} local"));
+    assert_eq!(dir.sink_uri("local/source.yaml"), PI);
+
+    dir.edit("upstream.git/package/source.yaml", "name: pi", "name: tau");
+    dir.write(
+        "upstream.git/package/tau.yaml",
+        dir.read("upstream.git/package/job.yaml").replace("pi\n", "tau\n"),
+    );
+    dir.ok("cd upstream.git; git add .; git commit -qm two; git tag v2");
+    dir.ok(&format!("kpt pkg update local@v2; {RENDER} local"));
+    assert_eq!(
+        documents(&dir.read("local/source.yaml"))[0]["spec"]["sink"],
+        serde_json::json!({"uri": PI.replace("/pi/", "/tau/")})
+    );
+}
+
+#[test]
+fn a_subpackage_gives_the_same_files_whether_it_or_its_parent_is_rendered() {
+    if !has(&["kpt"]) {
+        return;
+    }
+    let rendered = |command: &str| {
+        let dir = Dir::example("ping-job");
+        dir.add_example("ping-job", "child");
+        dir.edit("child/sinks.yaml", "demo", "child");
+        dir.edit("child/sinks.yaml", "http://", "https://");
+        dir.ok(command);
+        assert_eq!(
+            dir.sink_uri("child/source.yaml"),
+            "https://runner.child.svc.cluster.local:8080/pi/${sink0}"
+        );
+        dir.snapshot().into_iter().filter(|(file, _)| file.starts_with("child/")).collect::<Vec<_>>()
+    };
+    let alone = rendered(&format!("{RENDER} child"));
+    assert_eq!(rendered(RENDER), alone);
+    assert_eq!(rendered("resolve-sinks render --strict"), alone);
+}
+
+#[test]
+fn three_mistakes_are_all_reported_and_no_file_changes() {
+    if !has(&["kpt"]) {
+        return;
+    }
+    let dir = Dir::example("ping-job");
+    let source = dir.read("source.yaml");
+    dir.write("a.yaml", source.replace("trigger-job", "a").replace("name: pi", "name: pie"));
+    dir.write("b.yaml", source.replace("trigger-job", "b") + "    uri: http://absolute\n");
+    dir.write(
+        "c.yaml",
+        source
+            .replace("trigger-job", "c")
+            .replace("my.batch.job/v1alpha1", "v1")
+            .replace("JobDefinition", "Pod"),
+    );
+    let before = dir.snapshot();
+    dir.run(RENDER)
+        .exits(1)
+        .says("JobDefinition demo/pie is not in the input")
+        .says("is absolute")
+        .says("never be addressable");
+    assert_eq!(dir.snapshot(), before);
+}
+
+#[test]
+fn render_and_kpt_agree() {
+    if !has(&["kpt"]) {
+        return;
+    }
+    let config_map = |dir: &Dir| {
+        dir.edit(
+            "Kptfile",
+            "configPath: sinks.yaml",
+            "configMap: {defaultNamespace: other, clusterDomain: corp}",
+        )
+    };
+    let config_below = |dir: &Dir| {
+        dir.ok("mkdir config; mv sinks.yaml config/");
+        dir.edit("Kptfile", "sinks.yaml", "config/sinks.yaml");
+    };
+    type Variation<'v> = &'v dyn Fn(&Dir);
+    let packages: [(&str, Variation<'_>); 5] = [
+        ("ping-job", &|_| ()),
+        ("event-flow", &|_| ()),
+        ("config-connector", &|_| ()),
+        ("ping-job", &config_map),
+        ("ping-job", &config_below),
+    ];
+    for (example, vary) in packages {
+        let [ours, theirs] = ["resolve-sinks render", RENDER].map(|command| {
+            let mut dir = Dir::example(example);
+            // Otherwise kpt itself annotates every Config Connector object.
+            dir.set("KPT_DISABLE_ATTRIBUTION", "true");
+            vary(&dir);
+            dir.run("resolve-sinks render --check").exits(1);
+            dir.ok(&format!("{command}; resolve-sinks render --check"));
+            objects(&dir)
+        });
+        assert_eq!(ours, theirs, "{example}");
+    }
+}
