@@ -50,7 +50,7 @@ fn beside_kpt() -> Result<()> {
         "| 10,002 objects, {:.1} MB | Time | Peak memory | Faster than kpt | Less memory |\n|---|--:|--:|--:|--:|",
         bytes as f64 / 1e6
     );
-    let kpt = measure(directory.path(), &["kpt", "fn", "source", "package"], 5, 0)?;
+    let kpt = measure(directory.path(), &["kpt", "fn", "source", "package"], 3, 0)?;
     println!("| `kpt fn source` | {:.0} ms | {:.0} MiB | | |", kpt.milliseconds, kpt.mebibytes);
     for (name, words) in [("the function", FUNCTION), ("`check`", CHECK), ("`cat`", &["cat"])] {
         let Cost { milliseconds, mebibytes } = measure(directory.path(), words, 15, 0)?;
@@ -80,7 +80,7 @@ fn scaling() -> Result<()> {
         for (name, words) in [("the function", FUNCTION), ("`check`", CHECK)] {
             let exit_code = i32::from(shape == Shape::Errors);
             let (small, large) =
-                (measure(small.path(), words, 15, exit_code)?, measure(large.path(), words, 5, exit_code)?);
+                (measure(small.path(), words, 7, exit_code)?, measure(large.path(), words, 3, exit_code)?);
             let (time, memory) = (large.milliseconds / small.milliseconds, large.mebibytes / small.mebibytes);
             println!(
                 "| {shape_name} | {name} | {:.0} ms | {:.0} MiB | {time:.1}× | {memory:.1}× |",

@@ -9,11 +9,13 @@ mod encoding;
 mod excerpt;
 mod layout;
 mod lines;
+mod locate;
 mod parse;
 mod scalar;
 mod shared;
 mod splice;
 mod tree;
+mod value;
 
 pub(crate) use edit::{Change, Edit, Spelling, apply_to_json, edit_text, rewrite, unchecked_splices};
 pub(crate) use emit::{flow, inline_field};

@@ -2,12 +2,8 @@
 
 use std::ops::Range;
 
-use serde_json::Value as Json;
-
 use super::{SyntaxError, scalar};
 use crate::path::{FieldPath, Query, Segment, Step};
-
-const TEXT_MAPS: [&str; 2] = ["labels", "annotations"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -313,119 +309,6 @@ impl<'t> Node<'t> {
                 let items = self.items().enumerate().filter(|(index, _)| wanted(index));
                 items.for_each(|(index, child)| descend(Segment::Index(index), child));
             }
-        }
-    }
-
-    /// What to point at for a finding about `path`: its scalar value, else the last key that exists.
-    pub(crate) fn pointer(self, path: &FieldPath) -> Range<usize> {
-        let (mut node, mut span) = (self, self.span());
-        for segment in &path.0 {
-            let Some(child) = node.child(segment) else { return span };
-            span = match segment {
-                Segment::Key(key) => node.key_span(key).unwrap_or(span),
-                Segment::Index(_) => child.span(),
-            };
-            node = child;
-        }
-        if node.as_str().is_some() { node.span() } else { span }
-    }
-
-    /// Where the word at byte `offset` of a scalar's value is written. Quoting, folding and indents
-    /// only add characters or change white space, so the value's other characters are found in order.
-    pub(crate) fn span_of_offset(self, offset: usize) -> Option<Range<usize>> {
-        let (before, rest) = self.scalar()?.split_at_checked(offset)?;
-        let lead = match self.kind() {
-            Kind::BlockScalar => self.source().find(['\n', '\r'])?,
-            Kind::SingleQuoted | Kind::DoubleQuoted => 1,
-            _ => 0,
-        };
-        let mut written = self.source()[lead..].char_indices();
-        let wanted = before.chars().filter(|c| !c.is_whitespace()).chain(rest.trim_start().chars().next());
-        let (at, _) = wanted.map(|c| written.find(|(_, other)| *other == c)).last()??;
-        let start = self.span().start + lead + at;
-        let word = self.text[start..self.span().end]
-            .find([' ', '\n', '\r', '}', ')'])
-            .unwrap_or(self.span().end - start);
-        Some(start..start + word.max(1))
-    }
-
-    pub(crate) fn key_span(self, key: &str) -> Option<Range<usize>> {
-        self.entry(key).map(|entry| entry.key.span())
-    }
-
-    /// Where `inner` is written inside this node.
-    pub(crate) fn path_to(self, inner: Self) -> Option<FieldPath> {
-        let (mut node, mut path) = (self, FieldPath::default());
-        while node.id != inner.id {
-            let holds = |child: &Self| child.ids().contains(&inner.id);
-            if node.is_list() {
-                let (index, child) = node.children().enumerate().find(|(_, child)| holds(child))?;
-                path.0.push(Segment::Index(index));
-                node = child;
-            } else {
-                let entry = node.own_entries().find(|entry| holds(&entry.value))?;
-                if !entry.is_merge() {
-                    path.0.push(Segment::key(entry.name()));
-                }
-                node = entry.value;
-            }
-        }
-        Some(path)
-    }
-
-    /// The scalar, or alias to one, that the comment at `offset` stands beside.
-    pub(crate) fn scalar_before_comment(self, offset: usize) -> Option<Self> {
-        let ids = self.ids();
-        let nodes = &self.parsed.nodes[ids.start as usize..ids.end as usize];
-        let before = nodes.partition_point(|node| node.start as usize <= offset).checked_sub(1)?;
-        let node = self.with_id(ids.start + u32::try_from(before).ok()?);
-        let between = if node.kind() == Kind::BlockScalar {
-            self.text
-                .get(node.span().start..offset)?
-                .trim_start_matches(|c: char| "|>+-".contains(c) || c.is_ascii_digit())
-        } else {
-            self.text.get(node.span().end..offset)?
-        };
-        (between.chars().all(|c| " \t,".contains(c)) && node.resolved().scalar().is_some()).then_some(node)
-    }
-
-    pub(crate) fn to_json(self) -> Json {
-        self.json(false)
-    }
-
-    /// The value that this node would have at `path` of an object.
-    pub(super) fn to_json_at(self, path: &FieldPath) -> Json {
-        let key = |from_end: usize| match path.0.iter().nth_back(from_end) {
-            Some(Segment::Key(key)) => key.as_ref(),
-            _ => "",
-        };
-        self.json(self.is_text_under(key(0), TEXT_MAPS.contains(&key(1))))
-    }
-
-    /// True in places where Kubernetes has only strings, so that `name: 1e3` is not a number.
-    fn is_text_under(self, key: &str, in_text_map: bool) -> bool {
-        if self.is_map() {
-            TEXT_MAPS.contains(&key)
-        } else {
-            in_text_map || key == "name" || key.ends_with("amespace")
-        }
-    }
-
-    fn json(self, as_text: bool) -> Json {
-        if self.is_map() {
-            let entries = self.entries();
-            let mut map = serde_json::Map::with_capacity(entries.len());
-            for (key, value) in entries {
-                map.insert(key.to_owned(), value.json(value.is_text_under(key, as_text)));
-            }
-            return Json::Object(map);
-        }
-        match self.resolved().as_str() {
-            _ if self.is_list() => self.items().map(Self::to_json).collect(),
-            Some(text) if as_text || !self.resolved().is_plain() => Json::from(text),
-            Some(text) => scalar::typed(text),
-            None if self.kind() == Kind::Alias => self.resolved().json(as_text),
-            None => Json::Null,
         }
     }
 }
