@@ -134,7 +134,9 @@ pub(crate) fn edit_text(text: &str, edits: &[Edit]) -> Option<String> {
 
 fn respelt(edits: &[Edit], spellings: &[(FieldPath, Spelling)], expected: &Json) -> Vec<Edit> {
     let still_true = |(path, spelling): &&(FieldPath, Spelling)| {
-        path.get(expected).is_some_and(|want| spelling.value(path).is_none_or(|spelt| spelt == *want))
+        path.get(expected).map_or(spelling.0 == Spelling::MERGED, |want| {
+            spelling.value(path).is_none_or(|spelt| spelt == *want)
+        })
     };
     let mut edits = edits.to_vec();
     // Outer spellings come last, and replace the edits inside them.

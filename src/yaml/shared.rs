@@ -93,7 +93,9 @@ pub(crate) fn shared_spellings(root: Node<'_>, edits: &[Edit]) -> Vec<(FieldPath
                 let parent = root.written_at(parents)?;
                 let written = match last {
                     Segment::Key(key) => {
-                        parent.entry(key).map(|entry| (entry.map.id == parent.id).then_some(entry.value))?
+                        let entry =
+                            parent.entry(key).or_else(|| parent.entry(replaced_by(edits, parents, key)?))?;
+                        (entry.map.id == parent.id).then_some(entry.value)
                     }
                     Segment::Index(index) => parent.children().nth(*index),
                 };
@@ -106,6 +108,16 @@ pub(crate) fn shared_spellings(root: Node<'_>, edits: &[Edit]) -> Vec<(FieldPath
             },
         );
     spellings.collect()
+}
+
+/// The key of the map at `parents` whose place `new_key` takes.
+fn replaced_by<'e>(edits: &'e [Edit], parents: &[Segment], new_key: &str) -> Option<&'e str> {
+    edits.iter().find_map(|edit| match (&edit.change, edit.path.0.split_last()?) {
+        (Change::Replace { key, .. }, (Segment::Key(old), at)) if *key == new_key && at == parents => {
+            Some(old.as_ref())
+        }
+        _ => None,
+    })
 }
 
 struct Walk<'a> {

@@ -149,7 +149,8 @@ fn changed(report: &Report, text: &str) -> String {
 #[test]
 fn a_render_makes_the_intended_change_once_and_restore_undoes_it() {
     let mut refused = 0;
-    for seed in seeds(400) {
+    // 1270 has a merged ref whose URL differs from its anchor's.
+    for seed in seeds(400).chain([1270]) {
         let rng = &mut Rng::with_seed(seed);
         let (objects, expected) = package(rng);
         let text = written(rng, &objects);
@@ -175,7 +176,7 @@ fn a_render_makes_the_intended_change_once_and_restore_undoes_it() {
         let restored = changed(&on_disk(Task::Restore, &rendered), &rendered);
         assert!(
             restored == text,
-            "restore, at seed {seed}:\n{}",
+            "restore, at seed {seed}:\n{rendered}\n{}",
             similar::TextDiff::from_lines(&text, &restored).unified_diff()
         );
     }
