@@ -1,5 +1,6 @@
 //! Times the function and `check` beside `kpt fn source` and `cat`. Needs kpt and GNU time.
 
+mod oversized;
 mod package;
 
 use std::fs::{self, File};
@@ -103,12 +104,24 @@ fn start_up() -> Result<()> {
     Ok(())
 }
 
+fn refusals() -> Result<()> {
+    let directory = tempfile::tempdir()?;
+    println!("\n| Refusal | Time | Peak memory |\n|---|--:|--:|");
+    for (name, input, exit_code) in oversized::inputs() {
+        fs::write(directory.path().join("list.yaml"), input)?;
+        let Cost { milliseconds, mebibytes } = measure(directory.path(), FUNCTION, 3, exit_code)?;
+        println!("| {name} | {milliseconds:.0} ms | {mebibytes:.0} MiB |");
+    }
+    Ok(())
+}
+
 fn main() -> Result<()> {
     // `cargo bench -- DIR` only writes the package there, for a profiler.
     if let Some(directory) = std::env::args().skip(1).find(|argument| !argument.starts_with('-')) {
         return Ok(package::write(Path::new(&directory), Shape::Spread, 10_002).map(drop)?);
     }
     beside_kpt()?;
-    scaling()?;
-    start_up()
+    start_up()?;
+    refusals()?;
+    scaling()
 }

@@ -57,6 +57,15 @@ fn sessions_give_the_output_that_they_show() {
     assert!(commands >= 8);
 }
 
+#[test]
+fn the_first_command_of_the_readme_shows_the_main_job() {
+    let dir = Dir::new();
+    dir.copy_in("examples", "examples");
+    let block = block_after("README.md", "# resolve-sinks");
+    let command = block.lines().next().unwrap().replace("cargo run -q --", "resolve-sinks");
+    dir.ok(&command).says("+    uri: http://runner.demo.svc.cluster.local:8080/pi/${sink0}");
+}
+
 /// Rows of the form "| … | `expression` | `result` |".
 #[test]
 fn the_table_of_filters_is_true() {

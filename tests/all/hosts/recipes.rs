@@ -1,6 +1,23 @@
-//! The recipes for Helm and Argo CD.
+//! The recipes in `docs/hosts.md`.
 
+use crate::docs::block_after;
 use crate::support::{Dir, documents, has, sink_uri};
+
+#[test]
+fn the_recipes_for_kpt_and_kustomize_work() {
+    if !has(&["kpt", "kustomize"]) {
+        return;
+    }
+    let dir = Dir::new();
+    dir.copy_in("examples", "examples");
+    dir.ok(&block_after("docs/hosts.md", "would be a subpackage"));
+    assert_eq!(
+        dir.sink_uri("my-package/source.yaml"),
+        "http://runner.other.svc.cluster.local:8080/pi/${sink0}"
+    );
+    dir.ok(&block_after("docs/hosts.md", "## kustomize"))
+        .says("uri: http://stg-runner.staging.svc.cluster.local:8080/stg-pi");
+}
 
 #[test]
 fn helm_runs_it_as_a_post_renderer() {
@@ -17,7 +34,7 @@ fn helm_runs_it_as_a_post_renderer() {
     dir.write("chart/Chart.yaml", "{apiVersion: v2, name: chart, version: 1.0.0}");
     dir.edit("chart/templates/runner.yaml", "name: runner", "name: {{ .Release.Name }}-runner");
     dir.ok("rm chart/templates/kustomization.yaml");
-    let recipe = crate::docs::block_after("docs/hosts.md", "## Helm");
+    let recipe = block_after("docs/hosts.md", "## Helm");
     // Helm 3 takes the program itself, under the same name.
     let is_helm_3 = dir.ok("helm version --short").stdout.starts_with("v3");
     let rendered =
