@@ -34,8 +34,8 @@ pub fn has(programs: &[&str]) -> bool {
 pub fn skip(why: &str) -> bool {
     assert!(env::var_os("CI").is_none(), "{why}");
     // Not `eprintln!`, which the test runner would hide.
-    writeln!(std::io::stderr(), "SKIPPED {}: {why}", std::thread::current().name().unwrap_or("a test"))
-        .unwrap();
+    let line = format!("SKIPPED {}: {why}\n", std::thread::current().name().unwrap_or("a test"));
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
     false
 }
 
