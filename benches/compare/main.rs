@@ -35,13 +35,38 @@ fn run(directory: &Path, words: &[&str], exit_code: i32) -> Result<f64> {
     Ok(started.elapsed().as_secs_f64() * 1000.0)
 }
 
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+fn peak_mebibytes(directory: &Path, words: &[&str], exit_code: i32) -> Result<f64> {
+    run(directory, &[&["time", "--quiet", "--format=%M", "--output=peak"], words].concat(), exit_code)?;
+    Ok(fs::read_to_string(directory.join("peak"))?.trim().parse::<f64>()? / 1024.0)
+}
+
 /// The median time of `runs`, and the peak memory of one more.
 fn measure(directory: &Path, words: &[&str], runs: usize, exit_code: i32) -> Result<Cost> {
-    run(directory, &[&["time", "--quiet", "--format=%M", "--output=peak"], words].concat(), exit_code)?;
-    let kibibytes: f64 = fs::read_to_string(directory.join("peak"))?.trim().parse()?;
-    let mut times = (0..runs).map(|_| run(directory, words, exit_code)).collect::<Result<Vec<f64>>>()?;
-    times.sort_by(f64::total_cmp);
-    Ok(Cost { milliseconds: times[runs / 2], mebibytes: kibibytes / 1024.0 })
+    let mebibytes = peak_mebibytes(directory, words, exit_code)?;
+    let times = (0..runs).map(|_| run(directory, words, exit_code)).collect::<Result<_>>()?;
+    Ok(Cost { milliseconds: median(times), mebibytes })
+}
+
+/// A machine's speed drifts, so the two sizes take turns, and each gets the mean of its runs.
+fn measure_in_turns(small: &Path, large: &Path, words: &[&str], exit_code: i32) -> Result<(Cost, Cost)> {
+    const TURNS: u32 = 3;
+    const SMALL_RUNS: u32 = 4;
+    let start = |directory| {
+        peak_mebibytes(directory, words, exit_code).map(|mebibytes| Cost { milliseconds: 0.0, mebibytes })
+    };
+    let (mut small_cost, mut large_cost) = (start(small)?, start(large)?);
+    for _ in 0..TURNS {
+        for _ in 0..SMALL_RUNS {
+            small_cost.milliseconds += run(small, words, exit_code)? / f64::from(TURNS * SMALL_RUNS);
+        }
+        large_cost.milliseconds += run(large, words, exit_code)? / f64::from(TURNS);
+    }
+    Ok((small_cost, large_cost))
 }
 
 fn beside_kpt() -> Result<()> {
@@ -80,8 +105,7 @@ fn scaling() -> Result<()> {
         package::write(large.path(), shape, 100_002)?;
         for (name, words) in [("the function", FUNCTION), ("`check`", CHECK)] {
             let exit_code = i32::from(shape == Shape::Errors);
-            let (small, large) =
-                (measure(small.path(), words, 7, exit_code)?, measure(large.path(), words, 3, exit_code)?);
+            let (small, large) = measure_in_turns(small.path(), large.path(), words, exit_code)?;
             let (time, memory) = (large.milliseconds / small.milliseconds, large.mebibytes / small.mebibytes);
             println!(
                 "| {shape_name} | {name} | {:.0} ms | {:.0} MiB | {time:.1}× | {memory:.1}× |",
