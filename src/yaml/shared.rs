@@ -84,8 +84,11 @@ pub(crate) fn shared_spellings(root: Node<'_>, edits: &[Edit]) -> Vec<(FieldPath
     let untangled = untangle(root, edits, &expected);
     // An anchor outside `root` is out of sight here, so an alias to it counts only if an edit goes through it.
     let is_self_contained = root.is_self_contained();
-    let is_forced =
-        |set: &&Edit| is_self_contained || edits.iter().any(|edit| edit.path.starts_with(&set.path));
+    let is_forced = |set: &&Edit| {
+        is_self_contained
+            || edits.iter().any(|edit| edit.path.starts_with(&set.path))
+            || replaced_by(edits, &set.path).is_some()
+    };
     let spellings =
         untangled.iter().filter(|edit| matches!(edit.change, Change::Set(_))).filter(is_forced).filter_map(
             |edit| {
@@ -94,7 +97,7 @@ pub(crate) fn shared_spellings(root: Node<'_>, edits: &[Edit]) -> Vec<(FieldPath
                 let written = match last {
                     Segment::Key(key) => {
                         let entry =
-                            parent.entry(key).or_else(|| parent.entry(replaced_by(edits, parents, key)?))?;
+                            parent.entry(key).or_else(|| parent.entry(replaced_by(edits, &edit.path)?))?;
                         (entry.map.id == parent.id).then_some(entry.value)
                     }
                     Segment::Index(index) => parent.children().nth(*index),
@@ -110,10 +113,11 @@ pub(crate) fn shared_spellings(root: Node<'_>, edits: &[Edit]) -> Vec<(FieldPath
     spellings.collect()
 }
 
-/// The key of the map at `parents` whose place `new_key` takes.
-fn replaced_by<'e>(edits: &'e [Edit], parents: &[Segment], new_key: &str) -> Option<&'e str> {
+/// The key whose place the entry at `path` takes.
+fn replaced_by<'e>(edits: &'e [Edit], path: &FieldPath) -> Option<&'e str> {
+    let (Segment::Key(new), parents) = path.0.split_last()? else { return None };
     edits.iter().find_map(|edit| match (&edit.change, edit.path.0.split_last()?) {
-        (Change::Replace { key, .. }, (Segment::Key(old), at)) if *key == new_key && at == parents => {
+        (Change::Replace { key, .. }, (Segment::Key(old), at)) if key == new && at == parents => {
             Some(old.as_ref())
         }
         _ => None,

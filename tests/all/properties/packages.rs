@@ -149,8 +149,8 @@ fn changed(report: &Report, text: &str) -> String {
 #[test]
 fn a_render_makes_the_intended_change_once_and_restore_undoes_it() {
     let mut refused = 0;
-    // 1270 has a merged ref whose URL differs from its anchor's.
-    for seed in seeds(400).chain([1270]) {
+    // The last two have a merged ref whose URL differs from its anchor's.
+    for seed in seeds(400).chain([1270, 1689]) {
         let rng = &mut Rng::with_seed(seed);
         let (objects, expected) = package(rng);
         let text = written(rng, &objects);
