@@ -1,11 +1,16 @@
 //! The ways to get the program: `cargo install`, pre-commit and the container.
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use crate::support::{Dir, has, repository, skip};
 
 const PI: &str = "http://runner.demo.svc.cluster.local:8080/pi/${sink0}";
 
 /// A scratch directory with a git repository of this project in `project`, and the first example in `user`.
-fn with_project() -> Dir {
+fn with_project() -> (Dir, MutexGuard<'static, ()>) {
+    // One test at a time, or its build would replace the binary that another is about to copy.
+    static BUILD: Mutex<()> = Mutex::new(());
+    let turn = BUILD.lock().unwrap_or_else(PoisonError::into_inner);
     let mut dir = Dir::new();
     // These tests are about what is built, not how well, so they share one unoptimised build.
     dir.set("CARGO_TARGET_DIR", repository().join("target/install-tests"));
@@ -15,13 +20,13 @@ fn with_project() -> Dir {
     dir.copy_in(".", "project");
     dir.add_example("ping-job", "user");
     dir.ok("cd project; git init -qb main; git add .; git commit -qm project");
-    dir
+    (dir, turn)
 }
 
 #[test]
 #[ignore = "compiles the crate again"]
 fn cargo_installs_it_from_a_package_archive_and_from_git() {
-    let dir = with_project();
+    let (dir, _turn) = with_project();
     dir.ok(r#"
         (cd project; cargo package --no-verify --target-dir ../packaged)
         tar xzf packaged/package/resolve-sinks-*.crate
@@ -40,7 +45,7 @@ fn pre_commit_blocks_a_broken_wire_and_rewrites_a_stale_url() {
     if !has(&["pre-commit"]) {
         return;
     }
-    let mut dir = with_project();
+    let (mut dir, _turn) = with_project();
     dir.set("PRE_COMMIT_HOME", dir.path("cache"));
     let revision = dir.ok("git -C project rev-parse HEAD").stdout;
     let config = crate::docs::block_after("docs/hosts.md", "## pre-commit");
@@ -62,7 +67,7 @@ fn pre_commit_blocks_a_broken_wire_and_rewrites_a_stale_url() {
 #[test]
 #[ignore = "compiles the crate again"]
 fn the_image_is_a_static_binary_that_runs_as_nobody() {
-    let dir = with_project();
+    let (dir, _turn) = with_project();
     if !has(&["buildah"])
         || (dir.ok("id -u").stdout != "0\n" && !skip("buildah's chroot isolation needs root"))
     {
