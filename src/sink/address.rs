@@ -28,11 +28,9 @@ impl Case<'_> {
         if object.is_some_and(|object| object.awaits_hash_suffix()) {
             return Err(name_not_final(target.key));
         }
-        object
-            .map(|object| {
-                self.resolver.require_known(object.id, &addresses::inputs(object), "make an address")
-            })
-            .transpose()?;
+        if let Some(object) = object {
+            self.resolver.require_known(object.id, &addresses::inputs(object), "make an address")?;
+        }
         let known = addresses::Target { key: target.key, object, address_name: target.reference.address };
         let https = rule_gives_ca_certs || self.destination.ca_certs.is_some_and(|pem| !pem.is_empty());
         let Some((address, how)) = self.known_address(&known, https, memory)? else {

@@ -187,11 +187,9 @@ impl Resolver<'_> {
         purpose: &str,
     ) -> Result<(), Problem> {
         let object = &self.index.objects[id];
-        let declared: Vec<FieldPath> = self
-            .mapping
-            .deferred_fields(object.kind)
-            .flat_map(|query| query.places(&object.node.to_json()))
-            .collect();
+        let data = std::cell::LazyCell::new(|| object.node.to_json());
+        let declared: Vec<FieldPath> =
+            self.mapping.deferred_fields(object.kind).flat_map(|query| query.places(&data)).collect();
         let is_deferred = |field: &&FieldPath| {
             self.holders[id].is_overwritten(field) || declared.iter().any(|other| other.overlaps(field))
         };

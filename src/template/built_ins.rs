@@ -43,7 +43,8 @@ pub(super) fn register(environment: &mut Environment<'static>) {
     environment.add_filter("format", format);
     environment.add_filter("int", int);
     environment.add_filter("float", float);
-    environment.add_filter("tojson", tojson);
+    // Unlike the built-in's, this result is still escaped in a URL.
+    environment.add_filter("tojson", go_json);
     environment.add_filter("urlencode", urlencode);
     // HTML escaping marks its result as safe, which here would switch off the URL's escaping.
     environment.remove_filter("escape");
@@ -103,11 +104,6 @@ fn float(state: &State, value: &Value, default: Option<Value>, named: Kwargs) ->
         return Err(refusal());
     }
     built_in::float(state, value, default, named).map_err(|_| refusal())
-}
-
-/// Compact JSON with sorted keys. Unlike the built-in, it is still escaped in a URL.
-fn tojson(state: &State, value: &Value) -> Result<String, Error> {
-    go_json(state, value)
 }
 
 /// Percent-encodes text, or a map as a query. The result is not encoded again.

@@ -47,8 +47,7 @@ fn sessions_give_the_output_that_they_show() {
             }
             for step in format!("\n{text}").split("\n$ ").skip(1).filter(|_| language == "console") {
                 let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-                let ran =
-                    dir.run(&format!("exec 2>&1; {}", command.replace("cargo run -q --", "resolve-sinks")));
+                let ran = dir.run(&format!("exec 2>&1; {command}"));
                 assert_eq!(ran.stdout.trim_end(), shown.trim_end(), "{name}: {command}");
                 commands += 1;
             }
