@@ -32,7 +32,7 @@ impl Case<'_> {
             self.resolver.require_known(object.id, &addresses::inputs(object), "make an address")?;
         }
         let known = addresses::Target { key: target.key, object, address_name: target.reference.address };
-        let https = rule_gives_ca_certs || self.destination.ca_certs.is_some_and(|pem| !pem.is_empty());
+        let https = rule_gives_ca_certs || self.destination.has_ca_certs();
         let Some((address, how)) = self.known_address(&known, https, memory)? else {
             let path = status_path(target.reference.address);
             let field = DeferredField { object: self.unpredictable(target, &path)?, path };

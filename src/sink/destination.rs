@@ -169,6 +169,11 @@ impl<'a> Destination<'a> {
         ))
     }
 
+    /// With any, Knative reaches a core Service over https.
+    pub(super) fn has_ca_certs(&self) -> bool {
+        self.ca_certs.is_some_and(|pem| !pem.is_empty())
+    }
+
     /// The warning for a `uri` that the author has taken over.
     pub(super) fn forgotten(&self) -> Problem {
         let reference = clip(&yaml::flow(self.reference.as_ref().unwrap_or(&Json::Null)));

@@ -65,8 +65,7 @@ impl Case<'_> {
                     .find_map(|&id| near_miss(target.key, index.key(id), index.objects[id].api_version)),
             );
         } else if target.key.kind == SERVICE {
-            let port =
-                if self.destination.ca_certs.is_some_and(|pem| !pem.is_empty()) { "443" } else { "80" };
+            let port = if self.destination.has_ca_certs() { "443" } else { "80" };
             let warnings: Option<Vec<Problem>> =
                 found.iter().map(|service| wrong_port(service, target.key, port)).collect();
             self.warnings.extend(warnings.into_iter().flatten().take(1));

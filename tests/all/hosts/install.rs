@@ -2,9 +2,8 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::PI;
 use crate::support::{Dir, has, repository, skip};
-
-const PI: &str = "http://runner.demo.svc.cluster.local:8080/pi/${sink0}";
 
 /// A scratch directory with a git repository of this project in `project`, and the first example in `user`.
 fn with_project() -> (Dir, MutexGuard<'static, ()>) {

@@ -2,10 +2,10 @@
 
 use serde_json::Value as Json;
 
+use super::PI;
 use crate::support::{Dir, documents, has};
 
 const RENDER: &str = "kpt fn render --allow-exec";
-const PI: &str = "http://runner.demo.svc.cluster.local:8080/pi/${sink0}";
 
 fn objects(dir: &Dir) -> Vec<(String, Vec<Json>)> {
     dir.snapshot().into_keys().map(|file| (file.clone(), documents(&dir.read(&file)))).collect()

@@ -5,3 +5,6 @@ mod install;
 mod kpt;
 mod kustomize;
 mod recipes;
+
+/// What `examples/ping-job` resolves to.
+const PI: &str = "http://runner.demo.svc.cluster.local:8080/pi/${sink0}";

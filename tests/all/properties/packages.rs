@@ -163,9 +163,8 @@ fn a_render_makes_the_intended_change_once_and_restore_undoes_it() {
         let rendered = changed(&report, &text);
         let essences = |objects: &[Json]| objects.iter().map(essence).collect::<Vec<_>>();
         assert_eq!(essences(&objects_in(&rendered)), essences(&expected), "seed {seed}:\n{text}\n{rendered}");
-        assert_eq!(
-            text.matches("# note").count(),
-            rendered.matches("# note").count().min(text.matches("# note").count()),
+        assert!(
+            rendered.matches("# note").count() >= text.matches("# note").count(),
             "seed {seed}:\n{text}\n{rendered}"
         );
         assert_eq!(
