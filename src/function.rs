@@ -11,8 +11,11 @@ use crate::plan::{self, Job, Plan, Trust};
 use crate::resource::{File, KPTFILE, Object, Packages, Source};
 use crate::yaml::{self, Edit, Node};
 
-const LIST_VERSIONS: &[&str] =
-    &["config.kubernetes.io/v1", "config.kubernetes.io/v1beta1", "config.kubernetes.io/v1alpha1"];
+const LIST_VERSIONS: &[&str] = &[
+    "config.kubernetes.io/v1",
+    "config.kubernetes.io/v1beta1",
+    "config.kubernetes.io/v1alpha1",
+];
 
 /// What [`run_function`] gives.
 #[derive(Debug, Clone)]
@@ -36,7 +39,10 @@ pub fn run_function(input: File, options: Options) -> FunctionOutput {
     };
     let mut plan = match Parsed::new(options) {
         Ok(options) => plan_input(&source, &options, false),
-        Err(problems) => Plan { problems, ..Plan::default() },
+        Err(problems) => Plan {
+            problems,
+            ..Plan::default()
+        },
     };
     let failed = plan.has_errors();
     let mut splices = plan.splices.pop().filter(|_| !failed).unwrap_or_default();
@@ -50,12 +56,22 @@ pub fn run_function(input: File, options: Options) -> FunctionOutput {
         None if failed => return output(Vec::new(), findings),
         None => {}
     }
-    let text = source.spliced(&mut splices).map_err(|problem| findings.insert(0, *problem));
-    output(text.map(|text| source.encoding.encode(text)).unwrap_or_default(), findings)
+    let text = source
+        .spliced(&mut splices)
+        .map_err(|problem| findings.insert(0, *problem));
+    output(
+        text.map(|text| source.encoding.encode(text))
+            .unwrap_or_default(),
+        findings,
+    )
 }
 
 fn output(stdout: Vec<u8>, findings: Vec<Finding>) -> FunctionOutput {
-    FunctionOutput { stdout, exit_code: diagnostic::exit_code(&findings), findings }
+    FunctionOutput {
+        stdout,
+        exit_code: diagnostic::exit_code(&findings),
+        findings,
+    }
 }
 
 /// Refuses input for which an answer could be taken to mean "delete everything".
@@ -65,11 +81,20 @@ pub(crate) fn read_input(input: File) -> Result<Source, Vec<Problem>> {
     let (message, help) = match source.resource_list() {
         Some(list) => match list.get_str("apiVersion").unwrap_or_default() {
             version if !LIST_VERSIONS.contains(&version) => (
-                format!("the ResourceList has the unknown apiVersion `{}`", clip(version)),
+                format!(
+                    "the ResourceList has the unknown apiVersion `{}`",
+                    clip(version)
+                ),
                 "use `config.kubernetes.io/v1`",
             ),
-            _ if list.get("items").is_some_and(|items| !items.is_list() && !items.is_null()) => {
-                ("the ResourceList's `items` is not a list".to_owned(), "start each item with `- `")
+            _ if list
+                .get("items")
+                .is_some_and(|items| !items.is_list() && !items.is_null()) =>
+            {
+                (
+                    "the ResourceList's `items` is not a list".to_owned(),
+                    "start each item with `- `",
+                )
             }
             _ => return Ok(source),
         },
@@ -78,11 +103,14 @@ pub(crate) fn read_input(input: File) -> Result<Source, Vec<Problem>> {
             "the input is empty".to_owned(),
             "pipe in a ResourceList or manifests, or see `resolve-sinks --help`",
         ),
-        None => {
-            ("the input holds no Kubernetes objects".to_owned(), "give each an `apiVersion` and a `kind`")
-        }
+        None => (
+            "the input holds no Kubernetes objects".to_owned(),
+            "give each an `apiVersion` and a `kind`",
+        ),
     };
-    Err(vec![problem(Code::InvalidInput, message, help).at(Some(Location::file(&source.name)))])
+    Err(vec![
+        problem(Code::InvalidInput, message, help).at(Some(Location::file(&source.name))),
+    ])
 }
 
 pub(crate) fn plan_input(source: &Source, options: &Parsed, explains: bool) -> Plan {
@@ -105,7 +133,9 @@ pub(crate) fn plan_input(source: &Source, options: &Parsed, explains: bool) -> P
 /// Replaces the list's `results`, so that feeding the output back in changes nothing.
 fn results_edit(list: Node<'_>, findings: &[Finding]) -> Option<Edit> {
     let results: Json = findings.iter().map(result).collect();
-    let has_results = list.get("results").is_some_and(|old| old.items().next().is_some());
+    let has_results = list
+        .get("results")
+        .is_some_and(|old| old.items().next().is_some());
     (!findings.is_empty() || has_results).then(|| Edit::set(FieldPath::of(&["results"]), results))
 }
 

@@ -22,7 +22,12 @@
 //! assert!(String::from_utf8_lossy(&output.stdout).ends_with("uri: http://display.demo.svc.cluster.local\n"));
 //! ```
 
-#![warn(clippy::unwrap_used, clippy::expect_used, clippy::print_stdout, clippy::print_stderr)]
+#![warn(
+    clippy::unwrap_used,
+    clippy::expect_used,
+    clippy::print_stdout,
+    clippy::print_stderr
+)]
 
 mod diagnostic;
 mod explain;

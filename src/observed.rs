@@ -18,20 +18,36 @@ impl<'a> Observed<'a> {
     pub(crate) fn new(objects: &'a [Object<'a>]) -> Self {
         let mut by_identity: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for object in objects {
-            by_identity.entry(object.kind.named(object.namespace, object.name)).or_default().push(object);
+            by_identity
+                .entry(object.kind.named(object.namespace, object.name))
+                .or_default()
+                .push(object);
         }
         Self { by_identity }
     }
 
     pub(crate) fn find(&self, key: Key<'_>) -> Result<Option<Json>, Problem> {
         // A live object with no namespace is cluster-scoped, whatever we took its kind for.
-        let found =
-            self.by_identity.get(&key).or_else(|| self.by_identity.get(&Key { namespace: None, ..key }));
-        let mut copies = found.into_iter().flatten().map(|object| object.node.to_json());
-        let Some(first) = copies.next() else { return Ok(None) };
+        let found = self.by_identity.get(&key).or_else(|| {
+            self.by_identity.get(&Key {
+                namespace: None,
+                ..key
+            })
+        });
+        let mut copies = found
+            .into_iter()
+            .flatten()
+            .map(|object| object.node.to_json());
+        let Some(first) = copies.next() else {
+            return Ok(None);
+        };
         if copies.any(|other| other != first) {
             let message = format!("the observed state holds {key} twice, with different content");
-            return Err(problem(Code::AmbiguousObject, message, "write the file afresh with `kubectl get`"));
+            return Err(problem(
+                Code::AmbiguousObject,
+                message,
+                "write the file afresh with `kubectl get`",
+            ));
         }
         Ok(Some(first))
     }
@@ -39,7 +55,10 @@ impl<'a> Observed<'a> {
 
 /// With no `readyWhen`, an object is ready unless its `Ready` condition says otherwise.
 pub(crate) fn has_no_unready_condition(live: &Json) -> bool {
-    let mut conditions = live["status"]["conditions"].as_array().into_iter().flatten();
+    let mut conditions = live["status"]["conditions"]
+        .as_array()
+        .into_iter()
+        .flatten();
     conditions.all(|condition| {
         condition["type"] != "Ready" || condition["status"] == "True" || condition["status"] == true
     })
@@ -76,7 +95,10 @@ pub(crate) struct Memory {
 
 impl Memory {
     pub(crate) fn new(recorded: Vec<Observation>) -> Self {
-        Self { recorded, ..Self::default() }
+        Self {
+            recorded,
+            ..Self::default()
+        }
     }
 
     /// The value at `path` of `source`: from its live state if that is ready, else from the record.
@@ -87,16 +109,19 @@ impl Memory {
         path: String,
         read: impl FnOnce(&Json) -> Result<Option<Json>, Problem>,
     ) -> Result<Option<Json>, Problem> {
-        let is_it = |observation: &&Observation| observation.source == *source && observation.path == path;
+        let is_it =
+            |observation: &&Observation| observation.source == *source && observation.path == path;
         if let Some(used) = self.used.iter().find(is_it) {
             return Ok(Some(used.value.clone()));
         }
         let value = match live {
             Live::Ready(live) => read(live)?,
             Live::Failed(problem) => return Err(problem.clone()),
-            Live::NotAsked | Live::Unavailable => {
-                self.recorded.iter().find(is_it).map(|recorded| recorded.value.clone())
-            }
+            Live::NotAsked | Live::Unavailable => self
+                .recorded
+                .iter()
+                .find(is_it)
+                .map(|recorded| recorded.value.clone()),
         };
         let Some(value) = value else {
             let message = || {
@@ -105,8 +130,15 @@ impl Memory {
                     source.key()
                 )
             };
-            let dropped = |_| problem(Code::StaleObserved, message(), "observe it again once it has one");
-            self.warnings.extend(self.recorded.iter().find(is_it).map(dropped));
+            let dropped = |_| {
+                problem(
+                    Code::StaleObserved,
+                    message(),
+                    "observe it again once it has one",
+                )
+            };
+            self.warnings
+                .extend(self.recorded.iter().find(is_it).map(dropped));
             return Ok(None);
         };
         if matches!(live, Live::Unavailable) {
@@ -114,9 +146,17 @@ impl Memory {
                 "{} is absent or not ready in the observed state, so its recorded `{path}` stays",
                 source.key()
             );
-            self.warnings.push(problem(Code::StaleObserved, message, "observe it again once it is ready"));
+            self.warnings.push(problem(
+                Code::StaleObserved,
+                message,
+                "observe it again once it is ready",
+            ));
         }
-        self.used.push(Observation { source: source.clone(), path, value: value.clone() });
+        self.used.push(Observation {
+            source: source.clone(),
+            path,
+            value: value.clone(),
+        });
         Ok(Some(value))
     }
 }

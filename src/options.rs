@@ -30,21 +30,40 @@ impl Parsed {
     pub(crate) fn new(options: Options) -> Result<Self, Vec<Problem>> {
         let mut problems = Vec::new();
         let mut parse = |file: Option<File>| {
-            Source::parse(file?).map_err(|unparsed| problems.extend(unparsed.problems)).ok()
+            Source::parse(file?)
+                .map_err(|unparsed| problems.extend(unparsed.problems))
+                .ok()
         };
         let (config, observed) = (parse(options.config), parse(options.observed));
-        problems.extend(config.as_ref().and_then(|source| config_object(source).err()));
+        problems.extend(
+            config
+                .as_ref()
+                .and_then(|source| config_object(source).err()),
+        );
         // `kubectl get` prints an empty List when it finds nothing, so any other text is a mistake.
         let is_no_state = |source: &&Source| {
-            !source.has_objects() && !source.tree.documents().any(|document| document.get("items").is_some())
+            !source.has_objects()
+                && !source
+                    .tree
+                    .documents()
+                    .any(|document| document.get("items").is_some())
         };
         problems.extend(observed.iter().filter(is_no_state).map(|source| {
             let help = "write it with `kubectl get KINDS -o yaml`";
-            problem(Code::InvalidInput, "the observed state holds no Kubernetes objects", help)
-                .at(Some(Location::file(&source.name)))
+            problem(
+                Code::InvalidInput,
+                "the observed state holds no Kubernetes objects",
+                help,
+            )
+            .at(Some(Location::file(&source.name)))
         }));
         if problems.is_empty() {
-            Ok(Self { config, observed, settings: options.settings, strict: options.strict })
+            Ok(Self {
+                config,
+                observed,
+                settings: options.settings,
+                strict: options.strict,
+            })
         } else {
             Err(problems)
         }
@@ -55,12 +74,23 @@ impl Parsed {
     }
 
     /// `host` is what the host passes as the function's config. `--config` outranks it, and `--set` comes last.
-    pub(crate) fn layers<'a>(&'a self, host: impl IntoIterator<Item = Layer<'a>>) -> Vec<Layer<'a>> {
-        let config = self.config.as_ref().and_then(|source| config_object(source).ok()).map(Layer::Object);
+    pub(crate) fn layers<'a>(
+        &'a self,
+        host: impl IntoIterator<Item = Layer<'a>>,
+    ) -> Vec<Layer<'a>> {
+        let config = self
+            .config
+            .as_ref()
+            .and_then(|source| config_object(source).ok())
+            .map(Layer::Object);
         config
             .into_iter()
             .chain(host)
-            .chain(self.settings.iter().map(|(key, value)| Layer::Setting(key, value)))
+            .chain(
+                self.settings
+                    .iter()
+                    .map(|(key, value)| Layer::Setting(key, value)),
+            )
             .collect()
     }
 
@@ -87,7 +117,10 @@ pub(crate) fn config_object(source: &Source) -> Result<Object<'_>, Problem> {
             "start it with `apiVersion: fn.kpt.dev/v1alpha1` and `kind: SinkMapping`",
         ),
         _ => refusal(
-            format!("the config holds {} objects that could be the mapping", objects.len()),
+            format!(
+                "the config holds {} objects that could be the mapping",
+                objects.len()
+            ),
             "keep one SinkMapping or ConfigMap in it",
         ),
     }

@@ -79,10 +79,23 @@ pub(crate) struct Cut {
 impl SinkRecord {
     pub(crate) fn excerpt(&self) -> Excerpt {
         let Cut { index, gap, exact } = self.cut.clone();
-        Excerpt { text: self.was.clone(), exact, index, gap }
+        Excerpt {
+            text: self.was.clone(),
+            exact,
+            index,
+            gap,
+        }
     }
 
-    pub(crate) fn set_excerpt(&mut self, Excerpt { text, exact, index, gap }: Excerpt) {
+    pub(crate) fn set_excerpt(
+        &mut self,
+        Excerpt {
+            text,
+            exact,
+            index,
+            gap,
+        }: Excerpt,
+    ) {
         (self.was, self.cut) = (text, Cut { index, gap, exact });
     }
 }
@@ -118,7 +131,10 @@ pub(crate) enum Reason {
 
 /// Stands for a long text, so that the record can tell whether the author has changed it.
 pub(crate) fn fingerprint(text: &str) -> String {
-    format!("sha256:{}", crate::knative::names::hex(&Sha256::digest(text)[..8]))
+    format!(
+        "sha256:{}",
+        crate::knative::names::hex(&Sha256::digest(text)[..8])
+    )
 }
 
 impl Record {
@@ -127,13 +143,18 @@ impl Record {
     }
 
     pub(crate) fn read(object: &Object<'_>) -> Result<Self, Problem> {
-        let Some(text) = object.annotation(RECORD) else { return Ok(Self::default()) };
+        let Some(text) = object.annotation(RECORD) else {
+            return Ok(Self::default());
+        };
         Self::parse(text).map_err(|problem| object.flag(&FieldPath::annotation(RECORD), problem))
     }
 
     fn parse(text: &str) -> Result<Self, Problem> {
         let mut value = yaml::value_of(text).map_err(|error| damaged(&error.message))?;
-        match value.as_object_mut().and_then(|map| map.shift_remove("version")) {
+        match value
+            .as_object_mut()
+            .and_then(|map| map.shift_remove("version"))
+        {
             Some(version) if version == VERSION => {
                 Self::deserialize(value).map_err(|error| damaged(&error.to_string()))
             }
@@ -142,7 +163,11 @@ impl Record {
                     "the record has version {}, and this release reads only version {VERSION}",
                     clip(&version.to_string())
                 );
-                Err(problem(Code::InvalidRecord, message, "upgrade resolve-sinks"))
+                Err(problem(
+                    Code::InvalidRecord,
+                    message,
+                    "upgrade resolve-sinks",
+                ))
             }
             None => Err(damaged("it has no `version`")),
         }
@@ -155,9 +180,15 @@ impl Record {
         if !self.sinks.is_empty() {
             out.push_str("sinks:\n");
         }
-        for sink in value["sinks"].as_array().into_iter().flatten().filter_map(Json::as_object) {
+        for sink in value["sinks"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Json::as_object)
+        {
             let start = out.len();
-            sink.iter().for_each(|(key, value)| yaml::inline_field(&mut out, 2, key, value));
+            sink.iter()
+                .for_each(|(key, value)| yaml::inline_field(&mut out, 2, key, value));
             out.replace_range(start..=start, "-");
         }
         if !self.mutations.is_empty() {
@@ -180,6 +211,11 @@ impl Record {
 }
 
 pub(crate) fn damaged(why: &str) -> Problem {
-    let help = "take the annotation back from version control, or delete it and write the refs again";
-    problem(Code::InvalidRecord, format!("the record is damaged: {}", clip(why)), help)
+    let help =
+        "take the annotation back from version control, or delete it and write the refs again";
+    problem(
+        Code::InvalidRecord,
+        format!("the record is damaged: {}", clip(why)),
+        help,
+    )
 }

@@ -13,7 +13,9 @@ pub(crate) fn distance(a: &str, b: &str) -> usize {
 
 /// The candidate nearest to `word`, however far it is.
 pub(crate) fn nearest<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    names.into_iter().min_by_key(|name| (distance(word, name), *name))
+    names
+        .into_iter()
+        .min_by_key(|name| (distance(word, name), *name))
 }
 
 /// Advice for an unknown `word`: the likely spelling, else the choices.
@@ -22,7 +24,10 @@ pub(crate) fn advice<'a>(word: &str, names: impl IntoIterator<Item = &'a str> + 
         Some(name) if distance(word, name) <= name.len().div_ceil(3) => {
             format!("did you mean `{name}`?")
         }
-        _ => format!("use one of {}", list(names.into_iter().map(|name| format!("`{name}`")))),
+        _ => format!(
+            "use one of {}",
+            list(names.into_iter().map(|name| format!("`{name}`")))
+        ),
     }
 }
 

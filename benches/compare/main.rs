@@ -24,14 +24,20 @@ struct Cost {
 /// Runs in `directory`, with its ResourceList on stdin.
 fn run(directory: &Path, words: &[&str], exit_code: i32) -> Result<f64> {
     let mut command = Command::new(words[0]);
-    command.args(&words[1..]).current_dir(directory).stdin(File::open(directory.join("list.yaml"))?);
+    command
+        .args(&words[1..])
+        .current_dir(directory)
+        .stdin(File::open(directory.join("list.yaml"))?);
     let started = Instant::now();
     let status = command
         .stdout(Stdio::null())
         .stderr(Stdio::null())
         .status()
         .with_context(|| format!("cannot run {}", words[0]))?;
-    ensure!(status.code() == Some(exit_code), "{words:?} ended with {status}");
+    ensure!(
+        status.code() == Some(exit_code),
+        "{words:?} ended with {status}"
+    );
     Ok(started.elapsed().as_secs_f64() * 1000.0)
 }
 
@@ -41,28 +47,49 @@ fn median(mut values: Vec<f64>) -> f64 {
 }
 
 fn peak_mebibytes(directory: &Path, words: &[&str], exit_code: i32) -> Result<f64> {
-    run(directory, &[&["time", "--quiet", "--format=%M", "--output=peak"], words].concat(), exit_code)?;
-    Ok(fs::read_to_string(directory.join("peak"))?.trim().parse::<f64>()? / 1024.0)
+    run(
+        directory,
+        &[&["time", "--quiet", "--format=%M", "--output=peak"], words].concat(),
+        exit_code,
+    )?;
+    Ok(fs::read_to_string(directory.join("peak"))?
+        .trim()
+        .parse::<f64>()?
+        / 1024.0)
 }
 
 /// The median time of `runs`, and the peak memory of one more.
 fn measure(directory: &Path, words: &[&str], runs: usize, exit_code: i32) -> Result<Cost> {
     let mebibytes = peak_mebibytes(directory, words, exit_code)?;
-    let times = (0..runs).map(|_| run(directory, words, exit_code)).collect::<Result<_>>()?;
-    Ok(Cost { milliseconds: median(times), mebibytes })
+    let times = (0..runs)
+        .map(|_| run(directory, words, exit_code))
+        .collect::<Result<_>>()?;
+    Ok(Cost {
+        milliseconds: median(times),
+        mebibytes,
+    })
 }
 
 /// A machine's speed drifts, so the two sizes take turns, and each gets the mean of its runs.
-fn measure_in_turns(small: &Path, large: &Path, words: &[&str], exit_code: i32) -> Result<(Cost, Cost)> {
+fn measure_in_turns(
+    small: &Path,
+    large: &Path,
+    words: &[&str],
+    exit_code: i32,
+) -> Result<(Cost, Cost)> {
     const TURNS: u32 = 3;
     const SMALL_RUNS: u32 = 4;
     let start = |directory| {
-        peak_mebibytes(directory, words, exit_code).map(|mebibytes| Cost { milliseconds: 0.0, mebibytes })
+        peak_mebibytes(directory, words, exit_code).map(|mebibytes| Cost {
+            milliseconds: 0.0,
+            mebibytes,
+        })
     };
     let (mut small_cost, mut large_cost) = (start(small)?, start(large)?);
     for _ in 0..TURNS {
         for _ in 0..SMALL_RUNS {
-            small_cost.milliseconds += run(small, words, exit_code)? / f64::from(TURNS * SMALL_RUNS);
+            small_cost.milliseconds +=
+                run(small, words, exit_code)? / f64::from(TURNS * SMALL_RUNS);
         }
         large_cost.milliseconds += run(large, words, exit_code)? / f64::from(TURNS);
     }
@@ -77,9 +104,19 @@ fn beside_kpt() -> Result<()> {
         bytes as f64 / 1e6
     );
     let kpt = measure(directory.path(), &["kpt", "fn", "source", "package"], 3, 0)?;
-    println!("| `kpt fn source` | {:.0} ms | {:.0} MiB | | |", kpt.milliseconds, kpt.mebibytes);
-    for (name, words) in [("the function", FUNCTION), ("`check`", CHECK), ("`cat`", &["cat"])] {
-        let Cost { milliseconds, mebibytes } = measure(directory.path(), words, 15, 0)?;
+    println!(
+        "| `kpt fn source` | {:.0} ms | {:.0} MiB | | |",
+        kpt.milliseconds, kpt.mebibytes
+    );
+    for (name, words) in [
+        ("the function", FUNCTION),
+        ("`check`", CHECK),
+        ("`cat`", &["cat"]),
+    ] {
+        let Cost {
+            milliseconds,
+            mebibytes,
+        } = measure(directory.path(), words, 15, 0)?;
         println!(
             "| {name} | {milliseconds:.0} ms | {mebibytes:.0} MiB | {:.0}× | {:.0}× |",
             kpt.milliseconds / milliseconds,
@@ -106,7 +143,10 @@ fn scaling() -> Result<()> {
         for (name, words) in [("the function", FUNCTION), ("`check`", CHECK)] {
             let exit_code = i32::from(shape == Shape::Errors);
             let (small, large) = measure_in_turns(small.path(), large.path(), words, exit_code)?;
-            let (time, memory) = (large.milliseconds / small.milliseconds, large.mebibytes / small.mebibytes);
+            let (time, memory) = (
+                large.milliseconds / small.milliseconds,
+                large.mebibytes / small.mebibytes,
+            );
             println!(
                 "| {shape_name} | {name} | {:.0} ms | {:.0} MiB | {time:.1}× | {memory:.1}× |",
                 large.milliseconds, large.mebibytes
@@ -120,7 +160,9 @@ fn start_up() -> Result<()> {
     let directory = tempfile::tempdir()?;
     package::write(directory.path(), Shape::Spread, 3)?;
     let cat = measure(directory.path(), &["cat"], 301, 0)?.milliseconds;
-    println!("\n| Three objects | Time | Against `cat` |\n|---|--:|--:|\n| `cat` | {cat:.2} ms | |");
+    println!(
+        "\n| Three objects | Time | Against `cat` |\n|---|--:|--:|\n| `cat` | {cat:.2} ms | |"
+    );
     for (name, words) in [("the function", FUNCTION), ("`check`", CHECK)] {
         let time = measure(directory.path(), words, 301, 0)?.milliseconds;
         println!("| {name} | {time:.2} ms | {:.1}× |", time / cat);
@@ -133,7 +175,10 @@ fn refusals() -> Result<()> {
     println!("\n| Refusal | Time | Peak memory |\n|---|--:|--:|");
     for (name, input, exit_code) in oversized::inputs() {
         fs::write(directory.path().join("list.yaml"), input)?;
-        let Cost { milliseconds, mebibytes } = measure(directory.path(), FUNCTION, 3, exit_code)?;
+        let Cost {
+            milliseconds,
+            mebibytes,
+        } = measure(directory.path(), FUNCTION, 3, exit_code)?;
         println!("| {name} | {milliseconds:.0} ms | {mebibytes:.0} MiB |");
     }
     Ok(())
@@ -141,7 +186,10 @@ fn refusals() -> Result<()> {
 
 fn main() -> Result<()> {
     // `cargo bench -- DIR` only writes the package there, for a profiler.
-    if let Some(directory) = std::env::args().skip(1).find(|argument| !argument.starts_with('-')) {
+    if let Some(directory) = std::env::args()
+        .skip(1)
+        .find(|argument| !argument.starts_with('-'))
+    {
         return Ok(package::write(Path::new(&directory), Shape::Spread, 10_002).map(drop)?);
     }
     beside_kpt()?;

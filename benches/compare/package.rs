@@ -33,13 +33,21 @@ spec:
 "#;
 
 fn words(rng: &mut Rng, count: usize) -> String {
-    let word = |_| (0..rng.usize(3..9)).map(|_| rng.lowercase()).collect::<String>();
+    let word = |_| {
+        (0..rng.usize(3..9))
+            .map(|_| rng.lowercase())
+            .collect::<String>()
+    };
     (0..count).map(word).collect::<Vec<_>>().join(" ")
 }
 
 fn object(rng: &mut Rng, shape: Shape, number: usize) -> String {
     let (job, is_wrong) = (number / 3, shape == Shape::Errors);
-    let namespace = if shape == Shape::OneNamespace { 0 } else { job / 33 };
+    let namespace = if shape == Shape::OneNamespace {
+        0
+    } else {
+        job / 33
+    };
     let (api_version, kind, spec) = match number % 3 {
         0 => {
             let name = if is_wrong { "jbo" } else { "job" };
@@ -52,7 +60,11 @@ fn object(rng: &mut Rng, shape: Shape, number: usize) -> String {
                 format!("  schedule: \"*/5 * * * *\"\n  sink:\n    ref:\n{reference}"),
             )
         }
-        1 => ("my.batch.job/v1alpha1", "JobDefinition", format!("  tracked: {}\n", rng.u8(..4) == 0)),
+        1 => (
+            "my.batch.job/v1alpha1",
+            "JobDefinition",
+            format!("  tracked: {}\n", rng.u8(..4) == 0),
+        ),
         _ => (
             "v1",
             "Service",
@@ -67,8 +79,9 @@ fn object(rng: &mut Rng, shape: Shape, number: usize) -> String {
     } else {
         ""
     };
-    let settings: String =
-        (0..8).map(|at| format!("  - name: SETTING_{at}\n    value: {}\n", words(rng, 5))).collect();
+    let settings: String = (0..8)
+        .map(|at| format!("  - name: SETTING_{at}\n    value: {}\n", words(rng, 5)))
+        .collect();
     format!(
         "apiVersion: {api_version}\nkind: {kind}\nmetadata:\n  name: job-{job}\n  namespace: team-{namespace}\n  labels:\n    job: job-{job}\n    \
          app.kubernetes.io/part-of: batch\n  annotations:\n    example.com/description: {}\n{mistake}spec:\n{spec}  # {}\n  settings:\n{settings}",
@@ -81,15 +94,26 @@ fn object(rng: &mut Rng, shape: Shape, number: usize) -> String {
 /// `directory/list.yaml`. Returns the size of the files.
 pub fn write(directory: &Path, shape: Shape, count: usize) -> io::Result<usize> {
     let mut rng = Rng::with_seed(1);
-    let objects: Vec<String> = (0..count).map(|number| object(&mut rng, shape, number)).collect();
+    let objects: Vec<String> = (0..count)
+        .map(|number| object(&mut rng, shape, number))
+        .collect();
     let package = directory.join("package");
     fs::create_dir_all(&package)?;
     fs::write(package.join("sinks.yaml"), MAPPING)?;
-    for (number, objects) in objects.chunks(if shape == Shape::OneFile { count } else { 30 }).enumerate() {
-        fs::write(package.join(format!("{number}.yaml")), objects.join("---\n"))?;
+    for (number, objects) in objects
+        .chunks(if shape == Shape::OneFile { count } else { 30 })
+        .enumerate()
+    {
+        fs::write(
+            package.join(format!("{number}.yaml")),
+            objects.join("---\n"),
+        )?;
     }
     let indented = |text: &str| text.trim_end().replace('\n', "\n  ");
-    let items: String = objects.iter().map(|object| format!("- {}\n", indented(object))).collect();
+    let items: String = objects
+        .iter()
+        .map(|object| format!("- {}\n", indented(object)))
+        .collect();
     let list = format!(
         "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems:\n{items}functionConfig:\n  {}\n",
         indented(MAPPING)

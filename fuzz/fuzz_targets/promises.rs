@@ -3,7 +3,8 @@
 use resolve_sinks::{File, Options, run_function};
 use serde_json::{Value as Json, json};
 
-pub const URL: &str = "http://h/{{ ref.name }}/{% if ref.name == 'b' %}{{ holder.metadata.name }}{% endif %}";
+pub const URL: &str =
+    "http://h/{{ ref.name }}/{% if ref.name == 'b' %}{{ holder.metadata.name }}{% endif %}";
 
 pub const TASK: &str = "
 ---
@@ -24,14 +25,17 @@ pub fn ping(annotations: &Json) -> String {
 /// Checks that a run which succeeds gives output, that this is final, and that no Secret is in a finding.
 pub fn check(input: &[u8], url: &str) {
     let siblings = json!({"secret": {"kind": "Secret", "name": "s"}});
-    let rule = json!({"match": {"kind": "Task"}, "url": url, "external": true, "siblings": siblings});
+    let rule =
+        json!({"match": {"kind": "Task"}, "url": url, "external": true, "siblings": siblings});
     let spec = json!({"defaultNamespace": "demo", "unmapped": "address", "rules": [rule]});
     let mapping = json!({"apiVersion": "fn.kpt.dev/v1alpha1", "kind": "SinkMapping", "spec": spec});
     let mut options = Options::default();
     options.config = Some(File::new("sinks", mapping.to_string()));
 
     let first = run_function(File::new("input", input), options.clone());
-    assert!(url == URL || url.contains("qzx7") || !format!("{:?}", first.findings).contains("qzx7"));
+    assert!(
+        url == URL || url.contains("qzx7") || !format!("{:?}", first.findings).contains("qzx7")
+    );
     if first.exit_code == 0 {
         assert!(!first.stdout.is_empty());
         let text = String::from_utf8_lossy(&first.stdout);

@@ -9,9 +9,14 @@ use serde_json::json;
 libfuzzer_sys::fuzz_target!(|record: &str| {
     let unresolved = ping(&json!({"fn.kpt.dev/resolved-sinks": record}));
     let reference = r#""ref":{"apiVersion":"example.com/v1","kind":"Task","name":"a"}"#;
-    for input in [unresolved.replace(reference, r#""uri":"http://jobs/a/""#), unresolved] {
+    for input in [
+        unresolved.replace(reference, r#""uri":"http://jobs/a/""#),
+        unresolved,
+    ] {
         check(input.as_bytes(), URL);
         let files = Input::Files(vec![File::new("a.yaml", input)]);
-        run_files(Task::Restore, vec![files], Options::default(), &|_| Ok(Vec::new()));
+        run_files(Task::Restore, vec![files], Options::default(), &|_| {
+            Ok(Vec::new())
+        });
     }
 });

@@ -10,6 +10,8 @@ libfuzzer_sys::fuzz_target!(|template: &str| {
     let input = ping(&json!({}));
     check(input.as_bytes(), template);
     let mut options = Options::default();
-    options.settings.push(("Task.v1.example.com".to_owned(), template.to_owned()));
+    options
+        .settings
+        .push(("Task.v1.example.com".to_owned(), template.to_owned()));
     run_function(File::new("input", input), options);
 });

@@ -14,8 +14,12 @@ pub fn is_stdin(path: &Path) -> bool {
 
 /// The path with `/` between its parts and no `.` among them.
 pub fn display_name(path: &Path) -> String {
-    let tidy: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
-    tidy.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+    let tidy: PathBuf = path
+        .components()
+        .filter(|part| *part != Component::CurDir)
+        .collect();
+    tidy.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 #[derive(Default)]
@@ -54,8 +58,9 @@ impl Reader {
     pub fn file(&self, path: &Path) -> Result<File> {
         let name = display_name(path);
         let file = fs::File::open(path).with_context(|| format!("cannot read {name}"))?;
-        let size =
-            file.metadata().map_or(0, |metadata| usize::try_from(metadata.len()).unwrap_or(usize::MAX));
+        let size = file.metadata().map_or(0, |metadata| {
+            usize::try_from(metadata.len()).unwrap_or(usize::MAX)
+        });
         self.read(file, size, name)
     }
 }

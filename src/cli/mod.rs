@@ -26,21 +26,51 @@ const THREAD_STACK_BYTES: usize = 8 << 20;
 /// Returns the exit code.
 pub fn run() -> u8 {
     let Arguments { command, settings } = Arguments::parse();
-    let threads = std::thread::available_parallelism().map_or(1, |count| count.get().min(MAX_THREADS));
+    let threads =
+        std::thread::available_parallelism().map_or(1, |count| count.get().min(MAX_THREADS));
     // If threads cannot be had, rayon works on the calling one.
-    drop(rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(THREAD_STACK_BYTES).build_global());
+    drop(
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .stack_size(THREAD_STACK_BYTES)
+            .build_global(),
+    );
     let ran = match command {
         None => function(settings),
-        Some(Command::Render { rewrite: how, settings }) => rewrite(Task::Render, &how, settings),
-        Some(Command::Restore { rewrite: how, strict }) => {
-            rewrite(Task::Restore, &how, Settings { strict, ..Settings::default() })
-        }
-        Some(Command::Check { paths, output_format, settings }) => check(&paths, output_format, settings),
-        Some(Command::Explain { paths, output_format, settings }) => explain(&paths, output_format, settings),
+        Some(Command::Render {
+            rewrite: how,
+            settings,
+        }) => rewrite(Task::Render, &how, settings),
+        Some(Command::Restore {
+            rewrite: how,
+            strict,
+        }) => rewrite(
+            Task::Restore,
+            &how,
+            Settings {
+                strict,
+                ..Settings::default()
+            },
+        ),
+        Some(Command::Check {
+            paths,
+            output_format,
+            settings,
+        }) => check(&paths, output_format, settings),
+        Some(Command::Explain {
+            paths,
+            output_format,
+            settings,
+        }) => explain(&paths, output_format, settings),
         Some(Command::Schema) => print(resolve_sinks::mapping_schema().as_bytes()).map(|()| 0),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "resolve-sinks", &mut script);
+            clap_complete::generate(
+                shell,
+                &mut Arguments::command(),
+                "resolve-sinks",
+                &mut script,
+            );
             print(&script).map(|()| 0)
         }
     };
@@ -53,7 +83,10 @@ pub fn run() -> u8 {
 fn options(settings: Settings, reader: &Reader) -> Result<Options> {
     let mut options = Options::default();
     options.config = settings.config.map(|path| reader.file(&path)).transpose()?;
-    options.observed = settings.observed.map(|path| reader.file(&path)).transpose()?;
+    options.observed = settings
+        .observed
+        .map(|path| reader.file(&path))
+        .transpose()?;
     options.settings = settings.set;
     options.strict = settings.strict;
     Ok(options)
@@ -98,7 +131,9 @@ fn run_task(task: Task, paths: &[PathBuf], settings: Settings) -> Result<(Report
         .filter_map(|finding| finding.location.as_ref());
     match (templates.next(), templates.count()) {
         (Some(first), 0) => note(&format!("skipped {first}: it is a template")),
-        (Some(first), more) => note(&format!("skipped {first} and {more} more: they are templates")),
+        (Some(first), more) => note(&format!(
+            "skipped {first} and {more} more: they are templates"
+        )),
         _ => {}
     }
     Ok((report, walked))
@@ -123,7 +158,11 @@ fn rewrite(task: Task, how: &Rewrite, settings: Settings) -> Result<u8> {
         write::replace_all(&report.changes, &walked)?;
     }
     let verb = if writes { "rewrote" } else { "would rewrite" };
-    let lines: Vec<String> = report.changes.iter().map(|change| format!("{verb} {}", change.name)).collect();
+    let lines: Vec<String> = report
+        .changes
+        .iter()
+        .map(|change| format!("{verb} {}", change.name))
+        .collect();
     if lines.is_empty() {
         note("nothing to change")
     } else {
@@ -159,11 +198,21 @@ fn explain(paths: &[PathBuf], format: WiresFormat, settings: Settings) -> Result
 }
 
 fn tally(report: &Report) -> String {
-    let count = |severity| report.findings.iter().filter(|finding| finding.severity == severity).count();
+    let count = |severity| {
+        report
+            .findings
+            .iter()
+            .filter(|finding| finding.severity == severity)
+            .count()
+    };
     match (count(Severity::Error), count(Severity::Warning)) {
         (0, 0) => "no problems found".to_owned(),
         (errors, warnings) => {
-            format!("found {} and {}", plural(errors, "error"), plural(warnings, "warning"))
+            format!(
+                "found {} and {}",
+                plural(errors, "error"),
+                plural(warnings, "warning")
+            )
         }
     }
 }

@@ -40,11 +40,18 @@ impl Progress {
                 }
             }
         };
-        Self(thread::Builder::new().spawn(spin).ok().map(|thread| (sender, thread)))
+        Self(
+            thread::Builder::new()
+                .spawn(spin)
+                .ok()
+                .map(|thread| (sender, thread)),
+        )
     }
 
     pub fn now(&self, doing: String) {
-        self.0.iter().for_each(|(sender, _)| drop(sender.send(doing.clone())));
+        self.0
+            .iter()
+            .for_each(|(sender, _)| drop(sender.send(doing.clone())));
     }
 }
 

@@ -29,7 +29,10 @@ pub fn read_paths(paths: &[PathBuf], has_config: bool, reader: &Reader) -> Resul
     }
     let (mut loose, mut covered, mut last) = (Vec::new(), BTreeSet::<PathBuf>::new(), None);
     for (real, path) in outermost_first(paths)? {
-        let is_covered = covered.range(real.clone()..).next().is_some_and(|file| file.starts_with(&real));
+        let is_covered = covered
+            .range(real.clone()..)
+            .next()
+            .is_some_and(|file| file.starts_with(&real));
         // A kustomization is skipped as part of an outer PATH, and rendered as one of its own.
         let is_own = has_config
             && ["kustomization.yaml", "kustomization.yml", "Kustomization"]
@@ -50,7 +53,9 @@ pub fn read_paths(paths: &[PathBuf], has_config: bool, reader: &Reader) -> Resul
                 .filter_map(|file| Some(real.join(file.strip_prefix(path).ok()?))),
         );
         let files = walked.read(files, reader)?;
-        walked.inputs.push(Input::Directory(display_name(path), files));
+        walked
+            .inputs
+            .push(Input::Directory(display_name(path), files));
     }
     if !loose.is_empty() {
         let files = walked.read(loose, reader)?;
@@ -61,9 +66,13 @@ pub fn read_paths(paths: &[PathBuf], has_config: bool, reader: &Reader) -> Resul
 
 impl Walked {
     fn read(&mut self, paths: Vec<PathBuf>, reader: &Reader) -> Result<Vec<File>> {
-        let files: Vec<File> =
-            paths.par_iter().with_min_len(32).map(|path| reader.file(path)).collect::<Result<_>>()?;
-        self.paths.extend(files.iter().map(|file| file.name.clone()).zip(paths));
+        let files: Vec<File> = paths
+            .par_iter()
+            .with_min_len(32)
+            .map(|path| reader.file(path))
+            .collect::<Result<_>>()?;
+        self.paths
+            .extend(files.iter().map(|file| file.name.clone()).zip(paths));
         Ok(files)
     }
 }
@@ -73,29 +82,43 @@ fn outermost_first(paths: &[PathBuf]) -> Result<Vec<(PathBuf, &PathBuf)>> {
     let real = paths.iter().filter(|path| !is_stdin(path)).map(|path| {
         // A pipe such as `<(…)` has no real path, but can be read.
         let real = fs::canonicalize(path).or_else(|_| fs::metadata(path).map(|_| path.clone()));
-        Ok((real.with_context(|| format!("cannot read {}", path.display()))?, path))
+        Ok((
+            real.with_context(|| format!("cannot read {}", path.display()))?,
+            path,
+        ))
     });
     let mut real: Vec<(PathBuf, &PathBuf)> = real.collect::<Result<_>>()?;
     real.sort_by(|(a, _), (b, _)| a.cmp(b));
     Ok(real)
 }
 
-fn files_below(directory: &Path, real: &Path, leftovers: &mut Vec<PathBuf>) -> Result<Vec<PathBuf>> {
+fn files_below(
+    directory: &Path,
+    real: &Path,
+    leftovers: &mut Vec<PathBuf>,
+) -> Result<Vec<PathBuf>> {
     // Only committed ignore files count, so that every machine sees the same files.
     let in_repository = real.ancestors().any(|above| above.join(".git").exists());
     let mut walk = ignore::WalkBuilder::new(directory);
-    walk.standard_filters(false).git_ignore(true).parents(in_repository).require_git(in_repository);
+    walk.standard_filters(false)
+        .git_ignore(true)
+        .parents(in_repository)
+        .require_git(in_repository);
     walk.filter_entry(|entry| entry.file_name() != ".git");
     let (mut files, mut packages, mut krmignores) = (Vec::new(), HashSet::new(), HashMap::new());
     for entry in walk.build() {
         let entry = entry.with_context(|| format!("cannot list {}", directory.display()))?;
-        let Some(parent) =
-            entry.path().parent().filter(|_| entry.file_type().is_some_and(|kind| kind.is_file()))
+        let Some(parent) = entry
+            .path()
+            .parent()
+            .filter(|_| entry.file_type().is_some_and(|kind| kind.is_file()))
         else {
             continue;
         };
         match &*entry.file_name().to_string_lossy() {
-            ".krmignore" => drop(krmignores.insert(parent.to_owned(), Gitignore::new(entry.path()).0)),
+            ".krmignore" => {
+                drop(krmignores.insert(parent.to_owned(), Gitignore::new(entry.path()).0))
+            }
             name if resolve_sinks::is_input_file(name) => {
                 packages.extend((name == "Kptfile").then(|| parent.to_owned()));
                 files.push(entry.path().to_owned());
@@ -109,7 +132,11 @@ fn files_below(directory: &Path, real: &Path, leftovers: &mut Vec<PathBuf>) -> R
 }
 
 /// As in kpt, a `.krmignore` does not reach into a package below it.
-fn is_krmignored(file: &Path, krmignores: &HashMap<PathBuf, Gitignore>, packages: &HashSet<PathBuf>) -> bool {
+fn is_krmignored(
+    file: &Path,
+    krmignores: &HashMap<PathBuf, Gitignore>,
+    packages: &HashSet<PathBuf>,
+) -> bool {
     for directory in file.ancestors().skip(1) {
         let matched = krmignores
             .get(directory)

@@ -20,11 +20,21 @@ pub fn is_leftover(file_name: &str) -> bool {
 
 /// Writes every new file beside its old one, and only then renames them into place.
 pub fn replace_all(changes: &[Change], walked: &Walked) -> Result<()> {
-    walked.leftovers.iter().for_each(|leftover| drop(fs::remove_file(leftover)));
+    walked
+        .leftovers
+        .iter()
+        .for_each(|leftover| drop(fs::remove_file(leftover)));
     let prepared = changes.par_iter().map(|change| {
-        let path = walked.paths.get(&change.name).map_or(Path::new(&change.name), PathBuf::as_path);
-        prepare(change, path)
-            .with_context(|| format!("no file was changed, because {} cannot be written", change.name))
+        let path = walked
+            .paths
+            .get(&change.name)
+            .map_or(Path::new(&change.name), PathBuf::as_path);
+        prepare(change, path).with_context(|| {
+            format!(
+                "no file was changed, because {} cannot be written",
+                change.name
+            )
+        })
     });
     let prepared: Vec<(TempPath, PathBuf)> = prepared.collect::<Result<_>>()?;
 

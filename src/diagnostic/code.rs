@@ -128,7 +128,10 @@ codes! {
 impl Code {
     /// True if the input could not be read at all, which is exit code 2.
     pub(crate) fn is_unreadable(self) -> bool {
-        matches!(self, Self::InvalidInput | Self::InvalidYaml | Self::InputTooLarge)
+        matches!(
+            self,
+            Self::InvalidInput | Self::InvalidYaml | Self::InputTooLarge
+        )
     }
 }
 

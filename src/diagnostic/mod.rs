@@ -21,7 +21,11 @@ pub struct Location {
 
 impl Location {
     pub(crate) fn file(file: &str) -> Self {
-        Self { file: file.to_owned(), position: None, document: None }
+        Self {
+            file: file.to_owned(),
+            position: None,
+            document: None,
+        }
     }
 }
 
@@ -148,9 +152,20 @@ pub(crate) fn sort(problems: Vec<Problem>) -> Vec<Finding> {
     fn key(finding: &Finding) -> impl Ord {
         let place = finding.location.as_ref().map(|location| {
             let position = location.position.as_ref();
-            (&location.file, location.document, position.map(|at| (at.line, at.column)))
+            (
+                &location.file,
+                location.document,
+                position.map(|at| (at.line, at.column)),
+            )
         });
-        (finding.severity, place, &finding.object, &finding.field, finding.code, &finding.message)
+        (
+            finding.severity,
+            place,
+            &finding.object,
+            &finding.field,
+            finding.code,
+            &finding.message,
+        )
     }
     let mut problems = problems;
     problems.sort_by(|a, b| key(a).cmp(&key(b)));

@@ -53,12 +53,30 @@ struct Format {
     audience: bool,
 }
 
-const fn row(group: &'static str, kind: &'static str, http: Form, tls: Tls, audience: bool) -> Format {
-    Format { kind: GroupKind::new(group, kind), class: None, http, tls, audience }
+const fn row(
+    group: &'static str,
+    kind: &'static str,
+    http: Form,
+    tls: Tls,
+    audience: bool,
+) -> Format {
+    Format {
+        kind: GroupKind::new(group, kind),
+        class: None,
+        http,
+        tls,
+        audience,
+    }
 }
 
 const fn broker(class: &'static str, http: Form, tls: Tls, audience: bool) -> Format {
-    Format { kind: BROKER, class: Some(class), http, tls, audience }
+    Format {
+        kind: BROKER,
+        class: Some(class),
+        http,
+        tls,
+        audience,
+    }
 }
 
 #[rustfmt::skip]
@@ -104,12 +122,18 @@ const SHIPPED_BROKER_CLASS: &str = "MTChannelBasedBroker";
 const SHIPPED_CHANNEL_KIND: &str = "InMemoryChannel";
 
 pub(crate) fn known_kinds() -> impl Iterator<Item = GroupKind<'static>> {
-    FORMATS.iter().map(|format| format.kind).chain(CHANNEL_BACKED.iter().map(|row| row.0)).chain([SERVICE])
+    FORMATS
+        .iter()
+        .map(|format| format.kind)
+        .chain(CHANNEL_BACKED.iter().map(|row| row.0))
+        .chain([SERVICE])
 }
 
 pub(crate) fn is_addressable(kind: GroupKind<'_>) -> bool {
     known_kinds().any(|known| known == kind)
-        || ALSO_ADDRESSABLE.iter().any(|(group, ending)| *group == kind.group && kind.kind.ends_with(ending))
+        || ALSO_ADDRESSABLE
+            .iter()
+            .any(|(group, ending)| *group == kind.group && kind.kind.ends_with(ending))
 }
 
 #[derive(Debug, Default)]
@@ -130,7 +154,10 @@ pub(crate) struct Target<'t> {
 impl Target<'_> {
     fn namespace(&self) -> Result<&str, Problem> {
         self.key.namespace.ok_or_else(|| {
-            let message = format!("the address of {} needs its namespace, and nothing gives one", self.key);
+            let message = format!(
+                "the address of {} needs its namespace, and nothing gives one",
+                self.key
+            );
             problem(
                 Code::UnknownNamespace,
                 message,
@@ -152,8 +179,9 @@ impl Target<'_> {
         }
         let (key, help) = (self.key, format!("set `knative.{name}` in the mapping"));
         if self.object.is_none() {
-            let message =
-                format!("{key} is not in the input, and its address depends on a {name} that nothing gives");
+            let message = format!(
+                "{key} is not in the input, and its address depends on a {name} that nothing gives"
+            );
             return Err(problem(Code::UnknownSetting, message, help));
         }
         warnings.push(problem(
@@ -167,16 +195,28 @@ impl Target<'_> {
 
 /// The fields of the object that its address is made from.
 pub(crate) fn inputs(object: &Object<'_>) -> Vec<FieldPath> {
-    let ports = (0..object.node.items_in(&["spec", "ports"]).count()).filter(|_| object.kind == SERVICE);
+    let ports =
+        (0..object.node.items_in(&["spec", "ports"]).count()).filter(|_| object.kind == SERVICE);
     let ports = ports.map(|at| FieldPath::of(&["spec", "ports"]).index(at).key("port"));
     ports
-        .chain([FieldPath::annotation(BROKER_CLASS), FieldPath::of(&["spec", "channelTemplate", "kind"])])
+        .chain([
+            FieldPath::annotation(BROKER_CLASS),
+            FieldPath::of(&["spec", "channelTemplate", "kind"]),
+        ])
         .collect()
 }
 
 /// The DNS name of a core Service, with the port that it really has.
-pub(crate) fn of_service(target: &Target<'_>, https: bool, cluster: &Cluster<'_>) -> Result<String, Problem> {
-    let (scheme, default_port) = if https { ("https", "443") } else { ("http", "80") };
+pub(crate) fn of_service(
+    target: &Target<'_>,
+    https: bool,
+    cluster: &Cluster<'_>,
+) -> Result<String, Problem> {
+    let (scheme, default_port) = if https {
+        ("https", "443")
+    } else {
+        ("http", "80")
+    };
     let ports = target.object.map(service_ports).unwrap_or_default();
     let port = match ports.as_slice() {
         [] => None,
@@ -198,8 +238,16 @@ pub(crate) fn of_service(target: &Target<'_>, https: bool, cluster: &Cluster<'_>
         )?),
     };
     if let Some(port) = port.filter(|port| port.parse::<u16>().is_err()) {
-        let message = format!("the port of {}, `{}`, is not a number", target.key, clip(port));
-        return Err(problem(Code::NoAddress, message, "fill it in before this function runs"));
+        let message = format!(
+            "the port of {}, `{}`, is not a number",
+            target.key,
+            clip(port)
+        );
+        return Err(problem(
+            Code::NoAddress,
+            message,
+            "fill it in before this function runs",
+        ));
     }
     let port = port.map(|port| format!(":{port}")).unwrap_or_default();
     Ok(format!(
@@ -213,15 +261,15 @@ pub(crate) fn of_service(target: &Target<'_>, https: bool, cluster: &Cluster<'_>
 /// The name and number of each port of a core Service.
 pub(crate) fn service_ports<'a>(service: &Object<'a>) -> Vec<(Option<&'a str>, &'a str)> {
     let ports = service.node.items_in(&["spec", "ports"]);
-    ports.filter_map(|port| Some((port.get_str("name"), port.get_str("port")?))).collect()
+    ports
+        .filter_map(|port| Some((port.get_str("name"), port.get_str("port")?)))
+        .collect()
 }
 
 pub(crate) fn list_ports(ports: &[(Option<&str>, &str)]) -> String {
-    suggest::list(
-        ports
-            .iter()
-            .map(|(name, port)| name.map_or_else(|| (*port).to_owned(), |name| format!("{port} ({name})"))),
-    )
+    suggest::list(ports.iter().map(|(name, port)| {
+        name.map_or_else(|| (*port).to_owned(), |name| format!("{port} ({name})"))
+    }))
 }
 
 /// The address that the target will publish, if it can be known before it exists.
@@ -230,11 +278,24 @@ pub(crate) fn predict(
     cluster: &Cluster<'_>,
     warnings: &mut Vec<Problem>,
 ) -> Result<Option<Address>, Problem> {
-    let Key { mut kind, namespace, name } = target.key;
-    let backing = CHANNEL_BACKED.iter().find(|row| row.0 == kind).map(|row| row.1);
+    let Key {
+        mut kind,
+        namespace,
+        name,
+    } = target.key;
+    let backing = CHANNEL_BACKED
+        .iter()
+        .find(|row| row.0 == kind)
+        .map(|row| row.1);
     let mut class = None;
     if backing.is_some() {
-        let template = |key| target.object?.node.get_in(&["spec", "channelTemplate", key])?.as_str();
+        let template = |key| {
+            target
+                .object?
+                .node
+                .get_in(&["spec", "channelTemplate", key])?
+                .as_str()
+        };
         let own = template("kind");
         let channel = target.setting(
             own,
@@ -255,12 +316,21 @@ pub(crate) fn predict(
             warnings,
         )?);
     }
-    let Some(format) = FORMATS.iter().find(|format| format.kind == kind && format.class == class) else {
+    let Some(format) = FORMATS
+        .iter()
+        .find(|format| format.kind == kind && format.class == class)
+    else {
         return Ok(None);
     };
-    let Some((scheme, form)) = format.choose(target, backing.is_some(), cluster)? else { return Ok(None) };
+    let Some((scheme, form)) = format.choose(target, backing.is_some(), cluster)? else {
+        return Ok(None);
+    };
     let name = format!("{name}{}", backing.unwrap_or_default());
-    let namespace = if matches!(form, Form::Domain) { "" } else { target.namespace()? };
+    let namespace = if matches!(form, Form::Domain) {
+        ""
+    } else {
+        target.namespace()?
+    };
     let has_audience = format.audience && cluster.oidc.clone()?;
     Ok(Some(Address {
         url: format!("{scheme}://{}", form.spell(namespace, &name, cluster)),
@@ -280,8 +350,9 @@ impl Format {
     ) -> Result<Option<(&'static str, Form)>, Problem> {
         let (http, https) = (("http", self.http), ("https", self.http));
         let Some(wanted) = target.address_name else {
-            let has_certificate =
-                target.object.is_some_and(|object| object.node.get_in(&["spec", "tls"]).is_some());
+            let has_certificate = target
+                .object
+                .is_some_and(|object| object.node.get_in(&["spec", "tls"]).is_some());
             return Ok(Some(match self.tls {
                 Tls::Permissive(form) | Tls::Strict(form)
                     if cluster.encryption.clone()? == Encryption::Strict =>
@@ -307,9 +378,13 @@ impl Format {
         };
         // Both of a JobSink's addresses are named `http`.
         let names_addresses = !is_copied && self.kind.kind != "JobSink";
-        let (Tls::Permissive(form) | Tls::Strict(form)) = self.tls else { return Ok(None) };
+        let (Tls::Permissive(form) | Tls::Strict(form)) = self.tls else {
+            return Ok(None);
+        };
         Ok(match (wanted, cluster.encryption.clone()?) {
-            ("http", Encryption::Disabled | Encryption::Permissive) if names_addresses => Some(http),
+            ("http", Encryption::Disabled | Encryption::Permissive) if names_addresses => {
+                Some(http)
+            }
             ("https", Encryption::Permissive | Encryption::Strict) if names_addresses => {
                 Some(("https", form))
             }
@@ -321,16 +396,28 @@ impl Format {
 impl Form {
     fn spell(self, namespace: &str, name: &str, cluster: &Cluster<'_>) -> String {
         let host = |service: &str, namespace: &str| {
-            format!("{service}.{namespace}.svc.{}", cluster.spec.cluster_domain())
+            format!(
+                "{service}.{namespace}.svc.{}",
+                cluster.spec.cluster_domain()
+            )
         };
         match self {
-            Self::IfItFits(suffix) if name.len() + suffix.len() > MAX_LABEL => host(name, namespace),
-            Self::Own(suffix) | Self::IfItFits(suffix) => host(&format!("{name}{suffix}"), namespace),
+            Self::IfItFits(suffix) if name.len() + suffix.len() > MAX_LABEL => {
+                host(name, namespace)
+            }
+            Self::Own(suffix) | Self::IfItFits(suffix) => {
+                host(&format!("{name}{suffix}"), namespace)
+            }
             Self::Hashed(suffix) => host(&child_name(name, suffix), namespace),
             Self::Shared(service) => {
-                format!("{}/{namespace}/{name}", host(service, cluster.spec.system_namespace()))
+                format!(
+                    "{}/{namespace}/{name}",
+                    host(service, cluster.spec.system_namespace())
+                )
             }
-            Self::PerNamespace(service) => format!("{}/{namespace}/{name}", host(service, namespace)),
+            Self::PerNamespace(service) => {
+                format!("{}/{namespace}/{name}", host(service, namespace))
+            }
             Self::Domain => name.to_owned(),
         }
     }
@@ -338,7 +425,9 @@ impl Form {
 
 /// The entry of a live object's status that Knative's resolver picks.
 pub(crate) fn published(live: &Json, target: &Target<'_>) -> Result<Option<Json>, Problem> {
-    let addresses = live["status"]["addresses"].as_array().map_or(&[][..], Vec::as_slice);
+    let addresses = live["status"]["addresses"]
+        .as_array()
+        .map_or(&[][..], Vec::as_slice);
     let refusal = |what: String| {
         problem(
             Code::NoAddress,
@@ -347,10 +436,17 @@ pub(crate) fn published(live: &Json, target: &Target<'_>) -> Result<Option<Json>
         )
     };
     let chosen = match target.address_name {
-        Some(name) => addresses.iter().find(|address| address["name"] == name).ok_or_else(|| {
-            let names = suggest::list(addresses.iter().map(|address| address["name"].to_string()));
-            refusal(format!("has no address named `{}` in `status.addresses` (it has: {names})", clip(name)))
-        })?,
+        Some(name) => addresses
+            .iter()
+            .find(|address| address["name"] == name)
+            .ok_or_else(|| {
+                let names =
+                    suggest::list(addresses.iter().map(|address| address["name"].to_string()));
+                refusal(format!(
+                    "has no address named `{}` in `status.addresses` (it has: {names})",
+                    clip(name)
+                ))
+            })?,
         None => addresses.first().unwrap_or(&live["status"]["address"]),
     };
     match chosen["url"].as_str() {

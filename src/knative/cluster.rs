@@ -46,10 +46,13 @@ impl<'a> Cluster<'a> {
             spec,
             broker_defaults: maps.yaml("config-br-defaults", "default-br-config"),
             channel_defaults: maps.yaml("default-ch-webhook", "default-ch-config"),
-            encryption: knative
-                .transport_encryption
-                .map_or_else(|| maps.choice("config-features", "transport-encryption", &encryptions), Ok),
-            oidc: knative.oidc.map_or_else(|| switch("config-features", "authentication-oidc"), Ok),
+            encryption: knative.transport_encryption.map_or_else(
+                || maps.choice("config-features", "transport-encryption", &encryptions),
+                Ok,
+            ),
+            oidc: knative
+                .oidc
+                .map_or_else(|| switch("config-features", "authentication-oidc"), Ok),
             cluster_local_tls: knative
                 .cluster_local_tls
                 .map_or_else(|| switch("config-network", "cluster-local-domain-tls"), Ok),
@@ -78,10 +81,17 @@ impl<'a> Cluster<'a> {
     }
 }
 
-fn default_for<'d>(defaults: &'d Setting<Json>, namespace: Option<&str>, key: &str) -> Setting<&'d str> {
-    let Some(defaults) = defaults.as_ref().map_err(Clone::clone)? else { return Ok(None) };
+fn default_for<'d>(
+    defaults: &'d Setting<Json>,
+    namespace: Option<&str>,
+    key: &str,
+) -> Setting<&'d str> {
+    let Some(defaults) = defaults.as_ref().map_err(Clone::clone)? else {
+        return Ok(None);
+    };
     let given = |entry: &'d Json| entry[key].as_str().filter(|value| !value.is_empty());
-    let of_namespace = namespace.and_then(|namespace| given(&defaults["namespaceDefaults"][namespace]));
+    let of_namespace =
+        namespace.and_then(|namespace| given(&defaults["namespaceDefaults"][namespace]));
     Ok(of_namespace.or_else(|| given(&defaults["clusterDefault"])))
 }
 
@@ -100,8 +110,14 @@ impl<'a> ConfigMaps<'a> {
             "config-network",
             "config-domain",
         ];
-        let objects = index.of_kind(CONFIG_MAP).filter(|object| NAMES.contains(&object.name)).collect();
-        Self { objects, system_namespace: spec.system_namespace() }
+        let objects = index
+            .of_kind(CONFIG_MAP)
+            .filter(|object| NAMES.contains(&object.name))
+            .collect();
+        Self {
+            objects,
+            system_namespace: spec.system_namespace(),
+        }
     }
 
     /// What `read` finds in the ConfigMaps called `name`. Serving and Eventing each have a
@@ -115,8 +131,9 @@ impl<'a> ConfigMaps<'a> {
         let named = self.objects.iter().filter(|object| object.name == name);
         let mut found: Vec<(bool, T)> = named
             .filter_map(|object| {
-                let is_knatives =
-                    object.namespace.is_some_and(|it| it == self.system_namespace || it == "knative-serving");
+                let is_knatives = object
+                    .namespace
+                    .is_some_and(|it| it == self.system_namespace || it == "knative-serving");
                 Some((is_knatives, read(object.node.get("data")?)?))
             })
             .collect();
@@ -143,20 +160,24 @@ impl<'a> ConfigMaps<'a> {
     /// The first of `choices` is Knative's default.
     fn choice<T: Copy>(&self, name: &str, key: &str, choices: &[(&str, T)]) -> Result<T, Problem> {
         let text = self.text(name, key)?.unwrap_or(choices[0].0).trim();
-        choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(text)).map(|(_, value)| *value).ok_or_else(
-            || {
+        choices
+            .iter()
+            .find(|(word, _)| word.eq_ignore_ascii_case(text))
+            .map(|(_, value)| *value)
+            .ok_or_else(|| {
                 let advice = crate::suggest::advice(text, choices.iter().map(|(word, _)| *word));
                 problem(
                     Code::UnknownSetting,
                     format!("`{key}` of ConfigMap {name} cannot be `{}`", clip(text)),
                     advice,
                 )
-            },
-        )
+            })
     }
 
     fn yaml(&self, name: &str, key: &str) -> Setting<Json> {
-        self.text(name, key)?.map(|text| embedded_yaml(name, key, text)).transpose()
+        self.text(name, key)?
+            .map(|text| embedded_yaml(name, key, text))
+            .transpose()
     }
 }
 

@@ -38,7 +38,8 @@ impl Domains {
         index: &crate::resource::Index<'_>,
     ) -> Self {
         let data = maps.agreed("config-domain", "the domains", |data| Some(data.to_json()));
-        let is_https = || Ok(cluster.external_tls.clone()? || cluster.external_scheme.clone()? == "https");
+        let is_https =
+            || Ok(cluster.external_tls.clone()? || cluster.external_scheme.clone()? == "https");
         let private = index
             .of_kind(crate::resource::SERVICE)
             .filter(|service| service.label(VISIBILITY) == Some("cluster-local"));
@@ -50,22 +51,41 @@ impl Domains {
             scheme: is_https().map(|https| if https { "https" } else { "http" }),
             local_domain: format!("svc.{}", cluster.spec.cluster_domain()),
             private: private
-                .map(|service| (index.namespace(service.id).map(str::to_owned), service.name.to_owned()))
+                .map(|service| {
+                    (
+                        index.namespace(service.id).map(str::to_owned),
+                        service.name.to_owned(),
+                    )
+                })
                 .collect(),
         }
     }
 
     pub(crate) fn site(&self, key: Key<'_>, labels: &Json) -> Result<Site<'_>, Problem> {
-        if ![GroupKind::new(SERVING, "Service"), GroupKind::new(SERVING, "Route")].contains(&key.kind) {
-            let message =
-                format!("`external_url` needs a Knative Service or Route, and {key} is a {}", key.kind);
-            return Err(problem(Code::TemplateFailed, message, "match only those kinds with this rule"));
+        if ![
+            GroupKind::new(SERVING, "Service"),
+            GroupKind::new(SERVING, "Route"),
+        ]
+        .contains(&key.kind)
+        {
+            let message = format!(
+                "`external_url` needs a Knative Service or Route, and {key} is a {}",
+                key.kind
+            );
+            return Err(problem(
+                Code::TemplateFailed,
+                message,
+                "match only those kinds with this rule",
+            ));
         }
-        let local = Site { scheme: "http", domain: &self.local_domain, template: DEFAULT_TEMPLATE };
-        let is_private = self
-            .private
-            .iter()
-            .any(|(namespace, name)| (namespace.as_deref(), name.as_str()) == (key.namespace, key.name));
+        let local = Site {
+            scheme: "http",
+            domain: &self.local_domain,
+            template: DEFAULT_TEMPLATE,
+        };
+        let is_private = self.private.iter().any(|(namespace, name)| {
+            (namespace.as_deref(), name.as_str()) == (key.namespace, key.name)
+        });
         if is_private || labels[VISIBILITY] == "cluster-local" {
             return Ok(local);
         }
@@ -73,7 +93,11 @@ impl Domains {
             let message = format!(
                 "the public URL of {key} depends on the ConfigMap config-domain, which is not in the input"
             );
-            return Err(problem(Code::UnknownSetting, message, "add a copy of it, marked local-config"));
+            return Err(problem(
+                Code::UnknownSetting,
+                message,
+                "add a copy of it, marked local-config",
+            ));
         };
         let matching = selectors
             .iter()
@@ -90,10 +114,22 @@ impl Domains {
 }
 
 fn selectors(data: &Json) -> Result<Selectors, Problem> {
-    let entries = data.as_object().into_iter().flatten().filter(|(domain, _)| *domain != "_example");
+    let entries = data
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(domain, _)| *domain != "_example");
     let parsed = entries.map(|(domain, text)| {
-        let config = embedded_yaml("config-domain", &clip(domain), text.as_str().unwrap_or_default())?;
-        let as_text = |value: &Json| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let config = embedded_yaml(
+            "config-domain",
+            &clip(domain),
+            text.as_str().unwrap_or_default(),
+        )?;
+        let as_text = |value: &Json| {
+            value
+                .as_str()
+                .map_or_else(|| value.to_string(), str::to_owned)
+        };
         let labels = config["selector"]
             .as_object()
             .into_iter()

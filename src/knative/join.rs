@@ -23,7 +23,12 @@ const GO_PATH: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b';')
     .remove(b'=')
     .remove(b'@');
-const GO_FRAGMENT: &AsciiSet = &GO_PATH.remove(b'?').remove(b'!').remove(b'(').remove(b')').remove(b'*');
+const GO_FRAGMENT: &AsciiSet = &GO_PATH
+    .remove(b'?')
+    .remove(b'!')
+    .remove(b'(')
+    .remove(b')')
+    .remove(b'*');
 /// It marks the stand-ins for tokens. No valid URL holds it.
 const MARK: char = '\u{1}';
 
@@ -50,7 +55,11 @@ pub(crate) fn join(address: &str, relative: &str) -> Result<(String, Option<Prob
     }
     if !Url::split(&plain_result).has_host() {
         let message = format!("`uri: {}` leaves the URL with no host", clip(relative));
-        return Err(problem(Code::InvalidUrl, message, "start it with one `/`, or none"));
+        return Err(problem(
+            Code::InvalidUrl,
+            message,
+            "start it with one `/`, or none",
+        ));
     }
     let (before, after) = (Url::split(&plain.base), Url::split(&plain_result));
     let keeps_path = after
@@ -62,22 +71,36 @@ pub(crate) fn join(address: &str, relative: &str) -> Result<(String, Option<Prob
         () if !keeps_path => "drops part of the path",
         () => return Ok((joined, None)),
     };
-    let message =
-        format!("`uri: {}` {lost} of `{}`, which gives `{}`", clip(relative), clip(address), clip(&joined));
+    let message = format!(
+        "`uri: {}` {lost} of `{}`, which gives `{}`",
+        clip(relative),
+        clip(address),
+        clip(&joined)
+    );
     let help = "to add to the path, end the address in `/` and start the `uri` without one";
     Ok((joined, Some(problem(Code::JoinDropsAddress, message, help))))
 }
 
 fn resolve(base: &str, relative: &str) -> String {
     let url = Url::split(relative);
-    let part = |lead: &str, text: Option<&str>| text.map(|text| format!("{lead}{text}")).unwrap_or_default();
-    let fragment = url.fragment.filter(|text| !text.is_empty()).map(|text| go_escaped(text, GO_FRAGMENT));
+    let part = |lead: &str, text: Option<&str>| {
+        text.map(|text| format!("{lead}{text}")).unwrap_or_default()
+    };
+    let fragment = url
+        .fragment
+        .filter(|text| !text.is_empty())
+        .map(|text| go_escaped(text, GO_FRAGMENT));
     let path = go_escaped(url.path, GO_PATH);
-    let reference =
-        [part("//", url.authority), path.into_owned(), part("?", url.query), part("#", fragment.as_deref())]
-            .concat();
-    let mut joined =
-        IriRef::parse_unchecked(base).resolve_unchecked(&IriRef::parse_unchecked(reference)).into_inner();
+    let reference = [
+        part("//", url.authority),
+        path.into_owned(),
+        part("?", url.query),
+        part("#", fragment.as_deref()),
+    ]
+    .concat();
+    let mut joined = IriRef::parse_unchecked(base)
+        .resolve_unchecked(&IriRef::parse_unchecked(reference))
+        .into_inner();
     let scheme = Url::split(&joined).scheme.map_or(0, str::len);
     joined[..scheme].make_ascii_lowercase();
     joined
@@ -85,7 +108,10 @@ fn resolve(base: &str, relative: &str) -> String {
 
 /// Go keeps text that is validly encoded, and otherwise encodes all of it afresh.
 fn go_escaped<'t>(text: &'t str, set: &'static AsciiSet) -> Cow<'t, str> {
-    if text.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_.~!$&'()*+,;=:@[]%/?".contains(&b)) {
+    if text
+        .bytes()
+        .all(|b| b.is_ascii_alphanumeric() || b"-_.~!$&'()*+,;=:@[]%/?".contains(&b))
+    {
         return Cow::Borrowed(text);
     }
     Cow::Owned(percent_encode(&percent_decode_str(text).collect::<Vec<u8>>(), set).to_string())
@@ -100,10 +126,14 @@ struct StandIns<'a> {
 impl<'a> StandIns<'a> {
     /// With `rich`, each token stands for as much of a URL as it could.
     fn new(address: &'a str, rich: bool) -> Self {
-        let mut this = Self { base: String::new(), tokens: Vec::new() };
+        let mut this = Self {
+            base: String::new(),
+            tokens: Vec::new(),
+        };
         let mut rest = address;
-        while let Some((start, length)) =
-            rest.find("${").and_then(|start| Some((start, rest[start..].find('}')? + 1)))
+        while let Some((start, length)) = rest
+            .find("${")
+            .and_then(|start| Some((start, rest[start..].find('}')? + 1)))
         {
             let (token, after) = rest[start..].split_at(length);
             this.base.push_str(&rest[..start]);
@@ -112,9 +142,14 @@ impl<'a> StandIns<'a> {
                 (true, _) if !starts_with_whole_url(address) => "deferred-scheme".to_owned(),
                 (true, false) => format!("http://{mark}"),
                 (true, true) => {
-                    format!("http://{mark}/{mark}/{mark}{}", if after.is_empty() { "?q" } else { "" })
+                    format!(
+                        "http://{mark}/{mark}/{mark}{}",
+                        if after.is_empty() { "?q" } else { "" }
+                    )
                 }
-                (false, true) if !Url::split(&this.base).path.is_empty() => format!("{mark}/{mark}"),
+                (false, true) if !Url::split(&this.base).path.is_empty() => {
+                    format!("{mark}/{mark}")
+                }
                 (false, _) => mark,
             };
             this.base.push_str(&stand_in);
@@ -128,7 +163,9 @@ impl<'a> StandIns<'a> {
     fn restore(&self, joined: &str) -> String {
         self.tokens
             .iter()
-            .fold(joined.to_owned(), |text, (stand_in, token)| text.replacen(stand_in, token, 1))
+            .fold(joined.to_owned(), |text, (stand_in, token)| {
+                text.replacen(stand_in, token, 1)
+            })
     }
 }
 

@@ -20,9 +20,14 @@ pub(crate) fn child_name(parent: &str, suffix: &str) -> String {
         return format!("{parent}{suffix}");
     }
     if suffix.len() < HEAD {
-        return format!("{}{}{suffix}", start(parent, HEAD - suffix.len()), hex(&Md5::digest(parent)));
+        return format!(
+            "{}{}{suffix}",
+            start(parent, HEAD - suffix.len()),
+            hex(&Md5::digest(parent))
+        );
     }
     let mut name = start(parent, HEAD) + &hex(&Md5::digest(format!("{parent}{suffix}")));
     name += &start(suffix, MAX_LABEL.saturating_sub(name.len()));
-    name.trim_end_matches(|c: char| !c.is_ascii_alphanumeric()).to_owned()
+    name.trim_end_matches(|c: char| !c.is_ascii_alphanumeric())
+        .to_owned()
 }

@@ -35,9 +35,20 @@ const PLAIN: Traits = Traits {
     empty_reply_is_absent: false,
     required: None,
 };
-const SOURCE: Traits = Traits { required: Some("sink"), ..PLAIN };
-const SAME_NAMESPACE: Traits = Traits { same_namespace: true, ..PLAIN };
-const URI_ONLY: Traits = Traits { takes_audience: false, takes_ca_certs: false, validated: false, ..PLAIN };
+const SOURCE: Traits = Traits {
+    required: Some("sink"),
+    ..PLAIN
+};
+const SAME_NAMESPACE: Traits = Traits {
+    same_namespace: true,
+    ..PLAIN
+};
+const URI_ONLY: Traits = Traits {
+    takes_audience: false,
+    takes_ca_certs: false,
+    validated: false,
+    ..PLAIN
+};
 
 const SINK: &str = "$.spec.sink";
 const REPLY: &str = "$.spec.reply";
@@ -89,16 +100,34 @@ pub(crate) struct Positions {
 }
 
 fn parsed<'r>(rows: impl Iterator<Item = &'r [&'r str]>) -> Vec<Vec<Query>> {
-    rows.map(|paths| paths.iter().filter_map(|path| Query::parse(path).ok()).collect()).collect()
+    rows.map(|paths| {
+        paths
+            .iter()
+            .filter_map(|path| Query::parse(path).ok())
+            .collect()
+    })
+    .collect()
 }
 
 pub(crate) fn of(kind: GroupKind<'_>) -> Positions {
-    static LISTED: LazyLock<Vec<Vec<Query>>> = LazyLock::new(|| parsed(HOLDERS.iter().map(|row| row.2)));
-    static OTHERS: LazyLock<Vec<Vec<Query>>> = LazyLock::new(|| parsed(OTHER_GROUPS.iter().map(|row| row.1)));
-    if let Some(row) = HOLDERS.iter().position(|row| GroupKind::new(row.0, row.1) == kind) {
-        return Positions { queries: &LISTED[row], traits: HOLDERS[row].3, is_guess: false };
+    static LISTED: LazyLock<Vec<Vec<Query>>> =
+        LazyLock::new(|| parsed(HOLDERS.iter().map(|row| row.2)));
+    static OTHERS: LazyLock<Vec<Vec<Query>>> =
+        LazyLock::new(|| parsed(OTHER_GROUPS.iter().map(|row| row.1)));
+    if let Some(row) = HOLDERS
+        .iter()
+        .position(|row| GroupKind::new(row.0, row.1) == kind)
+    {
+        return Positions {
+            queries: &LISTED[row],
+            traits: HOLDERS[row].3,
+            is_guess: false,
+        };
     }
-    let row = OTHER_GROUPS.iter().position(|row| kind.group.ends_with(row.0)).unwrap_or_default();
+    let row = OTHER_GROUPS
+        .iter()
+        .position(|row| kind.group.ends_with(row.0))
+        .unwrap_or_default();
     Positions {
         queries: &OTHERS[row],
         traits: OTHER_GROUPS[row].2,
@@ -111,9 +140,14 @@ pub(crate) fn is_fixed<'c>(
     holder: &Object<'c>,
     default_broker_class: impl FnOnce() -> Option<&'c str>,
 ) -> bool {
-    let class = || holder.annotation(BROKER_CLASS).or_else(default_broker_class);
+    let class = || {
+        holder
+            .annotation(BROKER_CLASS)
+            .or_else(default_broker_class)
+    };
     of(holder.kind).traits.fixed
-        || (holder.kind == BROKER && class().is_some_and(|class| FIXED_BROKER_CLASSES.contains(&class)))
+        || (holder.kind == BROKER
+            && class().is_some_and(|class| FIXED_BROKER_CLASSES.contains(&class)))
 }
 
 /// The Broker or channel that a Trigger or a Subscription takes its events from.
@@ -121,14 +155,20 @@ pub(crate) fn upstream<'a>(object: &Object<'a>, namespace: Option<&'a str>) -> O
     let spec = object.node.get("spec")?;
     let by_ref = |key| {
         let reference = spec.get(key)?;
-        let group = reference.get_str("apiVersion").map(group_of).or_else(|| reference.get_str("group"))?;
+        let group = reference
+            .get_str("apiVersion")
+            .map(group_of)
+            .or_else(|| reference.get_str("group"))?;
         let kind = GroupKind::new(group, reference.get_str("kind")?);
-        Some(kind.named(reference.get_str("namespace").or(namespace), reference.get_str("name")?))
+        Some(kind.named(
+            reference.get_str("namespace").or(namespace),
+            reference.get_str("name")?,
+        ))
     };
     match (object.kind.group, object.kind.kind) {
-        (EVENTING, "Trigger") => {
-            by_ref("brokerRef").or(Some(BROKER.named(namespace, spec.get_str("broker").unwrap_or("default"))))
-        }
+        (EVENTING, "Trigger") => by_ref("brokerRef").or(Some(
+            BROKER.named(namespace, spec.get_str("broker").unwrap_or("default")),
+        )),
         (MESSAGING, "Subscription") => by_ref("channel"),
         _ => None,
     }

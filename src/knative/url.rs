@@ -18,13 +18,16 @@ pub(crate) struct Url<'u> {
 
 pub(crate) fn is_scheme(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic())
-        && text.bytes().all(|b| b.is_ascii_alphanumeric() || b"+-.".contains(&b))
+        && text
+            .bytes()
+            .all(|b| b.is_ascii_alphanumeric() || b"+-.".contains(&b))
 }
 
 impl<'u> Url<'u> {
     pub(crate) fn split(text: &'u str) -> Self {
         let cut = |text: &'u str, at: char| {
-            text.split_once(at).map_or((text, None), |(before, after)| (before, Some(after)))
+            text.split_once(at)
+                .map_or((text, None), |(before, after)| (before, Some(after)))
         };
         let (text, fragment) = cut(text, '#');
         let (text, query) = cut(text, '?');
@@ -39,13 +42,21 @@ impl<'u> Url<'u> {
             }
             None => (None, text),
         };
-        Self { scheme, authority, path, query, fragment }
+        Self {
+            scheme,
+            authority,
+            path,
+            query,
+            fragment,
+        }
     }
 
     /// The host, and the port if a colon follows it.
     pub(crate) fn host_and_port(&self) -> (&'u str, Option<&'u str>) {
         let authority = self.authority.unwrap_or_default();
-        let host = authority.rsplit_once('@').map_or(authority, |(_, host)| host);
+        let host = authority
+            .rsplit_once('@')
+            .map_or(authority, |(_, host)| host);
         match host.rsplit_once(':') {
             Some((name, port)) if !port.contains(']') => (name, Some(port)),
             _ => (host, None),
@@ -58,7 +69,8 @@ impl<'u> Url<'u> {
 }
 
 pub(crate) fn starts_with_hex_pair(text: &str) -> bool {
-    text.get(..2).is_some_and(|hex| hex.bytes().all(|b| b.is_ascii_hexdigit()))
+    text.get(..2)
+        .is_some_and(|hex| hex.bytes().all(|b| b.is_ascii_hexdigit()))
 }
 
 /// Says why Go would not parse `text`.
@@ -72,11 +84,18 @@ pub(crate) fn check_syntax(text: &str) -> Result<Url<'_>, String> {
         Err(format!("its host holds `{c}`"))
     } else if let Some(port) = port.filter(|port| !port.bytes().all(|b| b.is_ascii_digit())) {
         Err(format!("its port, `{}`, is not a number", clip(port)))
-    } else if [host, url.path, url.fragment.unwrap_or_default()].into_iter().any(bad_escape) {
+    } else if [host, url.path, url.fragment.unwrap_or_default()]
+        .into_iter()
+        .any(bad_escape)
+    {
         Err("a `%` in it is not followed by two hex digits".to_owned())
     } else if url.scheme.is_none()
         && url.authority.is_none()
-        && url.path.split('/').next().is_some_and(|first| first.contains(':'))
+        && url
+            .path
+            .split('/')
+            .next()
+            .is_some_and(|first| first.contains(':'))
     {
         Err("its first segment holds a colon".to_owned())
     } else {
@@ -99,7 +118,9 @@ pub(crate) fn check_made(text: &str) -> Result<(), String> {
     let (host, port) = check_absolute(&filled)?.host_and_port();
     if port.is_some_and(|port| port.parse::<u16>().is_err()) {
         Err("its port is empty or over 65535".to_owned())
-    } else if host.starts_with('[') != host.ends_with(']') || (host.contains(':') && !host.starts_with('[')) {
+    } else if host.starts_with('[') != host.ends_with(']')
+        || (host.contains(':') && !host.starts_with('['))
+    {
         Err("its host holds a stray `:` or bracket; an IPv6 address goes in `[…]`".to_owned())
     } else if host.starts_with('.') || host.contains("..") {
         Err("a part of its host is empty".to_owned())
@@ -111,9 +132,12 @@ pub(crate) fn check_made(text: &str) -> Result<(), String> {
 /// True if `text` starts with a token that stands for a whole URL, not for a scheme.
 pub(crate) fn starts_with_whole_url(text: &str) -> bool {
     text.starts_with("${")
-        && text
-            .split_once('}')
-            .is_some_and(|(_, rest)| !rest.split('/').next().is_some_and(|head| head.ends_with(':')))
+        && text.split_once('}').is_some_and(|(_, rest)| {
+            !rest
+                .split('/')
+                .next()
+                .is_some_and(|head| head.ends_with(':'))
+        })
 }
 
 /// Fills each `${…}` with something that is valid in a scheme, a host, a port and a path.
@@ -121,7 +145,9 @@ fn with_stand_ins(text: &str) -> Cow<'_, str> {
     let mut pieces = text.split("${");
     let mut out = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
-        let Some((_, rest)) = piece.split_once('}') else { return Cow::Borrowed(text) };
+        let Some((_, rest)) = piece.split_once('}') else {
+            return Cow::Borrowed(text);
+        };
         out.push_str(match out.as_str() {
             "" if starts_with_whole_url(text) => "http://host",
             "" => "http",

@@ -8,7 +8,14 @@ use crate::diagnostic::{Code, Problem, clip, problem};
 use crate::resource::{GroupKind, group_of};
 use crate::suggest;
 
-const REF_KEYS: [&str; 6] = ["apiVersion", "group", "kind", "name", "namespace", "address"];
+const REF_KEYS: [&str; 6] = [
+    "apiVersion",
+    "group",
+    "kind",
+    "name",
+    "namespace",
+    "address",
+];
 
 fn invalid(message: impl Into<String>, help: impl Into<String>) -> Problem {
     problem(Code::InvalidDestination, message, help)
@@ -26,40 +33,67 @@ pub(crate) struct Reference<'r> {
 
 impl<'r> Reference<'r> {
     pub(crate) fn read(value: &'r Json) -> Result<Self, Problem> {
-        let map = value
-            .as_object()
-            .ok_or_else(|| invalid("`ref` is not a map", "give it `apiVersion`, `kind` and `name`"))?;
-        if let Some(key) = REF_KEYS.iter().find(|key| !matches!(value[key], Json::Null | Json::String(_))) {
-            return Err(invalid(format!("`ref.{key}` is not a string"), "write it as text, in quotes"));
-        }
+        let map = value.as_object().ok_or_else(|| {
+            invalid(
+                "`ref` is not a map",
+                "give it `apiVersion`, `kind` and `name`",
+            )
+        })?;
         if let Some(key) = REF_KEYS
             .iter()
-            .find(|key| value[key].as_str().is_some_and(|text| text.contains(char::is_control)))
+            .find(|key| !matches!(value[key], Json::Null | Json::String(_)))
         {
+            return Err(invalid(
+                format!("`ref.{key}` is not a string"),
+                "write it as text, in quotes",
+            ));
+        }
+        if let Some(key) = REF_KEYS.iter().find(|key| {
+            value[key]
+                .as_str()
+                .is_some_and(|text| text.contains(char::is_control))
+        }) {
             return Err(invalid(
                 format!("`ref.{key}` holds a line break or another control character"),
                 "remove it",
             ));
         }
-        let text = |key: &str| map.get(key).and_then(Json::as_str).filter(|text| !text.is_empty());
-        let group = text("apiVersion").map(group_of).or_else(|| map.get("group")?.as_str());
+        let text = |key: &str| {
+            map.get(key)
+                .and_then(Json::as_str)
+                .filter(|text| !text.is_empty())
+        };
+        let group = text("apiVersion")
+            .map(group_of)
+            .or_else(|| map.get("group")?.as_str());
         let (Some(group), Some(kind), Some(name)) = (group, text("kind"), text("name")) else {
-            let missing = [("apiVersion", group), ("kind", text("kind")), ("name", text("name"))];
-            let missing =
-                missing.iter().filter(|(_, value)| value.is_none()).map(|(key, _)| format!("`{key}`"));
+            let missing = [
+                ("apiVersion", group),
+                ("kind", text("kind")),
+                ("name", text("name")),
+            ];
+            let missing = missing
+                .iter()
+                .filter(|(_, value)| value.is_none())
+                .map(|(key, _)| format!("`{key}`"));
             return Err(invalid(
                 format!("`ref` has no {}", suggest::list(missing)),
                 "a ref needs `apiVersion`, `kind` and `name`",
             ));
         };
-        if let Some(group) = text("apiVersion").filter(|text| text.contains('.') && !text.contains('/')) {
+        if let Some(group) =
+            text("apiVersion").filter(|text| text.contains('.') && !text.contains('/'))
+        {
             return Err(invalid(
                 format!("`apiVersion: {}` has no version", clip(group)),
                 "add one, such as `/v1`",
             ));
         }
         if text("group").is_some_and(|given| given != group) {
-            return Err(invalid("`ref.group` and `ref.apiVersion` disagree", "keep one of them"));
+            return Err(invalid(
+                "`ref.group` and `ref.apiVersion` disagree",
+                "keep one of them",
+            ));
         }
         let kind = GroupKind::new(group, kind);
         Ok(Self {
@@ -74,13 +108,20 @@ impl<'r> Reference<'r> {
 
 /// A key of a ref that Knative does not know, such as a misspelt `namespace`.
 pub(crate) fn unknown_ref_key(reference: &Json, code: Code) -> Option<Problem> {
-    let key = reference.as_object()?.keys().find(|key| !REF_KEYS.contains(&key.as_str()))?;
+    let key = reference
+        .as_object()?
+        .keys()
+        .find(|key| !REF_KEYS.contains(&key.as_str()))?;
     let help = if key == "uri" {
         "`uri` goes beside `ref`, not inside it".to_owned()
     } else {
         suggest::advice(key, REF_KEYS)
     };
-    Some(problem(code, format!("`ref` has the unknown key `{}`", clip(key)), help))
+    Some(problem(
+        code,
+        format!("`ref` has the unknown key `{}`", clip(key)),
+        help,
+    ))
 }
 
 /// Checks a `uri` that has no `ref` beside it.
@@ -97,22 +138,31 @@ pub(crate) fn check_relative_uri(uri: &str) -> Result<(), Problem> {
     match check_syntax(uri) {
         Ok(url) if url.scheme.is_none() => Ok(()),
         Ok(_) => Err(invalid(
-            format!("`uri: {}` is absolute, but has a `ref` beside it", clip(uri)),
+            format!(
+                "`uri: {}` is absolute, but has a `ref` beside it",
+                clip(uri)
+            ),
             "remove one, or make the `uri` relative",
         )),
-        Err(why) => Err(invalid(format!("`uri: {}` does not parse: {why}", clip(uri)), "correct it")),
+        Err(why) => Err(invalid(
+            format!("`uri: {}` does not parse: {why}", clip(uri)),
+            "correct it",
+        )),
     }
 }
 
 /// Checks that the first PEM block is a certificate. The webhook parses it in full; this only
 /// checks its framing.
 pub(crate) fn check_ca_certs(pem: &str) -> Result<(), Problem> {
-    let body = pem
-        .split_once("-----BEGIN ")
-        .and_then(|(_, rest)| rest.strip_prefix("CERTIFICATE-----")?.split_once("-----END CERTIFICATE-----"));
+    let body = pem.split_once("-----BEGIN ").and_then(|(_, rest)| {
+        rest.strip_prefix("CERTIFICATE-----")?
+            .split_once("-----END CERTIFICATE-----")
+    });
     let decodes = |body: &str| {
         let base64: String = body.split_whitespace().collect();
-        base64::engine::general_purpose::STANDARD.decode(base64).is_ok_and(|der| !der.is_empty())
+        base64::engine::general_purpose::STANDARD
+            .decode(base64)
+            .is_ok_and(|der| !der.is_empty())
     };
     match body {
         Some((body, _)) if decodes(body) => Ok(()),
@@ -126,18 +176,25 @@ pub(crate) fn check_ca_certs(pem: &str) -> Result<(), Problem> {
 /// True for text that another tool is to fill in: `${x}`, `$(x)`, `$X`, `<x>` or `{{ x }}`.
 pub(crate) fn has_placeholder(text: &str) -> bool {
     let after_dollar = |c: char| c == '{' || c == '(' || c == '_' || c.is_ascii_alphabetic();
-    text.split('$').skip(1).any(|rest| rest.starts_with(after_dollar))
-        || text.split_once('<').is_some_and(|(_, rest)| rest.contains('>'))
+    text.split('$')
+        .skip(1)
+        .any(|rest| rest.starts_with(after_dollar))
+        || text
+            .split_once('<')
+            .is_some_and(|(_, rest)| rest.contains('>'))
         || text.contains("{{")
 }
 
 /// As [`has_placeholder`], but a lower-case `$batch` or `$filter` is a real part of a URL.
 pub(crate) fn url_has_placeholder(url: &str) -> bool {
-    let pieces = url.split('$').enumerate().map(|(number, piece)| match number {
-        1.. if !piece.starts_with(|c: char| c.is_ascii_lowercase()) || url.starts_with('$') => {
-            format!("${piece}")
-        }
-        _ => piece.to_owned(),
-    });
+    let pieces = url
+        .split('$')
+        .enumerate()
+        .map(|(number, piece)| match number {
+            1.. if !piece.starts_with(|c: char| c.is_ascii_lowercase()) || url.starts_with('$') => {
+                format!("${piece}")
+            }
+            _ => piece.to_owned(),
+        });
     url.contains(['$', '<', '{']) && has_placeholder(&pieces.collect::<String>())
 }

@@ -15,7 +15,10 @@ struct Checker<'c> {
 /// Also fills in the mapping's parsed paths.
 pub(super) fn check(mapping: &mut Mapping<'_>, problems: &mut Vec<Problem>) {
     let Some(object) = mapping.origin else { return };
-    let mut checker = Checker { object: &object, problems };
+    let mut checker = Checker {
+        object: &object,
+        problems,
+    };
     let (spec, root) = (&mapping.spec, FieldPath::of(&["spec"]));
     checker.names(spec, &root);
     for (index, rule) in spec.rules.iter().enumerate() {
@@ -27,12 +30,19 @@ pub(super) fn check(mapping: &mut Mapping<'_>, problems: &mut Vec<Problem>) {
     for (index, ignore) in spec.ignore.iter().enumerate() {
         let path = root.key("ignore").index(index);
         checker.ignored_code(&ignore.code, &path.key("code"));
-        ignore.matcher.iter().for_each(|matcher| checker.matcher(matcher, &path.key("match")));
+        ignore
+            .matcher
+            .iter()
+            .for_each(|matcher| checker.matcher(matcher, &path.key("match")));
     }
     for (index, facts) in spec.kinds.iter().enumerate() {
         let path = root.key("kinds").index(index);
         checker.group(Some(facts.kind().group), None, &path);
-        mapping.destinations.push(checker.queries(&facts.destinations, &path.key("destinations"), true));
+        mapping.destinations.push(checker.queries(
+            &facts.destinations,
+            &path.key("destinations"),
+            true,
+        ));
         mapping.deferred_fields.push(checker.queries(
             &facts.deferred_fields,
             &path.key("deferredFields"),
@@ -43,7 +53,10 @@ pub(super) fn check(mapping: &mut Mapping<'_>, problems: &mut Vec<Problem>) {
 
 impl Checker<'_> {
     fn report(&mut self, path: &FieldPath, message: impl Into<String>, help: impl Into<String>) {
-        self.problems.push(self.object.flag(path, problem(Code::InvalidMapping, message, help)));
+        self.problems.push(
+            self.object
+                .flag(path, problem(Code::InvalidMapping, message, help)),
+        );
     }
 
     fn names(&mut self, spec: &Spec, root: &FieldPath) {
@@ -53,8 +66,13 @@ impl Checker<'_> {
             ("systemNamespace", &spec.system_namespace),
         ];
         for (key, text) in names {
-            if let Some((text, Err(help))) = text.as_ref().map(|text| (text, settings::name(text))) {
-                self.report(&root.key(key), format!("`{key}` cannot be `{}`", clip(text)), help);
+            if let Some((text, Err(help))) = text.as_ref().map(|text| (text, settings::name(text)))
+            {
+                self.report(
+                    &root.key(key),
+                    format!("`{key}` cannot be `{}`", clip(text)),
+                    help,
+                );
             }
         }
     }
@@ -69,7 +87,9 @@ impl Checker<'_> {
         }
         self.matcher(&rule.matcher, &path.key("match"));
         match (&rule.url, rule.action) {
-            (Some(_), Some(_)) => self.report(path, "a rule has both `url` and `action`", "remove one"),
+            (Some(_), Some(_)) => {
+                self.report(path, "a rule has both `url` and `action`", "remove one")
+            }
             (None, None) => self.report(path, "a rule has neither `url` nor `action`", "add one"),
             (None, Some(Action::Keep)) if rule.audience.is_some() || rule.ca_certs.is_some() => {
                 self.report(
@@ -102,21 +122,35 @@ impl Checker<'_> {
     }
 
     fn matcher(&mut self, matcher: &Matcher, path: &FieldPath) {
-        self.group(matcher.group.as_deref(), matcher.api_version.as_deref(), path);
+        self.group(
+            matcher.group.as_deref(),
+            matcher.api_version.as_deref(),
+            path,
+        );
     }
 
     fn selector(&mut self, selector: &Selector, path: &FieldPath) {
-        self.group(selector.group.as_deref(), selector.api_version.as_deref(), path);
+        self.group(
+            selector.group.as_deref(),
+            selector.api_version.as_deref(),
+            path,
+        );
         if selector.name.is_none() && selector.labels.is_empty() {
-            self.report(path, "this selects by neither `name` nor `labels`", "add one");
+            self.report(
+                path,
+                "this selects by neither `name` nor `labels`",
+                "add one",
+            );
         }
     }
 
     fn group(&mut self, group: Option<&str>, api_version: Option<&str>, path: &FieldPath) {
         match (group, api_version) {
-            (Some("core" | "v1"), _) => {
-                self.report(&path.key("group"), "the core group has no name", "write `group: \"\"`")
-            }
+            (Some("core" | "v1"), _) => self.report(
+                &path.key("group"),
+                "the core group has no name",
+                "write `group: \"\"`",
+            ),
             (Some(group), _) if group.contains('/') => {
                 self.report(
                     &path.key("group"),
@@ -125,11 +159,17 @@ impl Checker<'_> {
                 );
             }
             (Some(group), Some(api_version)) if group != group_of(api_version) => {
-                self.report(path, "`group` and `apiVersion` disagree", "keep one of them");
+                self.report(
+                    path,
+                    "`group` and `apiVersion` disagree",
+                    "keep one of them",
+                );
             }
             (_, Some(text))
                 if !text.contains('/')
-                    && !text.strip_prefix('v').is_some_and(|rest| rest.starts_with(char::is_numeric)) =>
+                    && !text
+                        .strip_prefix('v')
+                        .is_some_and(|rest| rest.starts_with(char::is_numeric)) =>
             {
                 self.report(
                     &path.key("apiVersion"),
@@ -151,15 +191,21 @@ impl Checker<'_> {
                 "remove this entry",
             ),
             None => {
-                let advice =
-                    suggest::advice(name, Code::ALL.iter().filter(is_ignorable).map(|code| code.as_str()));
+                let advice = suggest::advice(
+                    name,
+                    Code::ALL
+                        .iter()
+                        .filter(is_ignorable)
+                        .map(|code| code.as_str()),
+                );
                 self.report(path, format!("unknown code `{}`", clip(name)), advice);
             }
         }
     }
 
     fn queries(&mut self, texts: &[String], path: &FieldPath, only_simple: bool) -> Vec<Query> {
-        let is_simple = |step: &Step| matches!(step, Step::Key(_) | Step::Index(0..) | Step::Wildcard);
+        let is_simple =
+            |step: &Step| matches!(step, Step::Key(_) | Step::Index(0..) | Step::Wildcard);
         let parse = |text: &str| match Query::parse_lenient(text)? {
             query if query.0.is_empty() => Err("it names the whole object".to_owned()),
             query if only_simple && !query.0.iter().all(is_simple) => {
@@ -169,7 +215,11 @@ impl Checker<'_> {
         };
         let parsed = texts.iter().enumerate().filter_map(|(index, text)| {
             let report = |why| {
-                self.report(&path.index(index), format!("`{}` is not a usable JSONPath", clip(text)), why)
+                self.report(
+                    &path.index(index),
+                    format!("`{}` is not a usable JSONPath", clip(text)),
+                    why,
+                )
             };
             parse(text).map_err(report).ok()
         });

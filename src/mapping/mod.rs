@@ -16,8 +16,14 @@ use crate::resource::{CONFIG_MAP, GroupKind, Index, LOCAL_CONFIG, Object, SINK_M
 use crate::suggest;
 
 /// The variables of every template.
-pub(crate) const VARIABLES: &[&str] =
-    &["ref", "object", "holder", "values", "clusterDomain", "systemNamespace"];
+pub(crate) const VARIABLES: &[&str] = &[
+    "ref",
+    "object",
+    "holder",
+    "values",
+    "clusterDomain",
+    "systemNamespace",
+];
 /// The ConfigMap in which Knative keeps its own mapping.
 const KNATIVE_MAPPING: &str = "config-kreference-mapping";
 
@@ -65,7 +71,9 @@ impl<'a> Mapping<'a> {
         all_objects: &[Object<'a>],
         problems: &mut Vec<Problem>,
     ) -> Self {
-        let among: Vec<&Object<'a>> = own_objects.filter(|object| object.kind == SINK_MAPPING).collect();
+        let among: Vec<&Object<'a>> = own_objects
+            .filter(|object| object.kind == SINK_MAPPING)
+            .collect();
         problems.extend(among.iter().filter_map(|object| not_local_config(object)));
         let first_problem = problems.len();
         let given = layers.iter().find_map(|layer| match layer {
@@ -97,12 +105,15 @@ impl<'a> Mapping<'a> {
                 Layer::Setting(key, text) => problems.extend(mapping.lay(key, text, None).err()),
             }
         }
-        for object in
-            all_objects.iter().filter(|object| object.kind == CONFIG_MAP && object.name == KNATIVE_MAPPING)
+        for object in all_objects
+            .iter()
+            .filter(|object| object.kind == CONFIG_MAP && object.name == KNATIVE_MAPPING)
         {
             mapping.import(object, problems);
         }
-        mapping.is_broken = problems[first_problem..].iter().any(|problem| problem.is_error());
+        mapping.is_broken = problems[first_problem..]
+            .iter()
+            .any(|problem| problem.is_error());
         mapping
     }
 
@@ -112,9 +123,10 @@ impl<'a> Mapping<'a> {
             Err(_) if crate::suggest::distance(object.kind.kind, SINK_MAPPING.kind) > 2 => {
                 let message = format!("the config is a `{}`", clip(object.kind.kind));
                 let help = "give a SinkMapping (fn.kpt.dev/v1alpha1) or a ConfigMap";
-                problems.push(
-                    object.flag(&FieldPath::of(&["kind"]), problem(Code::InvalidMapping, message, help)),
-                );
+                problems.push(object.flag(
+                    &FieldPath::of(&["kind"]),
+                    problem(Code::InvalidMapping, message, help),
+                ));
             }
             Err(mistakes) => problems.extend(mistakes),
         }
@@ -122,13 +134,19 @@ impl<'a> Mapping<'a> {
     }
 
     fn lay_map(&mut self, object: &Object<'a>, path: &FieldPath, problems: &mut Vec<Problem>) {
-        if object.node.at(path).is_some_and(|map| !map.is_map() && !map.is_null()) {
-            problems.push(
-                object.flag(
-                    path,
-                    problem(Code::InvalidMapping, "this must be a map", "write `key: value` lines"),
+        if object
+            .node
+            .at(path)
+            .is_some_and(|map| !map.is_map() && !map.is_null())
+        {
+            problems.push(object.flag(
+                path,
+                problem(
+                    Code::InvalidMapping,
+                    "this must be a map",
+                    "write `key: value` lines",
                 ),
-            );
+            ));
         }
         for (key, text, at) in string_entries(object, path) {
             if object.name == KNATIVE_MAPPING && !key.contains('.') && !settings::is_setting(key) {
@@ -142,8 +160,9 @@ impl<'a> Mapping<'a> {
                     "for rules and other structure, use a SinkMapping",
                 )
             };
-            let laid =
-                text.ok_or_else(not_text).and_then(|text| self.lay(key, text, Some((*object, at.clone()))));
+            let laid = text
+                .ok_or_else(not_text)
+                .and_then(|text| self.lay(key, text, Some((*object, at.clone()))));
             problems.extend(laid.err().map(|problem| object.flag(&at, problem)));
         }
     }
@@ -166,8 +185,16 @@ impl<'a> Mapping<'a> {
         let imports = self.spec.knative.import_mapping;
         for (key, text, at) in string_entries(object, &FieldPath::of(&["data"])) {
             if key.contains('.') {
-                let rules = if imports { &mut self.knative_rules } else { &mut self.left_to_knative };
-                rules.push(KnativeRule::new(key, text.unwrap_or_default(), Some((*object, at))));
+                let rules = if imports {
+                    &mut self.knative_rules
+                } else {
+                    &mut self.left_to_knative
+                };
+                rules.push(KnativeRule::new(
+                    key,
+                    text.unwrap_or_default(),
+                    Some((*object, at)),
+                ));
             } else if imports {
                 problems.push(object.flag(&at, not_a_rule(key)));
             }
@@ -175,7 +202,11 @@ impl<'a> Mapping<'a> {
     }
 
     pub(crate) fn scopes(&self) -> Vec<(GroupKind<'_>, Scope)> {
-        self.spec.kinds.iter().filter_map(|facts| Some((facts.kind(), facts.scope?))).collect()
+        self.spec
+            .kinds
+            .iter()
+            .filter_map(|facts| Some((facts.kind(), facts.scope?)))
+            .collect()
     }
 
     fn of_kind<'m>(
@@ -191,11 +222,17 @@ impl<'a> Mapping<'a> {
             .flat_map(|(_, queries)| queries)
     }
 
-    pub(crate) fn destinations<'m>(&'m self, kind: GroupKind<'m>) -> impl Iterator<Item = &'m Query> {
+    pub(crate) fn destinations<'m>(
+        &'m self,
+        kind: GroupKind<'m>,
+    ) -> impl Iterator<Item = &'m Query> {
         self.of_kind(kind, &self.destinations)
     }
 
-    pub(crate) fn deferred_fields<'m>(&'m self, kind: GroupKind<'m>) -> impl Iterator<Item = &'m Query> {
+    pub(crate) fn deferred_fields<'m>(
+        &'m self,
+        kind: GroupKind<'m>,
+    ) -> impl Iterator<Item = &'m Query> {
         self.of_kind(kind, &self.deferred_fields)
     }
 
@@ -203,13 +240,20 @@ impl<'a> Mapping<'a> {
     pub(crate) fn weigh(&self, problems: &mut Vec<Problem>, index: &Index<'_>, strict: bool) {
         problems.retain(|problem| {
             let is_about = |matcher: &Matcher| {
-                let Some(object) = problem.about.map(|id| &index.objects[id]) else { return false };
+                let Some(object) = problem.about.map(|id| &index.objects[id]) else {
+                    return false;
+                };
                 matcher.matches_kind(object.kind, Some(object.api_version))
                     && matcher.matches_name(index.namespace(object.id), object.name, Some(object))
                     && object.has_labels(&matcher.labels)
             };
-            let mut entries = self.spec.ignore.iter().filter(|ignore| ignore.code == problem.code.as_str());
-            problem.is_error() || !entries.any(|ignore| ignore.matcher.as_ref().is_none_or(is_about))
+            let mut entries = self
+                .spec
+                .ignore
+                .iter()
+                .filter(|ignore| ignore.code == problem.code.as_str());
+            problem.is_error()
+                || !entries.any(|ignore| ignore.matcher.as_ref().is_none_or(is_about))
         });
         if strict || self.spec.strict {
             raise_warnings(problems);
@@ -227,7 +271,10 @@ fn not_a_rule(key: &str) -> Problem {
 }
 
 pub(crate) fn raise_warnings(problems: &mut [Problem]) {
-    for problem in problems.iter_mut().filter(|problem| problem.severity == Severity::Warning) {
+    for problem in problems
+        .iter_mut()
+        .filter(|problem| problem.severity == Severity::Warning)
+    {
         problem.severity = Severity::Error;
     }
 }
@@ -235,26 +282,49 @@ pub(crate) fn raise_warnings(problems: &mut [Problem]) {
 impl<'a> KnativeRule<'a> {
     fn new(key: &'a str, template: &'a str, origin: Option<(Object<'a>, FieldPath)>) -> Self {
         let (kind, rest) = key.split_once('.').unwrap_or((key, ""));
-        let api_version = rest
-            .split_once('.')
-            .map_or_else(|| rest.to_owned(), |(version, group)| format!("{group}/{version}"));
-        let matcher =
-            Matcher { kind: Some(kind.to_owned()), api_version: Some(api_version), ..Matcher::default() };
-        Self { key, matcher, template, origin }
+        let api_version = rest.split_once('.').map_or_else(
+            || rest.to_owned(),
+            |(version, group)| format!("{group}/{version}"),
+        );
+        let matcher = Matcher {
+            kind: Some(kind.to_owned()),
+            api_version: Some(api_version),
+            ..Matcher::default()
+        };
+        Self {
+            key,
+            matcher,
+            template,
+            origin,
+        }
     }
 }
 
 /// The entries of a ConfigMap's `data`, without Knative's `_example`.
-fn string_entries<'a>(object: &Object<'a>, path: &FieldPath) -> Vec<(&'a str, Option<&'a str>, FieldPath)> {
-    let entries = object.node.at(path).map(crate::yaml::Node::entries).unwrap_or_default();
+fn string_entries<'a>(
+    object: &Object<'a>,
+    path: &FieldPath,
+) -> Vec<(&'a str, Option<&'a str>, FieldPath)> {
+    let entries = object
+        .node
+        .at(path)
+        .map(crate::yaml::Node::entries)
+        .unwrap_or_default();
     let entries = entries.into_iter().filter(|(key, _)| *key != "_example");
-    entries.map(|(key, value)| (key, value.as_str(), path.child(Segment::key(key)))).collect()
+    entries
+        .map(|(key, value)| (key, value.as_str(), path.child(Segment::key(key))))
+        .collect()
 }
 
 /// Warns of one of our own kinds that would be applied to the cluster.
 pub(crate) fn not_local_config(object: &Object<'_>) -> Option<Problem> {
     let message = "this is not marked local-config, so an apply would send it to the cluster";
-    let warning =
-        || problem(Code::NotLocalConfig, message, format!("add the annotation `{LOCAL_CONFIG}: \"true\"`"));
+    let warning = || {
+        problem(
+            Code::NotLocalConfig,
+            message,
+            format!("add the annotation `{LOCAL_CONFIG}: \"true\"`"),
+        )
+    };
     (!object.is_local_config()).then(|| object.flag(&FieldPath::of(&["metadata"]), warning()))
 }

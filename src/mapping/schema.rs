@@ -18,7 +18,10 @@ pub fn mapping_schema() -> String {
 
 fn schema_of<T: JsonSchema>() -> Json {
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
-    settings.into_generator().into_root_schema_for::<T>().to_value()
+    settings
+        .into_generator()
+        .into_root_schema_for::<T>()
+        .to_value()
 }
 
 /// Reads one of our own kinds. serde stops at the first mistake, so the schema is used to list them all.
@@ -29,10 +32,18 @@ pub(crate) fn read_typed<T: DeserializeOwned + JsonSchema>(
     let mut value = object.node.to_json();
     drop_nulls(&mut value);
     T::deserialize(&value).map_err(|error| {
-        let mut checker = Checker { object, code, problems: Vec::new() };
+        let mut checker = Checker {
+            object,
+            code,
+            problems: Vec::new(),
+        };
         checker.check(&value, &schema_of::<T>(), &FieldPath::default());
         if checker.problems.is_empty() {
-            checker.report(&FieldPath::default(), error.to_string(), "correct it".to_owned());
+            checker.report(
+                &FieldPath::default(),
+                error.to_string(),
+                "correct it".to_owned(),
+            );
         }
         checker.problems
     })
@@ -44,7 +55,9 @@ fn drop_nulls(value: &mut Json) {
         Json::Object(map) => {
             map.retain(|_, value| !value.is_null());
             let is_ours = |key: &str| !matches!(key, "values" | "labels");
-            map.iter_mut().filter(|(key, _)| is_ours(key)).for_each(|(_, value)| drop_nulls(value));
+            map.iter_mut()
+                .filter(|(key, _)| is_ours(key))
+                .for_each(|(_, value)| drop_nulls(value));
         }
         Json::Array(items) => items.iter_mut().for_each(drop_nulls),
         _ => {}
@@ -59,23 +72,33 @@ struct Checker<'c> {
 
 impl Checker<'_> {
     fn report(&mut self, path: &FieldPath, message: String, help: String) {
-        self.problems.push(self.object.flag(path, problem(self.code, message, help)));
+        self.problems
+            .push(self.object.flag(path, problem(self.code, message, help)));
     }
 
     fn check(&mut self, value: &Json, schema: &Json, path: &FieldPath) {
         let choices = strings(&schema["enum"]);
         let types = strings(&schema["type"]);
         if !choices.is_empty() && !value.as_str().is_some_and(|text| choices.contains(&text)) {
-            let given = clip(&value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+            let given = clip(
+                &value
+                    .as_str()
+                    .map_or_else(|| value.to_string(), str::to_owned),
+            );
             return self.report(
                 path,
                 format!("`{given}` is not allowed here"),
                 suggest::advice(&given, choices),
             );
         }
-        if let Some(&wanted) = types.first().filter(|_| value.is_null() || !types.contains(&type_of(value))) {
+        if let Some(&wanted) = types
+            .first()
+            .filter(|_| value.is_null() || !types.contains(&type_of(value)))
+        {
             let help = match (wanted, value) {
-                ("string", Json::Object(_)) => "if it is a template that starts with `{{`, put it in quotes",
+                ("string", Json::Object(_)) => {
+                    "if it is a template that starts with `{{`, put it in quotes"
+                }
                 ("string", Json::Bool(_) | Json::Number(_)) => "put it in quotes",
                 ("boolean", _) => "write `true` or `false`, without quotes",
                 ("array", _) => "start each item with `- `",
@@ -83,7 +106,11 @@ impl Checker<'_> {
             };
             return self.report(
                 path,
-                format!("this must be {}, not {}", in_words(wanted), in_words(type_of(value))),
+                format!(
+                    "this must be {}, not {}",
+                    in_words(wanted),
+                    in_words(type_of(value))
+                ),
                 help.to_owned(),
             );
         }
@@ -98,20 +125,31 @@ impl Checker<'_> {
     }
 
     fn check_map(&mut self, map: &serde_json::Map<String, Json>, schema: &Json, path: &FieldPath) {
-        let known =
-            || schema["properties"].as_object().into_iter().flat_map(|keys| keys.keys().map(String::as_str));
+        let known = || {
+            schema["properties"]
+                .as_object()
+                .into_iter()
+                .flat_map(|keys| keys.keys().map(String::as_str))
+        };
         let mut misspelt = Vec::new();
         for (key, value) in map {
             let at = path.child(Segment::key(key));
-            match schema["properties"].get(key).unwrap_or(&schema["additionalProperties"]) {
+            match schema["properties"]
+                .get(key)
+                .unwrap_or(&schema["additionalProperties"])
+            {
                 Json::Bool(false) => {
                     let unknown = problem(
                         self.code,
                         format!("unknown key `{}`", clip(key)),
                         suggest::advice(key, known().collect::<Vec<_>>()),
                     );
-                    let span =
-                        self.object.node.at(path).and_then(|map| map.key_span(key)).unwrap_or_default();
+                    let span = self
+                        .object
+                        .node
+                        .at(path)
+                        .and_then(|map| map.key_span(key))
+                        .unwrap_or_default();
                     self.problems.push(self.object.flag_at(&at, span, unknown));
                     misspelt.extend(suggest::nearest(key, known()));
                 }

@@ -15,21 +15,37 @@ const SETTINGS: &[(&str, Setter)] = &[
     ("onDeferred", |spec, text| {
         word(text, &["annotate", "keep", "error"]).map(|value| spec.on_deferred = Some(value))
     }),
-    ("defaultNamespace", |spec, text| name(text).map(|value| spec.default_namespace = Some(value))),
-    ("clusterDomain", |spec, text| name(text).map(|value| spec.cluster_domain = Some(value))),
-    ("systemNamespace", |spec, text| name(text).map(|value| spec.system_namespace = Some(value))),
-    ("strict", |spec, text| boolean(text).map(|value| spec.strict = value)),
-    ("knative.brokerClass", |spec, text| name(text).map(|value| spec.knative.broker_class = Some(value))),
-    ("knative.channelKind", |spec, text| name(text).map(|value| spec.knative.channel_kind = Some(value))),
+    ("defaultNamespace", |spec, text| {
+        name(text).map(|value| spec.default_namespace = Some(value))
+    }),
+    ("clusterDomain", |spec, text| {
+        name(text).map(|value| spec.cluster_domain = Some(value))
+    }),
+    ("systemNamespace", |spec, text| {
+        name(text).map(|value| spec.system_namespace = Some(value))
+    }),
+    ("strict", |spec, text| {
+        boolean(text).map(|value| spec.strict = value)
+    }),
+    ("knative.brokerClass", |spec, text| {
+        name(text).map(|value| spec.knative.broker_class = Some(value))
+    }),
+    ("knative.channelKind", |spec, text| {
+        name(text).map(|value| spec.knative.channel_kind = Some(value))
+    }),
     ("knative.transportEncryption", |spec, text| {
         word(text, &["disabled", "permissive", "strict"])
             .map(|value| spec.knative.transport_encryption = Some(value))
     }),
-    ("knative.oidc", |spec, text| boolean(text).map(|value| spec.knative.oidc = Some(value))),
+    ("knative.oidc", |spec, text| {
+        boolean(text).map(|value| spec.knative.oidc = Some(value))
+    }),
     ("knative.clusterLocalTLS", |spec, text| {
         boolean(text).map(|value| spec.knative.cluster_local_tls = Some(value))
     }),
-    ("knative.importMapping", |spec, text| boolean(text).map(|value| spec.knative.import_mapping = value)),
+    ("knative.importMapping", |spec, text| {
+        boolean(text).map(|value| spec.knative.import_mapping = value)
+    }),
 ];
 
 fn word<T: DeserializeOwned>(text: &str, choices: &[&'static str]) -> Result<T, String> {
@@ -42,8 +58,13 @@ fn boolean(text: &str) -> Result<bool, String> {
 
 /// These end up in host names, so they may hold nothing that would change a URL's shape.
 pub(super) fn name(text: &str) -> Result<String, String> {
-    let is_name = !text.is_empty() && text.bytes().all(|b| b.is_ascii_alphanumeric() || b"-._".contains(&b));
-    is_name.then(|| text.to_owned()).ok_or_else(|| "use a name of letters, digits, `-` and `.`".to_owned())
+    let is_name = !text.is_empty()
+        && text
+            .bytes()
+            .all(|b| b.is_ascii_alphanumeric() || b"-._".contains(&b));
+    is_name
+        .then(|| text.to_owned())
+        .ok_or_else(|| "use a name of letters, digits, `-` and `.`".to_owned())
 }
 
 /// True for `Kind.version` and `Kind.version.group`, the keys of Knative's own mapping format.
@@ -58,8 +79,17 @@ pub(super) fn is_setting(key: &str) -> bool {
 pub(super) fn set(spec: &mut Spec, key: &str, text: &str) -> Result<(), Problem> {
     let Some((_, setter)) = SETTINGS.iter().find(|(name, _)| *name == key) else {
         let advice = suggest::advice(key, SETTINGS.iter().map(|(name, _)| *name));
-        return Err(problem(Code::InvalidMapping, format!("unknown setting `{}`", clip(key)), advice));
+        return Err(problem(
+            Code::InvalidMapping,
+            format!("unknown setting `{}`", clip(key)),
+            advice,
+        ));
     };
-    setter(spec, text)
-        .map_err(|help| problem(Code::InvalidMapping, format!("`{key}` cannot be `{}`", clip(text)), help))
+    setter(spec, text).map_err(|help| {
+        problem(
+            Code::InvalidMapping,
+            format!("`{key}` cannot be `{}`", clip(text)),
+            help,
+        )
+    })
 }

@@ -74,7 +74,9 @@ impl Spec {
     }
 
     pub(crate) fn system_namespace(&self) -> &str {
-        self.system_namespace.as_deref().unwrap_or("knative-eventing")
+        self.system_namespace
+            .as_deref()
+            .unwrap_or("knative-eventing")
     }
 }
 
@@ -146,10 +148,14 @@ pub(crate) struct Matcher {
 impl Matcher {
     /// A ref that gives only a group has no version, and so matches any.
     pub(crate) fn matches_kind(&self, kind: GroupKind<'_>, api_version: Option<&str>) -> bool {
-        let has_version =
-            |wanted: &String| api_version.map_or(group_of(wanted) == kind.group, |given| given == wanted);
+        let has_version = |wanted: &String| {
+            api_version.map_or(group_of(wanted) == kind.group, |given| given == wanted)
+        };
         self.kind.as_ref().is_none_or(|wanted| wanted == kind.kind)
-            && self.group.as_ref().is_none_or(|wanted| wanted == kind.group)
+            && self
+                .group
+                .as_ref()
+                .is_none_or(|wanted| wanted == kind.group)
             && self.api_version.as_ref().is_none_or(has_version)
     }
 
@@ -161,10 +167,12 @@ impl Matcher {
         object: Option<&Object<'_>>,
     ) -> bool {
         let has_namespace = |wanted: &String| {
-            namespace == Some(wanted) || object.is_some_and(|object| object.was_in_namespace(wanted))
+            namespace == Some(wanted)
+                || object.is_some_and(|object| object.was_in_namespace(wanted))
         };
-        let has_name =
-            |wanted: &String| name == wanted || object.is_some_and(|object| object.answers_to_name(wanted));
+        let has_name = |wanted: &String| {
+            name == wanted || object.is_some_and(|object| object.answers_to_name(wanted))
+        };
         self.name.as_ref().is_none_or(has_name) && self.namespace.as_ref().is_none_or(has_namespace)
     }
 }
@@ -190,7 +198,9 @@ pub(crate) struct Selector {
 
 impl Selector {
     pub(crate) fn group(&self) -> Option<&str> {
-        self.group.as_deref().or(self.api_version.as_deref().map(group_of))
+        self.group
+            .as_deref()
+            .or(self.api_version.as_deref().map(group_of))
     }
 }
 

@@ -16,12 +16,19 @@ pub(crate) struct Annotation {
 }
 
 fn malformed(why: impl std::fmt::Display, help: &str) -> Problem {
-    problem(Code::InvalidMutation, format!("the mutation annotation does not parse: {why}"), help)
+    problem(
+        Code::InvalidMutation,
+        format!("the mutation annotation does not parse: {why}"),
+        help,
+    )
 }
 
 impl Annotation {
     pub(crate) fn read(object: &Object<'_>) -> Result<Self, Problem> {
-        let read = match object.annotations().and_then(|annotations| annotations.get(MUTATIONS)) {
+        let read = match object
+            .annotations()
+            .and_then(|annotations| annotations.get(MUTATIONS))
+        {
             None => return Ok(Self::default()),
             Some(node) if node.is_map() || node.is_list() => {
                 Err(malformed("it is not a string", "put `|` after its key"))
@@ -32,15 +39,20 @@ impl Annotation {
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self, Problem> {
-        let tree =
-            Tree::parse_unambiguous(text).map_err(|error| malformed(error.message, "correct its YAML"))?;
+        let tree = Tree::parse_unambiguous(text)
+            .map_err(|error| malformed(error.message, "correct its YAML"))?;
         let list = tree.documents().next().filter(|list| !list.is_null());
         if list.is_some_and(|list| !list.is_list()) {
             return Err(malformed("it is not a list", "start each entry with `- `"));
         }
-        let entries = list.into_iter().flat_map(Node::items).enumerate().map(|(index, node)| {
-            read_entry(node).map_err(|(why, help)| malformed(format!("entry {} {why}", index + 1), help))
-        });
+        let entries = list
+            .into_iter()
+            .flat_map(Node::items)
+            .enumerate()
+            .map(|(index, node)| {
+                read_entry(node)
+                    .map_err(|(why, help)| malformed(format!("entry {} {why}", index + 1), help))
+            });
         Ok(Self {
             text: text.to_owned(),
             entries: entries.collect::<Result<_, _>>()?,
@@ -55,14 +67,22 @@ impl Annotation {
 
     /// The text with `lines` for its entries. Those that stay keep their bytes.
     pub(crate) fn with(&self, lines: &[Line]) -> String {
-        let written = || lines.iter().map(|line| block_entry(&line.entry, 0)).collect();
+        let written = || {
+            lines
+                .iter()
+                .map(|line| block_entry(&line.entry, 0))
+                .collect()
+        };
         if self.entries.is_empty() {
             return written();
         }
         let reads_right = |text: &String| {
-            Self::parse(text).is_ok_and(|read| read.entries.iter().eq(lines.iter().map(|line| &line.entry)))
+            Self::parse(text)
+                .is_ok_and(|read| read.entries.iter().eq(lines.iter().map(|line| &line.entry)))
         };
-        self.edited(lines).filter(reads_right).unwrap_or_else(written)
+        self.edited(lines)
+            .filter(reads_right)
+            .unwrap_or_else(written)
     }
 
     fn edited(&self, lines: &[Line]) -> Option<String> {
@@ -75,40 +95,74 @@ impl Annotation {
                 namespace: old.source_ref.namespace.clone(),
                 ..new.source_ref.clone()
             };
-            let stays = Entry { source_ref: only_renamed, ..new.clone() } == *old;
+            let stays = Entry {
+                source_ref: only_renamed,
+                ..new.clone()
+            } == *old;
             fates[place] = Some((!stays).then_some(new));
             let source = FieldPath::default().index(place).key("sourceRef");
             if stays && old.source_ref.name != new.source_ref.name {
                 renames.push(Edit::set(source.key("name"), new.source_ref.name.clone()));
             }
             if stays && old.source_ref.namespace != new.source_ref.namespace {
-                renames.push(Edit::set(source.key("namespace"), new.source_ref.namespace.clone()));
+                renames.push(Edit::set(
+                    source.key("namespace"),
+                    new.source_ref.namespace.clone(),
+                ));
             }
         }
-        let text =
-            if renames.is_empty() { self.text.clone() } else { yaml::edit_text(&self.text, &renames)? };
-        let added = lines.iter().filter(|line| line.place.is_none()).map(|line| &line.entry);
-        if self.is_flow { edit_flow(&text, &fates, added) } else { edit_block(&text, &fates, added) }
+        let text = if renames.is_empty() {
+            self.text.clone()
+        } else {
+            yaml::edit_text(&self.text, &renames)?
+        };
+        let added = lines
+            .iter()
+            .filter(|line| line.place.is_none())
+            .map(|line| &line.entry);
+        if self.is_flow {
+            edit_flow(&text, &fates, added)
+        } else {
+            edit_block(&text, &fates, added)
+        }
     }
 }
 
 /// For each entry: nothing if it goes, else its replacement if it has one.
 type Fates<'e> = [Option<Option<&'e Entry>>];
 
-fn edit_block<'e>(text: &str, fates: &Fates<'e>, added: impl Iterator<Item = &'e Entry>) -> Option<String> {
+fn edit_block<'e>(
+    text: &str,
+    fates: &Fates<'e>,
+    added: impl Iterator<Item = &'e Entry>,
+) -> Option<String> {
     // A missing final newline is put back at the end, so that the scalar's header can stay.
-    let whole_lines = if text.ends_with('\n') { text.to_owned() } else { format!("{text}\n") };
+    let whole_lines = if text.ends_with('\n') {
+        text.to_owned()
+    } else {
+        format!("{text}\n")
+    };
     let tree = Tree::parse_unambiguous(&whole_lines).ok()?;
     let list = tree.documents().next()?;
     let indent = list.span().start - list.item_lines(0)?.start;
     let mut splices = Vec::new();
-    for (place, fate) in fates.iter().enumerate().filter(|(_, fate)| **fate != Some(None)) {
+    for (place, fate) in fates
+        .iter()
+        .enumerate()
+        .filter(|(_, fate)| **fate != Some(None))
+    {
         splices.push(Splice {
             range: list.item_lines(place)?,
-            text: fate.flatten().map(|entry| block_entry(entry, indent)).unwrap_or_default(),
+            text: fate
+                .flatten()
+                .map(|entry| block_entry(entry, indent))
+                .unwrap_or_default(),
         });
     }
-    splices.push(Splice::insert(whole_lines.len(), added.map(|entry| block_entry(entry, indent)).collect()));
+    splices.push(Splice::insert(
+        whole_lines.len(),
+        added.map(|entry| block_entry(entry, indent)).collect(),
+    ));
     let mut edited = yaml::apply_splices(&whole_lines, 0..whole_lines.len(), &mut splices)?;
     if !text.ends_with('\n') {
         edited.pop();
@@ -116,13 +170,21 @@ fn edit_block<'e>(text: &str, fates: &Fates<'e>, added: impl Iterator<Item = &'e
     Some(edited)
 }
 
-fn edit_flow<'e>(text: &str, fates: &Fates<'e>, added: impl Iterator<Item = &'e Entry>) -> Option<String> {
+fn edit_flow<'e>(
+    text: &str,
+    fates: &Fates<'e>,
+    added: impl Iterator<Item = &'e Entry>,
+) -> Option<String> {
     let tree = Tree::parse_unambiguous(text).ok()?;
     let items: Vec<Node<'_>> = tree.documents().next()?.items().collect();
     let as_json = |entry: &Entry| serde_json::to_string(entry).unwrap_or_default();
     let (first, last) = (items.first()?.span().start, items.last()?.span().end);
     let mut inside = String::new();
-    for (place, fate) in fates.iter().enumerate().filter_map(|(place, fate)| Some((place, (*fate)?))) {
+    for (place, fate) in fates
+        .iter()
+        .enumerate()
+        .filter_map(|(place, fate)| Some((place, (*fate)?)))
+    {
         if !inside.is_empty() {
             inside.push_str(text.get(items[place - 1].span().end..items[place].span().start)?);
         }
@@ -137,7 +199,9 @@ fn edit_flow<'e>(text: &str, fates: &Fates<'e>, added: impl Iterator<Item = &'e 
 fn block_entry(entry: &Entry, indent: usize) -> String {
     let mut out = String::new();
     if let Ok(Json::Object(fields)) = serde_json::to_value(entry) {
-        fields.iter().for_each(|(key, value)| yaml::inline_field(&mut out, indent + 2, key, value));
+        fields
+            .iter()
+            .for_each(|(key, value)| yaml::inline_field(&mut out, indent + 2, key, value));
         out.replace_range(indent..=indent, "-");
     }
     out
@@ -147,9 +211,14 @@ fn block_entry(entry: &Entry, indent: usize) -> String {
 type Flaw = (String, &'static str);
 
 fn read_entry(node: Node<'_>) -> Result<Entry, Flaw> {
-    let source =
-        field(node, "sourceRef").filter(|source| source.is_map()).ok_or_else(|| missing("sourceRef"))?;
-    let required = |map, key| text(map, key)?.filter(|text| !text.is_empty()).ok_or_else(|| missing(key));
+    let source = field(node, "sourceRef")
+        .filter(|source| source.is_map())
+        .ok_or_else(|| missing("sourceRef"))?;
+    let required = |map, key| {
+        text(map, key)?
+            .filter(|text| !text.is_empty())
+            .ok_or_else(|| missing(key))
+    };
     let source_ref = SourceRef {
         api_version: text(source, "apiVersion")?,
         group: text(source, "group")?,
@@ -175,18 +244,26 @@ fn missing(key: &str) -> Flaw {
 /// Go matches keys in any letter case.
 fn field<'t>(map: Node<'t>, key: &str) -> Option<Node<'t>> {
     map.get(key).or_else(|| {
-        map.entries().into_iter().find(|(other, _)| other.eq_ignore_ascii_case(key)).map(|(_, value)| value)
+        map.entries()
+            .into_iter()
+            .find(|(other, _)| other.eq_ignore_ascii_case(key))
+            .map(|(_, value)| value)
     })
 }
 
 fn text(map: Node<'_>, key: &str) -> Result<Option<String>, Flaw> {
-    let Some(node) = field(map, key).filter(|node| !node.is_null()) else { return Ok(None) };
+    let Some(node) = field(map, key).filter(|node| !node.is_null()) else {
+        return Ok(None);
+    };
     match node.as_str() {
         Some(text) if node.is_plain() && yaml::retyped_by_yaml_1_1(text) => Err((
             format!("has `{key}: {text}`, which the applier reads as a number or a boolean"),
             "put the value in quotes",
         )),
         Some(text) => Ok(Some(text.to_owned())),
-        None => Err((format!("has a `{key}` that is not a string"), "put the value in quotes")),
+        None => Err((
+            format!("has a `{key}` that is not a string"),
+            "put the value in quotes",
+        )),
     }
 }

@@ -39,13 +39,20 @@ pub(crate) fn find(
     objects: &[Object<'_>],
     problems: &mut Vec<Problem>,
 ) -> Vec<(usize, Range<usize>)> {
-    let comments = source.tree.comments().iter().filter(|comment| is_meant(source, comment));
+    let comments = source
+        .tree
+        .comments()
+        .iter()
+        .filter(|comment| is_meant(source, comment));
     let placed = comments.filter_map(|comment| {
         let before = objects.partition_point(|object| object.node.span().start <= comment.start);
         let object = objects.get(before.saturating_sub(1))?;
         if object.node.scalar_before_comment(comment.start).is_none() {
             let help = "put it at the end of the line of the value that it fills";
-            let misplaced = invalid("this `apply-time-mutation` comment is not beside a scalar value", help);
+            let misplaced = invalid(
+                "this `apply-time-mutation` comment is not beside a scalar value",
+                help,
+            );
             problems.push(object.flag_at(&FieldPath::default(), comment.clone(), misplaced));
             return None;
         }
@@ -71,16 +78,21 @@ pub(crate) fn compile(
 ) -> Compiled {
     let mut compiled = Compiled::default();
     for comment in comments {
-        let path =
-            object.node.scalar_before_comment(comment.start).and_then(|node| object.node.path_to(node));
+        let path = object
+            .node
+            .scalar_before_comment(comment.start)
+            .and_then(|node| object.node.path_to(node));
         let added = match &path {
             Some(path) => compiled.add(object, path, comment, recorded, index),
-            None => {
-                Err(invalid("this `apply-time-mutation` comment is beside a key", "put it beside a value"))
-            }
+            None => Err(invalid(
+                "this `apply-time-mutation` comment is beside a key",
+                "put it beside a value",
+            )),
         };
         problems.extend(
-            added.err().map(|problem| object.flag_at(&path.unwrap_or_default(), comment.clone(), problem)),
+            added
+                .err()
+                .map(|problem| object.flag_at(&path.unwrap_or_default(), comment.clone(), problem)),
         );
     }
     compiled
@@ -104,11 +116,16 @@ impl Compiled {
         let mut was = placeholder(recorded, path, written.unwrap_or_default());
         if !is_lone {
             let tokens = (0..references.len()).map(token).chain([String::new()]);
-            let value: String =
-                literals.iter().zip(tokens).map(|(literal, token)| format!("{literal}{token}")).collect();
+            let value: String = literals
+                .iter()
+                .zip(tokens)
+                .map(|(literal, token)| format!("{literal}{token}"))
+                .collect();
             if written != Some(&value) {
                 // Annotations are shown where a Secret's data is not.
-                was = was.or_else(|| Spelling::of(object.node, path)).filter(|_| object.kind != SECRET);
+                was = was
+                    .or_else(|| Spelling::of(object.node, path))
+                    .filter(|_| object.kind != SECRET);
                 self.edits.push(Edit::set(path.clone(), value));
             }
         }
@@ -137,7 +154,12 @@ fn placeholder(recorded: &[MutationRecord], path: &FieldPath, written: &str) -> 
         Some(token) => written.contains(token),
         None => record.path == path.to_string(),
     };
-    recorded.iter().filter(|record| record.was.is_some()).find(is_it)?.was.clone()
+    recorded
+        .iter()
+        .filter(|record| record.was.is_some())
+        .find(is_it)?
+        .was
+        .clone()
 }
 
 /// The text after the marker, without its quotes.
@@ -147,7 +169,12 @@ fn body(comment: &str) -> Result<String, Problem> {
         .strip_prefix(MARKER)
         .and_then(|rest| rest.strip_prefix(':'));
     let text = text
-        .ok_or_else(|| invalid("this comment does not start with `apply-time-mutation:`", GRAMMAR))?
+        .ok_or_else(|| {
+            invalid(
+                "this comment does not start with `apply-time-mutation:`",
+                GRAMMAR,
+            )
+        })?
         .trim();
     let Some(quote) = text.chars().next().filter(|c| matches!(c, '"' | '\'')) else {
         let remark = || {
@@ -156,19 +183,27 @@ fn body(comment: &str) -> Result<String, Problem> {
                 "move it to a line of its own, or put the text in quotes",
             )
         };
-        return (!text.contains(" # ")).then(|| text.to_owned()).ok_or_else(remark);
+        return (!text.contains(" # "))
+            .then(|| text.to_owned())
+            .ok_or_else(remark);
     };
     // Quotes inside a JSONPath are often not escaped, so what is not valid YAML is taken as it stands.
-    let as_yaml = yaml::value_of(text).ok().and_then(|value| value.as_str().map(str::to_owned));
+    let as_yaml = yaml::value_of(text)
+        .ok()
+        .and_then(|value| value.as_str().map(str::to_owned));
     let as_written = || text[1..].strip_suffix(quote).map(str::to_owned);
-    as_yaml.or_else(as_written).ok_or_else(|| invalid("the comment's quote is not closed", GRAMMAR))
+    as_yaml
+        .or_else(as_written)
+        .ok_or_else(|| invalid("the comment's quote is not closed", GRAMMAR))
 }
 
 /// The text around the references, and what is inside each `${…}`.
 fn split(text: &str) -> Result<(Vec<&str>, Vec<&str>), Problem> {
     let (mut literals, mut references, mut rest) = (Vec::new(), Vec::new(), text);
     while let Some((literal, after)) = rest.split_once("${") {
-        let end = path::unquoted(after).find(|(_, c)| *c == '}').map(|(end, _)| end);
+        let end = path::unquoted(after)
+            .find(|(_, c)| *c == '}')
+            .map(|(end, _)| end);
         let end = end.ok_or_else(|| invalid("a `${` in the comment is not closed", GRAMMAR))?;
         literals.push(literal);
         references.push(&after[..end]);
@@ -185,33 +220,45 @@ fn split(text: &str) -> Result<(Vec<&str>, Vec<&str>), Problem> {
 fn parse_reference(reference: &str) -> Result<(SourceRef, String), Problem> {
     let malformed = |why: &str| invalid(format!("`${{{}}}` {why}", clip(reference)), GRAMMAR);
     // A name may hold a colon, as `system:node` does.
-    let colon = reference.find(":$").ok_or_else(|| malformed("has no `:$.path` after the object"))?;
+    let colon = reference
+        .find(":$")
+        .ok_or_else(|| malformed("has no `:$.path` after the object"))?;
     let parts: Vec<&str> = reference[..colon].split('/').collect();
     let (group, version, namespace, kind, name) = match parts[..] {
         [group, kind, name] => (group, None, None, kind, name),
-        [group, version, kind, name] if is_version(version) => (group, Some(version), None, kind, name),
+        [group, version, kind, name] if is_version(version) => {
+            (group, Some(version), None, kind, name)
+        }
         [group, "namespaces", namespace, kind, name] => (group, None, Some(namespace), kind, name),
         [group, version, "namespaces", namespace, kind, name] if is_version(version) => {
             (group, Some(version), Some(namespace), kind, name)
         }
         _ => return Err(malformed("does not name an object")),
     };
-    if parts[1..].iter().any(|part| part.is_empty()) || reference[..colon].contains(char::is_whitespace) {
+    if parts[1..].iter().any(|part| part.is_empty())
+        || reference[..colon].contains(char::is_whitespace)
+    {
         return Err(malformed("has an empty part or a space"));
     }
     if is_version(group) && !group.contains('.') {
-        return Err(malformed(&format!("takes `{group}` for a group; start with `/{group}`")));
+        return Err(malformed(&format!(
+            "takes `{group}` for a group; start with `/{group}`"
+        )));
     }
     let mut source_ref =
         SourceRef::by_group(crate::resource::GroupKind::new(group, kind).named(namespace, name));
     if let Some(version) = version {
         source_ref.api_version = Some(
-            source_ref.group.take().map_or_else(|| version.to_owned(), |group| format!("{group}/{version}")),
+            source_ref
+                .group
+                .take()
+                .map_or_else(|| version.to_owned(), |group| format!("{group}/{version}")),
         );
     }
     Ok((source_ref, reference[colon + 1..].to_owned()))
 }
 
 fn is_version(text: &str) -> bool {
-    text.strip_prefix('v').is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    text.strip_prefix('v')
+        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
 }

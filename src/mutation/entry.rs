@@ -36,7 +36,9 @@ impl SourceRef {
     }
 
     pub(crate) fn key(&self) -> Key<'_> {
-        let group = given(&self.group).or(self.api_version.as_deref().map(group_of)).unwrap_or_default();
+        let group = given(&self.group)
+            .or(self.api_version.as_deref().map(group_of))
+            .unwrap_or_default();
         GroupKind::new(group, &self.kind).named(given(&self.namespace), &self.name)
     }
 
@@ -47,12 +49,17 @@ impl SourceRef {
         index: &Index<'_>,
     ) -> Result<(), Problem> {
         let key = self.key();
-        let namespace = match (key.namespace, index.kinds.scope(key.kind), index.namespace(target.id)) {
+        let namespace = match (
+            key.namespace,
+            index.kinds.scope(key.kind),
+            index.namespace(target.id),
+        ) {
             (Some(_), ..) | (_, Some(Scope::Cluster), _) | (_, None, None) => return Ok(()),
             (_, _, Some(namespace)) => namespace,
             (_, Some(Scope::Namespaced), None) => {
-                let message =
-                    format!("the source {key} needs a namespace, and the target has none to give it");
+                let message = format!(
+                    "the source {key} needs a namespace, and the target has none to give it"
+                );
                 return Err(problem(
                     Code::UnknownNamespace,
                     message,
@@ -65,10 +72,16 @@ impl SourceRef {
     }
 
     /// Takes the name and namespace that kustomize has given the source since.
-    pub(super) fn follow_rename(&mut self, target: &Object<'_>, index: &Index<'_>) -> Result<(), Problem> {
+    pub(super) fn follow_rename(
+        &mut self,
+        target: &Object<'_>,
+        index: &Index<'_>,
+    ) -> Result<(), Problem> {
         let key = self.key();
         match index.find(key, target) {
-            Lookup::Ambiguous(ids) => return Err(index.ambiguity(&format!("the source {key}"), &ids)),
+            Lookup::Ambiguous(ids) => {
+                return Err(index.ambiguity(&format!("the source {key}"), &ids));
+            }
             Lookup::One(id) if index.key(id) != index.scoped(key) => {
                 let now = index.key(id);
                 self.name = now.name.to_owned();
@@ -116,8 +129,14 @@ impl Entry {
 
     /// kpt's own function leaves out a namespace that we fill in.
     pub(super) fn lacks_only_the_namespace_of(&self, other: &Self) -> bool {
-        let source_ref = SourceRef { namespace: None, ..other.source_ref.clone() };
-        self.does_the_same_as(&Self { source_ref, ..other.clone() })
+        let source_ref = SourceRef {
+            namespace: None,
+            ..other.source_ref.clone()
+        };
+        self.does_the_same_as(&Self {
+            source_ref,
+            ..other.clone()
+        })
     }
 
     pub(super) fn does_the_same_as(&self, other: &Self) -> bool {
@@ -151,7 +170,9 @@ impl Blame {
         let object = &index.objects[self.object];
         object.flag_at(
             &self.path,
-            self.span.clone().unwrap_or_else(|| object.node.pointer(&self.path)),
+            self.span
+                .clone()
+                .unwrap_or_else(|| object.node.pointer(&self.path)),
             problem,
         )
     }
@@ -159,6 +180,16 @@ impl Blame {
 
 impl Declared {
     pub(crate) fn new(entry: Entry, reason: Reason, object: usize, path: FieldPath) -> Self {
-        Self { entry, reason, above: None, was: None, blame: Blame { object, path, span: None } }
+        Self {
+            entry,
+            reason,
+            above: None,
+            was: None,
+            blame: Blame {
+                object,
+                path,
+                span: None,
+            },
+        }
     }
 }

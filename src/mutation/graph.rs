@@ -23,18 +23,29 @@ enum Mark {
 
 /// The applier also makes an object wait for its Namespace and for its CRD.
 fn implied_edges(object: &Object<'_>, index: &Index<'_>) -> impl Iterator<Item = Edge> {
-    let namespace =
-        index.namespace(object.id).and_then(|name| index.find_unrenamed(NAMESPACE.named(None, name)).any());
+    let namespace = index
+        .namespace(object.id)
+        .and_then(|name| index.find_unrenamed(NAMESPACE.named(None, name)).any());
     let crd = index.kinds.crd(object.kind).map(|crd| crd.object.id);
-    let edges =
-        [namespace.map(|to| Edge { to, why: "is in" }), crd.map(|to| Edge { to, why: "is defined by" })];
-    edges.into_iter().flatten().filter(|edge| !index.objects[edge.to].is_local_config())
+    let edges = [
+        namespace.map(|to| Edge { to, why: "is in" }),
+        crd.map(|to| Edge {
+            to,
+            why: "is defined by",
+        }),
+    ];
+    edges
+        .into_iter()
+        .flatten()
+        .filter(|edge| !index.objects[edge.to].is_local_config())
 }
 
 /// `edges` has, for each object, what its annotations make it wait for.
 pub(crate) fn cycles(mut edges: Vec<Vec<Edge>>, index: &Index<'_>) -> Vec<Problem> {
     // Every cycle has an edge that an annotation made.
-    let roots: Vec<usize> = (0..edges.len()).filter(|&id| !edges[id].is_empty()).collect();
+    let roots: Vec<usize> = (0..edges.len())
+        .filter(|&id| !edges[id].is_empty())
+        .collect();
     let mut marks = vec![Mark::New; edges.len()];
     let mut reported = vec![false; edges.len()];
     let mut problems = Vec::new();
@@ -54,7 +65,9 @@ pub(crate) fn cycles(mut edges: Vec<Vec<Edge>>, index: &Index<'_>) -> Vec<Proble
                 }
                 _ => {}
             }
-            let Some((id, taken)) = path.last_mut() else { break };
+            let Some((id, taken)) = path.last_mut() else {
+                break;
+            };
             next = edges[*id].get(*taken).map(|edge| edge.to);
             *taken += 1;
             if next.is_none() {
@@ -71,10 +84,21 @@ fn describe(cycle: &[(usize, usize)], edges: &[Vec<Edge>], index: &Index<'_>) ->
         let Edge { to, why } = edges[id][taken - 1];
         format!("{} {why} {}", index.key(id), index.key(to))
     };
-    let steps: Vec<String> = match cycle.len().checked_sub(SHOWN_EDGES).filter(|&hidden| hidden > 0) {
+    let steps: Vec<String> = match cycle
+        .len()
+        .checked_sub(SHOWN_EDGES)
+        .filter(|&hidden| hidden > 0)
+    {
         Some(hidden) => {
-            let (head, tail) = (&cycle[..SHOWN_EDGES / 2], &cycle[SHOWN_EDGES / 2 + hidden..]);
-            head.iter().map(edge).chain([format!("… {hidden} more …")]).chain(tail.iter().map(edge)).collect()
+            let (head, tail) = (
+                &cycle[..SHOWN_EDGES / 2],
+                &cycle[SHOWN_EDGES / 2 + hidden..],
+            );
+            head.iter()
+                .map(edge)
+                .chain([format!("… {hidden} more …")])
+                .chain(tail.iter().map(edge))
+                .collect()
         }
         None => cycle.iter().map(edge).collect(),
     };
@@ -83,7 +107,10 @@ fn describe(cycle: &[(usize, usize)], edges: &[Vec<Edge>], index: &Index<'_>) ->
     } else {
         "these objects form a cycle"
     };
-    let problem =
-        problem(Code::DependencyCycle, format!("{what}: {}", steps.join("; ")), "remove one of these edges");
+    let problem = problem(
+        Code::DependencyCycle,
+        format!("{what}: {}", steps.join("; ")),
+        "remove one of these edges",
+    );
     index.objects[cycle[0].0].flag(&FieldPath::of(&["metadata", "name"]), problem)
 }

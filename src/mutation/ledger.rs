@@ -28,19 +28,31 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     /// The annotation's entries as they stand. `recorded` says which are ours.
-    pub(crate) fn open(object: &Object<'_>, annotation: &Annotation, recorded: &[MutationRecord]) -> Self {
+    pub(crate) fn open(
+        object: &Object<'_>,
+        annotation: &Annotation,
+        recorded: &[MutationRecord],
+    ) -> Self {
         let mut unclaimed: Vec<&MutationRecord> = recorded.iter().collect();
         let lines = annotation.entries.iter().enumerate().map(|(place, entry)| {
-            let record =
-                unclaimed.iter().position(|record| entry.fills(&record.path, record.token.as_deref()));
+            let record = unclaimed
+                .iter()
+                .position(|record| entry.fills(&record.path, record.token.as_deref()));
             Line {
                 entry: entry.clone(),
                 place: Some(place),
                 record: record.map(|at| unclaimed.remove(at).clone()),
-                blame: Blame { object: object.id, path: FieldPath::annotation(MUTATIONS), span: None },
+                blame: Blame {
+                    object: object.id,
+                    path: FieldPath::annotation(MUTATIONS),
+                    span: None,
+                },
             }
         });
-        Self { lines: lines.collect(), dropped: Vec::new() }
+        Self {
+            lines: lines.collect(),
+            dropped: Vec::new(),
+        }
     }
 
     pub(crate) fn follow_renames(
@@ -61,11 +73,27 @@ impl Ledger {
     }
 
     /// Makes `declared` ours, and drops our other entries for which `is_gone` holds.
-    pub(crate) fn settle(&mut self, declared: Vec<Declared>, is_gone: impl Fn(&MutationRecord) -> bool) {
+    pub(crate) fn settle(
+        &mut self,
+        declared: Vec<Declared>,
+        is_gone: impl Fn(&MutationRecord) -> bool,
+    ) {
         let mut claimed = vec![false; self.lines.len()];
-        for Declared { entry, reason, above, was, blame } in declared {
+        for Declared {
+            entry,
+            reason,
+            above,
+            was,
+            blame,
+        } in declared
+        {
             let asked = |line: &Line| line.entry.does_the_same_as(&entry);
-            if self.lines.iter().zip(&claimed).any(|(line, claimed)| *claimed && asked(line)) {
+            if self
+                .lines
+                .iter()
+                .zip(&claimed)
+                .any(|(line, claimed)| *claimed && asked(line))
+            {
                 continue;
             }
             // Only a comment takes over an entry that another author wrote for a purpose of their own.
@@ -81,13 +109,23 @@ impl Ledger {
             let record = MutationRecord {
                 path: entry.target_path.clone(),
                 token: entry.token().map(str::to_owned),
-                adopted: old.is_some_and(|old| old.record.as_ref().is_none_or(|record| record.adopted)),
-                above: above.or_else(|| Some(old?.record.as_ref()?.above)).unwrap_or_default(),
+                adopted: old
+                    .is_some_and(|old| old.record.as_ref().is_none_or(|record| record.adopted)),
+                above: above
+                    .or_else(|| Some(old?.record.as_ref()?.above))
+                    .unwrap_or_default(),
                 from: reason,
                 was,
             };
-            let entry = old.filter(|old| asked(old)).map_or_else(|| entry.clone(), |old| old.entry.clone());
-            let line = Line { entry, place: old.and_then(|old| old.place), record: Some(record), blame };
+            let entry = old
+                .filter(|old| asked(old))
+                .map_or_else(|| entry.clone(), |old| old.entry.clone());
+            let line = Line {
+                entry,
+                place: old.and_then(|old| old.place),
+                record: Some(record),
+                blame,
+            };
             match at {
                 Some(at) => (self.lines[at], claimed[at]) = (line, true),
                 None => {
@@ -105,10 +143,11 @@ impl Ledger {
 
     /// The fields that the entries of other authors, comments and objects will overwrite.
     pub(crate) fn overwritten_fields(&self, object: &Object<'_>) -> Vec<(FieldPath, Entry)> {
-        let not_sinks = self
-            .lines
-            .iter()
-            .filter(|line| line.record.as_ref().is_none_or(|record| record.from != Reason::Sink));
+        let not_sinks = self.lines.iter().filter(|line| {
+            line.record
+                .as_ref()
+                .is_none_or(|record| record.from != Reason::Sink)
+        });
         let queries: Vec<(Query, &Entry)> = not_sinks
             .filter_map(|line| Some((Query::parse(&line.entry.target_path).ok()?, &line.entry)))
             .collect();
@@ -119,13 +158,19 @@ impl Ledger {
         queries
             .iter()
             .flat_map(|(query, entry)| {
-                query.places(&value).into_iter().map(|field| (field, (*entry).clone()))
+                query
+                    .places(&value)
+                    .into_iter()
+                    .map(|field| (field, (*entry).clone()))
             })
             .collect()
     }
 
     pub(crate) fn records(&self) -> Vec<MutationRecord> {
-        self.lines.iter().filter_map(|line| line.record.clone()).collect()
+        self.lines
+            .iter()
+            .filter_map(|line| line.record.clone())
+            .collect()
     }
 
     /// The errors for dropped entries whose tokens would reach the cluster. `value` is the object after our edits.

@@ -49,12 +49,20 @@ pub(crate) fn compile(
     for (number, mut entry) in spec.substitutions.into_iter().enumerate() {
         let path = at.key("substitutions").index(number);
         let source = &mut entry.source_ref;
-        match source.default_namespace(target, index).and_then(|()| source.follow_rename(target, index)) {
+        match source
+            .default_namespace(target, index)
+            .and_then(|()| source.follow_rename(target, index))
+        {
             Ok(()) => {
                 let above = packages.levels_between(target, object);
                 declared.push(Declared {
                     above,
-                    ..Declared::new(entry, Reason::Object(object.name.to_owned()), object.id, path)
+                    ..Declared::new(
+                        entry,
+                        Reason::Object(object.name.to_owned()),
+                        object.id,
+                        path,
+                    )
                 });
             }
             Err(problem) => problems.push(object.flag(&path, problem)),
@@ -63,16 +71,27 @@ pub(crate) fn compile(
     Some((target.id, declared))
 }
 
-fn find_target<'a>(key: Key<'_>, asker: &Object<'_>, index: &Index<'a>) -> Result<&'a Object<'a>, Problem> {
-    let defaulted = Key { namespace: key.namespace.or(index.namespace(asker.id)), ..key };
-    let found =
-        [defaulted, key].into_iter().map(|key| index.find(key, asker)).find(|found| *found != Lookup::Absent);
+fn find_target<'a>(
+    key: Key<'_>,
+    asker: &Object<'_>,
+    index: &Index<'a>,
+) -> Result<&'a Object<'a>, Problem> {
+    let defaulted = Key {
+        namespace: key.namespace.or(index.namespace(asker.id)),
+        ..key
+    };
+    let found = [defaulted, key]
+        .into_iter()
+        .map(|key| index.find(key, asker))
+        .find(|found| *found != Lookup::Absent);
     match found {
         Some(Lookup::One(id)) => Ok(&index.objects[id]),
         Some(several) => Err(index.ambiguity(&format!("the target {defaulted}"), several.ids())),
         None => {
-            let message =
-                format!("the target {defaulted} is not in the input ({})", index.nearest_advice(defaulted));
+            let message = format!(
+                "the target {defaulted} is not in the input ({})",
+                index.nearest_advice(defaulted)
+            );
             Err(problem(
                 Code::TargetNotFound,
                 message,

@@ -37,32 +37,41 @@ pub(crate) fn of_mutations(lines: &[Line], value: &Json, index: &Index<'_>, verd
         let source = find_source(line.entry.source_ref.key(), "the source", index)
             .map_err(|problem| problems.push(problem))
             .ok();
-        verdict.edges.extend(source.map(|source| Edge { to: source.id, why: "reads a field of" }));
+        verdict.edges.extend(source.map(|source| Edge {
+            to: source.id,
+            why: "reads a field of",
+        }));
         problems.extend(check_source_path(&line.entry, source, index).err());
         match check_target(&line.entry, value) {
             Ok(field) => {
-                problems.extend(
-                    filled.iter().find_map(|(other_field, other)| {
-                        conflict((&field, &line.entry), (other_field, other))
-                    }),
-                );
+                problems.extend(filled.iter().find_map(|(other_field, other)| {
+                    conflict((&field, &line.entry), (other_field, other))
+                }));
                 filled.push((field, &line.entry));
             }
             Err(problem) => problems.push(problem),
         }
-        verdict.problems.extend(problems.into_iter().map(|problem| line.blame.flag(index, problem)));
+        verdict.problems.extend(
+            problems
+                .into_iter()
+                .map(|problem| line.blame.flag(index, problem)),
+        );
     }
 }
 
 pub(crate) fn of_dependencies(object: &Object<'_>, index: &Index<'_>, verdict: &mut Verdict) {
-    let Some(text) = object.annotation(DEPENDS_ON) else { return };
+    let Some(text) = object.annotation(DEPENDS_ON) else {
+        return;
+    };
     let mut seen = rustc_hash::FxHashSet::default();
     for item in text.split(',').map(str::trim) {
         let found = match Key::parse(item).filter(|key| !key.name.contains('/')) {
             Some(key) if seen.insert(key) => find_source(key, "the dependency", index),
-            Some(key) => {
-                Err(problem(Code::InvalidMutation, format!("`depends-on` names {key} twice"), "remove one"))
-            }
+            Some(key) => Err(problem(
+                Code::InvalidMutation,
+                format!("`depends-on` names {key} twice"),
+                "remove one",
+            )),
             None => {
                 let message = format!("`depends-on` has the malformed entry `{}`", clip(item));
                 Err(problem(
@@ -73,40 +82,66 @@ pub(crate) fn of_dependencies(object: &Object<'_>, index: &Index<'_>, verdict: &
             }
         };
         match found {
-            Ok(dependency) => verdict.edges.push(Edge { to: dependency.id, why: "depends on" }),
-            Err(problem) => verdict.problems.push(object.flag(&FieldPath::annotation(DEPENDS_ON), problem)),
+            Ok(dependency) => verdict.edges.push(Edge {
+                to: dependency.id,
+                why: "depends on",
+            }),
+            Err(problem) => verdict
+                .problems
+                .push(object.flag(&FieldPath::annotation(DEPENDS_ON), problem)),
         }
     }
 }
 
 /// The applier refuses the whole package for one source that is not among the objects it applies.
 fn find_source<'a>(key: Key<'_>, role: &str, index: &Index<'a>) -> Result<&'a Object<'a>, Problem> {
-    let refusal =
-        |why: &str, help: &str| Err(problem(Code::InvalidSource, format!("{role} {key} {why}"), help));
+    let refusal = |why: &str, help: &str| {
+        Err(problem(
+            Code::InvalidSource,
+            format!("{role} {key} {why}"),
+            help,
+        ))
+    };
     if key.kind.group == "core" {
-        return refusal("says `group: core`, which the applier does not know", "leave the group empty");
+        return refusal(
+            "says `group: core`, which the applier does not know",
+            "leave the group empty",
+        );
     }
     let copies = index.find_unrenamed(key);
-    let found =
-        copies.ids().iter().map(|&id| &index.objects[id]).min_by_key(|object| object.is_local_config());
-    let has_namespaces = || index.of_kind(key.kind).take(16).any(|object| object.namespace.is_some());
+    let found = copies
+        .ids()
+        .iter()
+        .map(|&id| &index.objects[id])
+        .min_by_key(|object| object.is_local_config());
+    let has_namespaces = || {
+        index
+            .of_kind(key.kind)
+            .take(16)
+            .any(|object| object.namespace.is_some())
+    };
     match (index.kinds.scope(key.kind), key.namespace, found) {
-        (Some(Scope::Cluster), Some(_), _) => {
-            refusal("is cluster-scoped, but names a namespace", "remove the namespace")
-        }
+        (Some(Scope::Cluster), Some(_), _) => refusal(
+            "is cluster-scoped, but names a namespace",
+            "remove the namespace",
+        ),
         (scope, None, _)
             if scope == Some(Scope::Namespaced)
                 || (scope.is_none() && found.is_none() && has_namespaces()) =>
         {
-            refusal("names no namespace, and the applier does not default it", "add the namespace")
+            refusal(
+                "names no namespace, and the applier does not default it",
+                "add the namespace",
+            )
         }
         (_, _, Some(object)) if object.is_local_config() => refusal(
             "is local-config, so it is never applied",
             "remove that annotation from it, or copy the value another way",
         ),
         (None, None, Some(_)) => {
-            let message =
-                format!("{role} {key} names no namespace, which is right only if its kind is cluster-scoped");
+            let message = format!(
+                "{role} {key} names no namespace, which is right only if its kind is cluster-scoped"
+            );
             Err(problem(
                 Code::UnknownScope,
                 message,
@@ -115,7 +150,10 @@ fn find_source<'a>(key: Key<'_>, role: &str, index: &Index<'a>) -> Result<&'a Ob
         }
         (_, _, Some(object)) => Ok(object),
         (_, _, None) => {
-            let message = format!("{role} {key} is not in the input ({})", index.nearest_advice(key));
+            let message = format!(
+                "{role} {key} is not in the input ({})",
+                index.nearest_advice(key)
+            );
             Err(problem(
                 Code::SourceNotFound,
                 message,
@@ -128,23 +166,38 @@ fn find_source<'a>(key: Key<'_>, role: &str, index: &Index<'a>) -> Result<&'a Ob
 fn parse(what: &str, path: &str) -> Result<Query, Problem> {
     let query = Query::parse(path).and_then(|query| query.check_for_applier().map(|()| query));
     query.map_err(|why| {
-        problem(Code::InvalidPath, format!("the applier cannot read the `{what}` `{}`", clip(path)), why)
+        problem(
+            Code::InvalidPath,
+            format!("the applier cannot read the `{what}` `{}`", clip(path)),
+            why,
+        )
     })
 }
 
-fn check_source_path(entry: &Entry, source: Option<&Object<'_>>, index: &Index<'_>) -> Result<(), Problem> {
-    let (query, key) = (parse("sourcePath", &entry.source_path)?, entry.source_ref.key());
+fn check_source_path(
+    entry: &Entry,
+    source: Option<&Object<'_>>,
+    index: &Index<'_>,
+) -> Result<(), Problem> {
+    let (query, key) = (
+        parse("sourcePath", &entry.source_path)?,
+        entry.source_ref.key(),
+    );
     let crd = index.kinds.crd(key.kind);
     crd.map(|crd| crd.check(&query)).transpose()?;
     if query.starts_with_key("status") {
-        let is_built_in = crate::resource::is_built_in(key.kind) && AWAITED_KINDS.contains(&key.kind.kind);
+        let is_built_in =
+            crate::resource::is_built_in(key.kind) && AWAITED_KINDS.contains(&key.kind.kind);
         if is_built_in
             || key.kind.group.ends_with(".cnrm.cloud.google.com")
             || crd.is_some_and(|crd| crd.starts_unready())
         {
             return Ok(());
         }
-        let message = format!("kpt will not wait for `{}` of {key}", clip(&entry.source_path));
+        let message = format!(
+            "kpt will not wait for `{}` of {key}",
+            clip(&entry.source_path)
+        );
         return Err(problem(
             Code::StatusNotAwaited,
             message,
@@ -157,9 +210,15 @@ fn check_source_path(entry: &Entry, source: Option<&Object<'_>>, index: &Index<'
         .and_then(|source| Some(query.select(&source.node.to_json()).ok()?.len()));
     match count {
         Some(count @ 2..) => {
-            let message =
-                format!("the `sourcePath` `{}` matches {count} fields of {key}", clip(&entry.source_path));
-            Err(problem(Code::InvalidPath, message, "make it match exactly one"))
+            let message = format!(
+                "the `sourcePath` `{}` matches {count} fields of {key}",
+                clip(&entry.source_path)
+            );
+            Err(problem(
+                Code::InvalidPath,
+                message,
+                "make it match exactly one",
+            ))
         }
         _ => Ok(()),
     }
@@ -168,13 +227,15 @@ fn check_source_path(entry: &Entry, source: Option<&Object<'_>>, index: &Index<'
 /// The one field that the entry fills.
 fn check_target(entry: &Entry, value: &Json) -> Result<FieldPath, Problem> {
     let shown = clip(&entry.target_path);
-    let mut found = parse("targetPath", &entry.target_path)?.select(value).map_err(|why| {
-        problem(
-            Code::UncheckedPath,
-            format!("the `targetPath` `{shown}` was not checked: {why}"),
-            "use keys, indices and simple filters",
-        )
-    })?;
+    let mut found = parse("targetPath", &entry.target_path)?
+        .select(value)
+        .map_err(|why| {
+            problem(
+                Code::UncheckedPath,
+                format!("the `targetPath` `{shown}` was not checked: {why}"),
+                "use keys, indices and simple filters",
+            )
+        })?;
     let count = found.len();
     let Some((field, target)) = found.pop().filter(|_| count == 1) else {
         let help = if count == 0 {
@@ -217,9 +278,10 @@ fn conflict(
             (message, "close each token, as in `${ref1}` and `${ref10}`")
         }
         (Some(a), Some(b)) if a != b => return None,
-        _ => {
-            (format!("two entries would overwrite `{field}`"), "remove one, or give each a token of its own")
-        }
+        _ => (
+            format!("two entries would overwrite `{field}`"),
+            "remove one, or give each a token of its own",
+        ),
     };
     Some(problem(Code::MutationConflict, message, help))
 }

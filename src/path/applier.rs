@@ -6,8 +6,8 @@ use crate::diagnostic::clip;
 
 /// Longer ones first.
 const OPERATORS: &[&str] = &[
-    "**", "<<", ">>", "&^", "==", "!=", "<=", ">=", "=~", "&&", "||", "*", "/", "%", "&", "+", "-", "|", "^",
-    "<", ">",
+    "**", "<<", ">>", "&^", "==", "!=", "<=", ">=", "=~", "&&", "||", "*", "/", "%", "&", "+", "-",
+    "|", "^", "<", ">",
 ];
 const CONSTANTS: &[&str] = &["true", "false", "null", "e", "pi"];
 /// RFC 9535 has these, and the applier does not.
@@ -31,9 +31,15 @@ fn check(expression: &str) -> Result<(), String> {
         if rest.is_empty() {
             return Ok(());
         }
-        let operator = OPERATORS.iter().find_map(|operator| rest.strip_prefix(operator));
-        rest = operator
-            .ok_or_else(|| format!("an operator such as `==` or `&&` must come before `{}`", clip(rest)))?;
+        let operator = OPERATORS
+            .iter()
+            .find_map(|operator| rest.strip_prefix(operator));
+        rest = operator.ok_or_else(|| {
+            format!(
+                "an operator such as `==` or `&&` must come before `{}`",
+                clip(rest)
+            )
+        })?;
     }
 }
 
@@ -44,16 +50,25 @@ fn after_operand(text: &str) -> Result<&str, String> {
         let (name, rest) = text.split_at(text.len() - word.len());
         match text.chars().next() {
             Some('@' | '$') => return after_path(&text[1..]),
-            Some('\'' | '"') => return Ok(unquoted(text).next().map_or("", |(end, _)| &text[end..])),
+            Some('\'' | '"') => {
+                return Ok(unquoted(text).next().map_or("", |(end, _)| &text[end..]));
+            }
             Some('-') if text[1..].starts_with(|c: char| c.is_ascii_digit()) => text = &text[1..],
             _ if name.parse::<f64>().is_ok() || CONSTANTS.contains(&name) => return Ok(rest),
             _ if RFC_FUNCTIONS.contains(&name) => {
-                return Err(format!("it has no function `{name}`; compare with `==` or `=~`"));
+                return Err(format!(
+                    "it has no function `{name}`; compare with `==` or `=~`"
+                ));
             }
-            _ if !name.is_empty() && rest.starts_with('(') => text = rest.trim_start_matches([' ', '(']),
+            _ if !name.is_empty() && rest.starts_with('(') => {
+                text = rest.trim_start_matches([' ', '('])
+            }
             _ => {
                 let advice = "write `@.field`, `@['dash-key']`, a number or a quoted string";
-                return Err(format!("`{}` does not start with an operand; {advice}", clip(text)));
+                return Err(format!(
+                    "`{}` does not start with an operand; {advice}",
+                    clip(text)
+                ));
             }
         }
     }

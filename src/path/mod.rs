@@ -37,7 +37,11 @@ pub(crate) struct FieldPath(pub(crate) Vec<Segment>);
 
 impl FieldPath {
     pub(crate) fn of(keys: &[&'static str]) -> Self {
-        Self(keys.iter().map(|key| Segment::Key(Cow::Borrowed(key))).collect())
+        Self(
+            keys.iter()
+                .map(|key| Segment::Key(Cow::Borrowed(key)))
+                .collect(),
+        )
     }
 
     pub(crate) fn annotation(key: &'static str) -> Self {
@@ -73,12 +77,16 @@ impl FieldPath {
     }
 
     pub(crate) fn get<'j>(&self, root: &'j Json) -> Option<&'j Json> {
-        self.0.iter().try_fold(root, |value, segment| segment.of(value))
+        self.0
+            .iter()
+            .try_fold(root, |value, segment| segment.of(value))
     }
 
     /// Sets or removes the field. Setting creates the maps on the way to it.
     pub(crate) fn put(&self, root: &mut Json, value: Option<Json>) {
-        let Some((last, parents)) = self.0.split_last() else { return };
+        let Some((last, parents)) = self.0.split_last() else {
+            return;
+        };
         let mut parent = root;
         for segment in parents {
             let next = match segment {
@@ -96,7 +104,9 @@ impl FieldPath {
                 as_map(parent).map(|map| map.insert(key.to_string(), value));
             }
             (Segment::Key(key), None) => {
-                parent.as_object_mut().map(|map| map.shift_remove(key.as_ref()));
+                parent
+                    .as_object_mut()
+                    .map(|map| map.shift_remove(key.as_ref()));
             }
             (Segment::Index(index), value) => {
                 if let (Some(item), Some(value)) = (parent.get_mut(index), value) {
@@ -109,7 +119,9 @@ impl FieldPath {
     /// The path as people write it in prose: `spec.steps[1].ref`.
     pub(crate) fn dotted(&self) -> String {
         let text = self.to_string();
-        text.trim_start_matches('$').trim_start_matches('.').to_owned()
+        text.trim_start_matches('$')
+            .trim_start_matches('.')
+            .to_owned()
     }
 }
 
@@ -132,7 +144,9 @@ impl fmt::Display for FieldPath {
 
 fn write_key(f: &mut fmt::Formatter<'_>, key: &str) -> fmt::Result {
     let is_word = key.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-        && key.bytes().all(|b| b.is_ascii_alphanumeric() || matches!(b, b'_' | b'-'));
+        && key
+            .bytes()
+            .all(|b| b.is_ascii_alphanumeric() || matches!(b, b'_' | b'-'));
     if is_word {
         write!(f, ".{key}")
     } else if key.contains(|c: char| matches!(c, '\'' | '\\') || c.is_control()) {
@@ -152,8 +166,10 @@ impl TryFrom<String> for FieldPath {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
-        let field =
-            Query::parse(&text).ok().and_then(|query| query.as_field()).filter(|field| !field.0.is_empty());
+        let field = Query::parse(&text)
+            .ok()
+            .and_then(|query| query.as_field())
+            .filter(|field| !field.0.is_empty());
         field.ok_or_else(|| format!("`{text}` is not the path of a field"))
     }
 }

@@ -77,10 +77,14 @@ impl From<&FieldPath> for Query {
 
 fn parse(text: &str, lenient: bool) -> Result<Query, String> {
     if text.len() > MAX_PATH_BYTES {
-        return Err(format!("it is longer than the limit of {MAX_PATH_BYTES} bytes"));
+        return Err(format!(
+            "it is longer than the limit of {MAX_PATH_BYTES} bytes"
+        ));
     }
     // The applier takes `@` for the root too.
-    let mut rest = text.strip_prefix(['$', '@']).ok_or("it must start with `$`, as in `$.spec.host`")?;
+    let mut rest = text
+        .strip_prefix(['$', '@'])
+        .ok_or("it must start with `$`, as in `$.spec.host`")?;
     let mut steps = Vec::new();
     while !rest.is_empty() {
         if rest.starts_with('[') {
@@ -89,7 +93,9 @@ fn parse(text: &str, lenient: bool) -> Result<Query, String> {
             rest = &rest[end + 1..];
             continue;
         }
-        rest = rest.strip_prefix('.').ok_or_else(|| format!("`.` or `[` must come before `{rest}`"))?;
+        rest = rest
+            .strip_prefix('.')
+            .ok_or_else(|| format!("`.` or `[` must come before `{rest}`"))?;
         if let Some(after) = rest.strip_prefix('.') {
             steps.push(Step::Descend);
             rest = after;
@@ -132,7 +138,9 @@ pub(super) fn closing_bracket(text: &str) -> Result<usize, String> {
     for (offset, c) in unquoted(text) {
         match c {
             '[' | '(' if open.len() == MAX_PATH_NESTING => {
-                return Err(format!("its brackets nest deeper than the limit of {MAX_PATH_NESTING}"));
+                return Err(format!(
+                    "its brackets nest deeper than the limit of {MAX_PATH_NESTING}"
+                ));
             }
             '[' => open.push(']'),
             '(' => open.push(')'),
@@ -161,12 +169,19 @@ pub(super) fn bracketed(inner: &str, lenient: bool) -> Result<Step, String> {
         Ok(Step::Wildcard)
     } else if let Ok(index) = inner.parse() {
         Ok(Step::Index(index))
-    } else if let Some((key, value)) = inner.split_once('=').filter(|_| !inner.starts_with(['\'', '"'])) {
-        Err(format!("`[{inner}]` is kustomize's syntax; write `[?(@.{key}==\"{value}\")]`"))
+    } else if let Some((key, value)) = inner
+        .split_once('=')
+        .filter(|_| !inner.starts_with(['\'', '"']))
+    {
+        Err(format!(
+            "`[{inner}]` is kustomize's syntax; write `[?(@.{key}==\"{value}\")]`"
+        ))
     } else if unquoted(inner).any(|(_, c)| c == ',' || c == ':') {
         Ok(Step::Selector(inner.to_owned()))
     } else if inner.starts_with(['\'', '"']) {
-        quoted_key(inner).map(Step::Key).ok_or_else(|| format!("`{inner}` is not a quoted key"))
+        quoted_key(inner)
+            .map(Step::Key)
+            .ok_or_else(|| format!("`{inner}` is not a quoted key"))
     } else if inner.is_empty() || inner.trim() != inner {
         Err(format!("`[{inner}]` is empty, or has spaces"))
     } else {
@@ -189,7 +204,10 @@ fn parenthesised(text: &str) -> Option<&str> {
 }
 
 fn quoted_key(text: &str) -> Option<String> {
-    match text.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
+    match text
+        .strip_prefix('\'')
+        .and_then(|rest| rest.strip_suffix('\''))
+    {
         Some(inner) => {
             let inner = inner.replace("\\'", "'").replace('"', "\\\"");
             serde_json::from_str(&format!("\"{inner}\"")).ok()
@@ -204,7 +222,11 @@ impl fmt::Display for Query {
         let mut after_descend = false;
         for step in &self.0 {
             let text = step.to_string();
-            let text = if after_descend { text.trim_start_matches('.') } else { &text };
+            let text = if after_descend {
+                text.trim_start_matches('.')
+            } else {
+                &text
+            };
             f.write_str(text)?;
             after_descend = *step == Step::Descend;
         }
@@ -236,7 +258,10 @@ mod tests {
             ("$.a[0].b[-1]", "$.a[0].b[-1]"),
             ("$.dash-key.0", "$.dash-key['0']"),
             ("$[\"a.b/c\"]['d']", "$['a.b/c'].d"),
-            ("$.a[?(@.n=='x]' && @.m==1)].b", "$.a[?(@.n=='x]' && @.m==1)].b"),
+            (
+                "$.a[?(@.n=='x]' && @.m==1)].b",
+                "$.a[?(@.n=='x]' && @.m==1)].b",
+            ),
             ("$..a.*", "$..a[*]"),
             ("$['it\\'s']", "$[\"it's\"]"),
         ] {
@@ -248,9 +273,22 @@ mod tests {
 
     #[test]
     fn what_the_applier_refuses_is_refused() {
-        for text in ["", ".a", "{.a}", "$.a\\.b", "$.a[name=x]", "$.a[?@.n==1]", "$.a[", "$.a[]", "$a"] {
+        for text in [
+            "",
+            ".a",
+            "{.a}",
+            "$.a\\.b",
+            "$.a[name=x]",
+            "$.a[?@.n==1]",
+            "$.a[",
+            "$.a[]",
+            "$a",
+        ] {
             assert!(Query::parse(text).is_err(), "{text}");
         }
-        assert_eq!(Query::parse_lenient("$.a[?@.n==1]").unwrap().to_string(), "$.a[?(@.n==1)]");
+        assert_eq!(
+            Query::parse_lenient("$.a[?@.n==1]").unwrap().to_string(),
+            "$.a[?(@.n==1)]"
+        );
     }
 }

@@ -12,8 +12,15 @@ use crate::limits::MAX_PATH_MATCHES;
 
 fn children(value: &Json) -> Vec<(Segment, &Json)> {
     match value {
-        Json::Array(items) => items.iter().enumerate().map(|(i, item)| (Segment::Index(i), item)).collect(),
-        Json::Object(map) => map.iter().map(|(key, item)| (Segment::key(key), item)).collect(),
+        Json::Array(items) => items
+            .iter()
+            .enumerate()
+            .map(|(i, item)| (Segment::Index(i), item))
+            .collect(),
+        Json::Object(map) => map
+            .iter()
+            .map(|(key, item)| (Segment::key(key), item))
+            .collect(),
         _ => Vec::new(),
     }
 }
@@ -22,9 +29,10 @@ impl Step {
     /// The one child that a key or an index names, whether or not it exists.
     pub(crate) fn names(&self, value: Option<&Json>) -> Option<Segment> {
         match (self, value) {
-            (Self::Key(key), Some(Json::Array(_))) => {
-                Some(key.parse().map_or_else(|_| Segment::key(key), Segment::Index))
-            }
+            (Self::Key(key), Some(Json::Array(_))) => Some(
+                key.parse()
+                    .map_or_else(|_| Segment::key(key), Segment::Index),
+            ),
             (Self::Key(key), _) => Some(Segment::key(key)),
             (Self::Index(index), Some(Json::Object(_))) => Some(Segment::key(&index.to_string())),
             (Self::Index(index), _) => {
@@ -45,48 +53,72 @@ impl Step {
         found: &mut Vec<(FieldPath, &'j Json)>,
     ) -> Result<(), String> {
         if found.len() > MAX_PATH_MATCHES {
-            return Err(format!("it visits more than the limit of {MAX_PATH_MATCHES} fields"));
+            return Err(format!(
+                "it visits more than the limit of {MAX_PATH_MATCHES} fields"
+            ));
         }
         let selected = match self {
             Self::Key(_) | Self::Index(_) => {
                 let segment = self.names(Some(value));
-                segment.and_then(|segment| Some((segment.clone(), segment.of(value)?))).into_iter().collect()
+                segment
+                    .and_then(|segment| Some((segment.clone(), segment.of(value)?)))
+                    .into_iter()
+                    .collect()
             }
             Self::Wildcard => children(value),
             Self::Descend => {
                 found.push((path.clone(), value));
                 return children(value)
                     .into_iter()
-                    .try_for_each(|(segment, child)| self.select(&path.child(segment), child, found));
+                    .try_for_each(|(segment, child)| {
+                        self.select(&path.child(segment), child, found)
+                    });
             }
             Self::Selector(selector) => by_rfc(&format!("$[{selector}]"), value)?,
-            Self::Filter(condition) => by_rfc(&format!("$[?{}]", Condition::parse(condition)?.rfc), value)?,
+            Self::Filter(condition) => {
+                by_rfc(&format!("$[?{}]", Condition::parse(condition)?.rfc), value)?
+            }
             Self::Script(script) => return Err(format!("only the applier evaluates `({script})`")),
         };
-        found.extend(selected.into_iter().map(|(segment, child)| (path.child(segment), child)));
+        found.extend(
+            selected
+                .into_iter()
+                .map(|(segment, child)| (path.child(segment), child)),
+        );
         Ok(())
     }
 
     /// What a filter reads of each candidate: for `@.a.b == 1`, the path `a.b`.
     pub(crate) fn reads(&self) -> Vec<FieldPath> {
         match self {
-            Self::Filter(condition) => Condition::parse(condition).map_or_else(|_| Vec::new(), |c| c.reads),
+            Self::Filter(condition) => {
+                Condition::parse(condition).map_or_else(|_| Vec::new(), |c| c.reads)
+            }
             _ => Vec::new(),
         }
     }
 }
 
 fn by_rfc<'j>(query: &str, value: &'j Json) -> Result<Vec<(Segment, &'j Json)>, String> {
-    let unreadable =
-        |_| format!("`{}` is not a filter, slice or union that can be evaluated offline", &query[1..]);
+    let unreadable = |_| {
+        format!(
+            "`{}` is not a filter, slice or union that can be evaluated offline",
+            &query[1..]
+        )
+    };
     let parsed = parse_json_path(query).map_err(unreadable)?;
     let matches = js_path_process(&parsed, value).map_err(unreadable)?;
     // Addresses identify the matches exactly; the crate's path strings would have to be unescaped.
-    let by_address: FxHashMap<*const Json, Segment> =
-        children(value).into_iter().map(|(segment, child)| (std::ptr::from_ref(child), segment)).collect();
-    let located = matches
+    let by_address: FxHashMap<*const Json, Segment> = children(value)
         .into_iter()
-        .filter_map(|found| Some((by_address.get(&std::ptr::from_ref(found.val))?.clone(), found.val)));
+        .map(|(segment, child)| (std::ptr::from_ref(child), segment))
+        .collect();
+    let located = matches.into_iter().filter_map(|found| {
+        Some((
+            by_address.get(&std::ptr::from_ref(found.val))?.clone(),
+            found.val,
+        ))
+    });
     Ok(located.collect())
 }
 
@@ -98,7 +130,10 @@ struct Condition {
 
 impl Condition {
     fn parse(text: &str) -> Result<Self, String> {
-        let mut condition = Self { rfc: String::new(), reads: Vec::new() };
+        let mut condition = Self {
+            rfc: String::new(),
+            reads: Vec::new(),
+        };
         let mut copied = 0;
         for (offset, c) in unquoted(text) {
             if offset < copied {
@@ -107,7 +142,8 @@ impl Condition {
             // Each of these can make the work grow faster than the data.
             if matches!(c, '$' | '?') || text[offset..].starts_with("..") {
                 return Err(
-                    "a filter may read only fields of `@`, with no `$`, `..` or inner filter".to_owned()
+                    "a filter may read only fields of `@`, with no `$`, `..` or inner filter"
+                        .to_owned(),
                 );
             }
             if c == '@' {
@@ -116,7 +152,11 @@ impl Condition {
             }
         }
         condition.rfc.push_str(&text[copied..]);
-        if RFC_FUNCTIONS.iter().any(|name| text.contains(&format!("{name}("))) && text.contains('{') {
+        if RFC_FUNCTIONS
+            .iter()
+            .any(|name| text.contains(&format!("{name}(")))
+            && text.contains('{')
+        {
             return Err("a regular expression in a filter may not repeat with `{n}`".to_owned());
         }
         Ok(condition)
@@ -129,12 +169,14 @@ impl Condition {
         loop {
             let step = if let Some(after) = rest.strip_prefix('.') {
                 let is_name = |c: char| c.is_alphanumeric() || c == '_' || c == '-';
-                let (name, after) = after.split_at(after.find(|c| !is_name(c)).unwrap_or(after.len()));
+                let (name, after) =
+                    after.split_at(after.find(|c| !is_name(c)).unwrap_or(after.len()));
                 if name.is_empty() {
                     break;
                 }
                 rest = after;
-                name.parse().map_or_else(|_| Step::Key(name.to_owned()), Step::Index)
+                name.parse()
+                    .map_or_else(|_| Step::Key(name.to_owned()), Step::Index)
             } else if rest.starts_with('[') {
                 let end = closing_bracket(rest)?;
                 match bracketed(&rest[1..end], true)? {
@@ -148,7 +190,9 @@ impl Condition {
                 break;
             };
             match &step {
-                Step::Key(key) if !key.contains(['\'', '\\']) => self.rfc.push_str(&format!("['{key}']")),
+                Step::Key(key) if !key.contains(['\'', '\\']) => {
+                    self.rfc.push_str(&format!("['{key}']"))
+                }
                 _ => self.rfc.push_str(&step.to_string()),
             }
             read.0.extend(step.names(None));
@@ -220,10 +264,14 @@ mod tests {
 
     #[test]
     fn matches_come_with_concrete_paths() {
-        let root = json!({"a": [{"dash-key": "x", "n": 1}, {"dash-key": "y", "n": 1}], "b.c": {"n": 2}});
+        let root =
+            json!({"a": [{"dash-key": "x", "n": 1}, {"dash-key": "y", "n": 1}], "b.c": {"n": 2}});
         assert_eq!(paths("$.a[-1].n", &root), ["$.a[1].n"]);
         assert_eq!(paths("$.a.0.n", &root), ["$.a[0].n"]);
-        assert_eq!(paths("$.a[?(@.dash-key=='y' && @.n==1)].n", &root), ["$.a[1].n"]);
+        assert_eq!(
+            paths("$.a[?(@.dash-key=='y' && @.n==1)].n", &root),
+            ["$.a[1].n"]
+        );
         assert_eq!(paths("$.a[0:1]", &root), ["$.a[0]"]);
         assert_eq!(paths("$..n", &root), ["$.a[0].n", "$.a[1].n", "$['b.c'].n"]);
         assert_eq!(paths("$.a[-3]", &root), [""; 0]);

@@ -33,10 +33,17 @@ impl Change<'_> {
         if mutations.is_none() && edits.is_empty() && self.new_record == *self.old_record {
             return Ok(());
         }
-        if object.annotations().is_some_and(|node| !node.is_map() && !node.is_null()) {
+        if object
+            .annotations()
+            .is_some_and(|node| !node.is_map() && !node.is_null())
+        {
             return Err(object.flag(
                 &annotations_path(),
-                problem(Code::EditRefused, "`annotations` is not a map", "write it as `key: value` lines"),
+                problem(
+                    Code::EditRefused,
+                    "`annotations` is not a map",
+                    "write it as `key: value` lines",
+                ),
             ));
         }
         if self.new_record.is_empty() {
@@ -68,12 +75,21 @@ impl Change<'_> {
             return None;
         }
         let path = FieldPath::annotation(MUTATIONS);
-        let authors = self.old_record.spellings.get(&path).and_then(|spelling| spelling.value(&path));
-        let authors = authors.as_ref().and_then(Json::as_str).and_then(|text| Annotation::parse(text).ok());
-        Some(match authors.filter(|authors| entries().eq(&authors.entries)) {
-            Some(authors) => Some(authors.text),
-            None => (!self.lines.is_empty()).then(|| self.annotation.with(self.lines)),
-        })
+        let authors = self
+            .old_record
+            .spellings
+            .get(&path)
+            .and_then(|spelling| spelling.value(&path));
+        let authors = authors
+            .as_ref()
+            .and_then(Json::as_str)
+            .and_then(|text| Annotation::parse(text).ok());
+        Some(
+            match authors.filter(|authors| entries().eq(&authors.entries)) {
+                Some(authors) => Some(authors.text),
+                None => (!self.lines.is_empty()).then(|| self.annotation.with(self.lines)),
+            },
+        )
     }
 
     /// Notes in the record how the author wrote the values whose form our edits change.
@@ -84,11 +100,15 @@ impl Change<'_> {
         edits: &[Edit],
     ) {
         let mut paths = Vec::new();
-        if object.annotations().is_some_and(|node| node.entries().is_empty()) {
+        if object
+            .annotations()
+            .is_some_and(|node| node.entries().is_empty())
+        {
             paths.push(annotations_path());
         }
         let old_mutations = object.annotations().and_then(|node| node.get(MUTATIONS));
-        let is_undone_exactly = |node: Node<'_>| node.is_literal_block() && self.annotation.is_block_list();
+        let is_undone_exactly =
+            |node: Node<'_>| node.is_literal_block() && self.annotation.is_block_list();
         if mutations.is_some()
             && self.old_record.mutations.is_empty()
             && old_mutations.is_some_and(|node| !is_undone_exactly(node))
@@ -101,7 +121,10 @@ impl Change<'_> {
             .collect();
         if object.node.has_aliases() {
             let with_record = annotation_edits(object, vec![(RECORD, Some(String::new()))], None);
-            found.splice(0..0, yaml::shared_spellings(object.node, &[edits, &with_record].concat()));
+            found.splice(
+                0..0,
+                yaml::shared_spellings(object.node, &[edits, &with_record].concat()),
+            );
         }
         for (path, spelling) in found {
             self.new_record.spellings.entry(path).or_insert(spelling);
@@ -116,11 +139,17 @@ fn annotation_edits(
     when_empty: Option<Json>,
 ) -> Vec<Edit> {
     let present = object.annotations().map(Node::entries).unwrap_or_default();
-    let is_removed = |name: &str| changes.iter().any(|(key, text)| *key == name && text.is_none());
+    let is_removed = |name: &str| {
+        changes
+            .iter()
+            .any(|(key, text)| *key == name && text.is_none())
+    };
     if changes.is_empty() {
         return Vec::new();
     }
-    if changes.iter().all(|(_, text)| text.is_none()) && present.iter().all(|(name, _)| is_removed(name)) {
+    if changes.iter().all(|(_, text)| text.is_none())
+        && present.iter().all(|(name, _)| is_removed(name))
+    {
         return vec![Edit {
             path: annotations_path(),
             change: when_empty.map_or(yaml::Change::Remove, yaml::Change::Set),
@@ -133,9 +162,15 @@ fn annotation_edits(
         };
         return changes.into_iter().map(edit).collect();
     }
-    let map: Json = changes.into_iter().filter_map(|(key, text)| Some((key, text?))).collect();
+    let map: Json = changes
+        .into_iter()
+        .filter_map(|(key, text)| Some((key, text?)))
+        .collect();
     match object.node.get("metadata").is_some_and(Node::is_map) {
         true => vec![Edit::set(annotations_path(), map)],
-        false => vec![Edit::set(FieldPath::of(&["metadata"]), json!({"annotations": map}))],
+        false => vec![Edit::set(
+            FieldPath::of(&["metadata"]),
+            json!({"annotations": map}),
+        )],
     }
 }

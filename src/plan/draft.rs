@@ -44,7 +44,10 @@ pub(super) fn of_all<'a>(
     let requests = Requests::gather(job, index, problems);
     let drafted = parallel::map(job.objects, |object| {
         let mut problems = Vec::new();
-        (draft(job, object, mapping, index, &requests, &mut problems), problems)
+        (
+            draft(job, object, mapping, index, &requests, &mut problems),
+            problems,
+        )
     });
     drafted
         .into_iter()
@@ -58,7 +61,10 @@ pub(super) fn of_all<'a>(
 impl<'a> Requests<'a> {
     fn gather(job: &Job<'a>, index: &Index<'a>, problems: &mut Vec<Problem>) -> Self {
         let mut requests = Self::default();
-        for objects in job.objects.chunk_by(|a, b| std::ptr::eq(a.source, b.source)) {
+        for objects in job
+            .objects
+            .chunk_by(|a, b| std::ptr::eq(a.source, b.source))
+        {
             for (object, span) in comment::find(objects[0].source, objects, problems) {
                 requests.comments.entry(object).or_default().push(span);
             }
@@ -70,7 +76,11 @@ impl<'a> Requests<'a> {
                 mutation::object::compile(object, index, job.packages, problems)
             {
                 requests.compiled.insert(object.name);
-                requests.declared.entry(target).or_default().extend(declared);
+                requests
+                    .declared
+                    .entry(target)
+                    .or_default()
+                    .extend(declared);
             } else {
                 requests.left_alone.insert(object.name);
             }
@@ -90,15 +100,32 @@ fn draft<'a>(
     let Ok(record) = Record::read(object).map_err(|problem| problems.push(problem)) else {
         return Default::default();
     };
-    let annotation = Annotation::read(object).map_err(|problem| problems.push(problem)).unwrap_or_default();
+    let annotation = Annotation::read(object)
+        .map_err(|problem| problems.push(problem))
+        .unwrap_or_default();
     let destinations = Destination::find(object, Some(mapping), &record.sinks, problems);
     let is_owned_below = job.packages.is_owned_below(object.id);
-    let comments =
-        requests.comments.get(&object.id).filter(|_| !is_owned_below).map_or(&[][..], Vec::as_slice);
-    let comment::Compiled { mut declared, edits } =
-        comment::compile(object, comments, &record.mutations, index, problems);
-    let commented: Vec<String> = declared.iter().map(|declared| declared.entry.target_path.clone()).collect();
-    declared.extend(requests.declared.get(&object.id).into_iter().flatten().cloned());
+    let comments = requests
+        .comments
+        .get(&object.id)
+        .filter(|_| !is_owned_below)
+        .map_or(&[][..], Vec::as_slice);
+    let comment::Compiled {
+        mut declared,
+        edits,
+    } = comment::compile(object, comments, &record.mutations, index, problems);
+    let commented: Vec<String> = declared
+        .iter()
+        .map(|declared| declared.entry.target_path.clone())
+        .collect();
+    declared.extend(
+        requests
+            .declared
+            .get(&object.id)
+            .into_iter()
+            .flatten()
+            .cloned(),
+    );
     if is_owned_below {
         problems.retain(|problem| problem.is_error());
     }
@@ -113,16 +140,28 @@ fn draft<'a>(
     ledger.follow_renames(object, index, problems);
     let is_gone = |entry: &MutationRecord| match &entry.from {
         Reason::Sink => false,
-        Reason::Comment => !is_owned_below && (job.trust.comments || commented.contains(&entry.path)),
+        Reason::Comment => {
+            !is_owned_below && (job.trust.comments || commented.contains(&entry.path))
+        }
         Reason::Object(name) if requests.left_alone.contains(name.as_str()) => false,
         // One further up is out of sight, not gone, when a subdirectory is rendered.
         Reason::Object(name) => {
             requests.compiled.contains(name.as_str())
-                || (job.trust.objects && job.packages.depth(object).unwrap_or_default() >= entry.above)
+                || (job.trust.objects
+                    && job.packages.depth(object).unwrap_or_default() >= entry.above)
         }
     };
     ledger.settle(declared, is_gone);
     let holder = Holder::new(destinations, ledger.overwritten_fields(object));
     let is_broken = problems.iter().any(|problem| problem.is_error());
-    (holder, Some(Box::new(Draft { record, annotation, ledger, edits, is_broken })))
+    (
+        holder,
+        Some(Box::new(Draft {
+            record,
+            annotation,
+            ledger,
+            edits,
+            is_broken,
+        })),
+    )
 }

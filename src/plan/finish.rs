@@ -25,27 +25,44 @@ pub(super) fn finish(
     draft: Draft,
     mut outcomes: Vec<Outcome>,
 ) -> Finished {
-    let Draft { record, annotation, mut ledger, mut edits, is_broken } = draft;
+    let Draft {
+        record,
+        annotation,
+        mut ledger,
+        mut edits,
+        is_broken,
+    } = draft;
     let (index, destinations) = (resolver.index, &resolver.holders[object.id].destinations);
     let is_owned_below = resolver.packages.is_owned_below(object.id);
     let mut written = Written::new(object, destinations, &mut outcomes, &ledger.lines, index);
-    let explained = destinations.iter().zip(&outcomes).filter(|_| resolver.explains && !is_owned_below);
-    let wires =
-        explained.map(|(destination, outcome)| sink::wire(resolver, object, destination, outcome)).collect();
+    let explained = destinations
+        .iter()
+        .zip(&outcomes)
+        .filter(|_| resolver.explains && !is_owned_below);
+    let wires = explained
+        .map(|(destination, outcome)| sink::wire(resolver, object, destination, outcome))
+        .collect();
     let mut problems = written.problems;
     problems.extend(outcomes.into_iter().flat_map(|outcome| outcome.problems));
 
     ledger.settle(written.declared, |entry| entry.from == Reason::Sink);
     edits.append(&mut written.edits);
-    let new_record =
-        Record { sinks: written.sinks, mutations: ledger.records(), spellings: record.spellings.clone() };
+    let new_record = Record {
+        sinks: written.sinks,
+        mutations: ledger.records(),
+        spellings: record.spellings.clone(),
+    };
     let change = annotations::Change {
         old_record: &record,
         new_record,
         annotation: &annotation,
         lines: &ledger.lines,
     };
-    problems.extend(change.write(object, &mut edits, &mut written.spellings).err());
+    problems.extend(
+        change
+            .write(object, &mut edits, &mut written.spellings)
+            .err(),
+    );
 
     let mut verdict = Verdict::default();
     let mut rewrite = None;
@@ -68,7 +85,14 @@ pub(super) fn finish(
         verdict::of_dependencies(object, index, &mut verdict);
     }
     // The subpackage's own run has said these, and knew its mapping.
-    verdict.problems.retain(|problem| !is_owned_below || problem.severity == Severity::Error);
+    verdict
+        .problems
+        .retain(|problem| !is_owned_below || problem.severity == Severity::Error);
     verdict.problems.extend(problems);
-    Finished { object: object.id, verdict, rewrite, wires }
+    Finished {
+        object: object.id,
+        verdict,
+        rewrite,
+        wires,
+    }
 }

@@ -44,7 +44,10 @@ pub(crate) struct Trust {
 
 impl Trust {
     pub(crate) fn all(trusted: bool) -> Self {
-        Self { comments: trusted, objects: trusted }
+        Self {
+            comments: trusted,
+            objects: trusted,
+        }
     }
 }
 
@@ -78,16 +81,30 @@ impl Plan {
 pub(crate) fn plan(job: &Job<'_>) -> Plan {
     let (objects, packages) = (job.objects, job.packages);
     let mut problems = Vec::new();
-    let own_objects = || objects.iter().filter(|object| packages.is_in_root(object.id));
+    let own_objects = || {
+        objects
+            .iter()
+            .filter(|object| packages.is_in_root(object.id))
+    };
     let mapping = Mapping::load(job.layers, own_objects(), objects, &mut problems);
     let default_namespace = mapping.spec.default_namespace.as_deref();
     let index = Index::new(objects, Kinds::new(objects, mapping.scopes()), |object| {
-        packages.own_default_namespace(object.id).or(default_namespace)
+        packages
+            .own_default_namespace(object.id)
+            .or(default_namespace)
     });
     let maps = ConfigMaps::new(&mapping.spec, &index);
     let cluster = Cluster::new(&mapping.spec, &maps);
-    let rules = Rules::compile(&mapping, Domains::new(&cluster, &maps, &index), &mut problems);
-    problems.extend(own_objects().filter(|object| object.kind == KPTFILE).flat_map(kptfile::check_order));
+    let rules = Rules::compile(
+        &mapping,
+        Domains::new(&cluster, &maps, &index),
+        &mut problems,
+    );
+    problems.extend(
+        own_objects()
+            .filter(|object| object.kind == KPTFILE)
+            .flat_map(kptfile::check_order),
+    );
     let about_mapping = problems.len();
 
     let (holders, drafts) = draft::of_all(job, &mapping, &index, &mut problems);
@@ -115,7 +132,8 @@ pub(crate) fn plan(job: &Job<'_>) -> Plan {
         finish::finish(&resolver, object, *draft, outcomes)
     });
 
-    let (mut rewrites, mut wires, mut edges) = (Vec::new(), Vec::new(), vec![Vec::new(); objects.len()]);
+    let (mut rewrites, mut wires, mut edges) =
+        (Vec::new(), Vec::new(), vec![Vec::new(); objects.len()]);
     for finished in finished {
         problems.extend(finished.verdict.problems);
         wires.extend(finished.wires);
@@ -126,9 +144,17 @@ pub(crate) fn plan(job: &Job<'_>) -> Plan {
     let splices = splices::by_source(job.sources, objects, rewrites, &mut problems);
     if mapping.is_broken {
         let later = problems.split_off(about_mapping);
-        problems.extend(later.into_iter().filter(|problem| INDEPENDENT_OF_MAPPING.contains(&problem.code)));
+        problems.extend(
+            later
+                .into_iter()
+                .filter(|problem| INDEPENDENT_OF_MAPPING.contains(&problem.code)),
+        );
         wires.clear();
     }
     mapping.weigh(&mut problems, &index, job.strict);
-    Plan { splices, problems, wires }
+    Plan {
+        splices,
+        problems,
+        wires,
+    }
 }

@@ -17,15 +17,31 @@ pub(crate) fn restore(sources: &[&Source]) -> Plan {
     let follows_renames = objects.iter().all(|object| object.history().is_empty());
     let restored = parallel::map(&objects, |object| {
         let mut problems = Vec::new();
-        let rewrite =
-            object.annotation(RECORD).map(|_| restore_object(object, follows_renames, &mut problems));
-        (rewrite.transpose().map_err(|problem| problems.push(problem)).ok().flatten(), problems)
+        let rewrite = object
+            .annotation(RECORD)
+            .map(|_| restore_object(object, follows_renames, &mut problems));
+        (
+            rewrite
+                .transpose()
+                .map_err(|problem| problems.push(problem))
+                .ok()
+                .flatten(),
+            problems,
+        )
     });
     let (rewrites, problems): (Vec<_>, Vec<_>) = restored.into_iter().unzip();
     let mut problems = problems.concat();
-    let splices =
-        splices::by_source(sources, &objects, rewrites.into_iter().flatten().collect(), &mut problems);
-    Plan { splices, problems, wires: Vec::new() }
+    let splices = splices::by_source(
+        sources,
+        &objects,
+        rewrites.into_iter().flatten().collect(),
+        &mut problems,
+    );
+    Plan {
+        splices,
+        problems,
+        wires: Vec::new(),
+    }
 }
 
 fn restore_object(
@@ -42,15 +58,20 @@ fn restore_object(
         problems.extend(written.problems);
     }
     for mutation in &record.mutations {
-        let (Ok(path), Some(spelling)) = (FieldPath::try_from(mutation.path.clone()), &mutation.was) else {
+        let (Ok(path), Some(spelling)) =
+            (FieldPath::try_from(mutation.path.clone()), &mutation.was)
+        else {
             continue;
         };
         // A value that the author has changed since is theirs.
         let is_ours = |text: &str| text.contains(mutation.token.as_deref().unwrap_or("${ref"));
-        if let Some(value) = spelling
-            .value(&path)
-            .filter(|_| object.node.at(&path).and_then(yaml::Node::as_str).is_some_and(is_ours))
-        {
+        if let Some(value) = spelling.value(&path).filter(|_| {
+            object
+                .node
+                .at(&path)
+                .and_then(yaml::Node::as_str)
+                .is_some_and(is_ours)
+        }) {
             spellings.push((path.clone(), spelling.clone()));
             edits.push(Edit::set(path, value));
         }
@@ -65,8 +86,9 @@ fn restore_object(
     };
     change.write(object, &mut edits, &mut spellings)?;
     // In a List, an anchor or alias that comes back may reach into another object.
-    let has_shared_text =
-        object.annotation(RECORD).is_some_and(|text| text.contains('*') || text.contains(" &"));
+    let has_shared_text = object
+        .annotation(RECORD)
+        .is_some_and(|text| text.contains('*') || text.contains(" &"));
     if has_shared_text && object.document().id() != object.node.id() {
         return Ok(Rewrite::with_others(object, edits, spellings));
     }

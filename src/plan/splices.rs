@@ -23,7 +23,11 @@ fn refusal(object: &Object<'_>, span: Range<usize>) -> Problem {
     object.flag_at(
         &FieldPath::default(),
         span,
-        problem(Code::EditRefused, message, "write the value out in plain `key: value` form"),
+        problem(
+            Code::EditRefused,
+            message,
+            "write the value out in plain `key: value` form",
+        ),
     )
 }
 
@@ -40,22 +44,32 @@ impl Rewrite {
             .into_iter()
             .flatten()
             .filter(|(key, _)| !is_host_annotation(key));
-        let bytes: usize = annotations.map(|(key, text)| key.len() + text.as_str().map_or(0, str::len)).sum();
+        let bytes: usize = annotations
+            .map(|(key, text)| key.len() + text.as_str().map_or(0, str::len))
+            .sum();
         if bytes > MAX_ANNOTATION_BYTES {
             let message = format!(
                 "the annotations would take {bytes} bytes, and Kubernetes' limit is {} KiB",
                 MAX_ANNOTATION_BYTES >> 10
             );
-            let too_large =
-                problem(Code::AnnotationsTooLarge, message, "split the object, or shorten its annotations");
+            let too_large = problem(
+                Code::AnnotationsTooLarge,
+                message,
+                "split the object, or shorten its annotations",
+            );
             return Err(object.flag(&FieldPath::of(&["metadata", "annotations"]), too_large));
         }
         if !object.node.is_self_contained() {
             return Ok(Self::with_others(object, edits, spellings));
         }
-        let splices =
-            yaml::rewrite(object.node, &edits, &spellings, value).map_err(|span| refusal(object, span))?;
-        Ok(Self { object: object.id, splices, edits: Vec::new(), spellings: Vec::new() })
+        let splices = yaml::rewrite(object.node, &edits, &spellings, value)
+            .map_err(|span| refusal(object, span))?;
+        Ok(Self {
+            object: object.id,
+            splices,
+            edits: Vec::new(),
+            spellings: Vec::new(),
+        })
     }
 
     /// For an object that shares nodes with others of its document, or is about to.
@@ -64,7 +78,12 @@ impl Rewrite {
         edits: Vec<Edit>,
         spellings: Vec<(FieldPath, Spelling)>,
     ) -> Self {
-        Self { object: object.id, splices: Vec::new(), edits, spellings }
+        Self {
+            object: object.id,
+            splices: Vec::new(),
+            edits,
+            spellings,
+        }
     }
 }
 
@@ -82,11 +101,16 @@ pub(super) fn by_source(
             rewrites.next_if(|rewrite| std::ptr::eq(objects[rewrite.object].source, *source))
         {
             splices.append(&mut rewrite.splices);
-            entangled.extend((!rewrite.edits.is_empty()).then(|| (&objects[rewrite.object], rewrite)));
+            entangled
+                .extend((!rewrite.edits.is_empty()).then(|| (&objects[rewrite.object], rewrite)));
         }
-        for rewrites in entangled.chunk_by(|(a, _), (b, _)| a.document().id() == b.document().id()) {
-            splices
-                .extend(in_document(rewrites).map_err(|problem| problems.push(problem)).unwrap_or_default());
+        for rewrites in entangled.chunk_by(|(a, _), (b, _)| a.document().id() == b.document().id())
+        {
+            splices.extend(
+                in_document(rewrites)
+                    .map_err(|problem| problems.push(problem))
+                    .unwrap_or_default(),
+            );
         }
         splices
     });
@@ -97,15 +121,19 @@ fn in_document(rewrites: &[(&Object<'_>, Rewrite)]) -> Result<Vec<Splice>, Probl
     let (first, document) = (rewrites[0].0, rewrites[0].0.document());
     let (mut edits, mut spellings) = (Vec::new(), Vec::new());
     for (object, rewrite) in rewrites {
-        let place = document.path_to(object.node).ok_or_else(|| refusal(object, object.node.span()))?;
-        edits.extend(
+        let place = document
+            .path_to(object.node)
+            .ok_or_else(|| refusal(object, object.node.span()))?;
+        edits.extend(rewrite.edits.iter().map(|edit| Edit {
+            path: place.join(&edit.path.0),
+            change: edit.change.clone(),
+        }));
+        spellings.extend(
             rewrite
-                .edits
+                .spellings
                 .iter()
-                .map(|edit| Edit { path: place.join(&edit.path.0), change: edit.change.clone() }),
+                .map(|(path, spelling)| (place.join(&path.0), spelling.clone())),
         );
-        spellings
-            .extend(rewrite.spellings.iter().map(|(path, spelling)| (place.join(&path.0), spelling.clone())));
     }
     let mut expected = document.to_json();
     yaml::apply_to_json(&mut expected, &edits);

@@ -11,8 +11,12 @@ use crate::parallel;
 use crate::plan::Trust;
 use crate::resource::{File, Object, SINK_MAPPING, Source, ancestors, parent_directory};
 
-const KEPT_REF_CHECKS: &[Code] =
-    &[Code::NotAddressable, Code::UnknownAddressable, Code::NearMiss, Code::ServicePort];
+const KEPT_REF_CHECKS: &[Code] = &[
+    Code::NotAddressable,
+    Code::UnknownAddressable,
+    Code::NearMiss,
+    Code::ServicePort,
+];
 
 fn directories(files: &[File], wanted: impl Fn(&str) -> bool) -> BTreeSet<String> {
     files
@@ -23,13 +27,21 @@ fn directories(files: &[File], wanted: impl Fn(&str) -> bool) -> BTreeSet<String
 }
 
 /// The members of `set` that hold the file or directory at `path`, innermost first.
-pub(super) fn enclosing<'s>(set: &'s BTreeSet<String>, path: &str) -> impl Iterator<Item = &'s str> {
-    ancestors(parent_directory(path)).filter_map(|directory| set.get(directory)).map(String::as_str)
+pub(super) fn enclosing<'s>(
+    set: &'s BTreeSet<String>,
+    path: &str,
+) -> impl Iterator<Item = &'s str> {
+    ancestors(parent_directory(path))
+        .filter_map(|directory| set.get(directory))
+        .map(String::as_str)
 }
 
 pub(super) fn holds_mapping(source: &Source) -> bool {
     source.tree.text().contains(SINK_MAPPING.kind)
-        && source.objects().iter().any(|object| object.kind == SINK_MAPPING)
+        && source
+            .objects()
+            .iter()
+            .any(|object| object.kind == SINK_MAPPING)
 }
 
 impl Run<'_> {
@@ -37,7 +49,14 @@ impl Run<'_> {
         let mut harvest = Harvest::default();
         let sources = reading::parse_all(files, &mut harvest.problems);
         // An ApplyTimeMutation may be in a file that was not named.
-        harvest.absorb(self.tree(Tree::flat("", sources, Trust { comments: true, objects: false })));
+        harvest.absorb(self.tree(Tree::flat(
+            "",
+            sources,
+            Trust {
+                comments: true,
+                objects: false,
+            },
+        )));
         harvest
     }
 
@@ -60,13 +79,16 @@ impl Run<'_> {
             }
             _ => {}
         }
-        let (theirs, ours): (Vec<File>, Vec<File>) =
-            files.into_iter().partition(|file| enclosing(&kustomized, &file.name).next().is_some());
+        let (theirs, ours): (Vec<File>, Vec<File>) = files
+            .into_iter()
+            .partition(|file| enclosing(&kustomized, &file.name).next().is_some());
         if self.task == Task::Check {
             self.check_kept_refs(theirs, &kustomized, &mut harvest);
         } else {
-            let outermost: BTreeSet<&str> =
-                theirs.iter().filter_map(|file| enclosing(&kustomized, &file.name).last()).collect();
+            let outermost: BTreeSet<&str> = theirs
+                .iter()
+                .filter_map(|file| enclosing(&kustomized, &file.name).last())
+                .collect();
             harvest.left_to_kustomize.extend(
                 outermost
                     .into_iter()
@@ -91,18 +113,30 @@ impl Run<'_> {
             !directory.ends_with("..") && (!directory.is_empty() || !root.starts_with(['/', '.']))
         };
         let directories = ancestors(root).skip(1).take_while(is_on_the_way);
-        let names = directories.flat_map(|directory| KUSTOMIZATIONS.map(|name| joined(directory, name)));
-        names.filter_map(|name| Some(File::new(&name, (self.read)(&name).ok()?))).collect()
+        let names =
+            directories.flat_map(|directory| KUSTOMIZATIONS.map(|name| joined(directory, name)));
+        names
+            .filter_map(|name| Some(File::new(&name, (self.read)(&name).ok()?)))
+            .collect()
     }
 
     /// The objects of a kustomization are not final, so only the refs that no mapping resolves are judged.
-    fn check_kept_refs(&self, files: Vec<File>, kustomized: &BTreeSet<String>, harvest: &mut Harvest) {
+    fn check_kept_refs(
+        &self,
+        files: Vec<File>,
+        kustomized: &BTreeSet<String>,
+        harvest: &mut Harvest,
+    ) {
         let sources = reading::parse_all(files, &mut harvest.problems);
         harvest.found_objects |= !sources.is_empty();
         let mut units: BTreeMap<&str, Vec<&Source>> = BTreeMap::new();
         for source in &sources {
             units
-                .entry(enclosing(kustomized, &source.name).next().unwrap_or_default())
+                .entry(
+                    enclosing(kustomized, &source.name)
+                        .next()
+                        .unwrap_or_default(),
+                )
                 .or_default()
                 .push(source);
         }
@@ -114,37 +148,44 @@ impl Run<'_> {
             .filter(is_mapping)
             .collect();
         // A base cannot tell which overlays use it, so a finding must hold under each of their mappings.
-        let choices: Vec<Option<Object<'_>>> =
-            if mappings.is_empty() { vec![None] } else { mappings.into_iter().map(Some).collect() };
+        let choices: Vec<Option<Object<'_>>> = if mappings.is_empty() {
+            vec![None]
+        } else {
+            mappings.into_iter().map(Some).collect()
+        };
         for mapping in choices.iter().filter(|_| !units.is_empty()) {
-            let problems =
-                self.plan_flat(&[], &self.options.layers(mapping.map(Layer::Object))).problems.into_iter();
-            harvest.problems.extend(
-                problems
-                    .filter(|problem| matches!(problem.code, Code::InvalidMapping | Code::InvalidTemplate)),
-            );
+            let problems = self
+                .plan_flat(&[], &self.options.layers(mapping.map(Layer::Object)))
+                .problems
+                .into_iter();
+            harvest.problems.extend(problems.filter(|problem| {
+                matches!(problem.code, Code::InvalidMapping | Code::InvalidTemplate)
+            }));
         }
         let units: Vec<Vec<&Source>> = units.into_values().collect();
         let found = parallel::map(&units, |sources| {
             let under = |mapping: &Option<Object<'_>>| {
-                let plan = self.plan_flat(sources, &self.options.layers(mapping.map(Layer::Object)));
+                let plan =
+                    self.plan_flat(sources, &self.options.layers(mapping.map(Layer::Object)));
                 plan.problems
                     .into_iter()
                     .filter(|problem| KEPT_REF_CHECKS.contains(&problem.code))
                     .collect::<Vec<Problem>>()
             };
-            choices[1..].iter().fold(under(&choices[0]), |mut common, mapping| {
-                if !common.is_empty() {
-                    let others: BTreeSet<_> = under(mapping)
-                        .into_iter()
-                        .map(|other| (other.code, other.about, other.field))
-                        .collect();
-                    common.retain(|problem| {
-                        others.contains(&(problem.code, problem.about, problem.field.clone()))
-                    });
-                }
-                common
-            })
+            choices[1..]
+                .iter()
+                .fold(under(&choices[0]), |mut common, mapping| {
+                    if !common.is_empty() {
+                        let others: BTreeSet<_> = under(mapping)
+                            .into_iter()
+                            .map(|other| (other.code, other.about, other.field))
+                            .collect();
+                        common.retain(|problem| {
+                            others.contains(&(problem.code, problem.about, problem.field.clone()))
+                        });
+                    }
+                    common
+                })
         });
         harvest.problems.extend(found.into_iter().flatten());
     }
@@ -152,7 +193,9 @@ impl Run<'_> {
 
 /// Each outermost package with all below it, and the files that are in none.
 fn trees(root: &str, sources: Vec<Source>, kptfiles: &BTreeSet<String>) -> Vec<Tree> {
-    let outside_kpt = sources.iter().filter(|source| enclosing(kptfiles, &source.name).next().is_none());
+    let outside_kpt = sources
+        .iter()
+        .filter(|source| enclosing(kptfiles, &source.name).next().is_none());
     let mut packages = kptfiles.clone();
     packages.extend(
         outside_kpt
@@ -161,16 +204,28 @@ fn trees(root: &str, sources: Vec<Source>, kptfiles: &BTreeSet<String>) -> Vec<T
     );
     let mut grouped: BTreeMap<Option<&str>, Vec<Source>> = BTreeMap::new();
     for source in sources {
-        grouped.entry(enclosing(&packages, &source.name).last()).or_default().push(source);
+        grouped
+            .entry(enclosing(&packages, &source.name).last())
+            .or_default()
+            .push(source);
     }
-    let trees = grouped.into_iter().map(|(outermost, sources)| match outermost {
-        Some(outermost) => {
-            let inside =
-                sources.iter().flat_map(|source| enclosing(&packages, &source.name)).collect::<BTreeSet<_>>();
-            let packages = inside.into_iter().map(str::to_owned).collect();
-            Tree { root: outermost.to_owned(), sources, packages, trust: Trust::all(true) }
-        }
-        None => Tree::flat(root, sources, Trust::all(true)),
-    });
+    let trees = grouped
+        .into_iter()
+        .map(|(outermost, sources)| match outermost {
+            Some(outermost) => {
+                let inside = sources
+                    .iter()
+                    .flat_map(|source| enclosing(&packages, &source.name))
+                    .collect::<BTreeSet<_>>();
+                let packages = inside.into_iter().map(str::to_owned).collect();
+                Tree {
+                    root: outermost.to_owned(),
+                    sources,
+                    packages,
+                    trust: Trust::all(true),
+                }
+            }
+            None => Tree::flat(root, sources, Trust::all(true)),
+        });
     trees.collect()
 }

@@ -114,7 +114,9 @@ impl Harvest {
 /// True for a file name that a walk should pass to [`run_files`].
 pub fn is_input_file(file_name: &str) -> bool {
     matches!(file_name, "Kptfile" | "Kustomization")
-        || [".yaml", ".yml", ".json"].iter().any(|ending| file_name.ends_with(ending))
+        || [".yaml", ".yml", ".json"]
+            .iter()
+            .any(|ending| file_name.ends_with(ending))
 }
 
 /// Does `task` for each input. `read` fetches other files by name: the config that a Kptfile's step
@@ -131,15 +133,32 @@ pub fn run_files(
         Ok(options) => {
             let observed_objects = options.observed_objects();
             let observed = observed_objects.as_deref().map(Observed::new);
-            let run = Run { task, options: &options, observed: observed.as_ref(), read };
-            inputs.into_iter().for_each(|input| harvest.absorb(run.input(input)));
+            let run = Run {
+                task,
+                options: &options,
+                observed: observed.as_ref(),
+                read,
+            };
+            inputs
+                .into_iter()
+                .for_each(|input| harvest.absorb(run.input(input)));
         }
         Err(problems) => harvest.problems = problems,
     }
-    let Harvest { mut problems, mut changes, wires, left_to_kustomize, found_objects } = harvest;
+    let Harvest {
+        mut problems,
+        mut changes,
+        wires,
+        left_to_kustomize,
+        found_objects,
+    } = harvest;
     if !found_objects && left_to_kustomize.is_empty() && problems.is_empty() {
         let help = "name a directory with manifests, and check `.gitignore` and `.krmignore`";
-        problems.push(problem(Code::InvalidInput, "no Kubernetes objects were found", help));
+        problems.push(problem(
+            Code::InvalidInput,
+            "no Kubernetes objects were found",
+            help,
+        ));
     }
     if strict {
         raise_warnings(&mut problems);
@@ -150,7 +169,13 @@ pub fn run_files(
         changes.clear();
     }
     changes.sort_by(|a, b| a.name.cmp(&b.name));
-    Report { findings, changes, wires, left_to_kustomize, exit_code }
+    Report {
+        findings,
+        changes,
+        wires,
+        left_to_kustomize,
+        exit_code,
+    }
 }
 
 impl Run<'_> {
@@ -160,7 +185,8 @@ impl Run<'_> {
             Input::Files(files) => self.loose_files(files),
             Input::Stream(file) => match function::read_input(file) {
                 Ok(source) => {
-                    let plan = function::plan_input(&source, self.options, self.task == Task::Explain);
+                    let plan =
+                        function::plan_input(&source, self.options, self.task == Task::Explain);
                     Harvest {
                         problems: plan.problems,
                         wires: plan.wires,
@@ -168,7 +194,10 @@ impl Run<'_> {
                         ..Harvest::default()
                     }
                 }
-                Err(problems) => Harvest { problems, ..Harvest::default() },
+                Err(problems) => Harvest {
+                    problems,
+                    ..Harvest::default()
+                },
             },
         }
     }

@@ -36,7 +36,12 @@ struct Pass {
 
 impl Tree {
     pub(super) fn flat(root: &str, sources: Vec<Source>, trust: Trust) -> Self {
-        Self { root: root.to_owned(), sources, packages: BTreeSet::new(), trust }
+        Self {
+            root: root.to_owned(),
+            sources,
+            packages: BTreeSet::new(),
+            trust,
+        }
     }
 
     fn below(&self, directory: &str) -> Range<usize> {
@@ -45,7 +50,9 @@ impl Tree {
         }
         let prefix = format!("{directory}/");
         let start = self.sources.partition_point(|source| source.name < prefix);
-        start..start + self.sources[start..].partition_point(|source| source.name.starts_with(&prefix))
+        start
+            ..start
+                + self.sources[start..].partition_point(|source| source.name.starts_with(&prefix))
     }
 
     fn source(&self, name: &str) -> Option<&Source> {
@@ -66,36 +73,68 @@ impl Tree {
         let mut passes = Vec::new();
         // In reverse order of name, a directory comes after all those below it.
         for (number, directory) in self.packages.iter().enumerate().rev() {
-            let steps = self.kptfile(directory).map_or(0, |kptfile| kptfile::our_steps(&kptfile).len());
-            passes.extend((0..steps).map(|step| Pass { directory: directory.clone(), step: Some(step) }));
-            let is_own = |source: &&Source| enclosing(&self.packages, &source.name).next() == Some(directory);
-            let has_mapping = || self.sources[self.below(directory)].iter().filter(is_own).any(holds_mapping);
+            let steps = self
+                .kptfile(directory)
+                .map_or(0, |kptfile| kptfile::our_steps(&kptfile).len());
+            passes.extend((0..steps).map(|step| Pass {
+                directory: directory.clone(),
+                step: Some(step),
+            }));
+            let is_own = |source: &&Source| {
+                enclosing(&self.packages, &source.name).next() == Some(directory)
+            };
+            let has_mapping = || {
+                self.sources[self.below(directory)]
+                    .iter()
+                    .filter(is_own)
+                    .any(holds_mapping)
+            };
             if steps == 0 && (number == 0 || has_mapping()) {
-                passes.push(Pass { directory: directory.clone(), step: None });
+                passes.push(Pass {
+                    directory: directory.clone(),
+                    step: None,
+                });
             }
         }
-        if passes.is_empty() { vec![Pass { directory: self.root.clone(), step: None }] } else { passes }
+        if passes.is_empty() {
+            vec![Pass {
+                directory: self.root.clone(),
+                step: None,
+            }]
+        } else {
+            passes
+        }
     }
 }
 
 impl Run<'_> {
     pub(super) fn tree(&self, mut tree: Tree) -> Harvest {
-        let mut harvest = Harvest { found_objects: !tree.sources.is_empty(), ..Harvest::default() };
+        let mut harvest = Harvest {
+            found_objects: !tree.sources.is_empty(),
+            ..Harvest::default()
+        };
         let mut changes: Vec<Option<Change>> = vec![None; tree.sources.len()];
         let passes = tree.passes();
         let (mut said, mut explained) = (FxHashSet::default(), FxHashSet::default());
         for (number, pass) in passes.iter().enumerate() {
             let range = tree.below(&pass.directory);
-            let mut plan =
-                self.pass(&tree, pass).unwrap_or_else(|problems| Plan { problems, ..Plan::default() });
+            let mut plan = self.pass(&tree, pass).unwrap_or_else(|problems| Plan {
+                problems,
+                ..Plan::default()
+            });
             let is_last = number + 1 == passes.len();
-            if !plan.has_errors() && (!is_last || matches!(self.task, Task::Render | Task::Restore)) {
-                let work = tree.sources[range.clone()].iter_mut().zip(&mut changes[range]).zip(plan.splices);
+            if !plan.has_errors() && (!is_last || matches!(self.task, Task::Render | Task::Restore))
+            {
+                let work = tree.sources[range.clone()]
+                    .iter_mut()
+                    .zip(&mut changes[range])
+                    .zip(plan.splices);
                 let work: Vec<_> = work.filter(|(_, splices)| !splices.is_empty()).collect();
                 let applied = parallel::map_owned(work, |((source, change), splices)| {
                     apply(source, change, splices, !is_last)
                 });
-                plan.problems.extend(applied.into_iter().filter_map(Result::err).flatten());
+                plan.problems
+                    .extend(applied.into_iter().filter_map(Result::err).flatten());
             }
             if passes.len() > 1 {
                 // A parent sees its subpackages' objects again, at lines that their edits may have shifted.
@@ -140,11 +179,16 @@ impl Run<'_> {
         let objects = Object::all_of(&sources);
         let directory = pass.directory.as_str();
         let directories = parallel::map(&objects, |object| {
-            enclosing(&tree.packages, &object.source.name).next().unwrap_or(directory)
+            enclosing(&tree.packages, &object.source.name)
+                .next()
+                .unwrap_or(directory)
         });
         let packages = Packages::on_disk(&objects, &directories, directory);
         let layers = self.options.layers(None);
-        let job = Job { trust: tree.trust, ..self.job(&sources, &objects, &packages, &layers) };
+        let job = Job {
+            trust: tree.trust,
+            ..self.job(&sources, &objects, &packages, &layers)
+        };
         let kptfile = tree.kptfile(directory);
         match kptfile
             .zip(pass.step)
@@ -214,19 +258,28 @@ impl Run<'_> {
                     "correct the step",
                 ))
             };
-            bytes.map(|bytes| File::new(&name, bytes)).map_err(unreadable)
+            bytes
+                .map(|bytes| File::new(&name, bytes))
+                .map_err(unreadable)
         };
         let arguments = Parsed::new(step_options(&step.arguments(), read, at_step)?)?;
         let elsewhere;
-        let host = match step.config_path().map(|path| (path, tree.source(&joined(directory, path)))) {
-            Some((_, Some(source))) => {
-                Some(Layer::Object(config_object(source).map_err(|problem| vec![problem])?))
-            }
+        let host = match step
+            .config_path()
+            .map(|path| (path, tree.source(&joined(directory, path))))
+        {
+            Some((_, Some(source))) => Some(Layer::Object(
+                config_object(source).map_err(|problem| vec![problem])?,
+            )),
             Some((path, None)) => {
                 elsewhere = Source::parse(read(path)?).map_err(|unparsed| unparsed.problems)?;
-                Some(Layer::Object(config_object(&elsewhere).map_err(|problem| vec![problem])?))
+                Some(Layer::Object(
+                    config_object(&elsewhere).map_err(|problem| vec![problem])?,
+                ))
             }
-            None => step.config_map().map(|_| Layer::Inline(*kptfile, step.path().key("configMap"))),
+            None => step
+                .config_map()
+                .map(|_| Layer::Inline(*kptfile, step.path().key("configMap"))),
         };
         let observed_objects = arguments.observed_objects();
         let observed = observed_objects.as_deref().map(Observed::new);
@@ -247,10 +300,16 @@ fn step_options(
 ) -> Result<Options, Vec<Problem>> {
     let mut options = Options::default();
     // What comes before a `--` is for a launcher such as `cargo run`.
-    let mut words =
-        arguments.rsplit(|word| word == "--").next().unwrap_or_default().iter().map(String::as_str);
+    let mut words = arguments
+        .rsplit(|word| word == "--")
+        .next()
+        .unwrap_or_default()
+        .iter()
+        .map(String::as_str);
     while let Some(word) = words.next() {
-        let (flag, attached) = word.split_once('=').map_or((word, None), |(flag, value)| (flag, Some(value)));
+        let (flag, attached) = word
+            .split_once('=')
+            .map_or((word, None), |(flag, value)| (flag, Some(value)));
         let unusable = || {
             at_step(problem(
                 Code::InvalidInput,
@@ -282,11 +341,22 @@ fn apply(
     mut splices: Vec<crate::yaml::Splice>,
     reparse: bool,
 ) -> Result<(), Vec<Problem>> {
-    let new_text = source.spliced(&mut splices).map_err(|problem| vec![problem])?;
-    let old_text = change.take().map_or_else(|| source.tree.text().to_owned(), |earlier| earlier.old_text);
+    let new_text = source
+        .spliced(&mut splices)
+        .map_err(|problem| vec![problem])?;
+    let old_text = change
+        .take()
+        .map_or_else(|| source.tree.text().to_owned(), |earlier| earlier.old_text);
     if reparse {
-        *source = source.with_text(new_text.clone()).map_err(|unparsed| unparsed.problems)?;
+        *source = source
+            .with_text(new_text.clone())
+            .map_err(|unparsed| unparsed.problems)?;
     }
-    *change = Some(Change { name: source.name.clone(), old_text, new_text, encoding: source.encoding });
+    *change = Some(Change {
+        name: source.name.clone(),
+        old_text,
+        new_text,
+        encoding: source.encoding,
+    });
     Ok(())
 }

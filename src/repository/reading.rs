@@ -7,7 +7,8 @@ use crate::parallel;
 use crate::resource::{File, Source, Unparsed, ancestors, parent_directory};
 use crate::yaml::Tree;
 
-pub(super) const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
+pub(super) const KUSTOMIZATIONS: [&str; 3] =
+    ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 const TEMPLATE_TAGS: [(&str, &str); 3] = [("{{", "}}"), ("{%", "%}"), ("<%", "%>")];
 
 pub(super) fn file_name(path: &str) -> &str {
@@ -39,8 +40,9 @@ pub(super) fn joined(directory: &str, relative: &str) -> String {
 /// The files that the kustomizations among `files` list as patches.
 pub(super) fn patches<'f>(files: impl Iterator<Item = &'f File>) -> FxHashSet<String> {
     let mut patches = FxHashSet::default();
-    for source in
-        files.filter(|file| is_kustomization(&file.name)).filter_map(|file| Source::parse(file.clone()).ok())
+    for source in files
+        .filter(|file| is_kustomization(&file.name))
+        .filter_map(|file| Source::parse(file.clone()).ok())
     {
         let lists = source.tree.documents().flat_map(|document| {
             ["patches", "patchesStrategicMerge", "patchesJson6902"]
@@ -63,7 +65,11 @@ pub(super) fn parse_all(files: Vec<File>, problems: &mut Vec<Problem>) -> Vec<So
     let parsed = parallel::map_owned(files, |file| {
         let in_chart = !charts.is_empty()
             && ancestors(parent_directory(&file.name)).any(|directory| charts.contains(directory));
-        if in_chart { Err(vec![skipped(&file.name)]) } else { parse(file) }
+        if in_chart {
+            Err(vec![skipped(&file.name)])
+        } else {
+            parse(file)
+        }
     });
     let mut sources: Vec<Source> = parsed
         .into_iter()
@@ -75,8 +81,9 @@ pub(super) fn parse_all(files: Vec<File>, problems: &mut Vec<Problem>) -> Vec<So
 
 fn parse(file: File) -> Result<Option<Source>, Vec<Problem>> {
     let name = file.name.clone();
-    let is_other_json =
-        |text: &[u8]| name.ends_with(".json") && memchr::memmem::find(text, b"\"apiVersion\"").is_none();
+    let is_other_json = |text: &[u8]| {
+        name.ends_with(".json") && memchr::memmem::find(text, b"\"apiVersion\"").is_none()
+    };
     if !file.bytes.starts_with(&[0xff, 0xfe])
         && !file.bytes.starts_with(&[0xfe, 0xff])
         && is_other_json(&file.bytes)
@@ -89,7 +96,9 @@ fn parse(file: File) -> Result<Option<Source>, Vec<Problem>> {
             Err(vec![skipped(&name)])
         }
         // A saved ResourceList is a function's input, not part of a package.
-        Ok(source) => Ok(Some(source).filter(|source| source.has_objects() && !source.is_resource_list)),
+        Ok(source) => {
+            Ok(Some(source).filter(|source| source.has_objects() && !source.is_resource_list))
+        }
         Err(unparsed) if is_template(&unparsed) => Err(vec![skipped(&name)]),
         Err(unparsed) => Err(unparsed.problems),
     }
@@ -112,26 +121,42 @@ fn is_mapping(text: &str) -> bool {
 fn is_template(unparsed: &Unparsed) -> bool {
     let text = &unparsed.text;
     if is_mapping(text)
-        || unparsed.problems.iter().any(|problem| problem.code != Code::InvalidYaml)
+        || unparsed
+            .problems
+            .iter()
+            .any(|problem| problem.code != Code::InvalidYaml)
         || text.contains("<<<<<<<")
     {
         return false;
     }
     let is_directive = |line: &str| {
-        let line = line.trim_start().trim_start_matches(['{', '%', '<', '-', ' ']);
-        ["if ", "range ", "with ", "for ", "define ", "include "].iter().any(|word| line.starts_with(word))
+        let line = line
+            .trim_start()
+            .trim_start_matches(['{', '%', '<', '-', ' ']);
+        ["if ", "range ", "with ", "for ", "define ", "include "]
+            .iter()
+            .any(|word| line.starts_with(word))
     };
-    let starts_with_tag =
-        |line: &&str| TEMPLATE_TAGS.iter().any(|(open, _)| line.trim_start().starts_with(open));
-    let mut blanked: String = text.split_inclusive('\n').filter(|line| !starts_with_tag(line)).collect();
+    let starts_with_tag = |line: &&str| {
+        TEMPLATE_TAGS
+            .iter()
+            .any(|(open, _)| line.trim_start().starts_with(open))
+    };
+    let mut blanked: String = text
+        .split_inclusive('\n')
+        .filter(|line| !starts_with_tag(line))
+        .collect();
     for (open, close) in TEMPLATE_TAGS {
         let mut pieces = blanked.split(open);
         let first = pieces.next().unwrap_or_default().to_owned();
-        blanked = pieces
-            .fold(first, |text, piece| text + "x" + piece.split_once(close).map_or(piece, |(_, rest)| rest));
+        blanked = pieces.fold(first, |text, piece| {
+            text + "x" + piece.split_once(close).map_or(piece, |(_, rest)| rest)
+        });
     }
-    let unindented_directive =
-        text.lines().filter(starts_with_tag).any(|line| !line.starts_with(' ') && is_directive(line));
+    let unindented_directive = text
+        .lines()
+        .filter(starts_with_tag)
+        .any(|line| !line.starts_with(' ') && is_directive(line));
     // A text that parses, but for a duplicate key, is a template only if its tags read as maps.
     match Tree::parse(text.clone()) {
         Ok(tree) => tree.has_collection_keys(),

@@ -25,7 +25,11 @@ impl<'a> Crd<'a> {
     pub(super) fn new(object: &Object<'a>) -> Option<Self> {
         let spec = object.node.get("spec")?;
         let kind = GroupKind::new(spec.get_str("group")?, spec.get("names")?.get_str("kind")?);
-        Some(Self { kind, object: *object, spec })
+        Some(Self {
+            kind,
+            object: *object,
+            spec,
+        })
     }
 
     pub(super) fn scope(&self) -> Option<Scope> {
@@ -37,13 +41,17 @@ impl<'a> Crd<'a> {
     }
 
     fn schemas(&self) -> impl Iterator<Item = Option<Node<'a>>> {
-        self.spec.items_in(&["versions"]).map(|version| version.get_in(&["schema", "openAPIV3Schema"]))
+        self.spec
+            .items_in(&["versions"])
+            .map(|version| version.get_in(&["schema", "openAPIV3Schema"]))
     }
 
     /// The most permissive answer of any version, since the applier reads the preferred one.
     fn judge(&self, path: &Query) -> Verdict {
         if is_true(self.spec, "preserveUnknownFields")
-            || ["metadata", "apiVersion", "kind"].iter().any(|key| path.starts_with_key(key))
+            || ["metadata", "apiVersion", "kind"]
+                .iter()
+                .any(|key| path.starts_with_key(key))
         {
             return Verdict::Open;
         }
@@ -75,16 +83,22 @@ impl<'a> Crd<'a> {
 
     /// True if a new object starts with a status that makes kpt wait for it.
     pub(crate) fn starts_unready(&self) -> bool {
-        self.schemas().flatten().filter_map(|schema| schema.get_in(&["properties", "status"])).any(|status| {
-            let default = |key| {
-                status.get_in(&["default", key]).or_else(|| status.get_in(&["properties", key, "default"]))
-            };
-            let is_unready = |condition: Node<'_>| {
-                condition.get_str("type") == Some("Ready") && condition.get_str("status") != Some("True")
-            };
-            default("observedGeneration").is_some()
-                || default("conditions").is_some_and(|list| list.items().any(is_unready))
-        })
+        self.schemas()
+            .flatten()
+            .filter_map(|schema| schema.get_in(&["properties", "status"]))
+            .any(|status| {
+                let default = |key| {
+                    status
+                        .get_in(&["default", key])
+                        .or_else(|| status.get_in(&["properties", key, "default"]))
+                };
+                let is_unready = |condition: Node<'_>| {
+                    condition.get_str("type") == Some("Ready")
+                        && condition.get_str("status") != Some("True")
+                };
+                default("observedGeneration").is_some()
+                    || default("conditions").is_some_and(|list| list.items().any(is_unready))
+            })
     }
 }
 
@@ -93,28 +107,46 @@ fn is_true(map: Node<'_>, key: &str) -> bool {
 }
 
 fn judge(schema: Node<'_>, steps: &[Step]) -> Verdict {
-    let Some((step, rest)) = steps.split_first() else { return Verdict::Declared };
+    let Some((step, rest)) = steps.split_first() else {
+        return Verdict::Declared;
+    };
     let is_open = is_true(schema, "x-kubernetes-preserve-unknown-fields")
         || is_true(schema, "x-kubernetes-embedded-resource")
         || is_true(schema, "additionalProperties");
     match (schema.get_str("type"), step) {
         (_, Step::Descend | Step::Script(_)) => Verdict::Open,
         (Some("array"), Step::Key(key)) if key.parse::<usize>().is_err() && key != "length" => {
-            Verdict::RuledOut(format!("`{key}` is asked of a list; choose an item first, as in `[0].{key}`"))
+            Verdict::RuledOut(format!(
+                "`{key}` is asked of a list; choose an item first, as in `[0].{key}`"
+            ))
         }
-        (Some("array"), _) => schema.get("items").map_or(Verdict::Open, |items| judge(items, rest)),
+        (Some("array"), _) => schema
+            .get("items")
+            .map_or(Verdict::Open, |items| judge(items, rest)),
         (Some("object") | None, Step::Key(key)) => {
             let properties = schema.get("properties");
             let known = properties.and_then(|properties| properties.get(key));
-            match known.or_else(|| schema.get("additionalProperties").filter(|extra| extra.is_map())) {
+            match known.or_else(|| {
+                schema
+                    .get("additionalProperties")
+                    .filter(|extra| extra.is_map())
+            }) {
                 Some(child) => judge(child, rest),
-                None if is_open || (properties.is_none() && schema.get("type").is_none()) => Verdict::Open,
+                None if is_open || (properties.is_none() && schema.get("type").is_none()) => {
+                    Verdict::Open
+                }
                 None => {
                     let keys = properties.map(Node::entries).unwrap_or_default();
-                    Verdict::RuledOut(match suggest::nearest(key, keys.iter().map(|(key, _)| *key)) {
-                        Some(nearest) => format!("it has no `{key}` there; the nearest key is `{nearest}`"),
-                        None => format!("it has no fields where `{key}` is asked for; correct the path"),
-                    })
+                    Verdict::RuledOut(
+                        match suggest::nearest(key, keys.iter().map(|(key, _)| *key)) {
+                            Some(nearest) => {
+                                format!("it has no `{key}` there; the nearest key is `{nearest}`")
+                            }
+                            None => format!(
+                                "it has no fields where `{key}` is asked for; correct the path"
+                            ),
+                        },
+                    )
                 }
             }
         }
@@ -122,8 +154,8 @@ fn judge(schema: Node<'_>, steps: &[Step]) -> Verdict {
             Verdict::RuledOut(format!("`{step}` is asked of a map; name a key instead"))
         }
         (Some("object") | None, _) => Verdict::Open,
-        (Some(scalar), _) => {
-            Verdict::RuledOut(format!("`{step}` is asked of a {scalar}; end the path before it"))
-        }
+        (Some(scalar), _) => Verdict::RuledOut(format!(
+            "`{step}` is asked of a {scalar}; end the path before it"
+        )),
     }
 }

@@ -21,7 +21,11 @@ impl<'a> GroupKind<'a> {
     }
 
     pub(crate) fn named(self, namespace: Option<&'a str>, name: &'a str) -> Key<'a> {
-        Key { kind: self, namespace, name }
+        Key {
+            kind: self,
+            namespace,
+            name,
+        }
     }
 }
 
@@ -47,11 +51,14 @@ impl<'a> Key<'a> {
     pub(crate) fn parse(text: &'a str) -> Option<Self> {
         let (group, rest) = text.split_once('/')?;
         let (namespace, rest) = match rest.strip_prefix("namespaces/") {
-            Some(rest) => rest.split_once('/').map(|(namespace, rest)| (Some(namespace), rest))?,
+            Some(rest) => rest
+                .split_once('/')
+                .map(|(namespace, rest)| (Some(namespace), rest))?,
             None => (None, rest),
         };
         let (kind, name) = rest.split_once('/')?;
-        (!kind.is_empty() && !name.is_empty()).then_some(GroupKind { group, kind }.named(namespace, name))
+        (!kind.is_empty() && !name.is_empty())
+            .then_some(GroupKind { group, kind }.named(namespace, name))
     }
 
     pub(crate) fn to_identity(self) -> Identity {
@@ -90,7 +97,14 @@ impl Identity {
 }
 
 impl From<Identity> for String {
-    fn from(Identity { group, kind, namespace, name }: Identity) -> Self {
+    fn from(
+        Identity {
+            group,
+            kind,
+            namespace,
+            name,
+        }: Identity,
+    ) -> Self {
         match namespace {
             Some(namespace) => format!("{group}/namespaces/{namespace}/{kind}/{name}"),
             None => format!("{group}/{kind}/{name}"),

@@ -50,7 +50,10 @@ impl Lookup {
 
     /// An object with the identity that was found, if there is only one such identity.
     pub(crate) fn any(&self) -> Option<usize> {
-        self.ids().first().copied().filter(|_| !matches!(self, Self::Ambiguous(_)))
+        self.ids()
+            .first()
+            .copied()
+            .filter(|_| !matches!(self, Self::Ambiguous(_)))
     }
 }
 
@@ -75,7 +78,10 @@ impl<'a> Index<'a> {
     ) -> Self {
         let facts = parallel::map(objects, |object| {
             let namespace = object.namespace.or_else(|| default_namespace(object));
-            (namespace.filter(|_| !kinds.is_cluster_scoped(object.kind)), object.history())
+            (
+                namespace.filter(|_| !kinds.is_cluster_scoped(object.kind)),
+                object.history(),
+            )
         });
         let mut by_identity: FxHashMap<Key<'a>, Vec<usize>> =
             FxHashMap::with_capacity_and_hasher(objects.len(), FxBuildHasher);
@@ -86,7 +92,9 @@ impl<'a> Index<'a> {
                 .flat_map(|&(name, then)| [(then, name), (*namespace, name), (then, object.name)]);
             let earlier = earlier.filter(|(then, _)| then.is_some() || namespace.is_none());
             for (namespace, name) in std::iter::once((*namespace, object.name)).chain(earlier) {
-                let ids = by_identity.entry(object.kind.named(namespace, name)).or_default();
+                let ids = by_identity
+                    .entry(object.kind.named(namespace, name))
+                    .or_default();
                 if ids.last() != Some(&object.id) {
                     ids.push(object.id);
                 }
@@ -108,12 +116,20 @@ impl<'a> Index<'a> {
     }
 
     pub(crate) fn key(&self, id: usize) -> Key<'a> {
-        self.objects[id].kind.named(self.namespaces[id], self.objects[id].name)
+        self.objects[id]
+            .kind
+            .named(self.namespaces[id], self.objects[id].name)
     }
 
-    pub(crate) fn of_kind<'s>(&'s self, kind: GroupKind<'s>) -> impl Iterator<Item = &'a Object<'a>> + 's {
+    pub(crate) fn of_kind<'s>(
+        &'s self,
+        kind: GroupKind<'s>,
+    ) -> impl Iterator<Item = &'a Object<'a>> + 's {
         let objects = self.objects;
-        self.family(kind).into_iter().flat_map(|family| &family.ids).map(move |&id| &objects[id])
+        self.family(kind)
+            .into_iter()
+            .flat_map(|family| &family.ids)
+            .map(move |&id| &objects[id])
     }
 
     pub(super) fn family<'s>(&'s self, kind: GroupKind<'s>) -> Option<&'s Family> {
@@ -122,7 +138,12 @@ impl<'a> Index<'a> {
 
     /// `key`, without its namespace if its kind has none.
     pub(crate) fn scoped<'k>(&self, key: Key<'k>) -> Key<'k> {
-        Key { namespace: key.namespace.filter(|_| !self.kinds.is_cluster_scoped(key.kind)), ..key }
+        Key {
+            namespace: key
+                .namespace
+                .filter(|_| !self.kinds.is_cluster_scoped(key.kind)),
+            ..key
+        }
     }
 
     fn candidates(&self, key: Key<'_>) -> Vec<usize> {
@@ -149,7 +170,9 @@ impl<'a> Index<'a> {
         match ids[..] {
             [] => Lookup::Absent,
             [id] => Lookup::One(id),
-            [first, ..] if ids.iter().all(|&id| self.key(id) == self.key(first)) => Lookup::Duplicates(ids),
+            [first, ..] if ids.iter().all(|&id| self.key(id) == self.key(first)) => {
+                Lookup::Duplicates(ids)
+            }
             _ => Lookup::Ambiguous(ids),
         }
     }
@@ -169,11 +192,13 @@ impl<'a> Index<'a> {
         };
         // Labels choose among equals, and that one of them has no prefix says nothing.
         prefer(&|object| {
-            object.affixes() == asker.affixes() && (name.is_some() || asker.affixes() != [None, None])
+            object.affixes() == asker.affixes()
+                && (name.is_some() || asker.affixes() != [None, None])
         });
         prefer(&|object| Some(object.name) == name);
         prefer(&|object| {
-            object.namespace == asker.namespace && namespace.is_some_and(|then| asker.was_in_namespace(then))
+            object.namespace == asker.namespace
+                && namespace.is_some_and(|then| asker.was_in_namespace(then))
         });
         prefer(&|object| self.namespace(object.id) == namespace);
     }
@@ -182,31 +207,59 @@ impl<'a> Index<'a> {
     pub(crate) fn select(&self, selection: &Selection<'_>) -> Vec<usize> {
         let kinds: Vec<GroupKind<'_>> = match selection.group {
             Some(group) => vec![GroupKind::new(group, selection.kind)],
-            None => self.families.keys().filter(|kind| kind.kind == selection.kind).copied().collect(),
+            None => self
+                .families
+                .keys()
+                .filter(|kind| kind.kind == selection.kind)
+                .copied()
+                .collect(),
         };
-        let mut found: Vec<usize> =
-            kinds.into_iter().flat_map(|kind| self.select_in(kind, selection)).collect();
+        let mut found: Vec<usize> = kinds
+            .into_iter()
+            .flat_map(|kind| self.select_in(kind, selection))
+            .collect();
         found.sort_unstable();
         found
     }
 
     fn select_in(&self, kind: GroupKind<'_>, selection: &Selection<'_>) -> Vec<usize> {
-        let Some(family) = self.family(kind) else { return Vec::new() };
-        let namespace = selection.namespace.filter(|_| !self.kinds.is_cluster_scoped(kind));
+        let Some(family) = self.family(kind) else {
+            return Vec::new();
+        };
+        let namespace = selection
+            .namespace
+            .filter(|_| !self.kinds.is_cluster_scoped(kind));
         let postings = family.postings.get_or_init(|| self.postings(family));
-        let terms = selection.labels.iter().map(|(key, value)| (key.as_str(), value.as_str()));
+        let terms = selection
+            .labels
+            .iter()
+            .map(|(key, value)| (key.as_str(), value.as_str()));
         let terms = terms.chain(selection.name.map(|name| ("", name)));
-        let lists = terms.map(|term| postings.get(&posting(namespace, term)).map_or(&[][..], Vec::as_slice));
+        let lists = terms.map(|term| {
+            postings
+                .get(&posting(namespace, term))
+                .map_or(&[][..], Vec::as_slice)
+        });
         let matches = |id: &usize| {
             let object = &self.objects[*id];
             object.has_labels(selection.labels)
-                && selection.name.is_none_or(|name| object.answers_to_name(name))
+                && selection
+                    .name
+                    .is_none_or(|name| object.answers_to_name(name))
                 && namespace.is_none_or(|wanted| {
                     self.namespace(*id) == wanted
-                        || wanted.is_some_and(|then| selection.follows_moves && object.was_in_namespace(then))
+                        || wanted.is_some_and(|then| {
+                            selection.follows_moves && object.was_in_namespace(then)
+                        })
                 })
         };
-        lists.min_by_key(|ids| ids.len()).unwrap_or(&family.ids).iter().copied().filter(matches).collect()
+        lists
+            .min_by_key(|ids| ids.len())
+            .unwrap_or(&family.ids)
+            .iter()
+            .copied()
+            .filter(matches)
+            .collect()
     }
 
     fn postings(&self, family: &Family) -> FxHashMap<u64, Vec<usize>> {
@@ -214,11 +267,23 @@ impl<'a> Index<'a> {
         for &id in &family.ids {
             let object = &self.objects[id];
             let history = object.history();
-            let labels = object.labels().map(crate::yaml::Node::entries).unwrap_or_default();
-            let labels = labels.iter().filter_map(|(key, value)| Some((*key, value.as_str()?)));
-            let names = history.iter().map(|(name, _)| *name).chain([object.name]).map(|name| ("", name));
-            let mut namespaces: Vec<_> =
-                history.iter().map(|(_, then)| Some(*then)).chain([Some(self.namespace(id)), None]).collect();
+            let labels = object
+                .labels()
+                .map(crate::yaml::Node::entries)
+                .unwrap_or_default();
+            let labels = labels
+                .iter()
+                .filter_map(|(key, value)| Some((*key, value.as_str()?)));
+            let names = history
+                .iter()
+                .map(|(name, _)| *name)
+                .chain([object.name])
+                .map(|name| ("", name));
+            let mut namespaces: Vec<_> = history
+                .iter()
+                .map(|(_, then)| Some(*then))
+                .chain([Some(self.namespace(id)), None])
+                .collect();
             namespaces.dedup();
             for term in labels.chain(names) {
                 for &namespace in &namespaces {
@@ -236,14 +301,20 @@ impl<'a> Index<'a> {
     pub(crate) fn ambiguity(&self, wanted: &str, ids: &[usize]) -> Problem {
         let names = suggest::list(ids.iter().map(|&id| {
             let object = &self.objects[id];
-            let place = object.locate(object.node.span()).map(|at| format!(" ({at})"));
+            let place = object
+                .locate(object.node.span())
+                .map(|at| format!(" ({at})"));
             format!("{}{}", self.key(id), place.unwrap_or_default())
         }));
         let help = match ids.iter().all(|&id| self.key(id) == self.key(ids[0])) {
             true => "remove or rename all but one",
             false => "name the one you mean by its final name, or by labels that only it has",
         };
-        problem(Code::AmbiguousObject, format!("{} objects match {wanted}: {names}", ids.len()), help)
+        problem(
+            Code::AmbiguousObject,
+            format!("{} objects match {wanted}: {names}", ids.len()),
+            help,
+        )
     }
 }
 

@@ -16,7 +16,10 @@ pub(crate) enum Scope {
 
 /// Kubernetes' own groups, each with its cluster-scoped kinds. Their other kinds are namespaced.
 const BUILT_IN: &[(&str, &[&str])] = &[
-    ("", &["ComponentStatus", "Namespace", "Node", "PersistentVolume"]),
+    (
+        "",
+        &["ComponentStatus", "Namespace", "Node", "PersistentVolume"],
+    ),
     (
         "admissionregistration.k8s.io",
         &[
@@ -33,21 +36,39 @@ const BUILT_IN: &[(&str, &[&str])] = &[
     ("apps", &[]),
     ("autoscaling", &[]),
     ("batch", &[]),
-    ("certificates.k8s.io", &["CertificateSigningRequest", "ClusterTrustBundle"]),
+    (
+        "certificates.k8s.io",
+        &["CertificateSigningRequest", "ClusterTrustBundle"],
+    ),
     ("coordination.k8s.io", &[]),
     ("discovery.k8s.io", &[]),
     ("events.k8s.io", &[]),
     ("extensions", &["PodSecurityPolicy"]),
-    ("flowcontrol.apiserver.k8s.io", &["FlowSchema", "PriorityLevelConfiguration"]),
-    ("networking.k8s.io", &["IPAddress", "IngressClass", "ServiceCIDR"]),
+    (
+        "flowcontrol.apiserver.k8s.io",
+        &["FlowSchema", "PriorityLevelConfiguration"],
+    ),
+    (
+        "networking.k8s.io",
+        &["IPAddress", "IngressClass", "ServiceCIDR"],
+    ),
     ("node.k8s.io", &["RuntimeClass"]),
     ("policy", &["PodSecurityPolicy"]),
-    ("rbac.authorization.k8s.io", &["ClusterRole", "ClusterRoleBinding"]),
+    (
+        "rbac.authorization.k8s.io",
+        &["ClusterRole", "ClusterRoleBinding"],
+    ),
     ("resource.k8s.io", &["DeviceClass", "ResourceSlice"]),
     ("scheduling.k8s.io", &["PriorityClass"]),
     (
         "storage.k8s.io",
-        &["CSIDriver", "CSINode", "StorageClass", "VolumeAttachment", "VolumeAttributesClass"],
+        &[
+            "CSIDriver",
+            "CSINode",
+            "StorageClass",
+            "VolumeAttachment",
+            "VolumeAttributesClass",
+        ],
     ),
 ];
 
@@ -60,7 +81,8 @@ const OTHER_CLUSTER_SCOPED: &[GroupKind<'static>] = &[
 ];
 
 /// Families of groups whose other kinds are namespaced.
-const NAMESPACED_GROUP_SUFFIXES: &[&str] = &[".knative.dev", ".triggermesh.io", ".cnrm.cloud.google.com"];
+const NAMESPACED_GROUP_SUFFIXES: &[&str] =
+    &[".knative.dev", ".triggermesh.io", ".cnrm.cloud.google.com"];
 
 /// An `apiVersion` with no group is an easy mistake, so the core group's kinds are listed in full.
 #[rustfmt::skip]
@@ -84,8 +106,10 @@ fn known_scope(kind: GroupKind<'_>) -> Option<Scope> {
     {
         return Some(Scope::Cluster);
     }
-    let is_namespaced =
-        built_in.is_some() || NAMESPACED_GROUP_SUFFIXES.iter().any(|suffix| kind.group.ends_with(suffix));
+    let is_namespaced = built_in.is_some()
+        || NAMESPACED_GROUP_SUFFIXES
+            .iter()
+            .any(|suffix| kind.group.ends_with(suffix));
     is_namespaced.then_some(Scope::Namespaced)
 }
 
@@ -98,13 +122,25 @@ pub(crate) struct Kinds<'a> {
 impl<'a> Kinds<'a> {
     /// `declared` is what the mapping says, which outranks a CRD.
     pub(crate) fn new(objects: &[Object<'a>], declared: Vec<(GroupKind<'a>, Scope)>) -> Self {
-        let crds = objects.iter().filter(|object| object.kind == CRD).filter_map(Crd::new);
-        Self { declared, crds: crds.map(|crd| (crd.kind, crd)).collect() }
+        let crds = objects
+            .iter()
+            .filter(|object| object.kind == CRD)
+            .filter_map(Crd::new);
+        Self {
+            declared,
+            crds: crds.map(|crd| (crd.kind, crd)).collect(),
+        }
     }
 
     pub(crate) fn scope(&self, kind: GroupKind<'_>) -> Option<Scope> {
-        let declared = self.declared.iter().find(|(other, _)| *other == kind).map(|(_, scope)| *scope);
-        declared.or_else(|| self.crd(kind)?.scope()).or_else(|| known_scope(kind))
+        let declared = self
+            .declared
+            .iter()
+            .find(|(other, _)| *other == kind)
+            .map(|(_, scope)| *scope);
+        declared
+            .or_else(|| self.crd(kind)?.scope())
+            .or_else(|| known_scope(kind))
     }
 
     pub(crate) fn is_cluster_scoped(&self, kind: GroupKind<'_>) -> bool {

@@ -24,10 +24,12 @@ pub(crate) const MUTATIONS: &str = "config.kubernetes.io/apply-time-mutation";
 pub(crate) const RECORD: &str = "fn.kpt.dev/resolved-sinks";
 
 pub(crate) const SINK_MAPPING: GroupKind<'static> = GroupKind::new("fn.kpt.dev", "SinkMapping");
-pub(crate) const APPLY_TIME_MUTATION: GroupKind<'static> = GroupKind::new("fn.kpt.dev", "ApplyTimeMutation");
+pub(crate) const APPLY_TIME_MUTATION: GroupKind<'static> =
+    GroupKind::new("fn.kpt.dev", "ApplyTimeMutation");
 pub(crate) const KPTFILE: GroupKind<'static> = GroupKind::new("kpt.dev", "Kptfile");
 pub(crate) const CONFIG_MAP: GroupKind<'static> = GroupKind::new("", "ConfigMap");
 pub(crate) const SECRET: GroupKind<'static> = GroupKind::new("", "Secret");
 pub(crate) const SERVICE: GroupKind<'static> = GroupKind::new("", "Service");
 pub(crate) const NAMESPACE: GroupKind<'static> = GroupKind::new("", "Namespace");
-pub(crate) const CRD: GroupKind<'static> = GroupKind::new("apiextensions.k8s.io", "CustomResourceDefinition");
+pub(crate) const CRD: GroupKind<'static> =
+    GroupKind::new("apiextensions.k8s.io", "CustomResourceDefinition");

@@ -48,7 +48,10 @@ impl<'a> Object<'a> {
             source,
             node,
             api_version,
-            kind: GroupKind::new(group_of(api_version), node.get_str("kind").unwrap_or_default()),
+            kind: GroupKind::new(
+                group_of(api_version),
+                node.get_str("kind").unwrap_or_default(),
+            ),
             name: field("name").unwrap_or_default(),
             namespace: field("namespace").filter(|namespace| !namespace.is_empty()),
             annotations: annotations(node),
@@ -59,8 +62,12 @@ impl<'a> Object<'a> {
 
     /// Numbers the objects of these sources as one package.
     pub(crate) fn all_of(sources: &[&'a Source]) -> Vec<Self> {
-        let mut objects: Vec<Self> = crate::parallel::map(sources, |source| source.objects()).concat();
-        objects.iter_mut().enumerate().for_each(|(id, object)| object.id = id);
+        let mut objects: Vec<Self> =
+            crate::parallel::map(sources, |source| source.objects()).concat();
+        objects
+            .iter_mut()
+            .enumerate()
+            .for_each(|(id, object)| object.id = id);
         objects
     }
 
@@ -88,13 +95,19 @@ impl<'a> Object<'a> {
         self.labels()?.get_str(key)
     }
 
-    pub(crate) fn has_labels<'l>(&self, labels: impl IntoIterator<Item = (&'l String, &'l String)>) -> bool {
-        labels.into_iter().all(|(key, value)| self.label(key) == Some(value))
+    pub(crate) fn has_labels<'l>(
+        &self,
+        labels: impl IntoIterator<Item = (&'l String, &'l String)>,
+    ) -> bool {
+        labels
+            .into_iter()
+            .all(|(key, value)| self.label(key) == Some(value))
     }
 
     /// True if the object is never applied.
     pub(crate) fn is_local_config(&self) -> bool {
-        self.annotation(LOCAL_CONFIG).is_some_and(|value| value != "false")
+        self.annotation(LOCAL_CONFIG)
+            .is_some_and(|value| value != "false")
     }
 
     /// The names that kustomize knew it by, each with its namespace then, oldest first.
@@ -102,11 +115,16 @@ impl<'a> Object<'a> {
         let Some(names) = self.annotation("internal.config.kubernetes.io/previousNames") else {
             return Vec::new();
         };
-        let namespaces =
-            self.annotation("internal.config.kubernetes.io/previousNamespaces").unwrap_or_default();
-        let mut namespaces =
-            namespaces.split(',').map(|namespace| Some(namespace).filter(|name| !name.is_empty()));
-        names.split(',').map(|name| (name, namespaces.next().flatten())).collect()
+        let namespaces = self
+            .annotation("internal.config.kubernetes.io/previousNamespaces")
+            .unwrap_or_default();
+        let mut namespaces = namespaces
+            .split(',')
+            .map(|namespace| Some(namespace).filter(|name| !name.is_empty()));
+        names
+            .split(',')
+            .map(|name| (name, namespaces.next().flatten()))
+            .collect()
     }
 
     pub(crate) fn answers_to_name(&self, name: &str) -> bool {
@@ -114,13 +132,18 @@ impl<'a> Object<'a> {
     }
 
     pub(crate) fn was_in_namespace(&self, namespace: &str) -> bool {
-        self.history().iter().any(|(_, earlier)| *earlier == Some(namespace))
+        self.history()
+            .iter()
+            .any(|(_, earlier)| *earlier == Some(namespace))
     }
 
     /// The prefixes and suffixes that kustomize gave its name.
     pub(super) fn affixes(&self) -> [Option<&'a str>; 2] {
-        ["internal.config.kubernetes.io/prefixes", "internal.config.kubernetes.io/suffixes"]
-            .map(|key| self.annotation(key))
+        [
+            "internal.config.kubernetes.io/prefixes",
+            "internal.config.kubernetes.io/suffixes",
+        ]
+        .map(|key| self.annotation(key))
     }
 
     /// True if kustomize will add a hash to its name after we have run.
@@ -161,7 +184,12 @@ impl<'a> Object<'a> {
         self.flag_at(path, self.node.pointer(path), problem)
     }
 
-    pub(crate) fn flag_at(&self, path: &FieldPath, span: Range<usize>, mut problem: Problem) -> Problem {
+    pub(crate) fn flag_at(
+        &self,
+        path: &FieldPath,
+        span: Range<usize>,
+        mut problem: Problem,
+    ) -> Problem {
         problem.object = Some(self.to_ref());
         problem.about = (self.id != usize::MAX).then_some(self.id);
         problem.field = (!path.0.is_empty()).then(|| path.dotted());

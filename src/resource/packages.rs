@@ -32,22 +32,35 @@ impl<'a> Packages<'a> {
         // `kpt fn render` names each item's package. `kpt fn eval` gives only paths from the root.
         let named = parallel::map(objects, |object| object.host_annotation(PACKAGE_PATH));
         let directory = |object: &Object<'a>| object.host_path().map_or("", parent_directory);
-        let kptfiles: FxHashSet<&str> =
-            objects.iter().filter(|object| object.kind == KPTFILE).map(directory).collect();
+        let kptfiles: FxHashSet<&str> = objects
+            .iter()
+            .filter(|object| object.kind == KPTFILE)
+            .map(directory)
+            .collect();
         let has_subpackages = kptfiles.iter().any(|directory| !directory.is_empty());
-        let by_path = |object| ancestors(directory(object)).find(|directory| kptfiles.contains(directory));
+        let by_path =
+            |object| ancestors(directory(object)).find(|directory| kptfiles.contains(directory));
         let directories: Vec<&str> = objects
             .iter()
             .zip(named)
             .map(|(object, named)| {
-                named.or_else(|| has_subpackages.then(|| by_path(object)).flatten()).unwrap_or_default()
+                named
+                    .or_else(|| has_subpackages.then(|| by_path(object)).flatten())
+                    .unwrap_or_default()
             })
             .collect();
-        let shortest =
-            directories.iter().copied().min_by_key(|directory| directory.len()).unwrap_or_default();
-        let holds_all =
-            directories.iter().all(|directory| ancestors(directory).any(|above| above == shortest));
-        Self { on_disk: false, ..Self::on_disk(objects, &directories, if holds_all { shortest } else { "" }) }
+        let shortest = directories
+            .iter()
+            .copied()
+            .min_by_key(|directory| directory.len())
+            .unwrap_or_default();
+        let holds_all = directories
+            .iter()
+            .all(|directory| ancestors(directory).any(|above| above == shortest));
+        Self {
+            on_disk: false,
+            ..Self::on_disk(objects, &directories, if holds_all { shortest } else { "" })
+        }
     }
 
     /// `directories` has each object's package, and `root` is the run's own.
@@ -60,21 +73,30 @@ impl<'a> Packages<'a> {
                 *numbers.entry(directory).or_insert(next)
             })
             .collect();
-        let mut packages: Vec<Package<'a>> =
-            std::iter::repeat_with(Package::default).take(numbers.len()).collect();
+        let mut packages: Vec<Package<'a>> = std::iter::repeat_with(Package::default)
+            .take(numbers.len())
+            .collect();
         for (directory, &number) in numbers.iter().filter(|(_, number)| **number != 0) {
-            packages[number].parent =
-                ancestors(directory).skip(1).find_map(|above| numbers.get(above).copied());
+            packages[number].parent = ancestors(directory)
+                .skip(1)
+                .find_map(|above| numbers.get(above).copied());
         }
         // Kptfiles first, since they say which ConfigMap is a config.
         for kind in [KPTFILE, SINK_MAPPING, CONFIG_MAP] {
-            for (object, &number) in
-                objects.iter().zip(&of_object).filter(|(object, number)| **number != 0 && object.kind == kind)
+            for (object, &number) in objects
+                .iter()
+                .zip(&of_object)
+                .filter(|(object, number)| **number != 0 && object.kind == kind)
             {
                 packages[number].note(object);
             }
         }
-        Self { packages, of_object, root, on_disk: true }
+        Self {
+            packages,
+            of_object,
+            root,
+            on_disk: true,
+        }
     }
 
     pub(crate) fn is_in_root(&self, object: usize) -> bool {
@@ -102,7 +124,8 @@ impl<'a> Packages<'a> {
 
     /// How many directories above the object's file this run started.
     pub(crate) fn depth(&self, object: &Object<'a>) -> Option<usize> {
-        self.directories(object).map(|directories| directories.len())
+        self.directories(object)
+            .map(|directories| directories.len())
     }
 
     /// How many directories above the object's file a run must start to see `other` too.
@@ -112,9 +135,12 @@ impl<'a> Packages<'a> {
     }
 
     fn owner(&self, object: usize) -> Option<&Package<'a>> {
-        let lineage =
-            std::iter::successors(Some(self.of_object[object]), |&package| self.packages[package].parent);
-        lineage.map(|package| &self.packages[package]).find(|package| package.has_mapping)
+        let lineage = std::iter::successors(Some(self.of_object[object]), |&package| {
+            self.packages[package].parent
+        });
+        lineage
+            .map(|package| &self.packages[package])
+            .find(|package| package.has_mapping)
     }
 
     /// True if a subpackage with a mapping of its own has the object.
@@ -131,7 +157,13 @@ impl<'a> Packages<'a> {
 impl<'a> Package<'a> {
     /// Takes from one of its objects what that says of its mapping. Settings outrank a SinkMapping.
     fn note(&mut self, object: &Object<'a>) {
-        let under = |key| object.node.get(key)?.get_str(DEFAULT_NAMESPACE).map(str::to_owned);
+        let under = |key| {
+            object
+                .node
+                .get(key)?
+                .get_str(DEFAULT_NAMESPACE)
+                .map(str::to_owned)
+        };
         if object.kind == KPTFILE {
             for step in kptfile::our_steps(object) {
                 self.has_mapping |= step.is_configured();
@@ -142,7 +174,10 @@ impl<'a> Package<'a> {
             self.has_mapping = true;
             self.default_namespace = self.default_namespace.take().or_else(|| under("spec"));
         } else if self.config_path.is_some_and(|path| {
-            object.host_path().unwrap_or(&object.source.name).ends_with(path.trim_start_matches("./"))
+            object
+                .host_path()
+                .unwrap_or(&object.source.name)
+                .ends_with(path.trim_start_matches("./"))
         }) {
             self.default_namespace = under("data").or(self.default_namespace.take());
         }
@@ -150,7 +185,8 @@ impl<'a> Package<'a> {
 }
 
 pub(crate) fn parent_directory(path: &str) -> &str {
-    path.rsplit_once(['/', '\\']).map_or("", |(directory, _)| directory)
+    path.rsplit_once(['/', '\\'])
+        .map_or("", |(directory, _)| directory)
 }
 
 /// The directory and those above it. The last is empty.

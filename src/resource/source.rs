@@ -21,7 +21,10 @@ pub struct File {
 impl File {
     /// A file with this name and content.
     pub fn new(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
-        Self { name: name.into(), bytes: bytes.into() }
+        Self {
+            name: name.into(),
+            bytes: bytes.into(),
+        }
     }
 }
 
@@ -60,49 +63,73 @@ impl Unparsed {
             if may_show_secret {
                 position.hide_text();
             }
-            error.to_problem().at(Some(Location { position: Some(position), ..Location::file(name) }))
+            error.to_problem().at(Some(Location {
+                position: Some(position),
+                ..Location::file(name)
+            }))
         });
-        Self { problems: problems.collect(), text }
+        Self {
+            problems: problems.collect(),
+            text,
+        }
     }
 }
 
 impl Source {
     pub(crate) fn parse(file: File) -> Result<Self, Unparsed> {
         let File { name, bytes } = file;
-        let (encoding, text) =
-            Encoding::decode(bytes).map_err(|(error, text)| Unparsed::new(&name, &[error], text))?;
+        let (encoding, text) = Encoding::decode(bytes)
+            .map_err(|(error, text)| Unparsed::new(&name, &[error], text))?;
         Self::from_text(name, encoding, text)
     }
 
     fn from_text(name: String, encoding: Encoding, text: String) -> Result<Self, Unparsed> {
-        let tree = Tree::parse(text).map_err(|(error, text)| Unparsed::new(&name, &[error], text))?;
+        let tree =
+            Tree::parse(text).map_err(|(error, text)| Unparsed::new(&name, &[error], text))?;
         let mut documents = tree.documents().filter(|document| !document.is_null());
-        let list = documents
-            .next()
-            .filter(|first| first.get_str("kind") == Some("ResourceList") && documents.next().is_none());
+        let list = documents.next().filter(|first| {
+            first.get_str("kind") == Some("ResourceList") && documents.next().is_none()
+        });
         drop(documents);
         let mut places = Vec::new();
         match list {
-            Some(list) => {
-                list.items_in(&["items"]).for_each(|item| find_objects(item, item, list, &mut places))
-            }
-            None => {
-                tree.documents().for_each(|document| find_objects(document, document, document, &mut places))
-            }
+            Some(list) => list
+                .items_in(&["items"])
+                .for_each(|item| find_objects(item, item, list, &mut places)),
+            None => tree
+                .documents()
+                .for_each(|document| find_objects(document, document, document, &mut places)),
         }
         let is_resource_list = list.is_some();
 
         // Duplicate keys in YAML that is not a manifest are not our business.
         let manifests: Vec<Range<usize>> = match tree.ambiguities() {
             [] => Vec::new(),
-            _ => tree.documents().filter(|document| is_manifest(*document)).map(Node::span).collect(),
+            _ => tree
+                .documents()
+                .filter(|document| is_manifest(*document))
+                .map(Node::span)
+                .collect(),
         };
-        let in_manifest = |error: &&SyntaxError| overlaps_any(&manifests, &(error.offset..error.offset + 1));
-        let errors: Vec<SyntaxError> = tree.ambiguities().iter().filter(in_manifest).cloned().collect();
+        let in_manifest =
+            |error: &&SyntaxError| overlaps_any(&manifests, &(error.offset..error.offset + 1));
+        let errors: Vec<SyntaxError> = tree
+            .ambiguities()
+            .iter()
+            .filter(in_manifest)
+            .cloned()
+            .collect();
         if !errors.is_empty() {
             return Err(Unparsed::new(&name, &errors, tree.text().to_owned()));
         }
-        Ok(Self { name, tree, encoding, is_resource_list, places, lines: OnceLock::new() })
+        Ok(Self {
+            name,
+            tree,
+            encoding,
+            is_resource_list,
+            places,
+            lines: OnceLock::new(),
+        })
     }
 
     pub(crate) fn objects(&self) -> Vec<Object<'_>> {
@@ -118,7 +145,10 @@ impl Source {
 
     /// The ResourceList itself, if this is one.
     pub(crate) fn resource_list(&self) -> Option<Node<'_>> {
-        self.tree.documents().find(|document| !document.is_null()).filter(|_| self.is_resource_list)
+        self.tree
+            .documents()
+            .find(|document| !document.is_null())
+            .filter(|_| self.is_resource_list)
     }
 
     pub(crate) fn function_config(&self) -> Option<Object<'_>> {
@@ -152,14 +182,20 @@ impl Source {
             let nodes = self.places.iter().map(|place| self.tree.node(place.node));
             (
                 Lines::new(text),
-                nodes.filter(|node| node.get_str("kind") == Some("Secret")).map(Node::span).collect(),
+                nodes
+                    .filter(|node| node.get_str("kind") == Some("Secret"))
+                    .map(Node::span)
+                    .collect(),
             )
         });
         let (mut position, shown) = lines.position(text, span);
         if overlaps_any(secrets, &shown) {
             position.hide_text();
         }
-        Location { position: Some(position), ..Location::file(&self.name) }
+        Location {
+            position: Some(position),
+            ..Location::file(&self.name)
+        }
     }
 }
 
@@ -174,10 +210,17 @@ fn is_manifest(node: Node<'_>) -> bool {
 }
 
 fn find_objects(node: Node<'_>, item: Node<'_>, document: Node<'_>, places: &mut Vec<Place>) {
-    let is_list = node.get_str("kind").is_some_and(|kind| kind.ends_with("List"));
+    let is_list = node
+        .get_str("kind")
+        .is_some_and(|kind| kind.ends_with("List"));
     if is_list && node.get("items").is_some_and(Node::is_list) {
-        node.items_in(&["items"]).for_each(|inner| find_objects(inner, item, document, places));
+        node.items_in(&["items"])
+            .for_each(|inner| find_objects(inner, item, document, places));
     } else if is_manifest(node) {
-        places.push(Place { node: node.id(), item: item.id(), document: document.id() });
+        places.push(Place {
+            node: node.id(),
+            item: item.id(),
+            document: document.id(),
+        });
     }
 }

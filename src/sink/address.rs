@@ -24,18 +24,32 @@ impl Case<'_> {
         memory: &mut Memory,
         deferred: &mut Vec<DeferredField>,
     ) -> Result<Made, Problem> {
-        let object = target.lookup.any().map(|id| &self.resolver.index.objects[id]);
+        let object = target
+            .lookup
+            .any()
+            .map(|id| &self.resolver.index.objects[id]);
         if object.is_some_and(|object| object.awaits_hash_suffix()) {
             return Err(name_not_final(target.key));
         }
         if let Some(object) = object {
-            self.resolver.require_known(object.id, &addresses::inputs(object), "make an address")?;
+            self.resolver.require_known(
+                object.id,
+                &addresses::inputs(object),
+                "make an address",
+            )?;
         }
-        let known = addresses::Target { key: target.key, object, address_name: target.reference.address };
+        let known = addresses::Target {
+            key: target.key,
+            object,
+            address_name: target.reference.address,
+        };
         let https = rule_gives_ca_certs || self.destination.has_ca_certs();
         let Some((address, how)) = self.known_address(&known, https, memory)? else {
             let path = status_path(target.reference.address);
-            let field = DeferredField { object: self.unpredictable(target, &path)?, path };
+            let field = DeferredField {
+                object: self.unpredictable(target, &path)?,
+                path,
+            };
             let origin = format!("{} {} (deferred)", target.key, field.path);
             return Ok(Made {
                 url: rendered(field.token_among(deferred), "the published address", origin),
@@ -48,19 +62,30 @@ impl Case<'_> {
         let invalid = |why| {
             problem(
                 Code::InvalidUrl,
-                format!("the address of {}, `{}`, is not a URL: {why}", target.key, clip(&address.url)),
+                format!(
+                    "the address of {}, `{}`, is not a URL: {why}",
+                    target.key,
+                    clip(&address.url)
+                ),
                 "correct the ref",
             )
         };
         url::check_made(&address.url).map_err(invalid)?;
-        if let Some(label) =
-            Url::split(&address.url).host_and_port().0.split('.').find(|label| label.len() > MAX_LABEL)
+        if let Some(label) = Url::split(&address.url)
+            .host_and_port()
+            .0
+            .split('.')
+            .find(|label| label.len() > MAX_LABEL)
         {
             let message = format!(
                 "Knative's address for {} holds `{label}`, which is too long for DNS, so it names no Service",
                 target.key
             );
-            self.warnings.push(problem(Code::LongHostName, message, "give the target a shorter name"));
+            self.warnings.push(problem(
+                Code::LongHostName,
+                message,
+                "give the target a shorter name",
+            ));
         }
         Ok(Made {
             url: rendered(address.url, how, target.key.to_string()),
@@ -118,11 +143,17 @@ impl Case<'_> {
                 let path = target
                     .address_name
                     .map_or_else(|| "address".to_owned(), |name| format!("address {name}"));
-                memory.recall(&key.to_identity(), &live, path, |live| addresses::published(live, target))?
+                memory.recall(&key.to_identity(), &live, path, |live| {
+                    addresses::published(live, target)
+                })?
             }
         };
         if let Some(mut address) = published.as_ref().map(Address::from_published) {
-            let predicted = || addresses::predict(target, resolver.cluster, &mut Vec::new()).ok()??.audience;
+            let predicted = || {
+                addresses::predict(target, resolver.cluster, &mut Vec::new())
+                    .ok()??
+                    .audience
+            };
             address.audience = address.audience.or_else(predicted);
             return Ok(Some((address, "the observed address")));
         }
@@ -145,7 +176,10 @@ impl Case<'_> {
     fn unpredictable(&self, target: &Target<'_>, path: &Query) -> Result<usize, Problem> {
         let index = self.resolver.index;
         let help = "its address cannot be predicted, so add the target to the package, or a rule with a `url` for it";
-        let id = target.lookup.any().ok_or_else(|| self.not_found(target, help))?;
+        let id = target
+            .lookup
+            .any()
+            .ok_or_else(|| self.not_found(target, help))?;
         if index.objects[id].is_local_config() {
             let message = format!("{} is local-config, and has no `{path}`", target.key);
             return Err(problem(
@@ -154,16 +188,29 @@ impl Case<'_> {
                 "copy the live object's status into it, or add a rule with a `url` for it",
             ));
         }
-        if index.kinds.crd(target.key.kind).is_some_and(|crd| crd.rules_out(path)) {
-            let message = format!("{} can never be addressable: its CRD rules out `{path}`", target.key);
-            return Err(problem(Code::NotAddressable, message, "add a rule with a `url` for it"));
+        if index
+            .kinds
+            .crd(target.key.kind)
+            .is_some_and(|crd| crd.rules_out(path))
+        {
+            let message = format!(
+                "{} can never be addressable: its CRD rules out `{path}`",
+                target.key
+            );
+            return Err(problem(
+                Code::NotAddressable,
+                message,
+                "add a rule with a `url` for it",
+            ));
         }
         Ok(id)
     }
 }
 
 fn status_path(address_name: Option<&str>) -> Query {
-    let Some(name) = address_name else { return Query::from(&FieldPath::of(&["status", "address", "url"])) };
+    let Some(name) = address_name else {
+        return Query::from(&FieldPath::of(&["status", "address", "url"]));
+    };
     let mut path = Query::from(&FieldPath::of(&["status", "addresses"]));
     path.0.extend([
         Step::Filter(format!("@.name=={}", serde_json::Value::from(name))),
@@ -173,6 +220,12 @@ fn status_path(address_name: Option<&str>) -> Query {
 }
 
 fn rendered(text: String, how: &str, field: String) -> Rendered {
-    let origin = Origin { expression: how.to_owned(), fields: vec![field] };
-    Rendered { parts: vec![(text.clone(), Some(origin))], text }
+    let origin = Origin {
+        expression: how.to_owned(),
+        fields: vec![field],
+    };
+    Rendered {
+        parts: vec![(text.clone(), Some(origin))],
+        text,
+    }
 }

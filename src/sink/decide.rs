@@ -50,7 +50,14 @@ impl<'c> Case<'c> {
         holder: &'c Object<'c>,
         destination: &'c Destination<'c>,
     ) -> Result<Outcome, usize> {
-        let mut case = Self { resolver, holder, destination, warnings: Vec::new(), target: None, rule: None };
+        let mut case = Self {
+            resolver,
+            holder,
+            destination,
+            warnings: Vec::new(),
+            target: None,
+            rule: None,
+        };
         let mut decided = case.weigh();
         if destination.standing == Standing::Doubtful
             && !matches!(decided, Err(Stop::WaitsFor(_)) | Ok(Decision::Untouched))
@@ -66,10 +73,23 @@ impl<'c> Case<'c> {
             }
         };
         let problems = case.warnings.into_iter().map(|problem| {
-            let key = if destination.node.get("ref").is_some() { "ref" } else { "uri" };
-            holder.flag_at(&destination.path, holder.node.pointer(&destination.path.key(key)), problem)
+            let key = if destination.node.get("ref").is_some() {
+                "ref"
+            } else {
+                "uri"
+            };
+            holder.flag_at(
+                &destination.path,
+                holder.node.pointer(&destination.path.key(key)),
+                problem,
+            )
         });
-        Ok(Outcome { decision, problems: problems.collect(), target: case.target, rule: case.rule })
+        Ok(Outcome {
+            decision,
+            problems: problems.collect(),
+            target: case.target,
+            rule: case.rule,
+        })
     }
 
     /// Another absolute `uri` is still ours if it is the one that we would write now.
@@ -81,7 +101,9 @@ impl<'c> Case<'c> {
         }
         self.warnings = vec![self.destination.forgotten()];
         (self.target, self.rule) = (None, None);
-        self.check_literal(written).map(|()| Decision::Released).map_err(Stop::from)
+        self.check_literal(written)
+            .map(|()| Decision::Released)
+            .map_err(Stop::from)
     }
 
     /// True if a mutation will fill this key of the Destination, or something in it.
@@ -95,13 +117,24 @@ impl<'c> Case<'c> {
         if is_owned_below && destination.standing != Standing::Ours {
             return Ok(Decision::Untouched);
         }
-        if destination.node.get("uri").is_some_and(|uri| uri.is_map() || uri.is_list()) {
-            return Err(
-                problem(Code::InvalidDestination, "`uri` is not a string", "write the URL as text").into()
-            );
+        if destination
+            .node
+            .get("uri")
+            .is_some_and(|uri| uri.is_map() || uri.is_list())
+        {
+            return Err(problem(
+                Code::InvalidDestination,
+                "`uri` is not a string",
+                "write the URL as text",
+            )
+            .into());
         }
-        if destination.ca_certs.is_some() && positions::of(self.holder.kind).traits.refuses_ca_certs {
-            let message = format!("Knative refuses `CACerts` on the sink of this {}", self.holder.kind.kind);
+        if destination.ca_certs.is_some() && positions::of(self.holder.kind).traits.refuses_ca_certs
+        {
+            let message = format!(
+                "Knative refuses `CACerts` on the sink of this {}",
+                self.holder.kind.kind
+            );
             return Err(problem(
                 Code::InvalidDestination,
                 message,
@@ -111,7 +144,10 @@ impl<'c> Case<'c> {
         }
         self.warnings.extend(destination.dropped_namespace());
         let Some(written) = &destination.reference else {
-            return self.without_ref().map(|()| Decision::Untouched).map_err(Stop::from);
+            return self
+                .without_ref()
+                .map(|()| Decision::Untouched)
+                .map_err(Stop::from);
         };
         let has_placeholders = self.has_placeholders(written);
         let reference = match Reference::read(written) {
@@ -137,7 +173,8 @@ impl<'c> Case<'c> {
         }
         match rule.map(|rule| &rule.does) {
             None if has_placeholders
-                || (unmapped != Unmapped::Keep && target.ref_namespace.is_some_and(has_placeholder)) =>
+                || (unmapped != Unmapped::Keep
+                    && target.ref_namespace.is_some_and(has_placeholder)) =>
             {
                 return Ok(self.unfilled());
             }
@@ -147,15 +184,24 @@ impl<'c> Case<'c> {
         if resolver.explains {
             self.rule = rule.map(|rule| rule.name.clone());
         }
-        if let Some(uri) =
-            destination.uri.as_deref().filter(|uri| !url_has_placeholder(uri) && !self.is_overwritten("uri"))
+        if let Some(uri) = destination
+            .uri
+            .as_deref()
+            .filter(|uri| !url_has_placeholder(uri) && !self.is_overwritten("uri"))
         {
             webhook::check_relative_uri(uri)?;
         }
         match rule {
-            Some(Rule { does: Does::Nothing, .. }) => Ok(Decision::Failed),
-            Some(Rule { does: Does::Keep, .. }) if has_placeholders => Ok(Decision::Kept(None)),
-            Some(Rule { does: Does::Keep, .. }) => Ok(self.keep(&target, written, rule)?),
+            Some(Rule {
+                does: Does::Nothing,
+                ..
+            }) => Ok(Decision::Failed),
+            Some(Rule {
+                does: Does::Keep, ..
+            }) if has_placeholders => Ok(Decision::Kept(None)),
+            Some(Rule {
+                does: Does::Keep, ..
+            }) => Ok(self.keep(&target, written, rule)?),
             Some(rule) => self.resolve(rule, &target, written),
             None if unmapped == Unmapped::Error => {
                 let message = format!(
@@ -182,15 +228,28 @@ impl<'c> Case<'c> {
             .map(|(_, value)| value)
             .chain([reference])
             .filter_map(Json::as_str);
-        let in_uri = self.destination.uri.as_deref().is_some_and(url_has_placeholder);
+        let in_uri = self
+            .destination
+            .uri
+            .as_deref()
+            .is_some_and(url_has_placeholder);
         texts.any(has_placeholder) || in_uri || self.is_overwritten("ref")
     }
 
     fn unfilled(&mut self) -> Decision {
-        if self.resolver.mapping.spec.unmapped.is_some_and(|unmapped| unmapped != Unmapped::Keep) {
-            let message =
-                "this ref holds a placeholder, or is in a namespace that does, so it is left as it is";
-            self.warnings.push(problem(Code::Placeholder, message, "fill it in before this function runs"));
+        if self
+            .resolver
+            .mapping
+            .spec
+            .unmapped
+            .is_some_and(|unmapped| unmapped != Unmapped::Keep)
+        {
+            let message = "this ref holds a placeholder, or is in a namespace that does, so it is left as it is";
+            self.warnings.push(problem(
+                Code::Placeholder,
+                message,
+                "fill it in before this function runs",
+            ));
         }
         Decision::Kept(None)
     }
@@ -198,7 +257,9 @@ impl<'c> Case<'c> {
     fn without_ref(&mut self) -> Result<(), Problem> {
         let destination = self.destination;
         match &destination.uri {
-            _ if self.is_overwritten("uri") || destination.node.as_str().is_some_and(has_placeholder) => {
+            _ if self.is_overwritten("uri")
+                || destination.node.as_str().is_some_and(has_placeholder) =>
+            {
                 Ok(())
             }
             Some(uri) => self.check_literal(uri),
@@ -207,7 +268,11 @@ impl<'c> Case<'c> {
                     Some(_) => "put `apiVersion`, `kind` and `name` under a `ref:` key",
                     None => "add one, and check the indent",
                 };
-                Err(problem(Code::InvalidDestination, "this Destination has neither `ref` nor `uri`", help))
+                Err(problem(
+                    Code::InvalidDestination,
+                    "this Destination has neither `ref` nor `uri`",
+                    help,
+                ))
             }
         }
     }
@@ -217,7 +282,10 @@ impl<'c> Case<'c> {
             return Ok(());
         }
         if tokens_in(uri).next().is_some() && self.destination.recorded.is_none() {
-            let message = format!("`{}` holds one of our tokens, but nothing will fill it", clip(uri));
+            let message = format!(
+                "`{}` holds one of our tokens, but nothing will fill it",
+                clip(uri)
+            );
             self.warnings.push(problem(
                 Code::Placeholder,
                 message,
@@ -232,7 +300,8 @@ impl<'c> Case<'c> {
 
     /// The webhook checks `CACerts` only where there is a `uri`.
     pub(super) fn check_own_ca_certs(&self) -> Result<(), Problem> {
-        let is_checked = positions::of(self.holder.kind).traits.validated && !self.is_overwritten("CACerts");
+        let is_checked =
+            positions::of(self.holder.kind).traits.validated && !self.is_overwritten("CACerts");
         self.destination
             .ca_certs
             .filter(|pem| is_checked && !has_placeholder(pem))
@@ -241,7 +310,10 @@ impl<'c> Case<'c> {
 
     fn without_rule(&mut self, target: &Target<'_>, written: &Json) -> Result<Decision, Problem> {
         let destination = self.destination;
-        let Some(sink) = destination.recorded.as_ref().filter(|_| destination.standing == Standing::Ours)
+        let Some(sink) = destination
+            .recorded
+            .as_ref()
+            .filter(|_| destination.standing == Standing::Ours)
         else {
             return self.keep(target, written, None);
         };
@@ -251,10 +323,14 @@ impl<'c> Case<'c> {
                 clip(&sink.uri),
                 sink.target.key()
             );
-            let help = "give this run a rule for it, or put the ref back with `resolve-sinks restore`";
+            let help =
+                "give this run a rule for it, or put the ref back with `resolve-sinks restore`";
             return Err(problem(Code::StaleUrl, message, help));
         }
-        let message = format!("no rule matches {} any more, so its URL stays as it was written", target.key);
+        let message = format!(
+            "no rule matches {} any more, so its URL stays as it was written",
+            target.key
+        );
         self.warnings.push(problem(
             Code::NoRule,
             message,
@@ -270,16 +346,22 @@ impl<'c> Case<'c> {
         written: &Json,
         rule: Option<&Rule<'_>>,
     ) -> Result<Decision, Problem> {
-        self.warnings.extend(webhook::unknown_ref_key(written, Code::UnknownKey));
+        self.warnings
+            .extend(webhook::unknown_ref_key(written, Code::UnknownKey));
         self.check_kept(target, rule)?;
         self.follow(target)
     }
 
     pub(super) fn follow(&mut self, target: &Target<'_>) -> Result<Decision, Problem> {
         if let Lookup::Ambiguous(ids) = &target.lookup {
-            return Err(self.resolver.index.ambiguity(&target.asked.to_string(), ids));
+            return Err(self
+                .resolver
+                .index
+                .ambiguity(&target.asked.to_string(), ids));
         }
         self.warnings.extend(target.doubt_about_default());
-        Ok(Decision::Kept(target.is_renamed().then(|| target.key.to_identity())))
+        Ok(Decision::Kept(
+            target.is_renamed().then(|| target.key.to_identity()),
+        ))
     }
 }

@@ -51,20 +51,38 @@ impl<'a> Destination<'a> {
         let positions = positions::of(object.kind);
         let mut places: Vec<(FieldPath, Node<'a>)> = Vec::new();
         if let Some(mapping) = mapping {
-            let looks_like_one = |node: Node<'_>| node.get("ref").is_some() || node.get("uri").is_some();
-            let listed = positions.queries.iter().flat_map(|query| object.node.matches(query));
+            let looks_like_one =
+                |node: Node<'_>| node.get("ref").is_some() || node.get("uri").is_some();
+            let listed = positions
+                .queries
+                .iter()
+                .flat_map(|query| object.node.matches(query));
             places.extend(listed.filter(|(_, node)| !positions.is_guess || looks_like_one(*node)));
-            places.extend(mapping.destinations(object.kind).flat_map(|query| object.node.matches(query)));
+            places.extend(
+                mapping
+                    .destinations(object.kind)
+                    .flat_map(|query| object.node.matches(query)),
+            );
             problems.extend(missing_destination(object, positions.traits.required));
         }
         // A recorded place counts even if the mapping no longer declares it.
-        let mut patterns: Vec<Query> = recorded.iter().map(|sink| Query::any_index(&sink.path)).collect();
+        let mut patterns: Vec<Query> = recorded
+            .iter()
+            .map(|sink| Query::any_index(&sink.path))
+            .collect();
         patterns.dedup();
         let known = places.len();
-        places.extend(patterns.iter().flat_map(|pattern| object.node.matches(pattern)));
+        places.extend(
+            patterns
+                .iter()
+                .flat_map(|pattern| object.node.matches(pattern)),
+        );
         let is_absent = |path: &FieldPath, node: Node<'_>| {
-            let is_empty_reply =
-                || *path == FieldPath::of(&["spec", "reply"]) && node.is_map() && node.entries().is_empty();
+            let is_empty_reply = || {
+                *path == FieldPath::of(&["spec", "reply"])
+                    && node.is_map()
+                    && node.entries().is_empty()
+            };
             node.is_null() || (positions.traits.empty_reply_is_absent && is_empty_reply())
         };
         let mut seen = rustc_hash::FxHashSet::default();
@@ -72,7 +90,8 @@ impl<'a> Destination<'a> {
             .into_iter()
             .enumerate()
             .filter(|(_, (path, node))| !is_absent(path, *node) && seen.insert(path.clone()));
-        let (is_known, places): (Vec<bool>, Vec<_>) = places.map(|(at, place)| (at < known, place)).unzip();
+        let (is_known, places): (Vec<bool>, Vec<_>) =
+            places.map(|(at, place)| (at < known, place)).unzip();
 
         let claims = claim(&places, recorded);
         let found = places
@@ -80,9 +99,11 @@ impl<'a> Destination<'a> {
             .zip(claims)
             .zip(is_known)
             .filter(|((_, sink), is_known)| *is_known || sink.is_some());
-        let recalled = found.map(|(((path, node), sink), _)| Self::recall(object, path, node, sink));
-        let mut destinations: Vec<Self> =
-            recalled.filter_map(|found| found.map_err(|problem| problems.push(problem)).ok()).collect();
+        let recalled =
+            found.map(|(((path, node), sink), _)| Self::recall(object, path, node, sink));
+        let mut destinations: Vec<Self> = recalled
+            .filter_map(|found| found.map_err(|problem| problems.push(problem)).ok())
+            .collect();
         destinations.sort_by_key(|destination| destination.node.id());
         destinations
     }
@@ -93,7 +114,10 @@ impl<'a> Destination<'a> {
         node: Node<'a>,
         sink: Option<&SinkRecord>,
     ) -> Result<Self, Problem> {
-        let written = node.get("ref").filter(|reference| !reference.is_null()).map(Node::to_json);
+        let written = node
+            .get("ref")
+            .filter(|reference| !reference.is_null())
+            .map(Node::to_json);
         let uri = node.get_str("uri");
         let mut this = Self {
             path,
@@ -105,9 +129,14 @@ impl<'a> Destination<'a> {
             audience: node.get_str("audience").filter(|text| !text.is_empty()),
             ca_certs: node.get_str("CACerts"),
         };
-        let Some(sink) = sink.filter(|_| this.reference.is_some() || uri.is_some()) else { return Ok(this) };
+        let Some(sink) = sink.filter(|_| this.reference.is_some() || uri.is_some()) else {
+            return Ok(this);
+        };
         let recorded = match &sink.reference {
-            Some(stored) => sink.excerpt().value(Some(object.node)).or_else(|| Some(stored.clone())),
+            Some(stored) => sink
+                .excerpt()
+                .value(Some(object.node))
+                .or_else(|| Some(stored.clone())),
             None => sink.excerpt().value(None),
         };
         let unreadable = || {
@@ -119,10 +148,13 @@ impl<'a> Destination<'a> {
         let recorded = recorded.filter(Json::is_object).ok_or_else(unreadable)?;
 
         let is_ours = uri == Some(&sink.uri);
-        let is_absolute =
-            uri.is_some_and(|uri| Url::split(uri).scheme.is_some() || uri.starts_with(['$', '<', '{']));
-        let patch =
-            this.reference.take().filter(|patch| patch.as_object().is_none_or(|fields| !fields.is_empty()));
+        let is_absolute = uri.is_some_and(|uri| {
+            Url::split(uri).scheme.is_some() || uri.starts_with(['$', '<', '{'])
+        });
+        let patch = this
+            .reference
+            .take()
+            .filter(|patch| patch.as_object().is_none_or(|fields| !fields.is_empty()));
         this.standing = match &patch {
             Some(patch) if is_complete(patch) || !patch.is_object() => Standing::Retargeted,
             Some(_) => Standing::Patched,
@@ -137,27 +169,37 @@ impl<'a> Destination<'a> {
         if is_ours || this.standing == Standing::Doubtful {
             this.uri.clone_from(&sink.relative);
         }
-        this.audience = this.audience.filter(|text| sink.audience.as_deref() != Some(text));
-        this.ca_certs =
-            this.ca_certs.filter(|text| sink.ca_certs.as_ref().is_none_or(|ours| *ours != fingerprint(text)));
+        this.audience = this
+            .audience
+            .filter(|text| sink.audience.as_deref() != Some(text));
+        this.ca_certs = this.ca_certs.filter(|text| {
+            sink.ca_certs
+                .as_ref()
+                .is_none_or(|ours| *ours != fingerprint(text))
+        });
         this.recorded = Some(sink.clone());
         Ok(this)
     }
 
     /// The record, if the ref is still the recorded one.
     pub(super) fn recorded_for_same_ref(&self) -> Option<&SinkRecord> {
-        self.recorded.as_ref().filter(|_| !matches!(self.standing, Standing::Patched | Standing::Retargeted))
+        self.recorded
+            .as_ref()
+            .filter(|_| !matches!(self.standing, Standing::Patched | Standing::Retargeted))
     }
 
     /// `kpt pkg update` leaves out the fields that upstream kept, so a ref that looks complete may not be.
     pub(super) fn dropped_namespace(&self) -> Option<Problem> {
-        let sink = self
-            .recorded
-            .as_ref()
-            .filter(|sink| self.standing == Standing::Retargeted && self.written_uri() == Some(&sink.uri))?;
-        let old = sink.reference.clone().or_else(|| sink.excerpt().value(None))?;
-        let namespace =
-            old["namespace"].as_str().filter(|_| self.node.get_in(&["ref", "namespace"]).is_none())?;
+        let sink = self.recorded.as_ref().filter(|sink| {
+            self.standing == Standing::Retargeted && self.written_uri() == Some(&sink.uri)
+        })?;
+        let old = sink
+            .reference
+            .clone()
+            .or_else(|| sink.excerpt().value(None))?;
+        let namespace = old["namespace"]
+            .as_str()
+            .filter(|_| self.node.get_in(&["ref", "namespace"]).is_none())?;
         let message = format!(
             "the new ref names no namespace, and the one that it replaces had `namespace: {}`",
             clip(namespace)
@@ -180,7 +222,11 @@ impl<'a> Destination<'a> {
         let message = format!(
             "the `uri` is no longer the one that was written for the ref {reference}, so that ref is forgotten"
         );
-        problem(Code::RefForgotten, message, "to have it resolved again, write the ref in place of the `uri`")
+        problem(
+            Code::RefForgotten,
+            message,
+            "to have it resolved again, write the ref in place of the `uri`",
+        )
     }
 
     /// The `uri` that is in the file.
@@ -190,33 +236,61 @@ impl<'a> Destination<'a> {
 }
 
 fn missing_destination(object: &Object<'_>, required: Option<&str>) -> Option<Problem> {
-    let (key, spec) = (required?, object.node.get("spec").filter(|spec| spec.is_map())?);
+    let (key, spec) = (
+        required?,
+        object.node.get("spec").filter(|spec| spec.is_map())?,
+    );
     let message = || format!("`spec.{key}` is missing, so Knative will refuse this object");
-    let warning = || problem(Code::MissingDestination, message(), "add it, or check its spelling and indent");
-    spec.get(key).is_none_or(Node::is_null).then(|| object.flag(&FieldPath::of(&["spec"]), warning()))
+    let warning = || {
+        problem(
+            Code::MissingDestination,
+            message(),
+            "add it, or check its spelling and indent",
+        )
+    };
+    spec.get(key)
+        .is_none_or(Node::is_null)
+        .then(|| object.flag(&FieldPath::of(&["spec"]), warning()))
 }
 
 /// Gives each place its record. One whose `uri` is now at another index of its list follows it.
-fn claim<'r>(places: &[(FieldPath, Node<'_>)], recorded: &'r [SinkRecord]) -> Vec<Option<&'r SinkRecord>> {
+fn claim<'r>(
+    places: &[(FieldPath, Node<'_>)],
+    recorded: &'r [SinkRecord],
+) -> Vec<Option<&'r SinkRecord>> {
     let has_uri = |sink: &SinkRecord, node: Node<'_>| node.get_str("uri") == Some(&sink.uri);
     // Steps behind one gateway have one `uri`, and differ only in their audience.
     let has_all = |sink: &SinkRecord, node: Node<'_>| {
         has_uri(sink, node)
-            && sink.audience.as_deref().is_none_or(|ours| node.get_str("audience") == Some(ours))
+            && sink
+                .audience
+                .as_deref()
+                .is_none_or(|ours| node.get_str("audience") == Some(ours))
     };
     type Fits<'f> = &'f dyn Fn(&SinkRecord, Node<'_>) -> bool;
-    let rounds: [(Fits<'_>, bool); 5] =
-        [(&has_all, false), (&has_all, true), (&has_uri, false), (&has_uri, true), (&|_, _| true, false)];
+    let rounds: [(Fits<'_>, bool); 5] = [
+        (&has_all, false),
+        (&has_all, true),
+        (&has_uri, false),
+        (&has_uri, true),
+        (&|_, _| true, false),
+    ];
     let mut claims = vec![None; places.len()];
     let mut open: Vec<&SinkRecord> = recorded.iter().collect();
     for (fits, may_have_moved) in rounds {
-        for ((path, node), claim) in places.iter().zip(&mut claims).filter(|(_, claim)| claim.is_none()) {
+        for ((path, node), claim) in places
+            .iter()
+            .zip(&mut claims)
+            .filter(|(_, claim)| claim.is_none())
+        {
             let is_there = |sink: &SinkRecord| {
                 sink.path == *path
                     || (may_have_moved && Query::any_index(&sink.path) == Query::any_index(path))
             };
-            *claim =
-                open.iter().position(|sink| fits(sink, *node) && is_there(sink)).map(|at| open.remove(at));
+            *claim = open
+                .iter()
+                .position(|sink| fits(sink, *node) && is_there(sink))
+                .map(|at| open.remove(at));
         }
     }
     claims

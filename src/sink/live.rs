@@ -17,12 +17,20 @@ const MAX_TRACED: usize = 256;
 
 impl Resolver<'_> {
     pub(super) fn live(&self, key: Key<'_>) -> Live {
-        let Some(observed) = self.observed else { return Live::NotAsked };
+        let Some(observed) = self.observed else {
+            return Live::NotAsked;
+        };
         let ready = observed.find(key).and_then(|found| {
-            let Some(mut live) = found else { return Ok(None) };
+            let Some(mut live) = found else {
+                return Ok(None);
+            };
             scrub(&mut live, key);
             let is_ready = self.is_ready(key, &live)?;
-            self.index.find_unrenamed(key).any().into_iter().for_each(|id| self.drop_unusable(id, &mut live));
+            self.index
+                .find_unrenamed(key)
+                .any()
+                .into_iter()
+                .for_each(|id| self.drop_unusable(id, &mut live));
             Ok(is_ready.then_some(live))
         });
         ready.map_or_else(Live::Failed, |live| {
@@ -34,7 +42,10 @@ impl Resolver<'_> {
     fn drop_unusable(&self, id: usize, live: &mut Json) {
         let holder = &self.holders[id];
         for (field, entry) in &holder.overwritten {
-            let placeholder = self.index.objects[id].node.at(field).map(|node| node.to_json());
+            let placeholder = self.index.objects[id]
+                .node
+                .at(field)
+                .map(|node| node.to_json());
             let is_unfilled = |value: &Json| match entry.token() {
                 Some(token) => value.as_str().is_none_or(|text| text.contains(token)),
                 None => Some(value) == placeholder.as_ref(),
@@ -43,10 +54,16 @@ impl Resolver<'_> {
                 field.put(live, field.get(live).map(|_| Json::Null));
             }
         }
-        for field in
-            holder.destinations.iter().flat_map(|it| super::write::WRITTEN_KEYS.map(|key| it.path.key(key)))
+        for field in holder
+            .destinations
+            .iter()
+            .flat_map(|it| super::write::WRITTEN_KEYS.map(|key| it.path.key(key)))
         {
-            if field.get(live).and_then(Json::as_str).is_some_and(|text| text.contains(TOKEN_START)) {
+            if field
+                .get(live)
+                .and_then(Json::as_str)
+                .is_some_and(|text| text.contains(TOKEN_START))
+            {
                 field.put(live, None);
             }
         }
@@ -55,24 +72,41 @@ impl Resolver<'_> {
     fn may_copy_secret(&self, entry: &Entry) -> bool {
         let mut open = vec![entry];
         for _ in 0..MAX_TRACED {
-            let Some(entry) = open.pop() else { return false };
+            let Some(entry) = open.pop() else {
+                return false;
+            };
             let source = entry.source_ref.key();
             if source.kind == SECRET && !entry.source_path.starts_with("$.metadata.uid") {
                 return true;
             }
-            let earlier =
-                self.index.find_unrenamed(source).any().map_or(&[][..], |id| &self.holders[id].overwritten);
+            let earlier = self
+                .index
+                .find_unrenamed(source)
+                .any()
+                .map_or(&[][..], |id| &self.holders[id].overwritten);
             open.extend(earlier.iter().map(|(_, entry)| entry));
         }
         true
     }
 
     fn is_ready(&self, key: Key<'_>, live: &Json) -> Result<bool, Problem> {
-        let Some((_, condition)) = self.rules.ready_when.iter().find(|(kind, _)| *kind == key.kind) else {
+        let Some((_, condition)) = self
+            .rules
+            .ready_when
+            .iter()
+            .find(|(kind, _)| *kind == key.kind)
+        else {
             return Ok(has_no_unready_condition(live));
         };
-        let object = Binding::Subject(Arc::new(Subject::plain(format!("the observed {key}"), live.clone())));
-        match self.rules.engine.render(&condition.template, vec![("object", object)], &mut Notes::default()) {
+        let object = Binding::Subject(Arc::new(Subject::plain(
+            format!("the observed {key}"),
+            live.clone(),
+        )));
+        match self.rules.engine.render(
+            &condition.template,
+            vec![("object", object)],
+            &mut Notes::default(),
+        ) {
             Ok(output) => Ok(!output.is_empty()),
             Err((Stop::Failed(problem), spot)) if problem.code != Code::MissingField => {
                 Err(condition.blame(problem, spot))

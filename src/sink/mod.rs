@@ -45,21 +45,33 @@ pub(crate) struct Holder<'a> {
 }
 
 impl<'a> Holder<'a> {
-    pub(crate) fn new(mut destinations: Vec<Destination<'a>>, overwritten: Vec<(FieldPath, Entry)>) -> Self {
-        for destination in
-            destinations.iter_mut().filter(|it| matches!(it.standing, Standing::Ours | Standing::NewUri))
+    pub(crate) fn new(
+        mut destinations: Vec<Destination<'a>>,
+        overwritten: Vec<(FieldPath, Entry)>,
+    ) -> Self {
+        for destination in destinations
+            .iter_mut()
+            .filter(|it| matches!(it.standing, Standing::Ours | Standing::NewUri))
         {
             // To give our `uri` a mutation is to take it over.
-            if overwritten.iter().any(|(field, _)| *field == destination.path.key("uri")) {
+            if overwritten
+                .iter()
+                .any(|(field, _)| *field == destination.path.key("uri"))
+            {
                 destination.standing = Standing::Doubtful;
             }
         }
-        Self { destinations, overwritten }
+        Self {
+            destinations,
+            overwritten,
+        }
     }
 
     /// True if a mutation will fill this field, something in it, or something around it.
     fn is_overwritten(&self, path: &FieldPath) -> bool {
-        self.overwritten.iter().any(|(field, _)| field.overlaps(path))
+        self.overwritten
+            .iter()
+            .any(|(field, _)| field.overlaps(path))
     }
 }
 
@@ -82,17 +94,24 @@ pub(crate) struct Resolver<'a> {
 
 /// The tokens of ours in `text`, each with its number.
 fn tokens_in(text: &str) -> impl Iterator<Item = (Range<usize>, usize)> {
-    text.match_indices(crate::template::TOKEN_START).filter_map(|(start, prefix)| {
-        let (digits, _) = text[start + prefix.len()..].split_once('}')?;
-        Some((start..start + prefix.len() + digits.len() + 1, digits.parse().ok()?))
-    })
+    text.match_indices(crate::template::TOKEN_START)
+        .filter_map(|(start, prefix)| {
+            let (digits, _) = text[start + prefix.len()..].split_once('}')?;
+            Some((
+                start..start + prefix.len() + digits.len() + 1,
+                digits.parse().ok()?,
+            ))
+        })
 }
 
 /// `text` with each token's number changed by `number`.
 fn renumbered(text: &str, mut number: impl FnMut(usize) -> usize) -> String {
     let (mut out, mut copied) = (String::new(), 0);
     for (range, old) in tokens_in(text) {
-        out.extend([&text[copied..range.start], &crate::template::token(number(old))]);
+        out.extend([
+            &text[copied..range.start],
+            &crate::template::token(number(old)),
+        ]);
         copied = range.end;
     }
     out + &text[copied..]

@@ -38,17 +38,27 @@ pub(super) struct Resolution {
 impl Resolution {
     /// The keys of the Destination that we write, with their texts.
     pub(super) fn texts(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let texts = [Some(self.uri.as_str()), self.audience.as_deref(), self.ca_certs.as_deref()];
-        super::write::WRITTEN_KEYS.into_iter().zip(texts).filter_map(|(key, text)| Some((key, text?)))
+        let texts = [
+            Some(self.uri.as_str()),
+            self.audience.as_deref(),
+            self.ca_certs.as_deref(),
+        ];
+        super::write::WRITTEN_KEYS
+            .into_iter()
+            .zip(texts)
+            .filter_map(|(key, text)| Some((key, text?)))
     }
 
     pub(super) fn field(&self, token_number: usize) -> Option<&DeferredField> {
-        self.deferred.get(token_number.checked_sub(self.first_token)?)
+        self.deferred
+            .get(token_number.checked_sub(self.first_token)?)
     }
 
     /// A join can drop a token, so not all of `deferred` need be here.
     fn used_fields(&self) -> impl Iterator<Item = &DeferredField> {
-        self.texts().flat_map(|(_, text)| tokens_in(text)).filter_map(|(_, number)| self.field(number))
+        self.texts()
+            .flat_map(|(_, text)| tokens_in(text))
+            .filter_map(|(_, number)| self.field(number))
     }
 }
 
@@ -78,7 +88,9 @@ impl<'c> Case<'c> {
             }
             Err(stop) => return Err(stop),
             Ok(resolution) => match self.check_deferred(&resolution)? {
-                Some(fields) if on_deferred == Some(OnDeferred::Keep) => format!("the URL needs {fields}"),
+                Some(fields) if on_deferred == Some(OnDeferred::Keep) => {
+                    format!("the URL needs {fields}")
+                }
                 Some(fields) if on_deferred == Some(OnDeferred::Error) => {
                     let message = format!("the URL needs {fields}, and `onDeferred` is `error`");
                     return Err(problem(
@@ -113,7 +125,8 @@ impl<'c> Case<'c> {
             return Err(unknown);
         }
         if self.is_overwritten("uri") || self.is_overwritten("ref") {
-            let message = "a mutation will change this Destination at apply time, so its URL cannot be known";
+            let message =
+                "a mutation will change this Destination at apply time, so its URL cannot be known";
             return Err(problem(
                 Code::InvalidJoin,
                 message,
@@ -125,7 +138,11 @@ impl<'c> Case<'c> {
                 "`{}` matches {}, but the Destination still holds a placeholder",
                 rule.name, target.key
             );
-            return Err(problem(Code::UnknownName, message, "fill it in before this function runs"));
+            return Err(problem(
+                Code::UnknownName,
+                message,
+                "fill it in before this function runs",
+            ));
         }
         self.check_own_ca_certs()?;
         self.warnings.extend(target.doubt_about_default());
@@ -148,21 +165,39 @@ impl<'c> Case<'c> {
     }
 
     pub(super) fn warn_absent(&mut self, target: &Target<'_>, help: &str) {
-        let message = format!("{}, so nothing confirms its URL", self.not_found(target, "").message);
-        self.warnings.push(problem(Code::TargetAbsent, message, help));
+        let message = format!(
+            "{}, so nothing confirms its URL",
+            self.not_found(target, "").message
+        );
+        self.warnings
+            .push(problem(Code::TargetAbsent, message, help));
     }
 
     fn make(&mut self, rule: &'c Rule<'c>, target: &Target<'c>) -> Result<Resolution, Stop> {
         let destination = self.destination;
-        let recorded = destination.recorded.as_ref().map(|sink| sink.observed.clone()).unwrap_or_default();
-        let notes = Notes { memory: Memory::new(recorded), reads: self.resolver.explains.then(Vec::new) };
-        let mut scope = Scope::new(self.resolver, Some((self.holder, target)), &rule.siblings, notes);
+        let recorded = destination
+            .recorded
+            .as_ref()
+            .map(|sink| sink.observed.clone())
+            .unwrap_or_default();
+        let notes = Notes {
+            memory: Memory::new(recorded),
+            reads: self.resolver.explains.then(Vec::new),
+        };
+        let mut scope = Scope::new(
+            self.resolver,
+            Some((self.holder, target)),
+            &rule.siblings,
+            notes,
+        );
         let mut deferred = Vec::new();
 
         let mut detail = |template: &'c Option<Placed<'c, Template<'c>>>,
                           is_authored: bool|
          -> Result<Option<String>, Stop> {
-            let Some(template) = template.as_ref().filter(|_| !is_authored) else { return Ok(None) };
+            let Some(template) = template.as_ref().filter(|_| !is_authored) else {
+                return Ok(None);
+            };
             let text = scope
                 .render(template)?
                 .into_text(&mut deferred)
@@ -170,8 +205,8 @@ impl<'c> Case<'c> {
                 .text;
             Ok(Some(text).filter(|text| !text.trim().is_empty()))
         };
-        let audience =
-            detail(&rule.audience, destination.audience.is_some())?.map(|text| text.trim().to_owned());
+        let audience = detail(&rule.audience, destination.audience.is_some())?
+            .map(|text| text.trim().to_owned());
         let ca_certs = detail(&rule.ca_certs, destination.ca_certs.is_some())?;
         let made = match &rule.does {
             Does::Url(template) => {
@@ -179,19 +214,39 @@ impl<'c> Case<'c> {
                     .render(template)?
                     .into_url(&mut deferred)
                     .map_err(|problem| template.blame(problem, Spot::default()))?;
-                Made { url, ..Made::default() }
+                Made {
+                    url,
+                    ..Made::default()
+                }
             }
             Does::KnativeUrl(template) => Made {
                 url: self.knative_url(template, target, &mut scope.notes.memory, &mut deferred)?,
                 ..Made::default()
             },
-            _ => self.address(rule, target, ca_certs.is_some(), &mut scope.notes.memory, &mut deferred)?,
+            _ => self.address(
+                rule,
+                target,
+                ca_certs.is_some(),
+                &mut scope.notes.memory,
+                &mut deferred,
+            )?,
         };
-        let (uri, lost) = join::join(&made.url.text, destination.uri.as_deref().unwrap_or_default())?;
-        let audience =
-            self.with_room("audience", audience.or(made.audience).filter(|_| destination.audience.is_none()));
-        let ca_certs =
-            self.with_room("CACerts", ca_certs.or(made.ca_certs).filter(|_| destination.ca_certs.is_none()));
+        let (uri, lost) = join::join(
+            &made.url.text,
+            destination.uri.as_deref().unwrap_or_default(),
+        )?;
+        let audience = self.with_room(
+            "audience",
+            audience
+                .or(made.audience)
+                .filter(|_| destination.audience.is_none()),
+        );
+        let ca_certs = self.with_room(
+            "CACerts",
+            ca_certs
+                .or(made.ca_certs)
+                .filter(|_| destination.ca_certs.is_none()),
+        );
         ca_certs
             .as_deref()
             .filter(|pem| tokens_in(pem).next().is_none())
@@ -199,7 +254,8 @@ impl<'c> Case<'c> {
             .transpose()?;
 
         let Notes { memory, reads } = scope.notes;
-        self.warnings.extend(lost.into_iter().chain(memory.warnings));
+        self.warnings
+            .extend(lost.into_iter().chain(memory.warnings));
         Ok(Resolution {
             uri,
             audience,
@@ -210,7 +266,11 @@ impl<'c> Case<'c> {
             renamed: target.is_renamed(),
             absent: target.lookup == Lookup::Absent,
             observed: memory.used,
-            parts: if self.resolver.explains { made.url.parts } else { Vec::new() },
+            parts: if self.resolver.explains {
+                made.url.parts
+            } else {
+                Vec::new()
+            },
             reads: reads.unwrap_or_default(),
         })
     }
@@ -222,7 +282,10 @@ impl<'c> Case<'c> {
         memory: &mut Memory,
         deferred: &mut Vec<DeferredField>,
     ) -> Result<Rendered, Problem> {
-        let object = target.lookup.any().map(|id| &self.resolver.index.objects[id]);
+        let object = target
+            .lookup
+            .any()
+            .map(|id| &self.resolver.index.objects[id]);
         let path = Query::from(&FieldPath::of(&["metadata", "uid"]));
         let uid = match object {
             None if rule.template.reads_uid => {
@@ -241,7 +304,10 @@ impl<'c> Case<'c> {
             Some(object) if object.awaits_hash_suffix() => return Err(name_not_final(target.key)),
             Some(_) if !rule.template.reads_uid => None,
             Some(object) if object.is_local_config() => {
-                let uid = object.node.get("metadata").and_then(|metadata| metadata.get_str("uid"));
+                let uid = object
+                    .node
+                    .get("metadata")
+                    .and_then(|metadata| metadata.get_str("uid"));
                 let lacks = || {
                     problem(
                         Code::MissingField,
@@ -262,7 +328,10 @@ impl<'c> Case<'c> {
                 Some(
                     observed
                         .and_then(|uid| uid.as_str().map(str::to_owned))
-                        .ok_or(DeferredField { object: object.id, path }),
+                        .ok_or(DeferredField {
+                            object: object.id,
+                            path,
+                        }),
                 )
             }
         };
@@ -284,8 +353,14 @@ impl<'c> Case<'c> {
         let text = text?;
         let traits = positions::of(self.holder.kind).traits;
         let crd = self.resolver.index.kinds.crd(self.holder.kind);
-        let is_taken = if key == "audience" { traits.takes_audience } else { traits.takes_ca_certs };
-        if is_taken && !crd.is_some_and(|crd| crd.rules_out(&Query::from(&self.destination.path.key(key)))) {
+        let is_taken = if key == "audience" {
+            traits.takes_audience
+        } else {
+            traits.takes_ca_certs
+        };
+        if is_taken
+            && !crd.is_some_and(|crd| crd.rules_out(&Query::from(&self.destination.path.key(key))))
+        {
             return Some(text);
         }
         let message = format!(
@@ -310,7 +385,11 @@ impl<'c> Case<'c> {
                 let message = format!(
                     "`{path}` of the holder itself exists only after creation, and an object cannot wait for itself"
                 );
-                return Err(problem(Code::DeferredMisuse, message, "print a field of another object"));
+                return Err(problem(
+                    Code::DeferredMisuse,
+                    message,
+                    "print a field of another object",
+                ));
             }
             if index.objects[*object].awaits_hash_suffix() {
                 return Err(name_not_final(key));
@@ -319,26 +398,37 @@ impl<'c> Case<'c> {
                 return Err(no_namespace(key, false));
             }
             check_printable(key, path)?;
-            index.kinds.crd(key.kind).map(|crd| crd.check(path)).transpose()?;
+            index
+                .kinds
+                .crd(key.kind)
+                .map(|crd| crd.check(path))
+                .transpose()?;
             names.push(format!("`{}` of {key}", clip(&path.to_string())));
         }
         names.dedup();
-        Ok((!names.is_empty()).then(|| format!("{}, known only after creation", crate::suggest::list(names))))
+        Ok((!names.is_empty())
+            .then(|| format!("{}, known only after creation", crate::suggest::list(names))))
     }
 
     fn warn_of_side_effects(&mut self, target: &Target<'_>, deferred: Option<String>) {
         let (resolver, destination) = (self.resolver, self.destination);
-        if let Some(fields) =
-            deferred.filter(|_| resolver.mapping.spec.on_deferred.is_none() && !resolver.has_kptfile)
+        if let Some(fields) = deferred
+            .filter(|_| resolver.mapping.spec.on_deferred.is_none() && !resolver.has_kptfile)
         {
             let message = format!(
                 "a token stands for {fields}; only `kpt live apply` fills it, and the input has no Kptfile"
             );
             let help = "set `onDeferred: annotate` if kpt applies this, or `onDeferred: keep` and use `--observed` for kubectl, Argo CD and Flux";
-            self.warnings.push(problem(Code::TokenNeedsKpt, message, help));
+            self.warnings
+                .push(problem(Code::TokenNeedsKpt, message, help));
         }
-        let default_class =
-            || resolver.cluster.broker_class(resolver.index.namespace(self.holder.id)).ok().flatten();
+        let default_class = || {
+            resolver
+                .cluster
+                .broker_class(resolver.index.namespace(self.holder.id))
+                .ok()
+                .flatten()
+        };
         if destination.recorded.is_none() && positions::is_fixed(self.holder, default_class) {
             let message = format!(
                 "this field is fixed after creation, so a live {} will refuse the change from `ref` to `uri`",
@@ -357,12 +447,20 @@ impl<'c> Case<'c> {
 fn check_printable(key: Key<'_>, path: &Query) -> Result<(), Problem> {
     let text = path.to_string();
     let is_collection = text == "$.status" || (key.kind == SERVICE && text == "$.spec.clusterIPs");
-    if !is_collection && !text.starts_with("$.metadata.uid[") && !text.starts_with("$.spec.clusterIP[") {
+    if !is_collection
+        && !text.starts_with("$.metadata.uid[")
+        && !text.starts_with("$.spec.clusterIP[")
+    {
         return Ok(());
     }
-    let message =
-        format!("`{text}` of {key} will not be a string, a number or a boolean, so it cannot be printed");
-    Err(problem(Code::TemplateFailed, message, "print one whole field"))
+    let message = format!(
+        "`{text}` of {key} will not be a string, a number or a boolean, so it cannot be printed"
+    );
+    Err(problem(
+        Code::TemplateFailed,
+        message,
+        "print one whole field",
+    ))
 }
 
 fn waits_for_state(problem: &Problem) -> bool {

@@ -31,7 +31,11 @@ pub(super) struct Choice<'a> {
 impl Choice<'_> {
     pub(super) fn is_fixed(&self) -> bool {
         let labels = self.labels.iter().map(|(_, text)| text);
-        self.name.iter().chain(&self.namespace).chain(labels).all(|text| matches!(text, Text::Fixed(_)))
+        self.name
+            .iter()
+            .chain(&self.namespace)
+            .chain(labels)
+            .all(|text| matches!(text, Text::Fixed(_)))
     }
 }
 
@@ -57,7 +61,15 @@ pub(super) struct Rule<'a> {
 
 impl<'a> Rule<'a> {
     fn bare(name: String, matcher: Option<&'a Matcher>, does: Does<'a>) -> Self {
-        Self { name, matcher, does, external: false, siblings: Vec::new(), audience: None, ca_certs: None }
+        Self {
+            name,
+            matcher,
+            does,
+            external: false,
+            siblings: Vec::new(),
+            audience: None,
+            ca_certs: None,
+        }
     }
 }
 
@@ -77,19 +89,35 @@ struct Compiler<'a, 'c> {
 }
 
 impl<'a> Rules<'a> {
-    pub(crate) fn compile(mapping: &'a Mapping<'a>, domains: Domains, problems: &mut Vec<Problem>) -> Self {
+    pub(crate) fn compile(
+        mapping: &'a Mapping<'a>,
+        domains: Domains,
+        problems: &mut Vec<Problem>,
+    ) -> Self {
         let (spec, root) = (&mapping.spec, FieldPath::of(&["spec"]));
         let mut engine = Engine::new(Arc::new(domains));
-        let macros = spec.macros.as_deref().map_or(Ok(()), |source| engine.define(source));
-        let mut compiler = Compiler { engine: &engine, origin: mapping.origin, problems };
-        let has_macros =
-            compiler.place(macros, mapping.origin.map(|object| (object, root.key("macros")))).is_some();
+        let macros = spec
+            .macros
+            .as_deref()
+            .map_or(Ok(()), |source| engine.define(source));
+        let mut compiler = Compiler {
+            engine: &engine,
+            origin: mapping.origin,
+            problems,
+        };
+        let has_macros = compiler
+            .place(
+                macros,
+                mapping.origin.map(|object| (object, root.key("macros"))),
+            )
+            .is_some();
 
         // With broken macros, each call of one would be reported as an unknown variable.
         let rules = spec.rules.iter().enumerate().map(|(number, rule)| {
             let path = root.key("rules").index(number);
             let compiled = has_macros.then(|| compiler.rule(rule, &path)).flatten();
-            compiled.unwrap_or_else(|| Rule::bare(path.dotted(), Some(&rule.matcher), Does::Nothing))
+            compiled
+                .unwrap_or_else(|| Rule::bare(path.dotted(), Some(&rule.matcher), Does::Nothing))
         });
         let mut list: Vec<Rule<'a>> = rules.collect();
         for rule in &mapping.knative_rules {
@@ -98,7 +126,11 @@ impl<'a> Rules<'a> {
                 .map_or(Does::Nothing, Does::KnativeUrl);
             list.push(Rule::bare(rule.key.to_owned(), Some(&rule.matcher), does));
         }
-        let before_values: Vec<&str> = VARIABLES.iter().copied().filter(|name| *name != "values").collect();
+        let before_values: Vec<&str> = VARIABLES
+            .iter()
+            .copied()
+            .filter(|name| *name != "values")
+            .collect();
         let values_from = spec.values_from.iter().enumerate();
         let values_from = values_from
             .filter_map(|(number, entry)| {
@@ -106,7 +138,9 @@ impl<'a> Rules<'a> {
             })
             .collect();
         let ready_when = spec.kinds.iter().enumerate().filter_map(|(number, facts)| {
-            let compiled = compiler.engine.compile_condition(facts.ready_when.as_deref()?, &["object"]);
+            let compiled = compiler
+                .engine
+                .compile_condition(facts.ready_when.as_deref()?, &["object"]);
             Some((
                 facts.kind(),
                 compiler.in_mapping(compiled, root.key("kinds").index(number).key("readyWhen"))?,
@@ -133,14 +167,19 @@ impl<'a> Compiler<'a, '_> {
             (Ok(template), origin) => return Some(Placed { template, origin }),
             (Err(error), Some((object, path))) => {
                 let (path, span) = spot_in(&object, &path, error.spot);
-                self.problems.push(object.flag_at(&path, span, error.problem));
+                self.problems
+                    .push(object.flag_at(&path, span, error.problem));
             }
             (Err(error), None) => self.problems.push(error.problem),
         }
         None
     }
 
-    fn in_mapping<T>(&mut self, compiled: Result<T, CompileError>, path: FieldPath) -> Option<Placed<'a, T>> {
+    fn in_mapping<T>(
+        &mut self,
+        compiled: Result<T, CompileError>,
+        path: FieldPath,
+    ) -> Option<Placed<'a, T>> {
         self.place(compiled, self.origin.map(|object| (object, path)))
     }
 
@@ -156,10 +195,14 @@ impl<'a> Compiler<'a, '_> {
     /// Compiles all of the rule's templates, so that each mistake is reported.
     fn rule(&mut self, rule: &'a crate::mapping::Rule, path: &FieldPath) -> Option<Rule<'a>> {
         let reported = self.problems.len();
-        let variables: Vec<&str> =
-            VARIABLES.iter().copied().chain(rule.siblings.keys().map(String::as_str)).collect();
-        let mut template =
-            |source: &'a Option<String>, key| self.template(source.as_deref()?, path.key(key), &variables);
+        let variables: Vec<&str> = VARIABLES
+            .iter()
+            .copied()
+            .chain(rule.siblings.keys().map(String::as_str))
+            .collect();
+        let mut template = |source: &'a Option<String>, key| {
+            self.template(source.as_deref()?, path.key(key), &variables)
+        };
         let (url, audience, ca_certs) = (
             template(&rule.url, "url"),
             template(&rule.audience, "audience"),
@@ -168,7 +211,11 @@ impl<'a> Compiler<'a, '_> {
         let siblings = rule.siblings.iter().filter_map(|(name, selector)| {
             Some((
                 name.as_str(),
-                self.choice(selector, path.key("siblings").child(Segment::key(name)), &variables)?,
+                self.choice(
+                    selector,
+                    path.key("siblings").child(Segment::key(name)),
+                    &variables,
+                )?,
             ))
         });
         let siblings = siblings.collect();
@@ -189,19 +236,42 @@ impl<'a> Compiler<'a, '_> {
         (self.problems.len() == reported).then_some(rule)
     }
 
-    fn choice(&mut self, selector: &'a Selector, path: FieldPath, variables: &[&str]) -> Option<Choice<'a>> {
+    fn choice(
+        &mut self,
+        selector: &'a Selector,
+        path: FieldPath,
+        variables: &[&str],
+    ) -> Option<Choice<'a>> {
         let reported = self.problems.len();
         let mut text = |source: &'a str, path| match source.contains('{') {
-            true => self.template(source, path, variables).map(Box::new).map(Text::Templated),
+            true => self
+                .template(source, path, variables)
+                .map(Box::new)
+                .map(Text::Templated),
             false => Some(Text::Fixed(source)),
         };
-        let name = selector.name.as_deref().and_then(|source| text(source, path.key("name")));
-        let namespace = selector.namespace.as_deref().and_then(|source| text(source, path.key("namespace")));
+        let name = selector
+            .name
+            .as_deref()
+            .and_then(|source| text(source, path.key("name")));
+        let namespace = selector
+            .namespace
+            .as_deref()
+            .and_then(|source| text(source, path.key("namespace")));
         let label = |(key, source): (&'a String, &'a String)| {
-            Some((key.as_str(), text(source, path.key("labels").child(Segment::key(key)))?))
+            Some((
+                key.as_str(),
+                text(source, path.key("labels").child(Segment::key(key)))?,
+            ))
         };
         let labels = selector.labels.iter().filter_map(label).collect();
-        (self.problems.len() == reported).then_some(Choice { selector, path, name, namespace, labels })
+        (self.problems.len() == reported).then_some(Choice {
+            selector,
+            path,
+            name,
+            namespace,
+            labels,
+        })
     }
 }
 
@@ -210,17 +280,36 @@ impl<T> Placed<'_, T> {
     pub(super) fn blame(&self, mut problem: Problem, spot: Spot) -> Problem {
         if let Some((object, path)) = self.origin.as_ref().filter(|_| problem.template.is_none()) {
             let (path, span) = spot_in(object, path, spot);
-            problem.message = format!("{} (in `{}` of the mapping)", problem.message, path.dotted());
-            problem.template = Some(object.locate(span).unwrap_or_else(|| Location::file("functionConfig")));
+            problem.message = format!(
+                "{} (in `{}` of the mapping)",
+                problem.message,
+                path.dotted()
+            );
+            problem.template = Some(
+                object
+                    .locate(span)
+                    .unwrap_or_else(|| Location::file("functionConfig")),
+            );
         }
         problem
     }
 }
 
 /// The field and the bytes of the file that hold `spot` of the template at `path`.
-fn spot_in(object: &Object<'_>, path: &FieldPath, spot: Spot) -> (FieldPath, std::ops::Range<usize>) {
-    let path = if spot.in_macros { FieldPath::of(&["spec", "macros"]) } else { path.clone() };
-    let span = object.node.at(&path).and_then(|node| node.span_of_offset(spot.offset));
+fn spot_in(
+    object: &Object<'_>,
+    path: &FieldPath,
+    spot: Spot,
+) -> (FieldPath, std::ops::Range<usize>) {
+    let path = if spot.in_macros {
+        FieldPath::of(&["spec", "macros"])
+    } else {
+        path.clone()
+    };
+    let span = object
+        .node
+        .at(&path)
+        .and_then(|node| node.span_of_offset(spot.offset));
     let span = span.unwrap_or_else(|| object.node.pointer(&path));
     (path, span)
 }

@@ -12,10 +12,15 @@ pub(crate) fn decide_all<'a>(resolver: &'a Resolver<'a>) -> Vec<Vec<Outcome>> {
     let mut outcomes = parallel::map(objects, |holder| decide_holder(resolver, holder).ok());
     if outcomes.iter().any(Option::is_none) {
         for (holder, decided) in objects.iter().zip(&outcomes) {
-            decided.iter().for_each(|decided| settle(resolver, holder, decided));
+            decided
+                .iter()
+                .for_each(|decided| settle(resolver, holder, decided));
         }
         // A stack, not recursion: a chain of holders may be very long.
-        let mut waiting: Vec<usize> = (0..objects.len()).rev().filter(|&id| outcomes[id].is_none()).collect();
+        let mut waiting: Vec<usize> = (0..objects.len())
+            .rev()
+            .filter(|&id| outcomes[id].is_none())
+            .collect();
         while let Some(&id) = waiting.last() {
             if outcomes[id].is_some() {
                 waiting.pop();
@@ -28,10 +33,16 @@ pub(crate) fn decide_all<'a>(resolver: &'a Resolver<'a>) -> Vec<Vec<Outcome>> {
             }
         }
     }
-    outcomes.into_iter().map(Option::unwrap_or_default).collect()
+    outcomes
+        .into_iter()
+        .map(Option::unwrap_or_default)
+        .collect()
 }
 
-fn decide_holder<'a>(resolver: &'a Resolver<'a>, holder: &'a Object<'a>) -> Result<Vec<Outcome>, usize> {
+fn decide_holder<'a>(
+    resolver: &'a Resolver<'a>,
+    holder: &'a Object<'a>,
+) -> Result<Vec<Outcome>, usize> {
     resolver.holders[holder.id]
         .destinations
         .iter()
@@ -42,7 +53,11 @@ fn decide_holder<'a>(resolver: &'a Resolver<'a>, holder: &'a Object<'a>) -> Resu
 /// Tells later templates which of the holder's fields hold tokens.
 fn settle(resolver: &Resolver<'_>, holder: &Object<'_>, outcomes: &[Outcome]) {
     let mut fields: Vec<FieldPath> = Vec::new();
-    for (destination, outcome) in resolver.holders[holder.id].destinations.iter().zip(outcomes) {
+    for (destination, outcome) in resolver.holders[holder.id]
+        .destinations
+        .iter()
+        .zip(outcomes)
+    {
         let texts: Vec<(&'static str, &str)> = match (&outcome.decision, &destination.recorded) {
             (Decision::Resolved(resolution), _) => resolution.texts().collect(),
             (Decision::Untouched, Some(sink)) => vec![("uri", &sink.uri)],

@@ -45,18 +45,30 @@ impl<'s, 'c> Scope<'s, 'c> {
         siblings: &'c [(&'c str, Choice<'c>)],
         notes: Notes,
     ) -> Self {
-        Self { resolver, wire, siblings, bound: Vec::new(), notes }
+        Self {
+            resolver,
+            wire,
+            siblings,
+            bound: Vec::new(),
+            notes,
+        }
     }
 
     pub(super) fn render(&mut self, placed: &'c Placed<'c, Template<'c>>) -> Result<Output, Stop> {
-        let bindings =
-            placed.template.variables.iter().filter_map(|name| Some((*name, self.bind(name)?))).collect();
-        self.resolver.rules.engine.render(&placed.template, bindings, &mut self.notes).map_err(
-            |(stop, spot)| match stop {
+        let bindings = placed
+            .template
+            .variables
+            .iter()
+            .filter_map(|name| Some((*name, self.bind(name)?)))
+            .collect();
+        self.resolver
+            .rules
+            .engine
+            .render(&placed.template, bindings, &mut self.notes)
+            .map_err(|(stop, spot)| match stop {
                 Stop::Failed(problem) => placed.blame(problem, spot).into(),
                 waits @ Stop::WaitsFor(_) => waits,
-            },
-        )
+            })
     }
 
     fn bind(&mut self, name: &'c str) -> Option<Binding> {
@@ -69,7 +81,9 @@ impl<'s, 'c> Scope<'s, 'c> {
             "clusterDomain" => Ok(Binding::Text(spec.cluster_domain().to_owned())),
             "systemNamespace" => Ok(Binding::Text(spec.system_namespace().to_owned())),
             "ref" => Ok(Binding::Subject(Arc::new(self.reference(target)))),
-            "holder" => Ok(Binding::Subject(resolver.subject(holder.id, Some(holder.id)))),
+            "holder" => Ok(Binding::Subject(
+                resolver.subject(holder.id, Some(holder.id)),
+            )),
             "object" => self.object(holder, target),
             "values" => self.guarded(name, |scope| match resolver.fixed_values.get() {
                 Some(values) => Ok(Binding::Subject(values.clone()?)),
@@ -106,9 +120,15 @@ impl<'s, 'c> Scope<'s, 'c> {
     fn reference(&self, target: &Target<'_>) -> Subject {
         let (index, key) = (self.resolver.index, target.key);
         let object = target.lookup.any().map(|id| &index.objects[id]);
-        let mut subject =
-            Subject::plain("ref", json!({"group": key.kind.group, "kind": key.kind.kind, "name": key.name}));
-        if let Some(api_version) = target.reference.api_version.or(object.map(|object| object.api_version)) {
+        let mut subject = Subject::plain(
+            "ref",
+            json!({"group": key.kind.group, "kind": key.kind.kind, "name": key.name}),
+        );
+        if let Some(api_version) = target
+            .reference
+            .api_version
+            .or(object.map(|object| object.api_version))
+        {
             subject.data["apiVersion"] = api_version.into();
         }
         match key.namespace {
@@ -119,7 +139,10 @@ impl<'s, 'c> Scope<'s, 'c> {
             )),
         }
         if object.is_some_and(Object::awaits_hash_suffix) {
-            subject.holes.push((FieldPath::of(&["name"]), Hole::Forbidden(name_not_final(key))));
+            subject.holes.push((
+                FieldPath::of(&["name"]),
+                Hole::Forbidden(name_not_final(key)),
+            ));
         }
         subject
     }
@@ -127,7 +150,9 @@ impl<'s, 'c> Scope<'s, 'c> {
     fn object(&self, holder: &Object<'_>, target: &Target<'_>) -> Result<Binding, Stop> {
         let index = self.resolver.index;
         match &target.lookup {
-            Lookup::One(id) => Ok(Binding::Subject(self.resolver.subject(*id, Some(holder.id)))),
+            Lookup::One(id) => Ok(Binding::Subject(
+                self.resolver.subject(*id, Some(holder.id)),
+            )),
             Lookup::Absent => {
                 let message = format!(
                     "the rule reads `object`, but {} is not in the input ({})",
@@ -141,7 +166,9 @@ impl<'s, 'c> Scope<'s, 'c> {
                 )
                 .into())
             }
-            several => Err(index.ambiguity(&target.key.to_string(), several.ids()).into()),
+            several => Err(index
+                .ambiguity(&target.key.to_string(), several.ids())
+                .into()),
         }
     }
 
@@ -152,7 +179,9 @@ impl<'s, 'c> Scope<'s, 'c> {
         };
         let mut deferred = Vec::new();
         let text = self.render(placed)?.into_text(&mut deferred)?.text;
-        let Some(field) = deferred.first() else { return Ok(text.trim().to_owned()) };
+        let Some(field) = deferred.first() else {
+            return Ok(text.trim().to_owned());
+        };
         let message = format!(
             "`{}` of {} exists only after creation, so it cannot select an object",
             field.path,
@@ -160,7 +189,11 @@ impl<'s, 'c> Scope<'s, 'c> {
         );
         Err(placed
             .blame(
-                problem(Code::DeferredMisuse, message, "select by a field of the package"),
+                problem(
+                    Code::DeferredMisuse,
+                    message,
+                    "select by a field of the package",
+                ),
                 Spot::default(),
             )
             .into())
@@ -173,9 +206,20 @@ impl<'s, 'c> Scope<'s, 'c> {
         default: Option<Option<&str>>,
         asker: Option<&Object<'_>>,
     ) -> Result<(Vec<usize>, String), Stop> {
-        let name = choice.name.as_ref().map(|text| self.text(text)).transpose()?;
-        let namespace = choice.namespace.as_ref().map(|text| self.text(text)).transpose()?;
-        let labels = choice.labels.iter().map(|(key, text)| Ok(((*key).to_owned(), self.text(text)?)));
+        let name = choice
+            .name
+            .as_ref()
+            .map(|text| self.text(text))
+            .transpose()?;
+        let namespace = choice
+            .namespace
+            .as_ref()
+            .map(|text| self.text(text))
+            .transpose()?;
+        let labels = choice
+            .labels
+            .iter()
+            .map(|(key, text)| Ok(((*key).to_owned(), self.text(text)?)));
         let labels: BTreeMap<String, String> = labels.collect::<Result<_, Stop>>()?;
         let selection = Selection {
             group: choice.selector.group(),
@@ -188,17 +232,29 @@ impl<'s, 'c> Scope<'s, 'c> {
         let index = self.resolver.index;
         let mut ids = index.select(&selection);
         if let Some(asker) = asker {
-            index.narrow(&mut ids, selection.name, selection.namespace.flatten(), asker);
+            index.narrow(
+                &mut ids,
+                selection.name,
+                selection.namespace.flatten(),
+                asker,
+            );
         }
-        ids.iter().try_for_each(|&id| self.resolver.require_known_labels(id, labels.keys()))?;
+        ids.iter()
+            .try_for_each(|&id| self.resolver.require_known_labels(id, labels.keys()))?;
         if ids.len() == 1 {
             return Ok((ids, String::new()));
         }
         let mut wanted = format!("a {}", selection.kind);
         wanted.extend(name.iter().map(|name| format!(" named `{}`", clip(name))));
-        wanted.extend(labels.iter().map(|(key, value)| format!(" labelled `{key}={}`", clip(value))));
+        wanted.extend(
+            labels
+                .iter()
+                .map(|(key, value)| format!(" labelled `{key}={}`", clip(value))),
+        );
         wanted.extend(selection.namespace.map(|namespace| {
-            namespace.map_or(" with no namespace".to_owned(), |name| format!(" in `{}`", clip(name)))
+            namespace.map_or(" with no namespace".to_owned(), |name| {
+                format!(" in `{}`", clip(name))
+            })
         }));
         if let Some(name) = selection.name.filter(|_| ids.is_empty()) {
             let key = GroupKind::new(selection.group.unwrap_or_default(), selection.kind)
@@ -215,9 +271,15 @@ impl<'s, 'c> Scope<'s, 'c> {
         holder: &Object<'_>,
         target: &Target<'_>,
     ) -> Result<Binding, Stop> {
-        let asker = target.lookup.any().map_or(holder, |id| &self.resolver.index.objects[id]);
-        let (ids, wanted) =
-            self.select(choice, Some(target.key.namespace.or(target.ref_namespace)), Some(asker))?;
+        let asker = target
+            .lookup
+            .any()
+            .map_or(holder, |id| &self.resolver.index.objects[id]);
+        let (ids, wanted) = self.select(
+            choice,
+            Some(target.key.namespace.or(target.ref_namespace)),
+            Some(asker),
+        )?;
         match ids[..] {
             [id] => Ok(Binding::Subject(self.resolver.subject(id, Some(holder.id)))),
             [] if choice.selector.optional => Ok(Binding::None),
@@ -230,19 +292,26 @@ impl<'s, 'c> Scope<'s, 'c> {
                 )
                 .into())
             }
-            _ => Err(self.resolver.index.ambiguity(&format!("the sibling `{name}` ({wanted})"), &ids).into()),
+            _ => Err(self
+                .resolver
+                .index
+                .ambiguity(&format!("the sibling `{name}` ({wanted})"), &ids)
+                .into()),
         }
     }
 
     fn values(&mut self) -> Result<Arc<Subject>, Stop> {
         let resolver = self.resolver;
-        let mut values = Subject::plain("values", Json::Object(resolver.mapping.spec.values.clone()));
+        let mut values =
+            Subject::plain("values", Json::Object(resolver.mapping.spec.values.clone()));
         for choice in &resolver.rules.values_from {
             let in_mapping = |problem: Problem| match resolver.mapping.origin {
                 Some(mapping) => mapping.flag(&choice.path, problem),
                 None => problem,
             };
-            if choice.selector.kind == SECRET.kind && choice.selector.group().is_none_or(str::is_empty) {
+            if choice.selector.kind == SECRET.kind
+                && choice.selector.group().is_none_or(str::is_empty)
+            {
                 return Err(in_mapping(secret_read(&"a Secret")).into());
             }
             let (mut ids, wanted) = self.select(choice, None, None)?;
@@ -258,9 +327,13 @@ impl<'s, 'c> Scope<'s, 'c> {
             let key = |id: &usize| resolver.index.key(*id);
             ids.sort_by_key(|id| (key(id).name, key(id)));
             if let Some(twins) = ids.windows(2).find(|pair| key(&pair[0]) == key(&pair[1])) {
-                return Err(in_mapping(resolver.index.ambiguity(&key(&twins[0]).to_string(), twins)).into());
+                return Err(in_mapping(
+                    resolver.index.ambiguity(&key(&twins[0]).to_string(), twins),
+                )
+                .into());
             }
-            ids.into_iter().for_each(|id| lay_over(&mut values, &resolver.subject(id, None)));
+            ids.into_iter()
+                .for_each(|id| lay_over(&mut values, &resolver.subject(id, None)));
         }
         Ok(Arc::new(values))
     }
@@ -278,23 +351,31 @@ fn lay_over(values: &mut Subject, source: &Arc<Subject>) {
         .iter()
         .filter_map(|(path, _)| Some((path, path.0.strip_prefix(&[Segment::key("data")])?)));
     for (path, inner) in inside_data {
-        let keys = data.as_object().into_iter().flatten().map(|(key, _)| Segment::key(key));
-        let fields: Vec<FieldPath> =
-            if inner.is_empty() { keys.map(|key| path.child(key)).collect() } else { vec![path.clone()] };
-        values.holes.extend(
-            fields
-                .into_iter()
-                .map(|field| (FieldPath(field.0[1..].to_vec()), Hole::Link(Arc::clone(source), field))),
-        );
+        let keys = data
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(key, _)| Segment::key(key));
+        let fields: Vec<FieldPath> = if inner.is_empty() {
+            keys.map(|key| path.child(key)).collect()
+        } else {
+            vec![path.clone()]
+        };
+        values.holes.extend(fields.into_iter().map(|field| {
+            (
+                FieldPath(field.0[1..].to_vec()),
+                Hole::Link(Arc::clone(source), field),
+            )
+        }));
     }
 }
 
 /// Maps merge at every depth. Anything else is replaced.
 fn merge(base: &mut Json, over: &Json) {
     match (base, over) {
-        (Json::Object(base), Json::Object(over)) => {
-            over.iter().for_each(|(key, value)| merge(base.entry(key).or_insert(Json::Null), value))
-        }
+        (Json::Object(base), Json::Object(over)) => over
+            .iter()
+            .for_each(|(key, value)| merge(base.entry(key).or_insert(Json::Null), value)),
         (base, over) => *base = over.clone(),
     }
 }

@@ -37,7 +37,11 @@ pub(crate) struct Subjects(Vec<Slot>);
 
 impl Subjects {
     pub(crate) fn new(objects: usize) -> Self {
-        Self(std::iter::repeat_with(Slot::default).take(objects).collect())
+        Self(
+            std::iter::repeat_with(Slot::default)
+                .take(objects)
+                .collect(),
+        )
     }
 
     pub(super) fn settle(&self, holder: usize, tokens: Vec<FieldPath>) {
@@ -51,7 +55,11 @@ impl Subjects {
 
 pub(super) fn secret_read(what: &dyn std::fmt::Display) -> Problem {
     let message = format!("the data of {what} cannot be read, because the result goes to Git");
-    problem(Code::SecretRead, message, "keep what the URL needs in a ConfigMap, a label or an annotation")
+    problem(
+        Code::SecretRead,
+        message,
+        "keep what the URL needs in a ConfigMap, a label or an annotation",
+    )
 }
 
 pub(super) fn no_namespace(key: Key<'_>, is_cluster_scoped: bool) -> Problem {
@@ -70,17 +78,24 @@ pub(super) fn no_namespace(key: Key<'_>, is_cluster_scoped: bool) -> Problem {
 }
 
 pub(super) fn name_not_final(key: Key<'_>) -> Problem {
-    let message =
-        format!("kustomize will add a hash to the name of {key}, so its final name is not known yet");
-    problem(Code::UnknownName, message, "set `disableNameSuffixHash: true` on its generator")
+    let message = format!(
+        "kustomize will add a hash to the name of {key}, so its final name is not known yet"
+    );
+    problem(
+        Code::UnknownName,
+        message,
+        "set `disableNameSuffixHash: true` on its generator",
+    )
 }
 
 impl Resolver<'_> {
     /// Object `id`, for a template that works for the holder `reader`.
     pub(super) fn subject(&self, id: usize, reader: Option<usize>) -> Arc<Subject> {
         let slot = &self.subjects.0[id];
-        let has_refs =
-            self.holders[id].destinations.iter().any(|destination| destination.reference.is_some());
+        let has_refs = self.holders[id]
+            .destinations
+            .iter()
+            .any(|destination| destination.reference.is_some());
         let build = || Arc::new(self.build(&self.index.objects[id], reader == Some(id)));
         let is_final = !has_refs || (reader != Some(id) && slot.tokens.get().is_some());
         if is_final && slot.was_read.swap(true, Ordering::Relaxed) {
@@ -93,8 +108,10 @@ impl Resolver<'_> {
     fn build(&self, object: &Object<'_>, is_reader: bool) -> Subject {
         let key = self.index.key(object.id);
         let mut data = object.node.to_json();
-        for destination in
-            self.holders[object.id].destinations.iter().filter(|destination| destination.recorded.is_some())
+        for destination in self.holders[object.id]
+            .destinations
+            .iter()
+            .filter(|destination| destination.recorded.is_some())
         {
             yaml::apply_to_json(&mut data, &put_back(destination).edits);
         }
@@ -105,15 +122,23 @@ impl Resolver<'_> {
                 .into_iter()
                 .filter(|copy| object.annotation(copy).is_some())
                 .map(FieldPath::annotation);
-            let fields = SECRET_FIELDS.into_iter().map(|field| FieldPath::of(&[field])).chain(copies);
+            let fields = SECRET_FIELDS
+                .into_iter()
+                .map(|field| FieldPath::of(&[field]))
+                .chain(copies);
             holes.extend(fields.map(|field| (field, Hole::Forbidden(secret_read(&key)))));
         }
         scrub(&mut data, key);
-        metadata.key("namespace").put(&mut data, key.namespace.map(Json::from));
+        metadata
+            .key("namespace")
+            .put(&mut data, key.namespace.map(Json::from));
         if key.namespace.is_none() {
             holes.push((
                 metadata.key("namespace"),
-                Hole::Absent(no_namespace(key, self.index.kinds.is_cluster_scoped(key.kind))),
+                Hole::Absent(no_namespace(
+                    key,
+                    self.index.kinds.is_cluster_scoped(key.kind),
+                )),
             ));
         }
         if object.awaits_hash_suffix() {
@@ -122,11 +147,14 @@ impl Resolver<'_> {
         let mut live = Live::NotAsked;
         if object.is_local_config() {
             // Nothing will ever fill these, and a comment's token is no value.
-            let unfilled =
-                self.holders[object.id].overwritten.iter().filter(|(_, entry)| entry.token().is_some());
+            let unfilled = self.holders[object.id]
+                .overwritten
+                .iter()
+                .filter(|(_, entry)| entry.token().is_some());
             holes.extend(unfilled.map(|(field, _)| {
-                let message =
-                    format!("`{field}` of {key} holds a token, but a local-config object is never applied");
+                let message = format!(
+                    "`{field}` of {key} holds a token, but a local-config object is never applied"
+                );
                 (
                     field.clone(),
                     Hole::Forbidden(problem(
@@ -137,14 +165,23 @@ impl Resolver<'_> {
                 )
             }));
         } else {
-            holes
-                .extend(self.deferred_fields(object, &data).into_iter().map(|field| (field, Hole::Deferred)));
+            holes.extend(
+                self.deferred_fields(object, &data)
+                    .into_iter()
+                    .map(|field| (field, Hole::Deferred)),
+            );
             if !is_reader {
                 holes.extend(self.sink_holes(object.id));
             }
             live = self.live(key);
         }
-        Subject { label: key.to_string(), object: Some((object.id, key.to_identity())), data, holes, live }
+        Subject {
+            label: key.to_string(),
+            object: Some((object.id, key.to_identity())),
+            data,
+            holes,
+            live,
+        }
     }
 
     fn deferred_fields(&self, object: &Object<'_>, data: &Json) -> Vec<FieldPath> {
@@ -157,11 +194,22 @@ impl Resolver<'_> {
                 .into_iter()
                 .chain(ports.map(|at| spec.key("ports").index(at).key("nodePort")));
             fields.extend(assigned.filter(|field| {
-                field.get(data).is_none_or(|value| value.is_null() || *value == "" || *value == 0)
+                field
+                    .get(data)
+                    .is_none_or(|value| value.is_null() || *value == "" || *value == 0)
             }));
         }
-        fields.extend(self.mapping.deferred_fields(object.kind).flat_map(|query| query.places(data)));
-        fields.extend(self.holders[object.id].overwritten.iter().map(|(field, _)| field.clone()));
+        fields.extend(
+            self.mapping
+                .deferred_fields(object.kind)
+                .flat_map(|query| query.places(data)),
+        );
+        fields.extend(
+            self.holders[object.id]
+                .overwritten
+                .iter()
+                .map(|(field, _)| field.clone()),
+        );
         fields
     }
 
@@ -169,13 +217,23 @@ impl Resolver<'_> {
     fn sink_holes(&self, id: usize) -> Vec<(FieldPath, Hole)> {
         let slot = &self.subjects.0[id];
         if let Some(tokens) = slot.tokens.get() {
-            return tokens.iter().map(|field| (field.clone(), Hole::Deferred)).collect();
+            return tokens
+                .iter()
+                .map(|field| (field.clone(), Hole::Deferred))
+                .collect();
         }
-        let hole = if slot.is_waiting.load(Ordering::Relaxed) { Hole::Deferred } else { Hole::Unsettled(id) };
-        let with_refs =
-            self.holders[id].destinations.iter().filter(|destination| destination.reference.is_some());
-        let fields =
-            with_refs.flat_map(|destination| super::write::WRITTEN_KEYS.map(|key| destination.path.key(key)));
+        let hole = if slot.is_waiting.load(Ordering::Relaxed) {
+            Hole::Deferred
+        } else {
+            Hole::Unsettled(id)
+        };
+        let with_refs = self.holders[id]
+            .destinations
+            .iter()
+            .filter(|destination| destination.reference.is_some());
+        let fields = with_refs.flat_map(|destination| {
+            super::write::WRITTEN_KEYS.map(|key| destination.path.key(key))
+        });
         fields.map(|field| (field, hole.clone())).collect()
     }
 
@@ -188,14 +246,22 @@ impl Resolver<'_> {
     ) -> Result<(), Problem> {
         let object = &self.index.objects[id];
         let data = std::cell::LazyCell::new(|| object.node.to_json());
-        let declared: Vec<FieldPath> =
-            self.mapping.deferred_fields(object.kind).flat_map(|query| query.places(&data)).collect();
+        let declared: Vec<FieldPath> = self
+            .mapping
+            .deferred_fields(object.kind)
+            .flat_map(|query| query.places(&data))
+            .collect();
         let is_deferred = |field: &&FieldPath| {
-            self.holders[id].is_overwritten(field) || declared.iter().any(|other| other.overlaps(field))
+            self.holders[id].is_overwritten(field)
+                || declared.iter().any(|other| other.overlaps(field))
         };
-        let Some(field) = fields.iter().find(is_deferred) else { return Ok(()) };
-        let message =
-            format!("`{field}` of {} is filled at apply time, so it cannot {purpose}", self.index.key(id));
+        let Some(field) = fields.iter().find(is_deferred) else {
+            return Ok(());
+        };
+        let message = format!(
+            "`{field}` of {} is filled at apply time, so it cannot {purpose}",
+            self.index.key(id)
+        );
         Err(problem(
             Code::UnknownValue,
             message,
@@ -208,8 +274,9 @@ impl Resolver<'_> {
         id: usize,
         keys: impl Iterator<Item = &'k String>,
     ) -> Result<(), Problem> {
-        let fields: Vec<FieldPath> =
-            keys.map(|key| FieldPath::of(&["metadata", "labels"]).child(Segment::key(key))).collect();
+        let fields: Vec<FieldPath> = keys
+            .map(|key| FieldPath::of(&["metadata", "labels"]).child(Segment::key(key)))
+            .collect();
         self.require_known(id, &fields, "select the object")
     }
 }
@@ -217,9 +284,13 @@ impl Resolver<'_> {
 /// Takes out a Secret's data, and the annotations that are not the author's.
 pub(super) fn scrub(data: &mut Json, key: Key<'_>) {
     if key.kind == SECRET {
-        SECRET_FIELDS.iter().for_each(|field| FieldPath::of(&[field]).put(data, None));
+        SECRET_FIELDS
+            .iter()
+            .for_each(|field| FieldPath::of(&[field]).put(data, None));
     }
-    let Some(annotations) = data.get_mut("metadata").and_then(|metadata| metadata.get_mut("annotations"))
+    let Some(annotations) = data
+        .get_mut("metadata")
+        .and_then(|metadata| metadata.get_mut("annotations"))
     else {
         return;
     };
@@ -231,7 +302,10 @@ pub(super) fn scrub(data: &mut Json, key: Key<'_>) {
         });
     }
     // Whether an empty map is there depends on the host, and on whether we have run.
-    if annotations.as_object().is_none_or(serde_json::Map::is_empty) {
+    if annotations
+        .as_object()
+        .is_none_or(serde_json::Map::is_empty)
+    {
         FieldPath::of(&["metadata", "annotations"]).put(data, None);
     }
 }

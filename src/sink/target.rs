@@ -25,8 +25,8 @@ impl Target<'_> {
 
     /// kustomize records an unset namespace as `default`, so a ref into `default` may mean another object.
     pub(super) fn doubt_about_default(&self) -> Option<Problem> {
-        let is_doubtful =
-            self.asked.namespace == Some("default") && self.key.namespace.is_some_and(|now| now != "default");
+        let is_doubtful = self.asked.namespace == Some("default")
+            && self.key.namespace.is_some_and(|now| now != "default");
         let message = || {
             format!(
                 "the ref points into the namespace `default`, and was taken to mean {}, which kustomize moved",
@@ -54,28 +54,57 @@ impl<'a> Resolver<'a> {
             .as_deref());
         let asked = index.scoped(reference.kind.named(ref_namespace, reference.name));
         // A rename that an earlier run followed holds even if its history has been stripped since.
-        let followed = destination.recorded_for_same_ref().filter(|sink| sink.renamed && follows);
+        let followed = destination
+            .recorded_for_same_ref()
+            .filter(|sink| sink.renamed && follows);
         let earlier = followed.into_iter().flat_map(|sink| {
-            let beside_holder =
-                reference.namespace.is_none().then_some(Key { name: &sink.target.name, ..asked });
+            let beside_holder = reference.namespace.is_none().then_some(Key {
+                name: &sink.target.name,
+                ..asked
+            });
             beside_holder.into_iter().chain([sink.target.key()])
         });
-        let lookup = match earlier.map(|key| index.find(key, holder)).find(|found| *found != Lookup::Absent) {
+        let lookup = match earlier
+            .map(|key| index.find(key, holder))
+            .find(|found| *found != Lookup::Absent)
+        {
             Some(found) => found,
             None if follows => index.find(asked, holder),
             None => index.find_unrenamed(asked),
         };
         let key = lookup.any().map_or(asked, |id| index.key(id));
-        Target { reference, asked, key, lookup, ref_namespace }
+        Target {
+            reference,
+            asked,
+            key,
+            lookup,
+            ref_namespace,
+        }
     }
 
     pub(super) fn rule_for(&self, target: &Target<'_>) -> Result<Option<&'a Rule<'a>>, Problem> {
-        let Reference { kind, api_version, name, .. } = target.reference;
-        for (rule, matcher) in self.rules.list.iter().filter_map(|rule| Some((rule, rule.matcher?))) {
+        let Reference {
+            kind,
+            api_version,
+            name,
+            ..
+        } = target.reference;
+        for (rule, matcher) in self
+            .rules
+            .list
+            .iter()
+            .filter_map(|rule| Some((rule, rule.matcher?)))
+        {
             if !matcher.matches_kind(kind, api_version) {
                 continue;
             }
-            let candidates = || target.lookup.ids().iter().map(|&id| &self.index.objects[id]);
+            let candidates = || {
+                target
+                    .lookup
+                    .ids()
+                    .iter()
+                    .map(|&id| &self.index.objects[id])
+            };
             let by_object = |object: &Object<'_>| {
                 matcher.matches_name(self.index.namespace(object.id), name, Some(object))
             };
@@ -115,7 +144,12 @@ impl<'a> Resolver<'a> {
     }
 
     /// True if the target is no longer where it was when its URL was written.
-    pub(super) fn has_moved(&self, holder: &Object<'_>, target: &Target<'_>, sink: &SinkRecord) -> bool {
+    pub(super) fn has_moved(
+        &self,
+        holder: &Object<'_>,
+        target: &Target<'_>,
+        sink: &SinkRecord,
+    ) -> bool {
         let mut then = sink.target.key();
         // Our `defaultNamespace` says nothing of where a subpackage's own run put things.
         if self.packages.is_owned_below(holder.id)
@@ -125,7 +159,11 @@ impl<'a> Resolver<'a> {
         }
         // A namespace that only the other run knew, from its `defaultNamespace`, is no move.
         let differs = |now: Key<'_>| {
-            now.name != then.name || now.namespace.zip(then.namespace).is_some_and(|(now, then)| now != then)
+            now.name != then.name
+                || now
+                    .namespace
+                    .zip(then.namespace)
+                    .is_some_and(|(now, then)| now != then)
         };
         if target.lookup != Lookup::Absent {
             return target.lookup.any().is_none() || differs(target.key);
@@ -134,9 +172,12 @@ impl<'a> Resolver<'a> {
             let other = self.index.key(id);
             other.kind == then.kind && other.name.contains(then.name) && differs(other)
         };
-        let is_there = |id: usize| self.index.key(id).kind == then.kind && !differs(self.index.key(id));
+        let is_there =
+            |id: usize| self.index.key(id).kind == then.kind && !differs(self.index.key(id));
         let alike = self.index.alike(then);
         (!sink.renamed && differs(target.asked))
-            || (!sink.absent && !alike.iter().any(|&id| is_there(id)) && alike.into_iter().any(is_successor))
+            || (!sink.absent
+                && !alike.iter().any(|&id| is_there(id))
+                && alike.into_iter().any(is_successor))
     }
 }

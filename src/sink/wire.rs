@@ -24,21 +24,35 @@ pub(crate) fn wire(
             .or(api_version)
         {
             Some(api_version) => api_version.to_owned(),
-            None => format!("{}/v1", key.kind.group).trim_start_matches('/').to_owned(),
+            None => format!("{}/v1", key.kind.group)
+                .trim_start_matches('/')
+                .to_owned(),
         },
         kind: key.kind.kind.to_owned(),
         namespace: key.namespace.map(str::to_owned),
         name: key.name.to_owned(),
     };
-    let ref_version =
-        destination.reference.as_ref().and_then(|reference| reference.get("apiVersion")?.as_str());
+    let ref_version = destination
+        .reference
+        .as_ref()
+        .and_then(|reference| reference.get("apiVersion")?.as_str());
     let mut wire = Wire {
         holder: named(index.key(holder.id), None),
         field: destination.path.dotted(),
         location: holder.locate(holder.node.pointer(&destination.path)),
-        upstream: positions::upstream(holder, index.namespace(holder.id))
-            .map(|key| named(index.find(key, holder).any().map_or(key, |id| index.key(id)), None)),
-        target: outcome.target.as_ref().map(|target| named(target.key(), ref_version)),
+        upstream: positions::upstream(holder, index.namespace(holder.id)).map(|key| {
+            named(
+                index
+                    .find(key, holder)
+                    .any()
+                    .map_or(key, |id| index.key(id)),
+                None,
+            )
+        }),
+        target: outcome
+            .target
+            .as_ref()
+            .map(|target| named(target.key(), ref_version)),
         fate: Fate::Literal,
         rule: outcome.rule.clone(),
         uri: destination.written_uri().map(str::to_owned),
@@ -54,12 +68,23 @@ pub(crate) fn wire(
         Decision::Untouched | Decision::Released => {}
         Decision::Resolved(resolution) => {
             (wire.fate, wire.uri) = (Fate::Resolved, Some(resolution.uri.clone()));
-            let parts = resolution.parts.iter().filter(|(text, _)| !text.is_empty()).cloned().map(
-                |(text, origin)| match origin {
-                    Some(origin) => Part { text, expression: Some(origin.expression), fields: origin.fields },
-                    None => Part { text, expression: None, fields: Vec::new() },
-                },
-            );
+            let parts = resolution
+                .parts
+                .iter()
+                .filter(|(text, _)| !text.is_empty())
+                .cloned()
+                .map(|(text, origin)| match origin {
+                    Some(origin) => Part {
+                        text,
+                        expression: Some(origin.expression),
+                        fields: origin.fields,
+                    },
+                    None => Part {
+                        text,
+                        expression: None,
+                        fields: Vec::new(),
+                    },
+                });
             let relative = destination.uri.clone().filter(|uri| !uri.is_empty());
             let joined = relative.map(|text| Part {
                 text,
@@ -68,9 +93,17 @@ pub(crate) fn wire(
             });
             wire.parts = parts.chain(joined).collect();
             let mut seen = rustc_hash::FxHashSet::default();
-            wire.reads = resolution.reads.iter().filter(|read| seen.insert(*read)).cloned().collect();
-            let deferred =
-                resolution.deferred.iter().zip(resolution.first_token..).map(|(field, number)| Deferral {
+            wire.reads = resolution
+                .reads
+                .iter()
+                .filter(|read| seen.insert(*read))
+                .cloned()
+                .collect();
+            let deferred = resolution
+                .deferred
+                .iter()
+                .zip(resolution.first_token..)
+                .map(|(field, number)| Deferral {
                     token: token(number),
                     source: named(index.key(field.object), None),
                     path: field.path.to_string(),

@@ -46,7 +46,8 @@ impl Written {
             last = Some((destination.node.id(), first_token));
             match &mut outcome.decision {
                 Decision::Resolved(resolution) => {
-                    next_token = next_token.max(first_token + resolution.number_tokens(first_token));
+                    next_token =
+                        next_token.max(first_token + resolution.number_tokens(first_token));
                     written.resolved(holder, destination, resolution, index);
                 }
                 Decision::Kept(renamed) => {
@@ -56,7 +57,9 @@ impl Written {
                     written.remove_empty_ref(destination);
                     written.set_details(destination, None, None);
                 }
-                Decision::Untouched | Decision::Failed => written.carry_over(holder, destination, lines),
+                Decision::Untouched | Decision::Failed => {
+                    written.carry_over(holder, destination, lines)
+                }
             }
         }
         written
@@ -74,22 +77,33 @@ impl Written {
         if node.get("uri").is_none() {
             self.edits.push(Edit {
                 path: path.key("ref"),
-                change: Change::Replace { key: "uri", value: uri, saved: None },
+                change: Change::Replace {
+                    key: "uri",
+                    value: uri,
+                    saved: None,
+                },
             });
         } else {
-            self.edits.extend(node.get("ref").map(|_| Edit::remove(path.key("ref"))));
+            self.edits
+                .extend(node.get("ref").map(|_| Edit::remove(path.key("ref"))));
             self.edits.extend(
-                (destination.written_uri() != Some(&resolution.uri)).then(|| Edit::set(path.key("uri"), uri)),
+                (destination.written_uri() != Some(&resolution.uri))
+                    .then(|| Edit::set(path.key("uri"), uri)),
             );
         }
-        self.set_details(destination, resolution.audience.as_deref(), resolution.ca_certs.as_deref());
+        self.set_details(
+            destination,
+            resolution.audience.as_deref(),
+            resolution.ca_certs.as_deref(),
+        );
 
         for (key, text) in resolution.texts() {
             let mut numbers: Vec<usize> = tokens_in(text).map(|(_, number)| number).collect();
             numbers.sort_unstable();
             numbers.dedup();
-            for (number, field) in
-                numbers.into_iter().filter_map(|number| Some((number, resolution.field(number)?)))
+            for (number, field) in numbers
+                .into_iter()
+                .filter_map(|number| Some((number, resolution.field(number)?)))
             {
                 let entry = Entry {
                     source_ref: SourceRef::by_group(index.key(field.object)),
@@ -97,7 +111,8 @@ impl Written {
                     target_path: path.key(key).to_string(),
                     token: Some(token(number)),
                 };
-                self.declared.push(Declared::new(entry, Reason::Sink, holder.id, path.clone()));
+                self.declared
+                    .push(Declared::new(entry, Reason::Sink, holder.id, path.clone()));
             }
         }
 
@@ -113,19 +128,30 @@ impl Written {
             ..authored(holder, destination)
         };
         if sink.was.contains("kpt-set:") {
-            let message = "the replaced ref has a `# kpt-set:` comment, which the setter no longer reaches";
+            let message =
+                "the replaced ref has a `# kpt-set:` comment, which the setter no longer reaches";
             let help = "before changing that setter, put the ref back with `resolve-sinks restore`";
-            self.problems.push(holder.flag(path, problem(Code::SetterLost, message, help)));
+            self.problems
+                .push(holder.flag(path, problem(Code::SetterLost, message, help)));
         }
         self.sinks.push(sink);
     }
 
     /// Writes these, and removes what we wrote before and no longer have. The author's own stay.
-    fn set_details(&mut self, destination: &Destination<'_>, audience: Option<&str>, ca_certs: Option<&str>) {
-        for (key, ours, authored) in
-            [("audience", audience, destination.audience), ("CACerts", ca_certs, destination.ca_certs)]
-        {
-            let written = destination.node.get_str(key).filter(|text| !text.is_empty());
+    fn set_details(
+        &mut self,
+        destination: &Destination<'_>,
+        audience: Option<&str>,
+        ca_certs: Option<&str>,
+    ) {
+        for (key, ours, authored) in [
+            ("audience", audience, destination.audience),
+            ("CACerts", ca_certs, destination.ca_certs),
+        ] {
+            let written = destination
+                .node
+                .get_str(key)
+                .filter(|text| !text.is_empty());
             if authored.is_none() && ours != written {
                 let path = destination.path.key(key);
                 self.edits.push(Edit {
@@ -137,7 +163,12 @@ impl Written {
     }
 
     fn remove_empty_ref(&mut self, destination: &Destination<'_>) {
-        self.edits.extend(destination.node.get("ref").map(|_| Edit::remove(destination.path.key("ref"))));
+        self.edits.extend(
+            destination
+                .node
+                .get("ref")
+                .map(|_| Edit::remove(destination.path.key("ref"))),
+        );
     }
 
     fn kept(
@@ -146,7 +177,9 @@ impl Written {
         renamed: Option<&Identity>,
         holder_namespace: Option<&str>,
     ) {
-        let Some(reference) = &destination.reference else { return };
+        let Some(reference) = &destination.reference else {
+            return;
+        };
         let mut changes: Vec<(&'static str, &str)> = Vec::new();
         if let Some(now) = renamed {
             let namespace = now
@@ -158,34 +191,50 @@ impl Written {
         }
         if destination.recorded.is_none() {
             return self.edits.extend(
-                changes.into_iter().map(|(key, text)| Edit::set(destination.path.key("ref").key(key), text)),
+                changes
+                    .into_iter()
+                    .map(|(key, text)| Edit::set(destination.path.key("ref").key(key), text)),
             );
         }
         let mut reference = reference.clone();
-        changes.into_iter().for_each(|(key, text)| reference[key] = text.into());
+        changes
+            .into_iter()
+            .for_each(|(key, text)| reference[key] = text.into());
         self.put_back(destination, reference);
     }
 
     fn put_back(&mut self, destination: &Destination<'_>, reference: Json) {
-        let Some(sink) = &destination.recorded else { return };
+        let Some(sink) = &destination.recorded else {
+            return;
+        };
         let (ref_path, uri_path) = (destination.path.key("ref"), destination.path.key("uri"));
         let is_as_recorded = destination.uri == sink.relative;
         // `uri:` with nothing after it is recorded as a spelling alone.
-        let uri = destination
-            .uri
-            .clone()
-            .map(Json::from)
-            .or_else(|| sink.relative_spelling.as_ref().filter(|_| is_as_recorded).map(|_| Json::Null));
+        let uri = destination.uri.clone().map(Json::from).or_else(|| {
+            sink.relative_spelling
+                .as_ref()
+                .filter(|_| is_as_recorded)
+                .map(|_| Json::Null)
+        });
         let written = destination.node.get("ref").map(yaml::Node::to_json);
         match (written, &uri) {
             (None, None) => {
-                let change = Change::Replace { key: "ref", value: reference, saved: Some(sink.excerpt()) };
-                self.edits.push(Edit { path: uri_path.clone(), change });
+                let change = Change::Replace {
+                    key: "ref",
+                    value: reference,
+                    saved: Some(sink.excerpt()),
+                };
+                self.edits.push(Edit {
+                    path: uri_path.clone(),
+                    change,
+                });
             }
             (written, _) => {
                 if written.as_ref() != Some(&reference) {
-                    self.edits
-                        .push(Edit { path: ref_path, change: Change::Insert(reference, sink.excerpt()) });
+                    self.edits.push(Edit {
+                        path: ref_path,
+                        change: Change::Insert(reference, sink.excerpt()),
+                    });
                 }
                 self.edits.extend(
                     destination
@@ -197,8 +246,12 @@ impl Written {
             }
         }
         if let Some(uri) = uri.filter(|uri| uri.as_str() != destination.written_uri()) {
-            let spelling = sink.relative_spelling.clone().or_else(|| sink.relative.clone().map(Spelling));
-            self.spellings.extend(spelling.map(|spelling| (uri_path.clone(), spelling)));
+            let spelling = sink
+                .relative_spelling
+                .clone()
+                .or_else(|| sink.relative.clone().map(Spelling));
+            self.spellings
+                .extend(spelling.map(|spelling| (uri_path.clone(), spelling)));
             self.edits.push(Edit::set(uri_path, uri));
         }
         self.set_details(destination, None, None);
@@ -206,23 +259,33 @@ impl Written {
 
     /// Keeps the record and the mutation entries of a Destination that this run does not resolve.
     fn carry_over(&mut self, holder: &Object<'_>, destination: &Destination<'_>, lines: &[Line]) {
-        let Some(sink) = &destination.recorded else { return };
+        let Some(sink) = &destination.recorded else {
+            return;
+        };
         if destination.standing == Standing::Ours {
             self.remove_empty_ref(destination);
         }
         for key in WRITTEN_KEYS {
             let recorded_at = sink.path.key(key).to_string();
             let is_its = |line: &&Line| {
-                line.record.as_ref().is_some_and(|record| record.from == Reason::Sink)
+                line.record
+                    .as_ref()
+                    .is_some_and(|record| record.from == Reason::Sink)
                     && line.entry.targets(&recorded_at)
             };
-            self.declared.extend(lines.iter().filter(is_its).map(|line| {
-                let entry =
-                    Entry { target_path: destination.path.key(key).to_string(), ..line.entry.clone() };
-                Declared::new(entry, Reason::Sink, holder.id, destination.path.clone())
-            }));
+            self.declared
+                .extend(lines.iter().filter(is_its).map(|line| {
+                    let entry = Entry {
+                        target_path: destination.path.key(key).to_string(),
+                        ..line.entry.clone()
+                    };
+                    Declared::new(entry, Reason::Sink, holder.id, destination.path.clone())
+                }));
         }
-        self.sinks.push(SinkRecord { path: destination.path.clone(), ..sink.clone() });
+        self.sinks.push(SinkRecord {
+            path: destination.path.clone(),
+            ..sink.clone()
+        });
     }
 
     /// What undoes the resolution of `destination`. A `uri` that the author took over stays.
@@ -234,13 +297,21 @@ impl Written {
     ) -> Self {
         let mut written = Self::default();
         if destination.standing != Standing::Doubtful {
-            let renamed = destination.recorded_for_same_ref().filter(|sink| sink.renamed && follows_renames);
-            written.kept(destination, renamed.map(|sink| &sink.target), holder.namespace);
+            let renamed = destination
+                .recorded_for_same_ref()
+                .filter(|sink| sink.renamed && follows_renames);
+            written.kept(
+                destination,
+                renamed.map(|sink| &sink.target),
+                holder.namespace,
+            );
             return written;
         }
         written.remove_empty_ref(destination);
         written.set_details(destination, None, None);
-        written.problems.push(holder.flag(&destination.path.key("uri"), destination.forgotten()));
+        written
+            .problems
+            .push(holder.flag(&destination.path.key("uri"), destination.forgotten()));
         written
     }
 }
@@ -248,7 +319,10 @@ impl Written {
 /// The edits that give `destination` its recorded ref again.
 pub(crate) fn put_back(destination: &Destination<'_>) -> Written {
     let mut written = Written::default();
-    written.put_back(destination, destination.reference.clone().unwrap_or_default());
+    written.put_back(
+        destination,
+        destination.reference.clone().unwrap_or_default(),
+    );
     written
 }
 
@@ -258,23 +332,35 @@ impl Resolution {
         let mut order: Vec<usize> = Vec::new();
         let mut number = |old: usize| {
             first
-                + order.iter().position(|seen| *seen == old).unwrap_or_else(|| {
-                    order.push(old);
-                    order.len() - 1
-                })
+                + order
+                    .iter()
+                    .position(|seen| *seen == old)
+                    .unwrap_or_else(|| {
+                        order.push(old);
+                        order.len() - 1
+                    })
         };
         if self.deferred.is_empty() {
             return 0;
         }
-        let texts =
-            [Some(&mut self.uri), self.audience.as_mut(), self.ca_certs.as_mut()].into_iter().flatten();
+        let texts = [
+            Some(&mut self.uri),
+            self.audience.as_mut(),
+            self.ca_certs.as_mut(),
+        ]
+        .into_iter()
+        .flatten();
         texts.for_each(|text| *text = renumbered(text, &mut number));
         let count = order.len();
         for (text, _) in &mut self.parts {
-            *text =
-                renumbered(text, |old| first + order.iter().position(|seen| *seen == old).unwrap_or(count));
+            *text = renumbered(text, |old| {
+                first + order.iter().position(|seen| *seen == old).unwrap_or(count)
+            });
         }
-        self.deferred = order.iter().filter_map(|old| self.deferred.get(*old).cloned()).collect();
+        self.deferred = order
+            .iter()
+            .filter_map(|old| self.deferred.get(*old).cloned())
+            .collect();
         self.first_token = first;
         count
     }
@@ -289,7 +375,8 @@ fn authored(holder: &Object<'_>, destination: &Destination<'_>) -> SinkRecord {
     });
     if !uri_is_ours {
         let spelling = Spelling::of(holder.node, &destination.path.key("uri"));
-        sink.relative_spelling = spelling.filter(|spelling| Some(&spelling.0) != destination.uri.as_ref());
+        sink.relative_spelling =
+            spelling.filter(|spelling| Some(&spelling.0) != destination.uri.as_ref());
         sink.relative.clone_from(&destination.uri);
     }
     let reference = destination.reference.clone().unwrap_or_default();
@@ -297,13 +384,19 @@ fn authored(holder: &Object<'_>, destination: &Destination<'_>) -> SinkRecord {
         Standing::Unrecorded | Standing::Retargeted => {
             let is_replaced = uri_is_ours || node.get("uri").is_none();
             sink.set_excerpt(
-                if is_replaced { Excerpt::replaced(node, "ref") } else { Excerpt::removed(node, "ref") }
-                    .unwrap_or_default(),
+                if is_replaced {
+                    Excerpt::replaced(node, "ref")
+                } else {
+                    Excerpt::removed(node, "ref")
+                }
+                .unwrap_or_default(),
             );
         }
-        Standing::Patched => {
-            sink.set_excerpt(Excerpt { text: patched(&sink.was, &reference), exact: None, ..sink.excerpt() })
-        }
+        Standing::Patched => sink.set_excerpt(Excerpt {
+            text: patched(&sink.was, &reference),
+            exact: None,
+            ..sink.excerpt()
+        }),
         Standing::Ours | Standing::NewUri | Standing::Doubtful => {
             sink.reference = sink.reference.map(|_| reference);
             return sink;
@@ -318,11 +411,19 @@ fn patched(text: &str, reference: &Json) -> String {
     let edited = || {
         let old = yaml::value_of(text).ok()?.get("ref")?.as_object()?.clone();
         let at = |key: &str| FieldPath::of(&["ref"]).child(Segment::key(key));
-        let removed = old.keys().filter(|key| reference.get(key).is_none()).map(|key| Edit::remove(at(key)));
-        let changed = reference.as_object()?.iter().filter(|(key, value)| old.get(*key) != Some(value));
+        let removed = old
+            .keys()
+            .filter(|key| reference.get(key).is_none())
+            .map(|key| Edit::remove(at(key)));
+        let changed = reference
+            .as_object()?
+            .iter()
+            .filter(|(key, value)| old.get(*key) != Some(value));
         yaml::edit_text(
             text,
-            &removed.chain(changed.map(|(key, value)| Edit::set(at(key), value.clone()))).collect::<Vec<_>>(),
+            &removed
+                .chain(changed.map(|(key, value)| Edit::set(at(key), value.clone())))
+                .collect::<Vec<_>>(),
         )
     };
     edited().unwrap_or_else(|| format!("ref: {}", yaml::flow(reference)))

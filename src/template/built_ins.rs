@@ -30,11 +30,17 @@ pub(super) fn register(environment: &mut Environment<'static>) {
     for (name, texts) in TEXT_FILTERS {
         environment.add_filter(name, move |args: Rest<ValueOrKwargs>| {
             let mut args = args.into_values();
-            for arg in args.iter_mut().take(texts).filter(|arg| arg.as_str().is_none() && !arg.is_kwargs()) {
+            for arg in args
+                .iter_mut()
+                .take(texts)
+                .filter(|arg| arg.as_str().is_none() && !arg.is_kwargs())
+            {
                 *arg = Value::from(text_for(&format!("`{name}`"), arg)?);
             }
             if name == "replace" && args.get(1).and_then(Value::as_str) == Some("") {
-                return Err(failure("`replace` cannot search for an empty string".to_owned()));
+                return Err(failure(
+                    "`replace` cannot search for an empty string".to_owned(),
+                ));
             }
             ORIGINALS.empty_state().apply_filter(name, &args)
         });
@@ -52,12 +58,23 @@ pub(super) fn register(environment: &mut Environment<'static>) {
 }
 
 /// As the built-in, but an item that cannot be printed is an error.
-fn join(state: &State, items: &Value, separator: Option<&str>, named: Kwargs) -> Result<String, Error> {
+fn join(
+    state: &State,
+    items: &Value,
+    separator: Option<&str>,
+    named: Kwargs,
+) -> Result<String, Error> {
     let separator = separator.or(named.get("d")?).unwrap_or_default();
     let attribute: Option<&str> = named.get("attribute")?;
     named.assert_all_used()?;
-    if !matches!(items.kind(), ValueKind::Seq | ValueKind::Iterable | ValueKind::Map) {
-        return Err(failure(format!("`join` needs a list, but got {}", describe(items))));
+    if !matches!(
+        items.kind(),
+        ValueKind::Seq | ValueKind::Iterable | ValueKind::Map
+    ) {
+        return Err(failure(format!(
+            "`join` needs a list, but got {}",
+            describe(items)
+        )));
     }
     let texts = items.try_iter()?.checked().map(|item| {
         let item = attribute
@@ -65,7 +82,9 @@ fn join(state: &State, items: &Value, separator: Option<&str>, named: Kwargs) ->
             .flat_map(|path| path.split('.'))
             .try_fold(item?, |item, key| item.get_attr(key))?;
         let text = text_for("each item of `join`", &item)?;
-        state.consume_fuel(1 + (text.len() + separator.len()) as u64 / 64).map(|()| text)
+        state
+            .consume_fuel(1 + (text.len() + separator.len()) as u64 / 64)
+            .map(|()| text)
     });
     Ok(texts.collect::<Result<Vec<_>, Error>>()?.join(separator))
 }
@@ -74,7 +93,9 @@ fn join(state: &State, items: &Value, separator: Option<&str>, named: Kwargs) ->
 fn format(state: &mut State, pattern: &Value, args: Rest<ValueOrKwargs>) -> Result<Value, Error> {
     let printable = args.into_values().into_iter().map(|arg| match arg.kind() {
         ValueKind::Map if arg.is_kwargs() => Ok(arg),
-        ValueKind::Number => Ok(text_for("`format`", &arg)?.parse::<i64>().map_or(arg, Value::from)),
+        ValueKind::Number => Ok(text_for("`format`", &arg)?
+            .parse::<i64>()
+            .map_or(arg, Value::from)),
         _ => text_for("`format`", &arg).map(Value::from),
     });
     let args = printable.collect::<Result<Vec<_>, Error>>()?;
@@ -98,7 +119,12 @@ fn int(
 }
 
 /// As the built-in, but null is not 0.
-fn float(state: &State, value: &Value, default: Option<Value>, named: Kwargs) -> Result<Value, Error> {
+fn float(
+    state: &State,
+    value: &Value,
+    default: Option<Value>,
+    named: Kwargs,
+) -> Result<Value, Error> {
     let refusal = || failure(format!("{} is not a number", describe(value)));
     if value.is_none() && default.is_none() && !named.has("default") {
         return Err(refusal());
@@ -110,11 +136,23 @@ fn float(state: &State, value: &Value, default: Option<Value>, named: Kwargs) ->
 fn urlencode(state: &State, value: &Value) -> Result<String, Error> {
     let encode = |value: &Value| {
         let text = text_for("`urlencode`", value)?;
-        state.consume_fuel(text.len() as u64 / 16).map(|()| utf8_percent_encode(&text, ENCODED).to_string())
+        state
+            .consume_fuel(text.len() as u64 / 16)
+            .map(|()| utf8_percent_encode(&text, ENCODED).to_string())
     };
-    let pair = |key: Value| Ok(format!("{}={}", encode(&key)?, encode(&value.get_item(&key)?)?));
+    let pair = |key: Value| {
+        Ok(format!(
+            "{}={}",
+            encode(&key)?,
+            encode(&value.get_item(&key)?)?
+        ))
+    };
     let encoded = match value.kind() {
-        ValueKind::Map => value.try_iter()?.map(pair).collect::<Result<Vec<_>, Error>>()?.join("&"),
+        ValueKind::Map => value
+            .try_iter()?
+            .map(pair)
+            .collect::<Result<Vec<_>, Error>>()?
+            .join("&"),
         _ => encode(value)?,
     };
     Session::of(state)?.progress().encoded.push(encoded.clone());

@@ -32,7 +32,10 @@ pub(crate) struct Spot {
 
 impl Spot {
     pub(super) fn at(shifted: usize) -> Self {
-        Self { in_macros: shifted >= MACROS_SHIFT, offset: shifted % MACROS_SHIFT }
+        Self {
+            in_macros: shifted >= MACROS_SHIFT,
+            offset: shifted % MACROS_SHIFT,
+        }
     }
 }
 
@@ -44,11 +47,17 @@ pub(crate) struct CompileError {
 
 impl CompileError {
     pub(super) fn new(message: impl Into<String>, help: impl Into<String>, spot: Spot) -> Self {
-        Self { problem: problem(Code::InvalidTemplate, message, help), spot }
+        Self {
+            problem: problem(Code::InvalidTemplate, message, help),
+            spot,
+        }
     }
 
     fn syntax(error: &Error, shift: usize) -> Self {
-        let message = format!("the template does not parse: {}", error.detail().unwrap_or("syntax error"));
+        let message = format!(
+            "the template does not parse: {}",
+            error.detail().unwrap_or("syntax error")
+        );
         Self::new(
             message,
             "correct it; the language is Jinja's",
@@ -97,15 +106,23 @@ impl<'s> Engine<'s> {
         environment.remove_global("debug");
         built_ins::register(&mut environment);
         filters::register(&mut environment, domains);
-        Self { environment, definitions: Vec::new() }
+        Self {
+            environment,
+            definitions: Vec::new(),
+        }
     }
 
     /// Makes the macros of `source` available to the templates that are compiled later.
     pub(crate) fn define(&mut self, source: &'s str) -> Result<(), CompileError> {
-        let Stmt::Template(template) = parse(source, MACROS_SHIFT)? else { return Ok(()) };
+        let Stmt::Template(template) = parse(source, MACROS_SHIFT)? else {
+            return Ok(());
+        };
         for stmt in &template.children {
             let stray = |offset: u32| {
-                let spot = Spot { in_macros: true, offset: offset as usize };
+                let spot = Spot {
+                    in_macros: true,
+                    offset: offset as usize,
+                };
                 CompileError::new(
                     "this is outside any macro, so it would never be printed",
                     "put it between `{% macro name() %}` and `{% endmacro %}`",
@@ -122,13 +139,21 @@ impl<'s> Engine<'s> {
             let mut rewriter = Rewriter::new(source, MACROS_SHIFT as u32);
             let stmt = rewriter.stmt(stmt)?;
             self.check_filters(&rewriter.names)?;
-            self.definitions.push(Definition { stmt, names: rewriter.names, macro_name });
+            self.definitions.push(Definition {
+                stmt,
+                names: rewriter.names,
+                macro_name,
+            });
         }
         Ok(())
     }
 
     /// `variables` are the names that a render will bind.
-    pub(crate) fn compile(&self, source: &'s str, variables: &[&str]) -> Result<Template<'s>, CompileError> {
+    pub(crate) fn compile(
+        &self,
+        source: &'s str,
+        variables: &[&str],
+    ) -> Result<Template<'s>, CompileError> {
         let mut rewriter = Rewriter::new(source, 0);
         let body = rewriter.stmt(&parse(source, 0)?)?;
         self.finish(source, &body, rewriter.names, variables)
@@ -142,8 +167,9 @@ impl<'s> Engine<'s> {
     ) -> Result<Template<'s>, CompileError> {
         check_limits(source, true, 0)?;
         let mut rewriter = Rewriter::new(source, 0);
-        let body = rewriter
-            .condition(&machinery::parse_expr(source).map_err(|error| CompileError::syntax(&error, 0))?)?;
+        let body = rewriter.condition(
+            &machinery::parse_expr(source).map_err(|error| CompileError::syntax(&error, 0))?,
+        )?;
         self.finish(source, &body, rewriter.names, variables)
     }
 
@@ -155,13 +181,20 @@ impl<'s> Engine<'s> {
         variables: &[&str],
     ) -> Result<Template<'s>, CompileError> {
         self.check_filters(&names)?;
-        let defined = self
-            .definitions
+        let defined = self.definitions.iter().flat_map(|it| {
+            it.macro_name
+                .map_or_else(|| it.names.assigned.clone(), |name| vec![name])
+        });
+        let known: Vec<&str> = variables
             .iter()
-            .flat_map(|it| it.macro_name.map_or_else(|| it.names.assigned.clone(), |name| vec![name]));
-        let known: Vec<&str> = variables.iter().chain(&names.assigned).copied().chain(defined).collect();
-        if let Some((name, spot)) =
-            names.required.iter().find(|(name, _)| !known.contains(name) && !IMPLICIT.contains(name))
+            .chain(&names.assigned)
+            .copied()
+            .chain(defined)
+            .collect();
+        if let Some((name, spot)) = names
+            .required
+            .iter()
+            .find(|(name, _)| !known.contains(name) && !IMPLICIT.contains(name))
         {
             return Err(CompileError::new(
                 format!("unknown variable `{name}`"),
@@ -171,10 +204,11 @@ impl<'s> Engine<'s> {
         }
         let mut read = names.read;
         let mut needed = vec![false; self.definitions.len()];
-        let is_wanted =
-            |it: &Definition<'s>, read: &[&str]| it.macro_name.is_none_or(|name| read.contains(&name));
-        while let Some(index) =
-            (0..needed.len()).find(|&index| !needed[index] && is_wanted(&self.definitions[index], &read))
+        let is_wanted = |it: &Definition<'s>, read: &[&str]| {
+            it.macro_name.is_none_or(|name| read.contains(&name))
+        };
+        while let Some(index) = (0..needed.len())
+            .find(|&index| !needed[index] && is_wanted(&self.definitions[index], &read))
         {
             needed[index] = true;
             read.extend(&self.definitions[index].names.read);
@@ -184,10 +218,19 @@ impl<'s> Engine<'s> {
         read.sort_unstable();
         read.dedup();
         let mut generator = CodeGenerator::new(NAME, source);
-        let definitions =
-            self.definitions.iter().zip(needed).filter(|(_, needed)| *needed).map(|(it, _)| &it.stmt);
-        definitions.chain([body]).for_each(|stmt| generator.compile_stmt(stmt));
-        Ok(Template { instructions: generator.finish().0, variables: read })
+        let definitions = self
+            .definitions
+            .iter()
+            .zip(needed)
+            .filter(|(_, needed)| *needed)
+            .map(|(it, _)| &it.stmt);
+        definitions
+            .chain([body])
+            .for_each(|stmt| generator.compile_stmt(stmt));
+        Ok(Template {
+            instructions: generator.finish().0,
+            variables: read,
+        })
     }
 
     /// The engine itself finds an unknown filter only when it gets there.
@@ -195,11 +238,18 @@ impl<'s> Engine<'s> {
         let mut state = self.environment.empty_state();
         for (what, names) in [("filter", &names.filters), ("test", &names.tests)] {
             for (name, spot) in names {
-                if !state.perform_test(what, &[Value::from(*name)]).unwrap_or(true) {
-                    let nearest =
-                        suggest::nearest(name, filters::SUGGESTED.iter().copied()).unwrap_or_default();
+                if !state
+                    .perform_test(what, &[Value::from(*name)])
+                    .unwrap_or(true)
+                {
+                    let nearest = suggest::nearest(name, filters::SUGGESTED.iter().copied())
+                        .unwrap_or_default();
                     let help = format!("the nearest name is `{nearest}`");
-                    return Err(CompileError::new(format!("unknown {what} `{name}`"), help, *spot));
+                    return Err(CompileError::new(
+                        format!("unknown {what} `{name}`"),
+                        help,
+                        *spot,
+                    ));
                 }
             }
         }
@@ -223,8 +273,9 @@ impl<'s> Engine<'s> {
             };
             (name, value)
         });
-        let root =
-            Value::from_pairs(variables.chain([(SESSION, Value::from_dyn_object(Arc::clone(&session)))]));
+        let root = Value::from_pairs(
+            variables.chain([(SESSION, Value::from_dyn_object(Arc::clone(&session)))]),
+        );
         let (blocks, mut bypassed) = (BTreeMap::new(), String::new());
         let mut sink = machinery::make_string_output(&mut bypassed);
         let error = machinery::eval(
@@ -240,7 +291,12 @@ impl<'s> Engine<'s> {
 
         let progress = std::mem::take(&mut *session.progress());
         *notes = progress.notes;
-        let spot = Spot::at(error.as_ref().and_then(Error::range).map_or(0, |range| range.start));
+        let spot = Spot::at(
+            error
+                .as_ref()
+                .and_then(Error::range)
+                .map_or(0, |range| range.start),
+        );
         match progress.stop.or_else(|| error.as_ref().map(explain)) {
             Some(stop) => Err((stop, spot)),
             None if bypassed.is_empty() => Ok(progress.output),
@@ -259,13 +315,18 @@ impl<'s> Engine<'s> {
 
 pub(super) fn explain(error: &Error) -> Stop {
     let (message, help) = match (error.kind(), error.detail()) {
-        (ErrorKind::OutOfFuel, _) => {
-            (format!("the template ran past its fuel limit of {TEMPLATE_FUEL} steps"), "make it do less")
-        }
-        (_, Some(detail)) => {
-            (crate::diagnostic::clip(detail), "correct the template, or the value that it reads")
-        }
-        (kind, None) => (kind.to_string(), "correct the template, or the value that it reads"),
+        (ErrorKind::OutOfFuel, _) => (
+            format!("the template ran past its fuel limit of {TEMPLATE_FUEL} steps"),
+            "make it do less",
+        ),
+        (_, Some(detail)) => (
+            crate::diagnostic::clip(detail),
+            "correct the template, or the value that it reads",
+        ),
+        (kind, None) => (
+            kind.to_string(),
+            "correct the template, or the value that it reads",
+        ),
     };
     problem(Code::TemplateFailed, message, help).into()
 }
@@ -277,7 +338,12 @@ fn parse(source: &str, shift: usize) -> Result<Stmt<'_>, CompileError> {
 }
 
 pub(super) fn check_size(source: &str, spot: Spot) -> Result<(), CompileError> {
-    let message = || format!("the template is over the limit of {} KiB", MAX_TEMPLATE_BYTES >> 10);
+    let message = || {
+        format!(
+            "the template is over the limit of {} KiB",
+            MAX_TEMPLATE_BYTES >> 10
+        )
+    };
     (source.len() <= MAX_TEMPLATE_BYTES)
         .then_some(())
         .ok_or_else(|| CompileError::new(message(), "move its data into `values`", spot))

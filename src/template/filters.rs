@@ -64,7 +64,10 @@ fn jsonpath(state: &State, value: &Value, path: &Value) -> Result<Value, Error> 
 fn lookup(value: &Value, table: &Value) -> Result<Value, Error> {
     let key = text_for("`lookup`", value)?;
     if table.kind() != ValueKind::Map {
-        return Err(failure(format!("`lookup` needs a map for its table, but got {}", describe(table))));
+        return Err(failure(format!(
+            "`lookup` needs a map for its table, but got {}",
+            describe(table)
+        )));
     }
     // YAML's keys reach us as text, but a table written in the template may have numbers.
     for key in [value, &Value::from(key.as_str())] {
@@ -74,17 +77,22 @@ fn lookup(value: &Value, table: &Value) -> Result<Value, Error> {
         }
     }
     let keys = suggest::list(table.try_iter()?.map(|key| describe(&key)));
-    Err(failure(format!("`lookup` found no `{}` in its table, which has {keys}", clip(&key))))
+    Err(failure(format!(
+        "`lookup` found no `{}` in its table, which has {keys}",
+        clip(&key)
+    )))
 }
 
 /// Removes `prefix` once, if it is there.
 fn trim_prefix(value: &Value, prefix: &str) -> Result<String, Error> {
-    text_for("`trim_prefix`", value).map(|text| text.strip_prefix(prefix).unwrap_or(&text).to_owned())
+    text_for("`trim_prefix`", value)
+        .map(|text| text.strip_prefix(prefix).unwrap_or(&text).to_owned())
 }
 
 /// Removes `suffix` once, if it is there.
 fn trim_suffix(value: &Value, suffix: &str) -> Result<String, Error> {
-    text_for("`trim_suffix`", value).map(|text| text.strip_suffix(suffix).unwrap_or(&text).to_owned())
+    text_for("`trim_suffix`", value)
+        .map(|text| text.strip_suffix(suffix).unwrap_or(&text).to_owned())
 }
 
 /// Compiles `pattern`, and charges fuel for running it on `text`.
@@ -105,7 +113,10 @@ fn regex(state: &State, pattern: &str, text: &str) -> Result<Regex, Error> {
     }
     let built = built.or_else(|_| build(MAX_REGEX_BYTES));
     built.map_err(|error| {
-        failure(format!("a regular expression cannot be used ({error}): `{}`", clip(pattern)))
+        failure(format!(
+            "a regular expression cannot be used ({error}): `{}`",
+            clip(pattern)
+        ))
     })
 }
 
@@ -134,10 +145,17 @@ fn regex_extract(
             clip(&text)
         )));
     }
-    let found = regex
-        .captures(&text)
-        .ok_or_else(|| failure(format!("`{}` does not match `{}`", clip(pattern), clip(&text))))?;
-    Ok(found.get(group).map_or("", |group| group.as_str()).to_owned())
+    let found = regex.captures(&text).ok_or_else(|| {
+        failure(format!(
+            "`{}` does not match `{}`",
+            clip(pattern),
+            clip(&text)
+        ))
+    })?;
+    Ok(found
+        .get(group)
+        .map_or("", |group| group.as_str())
+        .to_owned())
 }
 
 /// Standard, padded base64.
@@ -147,7 +165,9 @@ fn b64encode(value: &Value) -> Result<String, Error> {
 
 /// The text that standard, padded base64 holds.
 fn b64decode(value: &Value) -> Result<String, Error> {
-    let bytes = BASE64.decode(text_for("`b64decode`", value)?.replace(['\r', '\n'], "")).ok();
+    let bytes = BASE64
+        .decode(text_for("`b64decode`", value)?.replace(['\r', '\n'], ""))
+        .ok();
     bytes
         .and_then(|bytes| String::from_utf8(bytes).ok())
         .ok_or_else(|| failure(format!("{} is not base64 of text", describe(value))))
@@ -158,12 +178,16 @@ pub(super) fn go_json(state: &State, value: &Value) -> Result<String, Error> {
     let json = to_json(state, value, 0)?.to_string();
     Ok(['<', '>', '&', '\u{2028}', '\u{2029}']
         .iter()
-        .fold(json, |json, c| json.replace(*c, &format!("\\u{:04x}", u32::from(*c)))))
+        .fold(json, |json, c| {
+            json.replace(*c, &format!("\\u{:04x}", u32::from(*c)))
+        }))
 }
 
 /// What is hashed: a string's bytes, or any other value's JSON.
 fn hashed(state: &State, value: &Value) -> Result<String, Error> {
-    value.as_str().map_or_else(|| go_json(state, value), |text| Ok(text.to_owned()))
+    value
+        .as_str()
+        .map_or_else(|| go_json(state, value), |text| Ok(text.to_owned()))
 }
 
 /// The hash in lower-case hex.
@@ -199,12 +223,22 @@ fn quantity(value: &Value) -> Result<f64, Error> {
     const DECIMAL: [&str; 10] = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
     const BINARY: [&str; 6] = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
     let text = text_for("`quantity`", value)?;
-    let (digits, suffix) =
-        text.split_at(text.find(|c: char| !c.is_ascii_digit() && !"+-.".contains(c)).unwrap_or(text.len()));
-    let place = |units: &[&str]| units.iter().position(|unit| *unit == suffix).map(|at| at as i32);
+    let (digits, suffix) = text.split_at(
+        text.find(|c: char| !c.is_ascii_digit() && !"+-.".contains(c))
+            .unwrap_or(text.len()),
+    );
+    let place = |units: &[&str]| {
+        units
+            .iter()
+            .position(|unit| *unit == suffix)
+            .map(|at| at as i32)
+    };
     let number = match (place(&DECIMAL), place(&BINARY)) {
         (Some(at), _) => format!("{digits}e{}", 3 * at - 9).parse().ok(),
-        (_, Some(at)) => digits.parse::<f64>().ok().map(|number| number * 1024_f64.powi(at + 1)),
+        (_, Some(at)) => digits
+            .parse::<f64>()
+            .ok()
+            .map(|number| number * 1024_f64.powi(at + 1)),
         _ => text.parse().ok().filter(|_| suffix.starts_with(['e', 'E'])),
     };
     number
@@ -233,15 +267,27 @@ fn external_url(state: &State, object: &Value, domains: &Domains) -> Result<Stri
     };
     let session = Session::of(state)?;
     for key in ["name", "namespace"] {
-        session.read(state, key, object, &[Value::from("metadata"), Value::from(key)], false)?;
+        session.read(
+            state,
+            key,
+            object,
+            &[Value::from("metadata"), Value::from(key)],
+            false,
+        )?;
     }
     let inputs = ["labels", "annotations"].map(|key| FieldPath::of(&["metadata", key]));
     cursor
         .forbid_holes(|at| inputs.iter().any(|input| at.overlaps(input)))
         .map_err(|stop| session.fail(stop))?;
     let metadata = &cursor.subject.data["metadata"];
-    let url = domains.site(identity.key(), &metadata["labels"]).and_then(|site| {
-        Ok(format!("{}://{}", site.scheme, GoTemplate::host(site.template, metadata, site.domain)?))
-    });
+    let url = domains
+        .site(identity.key(), &metadata["labels"])
+        .and_then(|site| {
+            Ok(format!(
+                "{}://{}",
+                site.scheme,
+                GoTemplate::host(site.template, metadata, site.domain)?
+            ))
+        });
     url.map_err(|problem| session.fail(problem.into()))
 }

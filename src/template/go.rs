@@ -42,11 +42,17 @@ impl GoTemplate {
         check_size(source, Spot::default())?;
         // The parser bounds its nesting, but not a chain of `else if`.
         if source.matches("else").count() > MAX_TEMPLATE_DEPTH {
-            let message = format!("the Go template is too deep: the limit is {MAX_TEMPLATE_DEPTH} `else`s");
-            return Err(CompileError::new(message, "use a SinkMapping and `lookup`", Spot::default()));
+            let message =
+                format!("the Go template is too deep: the limit is {MAX_TEMPLATE_DEPTH} `else`s");
+            return Err(CompileError::new(
+                message,
+                "use a SinkMapping and `lookup`",
+                Spot::default(),
+            ));
         }
-        let (mut main, defines) =
-            Parser::new(source, "{{", "}}").and_then(Parser::parse).map_err(|error| {
+        let (mut main, defines) = Parser::new(source, "{{", "}}")
+            .and_then(Parser::parse)
+            .map_err(|error| {
                 CompileError::new(
                     format!("the Go template does not parse: {error}"),
                     "correct it",
@@ -57,7 +63,11 @@ impl GoTemplate {
             .missing_key(MissingKey::Error)
             .func(BOUNDED, bounded)
             .func("index", index);
-        let mut rewriter = Rewriter { source, reads_uid: false, unknown_function: None };
+        let mut rewriter = Rewriter {
+            source,
+            reads_uid: false,
+            unknown_function: None,
+        };
         rewriter.list(&mut main);
         template = template.add_parse_tree(MAIN, main);
         for mut define in defines {
@@ -66,7 +76,10 @@ impl GoTemplate {
         }
         match rewriter.unknown_function {
             Some(error) => Err(error),
-            None => Ok(Self { template, reads_uid: rewriter.reads_uid }),
+            None => Ok(Self {
+                template,
+                reads_uid: rewriter.reads_uid,
+            }),
         }
     }
 
@@ -82,15 +95,24 @@ impl GoTemplate {
             ("UID", known_uid.as_deref()),
             (PRINTED_UID, known_uid.as_deref().or(Some(UID))),
         ];
-        let data = fields.into_iter().filter_map(|(key, value)| Some((key, Value::String(value?.into()))));
-        let raw = self.execute(data).map_err(|error| explain(&error, variables.name))?;
+        let data = fields
+            .into_iter()
+            .filter_map(|(key, value)| Some((key, Value::String(value?.into()))));
+        let raw = self
+            .execute(data)
+            .map_err(|error| explain(&error, variables.name))?;
 
         let mut output = Output::default();
         let mut fields = raw.split(ACTION);
         while let Some(literal) = fields.next() {
             output.push(Piece::Literal(literal.to_owned()));
-            let (Some(expression), Some(text)) = (fields.next(), fields.next()) else { break };
-            let origin = Origin { expression: expression.to_owned(), fields: Vec::new() };
+            let (Some(expression), Some(text)) = (fields.next(), fields.next()) else {
+                break;
+            };
+            let origin = Origin {
+                expression: expression.to_owned(),
+                fields: Vec::new(),
+            };
             output.push(match &deferred_uid {
                 Some(field) if text == UID => Piece::Deferred(field.clone(), origin),
                 _ if text.contains(char::is_whitespace) => Piece::Literal(text.to_owned()),
@@ -128,22 +150,41 @@ impl GoTemplate {
         ];
         let template = Self::compile(source)
             .map_err(|error| unusable(format!("is wrong: {}", error.problem.message)))?;
-        let raw = template.execute(data.into_iter()).map_err(|error| unusable(format!("fails: {error}")))?;
-        let host: String =
-            raw.split(ACTION).enumerate().filter(|(at, _)| at % 3 != 1).map(|(_, text)| text).collect();
-        let is_label =
-            |label: &str| !label.is_empty() && label.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-');
+        let raw = template
+            .execute(data.into_iter())
+            .map_err(|error| unusable(format!("fails: {error}")))?;
+        let host: String = raw
+            .split(ACTION)
+            .enumerate()
+            .filter(|(at, _)| at % 3 != 1)
+            .map(|(_, text)| text)
+            .collect();
+        let is_label = |label: &str| {
+            !label.is_empty()
+                && label
+                    .bytes()
+                    .all(|b| b.is_ascii_alphanumeric() || b == b'-')
+        };
         if host.split('.').all(is_label) {
             Ok(host)
         } else {
-            Err(unusable(format!("gives `{}`, which is not a host name", clip(&host))))
+            Err(unusable(format!(
+                "gives `{}`, which is not a host name",
+                clip(&host)
+            )))
         }
     }
 
-    fn execute<'d>(&self, data: impl Iterator<Item = (&'d str, Value)>) -> Result<String, TemplateError> {
-        let data: BTreeMap<Arc<str>, Value> = data.map(|(key, value)| (key.into(), value)).collect();
+    fn execute<'d>(
+        &self,
+        data: impl Iterator<Item = (&'d str, Value)>,
+    ) -> Result<String, TemplateError> {
+        let data: BTreeMap<Arc<str>, Value> =
+            data.map(|(key, value)| (key.into(), value)).collect();
         let mut meter = Meter::default();
-        self.template.execute_template_fmt(&mut meter, MAIN, &Value::Map(Arc::new(data))).map(|()| meter.text)
+        self.template
+            .execute_template_fmt(&mut meter, MAIN, &Value::Map(Arc::new(data)))
+            .map(|()| meter.text)
     }
 }
 
@@ -160,7 +201,8 @@ fn explain(error: &TemplateError, name: &str) -> Problem {
             )
         }
         TemplateError::MissingKey { key } if key == "Namespace" => {
-            let message = format!("the template prints the namespace of `{name}`, and nothing gives one");
+            let message =
+                format!("the template prints the namespace of `{name}`, and nothing gives one");
             problem(
                 Code::UnknownNamespace,
                 message,
@@ -168,14 +210,21 @@ fn explain(error: &TemplateError, name: &str) -> Problem {
             )
         }
         TemplateError::MissingKey { key } => {
-            let advice = crate::suggest::advice(key, ["Name", "Namespace", "SystemNamespace", "UID"]);
-            problem(Code::MissingField, format!("the template has no `.{}`", clip(key)), advice)
+            let advice =
+                crate::suggest::advice(key, ["Name", "Namespace", "SystemNamespace", "UID"]);
+            problem(
+                Code::MissingField,
+                format!("the template has no `.{}`", clip(key)),
+                advice,
+            )
         }
-        TemplateError::Write | TemplateError::RangeIterLimit | TemplateError::RecursionLimit => problem(
-            Code::TemplateFailed,
-            "the Go template ran past its limit on fuel, depth or output",
-            "make it do less",
-        ),
+        TemplateError::Write | TemplateError::RangeIterLimit | TemplateError::RecursionLimit => {
+            problem(
+                Code::TemplateFailed,
+                "the Go template ran past its limit on fuel, depth or output",
+                "make it do less",
+            )
+        }
         _ => problem(
             Code::TemplateFailed,
             format!("the Go template fails: {}", clip(&error.to_string())),
@@ -208,7 +257,10 @@ impl fmt::Write for Meter {
 fn bounded(args: &[Value]) -> gotmpl::Result<Value> {
     match args.first() {
         Some(Value::String(text)) if text.len() > MAX_GO_VALUE_BYTES => {
-            Err(TemplateError::Exec(format!("a value is over the limit of {} KiB", MAX_GO_VALUE_BYTES >> 10)))
+            Err(TemplateError::Exec(format!(
+                "a value is over the limit of {} KiB",
+                MAX_GO_VALUE_BYTES >> 10
+            )))
         }
         value => Ok(value.cloned().unwrap_or(Value::Nil)),
     }
@@ -222,10 +274,15 @@ fn index(args: &[Value]) -> gotmpl::Result<Value> {
             Ok(map.get(key).cloned().unwrap_or(Value::String("".into())))
         }
         [Value::String(text), Value::Int(at)] => {
-            let byte = usize::try_from(*at).ok().and_then(|at| text.as_bytes().get(at));
-            byte.map(|byte| Value::Int(i64::from(*byte))).ok_or(TemplateError::IndexOutOfRange { index: *at })
+            let byte = usize::try_from(*at)
+                .ok()
+                .and_then(|at| text.as_bytes().get(at));
+            byte.map(|byte| Value::Int(i64::from(*byte)))
+                .ok_or(TemplateError::IndexOutOfRange { index: *at })
         }
-        _ => Err(TemplateError::Exec("`index` needs labels or annotations, and one key".to_owned())),
+        _ => Err(TemplateError::Exec(
+            "`index` needs labels or annotations, and one key".to_owned(),
+        )),
     }
 }
 
@@ -244,16 +301,28 @@ struct Rewriter<'s> {
 impl Rewriter<'_> {
     fn list(&mut self, list: &mut ListNode) {
         let pos = list.pos;
-        let text = |text: String| Node::Text(TextNode { pos, text: text.into() });
+        let text = |text: String| {
+            Node::Text(TextNode {
+                pos,
+                text: text.into(),
+            })
+        };
         let fuel = |units: usize| text(FUEL.to_string().repeat(units));
         let mut nodes = vec![fuel(1)];
         for mut node in std::mem::take(&mut list.nodes) {
             match &mut node {
                 Node::Action(action) if action.pipe.decl.is_empty() => {
-                    let rest = self.source.get(action.pipe.pos.offset..).unwrap_or_default();
-                    let expression =
-                        clip(rest.split("}}").next().unwrap_or_default().trim_matches([' ', '-', '{']))
-                            .replace(ACTION, "");
+                    let rest = self
+                        .source
+                        .get(action.pipe.pos.offset..)
+                        .unwrap_or_default();
+                    let expression = clip(
+                        rest.split("}}")
+                            .next()
+                            .unwrap_or_default()
+                            .trim_matches([' ', '-', '{']),
+                    )
+                    .replace(ACTION, "");
                     self.mark_printed_uid(&mut action.pipe);
                     nodes.extend([
                         fuel(self.pipe(&mut action.pipe)),
@@ -269,7 +338,9 @@ impl Rewriter<'_> {
                     self.list(&mut branch.body);
                     branch.else_body.iter_mut().for_each(|body| self.list(body));
                 }
-                Node::Template(call) => nodes.extend(call.pipe.as_mut().map(|pipe| fuel(self.pipe(pipe)))),
+                Node::Template(call) => {
+                    nodes.extend(call.pipe.as_mut().map(|pipe| fuel(self.pipe(pipe))))
+                }
                 Node::List(inner) => self.list(inner),
                 Node::Define(define) => self.list(&mut define.body),
                 Node::Text(_) | Node::Break(_) | Node::Continue(_) => {}
@@ -294,10 +365,19 @@ impl Rewriter<'_> {
     fn pipe(&mut self, pipe: &mut PipeNode) -> usize {
         let mut cost = 0;
         for mut command in std::mem::take(&mut pipe.commands) {
-            cost += command.args.iter_mut().map(|arg| self.expr(arg)).sum::<usize>();
+            cost += command
+                .args
+                .iter_mut()
+                .map(|arg| self.expr(arg))
+                .sum::<usize>();
             let pos = command.pos;
-            pipe.commands
-                .extend([command, CommandNode { pos, args: vec![Expr::Identifier(pos, BOUNDED.into())] }]);
+            pipe.commands.extend([
+                command,
+                CommandNode {
+                    pos,
+                    args: vec![Expr::Identifier(pos, BOUNDED.into())],
+                },
+            ]);
         }
         cost
     }
@@ -315,7 +395,10 @@ impl Rewriter<'_> {
             // Go refuses these when it parses; the crate would wait until it gets there.
             Expr::Identifier(pos, name) if !FUNCTIONS.contains(&name.as_str()) => {
                 let advice = crate::suggest::advice(name, FUNCTIONS.iter().copied());
-                let spot = Spot { in_macros: false, offset: pos.offset };
+                let spot = Spot {
+                    in_macros: false,
+                    offset: pos.offset,
+                };
                 self.unknown_function.get_or_insert(CompileError::new(
                     format!("the Go template calls the unknown function `{name}`"),
                     advice,

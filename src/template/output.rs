@@ -9,8 +9,12 @@ use crate::path::Query;
 
 pub(crate) const TOKEN_START: &str = "${sink";
 /// All but RFC 3986's unreserved characters and `/`.
-pub(super) const ENCODED: &AsciiSet =
-    &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
+pub(super) const ENCODED: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'-')
+    .remove(b'.')
+    .remove(b'_')
+    .remove(b'~')
+    .remove(b'/');
 
 pub(crate) fn token(number: usize) -> String {
     format!("{TOKEN_START}{number}}}")
@@ -26,10 +30,15 @@ pub(crate) struct DeferredField {
 impl DeferredField {
     /// The token that stands for this field, which is its place in `fields`.
     pub(crate) fn token_among(self, fields: &mut Vec<Self>) -> String {
-        token(fields.iter().position(|field| *field == self).unwrap_or_else(|| {
-            fields.push(self);
-            fields.len() - 1
-        }))
+        token(
+            fields
+                .iter()
+                .position(|field| *field == self)
+                .unwrap_or_else(|| {
+                    fields.push(self);
+                    fields.len() - 1
+                }),
+        )
     }
 }
 
@@ -87,11 +96,16 @@ impl Output {
         let too_long = || {
             problem(
                 Code::TemplateFailed,
-                format!("the result is over the limit of {} KiB", MAX_RENDERED_BYTES >> 10),
+                format!(
+                    "the result is over the limit of {} KiB",
+                    MAX_RENDERED_BYTES >> 10
+                ),
                 "print less",
             )
         };
-        (self.bytes <= MAX_RENDERED_BYTES).then_some(()).ok_or_else(too_long)
+        (self.bytes <= MAX_RENDERED_BYTES)
+            .then_some(())
+            .ok_or_else(too_long)
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -104,7 +118,9 @@ impl Output {
             text.truncate(text.trim_end().len());
         }
         for piece in &mut self.pieces {
-            let (Piece::Literal(text) | Piece::Value(text, ..)) = piece else { break };
+            let (Piece::Literal(text) | Piece::Value(text, ..)) = piece else {
+                break;
+            };
             *text = text.trim_start().to_owned();
             if !text.is_empty() {
                 break;
@@ -118,16 +134,22 @@ impl Output {
     }
 
     /// As `into_text`, but no printed value can change the shape of the URL.
-    pub(crate) fn into_url(mut self, deferred: &mut Vec<DeferredField>) -> Result<Rendered, Problem> {
+    pub(crate) fn into_url(
+        mut self,
+        deferred: &mut Vec<DeferredField>,
+    ) -> Result<Rendered, Problem> {
         self.trim();
-        let has_space = self
-            .pieces
-            .iter()
-            .any(|piece| matches!(piece, Piece::Literal(text) if text.contains(char::is_whitespace)));
+        let has_space = self.pieces.iter().any(
+            |piece| matches!(piece, Piece::Literal(text) if text.contains(char::is_whitespace)),
+        );
         let mut values_in_path = Vec::new();
         let mut rendered = self.assemble(deferred, |before, text, treatment, origin| {
             let escaped = escape(before, &text, treatment).map_err(|why| {
-                let message = format!("`{}` is `{}`, which {why}", clip(&origin.expression), clip(&text));
+                let message = format!(
+                    "`{}` is `{}`, which {why}",
+                    clip(&origin.expression),
+                    clip(&text)
+                );
                 problem(
                     Code::UnsafeValue,
                     message,
@@ -141,10 +163,15 @@ impl Output {
         })?;
         rendered.text.truncate(rendered.text.trim_end().len());
         let text = &rendered.text;
-        if dot_segments(text)
-            .any(|dots| values_in_path.iter().any(|value| value.start <= dots.end && dots.start <= value.end))
-        {
-            let message = format!("a printed value makes a `.` or `..` segment in `{}`", clip(text));
+        if dot_segments(text).any(|dots| {
+            values_in_path
+                .iter()
+                .any(|value| value.start <= dots.end && dots.start <= value.end)
+        }) {
+            let message = format!(
+                "a printed value makes a `.` or `..` segment in `{}`",
+                clip(text)
+            );
             return Err(problem(
                 Code::UnsafeValue,
                 message,
@@ -152,9 +179,14 @@ impl Output {
             ));
         }
         let invalid = |why: &str, help| {
-            problem(Code::InvalidUrl, format!("the result, `{}`, is not a URL: {why}", clip(text)), help)
+            problem(
+                Code::InvalidUrl,
+                format!("the result, `{}`, is not a URL: {why}", clip(text)),
+                help,
+            )
         };
-        url::check_made(text).map_err(|why| invalid(&why, "make the template give `scheme://host/path`"))?;
+        url::check_made(text)
+            .map_err(|why| invalid(&why, "make the template give `scheme://host/path`"))?;
         if has_space {
             return Err(invalid(
                 "the template prints white space inside it",
@@ -174,9 +206,10 @@ impl Output {
         for piece in self.pieces {
             let (text, origin) = match piece {
                 Piece::Literal(text) => (text, None),
-                Piece::Value(text, treatment, origin) => {
-                    (treat(&rendered.text, text, treatment, &origin)?, Some(origin))
-                }
+                Piece::Value(text, treatment, origin) => (
+                    treat(&rendered.text, text, treatment, &origin)?,
+                    Some(origin),
+                ),
                 Piece::Deferred(field, origin) => {
                     tokens += 1;
                     (field.token_among(deferred), Some(origin))
@@ -219,7 +252,11 @@ fn escape(before: &str, text: &str, treatment: Treatment) -> Result<String, Stri
     };
     let after_whole_url =
         url::starts_with_whole_url(before) || (before.starts_with("${") && !before.contains('/'));
-    let rest = if after_whole_url { Some(before) } else { before.split_once("://").map(|(_, rest)| rest) };
+    let rest = if after_whole_url {
+        Some(before)
+    } else {
+        before.split_once("://").map(|(_, rest)| rest)
+    };
     match rest {
         None => only("+-.", "a URL's scheme"),
         Some(rest) if rest.contains(['/', '?', '#']) || text.starts_with('/') => Ok(encoded()),

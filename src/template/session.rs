@@ -89,7 +89,11 @@ impl fmt::Debug for Session {
 impl Session {
     pub(super) fn new(notes: Notes) -> Arc<Self> {
         let attributed = notes.reads.as_ref().map_or(0, Vec::len);
-        Arc::new(Self(Mutex::new(Progress { notes, attributed, ..Progress::default() })))
+        Arc::new(Self(Mutex::new(Progress {
+            notes,
+            attributed,
+            ..Progress::default()
+        })))
     }
 
     pub(super) fn of(state: &State) -> Result<Arc<Self>, Error> {
@@ -109,7 +113,10 @@ impl Session {
     }
 
     pub(super) fn view(self: &Arc<Self>, cursor: Cursor) -> Value {
-        Value::from_object(View { cursor, session: Arc::clone(self) })
+        Value::from_object(View {
+            cursor,
+            session: Arc::clone(self),
+        })
     }
 
     fn note_read(&self, subject: &Subject, path: &dyn fmt::Display, how: &str) {
@@ -120,9 +127,15 @@ impl Session {
 
     /// The observed value of a deferred field, if there is one.
     fn observed(self: &Arc<Self>, subject: &Subject, path: &Query) -> Result<Option<Value>, Stop> {
-        let Some((_, identity)) = &subject.object else { return Ok(None) };
+        let Some((_, identity)) = &subject.object else {
+            return Ok(None);
+        };
         let read = |live: &Json| Ok(path.single(live).filter(|value| !value.is_null()).cloned());
-        let value = self.progress().notes.memory.recall(identity, &subject.live, path.to_string(), read)?;
+        let value =
+            self.progress()
+                .notes
+                .memory
+                .recall(identity, &subject.live, path.to_string(), read)?;
         Ok(value.map(|value| {
             self.note_read(subject, path, " (observed)");
             scalar(&value).unwrap_or_else(|| {
@@ -144,9 +157,9 @@ impl Session {
                 Some(None) => Ok(self.view(cursor)),
                 None => cursor.forbid_holes(|_| true).map(|()| Value::UNDEFINED),
             },
-            Place::Deferred(subject, path) => {
-                self.observed(&subject, &path)?.ok_or_else(|| misuse(&subject, &path))
-            }
+            Place::Deferred(subject, path) => self
+                .observed(&subject, &path)?
+                .ok_or_else(|| misuse(&subject, &path)),
             Place::Missing(problem) => Err(problem.into()),
         }
     }
@@ -174,7 +187,11 @@ impl Session {
             }
             _ => Ok(End::Value(value)),
         };
-        let charge = |work: usize| state.consume_fuel(work as u64).map_err(|error| explain(&error));
+        let charge = |work: usize| {
+            state
+                .consume_fuel(work as u64)
+                .map_err(|error| explain(&error))
+        };
         keys.iter().try_fold(end_at(start.clone())?, |end, key| {
             match (end, key.downcast_object_ref::<QueryKey>()) {
                 (End::Place(place), Some(QueryKey(query))) => place.query(query, charge).map(End::Place),
@@ -223,13 +240,15 @@ impl Session {
         keys: &[Value],
         lenient: bool,
     ) -> Result<Value, Error> {
-        let value = self.follow(state, source, start, keys).and_then(|end| match end {
-            End::Place(Place::Missing(_)) if lenient => Ok(Value::UNDEFINED),
-            End::Place(place) => self.value_at(place),
-            End::Value(value) => {
-                charge_for_size(state, &value, 0, &mut 0).map(|()| value).map_err(|error| explain(&error))
-            }
-        });
+        let value = self
+            .follow(state, source, start, keys)
+            .and_then(|end| match end {
+                End::Place(Place::Missing(_)) if lenient => Ok(Value::UNDEFINED),
+                End::Place(place) => self.value_at(place),
+                End::Value(value) => charge_for_size(state, &value, 0, &mut 0)
+                    .map(|()| value)
+                    .map_err(|error| explain(&error)),
+            });
         value.map_err(|stop| self.fail(stop))
     }
 
@@ -255,7 +274,9 @@ impl Session {
                 }
             }
             End::Place(place) => self.value_at(place)?,
-            End::Value(value) => return self.print(source, &value, self.treatment_of_computed(&value)),
+            End::Value(value) => {
+                return self.print(source, &value, self.treatment_of_computed(&value));
+            }
         };
         self.print(source, &value, Treatment::Escaped)
     }
@@ -265,17 +286,28 @@ impl Session {
         match &self.progress().encoded[..] {
             _ if value.is_safe() => Treatment::Safe,
             [] => Treatment::Escaped,
-            encoded if encoded.iter().any(|text| value.as_str() == Some(text)) => Treatment::Encoded,
+            encoded if encoded.iter().any(|text| value.as_str() == Some(text)) => {
+                Treatment::Encoded
+            }
             _ => Treatment::PartlyEncoded,
         }
     }
 
-    fn print_deferred(&self, source: &str, subject: Arc<Subject>, path: Query) -> Result<Value, Stop> {
-        let Some((object, _)) = subject.object else { return Err(misuse(&subject, &path)) };
+    fn print_deferred(
+        &self,
+        source: &str,
+        subject: Arc<Subject>,
+        path: Query,
+    ) -> Result<Value, Stop> {
+        let Some((object, _)) = subject.object else {
+            return Err(misuse(&subject, &path));
+        };
         path.check_for_applier()
             .map_err(|why| unusable(&path, &format!("the applier will read it, and {why}")))?;
         self.note_read(&subject, &path, " (deferred)");
-        Ok(self.push(source, |origin| Piece::Deferred(DeferredField { object, path }, origin)))
+        Ok(self.push(source, |origin| {
+            Piece::Deferred(DeferredField { object, path }, origin)
+        }))
     }
 
     fn print(&self, source: &str, value: &Value, treatment: Treatment) -> Result<Value, Stop> {
@@ -283,8 +315,16 @@ impl Session {
             view.cursor.forbid_child_holes()?;
         }
         let text = text(value).ok_or_else(|| {
-            let message = format!("`{}` is {}, which cannot be printed", clip(source), describe(value));
-            problem(Code::TemplateFailed, message, "print a string, a number or a boolean")
+            let message = format!(
+                "`{}` is {}, which cannot be printed",
+                clip(source),
+                describe(value)
+            );
+            problem(
+                Code::TemplateFailed,
+                message,
+                "print a string, a number or a boolean",
+            )
         })?;
         if self.progress().captures > 0 {
             return Ok(Value::from(text));
@@ -300,7 +340,10 @@ impl Session {
             .get(std::mem::replace(&mut progress.attributed, reads.len())..)
             .unwrap_or_default()
             .to_vec();
-        progress.output.push(piece(Origin { expression: source.to_owned(), fields }));
+        progress.output.push(piece(Origin {
+            expression: source.to_owned(),
+            fields,
+        }));
         Value::from("")
     }
 }
@@ -342,7 +385,9 @@ impl Object for Session {
                 self.progress().captures -= 1;
                 return Ok(args.last().cloned().unwrap_or_else(|| Value::from("")));
             }
-            (method::LITERAL, [literal]) if self.progress().captures > 0 => return Ok(literal.clone()),
+            (method::LITERAL, [literal]) if self.progress().captures > 0 => {
+                return Ok(literal.clone());
+            }
             (method::LITERAL, _) => Ok(self.push("", |_| Piece::Literal(source.to_owned()))),
             (method::PRINT, [_, start, keys @ ..]) => self.print_chain(state, source, start, keys),
             (method::PRINT_RESULT, [_, value]) if value.as_str() == Some("") => Ok(value.clone()),

@@ -38,11 +38,20 @@ pub(crate) enum Hole {
 
 impl Subject {
     pub(crate) fn plain(label: impl Into<String>, data: Json) -> Self {
-        Self { label: label.into(), data, ..Self::default() }
+        Self {
+            label: label.into(),
+            data,
+            ..Self::default()
+        }
     }
 
     /// The holes at `path` or below it that stand for content we do not have.
-    pub(super) fn holes_within(&self, path: &FieldPath) -> impl Iterator<Item = &(FieldPath, Hole)> {
-        self.holes.iter().filter(|(at, hole)| at.starts_with(path) && !matches!(hole, Hole::Absent(_)))
+    pub(super) fn holes_within(
+        &self,
+        path: &FieldPath,
+    ) -> impl Iterator<Item = &(FieldPath, Hole)> {
+        self.holes
+            .iter()
+            .filter(|(at, hole)| at.starts_with(path) && !matches!(hole, Hole::Absent(_)))
     }
 }

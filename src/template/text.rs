@@ -20,7 +20,10 @@ pub(super) fn describe(value: &Value) -> String {
         ValueKind::Map => "a map".to_owned(),
         ValueKind::Seq | ValueKind::Iterable => "a list".to_owned(),
         ValueKind::String | ValueKind::Number | ValueKind::Bool => {
-            format!("`{}`", clip(&text(value).unwrap_or_else(|| value.to_string())))
+            format!(
+                "`{}`",
+                clip(&text(value).unwrap_or_else(|| value.to_string()))
+            )
         }
         other => format!("a {other}"),
     }
@@ -32,9 +35,10 @@ pub(super) fn text(value: &Value) -> Option<String> {
         ValueKind::String => value.as_str().map(str::to_owned),
         ValueKind::Bool => Some(value.is_true().to_string()),
         ValueKind::Number if value.is_integer() => Some(value.to_string()),
-        ValueKind::Number => {
-            f64::try_from(value.clone()).ok().filter(|n| n.is_finite()).map(|n| n.to_string())
-        }
+        ValueKind::Number => f64::try_from(value.clone())
+            .ok()
+            .filter(|n| n.is_finite())
+            .map(|n| n.to_string()),
         _ => None,
     }
 }
@@ -42,12 +46,19 @@ pub(super) fn text(value: &Value) -> Option<String> {
 /// As [`text`], with an error that says what needed it.
 pub(super) fn text_for(user: &str, value: &Value) -> Result<String, Error> {
     text(value).ok_or_else(|| {
-        failure(format!("{user} needs a string, a number or a boolean, but got {}", describe(value)))
+        failure(format!(
+            "{user} needs a string, a number or a boolean, but got {}",
+            describe(value)
+        ))
     })
 }
 
 fn check_depth(depth: usize) -> Result<(), Error> {
-    let too_deep = || failure(format!("a value nests deeper than the limit of {MAX_NESTING}"));
+    let too_deep = || {
+        failure(format!(
+            "a value nests deeper than the limit of {MAX_NESTING}"
+        ))
+    };
     (depth <= MAX_NESTING).then_some(()).ok_or_else(too_deep)
 }
 
@@ -62,16 +73,25 @@ pub(super) fn charge_for_size(
     const NODES_PER_FUEL: u64 = 8;
     *nodes += 1;
     state.consume_fuel(
-        u64::from(nodes.is_multiple_of(NODES_PER_FUEL)) + value.as_str().map_or(0, str::len) as u64 / 64,
+        u64::from(nodes.is_multiple_of(NODES_PER_FUEL))
+            + value.as_str().map_or(0, str::len) as u64 / 64,
     )?;
     check_depth(depth)?;
-    let is_collection = matches!(value.kind(), ValueKind::Seq | ValueKind::Iterable | ValueKind::Map);
+    let is_collection = matches!(
+        value.kind(),
+        ValueKind::Seq | ValueKind::Iterable | ValueKind::Map
+    );
     if !is_collection || value.downcast_object_ref::<View>().is_some() {
         return Ok(());
     }
     value.try_iter().into_iter().flatten().try_for_each(|item| {
         if value.kind() == ValueKind::Map {
-            charge_for_size(state, &value.get_item(&item).unwrap_or_default(), depth + 1, nodes)?;
+            charge_for_size(
+                state,
+                &value.get_item(&item).unwrap_or_default(),
+                depth + 1,
+                nodes,
+            )?;
         }
         charge_for_size(state, &item, depth + 1, nodes)
     })
@@ -84,12 +104,17 @@ pub(super) fn to_json(state: &State, value: &Value, depth: usize) -> Result<Json
     match value.kind() {
         ValueKind::None => Ok(Json::Null),
         ValueKind::String => Ok(value.as_str().into()),
-        ValueKind::Seq | ValueKind::Iterable => {
-            value.try_iter()?.checked().map(|item| to_json(state, &item?, depth + 1)).collect()
-        }
+        ValueKind::Seq | ValueKind::Iterable => value
+            .try_iter()?
+            .checked()
+            .map(|item| to_json(state, &item?, depth + 1))
+            .collect(),
         ValueKind::Map => {
             let entry = |key: Value| {
-                Ok((text_for("a key", &key)?, to_json(state, &value.get_item(&key)?, depth + 1)?))
+                Ok((
+                    text_for("a key", &key)?,
+                    to_json(state, &value.get_item(&key)?, depth + 1)?,
+                ))
             };
             let mut map = value
                 .try_iter()?
@@ -99,6 +124,7 @@ pub(super) fn to_json(state: &State, value: &Value, depth: usize) -> Result<Json
             map.sort_keys();
             Ok(Json::Object(map))
         }
-        _ => serde_json::from_str(&text_for("JSON", value)?).map_err(|error| failure(error.to_string())),
+        _ => serde_json::from_str(&text_for("JSON", value)?)
+            .map_err(|error| failure(error.to_string())),
     }
 }

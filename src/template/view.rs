@@ -34,7 +34,11 @@ pub(super) fn step_of(key: &Value) -> Option<Step> {
 
 impl Object for View {
     fn repr(self: &Arc<Self>) -> ObjectRepr {
-        if self.cursor.value().is_some_and(Json::is_array) { ObjectRepr::Seq } else { ObjectRepr::Map }
+        if self.cursor.value().is_some_and(Json::is_array) {
+            ObjectRepr::Seq
+        } else {
+            ObjectRepr::Map
+        }
     }
 
     fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
@@ -42,7 +46,10 @@ impl Object for View {
         if matches!(place, Ok(Place::Missing(_))) {
             return None;
         }
-        place.and_then(|place| self.session.value_at(place)).map_err(|stop| self.session.fail(stop)).ok()
+        place
+            .and_then(|place| self.session.value_at(place))
+            .map_err(|stop| self.session.fail(stop))
+            .ok()
     }
 
     fn enumerate(self: &Arc<Self>) -> Enumerator {
@@ -63,7 +70,11 @@ impl Object for View {
     }
 
     fn is_true(self: &Arc<Self>) -> bool {
-        let has_keys = self.cursor.value().and_then(Json::as_object).is_some_and(|map| !map.is_empty());
+        let has_keys = self
+            .cursor
+            .value()
+            .and_then(Json::as_object)
+            .is_some_and(|map| !map.is_empty());
         has_keys || self.enumerator_len() != Some(0)
     }
 }

@@ -31,13 +31,17 @@ pub(super) fn misuse(subject: &Subject, path: &dyn std::fmt::Display) -> Stop {
         "`{path}` of {} exists only after creation, so it can only be printed as it is",
         subject.label
     );
-    let help = "print it with a plain `{{ … }}` and use it no other way, or supply it with `--observed`";
+    let help =
+        "print it with a plain `{{ … }}` and use it no other way, or supply it with `--observed`";
     problem(Code::DeferredMisuse, message, help).into()
 }
 
 impl Cursor {
     pub(super) fn root(subject: Arc<Subject>) -> Self {
-        Self { subject, path: FieldPath::default() }
+        Self {
+            subject,
+            path: FieldPath::default(),
+        }
     }
 
     /// It is absent if only a hole below it made the walk go on.
@@ -47,7 +51,11 @@ impl Cursor {
 
     /// Refuses to go on if a hole for which `reaches` is true lies below.
     pub(super) fn forbid_holes(&self, reaches: impl Fn(&FieldPath) -> bool) -> Result<(), Stop> {
-        let Some((at, hole)) = self.subject.holes_within(&self.path).find(|(at, _)| reaches(at)) else {
+        let Some((at, hole)) = self
+            .subject
+            .holes_within(&self.path)
+            .find(|(at, _)| reaches(at))
+        else {
             return Ok(());
         };
         Err(match hole {
@@ -70,31 +78,51 @@ impl Cursor {
     /// `spelt` is how the applier would name the child.
     fn child(&self, segment: Segment, spelt: impl FnOnce() -> Query) -> Result<Place, Stop> {
         let subject = &self.subject;
-        let child = Self { subject: Arc::clone(subject), path: self.path.child(segment) };
-        Ok(match subject.holes.iter().find(|(at, _)| *at == child.path).map(|(_, hole)| hole) {
-            Some(Hole::Deferred) => Place::Deferred(child.subject, spelt()),
-            Some(Hole::Forbidden(problem)) => return Err(problem.clone().into()),
-            Some(Hole::Absent(problem)) => Place::Missing(problem.clone()),
-            Some(Hole::Unsettled(holder)) => return Err(Stop::WaitsFor(*holder)),
-            Some(Hole::Link(source, path)) => {
-                let steps = Query::from(path).0;
-                return steps.iter().try_fold(Place::Known(Self::root(Arc::clone(source))), Place::step);
-            }
-            None if child.value().is_some() || subject.holes_within(&child.path).next().is_some() => {
-                Place::Known(child)
-            }
-            None => Place::Missing(self.missing(&child.path)),
-        })
+        let child = Self {
+            subject: Arc::clone(subject),
+            path: self.path.child(segment),
+        };
+        Ok(
+            match subject
+                .holes
+                .iter()
+                .find(|(at, _)| *at == child.path)
+                .map(|(_, hole)| hole)
+            {
+                Some(Hole::Deferred) => Place::Deferred(child.subject, spelt()),
+                Some(Hole::Forbidden(problem)) => return Err(problem.clone().into()),
+                Some(Hole::Absent(problem)) => Place::Missing(problem.clone()),
+                Some(Hole::Unsettled(holder)) => return Err(Stop::WaitsFor(*holder)),
+                Some(Hole::Link(source, path)) => {
+                    let steps = Query::from(path).0;
+                    return steps
+                        .iter()
+                        .try_fold(Place::Known(Self::root(Arc::clone(source))), Place::step);
+                }
+                None if child.value().is_some()
+                    || subject.holes_within(&child.path).next().is_some() =>
+                {
+                    Place::Known(child)
+                }
+                None => Place::Missing(self.missing(&child.path)),
+            },
+        )
     }
 
     fn missing(&self, child: &FieldPath) -> Problem {
         let depth = self.path.0.len();
-        let holes = self.subject.holes_within(&self.path).filter_map(|(at, _)| match at.0.get(depth)? {
-            Segment::Key(key) => Some(key.as_ref()),
-            Segment::Index(_) => None,
-        });
-        let keys =
-            self.value().and_then(Json::as_object).into_iter().flat_map(|map| map.keys().map(String::as_str));
+        let holes =
+            self.subject
+                .holes_within(&self.path)
+                .filter_map(|(at, _)| match at.0.get(depth)? {
+                    Segment::Key(key) => Some(key.as_ref()),
+                    Segment::Index(_) => None,
+                });
+        let keys = self
+            .value()
+            .and_then(Json::as_object)
+            .into_iter()
+            .flat_map(|map| map.keys().map(String::as_str));
         let nearest = match child.0.last() {
             Some(Segment::Key(key)) => suggest::nearest(key, keys.chain(holes)),
             _ => None,
@@ -108,11 +136,22 @@ impl Cursor {
         };
         let message = match child.0.last() {
             Some(Segment::Index(usize::MAX)) => {
-                format!("{} has no item that far from the end: {there}", self.subject.label)
+                format!(
+                    "{} has no item that far from the end: {there}",
+                    self.subject.label
+                )
             }
-            _ => format!("{} has no `{}`: {there}", self.subject.label, clip(&child.dotted())),
+            _ => format!(
+                "{} has no `{}`: {there}",
+                self.subject.label,
+                clip(&child.dotted())
+            ),
         };
-        problem(Code::MissingField, message, "correct the path, or give a fallback with `| default(…)`")
+        problem(
+            Code::MissingField,
+            message,
+            "correct the path, or give a fallback with `| default(…)`",
+        )
     }
 
     /// What one step of a JSONPath selects here.
@@ -123,19 +162,25 @@ impl Cursor {
         let depth = self.path.0.len();
         let reads = step.reads();
         let is_read = |at: &FieldPath| {
-            reads
-                .iter()
-                .any(|read| FieldPath(at.0.get(depth + 1..).unwrap_or_default().to_vec()).overlaps(read))
+            reads.iter().any(|read| {
+                FieldPath(at.0.get(depth + 1..).unwrap_or_default().to_vec()).overlaps(read)
+            })
         };
         self.forbid_child_holes()?;
         self.forbid_holes(|at| *step == Step::Descend || is_read(at))?;
         let mut found = Vec::new();
         if let Some(value) = self.value() {
-            step.select(&self.path, value, &mut found).map_err(|why| unusable(spelt, &why))?;
+            step.select(&self.path, value, &mut found)
+                .map_err(|why| unusable(spelt, &why))?;
         }
         Ok(found
             .into_iter()
-            .map(|(path, _)| Place::Known(Self { subject: Arc::clone(&self.subject), path }))
+            .map(|(path, _)| {
+                Place::Known(Self {
+                    subject: Arc::clone(&self.subject),
+                    path,
+                })
+            })
             .collect())
     }
 }
@@ -143,7 +188,10 @@ impl Cursor {
 pub(super) fn unusable(path: &dyn std::fmt::Display, why: &str) -> Stop {
     problem(
         Code::TemplateFailed,
-        format!("the JSONPath `{}` cannot be used: {why}", clip(&path.to_string())),
+        format!(
+            "the JSONPath `{}` cannot be used: {why}",
+            clip(&path.to_string())
+        ),
         "correct it",
     )
     .into()
@@ -154,7 +202,9 @@ impl Place {
     pub(super) fn step(self, step: &Step) -> Result<Self, Stop> {
         match self {
             Self::Known(cursor) => {
-                let segment = step.names(cursor.value()).unwrap_or(Segment::Index(usize::MAX));
+                let segment = step
+                    .names(cursor.value())
+                    .unwrap_or(Segment::Index(usize::MAX));
                 cursor.child(segment.clone(), || Query::from(&cursor.path.child(segment)))
             }
             Self::Deferred(subject, mut path) => {
@@ -171,7 +221,9 @@ impl Place {
         query: &Query,
         mut charge: impl FnMut(usize) -> Result<(), Stop>,
     ) -> Result<Self, Stop> {
-        let Self::Known(start) = &self else { return query.0.iter().try_fold(self, Self::step) };
+        let Self::Known(start) = &self else {
+            return query.0.iter().try_fold(self, Self::step);
+        };
         let (label, mut spelt) = (start.subject.label.clone(), Query::from(&start.path));
         let (mut places, mut missing) = (vec![self], None);
         for step in &query.0 {
@@ -182,7 +234,11 @@ impl Place {
                     Self::Known(cursor) => {
                         let is_scan = step.names(None).is_none();
                         charge(
-                            cursor.value().and_then(Json::as_array).filter(|_| is_scan).map_or(0, Vec::len),
+                            cursor
+                                .value()
+                                .and_then(Json::as_array)
+                                .filter(|_| is_scan)
+                                .map_or(0, Vec::len),
                         )?;
                         cursor.select(step, &spelt)?
                     }
@@ -198,8 +254,12 @@ impl Place {
             }
             places = next;
         }
-        let count =
-            |count: &str| format!("the JSONPath `{}` matches {count} of {label}", clip(&query.to_string()));
+        let count = |count: &str| {
+            format!(
+                "the JSONPath `{}` matches {count} of {label}",
+                clip(&query.to_string())
+            )
+        };
         match (places.pop(), places.len()) {
             (Some(place), 0) => Ok(place),
             (Some(_), others) => Err(problem(

@@ -38,16 +38,24 @@ fn pieces(
     let bytes = &text.as_bytes()[..range.end];
     let next_cut = |from: usize| {
         let mut found = memmem::find_iter(bytes.get(from..)?, &needle).map(|at| from + at + 1);
-        found.find(|at| bytes.get(at + marker.len()).is_some_and(u8::is_ascii_whitespace))
+        found.find(|at| {
+            bytes
+                .get(at + marker.len())
+                .is_some_and(u8::is_ascii_whitespace)
+        })
     };
     let mut cuts = vec![range.start];
-    cuts.extend(std::iter::successors(next_cut(first_cut), |cut| next_cut(cut + piece_bytes)));
+    cuts.extend(std::iter::successors(next_cut(first_cut), |cut| {
+        next_cut(cut + piece_bytes)
+    }));
     cuts.push(range.end);
     if cuts.len() < 4 {
         return None;
     }
-    let pieces: Vec<Nodes> =
-        cuts.par_windows(2).map(|cut| parse_range(text, cut[0]..cut[1]).ok()).collect::<Option<_>>()?;
+    let pieces: Vec<Nodes> = cuts
+        .par_windows(2)
+        .map(|cut| parse_range(text, cut[0]..cut[1]).ok())
+        .collect::<Option<_>>()?;
     // Each piece has a budget for aliases of its own, and together they must not exceed one.
     let from_aliases: usize = pieces.iter().map(|piece| piece.from_aliases).sum();
     (from_aliases <= Nodes::alias_budget(pieces.iter().map(|piece| piece.nodes.len()).sum()))
@@ -57,10 +65,14 @@ fn pieces(
 fn documents(text: &str, piece_bytes: usize) -> Option<Nodes> {
     let pieces = pieces(text, 0..text.len(), "---", piece_bytes, piece_bytes)?;
     let mut whole = Nodes::default();
-    whole.nodes.reserve_exact(pieces.iter().map(|piece| piece.nodes.len()).sum());
+    whole
+        .nodes
+        .reserve_exact(pieces.iter().map(|piece| piece.nodes.len()).sum());
     for piece in pieces {
         let first = whole.nodes.len() as u32;
-        whole.documents.extend(piece.documents.iter().map(|id| first + id));
+        whole
+            .documents
+            .extend(piece.documents.iter().map(|id| first + id));
         whole.append(piece, 0);
     }
     Some(whole)
@@ -69,11 +81,20 @@ fn documents(text: &str, piece_bytes: usize) -> Option<Nodes> {
 fn items(text: &str, piece_bytes: usize) -> Option<Nodes> {
     let key = memmem::find(text.as_bytes(), b"\nitems:")? + 1;
     let first_item = lines::next_line(text, key)?;
-    let indent = text[first_item..].bytes().take_while(|&b| b == b' ').count();
-    let marker = text.get(first_item..=first_item + indent).filter(|marker| marker.ends_with('-'))?;
+    let indent = text[first_item..]
+        .bytes()
+        .take_while(|&b| b == b' ')
+        .count();
+    let marker = text
+        .get(first_item..=first_item + indent)
+        .filter(|marker| marker.ends_with('-'))?;
     let mut line_starts =
         memchr::memchr_iter(b'\n', &text.as_bytes()[first_item..]).map(|at| first_item + at + 1);
-    let starts_key = |at: &usize| text.as_bytes().get(*at).is_some_and(u8::is_ascii_alphabetic);
+    let starts_key = |at: &usize| {
+        text.as_bytes()
+            .get(*at)
+            .is_some_and(u8::is_ascii_alphabetic)
+    };
     let end = line_starts.find(starts_key).unwrap_or(text.len());
 
     let pieces = pieces(text, 0..end, marker, first_item, piece_bytes)?;
@@ -119,14 +140,21 @@ impl Nodes {
     fn append(&mut self, piece: Self, skipped_nodes: u32) {
         let shift = self.nodes.len() as u32 - skipped_nodes;
         let decoded = self.decoded.len() as u32;
-        self.nodes.extend(piece.nodes.into_iter().skip(skipped_nodes as usize).map(|mut node| {
-            node.link += if node.decoded { decoded } else { 0 };
-            node
-        }));
-        self.anchors.extend(piece.anchors.into_iter().map(|mut anchor| {
-            (anchor.node, anchor.last_use) = (anchor.node + shift, anchor.last_use + shift);
-            anchor
-        }));
+        self.nodes.extend(
+            piece
+                .nodes
+                .into_iter()
+                .skip(skipped_nodes as usize)
+                .map(|mut node| {
+                    node.link += if node.decoded { decoded } else { 0 };
+                    node
+                }),
+        );
+        self.anchors
+            .extend(piece.anchors.into_iter().map(|mut anchor| {
+                (anchor.node, anchor.last_use) = (anchor.node + shift, anchor.last_use + shift);
+                anchor
+            }));
         self.decoded.extend(piece.decoded);
         self.comments.extend(piece.comments);
         self.ambiguities.extend(piece.ambiguities);
@@ -142,7 +170,10 @@ mod tests {
         let pieces = parse_in_pieces(text, 16).expect("the text is cut");
         let whole = parse_range(text, 0..text.len()).unwrap();
         assert_eq!(format!("{:?}", pieces.nodes), format!("{:?}", whole.nodes));
-        assert_eq!(format!("{:?}", pieces.anchors), format!("{:?}", whole.anchors));
+        assert_eq!(
+            format!("{:?}", pieces.anchors),
+            format!("{:?}", whole.anchors)
+        );
         assert_eq!(
             (pieces.decoded, pieces.documents, pieces.comments),
             (whole.decoded, whole.documents, whole.comments)
@@ -153,8 +184,13 @@ mod tests {
     fn pieces_give_the_nodes_of_the_whole() {
         assert_same_as_whole(&"---\na: &x \"1\\n\" # c\nb: *x\n".repeat(9));
         let items = "- a: &x |\n    t\n  # c\n  b: *x\n".repeat(9);
-        assert_same_as_whole(&format!("kind: L\nitems:\n{items}functionConfig:\n  k: v\n"));
-        assert_same_as_whole(&format!("kind: L\nitems:\n{}", "  - a: 1\n    b: [2]\n".repeat(9)));
+        assert_same_as_whole(&format!(
+            "kind: L\nitems:\n{items}functionConfig:\n  k: v\n"
+        ));
+        assert_same_as_whole(&format!(
+            "kind: L\nitems:\n{}",
+            "  - a: 1\n    b: [2]\n".repeat(9)
+        ));
     }
 
     #[test]

@@ -36,11 +36,17 @@ pub(crate) enum Change {
 
 impl Edit {
     pub(crate) fn set(path: FieldPath, value: impl Into<Json>) -> Self {
-        Self { path, change: Change::Set(value.into()) }
+        Self {
+            path,
+            change: Change::Set(value.into()),
+        }
     }
 
     pub(crate) fn remove(path: FieldPath) -> Self {
-        Self { path, change: Change::Remove }
+        Self {
+            path,
+            change: Change::Remove,
+        }
     }
 }
 
@@ -62,7 +68,9 @@ impl Spelling {
                 entry if entry.map.is_flow() => entry.value.source(),
                 entry => {
                     let raw = root.text.get(entry.after_colon()..entry.value.span().end)?;
-                    raw.strip_prefix(' ').filter(|rest| !rest.starts_with(char::is_whitespace)).unwrap_or(raw)
+                    raw.strip_prefix(' ')
+                        .filter(|rest| !rest.starts_with(char::is_whitespace))
+                        .unwrap_or(raw)
                 }
             },
         };
@@ -72,7 +80,11 @@ impl Spelling {
     /// The value that it spells at `path`, if that needs no anchor.
     pub(crate) fn value(&self, path: &FieldPath) -> Option<Json> {
         let tree = Tree::parse_unambiguous(&format!("value: {}\n", self.0)).ok()?;
-        let node = tree.documents().next()?.get("value").filter(|_| self.0 != Self::MERGED)?;
+        let node = tree
+            .documents()
+            .next()?
+            .get("value")
+            .filter(|_| self.0 != Self::MERGED)?;
         Some(node.to_json_at(path))
     }
 }
@@ -114,7 +126,11 @@ pub(crate) fn rewrite(
             return Ok(splices);
         }
     }
-    let first_edit = || edits.first().map_or(root.span(), |edit| root.pointer(&edit.path));
+    let first_edit = || {
+        edits
+            .first()
+            .map_or(root.span(), |edit| root.pointer(&edit.path))
+    };
     Err(root.first_alias().unwrap_or_else(first_edit))
 }
 
@@ -129,14 +145,19 @@ pub(crate) fn edit_text(text: &str, edits: &[Edit]) -> Option<String> {
     let root = tree.documents().next()?;
     let mut expected = root.to_json();
     apply_to_json(&mut expected, edits);
-    apply_splices(text, 0..text.len(), &mut rewrite(root, edits, &[], &expected).ok()?)
+    apply_splices(
+        text,
+        0..text.len(),
+        &mut rewrite(root, edits, &[], &expected).ok()?,
+    )
 }
 
 fn respelt(edits: &[Edit], spellings: &[(FieldPath, Spelling)], expected: &Json) -> Vec<Edit> {
     let still_true = |(path, spelling): &&(FieldPath, Spelling)| {
-        path.get(expected).map_or(spelling.0 == Spelling::MERGED, |want| {
-            spelling.value(path).is_none_or(|spelt| spelt == *want)
-        })
+        path.get(expected)
+            .map_or(spelling.0 == Spelling::MERGED, |want| {
+                spelling.value(path).is_none_or(|spelt| spelt == *want)
+            })
     };
     let mut edits = edits.to_vec();
     // Outer spellings come last, and replace the edits inside them.
@@ -144,18 +165,34 @@ fn respelt(edits: &[Edit], spellings: &[(FieldPath, Spelling)], expected: &Json)
     spellings.sort_by_key(|(path, _)| std::cmp::Reverse(path.0.len()));
     for (path, Spelling(raw)) in spellings {
         edits.retain(|edit| !edit.path.starts_with(path));
-        let change = if raw == Spelling::MERGED { Change::Remove } else { Change::Respell(raw.clone()) };
-        edits.push(Edit { path: path.clone(), change });
+        let change = if raw == Spelling::MERGED {
+            Change::Remove
+        } else {
+            Change::Respell(raw.clone())
+        };
+        edits.push(Edit {
+            path: path.clone(),
+            change,
+        });
     }
     edits
 }
 
 fn splices(root: Node<'_>, edits: &[Edit], care: Care) -> Vec<Splice> {
-    let mut splicer = Splicer { root, step: root.indent_step(), care, splices: Vec::new() };
+    let mut splicer = Splicer {
+        root,
+        step: root.indent_step(),
+        care,
+        splices: Vec::new(),
+    };
     let mut maps: Vec<(Node<'_>, Vec<(&str, &Change)>)> = Vec::new();
     for Edit { path, change } in edits {
-        let Some((last, parents)) = path.0.split_last() else { continue };
-        let Some(parent) = root.written_at(parents) else { continue };
+        let Some((last, parents)) = path.0.split_last() else {
+            continue;
+        };
+        let Some(parent) = root.written_at(parents) else {
+            continue;
+        };
         match last {
             Segment::Index(index) => {
                 parent
@@ -183,7 +220,10 @@ fn splices(root: Node<'_>, edits: &[Edit], care: Care) -> Vec<Splice> {
 fn gives(root: Node<'_>, splices: &mut Vec<Splice>, expected: &Json) -> bool {
     let text = root.text;
     let mut within = root.span();
-    within.end = splices.iter().map(|splice| splice.range.end).fold(within.end, usize::max);
+    within.end = splices
+        .iter()
+        .map(|splice| splice.range.end)
+        .fold(within.end, usize::max);
     let mut indent = 0;
     if !root.is_flow() {
         indent = root.column();
@@ -197,12 +237,16 @@ fn gives(root: Node<'_>, splices: &mut Vec<Splice>, expected: &Json) -> bool {
             within.end = lines::line_end(text, next);
         }
     }
-    let Some(edited) = apply_splices(text, within, splices) else { return false };
-    let Ok(tree) = Tree::parse(format!("{:indent$}{edited}", "")) else { return false };
+    let Some(edited) = apply_splices(text, within, splices) else {
+        return false;
+    };
+    let Ok(tree) = Tree::parse(format!("{:indent$}{edited}", "")) else {
+        return false;
+    };
     let mut documents = tree.documents();
-    let same = documents
-        .next()
-        .is_some_and(|document| document.kind() != Kind::Omitted && document.to_json() == *expected);
+    let same = documents.next().is_some_and(|document| {
+        document.kind() != Kind::Omitted && document.to_json() == *expected
+    });
     same && documents.next().is_none() && tree.ambiguities().is_empty()
 }
 
@@ -222,15 +266,34 @@ mod tests {
         for (before, value, after) in [
             ("a:   'x' # c\n", json!("z"), "a:   'z' # c\n"),
             ("a: # c\nb: 1\n", json!("z"), "a: z # c\nb: 1\n"),
-            ("a: {} # c\r\nb: 1", json!({"k": "1\n2\n"}), "a: # c\r\n  k: |\r\n    1\r\n    2\r\nb: 1"),
-            ("a: | # c\n     1\n\nb: 1\n", json!("1\n2\n"), "a: | # c\n     1\n     2\n\nb: 1\n"),
+            (
+                "a: {} # c\r\nb: 1",
+                json!({"k": "1\n2\n"}),
+                "a: # c\r\n  k: |\r\n    1\r\n    2\r\nb: 1",
+            ),
+            (
+                "a: | # c\n     1\n\nb: 1\n",
+                json!("1\n2\n"),
+                "a: | # c\n     1\n     2\n\nb: 1\n",
+            ),
             ("b: 1", json!("1\n2\n"), "b: 1\na: \"1\\n2\\n\""),
             ("b: |\n  open", json!("z"), "a: z\nb: |\n  open"),
-            ("b: 1\n     \n", json!("1\n2\n"), "b: 1\na: \"1\\n2\\n\"\n     \n"),
+            (
+                "b: 1\n     \n",
+                json!("1\n2\n"),
+                "b: 1\na: \"1\\n2\\n\"\n     \n",
+            ),
             ("{\"b\":1}", json!("z"), "{\"b\":1,\"a\":\"z\"}"),
-            ("{\n  \"b\": 1\n}", json!({"k": 1}), "{\n  \"b\": 1,\n  \"a\": {\n    \"k\": 1\n  }\n}"),
+            (
+                "{\n  \"b\": 1\n}",
+                json!({"k": 1}),
+                "{\n  \"b\": 1,\n  \"a\": {\n    \"k\": 1\n  }\n}",
+            ),
         ] {
-            assert_eq!(edit_text(before, &[Edit::set(path("$.a"), value)]).unwrap(), after);
+            assert_eq!(
+                edit_text(before, &[Edit::set(path("$.a"), value)]).unwrap(),
+                after
+            );
         }
     }
 
@@ -244,10 +307,14 @@ mod tests {
             "m: { u: 2, r: {n: 1} }",
         ] {
             let tree = Tree::parse_unambiguous(text).unwrap();
-            let saved = Excerpt::removed(tree.documents().next().unwrap().get("m").unwrap(), "r").unwrap();
+            let saved =
+                Excerpt::removed(tree.documents().next().unwrap().get("m").unwrap(), "r").unwrap();
             assert_eq!(saved.value(None), Some(json!({"n": 1})));
             let cut = edit_text(text, &[Edit::remove(path("$.m.r"))]).unwrap();
-            let insert = Edit { path: path("$.m.r"), change: Change::Insert(json!({"n": 1}), saved) };
+            let insert = Edit {
+                path: path("$.m.r"),
+                change: Change::Insert(json!({"n": 1}), saved),
+            };
             assert_eq!(edit_text(&cut, &[insert]).unwrap(), text);
         }
     }
@@ -258,7 +325,10 @@ mod tests {
         let edit = |at| edit_text(text, &[Edit::set(path(at), 2)]).unwrap();
         assert_eq!(edit("$.b.k"), "a: &x {k: 1}\nb:\n  k: 2\nc:\n  <<: *x\n");
         assert_eq!(edit("$.c.k"), "a: &x {k: 1}\nb: *x\nc:\n  <<: *x\n  k: 2\n");
-        assert_eq!(edit("$.a.k"), "a: &x {k: 2}\nb:\n  k: 1\nc:\n  <<: *x\n  k: 1\n");
+        assert_eq!(
+            edit("$.a.k"),
+            "a: &x {k: 2}\nb:\n  k: 1\nc:\n  <<: *x\n  k: 1\n"
+        );
         assert_eq!(edit_text(text, &[Edit::remove(path("$.c.k"))]), None);
     }
 }

@@ -29,7 +29,10 @@ impl Block {
     }
 
     fn deeper(self, by: usize) -> Self {
-        Self { column: self.column + by, ..self }
+        Self {
+            column: self.column + by,
+            ..self
+        }
     }
 
     pub(super) fn entry(self, key: &str, value: &Json) -> String {
@@ -42,18 +45,24 @@ impl Block {
         let inner = self.deeper(self.step);
         match value {
             Json::Object(map) if !map.is_empty() => {
-                out.below =
-                    map.iter().map(|(key, value)| inner.new_line() + &inner.entry(key, value)).collect();
+                out.below = map
+                    .iter()
+                    .map(|(key, value)| inner.new_line() + &inner.entry(key, value))
+                    .collect();
             }
             Json::Array(items) if !items.is_empty() => {
-                out.below = items.iter().map(|item| self.new_line() + &self.item(item)).collect();
+                out.below = items
+                    .iter()
+                    .map(|item| self.new_line() + &self.item(item))
+                    .collect();
             }
             Json::String(text) => match scalar::literal_header(text).filter(|_| self.literals) {
                 Some(header) => {
                     out.head = format!(" {header}");
                     let new_line = inner.new_line();
                     for line in text.split_terminator('\n') {
-                        out.below.extend([if line.is_empty() { self.eol } else { &new_line }, line]);
+                        out.below
+                            .extend([if line.is_empty() { self.eol } else { &new_line }, line]);
                     }
                 }
                 None => out.head = format!(" {}", scalar::inline(text, false, quote)),
@@ -67,7 +76,10 @@ impl Block {
         let inner = self.deeper(2);
         match item {
             Json::Object(map) if !map.is_empty() => {
-                let entries: Vec<String> = map.iter().map(|(key, value)| inner.entry(key, value)).collect();
+                let entries: Vec<String> = map
+                    .iter()
+                    .map(|(key, value)| inner.entry(key, value))
+                    .collect();
                 format!("- {}", entries.join(&inner.new_line()))
             }
             _ => format!("- {}", flow(item)),
@@ -87,7 +99,11 @@ pub(super) struct Flow {
 }
 
 impl Flow {
-    pub(super) const YAML: Self = Self { json: false, spaced: true, lines: None };
+    pub(super) const YAML: Self = Self {
+        json: false,
+        spaced: true,
+        lines: None,
+    };
 
     pub(super) fn separator(self) -> String {
         match self.lines {
@@ -98,7 +114,11 @@ impl Flow {
 
     pub(super) fn entry(self, key: &str, value: &Json) -> String {
         let space = if self.spaced { " " } else { "" };
-        format!("{}:{space}{}", self.string(key, Quote::Least), self.value(value, Quote::Least))
+        format!(
+            "{}:{space}{}",
+            self.string(key, Quote::Least),
+            self.value(value, Quote::Least)
+        )
     }
 
     fn string(self, text: &str, quote: Quote) -> String {
@@ -106,19 +126,42 @@ impl Flow {
     }
 
     pub(super) fn value(self, value: &Json, quote: Quote) -> String {
-        let inner = Self { lines: self.lines.map(|lines| lines.deeper(lines.step)), ..self };
+        let inner = Self {
+            lines: self.lines.map(|lines| lines.deeper(lines.step)),
+            ..self
+        };
         let (open, close, children): (char, char, Vec<String>) = match value {
-            Json::Object(map) => ('{', '}', map.iter().map(|(key, value)| inner.entry(key, value)).collect()),
-            Json::Array(items) => {
-                ('[', ']', items.iter().map(|item| inner.value(item, Quote::Least)).collect())
-            }
+            Json::Object(map) => (
+                '{',
+                '}',
+                map.iter()
+                    .map(|(key, value)| inner.entry(key, value))
+                    .collect(),
+            ),
+            Json::Array(items) => (
+                '[',
+                ']',
+                items
+                    .iter()
+                    .map(|item| inner.value(item, Quote::Least))
+                    .collect(),
+            ),
             Json::String(text) => return self.string(text, quote),
             _ => return value.to_string(),
         };
         let margin = |style: Self| {
-            style.lines.filter(|_| !children.is_empty()).map(Block::new_line).unwrap_or_default()
+            style
+                .lines
+                .filter(|_| !children.is_empty())
+                .map(Block::new_line)
+                .unwrap_or_default()
         };
-        format!("{open}{}{}{}{close}", margin(inner), children.join(&inner.separator()), margin(self))
+        format!(
+            "{open}{}{}{}{close}",
+            margin(inner),
+            children.join(&inner.separator()),
+            margin(self)
+        )
     }
 }
 
@@ -129,7 +172,16 @@ pub(crate) fn flow(value: &Json) -> String {
 
 /// Adds `key: value` at `column` of a text that we generate. A map or a list goes on one line.
 pub(crate) fn inline_field(out: &mut String, column: usize, key: &str, value: &Json) {
-    let style = Block { eol: "\n", column, step: 2, literals: true };
-    let entry = if value.is_string() { style.entry(key, value) } else { format!("{key}: {}", flow(value)) };
+    let style = Block {
+        eol: "\n",
+        column,
+        step: 2,
+        literals: true,
+    };
+    let entry = if value.is_string() {
+        style.entry(key, value)
+    } else {
+        format!("{key}: {}", flow(value))
+    };
     out.extend([&style.new_line()[1..], &entry, "\n"]);
 }

@@ -22,7 +22,10 @@ impl Encoding {
     /// The text, without its byte-order mark. An error comes with what could be read of it.
     pub(crate) fn decode(bytes: Vec<u8>) -> Result<(Self, String), (SyntaxError, String)> {
         let form = match bytes.as_slice() {
-            [0xff, 0xfe, 0, 0, ..] | [0, 0, 0xfe, 0xff, ..] | [_, 0, 0, 0, ..] | [0, 0, 0, _, ..] => {
+            [0xff, 0xfe, 0, 0, ..]
+            | [0, 0, 0xfe, 0xff, ..]
+            | [_, 0, 0, 0, ..]
+            | [0, 0, 0, _, ..] => {
                 return Err((
                     SyntaxError::new(0, "the text is UTF-32, or not text", SAVE_AS_UTF8),
                     String::new(),
@@ -60,8 +63,9 @@ fn from_utf8(bytes: Vec<u8>) -> Result<String, (SyntaxError, String)> {
     String::from_utf8(bytes).map_err(|error| {
         let offset = error.utf8_error().valid_up_to();
         let byte = error.as_bytes()[offset];
-        let message =
-            format!("the byte {byte:#04x} is not UTF-8; the file's encoding may be Latin-1 or Windows-1252");
+        let message = format!(
+            "the byte {byte:#04x} is not UTF-8; the file's encoding may be Latin-1 or Windows-1252"
+        );
         (
             SyntaxError::new(offset, message, SAVE_AS_UTF8),
             String::from_utf8_lossy(error.as_bytes()).into_owned(),
@@ -72,8 +76,8 @@ fn from_utf8(bytes: Vec<u8>) -> Result<String, (SyntaxError, String)> {
 fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String, (SyntaxError, String)> {
     let (pairs, odd_byte) = bytes.as_chunks::<2>();
     let mut text = String::with_capacity(pairs.len());
-    let whole =
-        char::decode_utf16(pairs.iter().map(|pair| unit(*pair))).try_for_each(|c| c.map(|c| text.push(c)));
+    let whole = char::decode_utf16(pairs.iter().map(|pair| unit(*pair)))
+        .try_for_each(|c| c.map(|c| text.push(c)));
     if whole.is_ok() && odd_byte.is_empty() {
         return Ok(text);
     }

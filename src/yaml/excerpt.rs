@@ -24,7 +24,10 @@ impl Excerpt {
     pub(crate) fn replaced(map: Node<'_>, key: &str) -> Option<Self> {
         let entry = map.entry(key)?;
         let cut = &map.text[entry.replaced_range()];
-        let mut excerpt = Self { text: portable(cut, entry.map), ..Self::default() };
+        let mut excerpt = Self {
+            text: portable(cut, entry.map),
+            ..Self::default()
+        };
         excerpt.exact = (localized(&excerpt.text, entry.map) != cut).then(|| cut.to_owned());
         Some(excerpt)
     }
@@ -34,10 +37,17 @@ impl Excerpt {
         let entry = map.entry(key)?;
         let (map, text) = (entry.map, map.text);
         let entries: Vec<Entry<'_>> = map.own_entries().collect();
-        let removed: Vec<bool> = entries.iter().map(|other| other.key.id == entry.key.id).collect();
+        let removed: Vec<bool> = entries
+            .iter()
+            .map(|other| other.key.id == entry.key.id)
+            .collect();
         let index = removed.iter().position(|&gone| gone)?;
         let range = removal_range(&entries, index, &removed);
-        let end = if map.is_flow() { entry.value.span().end } else { entry.last_line_end() };
+        let end = if map.is_flow() {
+            entry.value.span().end
+        } else {
+            entry.last_line_end()
+        };
         let between = match index {
             _ if map.is_flow() => "",
             0 => &text[range.end..entries.get(1)?.start()],
@@ -51,26 +61,38 @@ impl Excerpt {
         };
         let is_last = index + 1 == entries.len();
         let cut = &text[range];
-        excerpt.exact =
-            (framed(&localized(&excerpt.text, map), map, index, is_last) != cut).then(|| cut.to_owned());
+        excerpt.exact = (framed(&localized(&excerpt.text, map), map, index, is_last) != cut)
+            .then(|| cut.to_owned());
         Some(excerpt)
     }
 
     /// The entry's value. Its aliases are looked up among the anchors of `object`, if one is given.
     pub(crate) fn value(&self, object: Option<Node<'_>>) -> Option<Json> {
-        let anchors =
-            object.into_iter().flat_map(|object| object.anchors().iter().map(move |anchor| (object, anchor)));
+        let anchors = object
+            .into_iter()
+            .flat_map(|object| object.anchors().iter().map(move |anchor| (object, anchor)));
         let mut text: String = anchors
             .filter(|(_, anchor)| self.text.contains(&format!("*{}", anchor.name)))
             .map(|(object, anchor)| {
-                format!("- &{} {}\n", anchor.name, super::flow(&object.with_id(anchor.node).to_json()))
+                format!(
+                    "- &{} {}\n",
+                    anchor.name,
+                    super::flow(&object.with_id(anchor.node).to_json())
+                )
             })
             .collect();
         // Braces let it parse whether it came from a block map or from a flow map.
         let as_block = format!("{text}- {}\n", self.text.replace('\n', "\n  "));
         text.push_str(&format!("- {{{}\n  }}\n", self.text));
         let last_value = |text: &str| {
-            super::value_of(text).ok()?.as_array()?.last()?.as_object()?.values().next().cloned()
+            super::value_of(text)
+                .ok()?
+                .as_array()?
+                .last()?
+                .as_object()?
+                .values()
+                .next()
+                .cloned()
         };
         last_value(&as_block).or_else(|| last_value(&text))
     }
@@ -85,23 +107,40 @@ impl Excerpt {
 
     /// Puts the entry back among `entries`, of which all but `removed` stay.
     pub(super) fn insertion(&self, entries: &[Entry<'_>], removed: &[bool]) -> Option<Splice> {
-        let staying: Vec<Entry<'_>> =
-            entries.iter().zip(removed).filter(|(_, gone)| !**gone).map(|(entry, _)| *entry).collect();
+        let staying: Vec<Entry<'_>> = entries
+            .iter()
+            .zip(removed)
+            .filter(|(_, gone)| !**gone)
+            .map(|(entry, _)| *entry)
+            .collect();
         let (first, index) = (staying.first()?, self.index?.min(staying.len()));
         let (map, text) = (first.map, first.map.text);
         let at = if map.is_flow() {
-            staying.get(index).map_or_else(|| staying[index - 1].value.span().end, |next| next.start())
+            staying
+                .get(index)
+                .map_or_else(|| staying[index - 1].value.span().end, |next| next.start())
         } else if index > 0 {
             let down = |at: usize| Some(lines::line_end(text, lines::next_line(text, at)?));
             (0..self.gap).try_fold(staying[index - 1].last_line_end(), |at, _| down(at))?
         } else if first.starts_line() {
-            (0..self.gap)
-                .try_fold(lines::line_start(text, first.start()), |at, _| lines::previous_line(text, at))?
+            (0..self.gap).try_fold(lines::line_start(text, first.start()), |at, _| {
+                lines::previous_line(text, at)
+            })?
         } else {
             first.start()
         };
-        let framed = || framed(&localized(&self.text, map), map, index, index == staying.len());
-        Some(Splice::insert(at, self.exact.clone().unwrap_or_else(framed)))
+        let framed = || {
+            framed(
+                &localized(&self.text, map),
+                map,
+                index,
+                index == staying.len(),
+            )
+        };
+        Some(Splice::insert(
+            at,
+            self.exact.clone().unwrap_or_else(framed),
+        ))
     }
 }
 
@@ -112,26 +151,38 @@ fn margin(map: Node<'_>) -> (&'static str, usize) {
     // Comments and blank lines above the first entry change when that is cut. What is above them does not.
     let mut top = first;
     while lines::starts_line(map.text, first)
-        && let Some(above) =
-            lines::previous_line(map.text, top).filter(|&above| lines::is_blank_or_comment(map.text, above))
+        && let Some(above) = lines::previous_line(map.text, top)
+            .filter(|&above| lines::is_blank_or_comment(map.text, above))
     {
         top = above;
     }
-    (lines::eol_near(map.text, top), if has_column { lines::column(map.text, first) } else { 0 })
+    (
+        lines::eol_near(map.text, top),
+        if has_column {
+            lines::column(map.text, first)
+        } else {
+            0
+        },
+    )
 }
 
 fn portable(cut: &str, map: Node<'_>) -> String {
     let (_, column) = margin(map);
     let text = cut.replace("\r\n", "\n").replace('\r', "\n");
-    let dedented =
-        text.split('\n').map(|line| &line[line.bytes().take(column).take_while(|&b| b == b' ').count()..]);
+    let dedented = text
+        .split('\n')
+        .map(|line| &line[line.bytes().take(column).take_while(|&b| b == b' ').count()..]);
     dedented.collect::<Vec<_>>().join("\n")
 }
 
 fn localized(text: &str, map: Node<'_>) -> String {
     let (eol, column) = margin(map);
     let indented = text.split('\n').enumerate().map(|(number, line)| {
-        let indent = if number == 0 || line.is_empty() { 0 } else { column };
+        let indent = if number == 0 || line.is_empty() {
+            0
+        } else {
+            column
+        };
         format!("{:indent$}{line}", "")
     });
     indented.collect::<Vec<_>>().join(eol)
@@ -141,7 +192,11 @@ fn localized(text: &str, map: Node<'_>) -> String {
 fn framed(entry: &str, map: Node<'_>, index: usize, is_last: bool) -> String {
     if map.is_flow() {
         let separator = map.flow_style(map, 0).separator();
-        return if is_last { format!("{separator}{entry}") } else { format!("{entry}{separator}") };
+        return if is_last {
+            format!("{separator}{entry}")
+        } else {
+            format!("{entry}{separator}")
+        };
     }
     let (eol, column) = margin(map);
     let indent = " ".repeat(column);

@@ -12,7 +12,10 @@ const DEFAULT_STEP: usize = 2;
 impl Node<'_> {
     /// True if the value is written on lines below its key.
     pub(super) fn is_block(self) -> bool {
-        matches!(self.kind(), Kind::BlockMap | Kind::BlockList | Kind::BlockScalar)
+        matches!(
+            self.kind(),
+            Kind::BlockMap | Kind::BlockList | Kind::BlockScalar
+        )
     }
 
     pub(super) fn quote(self) -> Quote {
@@ -50,19 +53,36 @@ impl Node<'_> {
     /// How far this node indents its first nested map.
     pub(super) fn indent_step(self) -> usize {
         let nested = |entry: &Entry<'_>| {
-            entry.value.is_map() && entry.value.own_entries().next().is_some_and(Entry::starts_line)
+            entry.value.is_map()
+                && entry
+                    .value
+                    .own_entries()
+                    .next()
+                    .is_some_and(Entry::starts_line)
         };
         let step = self
             .own_entries()
             .filter(|entry| entry.starts_line())
             .find(nested)
-            .and_then(|entry| entry.value.children().next()?.column().checked_sub(entry.key.column()));
+            .and_then(|entry| {
+                entry
+                    .value
+                    .children()
+                    .next()?
+                    .column()
+                    .checked_sub(entry.key.column())
+            });
         step.filter(|&step| step > 0).unwrap_or(DEFAULT_STEP)
     }
 
     pub(super) fn block_style(self, step: usize, literals: bool) -> Block {
         let first = self.own_entries().next().map_or(self, |entry| entry.key);
-        Block { eol: lines::eol_near(self.text, first.span().start), column: first.column(), step, literals }
+        Block {
+            eol: lines::eol_near(self.text, first.span().start),
+            column: first.column(),
+            step,
+            literals,
+        }
     }
 
     /// The style of a flow map. An empty one takes after `outer`.
@@ -70,14 +90,21 @@ impl Node<'_> {
         let Some(first) = self.own_entries().next() else {
             let like_outer = outer.kind() == Kind::FlowMap && outer.own_entries().next().is_some();
             return if like_outer {
-                Flow { lines: None, ..outer.flow_style(outer, step) }
+                Flow {
+                    lines: None,
+                    ..outer.flow_style(outer, step)
+                }
             } else {
                 Flow::YAML
             };
         };
         let json = first.key.kind() == Kind::DoubleQuoted;
         let spaced = !json || first.value.span().start > first.after_colon();
-        Flow { json, spaced, lines: first.starts_line().then(|| self.block_style(step, false)) }
+        Flow {
+            json,
+            spaced,
+            lines: first.starts_line().then(|| self.block_style(step, false)),
+        }
     }
 }
 
@@ -93,7 +120,11 @@ impl Entry<'_> {
     pub(super) fn after_colon(self) -> usize {
         let end = self.key.span().end;
         let rest = self.map.text[end..].trim_start_matches([' ', '\t']);
-        if rest.starts_with(':') { self.map.text.len() - rest.len() + 1 } else { end }
+        if rest.starts_with(':') {
+            self.map.text.len() - rest.len() + 1
+        } else {
+            end
+        }
     }
 
     /// In a block map, the end of the entry's last line. Comments below it that are indented
@@ -117,7 +148,11 @@ impl Entry<'_> {
 
     /// What another entry replaces. A comment after a one-line value is not part of it.
     pub(super) fn replaced_range(self) -> Range<usize> {
-        self.start()..if self.value.is_block() { self.last_line_end() } else { self.value.span().end }
+        self.start()..if self.value.is_block() {
+            self.last_line_end()
+        } else {
+            self.value.span().end
+        }
     }
 
     /// In a block map: the part of the value on the key's line, from the colon, and the lines below.
@@ -125,14 +160,22 @@ impl Entry<'_> {
         let (text, value) = (self.map.text, self.value.span());
         let head_end = match self.value.kind() {
             Kind::BlockScalar => {
-                value.start + self.value.source().find(char::is_whitespace).unwrap_or(value.len())
+                value.start
+                    + self
+                        .value
+                        .source()
+                        .find(char::is_whitespace)
+                        .unwrap_or(value.len())
             }
             Kind::BlockMap | Kind::BlockList => self.after_colon(),
             _ => value.end.max(self.after_colon()),
         };
         let line_end = lines::line_end(text, head_end);
-        let below_end =
-            if self.value.is_block() { lines::line_end(text, value.end.max(line_end)) } else { line_end };
+        let below_end = if self.value.is_block() {
+            lines::line_end(text, value.end.max(line_end))
+        } else {
+            line_end
+        };
         (self.after_colon()..head_end, line_end..below_end)
     }
 }
@@ -141,8 +184,12 @@ impl Entry<'_> {
 pub(super) fn removal_range(entries: &[Entry<'_>], index: usize, removed: &[bool]) -> Range<usize> {
     let entry = entries[index];
     let text = entry.map.text;
-    let up_to_next =
-        || entry.start()..entries.get(index + 1).map_or(entry.value.span().end, |next| next.start());
+    let up_to_next = || {
+        entry.start()
+            ..entries
+                .get(index + 1)
+                .map_or(entry.value.span().end, |next| next.start())
+    };
     let leads = removed[..index].iter().all(|&gone| gone);
     if entry.map.is_flow() {
         let trails = removed[index + 1..].iter().all(|&gone| gone);
@@ -152,7 +199,10 @@ pub(super) fn removal_range(entries: &[Entry<'_>], index: usize, removed: &[bool
             up_to_next()
         };
     }
-    let (start, end) = (lines::line_start(text, entry.start()), entry.last_line_end());
+    let (start, end) = (
+        lines::line_start(text, entry.start()),
+        entry.last_line_end(),
+    );
     if !leads {
         // Taking the break before, not after, keeps a missing final newline missing.
         start - lines::break_before(text, start).len()..end

@@ -50,7 +50,11 @@ pub(super) fn previous_line(text: &str, offset: usize) -> Option<usize> {
 }
 
 pub(super) fn is_blank_or_comment(text: &str, line: usize) -> bool {
-    text[line..line_end(text, line)].trim_start().chars().next().is_none_or(|c| c == '#')
+    text[line..line_end(text, line)]
+        .trim_start()
+        .chars()
+        .next()
+        .is_none_or(|c| c == '#')
 }
 
 /// Splits a text that starts with a line break into lines that each do.
@@ -65,7 +69,10 @@ pub(super) fn led_by_breaks(text: &str) -> Vec<&str> {
 }
 
 pub(super) fn column(text: &str, offset: usize) -> usize {
-    text[line_start(text, offset)..offset].trim_start_matches('\u{feff}').chars().count()
+    text[line_start(text, offset)..offset]
+        .trim_start_matches('\u{feff}')
+        .chars()
+        .count()
 }
 
 pub(super) fn starts_line(text: &str, offset: usize) -> bool {
@@ -84,8 +91,8 @@ pub(super) fn count_breaks(text: &str) -> usize {
 pub(super) fn eol_near(text: &str, offset: usize) -> &'static str {
     let bytes = text.as_bytes();
     let from = offset.saturating_sub(EOL_SEARCH);
-    let before =
-        memchr::memrchr2(b'\n', b'\r', &bytes[from..offset]).map(|at| break_before(text, from + at + 1));
+    let before = memchr::memrchr2(b'\n', b'\r', &bytes[from..offset])
+        .map(|at| break_before(text, from + at + 1));
     let ahead = &bytes[offset..bytes.len().min(offset + EOL_SEARCH)];
     let after = || memchr::memchr2(b'\n', b'\r', ahead).map(|at| break_at(text, offset + at));
     before.or_else(after).unwrap_or("\n")
@@ -107,24 +114,42 @@ impl Lines {
             at = advance(text, start..text.len().min(start + CHECKPOINT_BYTES), at);
             here
         });
-        Self { checkpoints: checkpoints.collect() }
+        Self {
+            checkpoints: checkpoints.collect(),
+        }
     }
 
     /// The position of `span`, and which bytes of `text` it shows.
     pub(crate) fn position(&self, text: &str, span: Range<usize>) -> (Position, Range<usize>) {
         let start = floor_boundary(text, span.start);
         let block = start / CHECKPOINT_BYTES;
-        let (line, column) = advance(text, block * CHECKPOINT_BYTES..start, self.checkpoints[block]);
+        let (line, column) = advance(
+            text,
+            block * CHECKPOINT_BYTES..start,
+            self.checkpoints[block],
+        );
         let from = floor_boundary(text, start.saturating_sub(CONTEXT_BYTES));
         let window = &text[from..floor_boundary(text, start + CONTEXT_BYTES)];
         let shown = from + line_start(window, start - from)..from + line_end(window, start - from);
         let end = floor_boundary(text, span.end).clamp(start, shown.end);
         let highlight = start - shown.start..end - shown.start;
-        (Position { line, column, text: text[shown.clone()].to_owned(), highlight }, shown)
+        (
+            Position {
+                line,
+                column,
+                text: text[shown.clone()].to_owned(),
+                highlight,
+            },
+            shown,
+        )
     }
 }
 
-fn advance(text: &str, range: Range<usize>, (mut line, mut column): (usize, usize)) -> (usize, usize) {
+fn advance(
+    text: &str,
+    range: Range<usize>,
+    (mut line, mut column): (usize, usize),
+) -> (usize, usize) {
     let bytes = text.as_bytes();
     for at in range {
         match bytes[at] {
@@ -138,7 +163,10 @@ fn advance(text: &str, range: Range<usize>, (mut line, mut column): (usize, usiz
 }
 
 fn floor_boundary(text: &str, offset: usize) -> usize {
-    (0..=offset.min(text.len())).rev().find(|&at| text.is_char_boundary(at)).unwrap_or(0)
+    (0..=offset.min(text.len()))
+        .rev()
+        .find(|&at| text.is_char_boundary(at))
+        .unwrap_or(0)
 }
 
 #[cfg(test)]

@@ -10,14 +10,20 @@ impl Node<'_> {
     pub(crate) fn pointer(self, path: &FieldPath) -> Range<usize> {
         let (mut node, mut span) = (self, self.span());
         for segment in &path.0 {
-            let Some(child) = node.child(segment) else { return span };
+            let Some(child) = node.child(segment) else {
+                return span;
+            };
             span = match segment {
                 Segment::Key(key) => node.key_span(key).unwrap_or(span),
                 Segment::Index(_) => child.span(),
             };
             node = child;
         }
-        if node.as_str().is_some() { node.span() } else { span }
+        if node.as_str().is_some() {
+            node.span()
+        } else {
+            span
+        }
     }
 
     /// Where the word at byte `offset` of a scalar's value is written. Quoting, folding and indents
@@ -30,8 +36,13 @@ impl Node<'_> {
             _ => 0,
         };
         let mut written = self.source()[lead..].char_indices();
-        let wanted = before.chars().filter(|c| !c.is_whitespace()).chain(rest.trim_start().chars().next());
-        let (at, _) = wanted.map(|c| written.find(|(_, other)| *other == c)).last()??;
+        let wanted = before
+            .chars()
+            .filter(|c| !c.is_whitespace())
+            .chain(rest.trim_start().chars().next());
+        let (at, _) = wanted
+            .map(|c| written.find(|(_, other)| *other == c))
+            .last()??;
         let start = self.span().start + lead + at;
         let word = self.text[start..self.span().end]
             .find([' ', '\n', '\r', '}', ')'])
@@ -49,7 +60,10 @@ impl Node<'_> {
         while node.id != inner.id {
             let holds = |child: &Self| child.ids().contains(&inner.id);
             if node.is_list() {
-                let (index, child) = node.children().enumerate().find(|(_, child)| holds(child))?;
+                let (index, child) = node
+                    .children()
+                    .enumerate()
+                    .find(|(_, child)| holds(child))?;
                 path.0.push(Segment::Index(index));
                 node = child;
             } else {
@@ -67,7 +81,9 @@ impl Node<'_> {
     pub(crate) fn scalar_before_comment(self, offset: usize) -> Option<Self> {
         let ids = self.ids();
         let nodes = &self.parsed.nodes[ids.start as usize..ids.end as usize];
-        let before = nodes.partition_point(|node| node.start as usize <= offset).checked_sub(1)?;
+        let before = nodes
+            .partition_point(|node| node.start as usize <= offset)
+            .checked_sub(1)?;
         let node = self.with_id(ids.start + u32::try_from(before).ok()?);
         let between = if node.kind() == Kind::BlockScalar {
             self.text
@@ -76,6 +92,7 @@ impl Node<'_> {
         } else {
             self.text.get(node.span().end..offset)?
         };
-        (between.chars().all(|c| " \t,".contains(c)) && node.resolved().scalar().is_some()).then_some(node)
+        (between.chars().all(|c| " \t,".contains(c)) && node.resolved().scalar().is_some())
+            .then_some(node)
     }
 }

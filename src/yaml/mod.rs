@@ -17,7 +17,9 @@ mod splice;
 mod tree;
 mod value;
 
-pub(crate) use edit::{Change, Edit, Spelling, apply_to_json, edit_text, rewrite, unchecked_splices};
+pub(crate) use edit::{
+    Change, Edit, Spelling, apply_to_json, edit_text, rewrite, unchecked_splices,
+};
 pub(crate) use emit::{flow, inline_field};
 pub(crate) use encoding::Encoding;
 pub(crate) use excerpt::Excerpt;
@@ -31,5 +33,8 @@ pub(crate) use tree::{Node, Tree};
 /// The value of a small YAML text, such as one inside an annotation or a ConfigMap.
 pub(crate) fn value_of(text: &str) -> Result<serde_json::Value, SyntaxError> {
     let tree = Tree::parse_unambiguous(text)?;
-    Ok(tree.documents().next().map_or(serde_json::Value::Null, Node::to_json))
+    Ok(tree
+        .documents()
+        .next()
+        .map_or(serde_json::Value::Null, Node::to_json))
 }

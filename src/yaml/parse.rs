@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use granit_parser::{Chomping, ErrorKind, Event, Parser, ScalarStyle, ScanError, Span, StructureStyle, Tag};
+use granit_parser::{
+    Chomping, ErrorKind, Event, Parser, ScalarStyle, ScanError, Span, StructureStyle, Tag,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tree::{Anchor, Kind, Nodes, RawNode, Tree};
@@ -25,11 +27,21 @@ pub(crate) struct SyntaxError {
 
 impl SyntaxError {
     pub(super) fn new(offset: usize, message: impl Into<String>, help: &'static str) -> Self {
-        Self { offset, message: message.into(), help, code: Code::InvalidYaml }
+        Self {
+            offset,
+            message: message.into(),
+            help,
+            code: Code::InvalidYaml,
+        }
     }
 
     fn over_limit(offset: usize, message: String, help: &'static str) -> Self {
-        Self { offset, message, help, code: Code::InputTooLarge }
+        Self {
+            offset,
+            message,
+            help,
+            code: Code::InputTooLarge,
+        }
     }
 
     fn too_deep(offset: usize) -> Self {
@@ -71,15 +83,30 @@ impl Tree {
 /// Catches what the parser would misread, or explain badly.
 fn precheck(text: &str) -> Result<(), SyntaxError> {
     if text.len() > MAX_INPUT_BYTES {
-        let message = format!("the text is over the limit of {} MiB", MAX_INPUT_BYTES >> 20);
-        return Err(SyntaxError::over_limit(0, message, "split it into smaller packages"));
+        let message = format!(
+            "the text is over the limit of {} MiB",
+            MAX_INPUT_BYTES >> 20
+        );
+        return Err(SyntaxError::over_limit(
+            0,
+            message,
+            "split it into smaller packages",
+        ));
     }
     if let Some(offset) = memchr::memchr(0, text.as_bytes()) {
-        return Err(SyntaxError::new(offset, "the text holds a NUL byte", "save the file as UTF-8 text"));
+        return Err(SyntaxError::new(
+            offset,
+            "the text holds a NUL byte",
+            "save the file as UTF-8 text",
+        ));
     }
     let mut markers = memchr::memmem::find_iter(text.as_bytes(), "<<<<<<<");
     match markers.find(|&at| at == 0 || !lines::break_before(text, at).is_empty()) {
-        Some(at) => Err(SyntaxError::new(at, "this is a merge conflict marker", "resolve the conflict")),
+        Some(at) => Err(SyntaxError::new(
+            at,
+            "this is a merge conflict marker",
+            "resolve the conflict",
+        )),
         None => Ok(()),
     }
 }
@@ -90,7 +117,12 @@ pub(super) fn parse_range(text: &str, range: Range<usize>) -> Result<Nodes, Synt
         emit_anchor_events: true,
         block_scalar_eof_without_line_feed: true,
     };
-    let mut builder = Builder { text, base: range.start, last_end: range.start, ..Builder::default() };
+    let mut builder = Builder {
+        text,
+        base: range.start,
+        last_end: range.start,
+        ..Builder::default()
+    };
     builder.out.nodes.reserve(range.len() / 12);
     for event in Parser::new_from_str_with_options(&text[range], options) {
         let (event, span) = event.map_err(|error| builder.explain(&error))?;
@@ -138,21 +170,47 @@ impl Builder<'_> {
     fn take(&mut self, event: Event<'_>, span: &Span) -> Result<(), SyntaxError> {
         let range = self.range(span);
         match event {
-            Event::Scalar { value, style, anchor_id, tag, .. } => {
+            Event::Scalar {
+                value,
+                style,
+                anchor_id,
+                tag,
+                ..
+            } => {
                 self.scalar(&value, style, tag.as_deref(), span);
-                self.complete(anchor_id, Extent { size: 1 + value.len() / BYTES_PER_NODE, depth: 0 });
+                self.complete(
+                    anchor_id,
+                    Extent {
+                        size: 1 + value.len() / BYTES_PER_NODE,
+                        depth: 0,
+                    },
+                );
             }
-            Event::MappingStart { style, anchor_id, .. } => {
-                let kind = if style == StructureStyle::Flow { Kind::FlowMap } else { Kind::BlockMap };
+            Event::MappingStart {
+                style, anchor_id, ..
+            } => {
+                let kind = if style == StructureStyle::Flow {
+                    Kind::FlowMap
+                } else {
+                    Kind::BlockMap
+                };
                 self.begin(kind, anchor_id, range.start)?;
             }
-            Event::SequenceStart { style, anchor_id, .. } => {
-                let kind = if style == StructureStyle::Flow { Kind::FlowList } else { Kind::BlockList };
+            Event::SequenceStart {
+                style, anchor_id, ..
+            } => {
+                let kind = if style == StructureStyle::Flow {
+                    Kind::FlowList
+                } else {
+                    Kind::BlockList
+                };
                 self.begin(kind, anchor_id, range.start)?;
             }
             Event::MappingEnd { .. } | Event::SequenceEnd { .. } => self.end(range),
             Event::Alias { anchor_id, .. } => self.alias(anchor_id, range)?,
-            Event::Anchor { anchor_id, name, .. } => self.anchor(anchor_id, name.into_owned(), range),
+            Event::Anchor {
+                anchor_id, name, ..
+            } => self.anchor(anchor_id, name.into_owned(), range),
             Event::Comment { .. } => self.out.comments.push(range),
             _ => {}
         }
@@ -163,7 +221,14 @@ impl Builder<'_> {
         // The limit on input keeps offsets and counts within 32 bits.
         let id = self.out.nodes.len() as u32;
         let (start, end) = (range.start as u32, range.end as u32);
-        self.out.nodes.push(RawNode { start, end, link: 0, kind, decoded: false, tagged_string: false });
+        self.out.nodes.push(RawNode {
+            start,
+            end,
+            link: 0,
+            kind,
+            decoded: false,
+            tagged_string: false,
+        });
         if self.open.is_empty() {
             self.out.documents.push(id);
         }
@@ -174,7 +239,10 @@ impl Builder<'_> {
     /// In a map, whether the next child is a key.
     fn expects_key(&self) -> Option<bool> {
         let open = self.open.last()?;
-        self.out.node(self.text, open.id).is_map().then_some(open.children % 2 == 0)
+        self.out
+            .node(self.text, open.id)
+            .is_map()
+            .then_some(open.children % 2 == 0)
     }
 
     fn complete(&mut self, anchor_id: usize, extent: Extent) {
@@ -192,13 +260,18 @@ impl Builder<'_> {
         let mut range = self.range(span);
         let tag_range = span.tag_span().map(|tag| self.range(&tag));
         let kind = if style.is_omitted() {
-            let at = tag_range.as_ref().map_or_else(|| self.omitted_at(range.start), |tag| tag.end);
+            let at = tag_range
+                .as_ref()
+                .map_or_else(|| self.omitted_at(range.start), |tag| tag.end);
             range = at..at;
             Kind::Omitted
         } else if let Some(syntax) = style.block_syntax() {
             let header = range.start - syntax.header_bytes_before_span as usize;
-            let end =
-                self.block_scalar_end(header..range.end, syntax.content_indent as usize, syntax.chomping);
+            let end = self.block_scalar_end(
+                header..range.end,
+                syntax.content_indent as usize,
+                syntax.chomping,
+            );
             range = header..end;
             Kind::BlockScalar
         } else if style.is_single_quoted() {
@@ -220,7 +293,8 @@ impl Builder<'_> {
             _ => written.get(1..written.len().saturating_sub(1)) == Some(value),
         };
         let id = self.push(kind, range);
-        self.out.nodes[id as usize].tagged_string = tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
+        self.out.nodes[id as usize].tagged_string =
+            tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
         if !verbatim {
             self.store(id, value.into());
         }
@@ -282,16 +356,28 @@ impl Builder<'_> {
         self.out.has_collection_keys |= self.expects_key() == Some(true);
         // A list that is not indented is reported from after its first dash, and any comment there.
         let is_value = kind == Kind::BlockList && self.expects_key() == Some(false);
-        let start = is_value.then(|| self.next_indicator('-')).flatten().unwrap_or(start);
+        let start = is_value
+            .then(|| self.next_indicator('-'))
+            .flatten()
+            .unwrap_or(start);
         let id = self.push(kind, start..start);
-        self.open.push(Open { id, children: 0, anchor_id, extent: Extent { size: 1, depth: 1 } });
+        self.open.push(Open {
+            id,
+            children: 0,
+            anchor_id,
+            extent: Extent { size: 1, depth: 1 },
+        });
         Ok(())
     }
 
     fn end(&mut self, closer: Range<usize>) {
         let Some(open) = self.open.pop() else { return };
         let inside = self.out.nodes.len() as u32 - open.id - 1;
-        let first_child = self.out.nodes.get(open.id as usize + 1).map(|child| child.start);
+        let first_child = self
+            .out
+            .nodes
+            .get(open.id as usize + 1)
+            .map(|child| child.start);
         let node = &mut self.out.nodes[open.id as usize];
         let bracket = match node.kind {
             Kind::FlowMap if self.text[node.start as usize..].starts_with('{') => "}",
@@ -313,7 +399,11 @@ impl Builder<'_> {
     fn anchor(&mut self, anchor_id: usize, name: String, range: Range<usize>) {
         let id = self.out.nodes.len().saturating_sub(1) as u32;
         self.anchors.insert(anchor_id, self.out.anchors.len());
-        self.out.anchors.push(Anchor { node: id, name, last_use: id });
+        self.out.anchors.push(Anchor {
+            node: id,
+            name,
+            last_use: id,
+        });
         let node = self.out.node(self.text, id);
         if node.kind() == Kind::Omitted {
             self.last_end = self.last_end.max(range.end);
@@ -329,9 +419,14 @@ impl Builder<'_> {
 
     fn alias(&mut self, anchor_id: usize, range: Range<usize>) -> Result<(), SyntaxError> {
         let at = range.start;
-        let (Some(&extent), Some(&anchor)) = (self.extents.get(&anchor_id), self.anchors.get(&anchor_id))
+        let (Some(&extent), Some(&anchor)) =
+            (self.extents.get(&anchor_id), self.anchors.get(&anchor_id))
         else {
-            return Err(SyntaxError::new(at, "this alias is inside its own anchor", "write the value out"));
+            return Err(SyntaxError::new(
+                at,
+                "this alias is inside its own anchor",
+                "write the value out",
+            ));
         };
         if self.open.len() + extent.depth > MAX_NESTING {
             return Err(SyntaxError::too_deep(at));
@@ -339,7 +434,8 @@ impl Builder<'_> {
         self.out.from_aliases += extent.size;
         let budget = Nodes::alias_budget(self.out.nodes.len());
         if self.out.from_aliases > budget {
-            let message = format!("aliases expand past the limit, which is {budget} nodes for this file");
+            let message =
+                format!("aliases expand past the limit, which is {budget} nodes for this file");
             return Err(SyntaxError::over_limit(at, message, "nest fewer aliases"));
         }
         let id = self.push(Kind::Alias, range);
@@ -351,14 +447,20 @@ impl Builder<'_> {
 
     fn explain(&self, error: &ScanError) -> SyntaxError {
         let at = self.base + error.marker().byte_offset().unwrap_or(0);
-        let at = if self.text.is_char_boundary(at) { at } else { self.base };
+        let at = if self.text.is_char_boundary(at) {
+            at
+        } else {
+            self.base
+        };
         let line = &self.text[lines::line_start(self.text, at)..];
         let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
         match error.kind() {
             ErrorKind::RecursionLimitExceeded => SyntaxError::too_deep(at),
-            ErrorKind::ExpectedDocumentStart => {
-                SyntaxError::new(at, "a second document starts here", "put a line of `---` between documents")
-            }
+            ErrorKind::ExpectedDocumentStart => SyntaxError::new(
+                at,
+                "a second document starts here",
+                "put a line of `---` between documents",
+            ),
             _ if indent.contains('\t') => {
                 SyntaxError::new(at, "this line is indented with a tab", "indent with spaces")
             }
@@ -384,13 +486,17 @@ impl Nodes {
         let mut found = Vec::new();
         for (index, entry) in map.own_entries().enumerate() {
             let (name, at) = (entry.name(), entry.key.span().start);
-            if few[..index.min(FEW_KEYS)].contains(&name) || (index >= FEW_KEYS && !many.insert(name)) {
+            if few[..index.min(FEW_KEYS)].contains(&name)
+                || (index >= FEW_KEYS && !many.insert(name))
+            {
                 found.push(SyntaxError::new(
                     at,
                     format!("duplicate key `{}`", clip(name)),
                     "remove one of the two",
                 ));
-            } else if name == "<<" && entry.is_merge() && !entry.merged_maps().iter().all(|map| map.is_map())
+            } else if name == "<<"
+                && entry.is_merge()
+                && !entry.merged_maps().iter().all(|map| map.is_map())
             {
                 found.push(SyntaxError::new(
                     at,
@@ -413,13 +519,24 @@ mod tests {
     fn spans(text: &str) -> Vec<String> {
         let tree = Tree::parse_unambiguous(text).unwrap();
         let root = tree.documents().next().unwrap();
-        root.own_entries().map(|entry| entry.value.source().to_owned()).collect()
+        root.own_entries()
+            .map(|entry| entry.value.source().to_owned())
+            .collect()
     }
 
     #[test]
     fn spans_end_where_the_value_does() {
         let text = "a:\n  b: 1 # c\n# d\ne: |  # h\n  x\n\nf:\n- 1\n-\ng: {x: [1] } # c\nh:\ni: |+\n  x\n\nj: >-\n\nk: &k 'v'\n";
-        let want = ["b: 1", "|  # h\n  x", "- 1\n-", "{x: [1] }", "", "|+\n  x\n", ">-", "'v'"];
+        let want = [
+            "b: 1",
+            "|  # h\n  x",
+            "- 1\n-",
+            "{x: [1] }",
+            "",
+            "|+\n  x\n",
+            ">-",
+            "'v'",
+        ];
         assert_eq!(spans(text), want);
     }
 

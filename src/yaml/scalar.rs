@@ -21,40 +21,56 @@ pub(super) fn typed(text: &str) -> Json {
 fn number(text: &str) -> Option<Json> {
     let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
     match digits.as_bytes() {
-        [b'0', b'x', ..] => i64::from_str_radix(text.strip_prefix("0x")?, 16).ok().map(Json::from),
-        [b'0', b'o', ..] => i64::from_str_radix(text.strip_prefix("0o")?, 8).ok().map(Json::from),
+        [b'0', b'x', ..] => i64::from_str_radix(text.strip_prefix("0x")?, 16)
+            .ok()
+            .map(Json::from),
+        [b'0', b'o', ..] => i64::from_str_radix(text.strip_prefix("0o")?, 8)
+            .ok()
+            .map(Json::from),
         [b'0', b'0'..=b'9', ..] => None,
         // A float would lose digits of a very long integer, so that stays text.
-        _ if digits.bytes().all(|b| b.is_ascii_digit()) => {
-            text.parse::<i64>().map(Json::from).or_else(|_| text.parse::<u64>().map(Json::from)).ok()
+        _ if digits.bytes().all(|b| b.is_ascii_digit()) => text
+            .parse::<i64>()
+            .map(Json::from)
+            .or_else(|_| text.parse::<u64>().map(Json::from))
+            .ok(),
+        [b'0'..=b'9' | b'.', ..] => {
+            serde_json::Number::from_f64(text.parse().ok()?).map(Json::Number)
         }
-        [b'0'..=b'9' | b'.', ..] => serde_json::Number::from_f64(text.parse().ok()?).map(Json::Number),
         _ => None,
     }
 }
 
 fn is_boolean_in_1_1(text: &str) -> bool {
-    ["y", "n", "yes", "no", "on", "off", "true", "false"].iter().any(|word| word.eq_ignore_ascii_case(text))
+    ["y", "n", "yes", "no", "on", "off", "true", "false"]
+        .iter()
+        .any(|word| word.eq_ignore_ascii_case(text))
 }
 
 /// True if a YAML 1.1 reader that wants a string gets different text from this plain scalar.
 pub(crate) fn retyped_by_yaml_1_1(text: &str) -> bool {
-    let survives =
-        matches!(text, "true" | "false") || text.parse::<i64>().is_ok_and(|n| n.to_string() == text);
+    let survives = matches!(text, "true" | "false")
+        || text.parse::<i64>().is_ok_and(|n| n.to_string() == text);
     let digits = text.replace('_', "");
-    let is_number =
-        number(&digits).is_some() || (!digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit()));
+    let is_number = number(&digits).is_some()
+        || (!digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit()));
     !survives && (is_boolean_in_1_1(text) || is_number)
 }
 
 /// True for anything that some reader could take for a number, a date or a time.
 fn looks_numeric(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_digit())
-        && text.bytes().all(|b| b.is_ascii_hexdigit() || b"+-._:xXoOtTzZ ".contains(&b))
+        && text
+            .bytes()
+            .all(|b| b.is_ascii_hexdigit() || b"+-._:xXoOtTzZ ".contains(&b))
 }
 
 fn needs_escape(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    c.is_control()
+        || matches!(
+            c,
+            '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+        )
 }
 
 fn can_be_plain(text: &str, in_flow: bool) -> bool {
@@ -107,7 +123,10 @@ pub(super) fn literal_header(text: &str) -> Option<&'static str> {
     let lines = body.unwrap_or(text);
     let fits = text.contains('\n')
         && !lines.starts_with([' ', '\t', '\n'])
-        && !lines.rsplit('\n').next().is_some_and(|last| last.trim().is_empty())
+        && !lines
+            .rsplit('\n')
+            .next()
+            .is_some_and(|last| last.trim().is_empty())
         && !lines.contains(|c| needs_escape(c) && c != '\n' && c != '\t');
     fits.then_some(if body.is_some() { "|" } else { "|-" })
 }
@@ -118,17 +137,43 @@ mod tests {
 
     #[test]
     fn words_that_yaml_1_1_retypes_are_quoted() {
-        for text in ["no", "Y", "off", "010", "1e3", "0x1f", "1_000", "12:30", "2001-01-01", "~", "", "null"]
-        {
+        for text in [
+            "no",
+            "Y",
+            "off",
+            "010",
+            "1e3",
+            "0x1f",
+            "1_000",
+            "12:30",
+            "2001-01-01",
+            "~",
+            "",
+            "null",
+        ] {
             assert_eq!(inline(text, false, Quote::Least), format!("\"{text}\""));
         }
-        assert_eq!(inline("http://h/${sink0}", false, Quote::Least), "http://h/${sink0}");
-        assert_eq!(inline("http://h/${sink0}", true, Quote::Least), "\"http://h/${sink0}\"");
+        assert_eq!(
+            inline("http://h/${sink0}", false, Quote::Least),
+            "http://h/${sink0}"
+        );
+        assert_eq!(
+            inline("http://h/${sink0}", true, Quote::Least),
+            "\"http://h/${sink0}\""
+        );
     }
 
     #[test]
     fn ambiguous_scalars_stay_text() {
-        for text in ["no", "01234", "1_000", "123456789012345678901234567890", "inf", "-", "."] {
+        for text in [
+            "no",
+            "01234",
+            "1_000",
+            "123456789012345678901234567890",
+            "inf",
+            "-",
+            ".",
+        ] {
             assert_eq!(typed(text), Json::from(text));
         }
         assert_eq!(typed("-8"), Json::from(-8));

@@ -21,8 +21,13 @@ impl<'t> Node<'t> {
     }
 
     fn aliases(self) -> impl Iterator<Item = Self> {
-        let ids = if self.parsed.anchors.is_empty() { 0..0 } else { self.ids() };
-        ids.map(move |id| self.with_id(id)).filter(|node| node.kind() == Kind::Alias)
+        let ids = if self.parsed.anchors.is_empty() {
+            0..0
+        } else {
+            self.ids()
+        };
+        ids.map(move |id| self.with_id(id))
+            .filter(|node| node.kind() == Kind::Alias)
     }
 
     pub(super) fn first_alias(self) -> Option<Range<usize>> {
@@ -36,7 +41,9 @@ impl<'t> Node<'t> {
     /// True if no alias leads into this node or out of it, so that it can be edited alone.
     pub(crate) fn is_self_contained(self) -> bool {
         let ids = self.ids();
-        self.anchors().iter().all(|anchor| anchor.last_use < ids.end)
+        self.anchors()
+            .iter()
+            .all(|anchor| anchor.last_use < ids.end)
             && self.aliases().all(|alias| alias.resolved().id >= ids.start)
     }
 
@@ -58,7 +65,9 @@ pub(super) fn untangle<'e>(root: Node<'_>, edits: &'e [Edit], expected: &Json) -
         return Cow::Borrowed(edits);
     }
     let is_direct = |edit: &&Edit| {
-        let Some((last, parents)) = edit.path.0.split_last() else { return false };
+        let Some((last, parents)) = edit.path.0.split_last() else {
+            return false;
+        };
         root.written_at(parents).is_some_and(|parent| match last {
             Segment::Key(key) => match parent.entry(key) {
                 Some(entry) => entry.map.id == parent.id,
@@ -69,8 +78,13 @@ pub(super) fn untangle<'e>(root: Node<'_>, edits: &'e [Edit], expected: &Json) -
         })
     };
     let mut direct: Vec<Edit> = edits.iter().filter(is_direct).cloned().collect();
-    let mut walk =
-        Walk { expected, edits, direct: &direct, anchors: FxHashMap::default(), extra: Vec::new() };
+    let mut walk = Walk {
+        expected,
+        edits,
+        direct: &direct,
+        anchors: FxHashMap::default(),
+        extra: Vec::new(),
+    };
     walk.visit(root, &FieldPath::default());
     let extra = walk.extra;
     direct.extend(extra);
@@ -89,39 +103,47 @@ pub(crate) fn shared_spellings(root: Node<'_>, edits: &[Edit]) -> Vec<(FieldPath
             || edits.iter().any(|edit| edit.path.starts_with(&set.path))
             || replaced_by(edits, &set.path).is_some()
     };
-    let spellings =
-        untangled.iter().filter(|edit| matches!(edit.change, Change::Set(_))).filter(is_forced).filter_map(
-            |edit| {
-                let (last, parents) = edit.path.0.split_last()?;
-                let parent = root.written_at(parents)?;
-                let written = match last {
-                    Segment::Key(key) => {
-                        let entry =
-                            parent.entry(key).or_else(|| parent.entry(replaced_by(edits, &edit.path)?))?;
-                        (entry.map.id == parent.id).then_some(entry.value)
-                    }
-                    Segment::Index(index) => parent.children().nth(*index),
-                };
-                let spelling = match written {
-                    Some(node) if node.kind() == Kind::Alias => Spelling::of(root, &edit.path)?,
-                    Some(_) => return None,
-                    None => Spelling(Spelling::MERGED.to_owned()),
-                };
-                Some((edit.path.clone(), spelling))
-            },
-        );
+    let spellings = untangled
+        .iter()
+        .filter(|edit| matches!(edit.change, Change::Set(_)))
+        .filter(is_forced)
+        .filter_map(|edit| {
+            let (last, parents) = edit.path.0.split_last()?;
+            let parent = root.written_at(parents)?;
+            let written = match last {
+                Segment::Key(key) => {
+                    let entry = parent
+                        .entry(key)
+                        .or_else(|| parent.entry(replaced_by(edits, &edit.path)?))?;
+                    (entry.map.id == parent.id).then_some(entry.value)
+                }
+                Segment::Index(index) => parent.children().nth(*index),
+            };
+            let spelling = match written {
+                Some(node) if node.kind() == Kind::Alias => Spelling::of(root, &edit.path)?,
+                Some(_) => return None,
+                None => Spelling(Spelling::MERGED.to_owned()),
+            };
+            Some((edit.path.clone(), spelling))
+        });
     spellings.collect()
 }
 
 /// The key whose place the entry at `path` takes.
 fn replaced_by<'e>(edits: &'e [Edit], path: &FieldPath) -> Option<&'e str> {
-    let (Segment::Key(new), parents) = path.0.split_last()? else { return None };
-    edits.iter().find_map(|edit| match (&edit.change, edit.path.0.split_last()?) {
-        (Change::Replace { key, .. }, (Segment::Key(old), at)) if key == new && at == parents => {
-            Some(old.as_ref())
-        }
-        _ => None,
-    })
+    let (Segment::Key(new), parents) = path.0.split_last()? else {
+        return None;
+    };
+    edits
+        .iter()
+        .find_map(|edit| match (&edit.change, edit.path.0.split_last()?) {
+            (Change::Replace { key, .. }, (Segment::Key(old), at))
+                if key == new && at == parents =>
+            {
+                Some(old.as_ref())
+            }
+            _ => None,
+        })
 }
 
 struct Walk<'a> {
@@ -135,7 +157,9 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn visit(&mut self, node: Node<'_>, path: &FieldPath) {
-        let Some(want) = path.get(self.expected) else { return };
+        let Some(want) = path.get(self.expected) else {
+            return;
+        };
         let is_overwritten = self.direct.iter().any(|edit| edit.path == *path);
         if node.kind() == Kind::Alias {
             if !is_overwritten && self.future(node.resolved()) != Some(want) {
@@ -158,7 +182,11 @@ impl Walk<'_> {
                 self.visit(entry.value, &path.child(Segment::key(entry.name())));
             }
         }
-        if node.anchors().first().is_some_and(|anchor| anchor.node == node.id) {
+        if node
+            .anchors()
+            .first()
+            .is_some_and(|anchor| anchor.node == node.id)
+        {
             self.anchors.insert(node.id, Cow::Borrowed(want));
         }
     }
@@ -166,7 +194,8 @@ impl Walk<'_> {
     /// Notes the anchors in a key, or in a map that is written inside a merge key. No edit reaches them.
     fn note_unedited(&mut self, node: Node<'_>) {
         for anchor in node.anchors() {
-            self.anchors.insert(anchor.node, Cow::Owned(node.with_id(anchor.node).to_json()));
+            self.anchors
+                .insert(anchor.node, Cow::Owned(node.with_id(anchor.node).to_json()));
         }
     }
 
@@ -175,25 +204,44 @@ impl Walk<'_> {
     }
 
     /// Gives `map` keys of its own where the merged maps will no longer supply the right value.
-    fn override_merged(&mut self, map: Node<'_>, merged: &[Node<'_>], path: &FieldPath, want: &Json) {
-        let value_of = |source: &Node<'_>| self.future(*source).cloned().unwrap_or_else(|| source.to_json());
+    fn override_merged(
+        &mut self,
+        map: Node<'_>,
+        merged: &[Node<'_>],
+        path: &FieldPath,
+        want: &Json,
+    ) {
+        let value_of = |source: &Node<'_>| {
+            self.future(*source)
+                .cloned()
+                .unwrap_or_else(|| source.to_json())
+        };
         let merged: Vec<Json> = merged.iter().map(value_of).collect();
         for (key, value) in want.as_object().into_iter().flatten() {
             let at = path.child(Segment::key(key));
             let is_written_by = |edit: &Edit| match edit.change {
                 Change::Replace { key: new_key, .. } => {
-                    new_key == key && edit.path.0.split_last().is_some_and(|(_, parents)| parents == path.0)
+                    new_key == key
+                        && edit
+                            .path
+                            .0
+                            .split_last()
+                            .is_some_and(|(_, parents)| parents == path.0)
                 }
                 _ => edit.path == at,
             };
-            let is_own =
-                map.own_entries().any(|entry| entry.name() == key) || self.direct.iter().any(is_written_by);
+            let is_own = map.own_entries().any(|entry| entry.name() == key)
+                || self.direct.iter().any(is_written_by);
             if !is_own && merged.iter().find_map(|source| source.get(key)) != Some(value) {
                 let asked = self
                     .edits
                     .iter()
                     .find(|edit| edit.path == at && matches!(edit.change, Change::Insert(..)));
-                self.extra.push(asked.cloned().unwrap_or_else(|| Edit::set(at, value.clone())));
+                self.extra.push(
+                    asked
+                        .cloned()
+                        .unwrap_or_else(|| Edit::set(at, value.clone())),
+                );
             }
         }
     }

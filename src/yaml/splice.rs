@@ -18,12 +18,19 @@ pub(crate) struct Splice {
 
 impl Splice {
     pub(crate) fn insert(at: usize, text: String) -> Self {
-        Self { range: at..at, text }
+        Self {
+            range: at..at,
+            text,
+        }
     }
 }
 
 /// The part `within` of `text` with the splices made, or nothing if they overlap or lie outside it.
-pub(crate) fn apply_splices(text: &str, within: Range<usize>, splices: &mut Vec<Splice>) -> Option<String> {
+pub(crate) fn apply_splices(
+    text: &str,
+    within: Range<usize>,
+    splices: &mut Vec<Splice>,
+) -> Option<String> {
     splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
     // An object that a list holds twice, through an alias, is planned twice.
     splices.dedup();
@@ -93,7 +100,11 @@ impl Splicer<'_> {
             Change::Set(value) => Flow::YAML.value(value, item.quote()),
             _ => return,
         };
-        let space = if item.kind() == Kind::Omitted && !text.is_empty() { " " } else { "" };
+        let space = if item.kind() == Kind::Omitted && !text.is_empty() {
+            " "
+        } else {
+            ""
+        };
         self.replace(item.span(), format!("{space}{text}"));
     }
 
@@ -123,8 +134,10 @@ impl Splicer<'_> {
             removed[0] = false;
             match (!added.is_empty()).then(|| added.remove(0)) {
                 Some((key, value, saved)) => self.replace_entry(entries[0], key, value, saved),
-                None => self
-                    .replace(entries[0].replaced_range(), if map.is_flow() { "" } else { "{}" }.to_owned()),
+                None => self.replace(
+                    entries[0].replaced_range(),
+                    if map.is_flow() { "" } else { "{}" }.to_owned(),
+                ),
             }
         }
         for index in (0..entries.len()).filter(|&index| removed[index]) {
@@ -139,11 +152,24 @@ impl Splicer<'_> {
         }
     }
 
-    fn append(&self, map: Node<'_>, entries: &[Entry<'_>], number: usize, key: &str, value: &Json) -> Splice {
+    fn append(
+        &self,
+        map: Node<'_>,
+        entries: &[Entry<'_>],
+        number: usize,
+        key: &str,
+        value: &Json,
+    ) -> Splice {
         if map.is_flow() {
             let style = map.flow_style(self.root, self.step);
-            let separator = if entries.is_empty() && number == 0 { String::new() } else { style.separator() };
-            let at = entries.last().map_or(map.span().start + 1, |last| last.value.span().end);
+            let separator = if entries.is_empty() && number == 0 {
+                String::new()
+            } else {
+                style.separator()
+            };
+            let at = entries
+                .last()
+                .map_or(map.span().start + 1, |last| last.value.span().end);
             return Splice::insert(at, separator + &style.entry(key, value));
         }
         let new_line = map.block_style(self.step, false).new_line();
@@ -159,7 +185,13 @@ impl Splicer<'_> {
         }
     }
 
-    fn replace_entry(&mut self, entry: Entry<'_>, key: &str, value: &Json, saved: Option<&Excerpt>) {
+    fn replace_entry(
+        &mut self,
+        entry: Entry<'_>,
+        key: &str,
+        value: &Json,
+        saved: Option<&Excerpt>,
+    ) {
         let range = entry.replaced_range();
         let text = match saved.filter(|_| self.care >= Care::Saved) {
             Some(saved) => saved.replacement(entry.map),
@@ -171,7 +203,10 @@ impl Splicer<'_> {
     fn set(&mut self, entry: Entry<'_>, value: &Json) {
         let old = entry.value;
         if entry.map.is_flow() {
-            let text = entry.map.flow_style(self.root, self.step).value(value, old.quote());
+            let text = entry
+                .map
+                .flow_style(self.root, self.step)
+                .value(value, old.quote());
             let lead = match old.kind() {
                 Kind::Omitted if entry.after_colon() == entry.key.span().end => ": ",
                 Kind::Omitted => " ",
@@ -183,12 +218,20 @@ impl Splicer<'_> {
         let mut style = self.block_style(entry.map, below.end, value);
         if old.is_block() {
             // Keep the indent of the lines that are there, so that unchanged ones stay as they are.
-            let first_line =
-                entry.map.text[below.clone()].split(['\n', '\r']).find(|line| !line.trim().is_empty());
-            let indent = first_line.map_or(0, |line| line.len() - line.trim_start_matches(' ').len());
-            style.step = indent.checked_sub(style.column).filter(|&step| step > 0).unwrap_or(style.step);
+            let first_line = entry.map.text[below.clone()]
+                .split(['\n', '\r'])
+                .find(|line| !line.trim().is_empty());
+            let indent =
+                first_line.map_or(0, |line| line.len() - line.trim_start_matches(' ').len());
+            style.step = indent
+                .checked_sub(style.column)
+                .filter(|&step| step > 0)
+                .unwrap_or(style.step);
         }
-        let BlockValue { head: new_head, below: new_below } = style.value(value, old.quote());
+        let BlockValue {
+            head: new_head,
+            below: new_below,
+        } = style.value(value, old.quote());
         if new_below.is_empty() && !old.is_block() && old.kind() != Kind::Omitted {
             // The spacing, anchor and tag before the value stay.
             return self.replace(old.span(), new_head.trim_start().to_owned());
@@ -201,20 +244,33 @@ impl Splicer<'_> {
 
     /// Replaces lines that are each led by their break. Those at either end that stay keep theirs.
     fn replace_lines(&mut self, range: Range<usize>, new: &str) {
-        let (old, new) = (lines::led_by_breaks(&self.root.text[range.clone()]), lines::led_by_breaks(new));
+        let (old, new) = (
+            lines::led_by_breaks(&self.root.text[range.clone()]),
+            lines::led_by_breaks(new),
+        );
         let is_same = |(a, b): &(&&str, &&str)| {
             a.trim_start_matches(['\r', '\n']) == b.trim_start_matches(['\r', '\n'])
         };
         let head = old.iter().zip(&new).take_while(is_same).count();
-        let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(is_same).count();
+        let tail = old[head..]
+            .iter()
+            .rev()
+            .zip(new[head..].iter().rev())
+            .take_while(is_same)
+            .count();
         let bytes = |lines: &[&str]| lines.iter().map(|line| line.len()).sum::<usize>();
-        let changed = range.start + bytes(&old[..head])..range.end - bytes(&old[old.len() - tail..]);
+        let changed =
+            range.start + bytes(&old[..head])..range.end - bytes(&old[old.len() - tail..]);
         self.replace(changed, new[head..new.len() - tail].concat());
     }
 
     fn respell(&mut self, entry: Entry<'_>, raw: &str) {
         if entry.map.is_flow() {
-            let start = if raw.is_empty() { entry.after_colon() } else { entry.value.span().start };
+            let start = if raw.is_empty() {
+                entry.after_colon()
+            } else {
+                entry.value.span().start
+            };
             return self.replace(start..entry.value.span().end, raw.to_owned());
         }
         let (head, below) = entry.head_and_below();

@@ -98,7 +98,11 @@ impl Tree {
 
 impl Nodes {
     pub(super) fn node<'t>(&'t self, text: &'t str, id: u32) -> Node<'t> {
-        Node { text, parsed: self, id }
+        Node {
+            text,
+            parsed: self,
+            id,
+        }
     }
 }
 
@@ -120,7 +124,10 @@ pub(super) struct Entry<'t> {
 
 impl<'t> Entry<'t> {
     pub(super) fn name(self) -> &'t str {
-        self.key.resolved().scalar().unwrap_or_else(|| self.key.source())
+        self.key
+            .resolved()
+            .scalar()
+            .unwrap_or_else(|| self.key.source())
     }
 
     pub(super) fn is_merge(self) -> bool {
@@ -130,7 +137,11 @@ impl<'t> Entry<'t> {
     /// The maps that a merge key brings in, strongest first.
     pub(super) fn merged_maps(self) -> Vec<Node<'t>> {
         let value = self.value.resolved();
-        if value.is_list() { value.items().collect() } else { vec![value] }
+        if value.is_list() {
+            value.items().collect()
+        } else {
+            vec![value]
+        }
     }
 }
 
@@ -161,7 +172,11 @@ impl<'t> Node<'t> {
     }
 
     pub(super) fn resolved(self) -> Self {
-        if self.kind() == Kind::Alias { self.with_id(self.id - self.raw().link) } else { self }
+        if self.kind() == Kind::Alias {
+            self.with_id(self.id - self.raw().link)
+        } else {
+            self
+        }
     }
 
     pub(crate) fn is_map(self) -> bool {
@@ -185,12 +200,17 @@ impl<'t> Node<'t> {
     }
 
     pub(crate) fn is_null(self) -> bool {
-        self.kind() == Kind::Omitted || (self.is_plain() && self.scalar().is_some_and(scalar::is_null))
+        self.kind() == Kind::Omitted
+            || (self.is_plain() && self.scalar().is_some_and(scalar::is_null))
     }
 
     /// The ids of this node and of all that is written inside it.
     pub(super) fn ids(self) -> Range<u32> {
-        let inside = if self.is_map() || self.is_list() { self.raw().link } else { 0 };
+        let inside = if self.is_map() || self.is_list() {
+            self.raw().link
+        } else {
+            0
+        };
         self.id..self.id + 1 + inside
     }
 
@@ -216,12 +236,20 @@ impl<'t> Node<'t> {
     }
 
     pub(crate) fn items(self) -> impl Iterator<Item = Self> + Clone {
-        self.children().take_while(move |_| self.is_list()).map(Self::resolved)
+        self.children()
+            .take_while(move |_| self.is_list())
+            .map(Self::resolved)
     }
 
     pub(super) fn own_entries(self) -> impl Iterator<Item = Entry<'t>> {
         let mut children = self.children().take_while(move |_| self.is_map());
-        std::iter::from_fn(move || Some(Entry { map: self, key: children.next()?, value: children.next()? }))
+        std::iter::from_fn(move || {
+            Some(Entry {
+                map: self,
+                key: children.next()?,
+                value: children.next()?,
+            })
+        })
     }
 
     /// The entry that gives `key` its value, in this map or in one merged into it.
@@ -235,7 +263,10 @@ impl<'t> Node<'t> {
                 return Some(entry);
             }
         }
-        merge?.merged_maps().into_iter().find_map(|map| map.entry(key))
+        merge?
+            .merged_maps()
+            .into_iter()
+            .find_map(|map| map.entry(key))
     }
 
     pub(crate) fn get(self, key: &str) -> Option<Self> {
@@ -266,7 +297,8 @@ impl<'t> Node<'t> {
             }
         }
         if !merged.is_empty() {
-            let mut seen: rustc_hash::FxHashSet<&str> = entries.iter().map(|(key, _)| *key).collect();
+            let mut seen: rustc_hash::FxHashSet<&str> =
+                entries.iter().map(|(key, _)| *key).collect();
             entries.extend(merged.into_iter().filter(|(key, _)| seen.insert(key)));
         }
         entries
@@ -291,16 +323,23 @@ impl<'t> Node<'t> {
     }
 
     fn match_steps(self, steps: &[Step], path: &mut FieldPath, found: &mut Vec<(FieldPath, Self)>) {
-        let Some((step, rest)) = steps.split_first() else { return found.push((path.clone(), self)) };
+        let Some((step, rest)) = steps.split_first() else {
+            return found.push((path.clone(), self));
+        };
         let mut descend = |segment, child: Self| {
             path.0.push(segment);
             child.match_steps(rest, path, found);
             path.0.pop();
         };
         match step {
-            Step::Key(key) => self.get(key).into_iter().for_each(|child| descend(Segment::key(key), child)),
+            Step::Key(key) => self
+                .get(key)
+                .into_iter()
+                .for_each(|child| descend(Segment::key(key), child)),
             Step::Wildcard if self.is_map() => {
-                self.entries().into_iter().for_each(|(key, child)| descend(Segment::key(key), child));
+                self.entries()
+                    .into_iter()
+                    .for_each(|(key, child)| descend(Segment::key(key), child));
             }
             _ => {
                 let wanted = |index: &usize| {

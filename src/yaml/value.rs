@@ -36,7 +36,10 @@ impl Node<'_> {
             let entries = self.entries();
             let mut map = serde_json::Map::with_capacity(entries.len());
             for (key, value) in entries {
-                map.insert(key.to_owned(), value.json(value.is_text_under(key, as_text)));
+                map.insert(
+                    key.to_owned(),
+                    value.json(value.is_text_under(key, as_text)),
+                );
             }
             return Json::Object(map);
         }

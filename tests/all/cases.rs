@@ -43,14 +43,22 @@ impl Case {
             objects.push(json!({"apiVersion": "example.com/v1", "kind": "Task", "metadata": metadata, "spec": self.task}));
         }
         if self.url.is_some() || self.sink.is_some() {
-            let to_task = json!({"ref": {"apiVersion": "example.com/v1", "kind": "Task", "name": "nightly"}});
-            let (metadata, sink) =
-                (json!({"name": "ping", "namespace": "demo"}), self.sink.clone().unwrap_or(to_task));
+            let to_task =
+                json!({"ref": {"apiVersion": "example.com/v1", "kind": "Task", "name": "nightly"}});
+            let (metadata, sink) = (
+                json!({"name": "ping", "namespace": "demo"}),
+                self.sink.clone().unwrap_or(to_task),
+            );
             objects.insert(0, json!({"apiVersion": "sources.knative.dev/v1", "kind": "PingSource", "metadata": metadata, "spec": {"sink": sink}}));
         }
-        spec.as_object_mut().unwrap().entry("onDeferred").or_insert(json!("annotate"));
-        let generated: String =
-            objects.iter().map(|object| format!("{}---\n", serde_yaml::to_string(object).unwrap())).collect();
+        spec.as_object_mut()
+            .unwrap()
+            .entry("onDeferred")
+            .or_insert(json!("annotate"));
+        let generated: String = objects
+            .iter()
+            .map(|object| format!("{}---\n", serde_yaml::to_string(object).unwrap()))
+            .collect();
         (generated + &self.objects, spec)
     }
 
@@ -63,12 +71,20 @@ impl Case {
             .iter()
             .filter(|it| it.severity != Severity::Info || is_expected(it.code.as_str()))
             .collect();
-        let report =
-            || found.iter().map(|it| format!("\n  {}: {}", it.code, it.sentence())).collect::<String>();
-        let is_found = |(code, words): (&String, &String)| {
-            found.iter().any(|it| it.code.as_str() == code && it.sentence().contains(words))
+        let report = || {
+            found
+                .iter()
+                .map(|it| format!("\n  {}: {}", it.code, it.sentence()))
+                .collect::<String>()
         };
-        if !self.findings.iter().all(is_found) || !found.iter().all(|it| is_expected(it.code.as_str())) {
+        let is_found = |(code, words): (&String, &String)| {
+            found
+                .iter()
+                .any(|it| it.code.as_str() == code && it.sentence().contains(words))
+        };
+        if !self.findings.iter().all(is_found)
+            || !found.iter().all(|it| is_expected(it.code.as_str()))
+        {
             return Err(format!("the findings are:{}", report()));
         }
         if format!("{:?}", output.findings).contains("hunter2")
@@ -90,29 +106,39 @@ impl Case {
         if again.stdout == output.stdout {
             Ok(())
         } else {
-            Err(format!("a second run gave:\n{}{:?}", stdout(&again), again.findings))
+            Err(format!(
+                "a second run gave:\n{}{:?}",
+                stdout(&again),
+                again.findings
+            ))
         }
     }
 
     fn check_objects(&self, objects: &[Json]) -> Result<(), String> {
         let objects = json!(objects);
-        let uri = self.uri.iter().map(|uri| ("/0/spec/sink/uri".to_owned(), json!(uri)));
+        let uri = self
+            .uri
+            .iter()
+            .map(|uri| ("/0/spec/sink/uri".to_owned(), json!(uri)));
         for (pointer, want) in uri.chain(self.want.clone()) {
             let got = objects.pointer(&pointer).unwrap_or(&Json::Null);
             if *got != want {
                 return Err(format!("{pointer} is {got}, not {want}"));
             }
         }
-        let annotation = objects[0]["metadata"]["annotations"]["config.kubernetes.io/apply-time-mutation"]
-            .as_str()
-            .unwrap_or("[]");
+        let annotation =
+            objects[0]["metadata"]["annotations"]["config.kubernetes.io/apply-time-mutation"]
+                .as_str()
+                .unwrap_or("[]");
         let text = |value: &Json| value.as_str().unwrap().to_owned();
         let entries = documents(annotation).remove(0);
-        let reads = entries
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|entry| format!("{} {}", text(&entry["sourceRef"]["name"]), text(&entry["sourcePath"])));
+        let reads = entries.as_array().unwrap().iter().map(|entry| {
+            format!(
+                "{} {}",
+                text(&entry["sourceRef"]["name"]),
+                text(&entry["sourcePath"])
+            )
+        });
         let reads: Vec<String> = reads.collect();
         if reads == self.reads.clone().unwrap_or_default() {
             Ok(())
@@ -123,13 +149,22 @@ impl Case {
 }
 
 fn run(table: &str) {
-    let text = fs::read_to_string(repository().join(format!("testdata/cases/{table}.yaml"))).unwrap();
+    let text =
+        fs::read_to_string(repository().join(format!("testdata/cases/{table}.yaml"))).unwrap();
     let cases: Vec<Case> = serde_yaml::from_str(&text).unwrap();
     let failures: Vec<String> = cases
         .iter()
-        .filter_map(|case| case.check().err().map(|why| format!("{}: {why}", case.name)))
+        .filter_map(|case| {
+            case.check()
+                .err()
+                .map(|why| format!("{}: {why}", case.name))
+        })
         .collect();
-    assert!(!cases.is_empty() && failures.is_empty(), "{}", failures.join("\n"));
+    assert!(
+        !cases.is_empty() && failures.is_empty(),
+        "{}",
+        failures.join("\n")
+    );
 }
 
 #[test]

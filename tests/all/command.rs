@@ -1,6 +1,8 @@
 //! The command line: streams, exit codes, terminals, and text that must stay text.
 
-use crate::support::{Dir, PING_AND_TASK, documents, has, mapping, repository, sink_uri, task_rule};
+use crate::support::{
+    Dir, PING_AND_TASK, documents, has, mapping, repository, sink_uri, task_rule,
+};
 
 fn package(url: &str) -> Dir {
     let dir = Dir::new();
@@ -20,12 +22,22 @@ fn input_that_is_empty_or_unreadable_is_exit_2_with_no_output() {
         "{apiVersion: x/v9, kind: ResourceList, items: []}",
     ] {
         dir.write("input", input);
-        assert_eq!(dir.run("resolve-sinks < input").exits(2).stdout, "", "{input}");
+        assert_eq!(
+            dir.run("resolve-sinks < input").exits(2).stdout,
+            "",
+            "{input}"
+        );
     }
-    dir.run("resolve-sinks check").exits(2).says("no Kubernetes objects");
-    dir.run("resolve-sinks check absent").exits(2).says("cannot read absent");
+    dir.run("resolve-sinks check")
+        .exits(2)
+        .says("no Kubernetes objects");
+    dir.run("resolve-sinks check absent")
+        .exits(2)
+        .says("cannot read absent");
     dir.run("resolve-sinks render -").exits(2).says("stdin");
-    dir.run("resolve-sinks --set novalue").exits(2).says("KEY=VALUE");
+    dir.run("resolve-sinks --set novalue")
+        .exits(2)
+        .says("KEY=VALUE");
 }
 
 #[test]
@@ -44,8 +56,17 @@ fn a_json_resource_list_gives_json() {
         dir.write("list", text);
         let ran = dir.ok("resolve-sinks --config sinks.json < list");
         let output: serde_json::Value = serde_json::from_str(&ran.stdout).unwrap();
-        assert_eq!(output["items"][0]["spec"]["sink"]["uri"], "http://h/${sink0}");
-        assert_eq!((output["results"][0]["severity"].as_str(), ran.stderr.as_str()), (Some("info"), ""));
+        assert_eq!(
+            output["items"][0]["spec"]["sink"]["uri"],
+            "http://h/${sink0}"
+        );
+        assert_eq!(
+            (
+                output["results"][0]["severity"].as_str(),
+                ran.stderr.as_str()
+            ),
+            (Some("info"), "")
+        );
     }
 }
 
@@ -55,8 +76,11 @@ fn set_outranks_a_config_map_which_outranks_the_mapping() {
     let config = serde_json::json!({"apiVersion": "v1", "kind": "ConfigMap", "data": {"clusterDomain": "map", "systemNamespace": "map"}});
     let list = serde_json::json!({"apiVersion": "config.kubernetes.io/v1", "kind": "ResourceList", "items": documents(PING_AND_TASK), "functionConfig": config});
     dir.write("list", list.to_string());
-    dir.ok("resolve-sinks --config sinks.json --set clusterDomain=flag < list").says("http://flag/map");
-    dir.run("resolve-sinks --set clusterDomian=x < list").exits(1).says("did you mean `clusterDomain`?");
+    dir.ok("resolve-sinks --config sinks.json --set clusterDomain=flag < list")
+        .says("http://flag/map");
+    dir.run("resolve-sinks --set clusterDomian=x < list")
+        .exits(1)
+        .says("did you mean `clusterDomain`?");
 }
 
 #[test]
@@ -66,7 +90,9 @@ fn diff_and_check_write_nothing_and_the_patch_applies() {
     dir.run("resolve-sinks render --config sinks.json --check package")
         .exits(1)
         .says("would rewrite package/ping.yaml");
-    let patch = dir.ok("resolve-sinks render --config sinks.json --diff package").stdout;
+    let patch = dir
+        .ok("resolve-sinks render --config sinks.json --diff package")
+        .stdout;
     dir.ok("resolve-sinks check --config sinks.json package; resolve-sinks explain --config sinks.json - < package/ping.yaml");
     assert_eq!(dir.snapshot(), before);
     dir.write("patch", patch);
@@ -77,17 +103,25 @@ fn diff_and_check_write_nothing_and_the_patch_applies() {
 #[test]
 fn strict_turns_a_warning_into_exit_1() {
     let dir = package("http://h");
-    dir.ok("resolve-sinks check package").says("warning[unknown-addressable]");
-    dir.run("resolve-sinks check package --strict").exits(1).says("error[unknown-addressable]");
+    dir.ok("resolve-sinks check package")
+        .says("warning[unknown-addressable]");
+    dir.run("resolve-sinks check package --strict")
+        .exits(1)
+        .says("error[unknown-addressable]");
 }
 
 #[test]
 fn a_closed_pipe_is_no_failure_and_a_full_disk_is_one() {
     let dir = Dir::new();
-    dir.write("big.yaml", "---\n{apiVersion: v1, kind: A, metadata: {name: a}}\n".repeat(5000));
+    dir.write(
+        "big.yaml",
+        "---\n{apiVersion: v1, kind: A, metadata: {name: a}}\n".repeat(5000),
+    );
     assert_eq!(dir.ok("resolve-sinks < big.yaml | true").stderr, "");
     if cfg!(target_os = "linux") {
-        dir.run("resolve-sinks < big.yaml > /dev/full").exits(2).says("cannot write to stdout");
+        dir.run("resolve-sinks < big.yaml > /dev/full")
+            .exits(2)
+            .says("cannot write to stdout");
     }
 }
 
@@ -97,12 +131,27 @@ fn a_terminal_gets_help_colour_and_progress() {
         return;
     }
     let dir = package("http://h");
-    let on_terminal =
-        |command: &str| dir.run(&format!("env -u NO_COLOR TERM=xterm script -qec '{command}' /dev/null"));
+    let on_terminal = |command: &str| {
+        dir.run(&format!(
+            "env -u NO_COLOR TERM=xterm script -qec '{command}' /dev/null"
+        ))
+    };
     on_terminal("resolve-sinks").exits(2).says("Examples:");
-    assert!(on_terminal("resolve-sinks check package").stdout.contains('\u{1b}'));
-    assert!(!on_terminal("NO_COLOR=1 resolve-sinks check package").stdout.contains('\u{1b}'));
-    assert!(!dir.ok("resolve-sinks check package").stderr.contains('\u{1b}'));
+    assert!(
+        on_terminal("resolve-sinks check package")
+            .stdout
+            .contains('\u{1b}')
+    );
+    assert!(
+        !on_terminal("NO_COLOR=1 resolve-sinks check package")
+            .stdout
+            .contains('\u{1b}')
+    );
+    assert!(
+        !dir.ok("resolve-sinks check package")
+            .stderr
+            .contains('\u{1b}')
+    );
     on_terminal("(sleep 3; cat package/ping.yaml) | resolve-sinks check -").says("reading (");
 }
 
@@ -124,17 +173,34 @@ fn names_stay_text_in_every_format() {
     ] {
         let ran = dir.run(&format!("resolve-sinks {command}")).exits(1);
         let text = ran.stdout + &ran.stderr;
-        assert!(!text.contains(['\u{1b}', '\u{202e}']) && !text.contains("##["), "{command}: {text}");
+        assert!(
+            !text.contains(['\u{1b}', '\u{202e}']) && !text.contains("##["),
+            "{command}: {text}"
+        );
         let commands = text
             .lines()
-            .filter(|line| line.trim_start().strip_prefix("::").is_some_and(|rest| !rest.starts_with(':')))
+            .filter(|line| {
+                line.trim_start()
+                    .strip_prefix("::")
+                    .is_some_and(|rest| !rest.starts_with(':'))
+            })
             .count();
-        assert_eq!(commands, usize::from(command.ends_with("github")), "{command}: {text}");
+        assert_eq!(
+            commands,
+            usize::from(command.ends_with("github")),
+            "{command}: {text}"
+        );
     }
     dir.write("ok/a.yaml", format!("{{apiVersion: a.io/v1, kind: A, metadata: {{name: {name}}}, spec: {{sink: {{uri: 'http://h/\"]'}}}}}}"));
-    let chart = dir.ok("resolve-sinks explain ok --output-format mermaid").stdout;
+    let chart = dir
+        .ok("resolve-sinks explain ok --output-format mermaid")
+        .stdout;
     assert_eq!(
-        (chart.lines().count(), chart.matches('"').count(), chart.contains("%%") || chart.contains("<b ")),
+        (
+            chart.lines().count(),
+            chart.matches('"').count(),
+            chart.contains("%%") || chart.contains("<b ")
+        ),
         (4, 6, false),
         "{chart}"
     );
@@ -143,8 +209,10 @@ fn names_stay_text_in_every_format() {
 #[test]
 fn completions_and_version_are_printed() {
     let dir = Dir::new();
-    dir.ok("source <(resolve-sinks completions bash); complete -p resolve-sinks").says("resolve-sinks");
-    dir.ok("resolve-sinks --version").says(env!("CARGO_PKG_VERSION"));
+    dir.ok("source <(resolve-sinks completions bash); complete -p resolve-sinks")
+        .says("resolve-sinks");
+    dir.ok("resolve-sinks --version")
+        .says(env!("CARGO_PKG_VERSION"));
 }
 
 #[test]

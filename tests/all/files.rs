@@ -12,7 +12,10 @@ fn pending(count: usize) -> Dir {
     let dir = Dir::new();
     dir.write("sinks.txt", mapping(&task_rule("http://h/{{ ref.name }}")));
     (0..count).for_each(|number| {
-        dir.write(&format!("{number}.yaml"), PING_AND_TASK.replace("demo", &format!("n{number}")))
+        dir.write(
+            &format!("{number}.yaml"),
+            PING_AND_TASK.replace("demo", &format!("n{number}")),
+        )
     });
     dir
 }
@@ -22,11 +25,21 @@ fn a_write_keeps_the_mode_and_leaves_other_files_untouched() {
     let dir = pending(1);
     dir.write("other.yaml", "{apiVersion: v1, kind: A}");
     fs::set_permissions(dir.path("0.yaml"), fs::Permissions::from_mode(0o750)).unwrap();
-    let stamp = || fs::metadata(dir.path("other.yaml")).map(|it| (it.ino(), it.modified().unwrap())).unwrap();
+    let stamp = || {
+        fs::metadata(dir.path("other.yaml"))
+            .map(|it| (it.ino(), it.modified().unwrap()))
+            .unwrap()
+    };
     let before = stamp();
     dir.ok(RENDER);
     assert_eq!(dir.sink_uri("0.yaml"), "http://h/nightly");
-    assert_eq!((fs::metadata(dir.path("0.yaml")).unwrap().mode() & 0o777, stamp()), (0o750, before));
+    assert_eq!(
+        (
+            fs::metadata(dir.path("0.yaml")).unwrap().mode() & 0o777,
+            stamp()
+        ),
+        (0o750, before)
+    );
 }
 
 #[test]
@@ -45,7 +58,11 @@ fn one_read_only_file_stops_every_write() {
 fn a_failed_write_or_a_kill_tears_no_file_and_the_next_run_finishes() {
     for (signal, is_killed) in [("trap '' XFSZ;", false), ("", true)] {
         let dir = pending(3);
-        dir.edit("1.yaml", "spec:\n", &format!("# {}\nspec:\n", "x".repeat(20_000)));
+        dir.edit(
+            "1.yaml",
+            "spec:\n",
+            &format!("# {}\nspec:\n", "x".repeat(20_000)),
+        );
         let before = dir.snapshot();
         let ran = dir.run(&format!("{signal} ulimit -c 0; ulimit -f 8; {RENDER}"));
         assert_eq!(ran.code == 2, !is_killed, "{}", ran.stderr);
@@ -67,12 +84,21 @@ fn the_walk_skips_ignored_files_symlinks_patches_and_templates() {
     dir.write("app/Kptfile", "{apiVersion: kpt.dev/v1, kind: Kptfile}");
     dir.write("app/kustomization.yaml", "patches: [{path: ../patch.yaml}]");
     dir.write("tsconfig.json", "// not JSON\n{");
-    for file in ["build/a.yaml", "sub/draft.yaml", "chart/templates/a.yaml", "patch.yaml", "notes.txt"] {
+    for file in [
+        "build/a.yaml",
+        "sub/draft.yaml",
+        "chart/templates/a.yaml",
+        "patch.yaml",
+        "notes.txt",
+    ] {
         dir.write(file, broken);
     }
     symlink("notes.txt", dir.path("link.yaml")).unwrap();
     symlink("build", dir.path("linked")).unwrap();
-    assert_eq!(dir.ok(RENDER).stderr, "skipped chart/templates/a.yaml: it is a template\nrewrote 0.yaml\n");
+    assert_eq!(
+        dir.ok(RENDER).stderr,
+        "skipped chart/templates/a.yaml: it is a template\nrewrote 0.yaml\n"
+    );
     dir.write("sub/other.yaml", format!("note: '{{{{ x }}}}'\n{broken}"));
     dir.run(RENDER).exits(2).says("sub/other.yaml:3");
 }
@@ -81,7 +107,8 @@ fn the_walk_skips_ignored_files_symlinks_patches_and_templates() {
 fn a_kustomize_tree_is_left_alone_but_its_kept_refs_are_checked() {
     let dir = Dir::example("overlays");
     let before = dir.snapshot();
-    dir.ok("resolve-sinks render; resolve-sinks render --config sinks/sinks.yaml").says("skipped base");
+    dir.ok("resolve-sinks render; resolve-sinks render --config sinks/sinks.yaml")
+        .says("skipped base");
     assert_eq!(dir.snapshot(), before);
     dir.ok("resolve-sinks check --strict");
     dir.ok("resolve-sinks render --config sinks/sinks.yaml --set defaultNamespace=x base")
@@ -90,19 +117,27 @@ fn a_kustomize_tree_is_left_alone_but_its_kept_refs_are_checked() {
         "base/more.yaml",
         PING_AND_TASK.replace("example.com/v1, kind: Task", "apps/v1, kind: Deployment"),
     );
-    dir.run("resolve-sinks check").exits(1).says("not-addressable");
+    dir.run("resolve-sinks check")
+        .exits(1)
+        .says("not-addressable");
 }
 
 #[test]
 fn utf_16_is_read_everywhere_and_written_back_as_it_came() {
     let utf_16 = |text: &str| -> Vec<u8> {
-        format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect()
+        format!("\u{feff}{}", text.replace('\n', "\r\n"))
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect()
     };
     let (clean, dir) = (Dir::new(), Dir::new());
     let live = "apiVersion: example.com/v1\nkind: Task\nmetadata: {name: nightly, namespace: demo, uid: u}\n";
     for (file, text) in [
         ("a.yaml", PING_AND_TASK),
-        ("sinks.txt", &mapping(&task_rule("http://h/{{ object.metadata.uid }}"))),
+        (
+            "sinks.txt",
+            &mapping(&task_rule("http://h/{{ object.metadata.uid }}")),
+        ),
         ("live.txt", live),
     ] {
         clean.write(file, text);
@@ -114,13 +149,19 @@ fn utf_16_is_read_everywhere_and_written_back_as_it_came() {
     assert_eq!(clean.sink_uri("a.yaml"), "http://h/u");
     assert_eq!(dir.snapshot()["a.yaml"], utf_16(&clean.read("a.yaml")));
     dir.write("a.yaml", b"apiVersion: v1\nkind: caf\xe9\n");
-    dir.run(RENDER).exits(2).says("a.yaml:2:10").says("not UTF-8");
+    dir.run(RENDER)
+        .exits(2)
+        .says("a.yaml:2:10")
+        .says("not UTF-8");
 }
 
 #[test]
 fn a_file_that_two_paths_name_is_planned_once() {
     let dir = pending(1);
-    assert_eq!(dir.ok(&format!("{RENDER} . ./0.yaml \"$PWD\"")).stderr, "rewrote 0.yaml\n");
+    assert_eq!(
+        dir.ok(&format!("{RENDER} . ./0.yaml \"$PWD\"")).stderr,
+        "rewrote 0.yaml\n"
+    );
 }
 
 #[test]
@@ -142,17 +183,31 @@ fn ignore_files_reach_no_further_than_for_git_and_kpt() {
 #[test]
 fn a_directory_below_a_kustomization_is_kustomizes_too() {
     let dir = pending(0);
-    dir.write("app/kustomization.yaml", "patches: [{path: parts/patch.yaml}]");
+    dir.write(
+        "app/kustomization.yaml",
+        "patches: [{path: parts/patch.yaml}]",
+    );
     dir.write("app/parts/patch.yaml", PING_AND_TASK);
     dir.write("app/parts/real.yaml", PING_AND_TASK.replace("demo", "real"));
-    dir.ok("resolve-sinks render --set unmapped=error app/parts").says("skipped app/parts");
-    assert_eq!(dir.ok(&format!("{RENDER} app/parts")).stderr, "rewrote app/parts/real.yaml\n");
-    dir.run("resolve-sinks check --set bogus=1 app").exits(1).says("unknown setting");
+    dir.ok("resolve-sinks render --set unmapped=error app/parts")
+        .says("skipped app/parts");
+    assert_eq!(
+        dir.ok(&format!("{RENDER} app/parts")).stderr,
+        "rewrote app/parts/real.yaml\n"
+    );
+    dir.run("resolve-sinks check --set bogus=1 app")
+        .exits(1)
+        .says("unknown setting");
 }
 
 #[test]
 fn a_template_in_a_string_does_not_excuse_a_duplicate_key() {
     let dir = Dir::new();
-    dir.write("a.yaml", "apiVersion: v1\nkind: A\nkind: B\ntext: |\n  {{ range .Alerts }}x{{ end }}\n");
-    dir.run("resolve-sinks check").exits(2).says("duplicate key");
+    dir.write(
+        "a.yaml",
+        "apiVersion: v1\nkind: A\nkind: B\ntext: |\n  {{ range .Alerts }}x{{ end }}\n",
+    );
+    dir.run("resolve-sinks check")
+        .exits(2)
+        .says("duplicate key");
 }

@@ -16,7 +16,8 @@ fn rendering(url: &str) -> Ran {
 }
 
 fn go_rendering(template: &str) -> Ran {
-    let config = json!({"apiVersion": "v1", "kind": "ConfigMap", "data": {"Task.v1.example.com": template}});
+    let config =
+        json!({"apiVersion": "v1", "kind": "ConfigMap", "data": {"Task.v1.example.com": template}});
     capped(PING_AND_TASK, &config.to_string()).exits(1)
 }
 
@@ -27,36 +28,64 @@ fn reading(input: &str) -> Ran {
 #[test]
 fn size() {
     let dir = Dir::new();
-    dir.run("ulimit -v 1048576 || true; resolve-sinks < <(yes 'a: b')").exits(2).says("limit of 256 MiB");
-    std::fs::File::create(dir.path("huge.yaml")).unwrap().set_len(4 << 30).unwrap();
-    dir.run("resolve-sinks check").exits(2).says("huge.yaml").says("limit of 256 MiB");
+    dir.run("ulimit -v 1048576 || true; resolve-sinks < <(yes 'a: b')")
+        .exits(2)
+        .says("limit of 256 MiB");
+    std::fs::File::create(dir.path("huge.yaml"))
+        .unwrap()
+        .set_len(4 << 30)
+        .unwrap();
+    dir.run("resolve-sinks check")
+        .exits(2)
+        .says("huge.yaml")
+        .says("limit of 256 MiB");
 }
 
 #[test]
 fn nesting() {
-    let nested =
-        |depth: usize| format!("apiVersion: v1\nkind: A\na: {}{}", "[".repeat(depth), "]".repeat(depth));
+    let nested = |depth: usize| {
+        format!(
+            "apiVersion: v1\nkind: A\na: {}{}",
+            "[".repeat(depth),
+            "]".repeat(depth)
+        )
+    };
     reading(&nested(199)).exits(0);
     reading(&nested(200)).exits(2).says("limit of 200");
     reading(&nested(100_000)).exits(2).says("input-too-large");
     reading(&"- ".repeat(100_000)).exits(2).says("limit of 200");
-    let through_aliases: String = (1..300).map(|n| format!("a{n}: &a{n} [*a{}]\n", n - 1)).collect();
-    reading(&format!("a0: &a0 x\n{through_aliases}")).exits(2).says("limit of 200");
+    let through_aliases: String = (1..300)
+        .map(|n| format!("a{n}: &a{n} [*a{}]\n", n - 1))
+        .collect();
+    reading(&format!("a0: &a0 x\n{through_aliases}"))
+        .exits(2)
+        .says("limit of 200");
 }
 
 #[test]
 fn alias_expansion() {
     let doubling = |shape: &str| -> String {
-        (1..60).map(|n| format!("a{n}: &a{n} {}\n", shape.replace('@', &format!("*a{}", n - 1)))).collect()
+        (1..60)
+            .map(|n| {
+                format!(
+                    "a{n}: &a{n} {}\n",
+                    shape.replace('@', &format!("*a{}", n - 1))
+                )
+            })
+            .collect()
     };
     for shape in ["[@, @]", "{<<: [@, @]}"] {
         reading(&format!("a0: &a0 {{k: v}}\n{}", doubling(shape)))
             .exits(2)
             .says("aliases expand past the limit");
     }
-    reading(&format!("a: &a {}\nb: [{}]", "x".repeat(1 << 20), "*a, ".repeat(2000)))
-        .exits(2)
-        .says("aliases expand past the limit");
+    reading(&format!(
+        "a: &a {}\nb: [{}]",
+        "x".repeat(1 << 20),
+        "*a, ".repeat(2000)
+    ))
+    .exits(2)
+    .says("aliases expand past the limit");
 }
 
 #[test]
@@ -71,9 +100,17 @@ fn template_size_and_depth() {
     ] {
         rendering(&format!("{{{{ {deep} }}}}")).says("too deep");
     }
-    rendering(&format!("{{% if 0 %}}{}{{% endif %}}", "{% elif 0 %}".repeat(5000))).says("too deep");
+    rendering(&format!(
+        "{{% if 0 %}}{}{{% endif %}}",
+        "{% elif 0 %}".repeat(5000)
+    ))
+    .says("too deep");
     rendering(&"{% if 1 %}".repeat(6000)).says("invalid-template");
-    go_rendering(&format!("{{{{if 0}}}}{}{{{{end}}}}", "{{else if 0}}".repeat(4500))).says("too deep");
+    go_rendering(&format!(
+        "{{{{if 0}}}}{}{{{{end}}}}",
+        "{{else if 0}}".repeat(4500)
+    ))
+    .says("too deep");
     go_rendering(&"{{if 1}}".repeat(8000)).says("invalid-template");
     go_rendering(&format!("{{{{ {} }}}}", "(".repeat(60_000))).says("invalid-template");
 }
@@ -96,10 +133,14 @@ fn template_fuel() {
     }
     rendering("{% set n = namespace(l=[1]) %}{% for i in range(60) %}{% set n.l = [n.l, n.l] %}{% endfor %}{{ n.l | sha1 }}").says("fuel limit");
     rendering("{% set n = namespace() %}{% set n.own = n %}{{ n | pprint }}").says("nests deeper");
-    rendering(&format!("{{% set l = [1] %}}{}{{{{ l == l[:] }}}}", "{% set l = [l, l] %}".repeat(60)))
-        .says("fuel limit");
+    rendering(&format!(
+        "{{% set l = [1] %}}{}{{{{ l == l[:] }}}}",
+        "{% set l = [l, l] %}".repeat(60)
+    ))
+    .says("fuel limit");
     rendering("{{ 'x' * 2000000000 }}").says("template-failed");
-    rendering("{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}").says("recursion limit");
+    rendering("{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}")
+        .says("recursion limit");
     rendering("http://h/{{ 'x' * 70000 }}").says("limit of 64 KiB");
 }
 
@@ -109,26 +150,48 @@ fn go_template_fuel() {
     go_rendering(r#"{{define "a"}}{{template "a"}}{{end}}{{template "a"}}"#).says("limit on fuel");
     let fan_out: String = (0..60)
         .map(|n| {
-            format!(r#"{{{{define "{n}"}}}}{{{{template "{0}"}}}}{{{{template "{0}"}}}}{{{{end}}}}"#, n + 1)
+            format!(
+                r#"{{{{define "{n}"}}}}{{{{template "{0}"}}}}{{{{template "{0}"}}}}{{{{end}}}}"#,
+                n + 1
+            )
         })
         .collect();
-    go_rendering(&format!(r#"{fan_out}{{{{define "60"}}}}{{{{end}}}}{{{{template "0"}}}}"#))
-        .says("limit on fuel");
+    go_rendering(&format!(
+        r#"{fan_out}{{{{define "60"}}}}{{{{end}}}}{{{{template "0"}}}}"#
+    ))
+    .says("limit on fuel");
     go_rendering(r#"{{$v := "x"}}{{range 60}}{{$v = print $v $v}}{{end}}"#).says("limit of 4 KiB");
 }
 
 #[test]
 fn regular_expressions_and_paths() {
     rendering("{{ 'a' is matching('((a{999}){999}){999}') }}").says("size limit");
-    rendering(&format!("{{{{ 'a' is matching('{}') }}}}", "(".repeat(20_000))).says("cannot be used");
-    rendering(&format!("{{{{ object | jsonpath('$.spec{}') }}}}", ".a".repeat(600)))
-        .says("limit of 1024 bytes");
-    rendering(&format!("{{{{ object | jsonpath('$.spec[?{}@.a{}]') }}}}", "(".repeat(99), ")".repeat(99)))
-        .says("nest deeper");
-    let deep = PING_AND_TASK.replace("queue: fast", &format!("a: {}{}", "[".repeat(150), "]".repeat(150)));
+    rendering(&format!(
+        "{{{{ 'a' is matching('{}') }}}}",
+        "(".repeat(20_000)
+    ))
+    .says("cannot be used");
+    rendering(&format!(
+        "{{{{ object | jsonpath('$.spec{}') }}}}",
+        ".a".repeat(600)
+    ))
+    .says("limit of 1024 bytes");
+    rendering(&format!(
+        "{{{{ object | jsonpath('$.spec[?{}@.a{}]') }}}}",
+        "(".repeat(99),
+        ")".repeat(99)
+    ))
+    .says("nest deeper");
+    let deep = PING_AND_TASK.replace(
+        "queue: fast",
+        &format!("a: {}{}", "[".repeat(150), "]".repeat(150)),
+    );
     capped(
         &deep,
-        &mapping(&task_rule(&format!("{{{{ object.spec | jsonpath('${}') }}}}", "..*".repeat(20)))),
+        &mapping(&task_rule(&format!(
+            "{{{{ object.spec | jsonpath('${}') }}}}",
+            "..*".repeat(20)
+        ))),
     )
     .exits(1)
     .says("limit");
@@ -141,7 +204,9 @@ fn annotations() {
         &format!("metadata:\n  annotations: {{a: {}}}\n", "x".repeat(262_100)),
         1,
     );
-    capped(&nearly_full, &mapping(&task_rule("http://h"))).exits(1).says("annotations-too-large");
+    capped(&nearly_full, &mapping(&task_rule("http://h")))
+        .exits(1)
+        .says("annotations-too-large");
 }
 
 #[test]
@@ -161,5 +226,8 @@ fn a_chain_of_50_000_objects_passes_and_its_cycle_is_found() {
         (0..50_000).map(object).collect()
     };
     assert_eq!(reading(&chain(50_000)).exits(0).stderr, "");
-    reading(&chain(0)).exits(1).says("ConfigMap n/c49999 depends on ConfigMap n/c0").says("49960 more");
+    reading(&chain(0))
+        .exits(1)
+        .says("ConfigMap n/c49999 depends on ConfigMap n/c0")
+        .says("49960 more");
 }

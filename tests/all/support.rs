@@ -17,10 +17,17 @@ pub fn repository() -> &'static Path {
 
 /// PATH with the binary under test first, then the installed hosts.
 fn search_path() -> std::ffi::OsString {
-    let ours = Path::new(env!("CARGO_BIN_EXE_resolve-sinks")).parent().unwrap().to_owned();
-    let inherited = env::var_os("PATH").unwrap_or_default();
-    env::join_paths([ours, repository().join(".hosts/bin")].into_iter().chain(env::split_paths(&inherited)))
+    let ours = Path::new(env!("CARGO_BIN_EXE_resolve-sinks"))
+        .parent()
         .unwrap()
+        .to_owned();
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    env::join_paths(
+        [ours, repository().join(".hosts/bin")]
+            .into_iter()
+            .chain(env::split_paths(&inherited)),
+    )
+    .unwrap()
 }
 
 /// False, loudly, if one of the programs is missing. In CI that is a failure.
@@ -28,13 +35,19 @@ pub fn has(programs: &[&str]) -> bool {
     let is_missing = |program: &&&str| {
         !env::split_paths(&search_path()).any(|directory| directory.join(program).is_file())
     };
-    programs.iter().find(is_missing).is_none_or(|program| skip(&format!("{program} is not installed")))
+    programs
+        .iter()
+        .find(is_missing)
+        .is_none_or(|program| skip(&format!("{program} is not installed")))
 }
 
 pub fn skip(why: &str) -> bool {
     assert!(env::var_os("CI").is_none(), "{why}");
     // Not `eprintln!`, which the test runner would hide.
-    let line = format!("SKIPPED {}: {why}\n", std::thread::current().name().unwrap_or("a test"));
+    let line = format!(
+        "SKIPPED {}: {why}\n",
+        std::thread::current().name().unwrap_or("a test")
+    );
     std::io::stderr().write_all(line.as_bytes()).unwrap();
     false
 }
@@ -48,7 +61,11 @@ pub struct Ran {
 impl Ran {
     #[track_caller]
     pub fn exits(self, code: i32) -> Self {
-        assert_eq!(self.code, code, "stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        assert_eq!(
+            self.code, code,
+            "stdout:\n{}\nstderr:\n{}",
+            self.stdout, self.stderr
+        );
         self
     }
 
@@ -73,11 +90,20 @@ pub fn snapshot_of(root: &Path, tracked: bool) -> Snapshot {
         .git_ignore(tracked)
         .require_git(false)
         .filter_entry(|entry| entry.file_name() != ".git");
-    let files = walk.build().flatten().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
+    let files = walk
+        .build()
+        .flatten()
+        .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
     files
         .map(|entry| {
             (
-                entry.path().strip_prefix(root).unwrap().to_str().unwrap().to_owned(),
+                entry
+                    .path()
+                    .strip_prefix(root)
+                    .unwrap()
+                    .to_str()
+                    .unwrap()
+                    .to_owned(),
                 fs::read(entry.path()).unwrap(),
             )
         })
@@ -91,7 +117,10 @@ pub struct Dir {
 
 impl Dir {
     pub fn new() -> Self {
-        Self { temporary: TempDir::new().unwrap(), variables: Vec::new() }
+        Self {
+            temporary: TempDir::new().unwrap(),
+            variables: Vec::new(),
+        }
     }
 
     /// A copy of an example, as a user would have it.
@@ -103,7 +132,10 @@ impl Dir {
 
     pub fn add_example(&self, name: &str, to: &str) {
         for (file, bytes) in snapshot_of(&repository().join("examples").join(name), false) {
-            self.write(&format!("{to}/{}", file.trim_end_matches(".example")), bytes);
+            self.write(
+                &format!("{to}/{}", file.trim_end_matches(".example")),
+                bytes,
+            );
         }
     }
 
@@ -118,7 +150,10 @@ impl Dir {
     }
 
     pub fn set(&mut self, variable: &str, value: impl AsRef<Path>) {
-        self.variables.push((variable.to_owned(), value.as_ref().to_str().unwrap().to_owned()));
+        self.variables.push((
+            variable.to_owned(),
+            value.as_ref().to_str().unwrap().to_owned(),
+        ));
     }
 
     pub fn path(&self, file: &str) -> PathBuf {
@@ -151,7 +186,9 @@ impl Dir {
             .args(["-eo", "pipefail", "-c", script])
             .current_dir(self.temporary.path())
             .stdin(Stdio::null());
-        command.env("PATH", search_path()).envs(self.variables.iter().cloned());
+        command
+            .env("PATH", search_path())
+            .envs(self.variables.iter().cloned());
         for role in ["AUTHOR", "COMMITTER"] {
             command
                 .env(format!("GIT_{role}_NAME"), "test")
@@ -182,8 +219,8 @@ impl Dir {
 #[track_caller]
 pub fn documents(text: &str) -> Vec<Json> {
     let parsed = serde_yaml::Deserializer::from_str(text).map(|document| {
-        let mut value =
-            serde_yaml::Value::deserialize(document).unwrap_or_else(|error| panic!("{error} in:\n{text}"));
+        let mut value = serde_yaml::Value::deserialize(document)
+            .unwrap_or_else(|error| panic!("{error} in:\n{text}"));
         // One pass leaves the merge keys of a merged map behind.
         (0..4).for_each(|_| value.apply_merge().unwrap());
         serde_json::to_value(value).unwrap()

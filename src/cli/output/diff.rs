@@ -34,12 +34,23 @@ pub fn print(changes: &[Change]) -> Result<()> {
 fn of_file(change: &Change) -> String {
     // The bytes have the byte-order mark, which a patch must match. UTF-16 can only be shown.
     let text = |bytes, text: &String| {
-        String::from_utf8(bytes).ok().filter(|text| !text.contains('\0')).unwrap_or_else(|| text.clone())
+        String::from_utf8(bytes)
+            .ok()
+            .filter(|text| !text.contains('\0'))
+            .unwrap_or_else(|| text.clone())
     };
-    let (old, new) = (text(change.old_bytes(), &change.old_text), text(change.new_bytes(), &change.new_text));
-    let diff = TextDiff::configure().algorithm(Algorithm::Patience).timeout(PATIENCE).diff_lines(&old, &new);
+    let (old, new) = (
+        text(change.old_bytes(), &change.old_text),
+        text(change.new_bytes(), &change.new_text),
+    );
+    let diff = TextDiff::configure()
+        .algorithm(Algorithm::Patience)
+        .timeout(PATIENCE)
+        .diff_lines(&old, &new);
     let name = inert(change.name.trim_start_matches('/'));
     // `patch` ends a name at a space, unless a tab ends it.
     let end = if name.contains(' ') { "\t" } else { "" };
-    diff.unified_diff().header(&format!("a/{name}{end}"), &format!("b/{name}{end}")).to_string()
+    diff.unified_diff()
+        .header(&format!("a/{name}{end}"), &format!("b/{name}{end}"))
+        .to_string()
 }

@@ -32,10 +32,9 @@ pub fn findings(findings: &[Finding]) -> Json {
 
 pub fn wires(wires: &[Wire]) -> Json {
     let wire = |wire: &Wire| {
-        let parts = wire
-            .parts
-            .iter()
-            .map(|part| json!({"text": part.text, "expression": part.expression, "fields": part.fields}));
+        let parts = wire.parts.iter().map(
+            |part| json!({"text": part.text, "expression": part.expression, "fields": part.fields}),
+        );
         let deferred = wire
             .deferred
             .iter()

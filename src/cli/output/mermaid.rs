@@ -21,7 +21,10 @@ impl Chart {
     }
 
     fn object(&mut self, object: &ObjectRef) -> usize {
-        let group = object.api_version.rsplit_once('/').map_or("", |(group, _)| group);
+        let group = object
+            .api_version
+            .rsplit_once('/')
+            .map_or("", |(group, _)| group);
         let name = object
             .namespace
             .iter()
@@ -29,14 +32,19 @@ impl Chart {
             .map(|part| label(part))
             .collect::<Vec<_>>()
             .join("/");
-        self.node(format!("{group} {object}"), || format!("[\"{}<br>{name}\"]", label(&object.kind)))
+        self.node(format!("{group} {object}"), || {
+            format!("[\"{}<br>{name}\"]", label(&object.kind))
+        })
     }
 }
 
 pub fn flowchart(wires: &[Wire]) -> String {
     let (mut chart, mut edges, mut fed) = (Chart::default(), String::new(), HashSet::new());
     for wire in wires {
-        let upstream = wire.upstream.as_ref().map(|upstream| chart.object(upstream));
+        let upstream = wire
+            .upstream
+            .as_ref()
+            .map(|upstream| chart.object(upstream));
         let holder = chart.object(&wire.holder);
         if let Some(upstream) = upstream.filter(|upstream| fed.insert((*upstream, holder))) {
             edges.push_str(&format!("  n{upstream} ==> n{holder}\n"));
@@ -62,7 +70,11 @@ pub fn flowchart(wires: &[Wire]) -> String {
 /// Anything that could be Mermaid, Markdown or HTML becomes an entity code.
 fn label(text: &str) -> String {
     let escape = |c: char| {
-        if c.is_alphanumeric() || "-./".contains(c) { c.to_string() } else { format!("#{};", u32::from(c)) }
+        if c.is_alphanumeric() || "-./".contains(c) {
+            c.to_string()
+        } else {
+            format!("#{};", u32::from(c))
+        }
     };
     text.chars().map(escape).collect()
 }

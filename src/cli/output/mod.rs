@@ -16,7 +16,13 @@ use anyhow::{Context, Result};
 /// A reader that has closed the pipe has all that it wants.
 fn written(result: io::Result<()>) -> Result<()> {
     result
-        .or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+        .or_else(|error| {
+            if error.kind() == ErrorKind::BrokenPipe {
+                Ok(())
+            } else {
+                Err(error)
+            }
+        })
         .context("cannot write to stdout")
 }
 
@@ -36,8 +42,13 @@ pub fn print_styled(text: &str) -> Result<()> {
 pub fn print_json(value: &serde_json::Value) -> Result<()> {
     // JSON escapes only the C0 controls. The other characters that `inert` guards against can be escaped too.
     let text: String = format!("{value:#}\n").replace("##[", "#\\u0023[");
-    let escaped =
-        |c: char| if c != '\n' && is_hazard(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    let escaped = |c: char| {
+        if c != '\n' && is_hazard(c) {
+            format!("\\u{:04x}", u32::from(c))
+        } else {
+            c.to_string()
+        }
+    };
     match text.contains(|c| c != '\n' && is_hazard(c)) {
         true => print(text.chars().map(escaped).collect::<String>().as_bytes()),
         false => print(text.as_bytes()),
@@ -59,7 +70,12 @@ pub fn note(line: &str) {
 }
 
 pub fn notes(lines: &[String]) {
-    print_to_stderr(&lines.iter().map(|line| format!("{}\n", inert(line))).collect::<String>());
+    print_to_stderr(
+        &lines
+            .iter()
+            .map(|line| format!("{}\n", inert(line)))
+            .collect::<String>(),
+    );
 }
 
 pub fn plural(count: usize, noun: &str) -> String {
@@ -77,8 +93,20 @@ fn inert(text: &str) -> Cow<'_, str> {
     if !is_command && !text.contains(is_hazard) && !text.contains("##") {
         return Cow::Borrowed(text);
     }
-    let escaped =
-        text.chars().flat_map(|c| if is_hazard(c) { c.escape_default().collect() } else { vec![c] });
-    let escaped: String = escaped.collect::<String>().replace("##[", "##\\[").replace("##vso[", "##vso\\[");
-    Cow::Owned(if is_command { escaped.replacen("::", "\\::", 1) } else { escaped })
+    let escaped = text.chars().flat_map(|c| {
+        if is_hazard(c) {
+            c.escape_default().collect()
+        } else {
+            vec![c]
+        }
+    });
+    let escaped: String = escaped
+        .collect::<String>()
+        .replace("##[", "##\\[")
+        .replace("##vso[", "##vso\\[");
+    Cow::Owned(if is_command {
+        escaped.replacen("::", "\\::", 1)
+    } else {
+        escaped
+    })
 }

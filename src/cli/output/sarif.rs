@@ -6,7 +6,11 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use resolve_sinks::{Code, Finding, Location, Severity};
 use serde_json::{Value as Json, json};
 
-const IN_URI: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+const IN_URI: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'.')
+    .remove(b'-')
+    .remove(b'_');
 
 pub fn log(findings: &[Finding]) -> Json {
     let codes: BTreeSet<Code> = findings.iter().map(|finding| finding.code).collect();
@@ -43,7 +47,11 @@ fn level(severity: Severity) -> &'static str {
 }
 
 fn location(location: &Location) -> Json {
-    let scheme = if location.file.starts_with('/') { "file://" } else { "" };
+    let scheme = if location.file.starts_with('/') {
+        "file://"
+    } else {
+        ""
+    };
     let mut physical = json!({"artifactLocation": {"uri": format!("{scheme}{}", utf8_percent_encode(&location.file, IN_URI))}});
     if let Some(at) = &location.position {
         physical["region"] = json!({"startLine": at.line, "startColumn": at.column});

@@ -20,11 +20,22 @@ fn one(wire: &Wire) -> String {
         .as_ref()
         .map(|location| format!(" {DIM}({}){DIM:#}", inert(&location.to_string())))
         .unwrap_or_default();
-    let mut out = format!("{BOLD}{}{BOLD:#}{place}\n", inert(&format!("{}, {}", wire.holder, wire.field)));
-    let mut row =
-        |name: &str, text: &str| out.push_str(&format!("  {DIM}{name:9}{DIM:#}{}\n", inert(text.trim_end())));
-    wire.upstream.iter().for_each(|upstream| row("fed by", &upstream.to_string()));
-    wire.target.iter().for_each(|target| row("target", &format!("{target} ({})", target.api_version)));
+    let mut out = format!(
+        "{BOLD}{}{BOLD:#}{place}\n",
+        inert(&format!("{}, {}", wire.holder, wire.field))
+    );
+    let mut row = |name: &str, text: &str| {
+        out.push_str(&format!(
+            "  {DIM}{name:9}{DIM:#}{}\n",
+            inert(text.trim_end())
+        ))
+    };
+    wire.upstream
+        .iter()
+        .for_each(|upstream| row("fed by", &upstream.to_string()));
+    wire.target
+        .iter()
+        .for_each(|target| row("target", &format!("{target} ({})", target.api_version)));
     let rule = wire.rule.as_deref().unwrap_or("none");
     match wire.fate {
         Fate::Literal => row("rule", "none: the author wrote the uri"),
@@ -42,20 +53,36 @@ fn one(wire: &Wire) -> String {
         .max()
         .unwrap_or_default();
     for (number, part) in wire.parts.iter().enumerate() {
-        row(if number == 0 { "parts" } else { "" }, &format!("{:width$}  {}", part.text, origin(part)));
+        row(
+            if number == 0 { "parts" } else { "" },
+            &format!("{:width$}  {}", part.text, origin(part)),
+        );
     }
     let is_unprinted = |read: &&String| !wire.parts.iter().any(|part| part.fields.contains(read));
-    wire.reads.iter().filter(is_unprinted).for_each(|read| row("reads", read));
+    wire.reads
+        .iter()
+        .filter(is_unprinted)
+        .for_each(|read| row("reads", read));
     wire.deferred.iter().for_each(|it| {
-        row("deferred", &format!("{} is filled at apply time from {} {}", it.token, it.source, it.path))
+        row(
+            "deferred",
+            &format!(
+                "{} is filled at apply time from {} {}",
+                it.token, it.source, it.path
+            ),
+        )
     });
     out
 }
 
 fn origin(part: &Part) -> String {
     // `ref.name` says all that `ref $.name` would.
-    let fields: Vec<&str> =
-        part.fields.iter().map(String::as_str).filter(|field| !field.starts_with("ref $")).collect();
+    let fields: Vec<&str> = part
+        .fields
+        .iter()
+        .map(String::as_str)
+        .filter(|field| !field.starts_with("ref $"))
+        .collect();
     match &part.expression {
         Some(expression) if fields.is_empty() => expression.clone(),
         Some(expression) => format!("{expression}, from {}", fields.join(" and ")),

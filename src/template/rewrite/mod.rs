@@ -31,18 +31,39 @@ pub(super) struct Rewriter<'s> {
 type Rewritten<T> = Result<T, CompileError>;
 
 fn constant<'s>(text: &str, span: Span) -> Expr<'s> {
-    Expr::Const(Spanned::new(ast::Const { value: Value::from(text) }, span))
+    Expr::Const(Spanned::new(
+        ast::Const {
+            value: Value::from(text),
+        },
+        span,
+    ))
 }
 
 fn call<'s>(name: &'static str, args: Vec<Expr<'s>>, span: Span) -> Expr<'s> {
     let session = Expr::Var(Spanned::new(ast::Var { id: SESSION }, span));
-    let expr = Expr::GetAttr(Spanned::new(ast::GetAttr { expr: session, name }, span));
-    Expr::Call(Spanned::new(ast::Call { expr, args: args.into_iter().map(CallArg::Pos).collect() }, span))
+    let expr = Expr::GetAttr(Spanned::new(
+        ast::GetAttr {
+            expr: session,
+            name,
+        },
+        span,
+    ));
+    Expr::Call(Spanned::new(
+        ast::Call {
+            expr,
+            args: args.into_iter().map(CallArg::Pos).collect(),
+        },
+        span,
+    ))
 }
 
 impl<'s> Rewriter<'s> {
     pub(super) fn new(source: &'s str, shift: u32) -> Self {
-        Self { source, shift, names: Names::default() }
+        Self {
+            source,
+            shift,
+            names: Names::default(),
+        }
     }
 
     fn span(&self, span: Span) -> Span {
@@ -79,7 +100,9 @@ impl<'s> Rewriter<'s> {
         let span = Self::whole_span(expr);
         constant(
             &crate::diagnostic::clip(
-                self.source.get(span.start_offset as usize..span.end_offset as usize).unwrap_or_default(),
+                self.source
+                    .get(span.start_offset as usize..span.end_offset as usize)
+                    .unwrap_or_default(),
             ),
             span,
         )

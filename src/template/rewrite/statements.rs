@@ -15,8 +15,15 @@ impl<'s> Rewriter<'s> {
     /// A template that prints something if `condition` is true.
     pub(crate) fn condition(&mut self, condition: &Expr<'s>) -> Rewritten<Stmt<'s>> {
         let span = self.span(condition.span());
-        let true_body = vec![emit(call(method::LITERAL, vec![constant("true", span)], span), span)];
-        let test = ast::IfCond { expr: self.value(condition)?, true_body, false_body: Vec::new() };
+        let true_body = vec![emit(
+            call(method::LITERAL, vec![constant("true", span)], span),
+            span,
+        )];
+        let test = ast::IfCond {
+            expr: self.value(condition)?,
+            true_body,
+            false_body: Vec::new(),
+        };
         Ok(Stmt::IfCond(Spanned::new(test, span)))
     }
 
@@ -40,18 +47,35 @@ impl<'s> Rewriter<'s> {
             )
         };
         Ok(match stmt {
-            Stmt::Template(it) => {
-                Stmt::Template(Spanned::new(ast::Template { children: self.body(&it.children)? }, it.span()))
-            }
+            Stmt::Template(it) => Stmt::Template(Spanned::new(
+                ast::Template {
+                    children: self.body(&it.children)?,
+                },
+                it.span(),
+            )),
             Stmt::EmitRaw(it) => emit(
-                call(method::LITERAL, vec![constant(it.raw, it.span())], self.span(it.span())),
+                call(
+                    method::LITERAL,
+                    vec![constant(it.raw, it.span())],
+                    self.span(it.span()),
+                ),
                 it.span(),
             ),
             Stmt::EmitExpr(it) => emit(self.printed(&it.expr)?, self.span(it.span())),
             Stmt::IfCond(it) => {
-                let (expr, true_body, false_body) =
-                    (self.value(&it.expr)?, self.body(&it.true_body)?, self.body(&it.false_body)?);
-                Stmt::IfCond(Spanned::new(ast::IfCond { expr, true_body, false_body }, self.span(it.span())))
+                let (expr, true_body, false_body) = (
+                    self.value(&it.expr)?,
+                    self.body(&it.true_body)?,
+                    self.body(&it.false_body)?,
+                );
+                Stmt::IfCond(Spanned::new(
+                    ast::IfCond {
+                        expr,
+                        true_body,
+                        false_body,
+                    },
+                    self.span(it.span()),
+                ))
             }
             Stmt::ForLoop(it) => {
                 let copy = ast::ForLoop {
@@ -65,18 +89,27 @@ impl<'s> Rewriter<'s> {
                 Stmt::ForLoop(Spanned::new(copy, self.span(it.span())))
             }
             Stmt::WithBlock(it) => {
-                let assignments =
-                    it.assignments.iter().map(|(target, expr)| Ok((self.target(target)?, self.value(expr)?)));
+                let assignments = it
+                    .assignments
+                    .iter()
+                    .map(|(target, expr)| Ok((self.target(target)?, self.value(expr)?)));
                 let assignments = assignments.collect::<Rewritten<_>>()?;
                 Stmt::WithBlock(Spanned::new(
-                    ast::WithBlock { assignments, body: self.body(&it.body)? },
+                    ast::WithBlock {
+                        assignments,
+                        body: self.body(&it.body)?,
+                    },
                     self.span(it.span()),
                 ))
             }
             Stmt::Set(it) => self.set(it)?,
             Stmt::SetBlock(it) => {
                 let span = self.span(it.span());
-                let filter = it.filter.as_ref().map(|filter| self.block_filter(filter)).transpose()?;
+                let filter = it
+                    .filter
+                    .as_ref()
+                    .map(|filter| self.block_filter(filter))
+                    .transpose()?;
                 Stmt::SetBlock(Spanned::new(
                     ast::SetBlock {
                         target: self.target(&it.target)?,
@@ -91,7 +124,11 @@ impl<'s> Rewriter<'s> {
             Stmt::CallBlock(it) => {
                 let (call, macro_decl) = (self.call(&it.call)?, self.macro_(&it.macro_decl)?);
                 Stmt::CallBlock(Spanned::new(
-                    ast::CallBlock { call, call_expr_span: self.span(it.call_expr_span), macro_decl },
+                    ast::CallBlock {
+                        call,
+                        call_expr_span: self.span(it.call_expr_span),
+                        macro_decl,
+                    },
                     self.span(it.span()),
                 ))
             }
@@ -108,15 +145,25 @@ impl<'s> Rewriter<'s> {
     fn set(&mut self, set: &Spanned<ast::Set<'s>>) -> Rewritten<Stmt<'s>> {
         let span = self.span(set.span());
         let copy = Stmt::Set(Spanned::new(
-            ast::Set { target: self.target(&set.target)?, expr: self.value(&set.expr)? },
+            ast::Set {
+                target: self.target(&set.target)?,
+                expr: self.value(&set.expr)?,
+            },
             span,
         ));
-        let Expr::GetAttr(field) = &set.target else { return Ok(copy) };
+        let Expr::GetAttr(field) = &set.target else {
+            return Ok(copy);
+        };
         // Reading the namespace again refuses one that has just come to hold itself.
-        let read =
-            ast::IfCond { expr: self.value(&field.expr)?, true_body: Vec::new(), false_body: Vec::new() };
+        let read = ast::IfCond {
+            expr: self.value(&field.expr)?,
+            true_body: Vec::new(),
+            false_body: Vec::new(),
+        };
         Ok(Stmt::Template(Spanned::new(
-            ast::Template { children: vec![copy, Stmt::IfCond(Spanned::new(read, span))] },
+            ast::Template {
+                children: vec![copy, Stmt::IfCond(Spanned::new(read, span))],
+            },
             span,
         )))
     }
@@ -130,21 +177,41 @@ impl<'s> Rewriter<'s> {
             filter: Some(self.block_filter(&block.filter)?),
             body: self.captured(&block.body, span)?,
         };
-        let print = call(method::PRINT, vec![self.text_of(&block.filter), result()], span);
+        let print = call(
+            method::PRINT,
+            vec![self.text_of(&block.filter), result()],
+            span,
+        );
         let body = vec![Stmt::SetBlock(Spanned::new(set, span)), emit(print, span)];
-        Ok(Stmt::WithBlock(Spanned::new(ast::WithBlock { assignments: Vec::new(), body }, span)))
+        Ok(Stmt::WithBlock(Spanned::new(
+            ast::WithBlock {
+                assignments: Vec::new(),
+                body,
+            },
+            span,
+        )))
     }
 
     /// The engine feeds the block to the innermost filter from its stack, so nothing may wrap these.
     fn block_filter(&mut self, expr: &Expr<'s>) -> Rewritten<Expr<'s>> {
-        let Expr::Filter(filter) = expr else { return self.value(expr) };
-        let input = filter.expr.as_ref().map(|input| self.block_filter(input)).transpose()?;
+        let Expr::Filter(filter) = expr else {
+            return self.value(expr);
+        };
+        let input = filter
+            .expr
+            .as_ref()
+            .map(|input| self.block_filter(input))
+            .transpose()?;
         self.apply(filter, input)
     }
 
     fn macro_(&mut self, it: &Spanned<ast::Macro<'s>>) -> Rewritten<Spanned<ast::Macro<'s>>> {
         self.names.assigned.push(it.name);
-        let args = it.args.iter().map(|arg| self.target(arg)).collect::<Rewritten<_>>()?;
+        let args = it
+            .args
+            .iter()
+            .map(|arg| self.target(arg))
+            .collect::<Rewritten<_>>()?;
         let copy = ast::Macro {
             name: it.name,
             args,
@@ -162,11 +229,18 @@ impl<'s> Rewriter<'s> {
                 Expr::Var(Spanned::new(ast::Var { id: var.id }, span))
             }
             Expr::List(list) => {
-                let items = list.items.iter().map(|item| self.target(item)).collect::<Rewritten<_>>()?;
+                let items = list
+                    .items
+                    .iter()
+                    .map(|item| self.target(item))
+                    .collect::<Rewritten<_>>()?;
                 Expr::List(Spanned::new(ast::List { items }, span))
             }
             Expr::GetAttr(get) => Expr::GetAttr(Spanned::new(
-                ast::GetAttr { expr: self.value(&get.expr)?, name: get.name },
+                ast::GetAttr {
+                    expr: self.value(&get.expr)?,
+                    name: get.name,
+                },
                 span,
             )),
             _ => {

@@ -12,7 +12,14 @@ struct Cluster(Dir);
 
 impl Cluster {
     fn start() -> Option<Self> {
-        if !has(&["kpt", "kubectl", "kube-apiserver", "etcd", "openssl", "python3"]) {
+        if !has(&[
+            "kpt",
+            "kubectl",
+            "kube-apiserver",
+            "etcd",
+            "openssl",
+            "python3",
+        ]) {
             return None;
         }
         let mut dir = Dir::new();
@@ -31,7 +38,8 @@ impl Cluster {
     }
 
     fn get(&self, what: &str) -> Json {
-        serde_json::from_str(&self.0.run(&format!("kubectl get {what} -o json")).stdout).unwrap_or_default()
+        serde_json::from_str(&self.0.run(&format!("kubectl get {what} -o json")).stdout)
+            .unwrap_or_default()
     }
 
     fn text(&self, what: &str, pointer: &str) -> String {
@@ -45,16 +53,20 @@ impl Cluster {
 
 impl Drop for Cluster {
     fn drop(&mut self) {
-        self.0.run(r#""$REPOSITORY/scripts/cluster.sh" down .cluster"#);
+        self.0
+            .run(r#""$REPOSITORY/scripts/cluster.sh" down .cluster"#);
     }
 }
 
 const APPLY: &str = "kpt live apply --reconcile-timeout 60s";
-const RENDER_AND_INIT: &str = "kpt fn render --allow-exec package; kpt live init package --namespace demo";
+const RENDER_AND_INIT: &str =
+    "kpt fn render --allow-exec package; kpt live init package --namespace demo";
 
 #[test]
 fn a_live_sink_holds_the_real_uid_and_cluster_ip() {
-    let Some(cluster) = Cluster::start() else { return };
+    let Some(cluster) = Cluster::start() else {
+        return;
+    };
     let dir = &cluster.0;
     dir.add_example("ping-job", "package");
     dir.edit(
@@ -75,10 +87,16 @@ fn a_live_sink_holds_the_real_uid_and_cluster_ip() {
 
 #[test]
 fn a_chain_of_all_three_forms_applies_once_its_status_is_set() {
-    let Some(cluster) = Cluster::start() else { return };
+    let Some(cluster) = Cluster::start() else {
+        return;
+    };
     let dir = &cluster.0;
     dir.add_example("ping-job", "package");
-    dir.edit("package/sinks.yaml", "{{ object.metadata.uid }}", "{{ object.spec.route }}");
+    dir.edit(
+        "package/sinks.yaml",
+        "{{ object.metadata.uid }}",
+        "{{ object.spec.route }}",
+    );
     dir.edit(
         "package/job.yaml",
         "digits: 2000",
@@ -102,8 +120,14 @@ spec:
   substitutions:
   - {sourceRef: {group: my.batch.job, kind: JobDefinition, name: setup}, sourcePath: $.status.id, targetPath: $.data.run, token: '${id}'}
 ");
-    dir.ok(RENDER_AND_INIT).says("kpt will not wait for `$.status.id`");
-    assert_ne!(dir.run(&format!("{APPLY} package")).says("expected 1 match, but found 0").code, 0);
+    dir.ok(RENDER_AND_INIT)
+        .says("kpt will not wait for `$.status.id`");
+    assert_ne!(
+        dir.run(&format!("{APPLY} package"))
+            .says("expected 1 match, but found 0")
+            .code,
+        0
+    );
     dir.ok(
         r#"kubectl patch jobdefinition setup --subresource status --type merge -p '{"status": {"id": "7"}}'"#,
     );
@@ -116,16 +140,25 @@ spec:
 
 #[test]
 fn the_documented_route_for_kubectl_leaves_no_token() {
-    let Some(cluster) = Cluster::start() else { return };
+    let Some(cluster) = Cluster::start() else {
+        return;
+    };
     let dir = &cluster.0;
     dir.add_example("kubectl", "examples/kubectl");
-    dir.ok(&crate::docs::block_after("docs/observed.md", "## The route")).says("deferred-kept");
+    dir.ok(&crate::docs::block_after(
+        "docs/observed.md",
+        "## The route",
+    ))
+    .says("deferred-kept");
     let (ip, uid) = (
         cluster.text("service runner", "/spec/clusterIP"),
         cluster.text("jobdefinition pi", "/metadata/uid"),
     );
     let source = cluster.get("pingsource trigger-job");
-    assert_eq!(source["spec"]["sink"], json!({"uri": format!("http://{ip}:8080/{uid}")}));
+    assert_eq!(
+        source["spec"]["sink"],
+        json!({"uri": format!("http://{ip}:8080/{uid}")})
+    );
     assert!(!source.to_string().contains("${"), "{source}");
     dir.ok("resolve-sinks render --check --strict examples/kubectl");
 }
@@ -142,10 +175,13 @@ struct Verdict {
 
 #[test]
 fn our_verdict_is_the_appliers() {
-    let Some(cluster) = Cluster::start() else { return };
+    let Some(cluster) = Cluster::start() else {
+        return;
+    };
     let dir = &cluster.0;
-    let read =
-        |name: &str| std::fs::read_to_string(repository().join("testdata/cluster").join(name)).unwrap();
+    let read = |name: &str| {
+        std::fs::read_to_string(repository().join("testdata/cluster").join(name)).unwrap()
+    };
     let cases: Vec<Verdict> = serde_yaml::from_str(&read("verdicts.yaml")).unwrap();
     assert!(cases.len() >= 20);
     let disagreements = cases.iter().enumerate().filter_map(|(number, case)| {
@@ -153,11 +189,15 @@ fn our_verdict_is_the_appliers() {
         objects[0]["metadata"]["annotations"] =
             json!({"config.kubernetes.io/apply-time-mutation": case.entries});
         objects[4]["metadata"]["annotations"] = json!(case.other);
-        let text: String = objects.iter().map(|object| format!("---\n{object}\n")).collect();
+        let text: String = objects
+            .iter()
+            .map(|object| format!("---\n{object}\n"))
+            .collect();
         let name = format!("case{number}");
         dir.write(
             &format!("{name}/objects.yaml"),
-            text.replace("DB", "sourceRef: {kind: Service, name: db, namespace: NS}").replace("NS", &name),
+            text.replace("DB", "sourceRef: {kind: Service, name: db, namespace: NS}")
+                .replace("NS", &name),
         );
         dir.write(
             &format!("{name}/Kptfile"),
@@ -165,18 +205,29 @@ fn our_verdict_is_the_appliers() {
         );
 
         let findings: Json = serde_json::from_str(
-            &dir.run(&format!("resolve-sinks check --strict --output-format json {name}")).stdout,
+            &dir.run(&format!(
+                "resolve-sinks check --strict --output-format json {name}"
+            ))
+            .stdout,
         )
         .unwrap();
         let ours = findings["findings"][0]["code"].as_str();
-        dir.ok(&format!("kubectl create namespace {name}; kpt live init {name} --namespace {name}"));
+        dir.ok(&format!(
+            "kubectl create namespace {name}; kpt live init {name} --namespace {name}"
+        ));
         let applied = dir.run(&format!("{APPLY} {name}"));
         let live = cluster.get(&format!("jobdefinition target -n {name}"));
         let works = applied.code == 0
-            && case.wants.iter().all(|(pointer, want)| live["spec"].pointer(pointer) == Some(want));
+            && case
+                .wants
+                .iter()
+                .all(|(pointer, want)| live["spec"].pointer(pointer) == Some(want));
         let agree = ours == case.refused.as_deref() && works == ours.is_none();
         (!agree).then(|| {
-            format!("{}\n  we said {ours:?}; kpt left {}\n  {}", case.entries, live["spec"], applied.stderr)
+            format!(
+                "{}\n  we said {ours:?}; kpt left {}\n  {}",
+                case.entries, live["spec"], applied.stderr
+            )
         })
     });
     assert_eq!(disagreements.collect::<Vec<_>>().join("\n"), "");

@@ -12,8 +12,15 @@ fn with_project() -> (Dir, MutexGuard<'static, ()>) {
     let turn = BUILD.lock().unwrap_or_else(PoisonError::into_inner);
     let mut dir = Dir::new();
     // These tests are about what is built, not how well, so they share one unoptimised build.
-    dir.set("CARGO_TARGET_DIR", repository().join("target/install-tests"));
-    for (setting, value) in [("OPT_LEVEL", "0"), ("LTO", "false"), ("CODEGEN_UNITS", "16")] {
+    dir.set(
+        "CARGO_TARGET_DIR",
+        repository().join("target/install-tests"),
+    );
+    for (setting, value) in [
+        ("OPT_LEVEL", "0"),
+        ("LTO", "false"),
+        ("CODEGEN_UNITS", "16"),
+    ] {
         dir.set(&format!("CARGO_PROFILE_RELEASE_{setting}"), value);
     }
     dir.copy_in(".", "project");
@@ -33,7 +40,9 @@ fn cargo_installs_it_from_a_package_archive_and_from_git() {
         cargo install --quiet --locked --root from-git --git "file://$PWD/project" resolve-sinks
         rm -rf project resolve-sinks-*/"#);
     for root in ["from-archive", "from-git"] {
-        dir.ok(&format!("cp -r user {root}/user; {root}/bin/resolve-sinks render {root}/user"));
+        dir.ok(&format!(
+            "cp -r user {root}/user; {root}/bin/resolve-sinks render {root}/user"
+        ));
         assert_eq!(dir.sink_uri(&format!("{root}/user/source.yaml")), PI);
     }
 }
@@ -50,14 +59,26 @@ fn pre_commit_blocks_a_broken_wire_and_rewrites_a_stale_url() {
     let config = crate::docs::block_after("docs/hosts.md", "## pre-commit");
     dir.write(
         "user/.pre-commit-config.yaml",
-        config.replace("URL", dir.path("project").to_str().unwrap()).replace("COMMIT", revision.trim()),
+        config
+            .replace("URL", dir.path("project").to_str().unwrap())
+            .replace("COMMIT", revision.trim()),
     );
-    let commit = |before: &str| dir.run(&format!("cd user; {before}; git add -A; git commit -m change"));
+    let commit = |before: &str| {
+        dir.run(&format!(
+            "cd user; {before}; git add -A; git commit -m change"
+        ))
+    };
 
-    commit("git init -q; pre-commit install").exits(1).says("rewrote source.yaml");
+    commit("git init -q; pre-commit install")
+        .exits(1)
+        .says("rewrote source.yaml");
     commit("true").exits(0);
-    commit("git rm -q job.yaml").exits(1).says("target-not-found");
-    commit("git reset -q --hard; sed -i s/8080/9090/ runner.yaml").exits(1).says("rewrote source.yaml");
+    commit("git rm -q job.yaml")
+        .exits(1)
+        .says("target-not-found");
+    commit("git reset -q --hard; sed -i s/8080/9090/ runner.yaml")
+        .exits(1)
+        .says("rewrote source.yaml");
     assert_eq!(dir.sink_uri("user/source.yaml"), PI.replace("8080", "9090"));
     commit("true").exits(0);
 }
@@ -73,7 +94,13 @@ fn the_image_is_a_static_binary_that_runs_as_nobody() {
         return;
     }
     let dockerfile = dir.read("project/Dockerfile");
-    let build = dockerfile.split_once("\nRUN ").unwrap().1.split_once("\n\n").unwrap().0;
+    let build = dockerfile
+        .split_once("\nRUN ")
+        .unwrap()
+        .1
+        .split_once("\n\n")
+        .unwrap()
+        .0;
     let build = build
         .replace("\"target/", "\"$CARGO_TARGET_DIR/")
         .replace(" /resolve-sinks", " ../stage/resolve-sinks");
@@ -85,5 +112,8 @@ fn the_image_is_a_static_binary_that_runs_as_nobody() {
         container=$(buildah from --pull-never resolve-sinks)
         for file in user/*.yaml; do echo ---; cat "$file"; done |
           buildah run --isolation chroot "$container" /usr/local/bin/resolve-sinks"#);
-    assert_eq!(crate::support::sink_uri(&ran.says("nobody [/usr/local/bin/resolve-sinks]").stdout), PI);
+    assert_eq!(
+        crate::support::sink_uri(&ran.says("nobody [/usr/local/bin/resolve-sinks]").stdout),
+        PI
+    );
 }

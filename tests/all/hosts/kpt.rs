@@ -8,7 +8,10 @@ use crate::support::{Dir, documents, has};
 const RENDER: &str = "kpt fn render --allow-exec";
 
 fn objects(dir: &Dir) -> Vec<(String, Vec<Json>)> {
-    dir.snapshot().into_keys().map(|file| (file.clone(), documents(&dir.read(&file)))).collect()
+    dir.snapshot()
+        .into_keys()
+        .map(|file| (file.clone(), documents(&dir.read(&file))))
+        .collect()
 }
 
 #[test]
@@ -26,7 +29,10 @@ fn a_render_resolves_once_and_then_follows_an_edit() {
     dir.ok(RENDER);
     assert_eq!(dir.sink_uri("source.yaml"), PI.replace("8080", "9090"));
     dir.ok("kpt fn eval --exec resolve-sinks -- defaultNamespace=x");
-    assert_eq!(dir.sink_uri("source.yaml"), "http://runner.x.svc.cluster.local:9090/pi/${sink0}");
+    assert_eq!(
+        dir.sink_uri("source.yaml"),
+        "http://runner.x.svc.cluster.local:9090/pi/${sink0}"
+    );
 }
 
 #[test]
@@ -37,7 +43,8 @@ fn the_repository_is_a_rendered_package() {
     let dir = Dir::new();
     dir.copy_in(".", ".");
     let before = dir.snapshot();
-    dir.ok(&format!("{RENDER}; resolve-sinks render --check")).says("1 function(s) in 1 package(s)");
+    dir.ok(&format!("{RENDER}; resolve-sinks render --check"))
+        .says("1 function(s) in 1 package(s)");
     assert!(dir.snapshot() == before);
     dir.ok("resolve-sinks render examples/ping-job; cmp examples/{ping-job,rendered}/source.yaml");
 }
@@ -51,13 +58,16 @@ fn a_package_update_that_retargets_the_ref_gives_the_new_url() {
     dir.set("KPT_CACHE_DIR", dir.path("cache"));
     dir.add_example("ping-job", "upstream.git/package");
     dir.ok("cd upstream.git; git init -qb main; git add .; git commit -qm one; git tag v1");
-    dir.ok(&format!("kpt pkg get \"file://$PWD/upstream.git/package@v1\" local; {RENDER} local"));
+    dir.ok(&format!(
+        "kpt pkg get \"file://$PWD/upstream.git/package@v1\" local; {RENDER} local"
+    ));
     assert_eq!(dir.sink_uri("local/source.yaml"), PI);
 
     dir.edit("upstream.git/package/source.yaml", "name: pi", "name: tau");
     dir.write(
         "upstream.git/package/tau.yaml",
-        dir.read("upstream.git/package/job.yaml").replace("pi\n", "tau\n"),
+        dir.read("upstream.git/package/job.yaml")
+            .replace("pi\n", "tau\n"),
     );
     dir.ok("cd upstream.git; git add .; git commit -qm two; git tag v2");
     dir.ok(&format!("kpt pkg update local@v2; {RENDER} local"));
@@ -82,7 +92,10 @@ fn a_subpackage_gives_the_same_files_whether_it_or_its_parent_is_rendered() {
             dir.sink_uri("child/source.yaml"),
             "https://runner.child.svc.cluster.local:8080/pi/${sink0}"
         );
-        dir.snapshot().into_iter().filter(|(file, _)| file.starts_with("child/")).collect::<Vec<_>>()
+        dir.snapshot()
+            .into_iter()
+            .filter(|(file, _)| file.starts_with("child/"))
+            .collect::<Vec<_>>()
     };
     let alone = rendered(&format!("{RENDER} child"));
     assert_eq!(rendered(RENDER), alone);
@@ -96,8 +109,16 @@ fn three_mistakes_are_all_reported_and_no_file_changes() {
     }
     let dir = Dir::example("ping-job");
     let source = dir.read("source.yaml");
-    dir.write("a.yaml", source.replace("trigger-job", "a").replace("name: pi", "name: pie"));
-    dir.write("b.yaml", source.replace("trigger-job", "b") + "    uri: http://absolute\n");
+    dir.write(
+        "a.yaml",
+        source
+            .replace("trigger-job", "a")
+            .replace("name: pi", "name: pie"),
+    );
+    dir.write(
+        "b.yaml",
+        source.replace("trigger-job", "b") + "    uri: http://absolute\n",
+    );
     dir.write(
         "c.yaml",
         source

@@ -19,7 +19,9 @@ fn each_overlay_gets_its_own_url_and_an_error_reaches_the_user() {
         "http://prod-runner.production.svc.cluster.local:8080/prod-pi"
     );
     dir.edit("base/source.yaml", "name: pi", "name: tau");
-    dir.run(&format!("{BUILD} staging")).exits(1).says("JobDefinition staging/tau is not in the input");
+    dir.run(&format!("{BUILD} staging"))
+        .exits(1)
+        .says("JobDefinition staging/tau is not in the input");
 }
 
 #[test]
@@ -46,10 +48,16 @@ fn an_overlay_on_a_resolved_layer_gets_a_new_url() {
             .filter(|object| object["kind"] == "PingSource")
             .map(|source| {
                 let namespace = source["metadata"]["namespace"].as_str().unwrap();
-                source["spec"]["sink"]["uri"].as_str().unwrap().replace(namespace, "OWN")
+                source["spec"]["sink"]["uri"]
+                    .as_str()
+                    .unwrap()
+                    .replace(namespace, "OWN")
             })
             .collect();
-        assert_eq!(uris, ["http://stg-runner.OWN.svc.cluster.local:8080/stg-pi"; 2], "{layer}");
+        assert_eq!(
+            uris, ["http://stg-runner.OWN.svc.cluster.local:8080/stg-pi"; 2],
+            "{layer}"
+        );
     }
     dir.ok("resolve-sinks restore saved");
     assert!(dir.read("saved/all.yaml").ends_with("name: stg-pi\n"));

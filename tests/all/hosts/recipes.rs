@@ -31,14 +31,25 @@ fn helm_runs_it_as_a_post_renderer() {
     dir.copy_in("recipes", "recipes");
     dir.add_example("overlays/base", "chart/templates");
     dir.add_example("overlays/sinks", ".");
-    dir.write("chart/Chart.yaml", "{apiVersion: v2, name: chart, version: 1.0.0}");
-    dir.edit("chart/templates/runner.yaml", "name: runner", "name: {{ .Release.Name }}-runner");
+    dir.write(
+        "chart/Chart.yaml",
+        "{apiVersion: v2, name: chart, version: 1.0.0}",
+    );
+    dir.edit(
+        "chart/templates/runner.yaml",
+        "name: runner",
+        "name: {{ .Release.Name }}-runner",
+    );
     dir.ok("rm chart/templates/kustomization.yaml");
     let recipe = block_after("docs/hosts.md", "## Helm");
     // Helm 3 takes the program itself, under the same name.
     let is_helm_3 = dir.ok("helm version --short").stdout.starts_with("v3");
-    let rendered =
-        dir.ok(recipe.split_once('\n').filter(|_| is_helm_3).map_or(&recipe, |(_, rest)| rest)).stdout;
+    let rendered = dir
+        .ok(recipe
+            .split_once('\n')
+            .filter(|_| is_helm_3)
+            .map_or(&recipe, |(_, rest)| rest))
+        .stdout;
     assert_eq!(
         sink_uri(&rendered[rendered.find("---").unwrap()..]),
         "http://shop-runner.demo.svc.cluster.local:8080/pi"
@@ -51,13 +62,17 @@ fn the_argo_cd_plugin_generates_plain_objects_with_no_token() {
     dir.copy_in("recipes/argocd", ".");
     dir.set("ARGOCD_APP_NAMESPACE", "apps");
     let generate = &documents(&dir.read("plugin.yaml"))[0]["spec"]["generate"];
-    let words =
-        [&generate["command"], &generate["args"]].into_iter().flat_map(|list| list.as_array().unwrap());
+    let words = [&generate["command"], &generate["args"]]
+        .into_iter()
+        .flat_map(|list| list.as_array().unwrap());
     let command = shlex::try_join(words.map(|word| word.as_str().unwrap())).unwrap();
 
     let first = documents(&dir.ok(&command).stdout);
     assert_eq!(
-        first.iter().map(|object| object["kind"].as_str().unwrap()).collect::<Vec<_>>(),
+        first
+            .iter()
+            .map(|object| object["kind"].as_str().unwrap())
+            .collect::<Vec<_>>(),
         ["JobDefinition", "Service", "PingSource"]
     );
     assert_eq!(first[2]["spec"]["sink"]["ref"]["name"], "pi");

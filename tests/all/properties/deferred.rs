@@ -59,28 +59,41 @@ fn expand(rng: &mut Rng, pattern: &str, depth: u8) -> String {
 
 fn pasted(output: &str, live: &Json) -> String {
     let annotation =
-        documents(output)[0]["metadata"]["annotations"]["config.kubernetes.io/apply-time-mutation"].clone();
+        documents(output)[0]["metadata"]["annotations"]["config.kubernetes.io/apply-time-mutation"]
+            .clone();
     let entries = documents(annotation.as_str().unwrap_or("[]")).remove(0);
-    entries.as_array().unwrap().iter().fold(sink_uri(output), |uri, entry| {
-        let pointer = entry["sourcePath"].as_str().unwrap()[1..].replace('.', "/");
-        // A path that the live object lacks, or that is not a string there, has no value to compare.
-        let value = live.pointer(&pointer).and_then(Json::as_str).unwrap_or("${none}");
-        uri.replace(entry["token"].as_str().unwrap(), value)
-    })
+    entries
+        .as_array()
+        .unwrap()
+        .iter()
+        .fold(sink_uri(output), |uri, entry| {
+            let pointer = entry["sourcePath"].as_str().unwrap()[1..].replace('.', "/");
+            // A path that the live object lacks, or that is not a string there, has no value to compare.
+            let value = live
+                .pointer(&pointer)
+                .and_then(Json::as_str)
+                .unwrap_or("${none}");
+            uri.replace(entry["token"].as_str().unwrap(), value)
+        })
 }
 
 #[test]
 fn a_deferred_field_is_printed_or_it_is_an_error() {
     let (mut with_tokens, mut refused) = (0, 0);
     for seed in seeds(3000) {
-        let template =
-            format!("{{% set v = object %}}http://h/{}", expand(&mut Rng::with_seed(seed), "#", 3));
+        let template = format!(
+            "{{% set v = object %}}http://h/{}",
+            expand(&mut Rng::with_seed(seed), "#", 3)
+        );
         let mut spec = task_rule(&template);
         spec["macros"] = json!(MACROS);
         let deferred = function(PING_AND_TASK, &spec, None);
         if deferred.exit_code != 0 {
             assert!(
-                deferred.findings.iter().all(|finding| finding.code != resolve_sinks::Code::InvalidTemplate),
+                deferred
+                    .findings
+                    .iter()
+                    .all(|finding| finding.code != resolve_sinks::Code::InvalidTemplate),
                 "{template}"
             );
             refused += u64::from(deferred.findings[0].code == resolve_sinks::Code::DeferredMisuse);
@@ -92,7 +105,8 @@ fn a_deferred_field_is_printed_or_it_is_an_error() {
             let mut objects = documents(PING_AND_TASK);
             objects[1]["status"] = json!({"id": id});
             objects[1]["metadata"]["uid"] = json!(uid);
-            objects[1]["metadata"]["annotations"] = json!({"config.kubernetes.io/local-config": "true"});
+            objects[1]["metadata"]["annotations"] =
+                json!({"config.kubernetes.io/local-config": "true"});
             let want = pasted(stdout(&deferred), &objects[1]);
             if !want.contains("${none}") {
                 let known = function(format!("{}\n---\n{}", objects[0], objects[1]), &spec, None);

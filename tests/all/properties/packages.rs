@@ -39,7 +39,11 @@ fn destination(rng: &mut Rng) -> (Json, Json) {
     };
     let mut before = json!({"ref": {"apiVersion": "example.com/v1", "kind": "Task", "name": name}});
     let relative = ["", "", "run", "run?now=1"][rng.usize(..4)];
-    let middle = if *name == "no" { "${sink}".to_owned() } else { format!("q{number}") };
+    let middle = if *name == "no" {
+        "${sink}".to_owned()
+    } else {
+        format!("q{number}")
+    };
     let mut after = json!({"uri": format!("http://h/{middle}/{relative}")});
     if !relative.is_empty() {
         before["uri"] = json!(relative);
@@ -53,7 +57,8 @@ fn destination(rng: &mut Rng) -> (Json, Json) {
 }
 
 fn holder(rng: &mut Rng, number: usize) -> (Json, Json) {
-    let mut metadata = json!({"name": format!("h{number}"), "namespace": "demo", "labels": {"team": "é"}});
+    let mut metadata =
+        json!({"name": format!("h{number}"), "namespace": "demo", "labels": {"team": "é"}});
     match rng.u8(..9) {
         0 => metadata["annotations"] = Json::Null,
         1 => metadata["annotations"] = json!({}),
@@ -63,7 +68,8 @@ fn holder(rng: &mut Rng, number: usize) -> (Json, Json) {
         5 => metadata["annotations"] = json!({MUTATIONS: format!("[{BY_HAND}]")}),
         _ => {}
     }
-    let (steps, resolved): (Vec<Json>, Vec<Json>) = (0..rng.usize(1..4)).map(|_| destination(rng)).unzip();
+    let (steps, resolved): (Vec<Json>, Vec<Json>) =
+        (0..rng.usize(1..4)).map(|_| destination(rng)).unzip();
     let (reply, letters) = (destination(rng), destination(rng));
     let letters = if rng.bool() { reply.clone() } else { letters };
     let metadata = shuffled(rng, metadata);
@@ -71,7 +77,10 @@ fn holder(rng: &mut Rng, number: usize) -> (Json, Json) {
         let template = json!({"spec": {"delivery": {"deadLetterSink": letters}}});
         json!({"apiVersion": "flows.knative.dev/v1", "kind": "Sequence", "metadata": metadata, "spec": {"note": "x", "steps": steps, "channelTemplate": template, "reply": reply}})
     };
-    (shuffled(rng, object(steps, reply.0, letters.0)), object(resolved, reply.1, letters.1))
+    (
+        shuffled(rng, object(steps, reply.0, letters.0)),
+        object(resolved, reply.1, letters.1),
+    )
 }
 
 /// The objects, and what they must become.
@@ -88,8 +97,14 @@ fn package(rng: &mut Rng) -> (Vec<Json>, Vec<Json>) {
 
 fn written(rng: &mut Rng, objects: &[Json]) -> String {
     let texts: Vec<String> = match rng.u8(..8) {
-        0 => vec![Writer::document(rng, &json!({"apiVersion": "v1", "kind": "List", "items": objects}))],
-        _ => objects.iter().map(|object| Writer::document(rng, object)).collect(),
+        0 => vec![Writer::document(
+            rng,
+            &json!({"apiVersion": "v1", "kind": "List", "items": objects}),
+        )],
+        _ => objects
+            .iter()
+            .map(|object| Writer::document(rng, object))
+            .collect(),
     };
     styles::file(rng, &texts)
 }
@@ -97,7 +112,12 @@ fn written(rng: &mut Rng, objects: &[Json]) -> String {
 fn objects_in(text: &str) -> Vec<Json> {
     let documents = documents(text.trim_start_matches('\u{feff}')).into_iter();
     documents
-        .flat_map(|document| document["items"].as_array().cloned().unwrap_or_else(|| vec![document]))
+        .flat_map(|document| {
+            document["items"]
+                .as_array()
+                .cloned()
+                .unwrap_or_else(|| vec![document])
+        })
         .collect()
 }
 
@@ -111,18 +131,28 @@ fn essence(object: &Json) -> Json {
         .and_then(|it| it.as_object().cloned())
         .unwrap_or_default();
     annotations.remove(RECORD);
-    let entries =
-        annotations.remove(MUTATIONS).map_or(json!([]), |text| documents(text.as_str().unwrap()).remove(0));
-    let (ours, theirs): (Vec<&Json>, Vec<&Json>) =
-        entries.as_array().unwrap().iter().partition(|entry| entry["token"].is_string());
+    let entries = annotations.remove(MUTATIONS).map_or(json!([]), |text| {
+        documents(text.as_str().unwrap()).remove(0)
+    });
+    let (ours, theirs): (Vec<&Json>, Vec<&Json>) = entries
+        .as_array()
+        .unwrap()
+        .iter()
+        .partition(|entry| entry["token"].is_string());
     for entry in ours {
         assert_eq!(
             (&entry["sourceRef"]["name"], &entry["sourcePath"]),
             (&json!("no"), &json!("$.metadata.uid"))
         );
-        let pointer = entry["targetPath"].as_str().unwrap()[1..].replace(['.', '['], "/").replace(']', "");
+        let pointer = entry["targetPath"].as_str().unwrap()[1..]
+            .replace(['.', '['], "/")
+            .replace(']', "");
         let uri = object.pointer_mut(&pointer).unwrap();
-        *uri = json!(uri.as_str().unwrap().replace(entry["token"].as_str().unwrap(), "${sink}"));
+        *uri = json!(
+            uri.as_str()
+                .unwrap()
+                .replace(entry["token"].as_str().unwrap(), "${sink}")
+        );
     }
     json!([object, annotations, theirs])
 }
@@ -132,7 +162,10 @@ fn on_disk(task: Task, text: &str) -> Report {
     options.config = Some(File::new("sinks.yaml", mapping(&spec())));
     run_files(
         task,
-        vec![Input::Directory(String::new(), vec![File::new("a.yaml", text)])],
+        vec![Input::Directory(
+            String::new(),
+            vec![File::new("a.yaml", text)],
+        )],
         options,
         &|_| unreachable!(),
     )
@@ -140,10 +173,10 @@ fn on_disk(task: Task, text: &str) -> Report {
 
 fn changed(report: &Report, text: &str) -> String {
     assert_eq!(report.exit_code, 0, "{:?} in:\n{text}", report.findings);
-    report
-        .changes
-        .first()
-        .map_or_else(|| text.to_owned(), |change| String::from_utf8(change.new_bytes()).unwrap())
+    report.changes.first().map_or_else(
+        || text.to_owned(),
+        |change| String::from_utf8(change.new_bytes()).unwrap(),
+    )
 }
 
 #[test]
@@ -156,13 +189,22 @@ fn a_render_makes_the_intended_change_once_and_restore_undoes_it() {
         let text = written(rng, &objects);
         assert_eq!(objects_in(&text), objects, "the generator, at seed {seed}");
         let report = on_disk(Task::Render, &text);
-        if text.contains("*a") && report.findings.iter().any(|finding| finding.code == Code::EditRefused) {
+        if text.contains("*a")
+            && report
+                .findings
+                .iter()
+                .any(|finding| finding.code == Code::EditRefused)
+        {
             refused += 1;
             continue;
         }
         let rendered = changed(&report, &text);
         let essences = |objects: &[Json]| objects.iter().map(essence).collect::<Vec<_>>();
-        assert_eq!(essences(&objects_in(&rendered)), essences(&expected), "seed {seed}:\n{text}\n{rendered}");
+        assert_eq!(
+            essences(&objects_in(&rendered)),
+            essences(&expected),
+            "seed {seed}:\n{text}\n{rendered}"
+        );
         assert!(
             rendered.matches("# note").count() >= text.matches("# note").count(),
             "seed {seed}:\n{text}\n{rendered}"
@@ -179,7 +221,10 @@ fn a_render_makes_the_intended_change_once_and_restore_undoes_it() {
             similar::TextDiff::from_lines(&text, &restored).unified_diff()
         );
     }
-    assert!(refused * 50 <= seeds(400).end, "{refused} packages with aliases were refused");
+    assert!(
+        refused * 50 <= seeds(400).end,
+        "{refused} packages with aliases were refused"
+    );
 }
 
 #[test]
@@ -199,11 +244,19 @@ fn the_front_ends_agree_in_any_order_of_objects() {
         };
         let text = stream(&objects);
         let from_files = changed(&on_disk(Task::Render, &text), &text);
-        assert_eq!(stdout(&function(text.clone(), &spec(), None)), from_files, "seed {seed}");
+        assert_eq!(
+            stdout(&function(text.clone(), &spec(), None)),
+            from_files,
+            "seed {seed}"
+        );
 
         rng.shuffle(&mut objects);
         let list = json!({"apiVersion": "config.kubernetes.io/v1", "kind": "ResourceList", "items": objects});
         let from_list = function(serde_yaml::to_string(&list).unwrap(), &spec(), None);
-        assert_eq!(by_name(objects_in(stdout(&from_list))), by_name(objects_in(&from_files)), "seed {seed}");
+        assert_eq!(
+            by_name(objects_in(stdout(&from_list))),
+            by_name(objects_in(&from_files)),
+            "seed {seed}"
+        );
     }
 }

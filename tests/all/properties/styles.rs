@@ -34,8 +34,11 @@ impl<'r> Writer<'r> {
     }
 
     fn scalar(&mut self, value: &Json, in_flow: bool) -> String {
-        let Some(text) = value.as_str() else { return value.to_string() };
-        let is_plain = |c: char| c.is_alphanumeric() || "./-".contains(c) || (!in_flow && ":?=".contains(c));
+        let Some(text) = value.as_str() else {
+            return value.to_string();
+        };
+        let is_plain =
+            |c: char| c.is_alphanumeric() || "./-".contains(c) || (!in_flow && ":?=".contains(c));
         let can_be_plain = text.starts_with(|c: char| c.is_alphabetic() || c == '/')
             && text.chars().all(is_plain)
             && text != "no";
@@ -53,13 +56,24 @@ impl<'r> Writer<'r> {
                 let entries: Vec<String> = map
                     .iter()
                     .map(|(key, value)| {
-                        format!("{}: {}", self.scalar(&key.as_str().into(), true), self.flow(value))
+                        format!(
+                            "{}: {}",
+                            self.scalar(&key.as_str().into(), true),
+                            self.flow(value)
+                        )
                     })
                     .collect();
                 format!("{{{pad}{}{pad}}}", entries.join(comma))
             }
             Json::Array(items) => {
-                format!("[{}]", items.iter().map(|item| self.flow(item)).collect::<Vec<_>>().join(comma))
+                format!(
+                    "[{}]",
+                    items
+                        .iter()
+                        .map(|item| self.flow(item))
+                        .collect::<Vec<_>>()
+                        .join(comma)
+                )
             }
             _ => self.scalar(value, true),
         }
@@ -85,7 +99,12 @@ impl<'r> Writer<'r> {
                 out.push('\n');
             }
             if self.one_in(12) {
-                out += &format!("{:1$}{2}\n", "", if self.one_in(4) { 0 } else { indent }, self.comment());
+                out += &format!(
+                    "{:1$}{2}\n",
+                    "",
+                    if self.one_in(4) { 0 } else { indent },
+                    self.comment()
+                );
             }
             out += &format!(
                 "{:indent$}{}:{}",
@@ -120,8 +139,16 @@ impl<'r> Writer<'r> {
                 self.line_end() + &self.entries(map, indent + self.step)
             }
             Json::Array(items) if !items.is_empty() && !self.one_in(5) => {
-                let indent = if self.one_in(2) { indent } else { indent + self.step };
-                self.line_end() + &items.iter().map(|item| self.item(item, indent)).collect::<String>()
+                let indent = if self.one_in(2) {
+                    indent
+                } else {
+                    indent + self.step
+                };
+                self.line_end()
+                    + &items
+                        .iter()
+                        .map(|item| self.item(item, indent))
+                        .collect::<String>()
             }
             Json::Object(_) | Json::Array(_) => format!(" {}{}", self.flow(value), self.line_end()),
             _ => format!(" {}{}", self.scalar(value, false), self.line_end()),
@@ -139,7 +166,9 @@ impl<'r> Writer<'r> {
         };
         let entries = self.entries(map, indent + 2);
         match entries.trim_start() {
-            first if first.starts_with('#') || self.one_in(8) => format!("{:indent$}-\n{entries}", ""),
+            first if first.starts_with('#') || self.one_in(8) => {
+                format!("{:indent$}-\n{entries}", "")
+            }
             first => format!("{:indent$}- {first}", ""),
         }
     }
@@ -147,12 +176,24 @@ impl<'r> Writer<'r> {
 
 /// Joins documents into a file, with the marks and line ends that files really have.
 pub fn file(rng: &mut Rng, documents: &[String]) -> String {
-    let mut text =
-        ["", "", "---\n", "%YAML 1.2\n---\n", "# header\n\n", "\u{feff}"][rng.usize(..6)].to_owned();
+    let mut text = [
+        "",
+        "",
+        "---\n",
+        "%YAML 1.2\n---\n",
+        "# header\n\n",
+        "\u{feff}",
+    ][rng.usize(..6)]
+    .to_owned();
     for (number, document) in documents.iter().enumerate() {
-        let between =
-            ["---\n", "---\n", "...\n---\n", "---\n---\n", "---\n# nothing here\n---\n", "\n--- # next\n"]
-                [rng.usize(..6)];
+        let between = [
+            "---\n",
+            "---\n",
+            "...\n---\n",
+            "---\n---\n",
+            "---\n# nothing here\n---\n",
+            "\n--- # next\n",
+        ][rng.usize(..6)];
         text.extend([if number == 0 { "" } else { between }, document]);
     }
     // A block scalar's value depends on its last line break.
@@ -163,7 +204,13 @@ pub fn file(rng: &mut Rng, documents: &[String]) -> String {
         0 => text.replace('\n', "\r\n"),
         1 => text
             .split_inclusive('\n')
-            .map(|line| if rng.bool() { line.replace('\n', "\r\n") } else { line.to_owned() })
+            .map(|line| {
+                if rng.bool() {
+                    line.replace('\n', "\r\n")
+                } else {
+                    line.to_owned()
+                }
+            })
             .collect(),
         _ => text,
     }
