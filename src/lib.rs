@@ -31,29 +31,27 @@
 
 mod diagnostic;
 mod explain;
-mod function;
+mod host;
 mod knative;
 mod limits;
 mod mapping;
 mod mutation;
-mod observed;
-mod options;
+mod object;
 mod parallel;
 mod path;
 mod plan;
 mod record;
-mod repository;
-mod resource;
 mod sink;
-mod suggest;
 mod template;
+mod url;
+mod wording;
 mod yaml;
 
 pub use diagnostic::{Code, Finding, Location, ObjectRef, Position, Severity};
 pub use explain::{Deferral, Fate, Part, Wire};
-pub use function::{FunctionOutput, run_function};
+pub use host::files::{Change, Input, Report, Task, is_input_file, run_files};
+pub use host::function::{FunctionOutput, run_function};
+pub use host::options::Options;
 pub use limits::MAX_INPUT_BYTES;
 pub use mapping::mapping_schema;
-pub use options::Options;
-pub use repository::{Change, Input, Report, Task, is_input_file, run_files};
-pub use resource::File;
+pub use object::File;

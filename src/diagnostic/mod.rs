@@ -108,29 +108,46 @@ pub struct Finding {
 }
 
 /// A [`Finding`] on its way up. It is boxed, so that a `Result` stays small.
-pub(crate) type Problem = Box<Finding>;
+#[derive(Debug, Clone)]
+pub(crate) struct Diagnostic(pub(crate) Box<Finding>);
 
-/// A finding with no place yet.
-pub(crate) fn problem(code: Code, message: impl Into<String>, help: impl Into<String>) -> Problem {
-    Box::new(Finding {
-        code,
-        severity: code.severity(),
-        message: message.into(),
-        help: help.into(),
-        object: None,
-        field: None,
-        location: None,
-        template: None,
-        about: None,
-    })
+impl std::ops::Deref for Diagnostic {
+    type Target = Finding;
+
+    fn deref(&self) -> &Finding {
+        &self.0
+    }
 }
 
-impl Finding {
-    pub(crate) fn at(mut self: Box<Self>, location: Option<Location>) -> Problem {
+impl std::ops::DerefMut for Diagnostic {
+    fn deref_mut(&mut self) -> &mut Finding {
+        &mut self.0
+    }
+}
+
+impl Diagnostic {
+    /// A diagnostic with no place yet.
+    pub(crate) fn new(code: Code, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self(Box::new(Finding {
+            code,
+            severity: code.severity(),
+            message: message.into(),
+            help: help.into(),
+            object: None,
+            field: None,
+            location: None,
+            template: None,
+            about: None,
+        }))
+    }
+
+    pub(crate) fn at(mut self, location: Option<Location>) -> Self {
         self.location = location;
         self
     }
+}
 
+impl Finding {
     pub(crate) fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
@@ -148,7 +165,7 @@ impl Finding {
 }
 
 /// Puts errors first, then orders by place, and drops repeats.
-pub(crate) fn sort(problems: Vec<Problem>) -> Vec<Finding> {
+pub(crate) fn sort(problems: Vec<Diagnostic>) -> Vec<Finding> {
     fn key(finding: &Finding) -> impl Ord {
         let place = finding.location.as_ref().map(|location| {
             let position = location.position.as_ref();
@@ -170,7 +187,7 @@ pub(crate) fn sort(problems: Vec<Problem>) -> Vec<Finding> {
     let mut problems = problems;
     problems.sort_by(|a, b| key(a).cmp(&key(b)));
     problems.dedup_by(|a, b| key(a) == key(b));
-    problems.into_iter().map(|problem| *problem).collect()
+    problems.into_iter().map(|problem| *problem.0).collect()
 }
 
 /// 0 with no errors, 2 if some input could not be read, else 1.
@@ -179,14 +196,5 @@ pub(crate) fn exit_code(findings: &[Finding]) -> u8 {
         2
     } else {
         u8::from(findings.iter().any(Finding::is_error))
-    }
-}
-
-/// Shortens a value for a message.
-pub(crate) fn clip(text: &str) -> String {
-    const SHOWN: usize = 200;
-    match text.char_indices().nth(SHOWN) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
     }
 }

@@ -4,13 +4,13 @@ use serde_json::{Value as Json, json};
 
 use super::cluster::Cluster;
 use super::names::{MAX_LABEL, child_name};
-use super::url::Url;
 use super::{BROKER, BROKER_CLASS, EVENTING, FLOWS, MESSAGING, SERVING, SINKS};
-use crate::diagnostic::{Code, Problem, clip, problem};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::mapping::Encryption;
+use crate::object::{GroupKind, Key, Object, SERVICE, group_of};
 use crate::path::FieldPath;
-use crate::resource::{GroupKind, Key, Object, SERVICE, group_of};
-use crate::suggest;
+use crate::url::Url;
+use crate::wording::{self, clip};
 
 /// The host and path of an address. NS and N are the target's namespace and name.
 #[derive(Clone, Copy)]
@@ -152,13 +152,13 @@ pub(crate) struct Target<'t> {
 }
 
 impl Target<'_> {
-    fn namespace(&self) -> Result<&str, Problem> {
+    fn namespace(&self) -> Result<&str, Diagnostic> {
         self.key.namespace.ok_or_else(|| {
             let message = format!(
                 "the address of {} needs its namespace, and nothing gives one",
                 self.key
             );
-            problem(
+            Diagnostic::new(
                 Code::UnknownNamespace,
                 message,
                 "set `defaultNamespace`, or give the objects a namespace",
@@ -170,10 +170,10 @@ impl Target<'_> {
     fn setting<'s>(
         &self,
         own: Option<&'s str>,
-        default: Result<Option<&'s str>, Problem>,
+        default: Result<Option<&'s str>, Diagnostic>,
         (name, shipped): (&str, &'s str),
-        warnings: &mut Vec<Problem>,
-    ) -> Result<&'s str, Problem> {
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<&'s str, Diagnostic> {
         if let Some(given) = own.map_or(default, |own| Ok(Some(own)))? {
             return Ok(given);
         }
@@ -182,9 +182,9 @@ impl Target<'_> {
             let message = format!(
                 "{key} is not in the input, and its address depends on a {name} that nothing gives"
             );
-            return Err(problem(Code::UnknownSetting, message, help));
+            return Err(Diagnostic::new(Code::UnknownSetting, message, help));
         }
-        warnings.push(problem(
+        warnings.push(Diagnostic::new(
             Code::ShippedDefault,
             format!("the address of {key} assumes Knative's shipped {name}, {shipped}"),
             help,
@@ -211,7 +211,7 @@ pub(crate) fn of_service(
     target: &Target<'_>,
     https: bool,
     cluster: &Cluster<'_>,
-) -> Result<String, Problem> {
+) -> Result<String, Diagnostic> {
     let (scheme, default_port) = if https {
         ("https", "443")
     } else {
@@ -229,7 +229,7 @@ pub(crate) fn of_service(
                     target.key,
                     list_ports(&ports)
                 );
-                problem(
+                Diagnostic::new(
                     Code::AmbiguousPort,
                     message,
                     format!("name one `{scheme}`, or write a rule with a `url`"),
@@ -243,7 +243,7 @@ pub(crate) fn of_service(
             target.key,
             clip(port)
         );
-        return Err(problem(
+        return Err(Diagnostic::new(
             Code::NoAddress,
             message,
             "fill it in before this function runs",
@@ -267,7 +267,7 @@ pub(crate) fn service_ports<'a>(service: &Object<'a>) -> Vec<(Option<&'a str>, &
 }
 
 pub(crate) fn list_ports(ports: &[(Option<&str>, &str)]) -> String {
-    suggest::list(ports.iter().map(|(name, port)| {
+    wording::list(ports.iter().map(|(name, port)| {
         name.map_or_else(|| (*port).to_owned(), |name| format!("{port} ({name})"))
     }))
 }
@@ -276,8 +276,8 @@ pub(crate) fn list_ports(ports: &[(Option<&str>, &str)]) -> String {
 pub(crate) fn predict(
     target: &Target<'_>,
     cluster: &Cluster<'_>,
-    warnings: &mut Vec<Problem>,
-) -> Result<Option<Address>, Problem> {
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Option<Address>, Diagnostic> {
     let Key {
         mut kind,
         namespace,
@@ -347,7 +347,7 @@ impl Format {
         target: &Target<'_>,
         is_copied: bool,
         cluster: &Cluster<'_>,
-    ) -> Result<Option<(&'static str, Form)>, Problem> {
+    ) -> Result<Option<(&'static str, Form)>, Diagnostic> {
         let (http, https) = (("http", self.http), ("https", self.http));
         let Some(wanted) = target.address_name else {
             let has_certificate = target
@@ -424,12 +424,12 @@ impl Form {
 }
 
 /// The entry of a live object's status that Knative's resolver picks.
-pub(crate) fn published(live: &Json, target: &Target<'_>) -> Result<Option<Json>, Problem> {
+pub(crate) fn published(live: &Json, target: &Target<'_>) -> Result<Option<Json>, Diagnostic> {
     let addresses = live["status"]["addresses"]
         .as_array()
         .map_or(&[][..], Vec::as_slice);
     let refusal = |what: String| {
-        problem(
+        Diagnostic::new(
             Code::NoAddress,
             format!("the observed {} {what}", target.key),
             "observe it again once it has one, or correct the ref",
@@ -441,7 +441,7 @@ pub(crate) fn published(live: &Json, target: &Target<'_>) -> Result<Option<Json>
             .find(|address| address["name"] == name)
             .ok_or_else(|| {
                 let names =
-                    suggest::list(addresses.iter().map(|address| address["name"].to_string()));
+                    wording::list(addresses.iter().map(|address| address["name"].to_string()));
                 refusal(format!(
                     "has no address named `{}` in `status.addresses` (it has: {names})",
                     clip(name)

@@ -2,23 +2,24 @@
 
 use serde_json::Value as Json;
 
-use crate::diagnostic::{Code, Problem, clip, problem};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::mapping::{Encryption, Spec};
-use crate::resource::{CONFIG_MAP, Index, Object};
+use crate::object::{CONFIG_MAP, Index, Object};
+use crate::wording::clip;
 use crate::yaml;
 
 /// A setting that may be absent, and whose ConfigMap may be wrong. That matters only once it is needed.
-type Setting<T> = Result<Option<T>, Problem>;
+type Setting<T> = Result<Option<T>, Diagnostic>;
 
 pub(crate) struct Cluster<'a> {
     pub(crate) spec: &'a Spec,
     broker_defaults: Setting<Json>,
     channel_defaults: Setting<Json>,
-    pub(super) encryption: Result<Encryption, Problem>,
-    pub(super) oidc: Result<bool, Problem>,
-    pub(super) cluster_local_tls: Result<bool, Problem>,
-    pub(super) external_tls: Result<bool, Problem>,
-    pub(super) external_scheme: Result<&'a str, Problem>,
+    pub(super) encryption: Result<Encryption, Diagnostic>,
+    pub(super) oidc: Result<bool, Diagnostic>,
+    pub(super) cluster_local_tls: Result<bool, Diagnostic>,
+    pub(super) external_tls: Result<bool, Diagnostic>,
+    pub(super) external_scheme: Result<&'a str, Diagnostic>,
 }
 
 impl<'a> Cluster<'a> {
@@ -142,7 +143,7 @@ impl<'a> ConfigMaps<'a> {
         }
         if found.windows(2).any(|pair| pair[0].1 != pair[1].1) {
             let message = format!("several ConfigMaps called {name} disagree on {what}");
-            return Err(problem(
+            return Err(Diagnostic::new(
                 Code::UnknownSetting,
                 message,
                 "keep one, or give the setting under the mapping's `knative`",
@@ -158,15 +159,20 @@ impl<'a> ConfigMaps<'a> {
     }
 
     /// The first of `choices` is Knative's default.
-    fn choice<T: Copy>(&self, name: &str, key: &str, choices: &[(&str, T)]) -> Result<T, Problem> {
+    fn choice<T: Copy>(
+        &self,
+        name: &str,
+        key: &str,
+        choices: &[(&str, T)],
+    ) -> Result<T, Diagnostic> {
         let text = self.text(name, key)?.unwrap_or(choices[0].0).trim();
         choices
             .iter()
             .find(|(word, _)| word.eq_ignore_ascii_case(text))
             .map(|(_, value)| *value)
             .ok_or_else(|| {
-                let advice = crate::suggest::advice(text, choices.iter().map(|(word, _)| *word));
-                problem(
+                let advice = crate::wording::advice(text, choices.iter().map(|(word, _)| *word));
+                Diagnostic::new(
                     Code::UnknownSetting,
                     format!("`{key}` of ConfigMap {name} cannot be `{}`", clip(text)),
                     advice,
@@ -181,9 +187,9 @@ impl<'a> ConfigMaps<'a> {
     }
 }
 
-pub(super) fn embedded_yaml(name: &str, key: &str, text: &str) -> Result<Json, Problem> {
+pub(super) fn embedded_yaml(name: &str, key: &str, text: &str) -> Result<Json, Diagnostic> {
     yaml::value_of(text).map_err(|error| {
-        problem(
+        Diagnostic::new(
             Code::UnknownSetting,
             format!("in `{key}` of ConfigMap {name}, {}", error.message),
             "correct that ConfigMap",

@@ -6,8 +6,9 @@ use serde_json::Value as Json;
 
 use super::SERVING;
 use super::cluster::{Cluster, ConfigMaps, embedded_yaml};
-use crate::diagnostic::{Code, Problem, clip, problem};
-use crate::resource::{GroupKind, Key};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::object::{GroupKind, Key};
+use crate::wording::clip;
 
 const VISIBILITY: &str = "networking.knative.dev/visibility";
 const DEFAULT_TEMPLATE: &str = "{{.Name}}.{{.Namespace}}.{{.Domain}}";
@@ -16,9 +17,9 @@ const DEFAULT_TEMPLATE: &str = "{{.Name}}.{{.Namespace}}.{{.Domain}}";
 type Selectors = BTreeMap<String, serde_json::Map<String, Json>>;
 
 pub(crate) struct Domains {
-    selectors: Result<Option<Selectors>, Problem>,
-    template: Result<String, Problem>,
-    scheme: Result<&'static str, Problem>,
+    selectors: Result<Option<Selectors>, Diagnostic>,
+    template: Result<String, Diagnostic>,
+    scheme: Result<&'static str, Diagnostic>,
     local_domain: String,
     /// The namespace and name of each core Service that makes its Route private.
     private: Vec<(Option<String>, String)>,
@@ -35,13 +36,13 @@ impl Domains {
     pub(crate) fn new(
         cluster: &Cluster<'_>,
         maps: &ConfigMaps<'_>,
-        index: &crate::resource::Index<'_>,
+        index: &crate::object::Index<'_>,
     ) -> Self {
         let data = maps.agreed("config-domain", "the domains", |data| Some(data.to_json()));
         let is_https =
             || Ok(cluster.external_tls.clone()? || cluster.external_scheme.clone()? == "https");
         let private = index
-            .of_kind(crate::resource::SERVICE)
+            .of_kind(crate::object::SERVICE)
             .filter(|service| service.label(VISIBILITY) == Some("cluster-local"));
         Self {
             selectors: data.and_then(|data| data.as_ref().map(selectors).transpose()),
@@ -61,7 +62,7 @@ impl Domains {
         }
     }
 
-    pub(crate) fn site(&self, key: Key<'_>, labels: &Json) -> Result<Site<'_>, Problem> {
+    pub(crate) fn site(&self, key: Key<'_>, labels: &Json) -> Result<Site<'_>, Diagnostic> {
         if ![
             GroupKind::new(SERVING, "Service"),
             GroupKind::new(SERVING, "Route"),
@@ -72,7 +73,7 @@ impl Domains {
                 "`external_url` needs a Knative Service or Route, and {key} is a {}",
                 key.kind
             );
-            return Err(problem(
+            return Err(Diagnostic::new(
                 Code::TemplateFailed,
                 message,
                 "match only those kinds with this rule",
@@ -93,7 +94,7 @@ impl Domains {
             let message = format!(
                 "the public URL of {key} depends on the ConfigMap config-domain, which is not in the input"
             );
-            return Err(problem(
+            return Err(Diagnostic::new(
                 Code::UnknownSetting,
                 message,
                 "add a copy of it, marked local-config",
@@ -113,7 +114,7 @@ impl Domains {
     }
 }
 
-fn selectors(data: &Json) -> Result<Selectors, Problem> {
+fn selectors(data: &Json) -> Result<Selectors, Diagnostic> {
     let entries = data
         .as_object()
         .into_iter()

@@ -3,13 +3,11 @@
 pub(crate) mod addresses;
 pub(crate) mod cluster;
 pub(crate) mod domains;
-pub(crate) mod join;
 pub(crate) mod names;
 pub(crate) mod positions;
-pub(crate) mod url;
 pub(crate) mod webhook;
 
-use crate::resource::GroupKind;
+use crate::object::GroupKind;
 
 const SOURCES: &str = "sources.knative.dev";
 const EVENTING: &str = "eventing.knative.dev";

@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 
 use super::{BROKER, BROKER_CLASS, EVENTING, FLOWS, MESSAGING, SOURCES};
+use crate::object::{GroupKind, Key, Object, group_of};
 use crate::path::Query;
-use crate::resource::{GroupKind, Key, Object, group_of};
 
 /// What holds for all the Destinations of a kind.
 #[derive(Debug, Clone, Copy)]

@@ -3,10 +3,10 @@
 use base64::Engine;
 use serde_json::Value as Json;
 
-use super::url::{check_absolute, check_syntax};
-use crate::diagnostic::{Code, Problem, clip, problem};
-use crate::resource::{GroupKind, group_of};
-use crate::suggest;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::object::{GroupKind, group_of};
+use crate::url::{check_absolute, check_syntax};
+use crate::wording::{self, clip};
 
 const REF_KEYS: [&str; 6] = [
     "apiVersion",
@@ -17,8 +17,8 @@ const REF_KEYS: [&str; 6] = [
     "address",
 ];
 
-fn invalid(message: impl Into<String>, help: impl Into<String>) -> Problem {
-    problem(Code::InvalidDestination, message, help)
+fn invalid(message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(Code::InvalidDestination, message, help)
 }
 
 /// A valid `ref`.
@@ -32,7 +32,7 @@ pub(crate) struct Reference<'r> {
 }
 
 impl<'r> Reference<'r> {
-    pub(crate) fn read(value: &'r Json) -> Result<Self, Problem> {
+    pub(crate) fn read(value: &'r Json) -> Result<Self, Diagnostic> {
         let map = value.as_object().ok_or_else(|| {
             invalid(
                 "`ref` is not a map",
@@ -77,7 +77,7 @@ impl<'r> Reference<'r> {
                 .filter(|(_, value)| value.is_none())
                 .map(|(key, _)| format!("`{key}`"));
             return Err(invalid(
-                format!("`ref` has no {}", suggest::list(missing)),
+                format!("`ref` has no {}", wording::list(missing)),
                 "a ref needs `apiVersion`, `kind` and `name`",
             ));
         };
@@ -107,7 +107,7 @@ impl<'r> Reference<'r> {
 }
 
 /// A key of a ref that Knative does not know, such as a misspelt `namespace`.
-pub(crate) fn unknown_ref_key(reference: &Json, code: Code) -> Option<Problem> {
+pub(crate) fn unknown_ref_key(reference: &Json, code: Code) -> Option<Diagnostic> {
     let key = reference
         .as_object()?
         .keys()
@@ -115,9 +115,9 @@ pub(crate) fn unknown_ref_key(reference: &Json, code: Code) -> Option<Problem> {
     let help = if key == "uri" {
         "`uri` goes beside `ref`, not inside it".to_owned()
     } else {
-        suggest::advice(key, REF_KEYS)
+        wording::advice(key, REF_KEYS)
     };
-    Some(problem(
+    Some(Diagnostic::new(
         code,
         format!("`ref` has the unknown key `{}`", clip(key)),
         help,
@@ -125,7 +125,7 @@ pub(crate) fn unknown_ref_key(reference: &Json, code: Code) -> Option<Problem> {
 }
 
 /// Checks a `uri` that has no `ref` beside it.
-pub(crate) fn check_lone_uri(uri: &str) -> Result<(), Problem> {
+pub(crate) fn check_lone_uri(uri: &str) -> Result<(), Diagnostic> {
     check_absolute(uri).map(drop).map_err(|why| {
         invalid(
             format!("`uri: {}` stands without a `ref`, but {why}", clip(uri)),
@@ -134,7 +134,7 @@ pub(crate) fn check_lone_uri(uri: &str) -> Result<(), Problem> {
     })
 }
 
-pub(crate) fn check_relative_uri(uri: &str) -> Result<(), Problem> {
+pub(crate) fn check_relative_uri(uri: &str) -> Result<(), Diagnostic> {
     match check_syntax(uri) {
         Ok(url) if url.scheme.is_none() => Ok(()),
         Ok(_) => Err(invalid(
@@ -153,7 +153,7 @@ pub(crate) fn check_relative_uri(uri: &str) -> Result<(), Problem> {
 
 /// Checks that the first PEM block is a certificate. The webhook parses it in full; this only
 /// checks its framing.
-pub(crate) fn check_ca_certs(pem: &str) -> Result<(), Problem> {
+pub(crate) fn check_ca_certs(pem: &str) -> Result<(), Diagnostic> {
     let body = pem.split_once("-----BEGIN ").and_then(|(_, rest)| {
         rest.strip_prefix("CERTIFICATE-----")?
             .split_once("-----END CERTIFICATE-----")

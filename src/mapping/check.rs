@@ -2,18 +2,18 @@
 
 use super::spec::{Action, Matcher, Rule, Selector, Spec};
 use super::{Mapping, VARIABLES, settings};
-use crate::diagnostic::{Code, Problem, clip, problem};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::object::{Object, group_of};
 use crate::path::{FieldPath, Query, Segment, Step};
-use crate::resource::{Object, group_of};
-use crate::suggest;
+use crate::wording::{self, clip};
 
 struct Checker<'c> {
     object: &'c Object<'c>,
-    problems: &'c mut Vec<Problem>,
+    problems: &'c mut Vec<Diagnostic>,
 }
 
 /// Also fills in the mapping's parsed paths.
-pub(super) fn check(mapping: &mut Mapping<'_>, problems: &mut Vec<Problem>) {
+pub(super) fn check(mapping: &mut Mapping<'_>, problems: &mut Vec<Diagnostic>) {
     let Some(object) = mapping.origin else { return };
     let mut checker = Checker {
         object: &object,
@@ -55,7 +55,7 @@ impl Checker<'_> {
     fn report(&mut self, path: &FieldPath, message: impl Into<String>, help: impl Into<String>) {
         self.problems.push(
             self.object
-                .flag(path, problem(Code::InvalidMapping, message, help)),
+                .flag(path, Diagnostic::new(Code::InvalidMapping, message, help)),
         );
     }
 
@@ -191,7 +191,7 @@ impl Checker<'_> {
                 "remove this entry",
             ),
             None => {
-                let advice = suggest::advice(
+                let advice = wording::advice(
                     name,
                     Code::ALL
                         .iter()

@@ -10,10 +10,10 @@ pub(crate) use schema::read_typed;
 use spec::SinkMapping;
 pub(crate) use spec::{Action, Encryption, Matcher, OnDeferred, Rule, Selector, Spec, Unmapped};
 
-use crate::diagnostic::{Code, Problem, Severity, clip, problem};
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::object::{CONFIG_MAP, GroupKind, Index, LOCAL_CONFIG, Object, SINK_MAPPING, Scope};
 use crate::path::{FieldPath, Query, Segment};
-use crate::resource::{CONFIG_MAP, GroupKind, Index, LOCAL_CONFIG, Object, SINK_MAPPING, Scope};
-use crate::suggest;
+use crate::wording::{self, clip};
 
 /// The variables of every template.
 pub(crate) const VARIABLES: &[&str] = &[
@@ -69,7 +69,7 @@ impl<'a> Mapping<'a> {
         layers: &[Layer<'a>],
         own_objects: impl Iterator<Item = &'a Object<'a>>,
         all_objects: &[Object<'a>],
-        problems: &mut Vec<Problem>,
+        problems: &mut Vec<Diagnostic>,
     ) -> Self {
         let among: Vec<&Object<'a>> = own_objects
             .filter(|object| object.kind == SINK_MAPPING)
@@ -85,9 +85,9 @@ impl<'a> Mapping<'a> {
             (None, []) => {}
             (Some(object), _) | (None, &[&object]) => mapping.read(object, problems),
             (None, [_, second, ..]) => {
-                let names = suggest::list(among.iter().map(|object| format!("`{}`", object.name)));
+                let names = wording::list(among.iter().map(|object| format!("`{}`", object.name)));
                 let message = format!("the package has {} SinkMappings: {names}", among.len());
-                let several = problem(
+                let several = Diagnostic::new(
                     Code::SeveralMappings,
                     message,
                     "keep one, or choose one with `configPath` or `--config`",
@@ -117,15 +117,15 @@ impl<'a> Mapping<'a> {
         mapping
     }
 
-    fn read(&mut self, object: Object<'a>, problems: &mut Vec<Problem>) {
+    fn read(&mut self, object: Object<'a>, problems: &mut Vec<Diagnostic>) {
         match read_typed::<SinkMapping>(&object, Code::InvalidMapping) {
             Ok(read) => (self.spec, self.origin) = (read.spec.unwrap_or_default(), Some(object)),
-            Err(_) if crate::suggest::distance(object.kind.kind, SINK_MAPPING.kind) > 2 => {
+            Err(_) if crate::wording::distance(object.kind.kind, SINK_MAPPING.kind) > 2 => {
                 let message = format!("the config is a `{}`", clip(object.kind.kind));
                 let help = "give a SinkMapping (fn.kpt.dev/v1alpha1) or a ConfigMap";
                 problems.push(object.flag(
                     &FieldPath::of(&["kind"]),
-                    problem(Code::InvalidMapping, message, help),
+                    Diagnostic::new(Code::InvalidMapping, message, help),
                 ));
             }
             Err(mistakes) => problems.extend(mistakes),
@@ -133,7 +133,7 @@ impl<'a> Mapping<'a> {
         check::check(self, problems);
     }
 
-    fn lay_map(&mut self, object: &Object<'a>, path: &FieldPath, problems: &mut Vec<Problem>) {
+    fn lay_map(&mut self, object: &Object<'a>, path: &FieldPath, problems: &mut Vec<Diagnostic>) {
         if object
             .node
             .at(path)
@@ -141,7 +141,7 @@ impl<'a> Mapping<'a> {
         {
             problems.push(object.flag(
                 path,
-                problem(
+                Diagnostic::new(
                     Code::InvalidMapping,
                     "this must be a map",
                     "write `key: value` lines",
@@ -154,7 +154,7 @@ impl<'a> Mapping<'a> {
                 continue;
             }
             let not_text = || {
-                problem(
+                Diagnostic::new(
                     Code::InvalidMapping,
                     "this must be a string",
                     "for rules and other structure, use a SinkMapping",
@@ -172,7 +172,7 @@ impl<'a> Mapping<'a> {
         key: &'a str,
         text: &'a str,
         origin: Option<(Object<'a>, FieldPath)>,
-    ) -> Result<(), Problem> {
+    ) -> Result<(), Diagnostic> {
         if !settings::is_rule_key(key) {
             return settings::set(&mut self.spec, key, text);
         }
@@ -181,7 +181,7 @@ impl<'a> Mapping<'a> {
         Ok(())
     }
 
-    fn import(&mut self, object: &Object<'a>, problems: &mut Vec<Problem>) {
+    fn import(&mut self, object: &Object<'a>, problems: &mut Vec<Diagnostic>) {
         let imports = self.spec.knative.import_mapping;
         for (key, text, at) in string_entries(object, &FieldPath::of(&["data"])) {
             if key.contains('.') {
@@ -237,7 +237,7 @@ impl<'a> Mapping<'a> {
     }
 
     /// Drops what `ignore` names, and raises the other warnings under `strict`.
-    pub(crate) fn weigh(&self, problems: &mut Vec<Problem>, index: &Index<'_>, strict: bool) {
+    pub(crate) fn weigh(&self, problems: &mut Vec<Diagnostic>, index: &Index<'_>, strict: bool) {
         problems.retain(|problem| {
             let is_about = |matcher: &Matcher| {
                 let Some(object) = problem.about.map(|id| &index.objects[id]) else {
@@ -262,15 +262,15 @@ impl<'a> Mapping<'a> {
 }
 
 /// Knative skips such a key of its mapping, and so do we.
-fn not_a_rule(key: &str) -> Problem {
-    problem(
+fn not_a_rule(key: &str) -> Diagnostic {
+    Diagnostic::new(
         Code::UnknownKey,
         format!("`{}` is not a rule, so it is skipped", clip(key)),
         "write the key as `Kind.version.group`",
     )
 }
 
-pub(crate) fn raise_warnings(problems: &mut [Problem]) {
+pub(crate) fn raise_warnings(problems: &mut [Diagnostic]) {
     for problem in problems
         .iter_mut()
         .filter(|problem| problem.severity == Severity::Warning)
@@ -317,10 +317,10 @@ fn string_entries<'a>(
 }
 
 /// Warns of one of our own kinds that would be applied to the cluster.
-pub(crate) fn not_local_config(object: &Object<'_>) -> Option<Problem> {
+pub(crate) fn not_local_config(object: &Object<'_>) -> Option<Diagnostic> {
     let message = "this is not marked local-config, so an apply would send it to the cluster";
     let warning = || {
-        problem(
+        Diagnostic::new(
             Code::NotLocalConfig,
             message,
             format!("add the annotation `{LOCAL_CONFIG}: \"true\"`"),

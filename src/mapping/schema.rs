@@ -6,10 +6,10 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use super::spec::SinkMapping;
-use crate::diagnostic::{Code, Problem, clip, problem};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::object::Object;
 use crate::path::{FieldPath, Segment};
-use crate::resource::Object;
-use crate::suggest;
+use crate::wording::{self, clip};
 
 /// The JSON Schema of a `SinkMapping`, as indented JSON with a final newline.
 pub fn mapping_schema() -> String {
@@ -28,7 +28,7 @@ fn schema_of<T: JsonSchema>() -> Json {
 pub(crate) fn read_typed<T: DeserializeOwned + JsonSchema>(
     object: &Object<'_>,
     code: Code,
-) -> Result<T, Vec<Problem>> {
+) -> Result<T, Vec<Diagnostic>> {
     let mut value = object.node.to_json();
     drop_nulls(&mut value);
     T::deserialize(&value).map_err(|error| {
@@ -67,13 +67,15 @@ fn drop_nulls(value: &mut Json) {
 struct Checker<'c> {
     object: &'c Object<'c>,
     code: Code,
-    problems: Vec<Problem>,
+    problems: Vec<Diagnostic>,
 }
 
 impl Checker<'_> {
     fn report(&mut self, path: &FieldPath, message: String, help: String) {
-        self.problems
-            .push(self.object.flag(path, problem(self.code, message, help)));
+        self.problems.push(
+            self.object
+                .flag(path, Diagnostic::new(self.code, message, help)),
+        );
     }
 
     fn check(&mut self, value: &Json, schema: &Json, path: &FieldPath) {
@@ -88,7 +90,7 @@ impl Checker<'_> {
             return self.report(
                 path,
                 format!("`{given}` is not allowed here"),
-                suggest::advice(&given, choices),
+                wording::advice(&given, choices),
             );
         }
         if let Some(&wanted) = types
@@ -139,10 +141,10 @@ impl Checker<'_> {
                 .unwrap_or(&schema["additionalProperties"])
             {
                 Json::Bool(false) => {
-                    let unknown = problem(
+                    let unknown = Diagnostic::new(
                         self.code,
                         format!("unknown key `{}`", clip(key)),
-                        suggest::advice(key, known().collect::<Vec<_>>()),
+                        wording::advice(key, known().collect::<Vec<_>>()),
                     );
                     let span = self
                         .object
@@ -151,7 +153,7 @@ impl Checker<'_> {
                         .and_then(|map| map.key_span(key))
                         .unwrap_or_default();
                     self.problems.push(self.object.flag_at(&at, span, unknown));
-                    misspelt.extend(suggest::nearest(key, known()));
+                    misspelt.extend(wording::nearest(key, known()));
                 }
                 child => self.check(value, child, &at),
             }

@@ -3,8 +3,8 @@
 use serde::de::DeserializeOwned;
 
 use super::spec::Spec;
-use crate::diagnostic::{Code, Problem, clip, problem};
-use crate::suggest;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::wording::{self, clip};
 
 type Setter = fn(&mut Spec, &str) -> Result<(), String>;
 
@@ -49,7 +49,7 @@ const SETTINGS: &[(&str, Setter)] = &[
 ];
 
 fn word<T: DeserializeOwned>(text: &str, choices: &[&'static str]) -> Result<T, String> {
-    serde_json::from_value(text.into()).map_err(|_| suggest::advice(text, choices.iter().copied()))
+    serde_json::from_value(text.into()).map_err(|_| wording::advice(text, choices.iter().copied()))
 }
 
 fn boolean(text: &str) -> Result<bool, String> {
@@ -76,17 +76,17 @@ pub(super) fn is_setting(key: &str) -> bool {
     SETTINGS.iter().any(|(name, _)| *name == key)
 }
 
-pub(super) fn set(spec: &mut Spec, key: &str, text: &str) -> Result<(), Problem> {
+pub(super) fn set(spec: &mut Spec, key: &str, text: &str) -> Result<(), Diagnostic> {
     let Some((_, setter)) = SETTINGS.iter().find(|(name, _)| *name == key) else {
-        let advice = suggest::advice(key, SETTINGS.iter().map(|(name, _)| *name));
-        return Err(problem(
+        let advice = wording::advice(key, SETTINGS.iter().map(|(name, _)| *name));
+        return Err(Diagnostic::new(
             Code::InvalidMapping,
             format!("unknown setting `{}`", clip(key)),
             advice,
         ));
     };
     setter(spec, text).map_err(|help| {
-        problem(
+        Diagnostic::new(
             Code::InvalidMapping,
             format!("`{key}` cannot be `{}`", clip(text)),
             help,

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
-use crate::resource::{GroupKind, Object, Scope, group_of};
+use crate::object::{GroupKind, Object, Scope, group_of};
 
 /// Says how resolve-sinks turns the refs of Knative Destinations into URIs.
 #[derive(Deserialize, JsonSchema)]

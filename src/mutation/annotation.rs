@@ -3,9 +3,9 @@
 use serde_json::Value as Json;
 
 use super::{Entry, Line, SourceRef};
-use crate::diagnostic::{Code, Problem, problem};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::object::{MUTATIONS, Object};
 use crate::path::FieldPath;
-use crate::resource::{MUTATIONS, Object};
 use crate::yaml::{self, Edit, Node, Splice, Tree};
 
 #[derive(Default)]
@@ -15,8 +15,8 @@ pub(crate) struct Annotation {
     is_flow: bool,
 }
 
-fn malformed(why: impl std::fmt::Display, help: &str) -> Problem {
-    problem(
+fn malformed(why: impl std::fmt::Display, help: &str) -> Diagnostic {
+    Diagnostic::new(
         Code::InvalidMutation,
         format!("the mutation annotation does not parse: {why}"),
         help,
@@ -24,7 +24,7 @@ fn malformed(why: impl std::fmt::Display, help: &str) -> Problem {
 }
 
 impl Annotation {
-    pub(crate) fn read(object: &Object<'_>) -> Result<Self, Problem> {
+    pub(crate) fn read(object: &Object<'_>) -> Result<Self, Diagnostic> {
         let read = match object
             .annotations()
             .and_then(|annotations| annotations.get(MUTATIONS))
@@ -38,7 +38,7 @@ impl Annotation {
         read.map_err(|problem| object.flag(&FieldPath::annotation(MUTATIONS), problem))
     }
 
-    pub(crate) fn parse(text: &str) -> Result<Self, Problem> {
+    pub(crate) fn parse(text: &str) -> Result<Self, Diagnostic> {
         let tree = Tree::parse_unambiguous(text)
             .map_err(|error| malformed(error.message, "correct its YAML"))?;
         let list = tree.documents().next().filter(|list| !list.is_null());

@@ -3,17 +3,18 @@
 use std::ops::Range;
 
 use super::{Declared, Entry, SourceRef};
-use crate::diagnostic::{Code, Problem, clip, problem};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::object::{Index, Object, SECRET, Source};
 use crate::path::{self, FieldPath};
 use crate::record::{MutationRecord, Reason};
-use crate::resource::{Index, Object, SECRET, Source};
+use crate::wording::clip;
 use crate::yaml::{self, Edit, Spelling};
 
 const MARKER: &str = "apply-time-mutation";
 const GRAMMAR: &str = "write `# apply-time-mutation: ${GROUP/[VERSION/][namespaces/NS/]KIND/NAME:$.path}`; the core group is empty";
 
-fn invalid(message: impl Into<String>, help: &str) -> Problem {
-    problem(Code::InvalidComment, message, help)
+fn invalid(message: impl Into<String>, help: &str) -> Diagnostic {
+    Diagnostic::new(Code::InvalidComment, message, help)
 }
 
 /// True for a comment that is meant as a mutation, whether or not it is well-formed.
@@ -37,7 +38,7 @@ fn is_meant(source: &Source, comment: &Range<usize>) -> bool {
 pub(crate) fn find(
     source: &Source,
     objects: &[Object<'_>],
-    problems: &mut Vec<Problem>,
+    problems: &mut Vec<Diagnostic>,
 ) -> Vec<(usize, Range<usize>)> {
     let comments = source
         .tree
@@ -74,7 +75,7 @@ pub(crate) fn compile(
     comments: &[Range<usize>],
     recorded: &[MutationRecord],
     index: &Index<'_>,
-    problems: &mut Vec<Problem>,
+    problems: &mut Vec<Diagnostic>,
 ) -> Compiled {
     let mut compiled = Compiled::default();
     for comment in comments {
@@ -106,7 +107,7 @@ impl Compiled {
         comment: &Range<usize>,
         recorded: &[MutationRecord],
         index: &Index<'_>,
-    ) -> Result<(), Problem> {
+    ) -> Result<(), Diagnostic> {
         let text = body(&object.source.tree.text()[comment.clone()])?;
         let (literals, references) = split(&text)?;
         let is_lone = literals == ["", ""];
@@ -163,7 +164,7 @@ fn placeholder(recorded: &[MutationRecord], path: &FieldPath, written: &str) -> 
 }
 
 /// The text after the marker, without its quotes.
-fn body(comment: &str) -> Result<String, Problem> {
+fn body(comment: &str) -> Result<String, Diagnostic> {
     let text = comment
         .trim_start_matches(['#', ' ', '\t'])
         .strip_prefix(MARKER)
@@ -198,7 +199,7 @@ fn body(comment: &str) -> Result<String, Problem> {
 }
 
 /// The text around the references, and what is inside each `${…}`.
-fn split(text: &str) -> Result<(Vec<&str>, Vec<&str>), Problem> {
+fn split(text: &str) -> Result<(Vec<&str>, Vec<&str>), Diagnostic> {
     let (mut literals, mut references, mut rest) = (Vec::new(), Vec::new(), text);
     while let Some((literal, after)) = rest.split_once("${") {
         let end = path::unquoted(after)
@@ -217,7 +218,7 @@ fn split(text: &str) -> Result<(Vec<&str>, Vec<&str>), Problem> {
     }
 }
 
-fn parse_reference(reference: &str) -> Result<(SourceRef, String), Problem> {
+fn parse_reference(reference: &str) -> Result<(SourceRef, String), Diagnostic> {
     let malformed = |why: &str| invalid(format!("`${{{}}}` {why}", clip(reference)), GRAMMAR);
     // A name may hold a colon, as `system:node` does.
     let colon = reference
@@ -246,7 +247,7 @@ fn parse_reference(reference: &str) -> Result<(SourceRef, String), Problem> {
         )));
     }
     let mut source_ref =
-        SourceRef::by_group(crate::resource::GroupKind::new(group, kind).named(namespace, name));
+        SourceRef::by_group(crate::object::GroupKind::new(group, kind).named(namespace, name));
     if let Some(version) = version {
         source_ref.api_version = Some(
             source_ref

@@ -5,10 +5,10 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::{Code, Problem, problem};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::object::{GroupKind, Index, Key, Lookup, Object, Scope, group_of};
 use crate::path::{FieldPath, Query};
 use crate::record::Reason;
-use crate::resource::{GroupKind, Index, Key, Lookup, Object, Scope, group_of};
 use crate::yaml::Spelling;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -47,7 +47,7 @@ impl SourceRef {
         &mut self,
         target: &Object<'_>,
         index: &Index<'_>,
-    ) -> Result<(), Problem> {
+    ) -> Result<(), Diagnostic> {
         let key = self.key();
         let namespace = match (
             key.namespace,
@@ -60,7 +60,7 @@ impl SourceRef {
                 let message = format!(
                     "the source {key} needs a namespace, and the target has none to give it"
                 );
-                return Err(problem(
+                return Err(Diagnostic::new(
                     Code::UnknownNamespace,
                     message,
                     "name its namespace, or set `defaultNamespace`",
@@ -76,7 +76,7 @@ impl SourceRef {
         &mut self,
         target: &Object<'_>,
         index: &Index<'_>,
-    ) -> Result<(), Problem> {
+    ) -> Result<(), Diagnostic> {
         let key = self.key();
         match index.find(key, target) {
             Lookup::Ambiguous(ids) => {
@@ -166,7 +166,7 @@ pub(crate) struct Blame {
 }
 
 impl Blame {
-    pub(crate) fn flag(&self, index: &Index<'_>, problem: Problem) -> Problem {
+    pub(crate) fn flag(&self, index: &Index<'_>, problem: Diagnostic) -> Diagnostic {
         let object = &index.objects[self.object];
         object.flag_at(
             &self.path,

@@ -1,8 +1,8 @@
 //! Finds the cycles among objects that wait for each other, in linear time and without recursion.
 
-use crate::diagnostic::{Code, Problem, problem};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::object::{Index, NAMESPACE, Object};
 use crate::path::FieldPath;
-use crate::resource::{Index, NAMESPACE, Object};
 
 /// A longer cycle is shown by its two ends.
 const SHOWN_EDGES: usize = 40;
@@ -41,7 +41,7 @@ fn implied_edges(object: &Object<'_>, index: &Index<'_>) -> impl Iterator<Item =
 }
 
 /// `edges` has, for each object, what its annotations make it wait for.
-pub(crate) fn cycles(mut edges: Vec<Vec<Edge>>, index: &Index<'_>) -> Vec<Problem> {
+pub(crate) fn cycles(mut edges: Vec<Vec<Edge>>, index: &Index<'_>) -> Vec<Diagnostic> {
     // Every cycle has an edge that an annotation made.
     let roots: Vec<usize> = (0..edges.len())
         .filter(|&id| !edges[id].is_empty())
@@ -79,7 +79,7 @@ pub(crate) fn cycles(mut edges: Vec<Vec<Edge>>, index: &Index<'_>) -> Vec<Proble
     problems
 }
 
-fn describe(cycle: &[(usize, usize)], edges: &[Vec<Edge>], index: &Index<'_>) -> Problem {
+fn describe(cycle: &[(usize, usize)], edges: &[Vec<Edge>], index: &Index<'_>) -> Diagnostic {
     let edge = |&(id, taken): &(usize, usize)| {
         let Edge { to, why } = edges[id][taken - 1];
         format!("{} {why} {}", index.key(id), index.key(to))
@@ -107,7 +107,7 @@ fn describe(cycle: &[(usize, usize)], edges: &[Vec<Edge>], index: &Index<'_>) ->
     } else {
         "these objects form a cycle"
     };
-    let problem = problem(
+    let problem = Diagnostic::new(
         Code::DependencyCycle,
         format!("{what}: {}", steps.join("; ")),
         "remove one of these edges",

@@ -4,10 +4,11 @@ use serde_json::Value as Json;
 
 use super::entry::Blame;
 use super::{Annotation, Declared, Entry};
-use crate::diagnostic::{Code, Problem, clip, problem};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::object::{Index, MUTATIONS, Object};
 use crate::path::{FieldPath, Query};
 use crate::record::{MutationRecord, Reason};
-use crate::resource::{Index, MUTATIONS, Object};
+use crate::wording::clip;
 
 /// An entry of the annotation as it will be.
 #[derive(Clone)]
@@ -59,7 +60,7 @@ impl Ledger {
         &mut self,
         object: &Object<'_>,
         index: &Index<'_>,
-        problems: &mut Vec<Problem>,
+        problems: &mut Vec<Diagnostic>,
     ) {
         for line in &mut self.lines {
             problems.extend(
@@ -174,7 +175,7 @@ impl Ledger {
     }
 
     /// The errors for dropped entries whose tokens would reach the cluster. `value` is the object after our edits.
-    pub(crate) fn orphans(&self, object: &Object<'_>, value: &Json) -> Vec<Problem> {
+    pub(crate) fn orphans(&self, object: &Object<'_>, value: &Json) -> Vec<Diagnostic> {
         let orphans = self.dropped.iter().filter_map(|entry| {
             let token = entry.token()?;
             let is_filled = |line: &Line| line.entry.targets(&entry.target_path) && line.entry.token().is_none_or(|other| other == token);
@@ -184,7 +185,7 @@ impl Ledger {
             }
             let message = format!("nothing fills `{}` any more, but it is still in the field", clip(token));
             let help = "take the token out of the value, or bring back the ref, comment or ApplyTimeMutation that it came from";
-            Some(object.flag(&path, problem(Code::OrphanedToken, message, help)))
+            Some(object.flag(&path, Diagnostic::new(Code::OrphanedToken, message, help)))
         });
         orphans.collect()
     }

@@ -5,11 +5,11 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 
 use super::{Declared, Entry, SourceRef};
-use crate::diagnostic::{Code, Problem, problem};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::mapping::{not_local_config, read_typed};
+use crate::object::{Index, Key, Lookup, Object, Packages};
 use crate::path::FieldPath;
 use crate::record::Reason;
-use crate::resource::{Index, Key, Lookup, Object, Packages};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -34,7 +34,7 @@ pub(crate) fn compile(
     object: &Object<'_>,
     index: &Index<'_>,
     packages: &Packages<'_>,
-    problems: &mut Vec<Problem>,
+    problems: &mut Vec<Diagnostic>,
 ) -> Option<(usize, Vec<Declared>)> {
     problems.extend(not_local_config(object));
     let spec = read_typed::<ApplyTimeMutation>(object, Code::InvalidMutation)
@@ -75,7 +75,7 @@ fn find_target<'a>(
     key: Key<'_>,
     asker: &Object<'_>,
     index: &Index<'a>,
-) -> Result<&'a Object<'a>, Problem> {
+) -> Result<&'a Object<'a>, Diagnostic> {
     let defaulted = Key {
         namespace: key.namespace.or(index.namespace(asker.id)),
         ..key
@@ -92,7 +92,7 @@ fn find_target<'a>(
                 "the target {defaulted} is not in the input ({})",
                 index.nearest_advice(defaulted)
             );
-            Err(problem(
+            Err(Diagnostic::new(
                 Code::TargetNotFound,
                 message,
                 "correct `targetRef`, or move this object to the target's package",

@@ -4,9 +4,10 @@ use serde_json::Value as Json;
 
 use super::graph::Edge;
 use super::{Entry, Line};
-use crate::diagnostic::{Code, Problem, clip, problem};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::object::{Index, Key, Object, Scope};
 use crate::path::{FieldPath, Query};
-use crate::resource::{Index, Key, Object, Scope};
+use crate::wording::clip;
 
 pub(crate) const DEPENDS_ON: &str = "config.kubernetes.io/depends-on";
 
@@ -24,7 +25,7 @@ const AWAITED_KINDS: &[&str] = &[
 
 #[derive(Default)]
 pub(crate) struct Verdict {
-    pub(crate) problems: Vec<Problem>,
+    pub(crate) problems: Vec<Diagnostic>,
     /// What the object waits for.
     pub(crate) edges: Vec<Edge>,
 }
@@ -67,14 +68,14 @@ pub(crate) fn of_dependencies(object: &Object<'_>, index: &Index<'_>, verdict: &
     for item in text.split(',').map(str::trim) {
         let found = match Key::parse(item).filter(|key| !key.name.contains('/')) {
             Some(key) if seen.insert(key) => find_source(key, "the dependency", index),
-            Some(key) => Err(problem(
+            Some(key) => Err(Diagnostic::new(
                 Code::InvalidMutation,
                 format!("`depends-on` names {key} twice"),
                 "remove one",
             )),
             None => {
                 let message = format!("`depends-on` has the malformed entry `{}`", clip(item));
-                Err(problem(
+                Err(Diagnostic::new(
                     Code::InvalidMutation,
                     message,
                     "write `GROUP/[namespaces/NS/]KIND/NAME`, with commas between",
@@ -94,9 +95,13 @@ pub(crate) fn of_dependencies(object: &Object<'_>, index: &Index<'_>, verdict: &
 }
 
 /// The applier refuses the whole package for one source that is not among the objects it applies.
-fn find_source<'a>(key: Key<'_>, role: &str, index: &Index<'a>) -> Result<&'a Object<'a>, Problem> {
+fn find_source<'a>(
+    key: Key<'_>,
+    role: &str,
+    index: &Index<'a>,
+) -> Result<&'a Object<'a>, Diagnostic> {
     let refusal = |why: &str, help: &str| {
-        Err(problem(
+        Err(Diagnostic::new(
             Code::InvalidSource,
             format!("{role} {key} {why}"),
             help,
@@ -142,7 +147,7 @@ fn find_source<'a>(key: Key<'_>, role: &str, index: &Index<'a>) -> Result<&'a Ob
             let message = format!(
                 "{role} {key} names no namespace, which is right only if its kind is cluster-scoped"
             );
-            Err(problem(
+            Err(Diagnostic::new(
                 Code::UnknownScope,
                 message,
                 "add the namespace, or give the kind's `scope` under `kinds`",
@@ -154,7 +159,7 @@ fn find_source<'a>(key: Key<'_>, role: &str, index: &Index<'a>) -> Result<&'a Ob
                 "{role} {key} is not in the input ({})",
                 index.nearest_advice(key)
             );
-            Err(problem(
+            Err(Diagnostic::new(
                 Code::SourceNotFound,
                 message,
                 "correct it, unless it is in a parent package that is applied with this one",
@@ -163,10 +168,10 @@ fn find_source<'a>(key: Key<'_>, role: &str, index: &Index<'a>) -> Result<&'a Ob
     }
 }
 
-fn parse(what: &str, path: &str) -> Result<Query, Problem> {
+fn parse(what: &str, path: &str) -> Result<Query, Diagnostic> {
     let query = Query::parse(path).and_then(|query| query.check_for_applier().map(|()| query));
     query.map_err(|why| {
-        problem(
+        Diagnostic::new(
             Code::InvalidPath,
             format!("the applier cannot read the `{what}` `{}`", clip(path)),
             why,
@@ -178,7 +183,7 @@ fn check_source_path(
     entry: &Entry,
     source: Option<&Object<'_>>,
     index: &Index<'_>,
-) -> Result<(), Problem> {
+) -> Result<(), Diagnostic> {
     let (query, key) = (
         parse("sourcePath", &entry.source_path)?,
         entry.source_ref.key(),
@@ -187,7 +192,7 @@ fn check_source_path(
     crd.map(|crd| crd.check(&query)).transpose()?;
     if query.starts_with_key("status") {
         let is_built_in =
-            crate::resource::is_built_in(key.kind) && AWAITED_KINDS.contains(&key.kind.kind);
+            crate::object::is_built_in(key.kind) && AWAITED_KINDS.contains(&key.kind.kind);
         if is_built_in
             || key.kind.group.ends_with(".cnrm.cloud.google.com")
             || crd.is_some_and(|crd| crd.starts_unready())
@@ -198,7 +203,7 @@ fn check_source_path(
             "kpt will not wait for `{}` of {key}",
             clip(&entry.source_path)
         );
-        return Err(problem(
+        return Err(Diagnostic::new(
             Code::StatusNotAwaited,
             message,
             "if the first apply fails, apply again once the field is set",
@@ -214,7 +219,7 @@ fn check_source_path(
                 "the `sourcePath` `{}` matches {count} fields of {key}",
                 clip(&entry.source_path)
             );
-            Err(problem(
+            Err(Diagnostic::new(
                 Code::InvalidPath,
                 message,
                 "make it match exactly one",
@@ -225,12 +230,12 @@ fn check_source_path(
 }
 
 /// The one field that the entry fills.
-fn check_target(entry: &Entry, value: &Json) -> Result<FieldPath, Problem> {
+fn check_target(entry: &Entry, value: &Json) -> Result<FieldPath, Diagnostic> {
     let shown = clip(&entry.target_path);
     let mut found = parse("targetPath", &entry.target_path)?
         .select(value)
         .map_err(|why| {
-            problem(
+            Diagnostic::new(
                 Code::UncheckedPath,
                 format!("the `targetPath` `{shown}` was not checked: {why}"),
                 "use keys, indices and simple filters",
@@ -243,14 +248,14 @@ fn check_target(entry: &Entry, value: &Json) -> Result<FieldPath, Problem> {
         } else {
             "make it match exactly one"
         };
-        return Err(problem(
+        return Err(Diagnostic::new(
             Code::InvalidPath,
             format!("the `targetPath` `{shown}` matches {count} fields"),
             help,
         ));
     };
     let mismatch = |token, why| {
-        Err(problem(
+        Err(Diagnostic::new(
             Code::TokenMismatch,
             format!("`{shown}` {why} the token `{}`", clip(token)),
             "put the token in its value, or remove `token`",
@@ -266,7 +271,7 @@ fn check_target(entry: &Entry, value: &Json) -> Result<FieldPath, Problem> {
 fn conflict(
     (field, entry): (&FieldPath, &Entry),
     (other_field, other): (&FieldPath, &Entry),
-) -> Option<Problem> {
+) -> Option<Diagnostic> {
     let (message, help) = match (entry.token(), other.token()) {
         _ if !field.overlaps(other_field) => return None,
         (Some(a), Some(b)) if a != b && (a.contains(b) || b.contains(a)) => {
@@ -283,5 +288,5 @@ fn conflict(
             "remove one, or give each a token of its own",
         ),
     };
-    Some(problem(Code::MutationConflict, message, help))
+    Some(Diagnostic::new(Code::MutationConflict, message, help))
 }

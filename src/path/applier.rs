@@ -2,7 +2,7 @@
 
 use super::query::{closing_bracket, unquoted};
 use super::{Query, Step};
-use crate::diagnostic::clip;
+use crate::wording::clip;
 
 /// Longer ones first.
 const OPERATORS: &[&str] = &[

@@ -2,11 +2,11 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::diagnostic::{Code, Problem, problem};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::mutation::{Annotation, Line};
+use crate::object::{MUTATIONS, Object, RECORD};
 use crate::path::FieldPath;
 use crate::record::Record;
-use crate::resource::{MUTATIONS, Object, RECORD};
 use crate::yaml::{self, Edit, Node, Spelling};
 
 pub(super) struct Change<'c> {
@@ -28,7 +28,7 @@ impl Change<'_> {
         object: &Object<'_>,
         edits: &mut Vec<Edit>,
         spellings: &mut Vec<(FieldPath, Spelling)>,
-    ) -> Result<(), Problem> {
+    ) -> Result<(), Diagnostic> {
         let mutations = self.mutations_text();
         if mutations.is_none() && edits.is_empty() && self.new_record == *self.old_record {
             return Ok(());
@@ -39,7 +39,7 @@ impl Change<'_> {
         {
             return Err(object.flag(
                 &annotations_path(),
-                problem(
+                Diagnostic::new(
                     Code::EditRefused,
                     "`annotations` is not a map",
                     "write it as `key: value` lines",
@@ -92,7 +92,7 @@ impl Change<'_> {
         )
     }
 
-    /// Notes in the record how the author wrote the values whose form our edits change.
+    /// Trace in the record how the author wrote the values whose form our edits change.
     fn remember_spellings(
         &mut self,
         object: &Object<'_>,

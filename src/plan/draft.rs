@@ -5,12 +5,12 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Job;
-use crate::diagnostic::Problem;
+use crate::diagnostic::Diagnostic;
 use crate::mapping::Mapping;
 use crate::mutation::{self, Annotation, Declared, Ledger, comment, verdict};
+use crate::object::{APPLY_TIME_MUTATION, Index, Object};
 use crate::parallel;
 use crate::record::{MutationRecord, Reason, Record};
-use crate::resource::{APPLY_TIME_MUTATION, Index, Object};
 use crate::sink::{Destination, Holder};
 use crate::yaml::Edit;
 
@@ -39,7 +39,7 @@ pub(super) fn of_all<'a>(
     job: &Job<'a>,
     mapping: &Mapping<'_>,
     index: &Index<'a>,
-    problems: &mut Vec<Problem>,
+    problems: &mut Vec<Diagnostic>,
 ) -> (Vec<Holder<'a>>, Vec<Option<Box<Draft>>>) {
     let requests = Requests::gather(job, index, problems);
     let drafted = parallel::map(job.objects, |object| {
@@ -59,7 +59,7 @@ pub(super) fn of_all<'a>(
 }
 
 impl<'a> Requests<'a> {
-    fn gather(job: &Job<'a>, index: &Index<'a>, problems: &mut Vec<Problem>) -> Self {
+    fn gather(job: &Job<'a>, index: &Index<'a>, problems: &mut Vec<Diagnostic>) -> Self {
         let mut requests = Self::default();
         for objects in job
             .objects
@@ -95,7 +95,7 @@ fn draft<'a>(
     mapping: &Mapping<'_>,
     index: &Index<'a>,
     requests: &Requests<'_>,
-    problems: &mut Vec<Problem>,
+    problems: &mut Vec<Diagnostic>,
 ) -> (Holder<'a>, Option<Box<Draft>>) {
     let Ok(record) = Record::read(object).map_err(|problem| problems.push(problem)) else {
         return Default::default();

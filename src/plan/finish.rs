@@ -6,8 +6,8 @@ use super::splices::Rewrite;
 use crate::diagnostic::Severity;
 use crate::explain::Wire;
 use crate::mutation::verdict::{self, Verdict};
+use crate::object::Object;
 use crate::record::{Reason, Record};
-use crate::resource::Object;
 use crate::sink::{self, Outcome, Resolver, Written};
 use crate::yaml;
 

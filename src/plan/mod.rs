@@ -12,16 +12,16 @@ use std::sync::OnceLock;
 
 pub(crate) use restore::restore;
 
-use crate::diagnostic::{Code, Problem};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::explain::Wire;
 use crate::knative::cluster::{Cluster, ConfigMaps};
 use crate::knative::domains::Domains;
 use crate::mapping::{Layer, Mapping};
 use crate::mutation::graph;
-use crate::observed::Observed;
+use crate::object::{Index, KPTFILE, Kinds, Object, Packages, Source, kptfile};
 use crate::parallel;
-use crate::resource::{Index, KPTFILE, Kinds, Object, Packages, Source, kptfile};
-use crate::sink::{self, Resolver, Rules, Subjects};
+use crate::record::observed::Observed;
+use crate::sink::{self, Resolver, Rules, Views};
 use crate::yaml::Splice;
 
 /// With a broken mapping, only these findings can be trusted.
@@ -68,7 +68,7 @@ pub(crate) struct Job<'a> {
 pub(crate) struct Plan {
     /// For each source. They are to be made only if there is no error.
     pub(crate) splices: Vec<Vec<Splice>>,
-    pub(crate) problems: Vec<Problem>,
+    pub(crate) problems: Vec<Diagnostic>,
     pub(crate) wires: Vec<Wire>,
 }
 
@@ -116,7 +116,7 @@ pub(crate) fn plan(job: &Job<'_>) -> Plan {
         cluster: &cluster,
         observed: job.observed,
         holders: &holders,
-        subjects: Subjects::new(objects.len()),
+        subjects: Views::new(objects.len()),
         fixed_values: OnceLock::new(),
         has_kptfile: index.of_kind(KPTFILE).next().is_some(),
         explains: job.explains,

@@ -2,12 +2,12 @@
 
 use super::splices::{self, Rewrite};
 use super::{Plan, annotations};
-use crate::diagnostic::Problem;
+use crate::diagnostic::Diagnostic;
 use crate::mutation::{Annotation, Ledger};
+use crate::object::{Object, RECORD, Source};
 use crate::parallel;
 use crate::path::FieldPath;
 use crate::record::Record;
-use crate::resource::{Object, RECORD, Source};
 use crate::sink::{Destination, Written};
 use crate::yaml::{self, Edit};
 
@@ -47,8 +47,8 @@ pub(crate) fn restore(sources: &[&Source]) -> Plan {
 fn restore_object(
     object: &Object<'_>,
     follows_renames: bool,
-    problems: &mut Vec<Problem>,
-) -> Result<Rewrite, Problem> {
+    problems: &mut Vec<Diagnostic>,
+) -> Result<Rewrite, Diagnostic> {
     let (record, annotation) = (Record::read(object)?, Annotation::read(object)?);
     let (mut edits, mut spellings) = (Vec::new(), Vec::new());
     for destination in Destination::find(object, None, &record.sinks, problems) {

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use serde_json::Value as Json;
 
-use crate::diagnostic::{Code, Problem, problem};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::MAX_ANNOTATION_BYTES;
+use crate::object::{Object, Source, is_host_annotation};
 use crate::path::FieldPath;
-use crate::resource::{Object, Source, is_host_annotation};
 use crate::yaml::{self, Edit, Spelling, Splice};
 
 pub(super) struct Rewrite {
@@ -18,12 +18,12 @@ pub(super) struct Rewrite {
     spellings: Vec<(FieldPath, Spelling)>,
 }
 
-fn refusal(object: &Object<'_>, span: Range<usize>) -> Problem {
+fn refusal(object: &Object<'_>, span: Range<usize>) -> Diagnostic {
     let message = "this cannot be edited without changing something else, because of an alias, a merge key or unusual syntax";
     object.flag_at(
         &FieldPath::default(),
         span,
-        problem(
+        Diagnostic::new(
             Code::EditRefused,
             message,
             "write the value out in plain `key: value` form",
@@ -38,7 +38,7 @@ impl Rewrite {
         edits: Vec<Edit>,
         spellings: Vec<(FieldPath, Spelling)>,
         value: &Json,
-    ) -> Result<Self, Problem> {
+    ) -> Result<Self, Diagnostic> {
         let annotations = value["metadata"]["annotations"]
             .as_object()
             .into_iter()
@@ -52,7 +52,7 @@ impl Rewrite {
                 "the annotations would take {bytes} bytes, and Kubernetes' limit is {} KiB",
                 MAX_ANNOTATION_BYTES >> 10
             );
-            let too_large = problem(
+            let too_large = Diagnostic::new(
                 Code::AnnotationsTooLarge,
                 message,
                 "split the object, or shorten its annotations",
@@ -92,7 +92,7 @@ pub(super) fn by_source(
     sources: &[&Source],
     objects: &[Object<'_>],
     rewrites: Vec<Rewrite>,
-    problems: &mut Vec<Problem>,
+    problems: &mut Vec<Diagnostic>,
 ) -> Vec<Vec<Splice>> {
     let mut rewrites = rewrites.into_iter().peekable();
     let of_source = sources.iter().map(|source| {
@@ -117,7 +117,7 @@ pub(super) fn by_source(
     of_source.collect()
 }
 
-fn in_document(rewrites: &[(&Object<'_>, Rewrite)]) -> Result<Vec<Splice>, Problem> {
+fn in_document(rewrites: &[(&Object<'_>, Rewrite)]) -> Result<Vec<Splice>, Diagnostic> {
     let (first, document) = (rewrites[0].0, rewrites[0].0.document());
     let (mut edits, mut spellings) = (Vec::new(), Vec::new());
     for (object, rewrite) in rewrites {

@@ -5,15 +5,16 @@ use super::resolve::Made;
 use super::rules::Rule;
 use super::subjects::name_not_final;
 use super::target::Target;
-use crate::diagnostic::{Code, Problem, clip, problem};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::addresses::{self, Address};
 use crate::knative::names::MAX_LABEL;
-use crate::knative::url::{self, Url};
 use crate::mapping::OnDeferred;
-use crate::observed::{Live, Memory};
+use crate::object::{SERVICE, is_built_in};
 use crate::path::{FieldPath, Query, Step};
-use crate::resource::{SERVICE, is_built_in};
+use crate::record::observed::{Live, Observations};
 use crate::template::{DeferredField, Origin, Rendered};
+use crate::url::{self, Url};
+use crate::wording::clip;
 
 impl Case<'_> {
     pub(super) fn address(
@@ -21,9 +22,9 @@ impl Case<'_> {
         rule: &Rule<'_>,
         target: &Target<'_>,
         rule_gives_ca_certs: bool,
-        memory: &mut Memory,
+        memory: &mut Observations,
         deferred: &mut Vec<DeferredField>,
-    ) -> Result<Made, Problem> {
+    ) -> Result<Made, Diagnostic> {
         let object = target
             .lookup
             .any()
@@ -60,7 +61,7 @@ impl Case<'_> {
             self.warn_absent(target, "correct the ref, or match it with a rule that has `external: true` if the target lives outside the package");
         }
         let invalid = |why| {
-            problem(
+            Diagnostic::new(
                 Code::InvalidUrl,
                 format!(
                     "the address of {}, `{}`, is not a URL: {why}",
@@ -81,7 +82,7 @@ impl Case<'_> {
                 "Knative's address for {} holds `{label}`, which is too long for DNS, so it names no Service",
                 target.key
             );
-            self.warnings.push(problem(
+            self.warnings.push(Diagnostic::new(
                 Code::LongHostName,
                 message,
                 "give the target a shorter name",
@@ -99,8 +100,8 @@ impl Case<'_> {
         &mut self,
         target: &addresses::Target<'_>,
         https: bool,
-        memory: &mut Memory,
-    ) -> Result<Option<(Address, &'static str)>, Problem> {
+        memory: &mut Observations,
+    ) -> Result<Option<(Address, &'static str)>, Diagnostic> {
         let (resolver, key) = (self.resolver, target.key);
         if !key
             .name
@@ -108,7 +109,7 @@ impl Case<'_> {
             .chain(key.namespace.unwrap_or_default().bytes())
             .all(|b| b.is_ascii_alphanumeric() || b"-._".contains(&b))
         {
-            return Err(problem(
+            return Err(Diagnostic::new(
                 Code::UnsafeValue,
                 format!("{key} has a name that cannot stand in an address"),
                 "correct the ref",
@@ -127,7 +128,7 @@ impl Case<'_> {
             let message = format!(
                 "{key} can never be addressable: of Kubernetes' own kinds only a Service has an address"
             );
-            return Err(problem(
+            return Err(Diagnostic::new(
                 Code::NotAddressable,
                 message,
                 "add a rule with a `url` for it, or point the ref at a Service",
@@ -163,7 +164,7 @@ impl Case<'_> {
             && resolver.mapping.spec.on_deferred != Some(OnDeferred::Keep)
         {
             let message = format!("the observed {key} has no address in its status");
-            return Err(problem(
+            return Err(Diagnostic::new(
                 Code::NoAddress,
                 message,
                 "observe it again once it has one, or add a rule with a `url` for it",
@@ -173,7 +174,7 @@ impl Case<'_> {
     }
 
     /// The object whose status the applier is to read.
-    fn unpredictable(&self, target: &Target<'_>, path: &Query) -> Result<usize, Problem> {
+    fn unpredictable(&self, target: &Target<'_>, path: &Query) -> Result<usize, Diagnostic> {
         let index = self.resolver.index;
         let help = "its address cannot be predicted, so add the target to the package, or a rule with a `url` for it";
         let id = target
@@ -182,7 +183,7 @@ impl Case<'_> {
             .ok_or_else(|| self.not_found(target, help))?;
         if index.objects[id].is_local_config() {
             let message = format!("{} is local-config, and has no `{path}`", target.key);
-            return Err(problem(
+            return Err(Diagnostic::new(
                 Code::NoAddress,
                 message,
                 "copy the live object's status into it, or add a rule with a `url` for it",
@@ -197,7 +198,7 @@ impl Case<'_> {
                 "{} can never be addressable: its CRD rules out `{path}`",
                 target.key
             );
-            return Err(problem(
+            return Err(Diagnostic::new(
                 Code::NotAddressable,
                 message,
                 "add a rule with a `url` for it",

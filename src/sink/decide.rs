@@ -2,17 +2,18 @@
 
 use serde_json::Value as Json;
 
-use super::destination::Standing;
+use super::destination::RecordMatch;
 use super::resolve::Resolution;
 use super::rules::{Does, Rule};
 use super::target::Target;
 use super::{Destination, Resolver, renumbered, tokens_in};
-use crate::diagnostic::{Code, Problem, clip, problem};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::positions;
 use crate::knative::webhook::{self, Reference, has_placeholder, url_has_placeholder};
 use crate::mapping::Unmapped;
-use crate::resource::{Identity, Lookup, Object};
-use crate::template::Stop;
+use crate::object::{Identity, Lookup, Object};
+use crate::template::Blocked;
+use crate::wording::clip;
 
 pub(super) enum Decision {
     /// It stays as it is, and so does its record.
@@ -27,7 +28,7 @@ pub(super) enum Decision {
 
 pub(crate) struct Outcome {
     pub(super) decision: Decision,
-    pub(crate) problems: Vec<Problem>,
+    pub(crate) problems: Vec<Diagnostic>,
     /// These two are for `explain`.
     pub(super) target: Option<Identity>,
     pub(super) rule: Option<String>,
@@ -38,7 +39,7 @@ pub(super) struct Case<'c> {
     pub(super) resolver: &'c Resolver<'c>,
     pub(super) holder: &'c Object<'c>,
     pub(super) destination: &'c Destination<'c>,
-    pub(super) warnings: Vec<Problem>,
+    pub(super) warnings: Vec<Diagnostic>,
     target: Option<Identity>,
     rule: Option<String>,
 }
@@ -59,15 +60,15 @@ impl<'c> Case<'c> {
             rule: None,
         };
         let mut decided = case.weigh();
-        if destination.standing == Standing::Doubtful
-            && !matches!(decided, Err(Stop::WaitsFor(_)) | Ok(Decision::Untouched))
+        if destination.standing == RecordMatch::Doubtful
+            && !matches!(decided, Err(Blocked::WaitsFor(_)) | Ok(Decision::Untouched))
         {
             decided = case.settle_doubt(decided);
         }
         let decision = match decided {
             Ok(decision) => decision,
-            Err(Stop::WaitsFor(other)) => return Err(other),
-            Err(Stop::Failed(problem)) => {
+            Err(Blocked::WaitsFor(other)) => return Err(other),
+            Err(Blocked::Failed(problem)) => {
                 case.warnings.push(problem);
                 Decision::Failed
             }
@@ -93,7 +94,7 @@ impl<'c> Case<'c> {
     }
 
     /// Another absolute `uri` is still ours if it is the one that we would write now.
-    fn settle_doubt(&mut self, decided: Result<Decision, Stop>) -> Result<Decision, Stop> {
+    fn settle_doubt(&mut self, decided: Result<Decision, Blocked>) -> Result<Decision, Blocked> {
         let written = self.destination.written_uri().unwrap_or_default();
         if matches!(&decided, Ok(Decision::Resolved(now)) if renumbered(&now.uri, |_| 0) == renumbered(written, |_| 0))
         {
@@ -103,7 +104,7 @@ impl<'c> Case<'c> {
         (self.target, self.rule) = (None, None);
         self.check_literal(written)
             .map(|()| Decision::Released)
-            .map_err(Stop::from)
+            .map_err(Blocked::from)
     }
 
     /// True if a mutation will fill this key of the Destination, or something in it.
@@ -111,10 +112,10 @@ impl<'c> Case<'c> {
         self.resolver.holders[self.holder.id].is_overwritten(&self.destination.path.key(key))
     }
 
-    fn weigh(&mut self) -> Result<Decision, Stop> {
+    fn weigh(&mut self) -> Result<Decision, Blocked> {
         let (resolver, destination) = (self.resolver, self.destination);
         let is_owned_below = resolver.packages.is_owned_below(self.holder.id);
-        if is_owned_below && destination.standing != Standing::Ours {
+        if is_owned_below && destination.standing != RecordMatch::Ours {
             return Ok(Decision::Untouched);
         }
         if destination
@@ -122,7 +123,7 @@ impl<'c> Case<'c> {
             .get("uri")
             .is_some_and(|uri| uri.is_map() || uri.is_list())
         {
-            return Err(problem(
+            return Err(Diagnostic::new(
                 Code::InvalidDestination,
                 "`uri` is not a string",
                 "write the URL as text",
@@ -135,7 +136,7 @@ impl<'c> Case<'c> {
                 "Knative refuses `CACerts` on the sink of this {}",
                 self.holder.kind.kind
             );
-            return Err(problem(
+            return Err(Diagnostic::new(
                 Code::InvalidDestination,
                 message,
                 "remove it, and trust the CA through a trust bundle",
@@ -147,7 +148,7 @@ impl<'c> Case<'c> {
             return self
                 .without_ref()
                 .map(|()| Decision::Untouched)
-                .map_err(Stop::from);
+                .map_err(Blocked::from);
         };
         let has_placeholders = self.has_placeholders(written);
         let reference = match Reference::read(written) {
@@ -208,7 +209,7 @@ impl<'c> Case<'c> {
                     "no rule matches {} ({}), and `unmapped` is `error`",
                     target.key, target.key.kind
                 );
-                Err(problem(
+                Err(Diagnostic::new(
                     Code::UnmappedRef,
                     message,
                     "add a rule for it; `action: keep` leaves it to Knative",
@@ -245,7 +246,7 @@ impl<'c> Case<'c> {
             .is_some_and(|unmapped| unmapped != Unmapped::Keep)
         {
             let message = "this ref holds a placeholder, or is in a namespace that does, so it is left as it is";
-            self.warnings.push(problem(
+            self.warnings.push(Diagnostic::new(
                 Code::Placeholder,
                 message,
                 "fill it in before this function runs",
@@ -254,7 +255,7 @@ impl<'c> Case<'c> {
         Decision::Kept(None)
     }
 
-    fn without_ref(&mut self) -> Result<(), Problem> {
+    fn without_ref(&mut self) -> Result<(), Diagnostic> {
         let destination = self.destination;
         match &destination.uri {
             _ if self.is_overwritten("uri")
@@ -268,7 +269,7 @@ impl<'c> Case<'c> {
                     Some(_) => "put `apiVersion`, `kind` and `name` under a `ref:` key",
                     None => "add one, and check the indent",
                 };
-                Err(problem(
+                Err(Diagnostic::new(
                     Code::InvalidDestination,
                     "this Destination has neither `ref` nor `uri`",
                     help,
@@ -277,7 +278,7 @@ impl<'c> Case<'c> {
         }
     }
 
-    fn check_literal(&mut self, uri: &str) -> Result<(), Problem> {
+    fn check_literal(&mut self, uri: &str) -> Result<(), Diagnostic> {
         if self.is_overwritten("uri") {
             return Ok(());
         }
@@ -286,7 +287,7 @@ impl<'c> Case<'c> {
                 "`{}` holds one of our tokens, but nothing will fill it",
                 clip(uri)
             );
-            self.warnings.push(problem(
+            self.warnings.push(Diagnostic::new(
                 Code::Placeholder,
                 message,
                 "write a `ref` here instead of copying a resolved `uri`",
@@ -299,7 +300,7 @@ impl<'c> Case<'c> {
     }
 
     /// The webhook checks `CACerts` only where there is a `uri`.
-    pub(super) fn check_own_ca_certs(&self) -> Result<(), Problem> {
+    pub(super) fn check_own_ca_certs(&self) -> Result<(), Diagnostic> {
         let is_checked =
             positions::of(self.holder.kind).traits.validated && !self.is_overwritten("CACerts");
         self.destination
@@ -308,12 +309,16 @@ impl<'c> Case<'c> {
             .map_or(Ok(()), webhook::check_ca_certs)
     }
 
-    fn without_rule(&mut self, target: &Target<'_>, written: &Json) -> Result<Decision, Problem> {
+    fn without_rule(
+        &mut self,
+        target: &Target<'_>,
+        written: &Json,
+    ) -> Result<Decision, Diagnostic> {
         let destination = self.destination;
         let Some(sink) = destination
             .recorded
             .as_ref()
-            .filter(|_| destination.standing == Standing::Ours)
+            .filter(|_| destination.standing == RecordMatch::Ours)
         else {
             return self.keep(target, written, None);
         };
@@ -325,13 +330,13 @@ impl<'c> Case<'c> {
             );
             let help =
                 "give this run a rule for it, or put the ref back with `resolve-sinks restore`";
-            return Err(problem(Code::StaleUrl, message, help));
+            return Err(Diagnostic::new(Code::StaleUrl, message, help));
         }
         let message = format!(
             "no rule matches {} any more, so its URL stays as it was written",
             target.key
         );
-        self.warnings.push(problem(
+        self.warnings.push(Diagnostic::new(
             Code::NoRule,
             message,
             "add a rule for it, or put the ref back with `resolve-sinks restore`",
@@ -345,14 +350,14 @@ impl<'c> Case<'c> {
         target: &Target<'_>,
         written: &Json,
         rule: Option<&Rule<'_>>,
-    ) -> Result<Decision, Problem> {
+    ) -> Result<Decision, Diagnostic> {
         self.warnings
             .extend(webhook::unknown_ref_key(written, Code::UnknownKey));
         self.check_kept(target, rule)?;
         self.follow(target)
     }
 
-    pub(super) fn follow(&mut self, target: &Target<'_>) -> Result<Decision, Problem> {
+    pub(super) fn follow(&mut self, target: &Target<'_>) -> Result<Decision, Diagnostic> {
         if let Lookup::Ambiguous(ids) = &target.lookup {
             return Err(self
                 .resolver

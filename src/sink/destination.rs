@@ -2,18 +2,19 @@
 
 use serde_json::Value as Json;
 
-use crate::diagnostic::{Code, Problem, clip, problem};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::positions;
-use crate::knative::url::Url;
 use crate::mapping::Mapping;
+use crate::object::{Object, RECORD};
 use crate::path::{FieldPath, Query};
 use crate::record::{self, SinkRecord, fingerprint};
-use crate::resource::{Object, RECORD};
+use crate::url::Url;
+use crate::wording::clip;
 use crate::yaml::{self, Node};
 
 /// How a Destination stands to the record.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Standing {
+pub(super) enum RecordMatch {
     /// It has none.
     Unrecorded,
     /// It is as we left it, but perhaps for an empty `ref`.
@@ -32,7 +33,7 @@ pub(crate) struct Destination<'a> {
     pub(crate) path: FieldPath,
     pub(super) node: Node<'a>,
     pub(super) recorded: Option<SinkRecord>,
-    pub(super) standing: Standing,
+    pub(super) standing: RecordMatch,
     /// These four are what the author means, with the recorded ref put back and our additions left out.
     pub(super) reference: Option<Json>,
     pub(super) uri: Option<String>,
@@ -46,7 +47,7 @@ impl<'a> Destination<'a> {
         object: &Object<'a>,
         mapping: Option<&Mapping<'_>>,
         recorded: &[SinkRecord],
-        problems: &mut Vec<Problem>,
+        problems: &mut Vec<Diagnostic>,
     ) -> Vec<Self> {
         let positions = positions::of(object.kind);
         let mut places: Vec<(FieldPath, Node<'a>)> = Vec::new();
@@ -113,7 +114,7 @@ impl<'a> Destination<'a> {
         path: FieldPath,
         node: Node<'a>,
         sink: Option<&SinkRecord>,
-    ) -> Result<Self, Problem> {
+    ) -> Result<Self, Diagnostic> {
         let written = node
             .get("ref")
             .filter(|reference| !reference.is_null())
@@ -123,7 +124,7 @@ impl<'a> Destination<'a> {
             path,
             node,
             recorded: None,
-            standing: Standing::Unrecorded,
+            standing: RecordMatch::Unrecorded,
             reference: written,
             uri: uri.map(str::to_owned),
             audience: node.get_str("audience").filter(|text| !text.is_empty()),
@@ -156,17 +157,17 @@ impl<'a> Destination<'a> {
             .take()
             .filter(|patch| patch.as_object().is_none_or(|fields| !fields.is_empty()));
         this.standing = match &patch {
-            Some(patch) if is_complete(patch) || !patch.is_object() => Standing::Retargeted,
-            Some(_) => Standing::Patched,
-            None if is_ours => Standing::Ours,
-            None if is_absolute => Standing::Doubtful,
-            None => Standing::NewUri,
+            Some(patch) if is_complete(patch) || !patch.is_object() => RecordMatch::Retargeted,
+            Some(_) => RecordMatch::Patched,
+            None if is_ours => RecordMatch::Ours,
+            None if is_absolute => RecordMatch::Doubtful,
+            None => RecordMatch::NewUri,
         };
         this.reference = Some(match (this.standing, patch) {
-            (Standing::Retargeted, Some(patch)) => patch,
+            (RecordMatch::Retargeted, Some(patch)) => patch,
             (_, patch) => merged(recorded, patch),
         });
-        if is_ours || this.standing == Standing::Doubtful {
+        if is_ours || this.standing == RecordMatch::Doubtful {
             this.uri.clone_from(&sink.relative);
         }
         this.audience = this
@@ -183,15 +184,18 @@ impl<'a> Destination<'a> {
 
     /// The record, if the ref is still the recorded one.
     pub(super) fn recorded_for_same_ref(&self) -> Option<&SinkRecord> {
-        self.recorded
-            .as_ref()
-            .filter(|_| !matches!(self.standing, Standing::Patched | Standing::Retargeted))
+        self.recorded.as_ref().filter(|_| {
+            !matches!(
+                self.standing,
+                RecordMatch::Patched | RecordMatch::Retargeted
+            )
+        })
     }
 
     /// `kpt pkg update` leaves out the fields that upstream kept, so a ref that looks complete may not be.
-    pub(super) fn dropped_namespace(&self) -> Option<Problem> {
+    pub(super) fn dropped_namespace(&self) -> Option<Diagnostic> {
         let sink = self.recorded.as_ref().filter(|sink| {
-            self.standing == Standing::Retargeted && self.written_uri() == Some(&sink.uri)
+            self.standing == RecordMatch::Retargeted && self.written_uri() == Some(&sink.uri)
         })?;
         let old = sink
             .reference
@@ -204,7 +208,7 @@ impl<'a> Destination<'a> {
             "the new ref names no namespace, and the one that it replaces had `namespace: {}`",
             clip(namespace)
         );
-        Some(problem(
+        Some(Diagnostic::new(
             Code::NamespaceDropped,
             message,
             "if `kpt pkg update` wrote it, compare it with upstream's, and add `ref: {namespace: …}`",
@@ -217,12 +221,12 @@ impl<'a> Destination<'a> {
     }
 
     /// The warning for a `uri` that the author has taken over.
-    pub(super) fn forgotten(&self) -> Problem {
+    pub(super) fn forgotten(&self) -> Diagnostic {
         let reference = clip(&yaml::flow(self.reference.as_ref().unwrap_or(&Json::Null)));
         let message = format!(
             "the `uri` is no longer the one that was written for the ref {reference}, so that ref is forgotten"
         );
-        problem(
+        Diagnostic::new(
             Code::RefForgotten,
             message,
             "to have it resolved again, write the ref in place of the `uri`",
@@ -235,14 +239,14 @@ impl<'a> Destination<'a> {
     }
 }
 
-fn missing_destination(object: &Object<'_>, required: Option<&str>) -> Option<Problem> {
+fn missing_destination(object: &Object<'_>, required: Option<&str>) -> Option<Diagnostic> {
     let (key, spec) = (
         required?,
         object.node.get("spec").filter(|spec| spec.is_map())?,
     );
     let message = || format!("`spec.{key}` is missing, so Knative will refuse this object");
     let warning = || {
-        problem(
+        Diagnostic::new(
             Code::MissingDestination,
             message(),
             "add it, or check its spelling and indent",

@@ -3,12 +3,12 @@
 use super::decide::Case;
 use super::rules::Rule;
 use super::target::Target;
-use crate::diagnostic::{Code, Problem, problem};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::webhook::has_placeholder;
 use crate::knative::{PING_SOURCE, addresses, positions};
+use crate::object::{Key, Lookup, Object, SERVICE, is_built_in};
 use crate::path::{FieldPath, Query};
-use crate::resource::{Key, Lookup, Object, SERVICE, is_built_in};
-use crate::suggest;
+use crate::wording;
 
 const WRITE_A_RULE: &str = "add a rule with a `url` for it, or point the ref at a Service";
 
@@ -17,7 +17,7 @@ impl Case<'_> {
         &mut self,
         target: &Target<'_>,
         rule: Option<&Rule<'_>>,
-    ) -> Result<(), Problem> {
+    ) -> Result<(), Diagnostic> {
         let own_namespace = self.resolver.index.namespace(self.holder.id);
         let crosses = !may_share_namespace(
             target.key,
@@ -31,7 +31,7 @@ impl Case<'_> {
                 "Knative refuses a {}'s ref into another namespace, as this one to {}",
                 self.holder.kind.kind, target.key
             );
-            return Err(problem(
+            return Err(Diagnostic::new(
                 Code::InvalidDestination,
                 message,
                 "move the target, or resolve the ref with `action: address`",
@@ -83,7 +83,7 @@ impl Case<'_> {
             } else {
                 "80"
             };
-            let warnings: Option<Vec<Problem>> = found
+            let warnings: Option<Vec<Diagnostic>> = found
                 .iter()
                 .map(|service| wrong_port(service, target.key, port))
                 .collect();
@@ -93,7 +93,7 @@ impl Case<'_> {
     }
 
     /// An error if the kind never has an address, a warning if that is not known.
-    fn check_addressable(&self, key: Key<'_>) -> Result<Option<Problem>, Problem> {
+    fn check_addressable(&self, key: Key<'_>) -> Result<Option<Diagnostic>, Diagnostic> {
         if addresses::is_addressable(key.kind) {
             return Ok(None);
         }
@@ -125,13 +125,17 @@ impl Case<'_> {
                     "add a rule for it: a `url`, or `action: keep` if it does publish one"
                         .to_owned()
                 });
-                return Ok(Some(problem(Code::UnknownAddressable, message, help)));
+                return Ok(Some(Diagnostic::new(
+                    Code::UnknownAddressable,
+                    message,
+                    help,
+                )));
             }
         };
         let message = format!(
             "{key} can never be addressable, so Knative finds no address for it: {why_never}"
         );
-        Err(problem(
+        Err(Diagnostic::new(
             Code::NotAddressable,
             message,
             meant.unwrap_or_else(|| WRITE_A_RULE.to_owned()),
@@ -145,7 +149,7 @@ fn may_share_namespace(a: Key<'_>, b: Key<'_>) -> bool {
         .is_none_or(|(a, b)| a == b || has_placeholder(a) || has_placeholder(b))
 }
 
-fn near_miss(wanted: Key<'_>, other: Key<'_>, api_version: &str) -> Option<Problem> {
+fn near_miss(wanted: Key<'_>, other: Key<'_>, api_version: &str) -> Option<Diagnostic> {
     let same = (
         other.kind == wanted.kind,
         may_share_namespace(other, wanted),
@@ -167,7 +171,7 @@ fn near_miss(wanted: Key<'_>, other: Key<'_>, api_version: &str) -> Option<Probl
         }
         _ => return None,
     };
-    Some(problem(
+    Some(Diagnostic::new(
         Code::NearMiss,
         format!(
             "{wanted} ({}) is not in the input, but {other} ({}) is",
@@ -188,7 +192,7 @@ fn is_typo(a: &str, b: &str) -> bool {
     };
     let shorter = a.len().min(b.len());
     let without_marks = |name: &str| name.replace(['-', '.', '_'], "");
-    match suggest::distance(a, b) {
+    match wording::distance(a, b) {
         0 => true,
         _ if without_marks(a) == without_marks(b) => !a.ends_with(|c: char| c.is_ascii_digit()),
         _ if stem(a) == stem(b) => false,
@@ -198,7 +202,7 @@ fn is_typo(a: &str, b: &str) -> bool {
     }
 }
 
-fn wrong_port(service: &Object<'_>, key: Key<'_>, port: &str) -> Option<Problem> {
+fn wrong_port(service: &Object<'_>, key: Key<'_>, port: &str) -> Option<Diagnostic> {
     let ports = addresses::service_ports(service);
     let is_alias = service
         .node
@@ -217,7 +221,7 @@ fn wrong_port(service: &Object<'_>, key: Key<'_>, port: &str) -> Option<Problem>
         "Knative will send to port {port} of {key}, which has only {}",
         addresses::list_ports(&ports)
     );
-    Some(problem(
+    Some(Diagnostic::new(
         Code::ServicePort,
         message,
         format!("add port {port} to the Service, or resolve the ref with `action: address`"),

@@ -6,11 +6,11 @@ use serde_json::Value as Json;
 
 use super::Resolver;
 use super::subjects::scrub;
-use crate::diagnostic::{Code, Problem};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::mutation::Entry;
-use crate::observed::{Live, has_no_unready_condition};
-use crate::resource::{Key, SECRET};
-use crate::template::{Binding, Notes, Stop, Subject, TOKEN_START};
+use crate::object::{Key, SECRET};
+use crate::record::observed::{Live, has_no_unready_condition};
+use crate::template::{Binding, Blocked, ObjectView, TOKEN_START, Trace};
 
 /// How many mutations to follow back in search of a Secret, before assuming that there is one.
 const MAX_TRACED: usize = 256;
@@ -89,7 +89,7 @@ impl Resolver<'_> {
         true
     }
 
-    fn is_ready(&self, key: Key<'_>, live: &Json) -> Result<bool, Problem> {
+    fn is_ready(&self, key: Key<'_>, live: &Json) -> Result<bool, Diagnostic> {
         let Some((_, condition)) = self
             .rules
             .ready_when
@@ -98,17 +98,17 @@ impl Resolver<'_> {
         else {
             return Ok(has_no_unready_condition(live));
         };
-        let object = Binding::Subject(Arc::new(Subject::plain(
+        let object = Binding::ObjectView(Arc::new(ObjectView::plain(
             format!("the observed {key}"),
             live.clone(),
         )));
         match self.rules.engine.render(
             &condition.template,
             vec![("object", object)],
-            &mut Notes::default(),
+            &mut Trace::default(),
         ) {
             Ok(output) => Ok(!output.is_empty()),
-            Err((Stop::Failed(problem), spot)) if problem.code != Code::MissingField => {
+            Err((Blocked::Failed(problem), spot)) if problem.code != Code::MissingField => {
                 Err(condition.blame(problem, spot))
             }
             Err(_) => Ok(false),

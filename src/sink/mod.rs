@@ -19,21 +19,21 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use decide::Outcome;
 pub(crate) use destination::Destination;
-use destination::Standing;
+use destination::RecordMatch;
 pub(crate) use rules::Rules;
 pub(crate) use schedule::decide_all;
-pub(crate) use subjects::Subjects;
+pub(crate) use subjects::Views;
 pub(crate) use wire::wire;
 pub(crate) use write::{Written, put_back};
 
-use crate::diagnostic::Problem;
+use crate::diagnostic::Diagnostic;
 use crate::knative::cluster::Cluster;
 use crate::mapping::Mapping;
 use crate::mutation::Entry;
-use crate::observed::Observed;
+use crate::object::{Index, Packages};
 use crate::path::FieldPath;
-use crate::resource::{Index, Packages};
-use crate::template::Subject;
+use crate::record::observed::Observed;
+use crate::template::ObjectView;
 
 /// What resolution needs to know of one object, beyond its text.
 #[derive(Default)]
@@ -51,14 +51,14 @@ impl<'a> Holder<'a> {
     ) -> Self {
         for destination in destinations
             .iter_mut()
-            .filter(|it| matches!(it.standing, Standing::Ours | Standing::NewUri))
+            .filter(|it| matches!(it.standing, RecordMatch::Ours | RecordMatch::NewUri))
         {
             // To give our `uri` a mutation is to take it over.
             if overwritten
                 .iter()
                 .any(|(field, _)| *field == destination.path.key("uri"))
             {
-                destination.standing = Standing::Doubtful;
+                destination.standing = RecordMatch::Doubtful;
             }
         }
         Self {
@@ -85,9 +85,9 @@ pub(crate) struct Resolver<'a> {
     pub(crate) observed: Option<&'a Observed<'a>>,
     /// By object number.
     pub(crate) holders: &'a [Holder<'a>],
-    pub(crate) subjects: Subjects,
+    pub(crate) subjects: Views,
     /// `values`, if it is the same for every Destination.
-    pub(crate) fixed_values: OnceLock<Result<Arc<Subject>, Problem>>,
+    pub(crate) fixed_values: OnceLock<Result<Arc<ObjectView>, Diagnostic>>,
     pub(crate) has_kptfile: bool,
     pub(crate) explains: bool,
 }

@@ -3,21 +3,23 @@
 use serde_json::Value as Json;
 
 use super::decide::{Case, Decision};
-use super::rules::{Does, Placed, Rule};
+use super::rules::{Does, Located, Rule};
 use super::scope::Scope;
 use super::subjects::{name_not_final, no_namespace};
 use super::target::Target;
 use super::tokens_in;
-use crate::diagnostic::{Code, Problem, clip, problem};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::knative::positions;
 use crate::knative::webhook::{self, has_placeholder};
-use crate::knative::{join, positions};
 use crate::mapping::OnDeferred;
-use crate::observed::{Memory, Observation};
+use crate::object::{Identity, Key, Lookup, SERVICE};
 use crate::path::{FieldPath, Query};
-use crate::resource::{Identity, Key, Lookup, SERVICE};
+use crate::record::observed::{Observation, Observations};
 use crate::template::{
-    DeferredField, GoTemplate, GoVariables, Notes, Origin, Rendered, Spot, Stop, Template,
+    Blocked, DeferredField, GoTemplate, GoVariables, Origin, Rendered, Spot, Template, Trace,
 };
+use crate::url::join;
+use crate::wording::clip;
 
 pub(super) struct Resolution {
     pub(super) uri: String,
@@ -76,15 +78,15 @@ impl<'c> Case<'c> {
         rule: &'c Rule<'c>,
         target: &Target<'c>,
         written: &Json,
-    ) -> Result<Decision, Stop> {
+    ) -> Result<Decision, Blocked> {
         self.check_resolvable(rule, target, written)?;
         let on_deferred = self.resolver.mapping.spec.on_deferred;
         let waiting_for = match self.make(rule, target) {
             // Observed state makes the field an ordinary value, so the same template will work then.
-            Err(Stop::Failed(problem))
+            Err(Blocked::Failed(problem))
                 if on_deferred == Some(OnDeferred::Keep) && waits_for_state(&problem) =>
             {
-                problem.message
+                problem.0.message
             }
             Err(stop) => return Err(stop),
             Ok(resolution) => match self.check_deferred(&resolution)? {
@@ -93,7 +95,7 @@ impl<'c> Case<'c> {
                 }
                 Some(fields) if on_deferred == Some(OnDeferred::Error) => {
                     let message = format!("the URL needs {fields}, and `onDeferred` is `error`");
-                    return Err(problem(
+                    return Err(Diagnostic::new(
                         Code::DeferredRefused,
                         message,
                         "supply it with `--observed`, or print only fields of the package",
@@ -107,7 +109,7 @@ impl<'c> Case<'c> {
             },
         };
         let help = "apply the package, save `kubectl get -o yaml` of that object to a file, render with `--observed FILE`, and apply again";
-        self.warnings.push(problem(
+        self.warnings.push(Diagnostic::new(
             Code::DeferredKept,
             format!("the ref stays for now: {waiting_for}"),
             help,
@@ -120,14 +122,14 @@ impl<'c> Case<'c> {
         rule: &Rule<'_>,
         target: &Target<'_>,
         written: &Json,
-    ) -> Result<(), Problem> {
+    ) -> Result<(), Diagnostic> {
         if let Some(unknown) = webhook::unknown_ref_key(written, Code::InvalidDestination) {
             return Err(unknown);
         }
         if self.is_overwritten("uri") || self.is_overwritten("ref") {
             let message =
                 "a mutation will change this Destination at apply time, so its URL cannot be known";
-            return Err(problem(
+            return Err(Diagnostic::new(
                 Code::InvalidJoin,
                 message,
                 "remove that mutation, and print the field in the rule's `url` instead",
@@ -138,7 +140,7 @@ impl<'c> Case<'c> {
                 "`{}` matches {}, but the Destination still holds a placeholder",
                 rule.name, target.key
             );
-            return Err(problem(
+            return Err(Diagnostic::new(
                 Code::UnknownName,
                 message,
                 "fill it in before this function runs",
@@ -155,13 +157,13 @@ impl<'c> Case<'c> {
         }
     }
 
-    pub(super) fn not_found(&self, target: &Target<'_>, help: &str) -> Problem {
+    pub(super) fn not_found(&self, target: &Target<'_>, help: &str) -> Diagnostic {
         let message = format!(
             "{} is not in the input ({})",
             target.asked,
             self.resolver.index.nearest_advice(target.asked)
         );
-        problem(Code::TargetNotFound, message, help)
+        Diagnostic::new(Code::TargetNotFound, message, help)
     }
 
     pub(super) fn warn_absent(&mut self, target: &Target<'_>, help: &str) {
@@ -170,18 +172,18 @@ impl<'c> Case<'c> {
             self.not_found(target, "").message
         );
         self.warnings
-            .push(problem(Code::TargetAbsent, message, help));
+            .push(Diagnostic::new(Code::TargetAbsent, message, help));
     }
 
-    fn make(&mut self, rule: &'c Rule<'c>, target: &Target<'c>) -> Result<Resolution, Stop> {
+    fn make(&mut self, rule: &'c Rule<'c>, target: &Target<'c>) -> Result<Resolution, Blocked> {
         let destination = self.destination;
         let recorded = destination
             .recorded
             .as_ref()
             .map(|sink| sink.observed.clone())
             .unwrap_or_default();
-        let notes = Notes {
-            memory: Memory::new(recorded),
+        let notes = Trace {
+            memory: Observations::new(recorded),
             reads: self.resolver.explains.then(Vec::new),
         };
         let mut scope = Scope::new(
@@ -192,9 +194,9 @@ impl<'c> Case<'c> {
         );
         let mut deferred = Vec::new();
 
-        let mut detail = |template: &'c Option<Placed<'c, Template<'c>>>,
+        let mut detail = |template: &'c Option<Located<'c, Template<'c>>>,
                           is_authored: bool|
-         -> Result<Option<String>, Stop> {
+         -> Result<Option<String>, Blocked> {
             let Some(template) = template.as_ref().filter(|_| !is_authored) else {
                 return Ok(None);
             };
@@ -253,7 +255,7 @@ impl<'c> Case<'c> {
             .map(webhook::check_ca_certs)
             .transpose()?;
 
-        let Notes { memory, reads } = scope.notes;
+        let Trace { memory, reads } = scope.notes;
         self.warnings
             .extend(lost.into_iter().chain(memory.warnings));
         Ok(Resolution {
@@ -277,11 +279,11 @@ impl<'c> Case<'c> {
 
     fn knative_url(
         &mut self,
-        rule: &Placed<'_, GoTemplate>,
+        rule: &Located<'_, GoTemplate>,
         target: &Target<'_>,
-        memory: &mut Memory,
+        memory: &mut Observations,
         deferred: &mut Vec<DeferredField>,
-    ) -> Result<Rendered, Problem> {
+    ) -> Result<Rendered, Diagnostic> {
         let object = target
             .lookup
             .any()
@@ -309,7 +311,7 @@ impl<'c> Case<'c> {
                     .get("metadata")
                     .and_then(|metadata| metadata.get_str("uid"));
                 let lacks = || {
-                    problem(
+                    Diagnostic::new(
                         Code::MissingField,
                         format!("{} is local-config, and has no `metadata.uid`", target.key),
                         "add the live object's",
@@ -367,7 +369,7 @@ impl<'c> Case<'c> {
             "a {} has no room for `{key}`, so it is not written, and the target may refuse the events",
             self.holder.kind.kind
         );
-        self.warnings.push(problem(
+        self.warnings.push(Diagnostic::new(
             Code::NoRoom,
             message,
             "leave this ref to Knative with `action: keep`, or relax the target",
@@ -376,7 +378,7 @@ impl<'c> Case<'c> {
     }
 
     /// Checks that the applier could supply the deferred fields, and names them if there are any.
-    fn check_deferred(&self, resolution: &Resolution) -> Result<Option<String>, Problem> {
+    fn check_deferred(&self, resolution: &Resolution) -> Result<Option<String>, Diagnostic> {
         let index = self.resolver.index;
         let mut names = Vec::new();
         for DeferredField { object, path } in resolution.used_fields() {
@@ -385,7 +387,7 @@ impl<'c> Case<'c> {
                 let message = format!(
                     "`{path}` of the holder itself exists only after creation, and an object cannot wait for itself"
                 );
-                return Err(problem(
+                return Err(Diagnostic::new(
                     Code::DeferredMisuse,
                     message,
                     "print a field of another object",
@@ -407,7 +409,7 @@ impl<'c> Case<'c> {
         }
         names.dedup();
         Ok((!names.is_empty())
-            .then(|| format!("{}, known only after creation", crate::suggest::list(names))))
+            .then(|| format!("{}, known only after creation", crate::wording::list(names))))
     }
 
     fn warn_of_side_effects(&mut self, target: &Target<'_>, deferred: Option<String>) {
@@ -420,7 +422,7 @@ impl<'c> Case<'c> {
             );
             let help = "set `onDeferred: annotate` if kpt applies this, or `onDeferred: keep` and use `--observed` for kubectl, Argo CD and Flux";
             self.warnings
-                .push(problem(Code::TokenNeedsKpt, message, help));
+                .push(Diagnostic::new(Code::TokenNeedsKpt, message, help));
         }
         let default_class = || {
             resolver
@@ -438,13 +440,14 @@ impl<'c> Case<'c> {
                 "delete the live object first, or keep the ref to {} with `action: keep`",
                 target.key
             );
-            self.warnings.push(problem(Code::FixedField, message, help));
+            self.warnings
+                .push(Diagnostic::new(Code::FixedField, message, help));
         }
     }
 }
 
 /// Refuses what can only be a map or a list, which the applier would paste as JSON, or a part of a string.
-fn check_printable(key: Key<'_>, path: &Query) -> Result<(), Problem> {
+fn check_printable(key: Key<'_>, path: &Query) -> Result<(), Diagnostic> {
     let text = path.to_string();
     let is_collection = text == "$.status" || (key.kind == SERVICE && text == "$.spec.clusterIPs");
     if !is_collection
@@ -456,13 +459,13 @@ fn check_printable(key: Key<'_>, path: &Query) -> Result<(), Problem> {
     let message = format!(
         "`{text}` of {key} will not be a string, a number or a boolean, so it cannot be printed"
     );
-    Err(problem(
+    Err(Diagnostic::new(
         Code::TemplateFailed,
         message,
         "print one whole field",
     ))
 }
 
-fn waits_for_state(problem: &Problem) -> bool {
+fn waits_for_state(problem: &Diagnostic) -> bool {
     problem.code == Code::DeferredMisuse || problem.code == Code::InvalidJoin
 }

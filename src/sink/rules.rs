@@ -2,22 +2,22 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Location, Problem};
+use crate::diagnostic::{Diagnostic, Location};
 use crate::knative::domains::Domains;
 use crate::mapping::{Action, Mapping, Matcher, Selector, VARIABLES};
+use crate::object::{GroupKind, Object};
 use crate::path::{FieldPath, Segment};
-use crate::resource::{GroupKind, Object};
 use crate::template::{CompileError, Engine, GoTemplate, Spot, Template};
 
 /// A template with its place in the mapping.
-pub(super) struct Placed<'a, T> {
+pub(super) struct Located<'a, T> {
     pub(super) template: T,
     origin: Option<(Object<'a>, FieldPath)>,
 }
 
 pub(super) enum Text<'a> {
     Fixed(&'a str),
-    Templated(Box<Placed<'a, Template<'a>>>),
+    Templated(Box<Located<'a, Template<'a>>>),
 }
 
 pub(super) struct Choice<'a> {
@@ -40,8 +40,8 @@ impl Choice<'_> {
 }
 
 pub(super) enum Does<'a> {
-    Url(Placed<'a, Template<'a>>),
-    KnativeUrl(Placed<'a, GoTemplate>),
+    Url(Located<'a, Template<'a>>),
+    KnativeUrl(Located<'a, GoTemplate>),
     Keep,
     Address,
     /// One of its templates does not compile, which has been reported.
@@ -55,8 +55,8 @@ pub(super) struct Rule<'a> {
     pub(super) does: Does<'a>,
     pub(super) external: bool,
     pub(super) siblings: Vec<(&'a str, Choice<'a>)>,
-    pub(super) audience: Option<Placed<'a, Template<'a>>>,
-    pub(super) ca_certs: Option<Placed<'a, Template<'a>>>,
+    pub(super) audience: Option<Located<'a, Template<'a>>>,
+    pub(super) ca_certs: Option<Located<'a, Template<'a>>>,
 }
 
 impl<'a> Rule<'a> {
@@ -79,20 +79,20 @@ pub(crate) struct Rules<'a> {
     /// What `unmapped: address` does.
     pub(super) fallback: Rule<'a>,
     pub(super) values_from: Vec<Choice<'a>>,
-    pub(super) ready_when: Vec<(GroupKind<'a>, Placed<'a, Template<'a>>)>,
+    pub(super) ready_when: Vec<(GroupKind<'a>, Located<'a, Template<'a>>)>,
 }
 
 struct Compiler<'a, 'c> {
     engine: &'c Engine<'a>,
     origin: Option<Object<'a>>,
-    problems: &'c mut Vec<Problem>,
+    problems: &'c mut Vec<Diagnostic>,
 }
 
 impl<'a> Rules<'a> {
     pub(crate) fn compile(
         mapping: &'a Mapping<'a>,
         domains: Domains,
-        problems: &mut Vec<Problem>,
+        problems: &mut Vec<Diagnostic>,
     ) -> Self {
         let (spec, root) = (&mapping.spec, FieldPath::of(&["spec"]));
         let mut engine = Engine::new(Arc::new(domains));
@@ -162,9 +162,9 @@ impl<'a> Compiler<'a, '_> {
         &mut self,
         compiled: Result<T, CompileError>,
         origin: Option<(Object<'a>, FieldPath)>,
-    ) -> Option<Placed<'a, T>> {
+    ) -> Option<Located<'a, T>> {
         match (compiled, origin) {
-            (Ok(template), origin) => return Some(Placed { template, origin }),
+            (Ok(template), origin) => return Some(Located { template, origin }),
             (Err(error), Some((object, path))) => {
                 let (path, span) = spot_in(&object, &path, error.spot);
                 self.problems
@@ -179,7 +179,7 @@ impl<'a> Compiler<'a, '_> {
         &mut self,
         compiled: Result<T, CompileError>,
         path: FieldPath,
-    ) -> Option<Placed<'a, T>> {
+    ) -> Option<Located<'a, T>> {
         self.place(compiled, self.origin.map(|object| (object, path)))
     }
 
@@ -188,7 +188,7 @@ impl<'a> Compiler<'a, '_> {
         source: &'a str,
         path: FieldPath,
         variables: &[&str],
-    ) -> Option<Placed<'a, Template<'a>>> {
+    ) -> Option<Located<'a, Template<'a>>> {
         self.in_mapping(self.engine.compile(source, variables), path)
     }
 
@@ -275,9 +275,9 @@ impl<'a> Compiler<'a, '_> {
     }
 }
 
-impl<T> Placed<'_, T> {
+impl<T> Located<'_, T> {
     /// Says where in the mapping a render failed.
-    pub(super) fn blame(&self, mut problem: Problem, spot: Spot) -> Problem {
+    pub(super) fn blame(&self, mut problem: Diagnostic, spot: Spot) -> Diagnostic {
         if let Some((object, path)) = self.origin.as_ref().filter(|_| problem.template.is_none()) {
             let (path, span) = spot_in(object, path, spot);
             problem.message = format!(

@@ -2,9 +2,9 @@
 
 use super::decide::{Case, Decision, Outcome};
 use super::{Resolver, tokens_in};
+use crate::object::Object;
 use crate::parallel;
 use crate::path::FieldPath;
-use crate::resource::Object;
 
 /// The outcomes of each object's Destinations.
 pub(crate) fn decide_all<'a>(resolver: &'a Resolver<'a>) -> Vec<Vec<Outcome>> {

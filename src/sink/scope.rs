@@ -6,13 +6,14 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 
 use super::Resolver;
-use super::rules::{Choice, Placed, Text};
+use super::rules::{Choice, Located, Text};
 use super::subjects::{name_not_final, no_namespace, secret_read};
 use super::target::Target;
-use crate::diagnostic::{Code, Problem, clip, problem};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::object::{GroupKind, Lookup, Object, SECRET, Selection};
 use crate::path::{FieldPath, Segment};
-use crate::resource::{GroupKind, Lookup, Object, SECRET, Selection};
-use crate::template::{Binding, Hole, Notes, Output, Spot, Stop, Subject, Template};
+use crate::template::{Binding, Blocked, Hole, ObjectView, Output, Spot, Template, Trace};
+use crate::wording::clip;
 
 pub(super) struct Scope<'s, 'c> {
     resolver: &'c Resolver<'c>,
@@ -20,19 +21,19 @@ pub(super) struct Scope<'s, 'c> {
     wire: Option<(&'c Object<'c>, &'s Target<'c>)>,
     siblings: &'c [(&'c str, Choice<'c>)],
     bound: Vec<(&'c str, Binding)>,
-    pub(super) notes: Notes,
+    pub(super) notes: Trace,
 }
 
 impl<'c> Resolver<'c> {
     /// Works out `values` once, unless a `valuesFrom` entry depends on the Destination.
-    pub(crate) fn prepare_values(&'c self) -> Option<Problem> {
+    pub(crate) fn prepare_values(&'c self) -> Option<Diagnostic> {
         if !self.rules.values_from.iter().all(Choice::is_fixed) {
             return None;
         }
-        let values = match Scope::new(self, None, &[], Notes::default()).values() {
+        let values = match Scope::new(self, None, &[], Trace::default()).values() {
             Ok(values) => Ok(values),
-            Err(Stop::Failed(problem)) => Err(problem),
-            Err(Stop::WaitsFor(_)) => return None,
+            Err(Blocked::Failed(problem)) => Err(problem),
+            Err(Blocked::WaitsFor(_)) => return None,
         };
         self.fixed_values.get_or_init(|| values).clone().err()
     }
@@ -43,7 +44,7 @@ impl<'s, 'c> Scope<'s, 'c> {
         resolver: &'c Resolver<'c>,
         wire: Option<(&'c Object<'c>, &'s Target<'c>)>,
         siblings: &'c [(&'c str, Choice<'c>)],
-        notes: Notes,
+        notes: Trace,
     ) -> Self {
         Self {
             resolver,
@@ -54,7 +55,10 @@ impl<'s, 'c> Scope<'s, 'c> {
         }
     }
 
-    pub(super) fn render(&mut self, placed: &'c Placed<'c, Template<'c>>) -> Result<Output, Stop> {
+    pub(super) fn render(
+        &mut self,
+        placed: &'c Located<'c, Template<'c>>,
+    ) -> Result<Output, Blocked> {
         let bindings = placed
             .template
             .variables
@@ -66,8 +70,8 @@ impl<'s, 'c> Scope<'s, 'c> {
             .engine
             .render(&placed.template, bindings, &mut self.notes)
             .map_err(|(stop, spot)| match stop {
-                Stop::Failed(problem) => placed.blame(problem, spot).into(),
-                waits @ Stop::WaitsFor(_) => waits,
+                Blocked::Failed(problem) => placed.blame(problem, spot).into(),
+                waits @ Blocked::WaitsFor(_) => waits,
             })
     }
 
@@ -80,14 +84,14 @@ impl<'s, 'c> Scope<'s, 'c> {
         let binding = match name {
             "clusterDomain" => Ok(Binding::Text(spec.cluster_domain().to_owned())),
             "systemNamespace" => Ok(Binding::Text(spec.system_namespace().to_owned())),
-            "ref" => Ok(Binding::Subject(Arc::new(self.reference(target)))),
-            "holder" => Ok(Binding::Subject(
+            "ref" => Ok(Binding::ObjectView(Arc::new(self.reference(target)))),
+            "holder" => Ok(Binding::ObjectView(
                 resolver.subject(holder.id, Some(holder.id)),
             )),
             "object" => self.object(holder, target),
             "values" => self.guarded(name, |scope| match resolver.fixed_values.get() {
-                Some(values) => Ok(Binding::Subject(values.clone()?)),
-                None => scope.values().map(Binding::Subject),
+                Some(values) => Ok(Binding::ObjectView(values.clone()?)),
+                None => scope.values().map(Binding::ObjectView),
             }),
             _ => {
                 let (_, choice) = self.siblings.iter().find(|(sibling, _)| *sibling == name)?;
@@ -103,9 +107,9 @@ impl<'s, 'c> Scope<'s, 'c> {
     fn guarded(
         &mut self,
         name: &'c str,
-        work: impl FnOnce(&mut Self) -> Result<Binding, Stop>,
-    ) -> Result<Binding, Stop> {
-        let cycle = problem(
+        work: impl FnOnce(&mut Self) -> Result<Binding, Blocked>,
+    ) -> Result<Binding, Blocked> {
+        let cycle = Diagnostic::new(
             Code::TemplateFailed,
             format!("`{name}` is needed to select itself"),
             "break the cycle among the selectors",
@@ -117,10 +121,10 @@ impl<'s, 'c> Scope<'s, 'c> {
         binding
     }
 
-    fn reference(&self, target: &Target<'_>) -> Subject {
+    fn reference(&self, target: &Target<'_>) -> ObjectView {
         let (index, key) = (self.resolver.index, target.key);
         let object = target.lookup.any().map(|id| &index.objects[id]);
-        let mut subject = Subject::plain(
+        let mut subject = ObjectView::plain(
             "ref",
             json!({"group": key.kind.group, "kind": key.kind.kind, "name": key.name}),
         );
@@ -147,10 +151,10 @@ impl<'s, 'c> Scope<'s, 'c> {
         subject
     }
 
-    fn object(&self, holder: &Object<'_>, target: &Target<'_>) -> Result<Binding, Stop> {
+    fn object(&self, holder: &Object<'_>, target: &Target<'_>) -> Result<Binding, Blocked> {
         let index = self.resolver.index;
         match &target.lookup {
-            Lookup::One(id) => Ok(Binding::Subject(
+            Lookup::One(id) => Ok(Binding::ObjectView(
                 self.resolver.subject(*id, Some(holder.id)),
             )),
             Lookup::Absent => {
@@ -159,7 +163,7 @@ impl<'s, 'c> Scope<'s, 'c> {
                     target.key,
                     index.nearest_advice(target.key)
                 );
-                Err(problem(
+                Err(Diagnostic::new(
                     Code::TargetNotFound,
                     message,
                     "add a local-config copy of it, or print only `ref`",
@@ -172,7 +176,7 @@ impl<'s, 'c> Scope<'s, 'c> {
         }
     }
 
-    fn text(&mut self, text: &'c Text<'c>) -> Result<String, Stop> {
+    fn text(&mut self, text: &'c Text<'c>) -> Result<String, Blocked> {
         let placed = match text {
             Text::Fixed(text) => return Ok((*text).to_owned()),
             Text::Templated(placed) => placed,
@@ -189,7 +193,7 @@ impl<'s, 'c> Scope<'s, 'c> {
         );
         Err(placed
             .blame(
-                problem(
+                Diagnostic::new(
                     Code::DeferredMisuse,
                     message,
                     "select by a field of the package",
@@ -205,7 +209,7 @@ impl<'s, 'c> Scope<'s, 'c> {
         choice: &'c Choice<'c>,
         default: Option<Option<&str>>,
         asker: Option<&Object<'_>>,
-    ) -> Result<(Vec<usize>, String), Stop> {
+    ) -> Result<(Vec<usize>, String), Blocked> {
         let name = choice
             .name
             .as_ref()
@@ -220,7 +224,7 @@ impl<'s, 'c> Scope<'s, 'c> {
             .labels
             .iter()
             .map(|(key, text)| Ok(((*key).to_owned(), self.text(text)?)));
-        let labels: BTreeMap<String, String> = labels.collect::<Result<_, Stop>>()?;
+        let labels: BTreeMap<String, String> = labels.collect::<Result<_, Blocked>>()?;
         let selection = Selection {
             group: choice.selector.group(),
             kind: &choice.selector.kind,
@@ -270,7 +274,7 @@ impl<'s, 'c> Scope<'s, 'c> {
         choice: &'c Choice<'c>,
         holder: &Object<'_>,
         target: &Target<'_>,
-    ) -> Result<Binding, Stop> {
+    ) -> Result<Binding, Blocked> {
         let asker = target
             .lookup
             .any()
@@ -281,11 +285,13 @@ impl<'s, 'c> Scope<'s, 'c> {
             Some(asker),
         )?;
         match ids[..] {
-            [id] => Ok(Binding::Subject(self.resolver.subject(id, Some(holder.id)))),
+            [id] => Ok(Binding::ObjectView(
+                self.resolver.subject(id, Some(holder.id)),
+            )),
             [] if choice.selector.optional => Ok(Binding::None),
             [] => {
                 let message = format!("nothing matches the sibling `{name}` ({wanted})");
-                Err(problem(
+                Err(Diagnostic::new(
                     Code::SiblingNotFound,
                     message,
                     "add that object, correct the selector, or mark it `optional: true`",
@@ -300,12 +306,12 @@ impl<'s, 'c> Scope<'s, 'c> {
         }
     }
 
-    fn values(&mut self) -> Result<Arc<Subject>, Stop> {
+    fn values(&mut self) -> Result<Arc<ObjectView>, Blocked> {
         let resolver = self.resolver;
         let mut values =
-            Subject::plain("values", Json::Object(resolver.mapping.spec.values.clone()));
+            ObjectView::plain("values", Json::Object(resolver.mapping.spec.values.clone()));
         for choice in &resolver.rules.values_from {
-            let in_mapping = |problem: Problem| match resolver.mapping.origin {
+            let in_mapping = |problem: Diagnostic| match resolver.mapping.origin {
                 Some(mapping) => mapping.flag(&choice.path, problem),
                 None => problem,
             };
@@ -317,7 +323,7 @@ impl<'s, 'c> Scope<'s, 'c> {
             let (mut ids, wanted) = self.select(choice, None, None)?;
             if ids.is_empty() && !choice.selector.optional {
                 let message = format!("nothing matches `{}` ({wanted})", choice.path.dotted());
-                return Err(in_mapping(problem(
+                return Err(in_mapping(Diagnostic::new(
                     Code::SiblingNotFound,
                     message,
                     "add that object, correct the entry, or mark it `optional: true`",
@@ -340,7 +346,7 @@ impl<'s, 'c> Scope<'s, 'c> {
 }
 
 /// Merges the `data` of `source` over `values`. A field that is deferred there stays so.
-fn lay_over(values: &mut Subject, source: &Arc<Subject>) {
+fn lay_over(values: &mut ObjectView, source: &Arc<ObjectView>) {
     let data = &source.data["data"];
     if data.is_object() {
         values.holes.retain(|(path, _)| path.get(data).is_none());

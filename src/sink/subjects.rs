@@ -6,11 +6,11 @@ use std::sync::{Arc, OnceLock};
 use serde_json::Value as Json;
 
 use super::{Resolver, put_back};
-use crate::diagnostic::{Code, Problem, problem};
-use crate::observed::Live;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::object::{Key, MUTATIONS, Object, RECORD, SECRET, SERVICE, is_host_annotation};
 use crate::path::{FieldPath, Segment};
-use crate::resource::{Key, MUTATIONS, Object, RECORD, SECRET, SERVICE, is_host_annotation};
-use crate::template::{Hole, Subject};
+use crate::record::observed::Live;
+use crate::template::{Hole, ObjectView};
 use crate::yaml;
 
 const SET_BY_SERVER: [&str; 4] = ["uid", "generation", "resourceVersion", "creationTimestamp"];
@@ -26,16 +26,16 @@ const COPIES: [&str; 3] = [
 struct Slot {
     was_read: AtomicBool,
     /// Kept from the second read on: most objects are read once, and a copy of each would add up.
-    subject: OnceLock<Arc<Subject>>,
+    subject: OnceLock<Arc<ObjectView>>,
     /// The fields in which its own Destinations leave tokens, once that is known.
     tokens: OnceLock<Vec<FieldPath>>,
     /// It waits for another holder, so one that waits for it closes a cycle.
     is_waiting: AtomicBool,
 }
 
-pub(crate) struct Subjects(Vec<Slot>);
+pub(crate) struct Views(Vec<Slot>);
 
-impl Subjects {
+impl Views {
     pub(crate) fn new(objects: usize) -> Self {
         Self(
             std::iter::repeat_with(Slot::default)
@@ -53,23 +53,23 @@ impl Subjects {
     }
 }
 
-pub(super) fn secret_read(what: &dyn std::fmt::Display) -> Problem {
+pub(super) fn secret_read(what: &dyn std::fmt::Display) -> Diagnostic {
     let message = format!("the data of {what} cannot be read, because the result goes to Git");
-    problem(
+    Diagnostic::new(
         Code::SecretRead,
         message,
         "keep what the URL needs in a ConfigMap, a label or an annotation",
     )
 }
 
-pub(super) fn no_namespace(key: Key<'_>, is_cluster_scoped: bool) -> Problem {
+pub(super) fn no_namespace(key: Key<'_>, is_cluster_scoped: bool) -> Diagnostic {
     match is_cluster_scoped {
-        true => problem(
+        true => Diagnostic::new(
             Code::MissingField,
             format!("{key} is cluster-scoped, so it has no namespace"),
             "print `holder.metadata.namespace` instead",
         ),
-        false => problem(
+        false => Diagnostic::new(
             Code::UnknownNamespace,
             format!("the namespace of {key} is needed, and nothing gives one"),
             "set `defaultNamespace`, give the objects a namespace, or give the kind `scope: Cluster` under `kinds`",
@@ -77,11 +77,11 @@ pub(super) fn no_namespace(key: Key<'_>, is_cluster_scoped: bool) -> Problem {
     }
 }
 
-pub(super) fn name_not_final(key: Key<'_>) -> Problem {
+pub(super) fn name_not_final(key: Key<'_>) -> Diagnostic {
     let message = format!(
         "kustomize will add a hash to the name of {key}, so its final name is not known yet"
     );
-    problem(
+    Diagnostic::new(
         Code::UnknownName,
         message,
         "set `disableNameSuffixHash: true` on its generator",
@@ -90,7 +90,7 @@ pub(super) fn name_not_final(key: Key<'_>) -> Problem {
 
 impl Resolver<'_> {
     /// Object `id`, for a template that works for the holder `reader`.
-    pub(super) fn subject(&self, id: usize, reader: Option<usize>) -> Arc<Subject> {
+    pub(super) fn subject(&self, id: usize, reader: Option<usize>) -> Arc<ObjectView> {
         let slot = &self.subjects.0[id];
         let has_refs = self.holders[id]
             .destinations
@@ -105,7 +105,7 @@ impl Resolver<'_> {
         }
     }
 
-    fn build(&self, object: &Object<'_>, is_reader: bool) -> Subject {
+    fn build(&self, object: &Object<'_>, is_reader: bool) -> ObjectView {
         let key = self.index.key(object.id);
         let mut data = object.node.to_json();
         for destination in self.holders[object.id]
@@ -157,7 +157,7 @@ impl Resolver<'_> {
                 );
                 (
                     field.clone(),
-                    Hole::Forbidden(problem(
+                    Hole::Forbidden(Diagnostic::new(
                         Code::UnknownValue,
                         message,
                         "remove the mutation, or the local-config annotation",
@@ -175,7 +175,7 @@ impl Resolver<'_> {
             }
             live = self.live(key);
         }
-        Subject {
+        ObjectView {
             label: key.to_string(),
             object: Some((object.id, key.to_identity())),
             data,
@@ -243,7 +243,7 @@ impl Resolver<'_> {
         id: usize,
         fields: &[FieldPath],
         purpose: &str,
-    ) -> Result<(), Problem> {
+    ) -> Result<(), Diagnostic> {
         let object = &self.index.objects[id];
         let data = std::cell::LazyCell::new(|| object.node.to_json());
         let declared: Vec<FieldPath> = self
@@ -262,7 +262,7 @@ impl Resolver<'_> {
             "`{field}` of {} is filled at apply time, so it cannot {purpose}",
             self.index.key(id)
         );
-        Err(problem(
+        Err(Diagnostic::new(
             Code::UnknownValue,
             message,
             "give it its value in the package, or print it in a rule's `url`",
@@ -273,7 +273,7 @@ impl Resolver<'_> {
         &self,
         id: usize,
         keys: impl Iterator<Item = &'k String>,
-    ) -> Result<(), Problem> {
+    ) -> Result<(), Diagnostic> {
         let fields: Vec<FieldPath> = keys
             .map(|key| FieldPath::of(&["metadata", "labels"]).child(Segment::key(key)))
             .collect();

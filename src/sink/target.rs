@@ -2,10 +2,10 @@
 
 use super::rules::Rule;
 use super::{Destination, Resolver};
-use crate::diagnostic::{Code, Problem, problem};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::webhook::Reference;
+use crate::object::{Key, Lookup, Object};
 use crate::record::SinkRecord;
-use crate::resource::{Key, Lookup, Object};
 
 pub(super) struct Target<'t> {
     pub(super) reference: Reference<'t>,
@@ -24,7 +24,7 @@ impl Target<'_> {
     }
 
     /// kustomize records an unset namespace as `default`, so a ref into `default` may mean another object.
-    pub(super) fn doubt_about_default(&self) -> Option<Problem> {
+    pub(super) fn doubt_about_default(&self) -> Option<Diagnostic> {
         let is_doubtful = self.asked.namespace == Some("default")
             && self.key.namespace.is_some_and(|now| now != "default");
         let message = || {
@@ -34,7 +34,7 @@ impl Target<'_> {
             )
         };
         let help = "if that is right, give the ref that namespace; if not, match it with an `external` rule";
-        is_doubtful.then(|| problem(Code::DefaultNamespaceFollowed, message(), help))
+        is_doubtful.then(|| Diagnostic::new(Code::DefaultNamespaceFollowed, message(), help))
     }
 }
 
@@ -82,7 +82,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    pub(super) fn rule_for(&self, target: &Target<'_>) -> Result<Option<&'a Rule<'a>>, Problem> {
+    pub(super) fn rule_for(&self, target: &Target<'_>) -> Result<Option<&'a Rule<'a>>, Diagnostic> {
         let Reference {
             kind,
             api_version,
@@ -129,7 +129,7 @@ impl<'a> Resolver<'a> {
                         target.asked,
                         self.index.nearest_advice(target.asked)
                     );
-                    return Err(problem(
+                    return Err(Diagnostic::new(
                         Code::TargetNotFound,
                         message,
                         "correct the ref, or decide it with an earlier rule that matches by name",

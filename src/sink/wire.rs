@@ -5,7 +5,7 @@ use super::{Destination, Resolver};
 use crate::diagnostic::ObjectRef;
 use crate::explain::{Deferral, Fate, Part, Wire};
 use crate::knative::positions;
-use crate::resource::{Key, Object};
+use crate::object::{Key, Object};
 use crate::template::token;
 
 pub(crate) fn wire(

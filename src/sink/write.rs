@@ -3,14 +3,14 @@
 use serde_json::Value as Json;
 
 use super::decide::{Decision, Outcome};
-use super::destination::Standing;
+use super::destination::RecordMatch;
 use super::resolve::Resolution;
 use super::{Destination, renumbered, tokens_in};
-use crate::diagnostic::{Code, Problem, problem};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::mutation::{Declared, Entry, Line, SourceRef};
+use crate::object::{Identity, Index, Object};
 use crate::path::{FieldPath, Segment};
 use crate::record::{Reason, SinkRecord, fingerprint};
-use crate::resource::{Identity, Index, Object};
 use crate::template::token;
 use crate::yaml::{self, Change, Edit, Excerpt, Spelling};
 
@@ -24,7 +24,7 @@ pub(crate) struct Written {
     pub(crate) spellings: Vec<(FieldPath, Spelling)>,
     pub(crate) sinks: Vec<SinkRecord>,
     pub(crate) declared: Vec<Declared>,
-    pub(crate) problems: Vec<Problem>,
+    pub(crate) problems: Vec<Diagnostic>,
 }
 
 impl Written {
@@ -132,7 +132,7 @@ impl Written {
                 "the replaced ref has a `# kpt-set:` comment, which the setter no longer reaches";
             let help = "before changing that setter, put the ref back with `resolve-sinks restore`";
             self.problems
-                .push(holder.flag(path, problem(Code::SetterLost, message, help)));
+                .push(holder.flag(path, Diagnostic::new(Code::SetterLost, message, help)));
         }
         self.sinks.push(sink);
     }
@@ -262,7 +262,7 @@ impl Written {
         let Some(sink) = &destination.recorded else {
             return;
         };
-        if destination.standing == Standing::Ours {
+        if destination.standing == RecordMatch::Ours {
             self.remove_empty_ref(destination);
         }
         for key in WRITTEN_KEYS {
@@ -296,7 +296,7 @@ impl Written {
         follows_renames: bool,
     ) -> Self {
         let mut written = Self::default();
-        if destination.standing != Standing::Doubtful {
+        if destination.standing != RecordMatch::Doubtful {
             let renamed = destination
                 .recorded_for_same_ref()
                 .filter(|sink| sink.renamed && follows_renames);
@@ -371,7 +371,8 @@ fn authored(holder: &Object<'_>, destination: &Destination<'_>) -> SinkRecord {
     let node = destination.node;
     let mut sink = destination.recorded.clone().unwrap_or_default();
     let uri_is_ours = destination.recorded.as_ref().is_some_and(|sink| {
-        destination.standing == Standing::Doubtful || destination.written_uri() == Some(&sink.uri)
+        destination.standing == RecordMatch::Doubtful
+            || destination.written_uri() == Some(&sink.uri)
     });
     if !uri_is_ours {
         let spelling = Spelling::of(holder.node, &destination.path.key("uri"));
@@ -381,7 +382,7 @@ fn authored(holder: &Object<'_>, destination: &Destination<'_>) -> SinkRecord {
     }
     let reference = destination.reference.clone().unwrap_or_default();
     match destination.standing {
-        Standing::Unrecorded | Standing::Retargeted => {
+        RecordMatch::Unrecorded | RecordMatch::Retargeted => {
             let is_replaced = uri_is_ours || node.get("uri").is_none();
             sink.set_excerpt(
                 if is_replaced {
@@ -392,12 +393,12 @@ fn authored(holder: &Object<'_>, destination: &Destination<'_>) -> SinkRecord {
                 .unwrap_or_default(),
             );
         }
-        Standing::Patched => sink.set_excerpt(Excerpt {
+        RecordMatch::Patched => sink.set_excerpt(Excerpt {
             text: patched(&sink.was, &reference),
             exact: None,
             ..sink.excerpt()
         }),
-        Standing::Ours | Standing::NewUri | Standing::Doubtful => {
+        RecordMatch::Ours | RecordMatch::NewUri | RecordMatch::Doubtful => {
             sink.reference = sink.reference.map(|_| reference);
             return sink;
         }

@@ -9,13 +9,13 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior, Value};
 
 use super::rewrite::{Names, Rewriter};
-use super::session::{Notes, SESSION, Session, Unbound};
+use super::session::{SESSION, Session, Trace, Unbound};
 use super::walk::Cursor;
-use super::{Output, Stop, Subject, built_ins, filters};
-use crate::diagnostic::{Code, Problem, problem};
+use super::{Blocked, ObjectView, Output, built_ins, filters};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::domains::Domains;
 use crate::limits::{MAX_TEMPLATE_BYTES, MAX_TEMPLATE_DEPTH, TEMPLATE_FUEL, TEMPLATE_RECURSION};
-use crate::suggest;
+use crate::wording;
 
 const NAME: &str = "template";
 /// Offsets from here on are in `spec.macros`.
@@ -41,14 +41,14 @@ impl Spot {
 
 #[derive(Debug)]
 pub(crate) struct CompileError {
-    pub(crate) problem: Problem,
+    pub(crate) problem: Diagnostic,
     pub(crate) spot: Spot,
 }
 
 impl CompileError {
     pub(super) fn new(message: impl Into<String>, help: impl Into<String>, spot: Spot) -> Self {
         Self {
-            problem: problem(Code::InvalidTemplate, message, help),
+            problem: Diagnostic::new(Code::InvalidTemplate, message, help),
             spot,
         }
     }
@@ -69,11 +69,11 @@ impl CompileError {
 /// What a variable stands for.
 #[derive(Debug, Clone)]
 pub(crate) enum Binding {
-    Subject(Arc<Subject>),
+    ObjectView(Arc<ObjectView>),
     Text(String),
     None,
     /// Reading the variable ends the render this way.
-    Unbound(Stop),
+    Unbound(Blocked),
 }
 
 pub(crate) struct Template<'s> {
@@ -198,7 +198,7 @@ impl<'s> Engine<'s> {
         {
             return Err(CompileError::new(
                 format!("unknown variable `{name}`"),
-                suggest::advice(name, known),
+                wording::advice(name, known),
                 *spot,
             ));
         }
@@ -242,7 +242,7 @@ impl<'s> Engine<'s> {
                     .perform_test(what, &[Value::from(*name)])
                     .unwrap_or(true)
                 {
-                    let nearest = suggest::nearest(name, filters::SUGGESTED.iter().copied())
+                    let nearest = wording::nearest(name, filters::SUGGESTED.iter().copied())
                         .unwrap_or_default();
                     let help = format!("the nearest name is `{nearest}`");
                     return Err(CompileError::new(
@@ -261,12 +261,12 @@ impl<'s> Engine<'s> {
         &self,
         template: &Template<'_>,
         bindings: Vec<(&str, Binding)>,
-        notes: &mut Notes,
-    ) -> Result<Output, (Stop, Spot)> {
+        notes: &mut Trace,
+    ) -> Result<Output, (Blocked, Spot)> {
         let session = Session::new(std::mem::take(notes));
         let variables = bindings.into_iter().map(|(name, binding)| {
             let value = match binding {
-                Binding::Subject(subject) => session.view(Cursor::root(subject)),
+                Binding::ObjectView(subject) => session.view(Cursor::root(subject)),
                 Binding::Text(text) => Value::from(text),
                 Binding::None => Value::from(()),
                 Binding::Unbound(stop) => Value::from_object(Unbound(stop)),
@@ -301,7 +301,7 @@ impl<'s> Engine<'s> {
             Some(stop) => Err((stop, spot)),
             None if bypassed.is_empty() => Ok(progress.output),
             None => Err((
-                problem(
+                Diagnostic::new(
                     Code::TemplateFailed,
                     "`{% call %}` was given something that is not a macro",
                     "name a macro",
@@ -313,14 +313,14 @@ impl<'s> Engine<'s> {
     }
 }
 
-pub(super) fn explain(error: &Error) -> Stop {
+pub(super) fn explain(error: &Error) -> Blocked {
     let (message, help) = match (error.kind(), error.detail()) {
         (ErrorKind::OutOfFuel, _) => (
             format!("the template ran past its fuel limit of {TEMPLATE_FUEL} steps"),
             "make it do less",
         ),
         (_, Some(detail)) => (
-            crate::diagnostic::clip(detail),
+            crate::wording::clip(detail),
             "correct the template, or the value that it reads",
         ),
         (kind, None) => (
@@ -328,7 +328,7 @@ pub(super) fn explain(error: &Error) -> Stop {
             "correct the template, or the value that it reads",
         ),
     };
-    problem(Code::TemplateFailed, message, help).into()
+    Diagnostic::new(Code::TemplateFailed, message, help).into()
 }
 
 fn parse(source: &str, shift: usize) -> Result<Stmt<'_>, CompileError> {

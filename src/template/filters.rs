@@ -14,12 +14,11 @@ use super::go::GoTemplate;
 use super::session::Session;
 use super::text::{describe, failure, text, text_for, to_json};
 use super::view::View;
-use crate::diagnostic::clip;
 use crate::knative::domains::Domains;
 use crate::knative::names;
 use crate::limits::MAX_REGEX_BYTES;
 use crate::path::FieldPath;
-use crate::suggest;
+use crate::wording::{self, clip};
 
 const LARGE_REGEX_COST: usize = 8;
 
@@ -76,7 +75,7 @@ fn lookup(value: &Value, table: &Value) -> Result<Value, Error> {
             return Ok(found);
         }
     }
-    let keys = suggest::list(table.try_iter()?.map(|key| describe(&key)));
+    let keys = wording::list(table.try_iter()?.map(|key| describe(&key)));
     Err(failure(format!(
         "`lookup` found no `{}` in its table, which has {keys}",
         clip(&key)

@@ -13,8 +13,9 @@ use serde_json::Value as Json;
 
 use super::engine::{CompileError, Spot, check_size};
 use super::output::{DeferredField, Origin, Output, Piece, Treatment};
-use crate::diagnostic::{Code, Problem, clip, problem};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{GO_TEMPLATE_FUEL, MAX_GO_VALUE_BYTES, MAX_RENDERED_BYTES, MAX_TEMPLATE_DEPTH};
+use crate::wording::clip;
 
 const MAIN: &str = "main template";
 const PRINTED_UID: &str = "printed UID";
@@ -83,7 +84,7 @@ impl GoTemplate {
         }
     }
 
-    pub(crate) fn render(&self, variables: GoVariables<'_>) -> Result<Output, Problem> {
+    pub(crate) fn render(&self, variables: GoVariables<'_>) -> Result<Output, Diagnostic> {
         let (known_uid, deferred_uid) = match variables.uid {
             Some(Ok(uid)) => (Some(uid), None),
             other => (None, other.and_then(Result::err)),
@@ -124,9 +125,9 @@ impl GoTemplate {
     }
 
     /// The host that Serving's `domain-template` gives for an object with this metadata.
-    pub(super) fn host(source: &str, metadata: &Json, domain: &str) -> Result<String, Problem> {
+    pub(super) fn host(source: &str, metadata: &Json, domain: &str) -> Result<String, Diagnostic> {
         let unusable = |why: String| {
-            problem(
+            Diagnostic::new(
                 Code::UnknownSetting,
                 format!("`domain-template` of config-network {why}"),
                 "correct that ConfigMap",
@@ -188,13 +189,13 @@ impl GoTemplate {
     }
 }
 
-fn explain(error: &TemplateError, name: &str) -> Problem {
+fn explain(error: &TemplateError, name: &str) -> Diagnostic {
     match error {
         TemplateError::MissingKey { key } if key == "UID" => {
             let message = format!(
                 "`.UID`, the `$.metadata.uid` of `{name}`, exists only after creation, so it can only be printed as it is"
             );
-            problem(
+            Diagnostic::new(
                 Code::DeferredMisuse,
                 message,
                 "print it with a plain `{{ .UID }}` and use it no other way, or supply it with `--observed`",
@@ -203,7 +204,7 @@ fn explain(error: &TemplateError, name: &str) -> Problem {
         TemplateError::MissingKey { key } if key == "Namespace" => {
             let message =
                 format!("the template prints the namespace of `{name}`, and nothing gives one");
-            problem(
+            Diagnostic::new(
                 Code::UnknownNamespace,
                 message,
                 "set `defaultNamespace`, or give the objects a namespace",
@@ -211,21 +212,21 @@ fn explain(error: &TemplateError, name: &str) -> Problem {
         }
         TemplateError::MissingKey { key } => {
             let advice =
-                crate::suggest::advice(key, ["Name", "Namespace", "SystemNamespace", "UID"]);
-            problem(
+                crate::wording::advice(key, ["Name", "Namespace", "SystemNamespace", "UID"]);
+            Diagnostic::new(
                 Code::MissingField,
                 format!("the template has no `.{}`", clip(key)),
                 advice,
             )
         }
         TemplateError::Write | TemplateError::RangeIterLimit | TemplateError::RecursionLimit => {
-            problem(
+            Diagnostic::new(
                 Code::TemplateFailed,
                 "the Go template ran past its limit on fuel, depth or output",
                 "make it do less",
             )
         }
-        _ => problem(
+        _ => Diagnostic::new(
             Code::TemplateFailed,
             format!("the Go template fails: {}", clip(&error.to_string())),
             "correct it",
@@ -394,7 +395,7 @@ impl Rewriter<'_> {
             Expr::Pipe(_, pipe) => return self.pipe(pipe),
             // Go refuses these when it parses; the crate would wait until it gets there.
             Expr::Identifier(pos, name) if !FUNCTIONS.contains(&name.as_str()) => {
-                let advice = crate::suggest::advice(name, FUNCTIONS.iter().copied());
+                let advice = crate::wording::advice(name, FUNCTIONS.iter().copied());
                 let spot = Spot {
                     in_macros: false,
                     offset: pos.offset,

@@ -19,21 +19,21 @@ mod walk;
 pub(crate) use engine::{Binding, CompileError, Engine, Spot, Template};
 pub(crate) use go::{GoTemplate, GoVariables};
 pub(crate) use output::{DeferredField, Origin, Output, Rendered, TOKEN_START, token};
-pub(crate) use session::Notes;
-pub(crate) use subject::{Hole, Subject};
+pub(crate) use session::Trace;
+pub(crate) use subject::{Hole, ObjectView};
 
-use crate::diagnostic::Problem;
+use crate::diagnostic::Diagnostic;
 
 /// Why a template did not finish.
 #[derive(Debug, Clone)]
-pub(crate) enum Stop {
-    Failed(Problem),
+pub(crate) enum Blocked {
+    Failed(Diagnostic),
     /// It reads a `uri` of this holder, whose own Destinations must be resolved first.
-    WaitsFor(usize),
+    WaitsFor(crate::object::ObjectId),
 }
 
-impl From<Problem> for Stop {
-    fn from(problem: Problem) -> Self {
+impl From<Diagnostic> for Blocked {
+    fn from(problem: Diagnostic) -> Self {
         Self::Failed(problem)
     }
 }

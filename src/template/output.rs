@@ -2,10 +2,11 @@
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
-use crate::diagnostic::{Code, Problem, clip, problem};
-use crate::knative::url::{self, Url};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::MAX_RENDERED_BYTES;
 use crate::path::Query;
+use crate::url::{self, Url};
+use crate::wording::clip;
 
 pub(crate) const TOKEN_START: &str = "${sink";
 /// All but RFC 3986's unreserved characters and `/`.
@@ -92,9 +93,9 @@ impl Output {
         }
     }
 
-    pub(super) fn check_size(&self) -> Result<(), Problem> {
+    pub(super) fn check_size(&self) -> Result<(), Diagnostic> {
         let too_long = || {
-            problem(
+            Diagnostic::new(
                 Code::TemplateFailed,
                 format!(
                     "the result is over the limit of {} KiB",
@@ -129,7 +130,10 @@ impl Output {
     }
 
     /// The pieces side by side. Deferred fields are added to `deferred`.
-    pub(crate) fn into_text(self, deferred: &mut Vec<DeferredField>) -> Result<Rendered, Problem> {
+    pub(crate) fn into_text(
+        self,
+        deferred: &mut Vec<DeferredField>,
+    ) -> Result<Rendered, Diagnostic> {
         self.assemble(deferred, |_, text, _, _| Ok(text))
     }
 
@@ -137,7 +141,7 @@ impl Output {
     pub(crate) fn into_url(
         mut self,
         deferred: &mut Vec<DeferredField>,
-    ) -> Result<Rendered, Problem> {
+    ) -> Result<Rendered, Diagnostic> {
         self.trim();
         let has_space = self.pieces.iter().any(
             |piece| matches!(piece, Piece::Literal(text) if text.contains(char::is_whitespace)),
@@ -150,7 +154,7 @@ impl Output {
                     clip(&origin.expression),
                     clip(&text)
                 );
-                problem(
+                Diagnostic::new(
                     Code::UnsafeValue,
                     message,
                     "correct the value, or opt out of this check with `| safe`",
@@ -172,14 +176,14 @@ impl Output {
                 "a printed value makes a `.` or `..` segment in `{}`",
                 clip(text)
             );
-            return Err(problem(
+            return Err(Diagnostic::new(
                 Code::UnsafeValue,
                 message,
                 "correct the value, or opt out of this check with `| safe`",
             ));
         }
         let invalid = |why: &str, help| {
-            problem(
+            Diagnostic::new(
                 Code::InvalidUrl,
                 format!("the result, `{}`, is not a URL: {why}", clip(text)),
                 help,
@@ -199,8 +203,8 @@ impl Output {
     fn assemble(
         self,
         deferred: &mut Vec<DeferredField>,
-        mut treat: impl FnMut(&str, String, Treatment, &Origin) -> Result<String, Problem>,
-    ) -> Result<Rendered, Problem> {
+        mut treat: impl FnMut(&str, String, Treatment, &Origin) -> Result<String, Diagnostic>,
+    ) -> Result<Rendered, Diagnostic> {
         let mut rendered = Rendered::default();
         let mut tokens = 0;
         for piece in self.pieces {
@@ -223,7 +227,7 @@ impl Output {
                 "the result, `{}`, holds text that looks like one of our tokens",
                 clip(&rendered.text)
             );
-            return Err(problem(
+            return Err(Diagnostic::new(
                 Code::UnsafeValue,
                 message,
                 "print the deferred field itself, and leave the token to us",

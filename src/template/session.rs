@@ -12,10 +12,11 @@ use super::output::{DeferredField, Origin, Output, Piece, Treatment};
 use super::text::{charge_for_size, describe, failure, text, text_for, to_json};
 use super::view::{View, step_of};
 use super::walk::{Cursor, Place, misuse, unusable};
-use super::{Stop, Subject};
-use crate::diagnostic::{Code, clip, problem};
-use crate::observed::Memory;
+use super::{Blocked, ObjectView};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::path::Query;
+use crate::record::observed::Observations;
+use crate::wording::clip;
 
 /// The variable that holds the session. No template can spell it.
 pub(super) const SESSION: &str = "$";
@@ -43,18 +44,18 @@ pub(super) mod method {
 
 /// What the templates of one Destination have in common.
 #[derive(Debug, Default)]
-pub(crate) struct Notes {
-    pub(crate) memory: Memory,
+pub(crate) struct Trace {
+    pub(crate) memory: Observations,
     /// Every field that was read, if `explain` asks.
     pub(crate) reads: Option<Vec<String>>,
 }
 
 #[derive(Default)]
 pub(super) struct Progress {
-    pub(super) notes: Notes,
+    pub(super) notes: Trace,
     pub(super) output: Output,
     /// The first failure. It stands even if the engine swallows the error.
-    pub(super) stop: Option<Stop>,
+    pub(super) stop: Option<Blocked>,
     captures: usize,
     /// What `urlencode` has given so far.
     pub(super) encoded: Vec<String>,
@@ -66,7 +67,7 @@ pub(super) struct Session(Mutex<Progress>);
 
 /// A variable that could not be bound. That matters only if it is read.
 #[derive(Debug)]
-pub(super) struct Unbound(pub(super) Stop);
+pub(super) struct Unbound(pub(super) Blocked);
 impl Object for Unbound {}
 
 #[derive(Debug)]
@@ -87,7 +88,7 @@ impl fmt::Debug for Session {
 }
 
 impl Session {
-    pub(super) fn new(notes: Notes) -> Arc<Self> {
+    pub(super) fn new(notes: Trace) -> Arc<Self> {
         let attributed = notes.reads.as_ref().map_or(0, Vec::len);
         Arc::new(Self(Mutex::new(Progress {
             notes,
@@ -107,7 +108,7 @@ impl Session {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn fail(&self, stop: Stop) -> Error {
+    pub(super) fn fail(&self, stop: Blocked) -> Error {
         self.progress().stop.get_or_insert(stop);
         Error::from(ErrorKind::InvalidOperation)
     }
@@ -119,14 +120,18 @@ impl Session {
         })
     }
 
-    fn note_read(&self, subject: &Subject, path: &dyn fmt::Display, how: &str) {
+    fn note_read(&self, subject: &ObjectView, path: &dyn fmt::Display, how: &str) {
         if let Some(reads) = &mut self.progress().notes.reads {
             reads.push(format!("{} {path}{how}", subject.label));
         }
     }
 
     /// The observed value of a deferred field, if there is one.
-    fn observed(self: &Arc<Self>, subject: &Subject, path: &Query) -> Result<Option<Value>, Stop> {
+    fn observed(
+        self: &Arc<Self>,
+        subject: &ObjectView,
+        path: &Query,
+    ) -> Result<Option<Value>, Blocked> {
         let Some((_, identity)) = &subject.object else {
             return Ok(None);
         };
@@ -139,7 +144,7 @@ impl Session {
         Ok(value.map(|value| {
             self.note_read(subject, path, " (observed)");
             scalar(&value).unwrap_or_else(|| {
-                self.view(Cursor::root(Arc::new(Subject::plain(
+                self.view(Cursor::root(Arc::new(ObjectView::plain(
                     format!("`{path}` of {}", subject.label),
                     value,
                 ))))
@@ -147,7 +152,7 @@ impl Session {
         }))
     }
 
-    pub(super) fn value_at(self: &Arc<Self>, place: Place) -> Result<Value, Stop> {
+    pub(super) fn value_at(self: &Arc<Self>, place: Place) -> Result<Value, Blocked> {
         match place {
             Place::Known(cursor) => match cursor.value().map(scalar) {
                 Some(Some(value)) => {
@@ -170,7 +175,7 @@ impl Session {
         source: &str,
         start: &Value,
         keys: &[Value],
-    ) -> Result<End, Stop> {
+    ) -> Result<End, Blocked> {
         let end_at = |value: Value| match (
             value.downcast_object_ref::<View>(),
             value.downcast_object_ref::<Unbound>(),
@@ -179,7 +184,7 @@ impl Session {
             (_, Some(Unbound(stop))) => Err(stop.clone()),
             _ if value.is_undefined() => {
                 let help = "correct it, or give a fallback with `| default(…)`";
-                Ok(End::Place(Place::Missing(problem(
+                Ok(End::Place(Place::Missing(Diagnostic::new(
                     Code::MissingField,
                     format!("`{}` is undefined", clip(source)),
                     help,
@@ -197,7 +202,7 @@ impl Session {
                 (End::Place(place), Some(QueryKey(query))) => place.query(query, charge).map(End::Place),
                 (End::Value(value), Some(QueryKey(query))) => {
                     let data = to_json(state, &value, 0).map_err(|error| explain(&error))?;
-                    Place::Known(Cursor::root(Arc::new(Subject::plain("the value", data))))
+                    Place::Known(Cursor::root(Arc::new(ObjectView::plain("the value", data))))
                         .query(query, charge)
                         .map(End::Place)
                 }
@@ -220,7 +225,7 @@ impl Session {
                         "`{}` looks inside none, which is what an optional sibling is when nothing matches",
                         clip(source)
                     );
-                    Ok(End::Place(Place::Missing(problem(
+                    Ok(End::Place(Place::Missing(Diagnostic::new(
                         Code::MissingField,
                         message,
                         "test it with `is none`, or add `| default(…)`",
@@ -264,7 +269,7 @@ impl Session {
         source: &str,
         start: &Value,
         keys: &[Value],
-    ) -> Result<Value, Stop> {
+    ) -> Result<Value, Blocked> {
         let is_captured = self.progress().captures > 0;
         let value = match self.follow(state, source, start, keys)? {
             End::Place(Place::Deferred(subject, path)) if !is_captured => {
@@ -296,9 +301,9 @@ impl Session {
     fn print_deferred(
         &self,
         source: &str,
-        subject: Arc<Subject>,
+        subject: Arc<ObjectView>,
         path: Query,
-    ) -> Result<Value, Stop> {
+    ) -> Result<Value, Blocked> {
         let Some((object, _)) = subject.object else {
             return Err(misuse(&subject, &path));
         };
@@ -310,7 +315,7 @@ impl Session {
         }))
     }
 
-    fn print(&self, source: &str, value: &Value, treatment: Treatment) -> Result<Value, Stop> {
+    fn print(&self, source: &str, value: &Value, treatment: Treatment) -> Result<Value, Blocked> {
         if let Some(view) = value.downcast_object_ref::<View>() {
             view.cursor.forbid_child_holes()?;
         }
@@ -320,7 +325,7 @@ impl Session {
                 clip(source),
                 describe(value)
             );
-            problem(
+            Diagnostic::new(
                 Code::TemplateFailed,
                 message,
                 "print a string, a number or a boolean",

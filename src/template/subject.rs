@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use crate::diagnostic::Problem;
-use crate::observed::Live;
+use crate::diagnostic::Diagnostic;
+use crate::object::Identity;
 use crate::path::FieldPath;
-use crate::resource::Identity;
+use crate::record::observed::Live;
 
 #[derive(Debug, Default)]
-pub(crate) struct Subject {
+pub(crate) struct ObjectView {
     /// How messages name it: `Service demo/runner`, or `values`.
     pub(crate) label: String,
     /// Its number and identity, if it is an object of the package.
@@ -27,16 +27,16 @@ pub(crate) enum Hole {
     /// It exists only after creation.
     Deferred,
     /// Reading it is this error.
-    Forbidden(Problem),
+    Forbidden(Diagnostic),
     /// It is absent, and this is the error if no default is given.
-    Absent(Problem),
+    Absent(Diagnostic),
     /// Whether it is deferred depends on this holder's own resolution.
     Unsettled(usize),
     /// It is a copy of another subject's field.
-    Link(Arc<Subject>, FieldPath),
+    Link(Arc<ObjectView>, FieldPath),
 }
 
-impl Subject {
+impl ObjectView {
     pub(crate) fn plain(label: impl Into<String>, data: Json) -> Self {
         Self {
             label: label.into(),

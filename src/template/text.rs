@@ -5,8 +5,8 @@ use minijinja::{Error, ErrorKind, State, Value};
 use serde_json::Value as Json;
 
 use super::view::View;
-use crate::diagnostic::clip;
 use crate::limits::MAX_NESTING;
+use crate::wording::clip;
 
 pub(super) fn failure(detail: String) -> Error {
     Error::new(ErrorKind::InvalidOperation, detail)

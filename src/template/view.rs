@@ -1,4 +1,4 @@
-//! A map or list of a [`Subject`](super::Subject), as a value of the template language.
+//! A map or list of a [`ObjectView`](super::ObjectView), as a value of the template language.
 
 use std::fmt;
 use std::sync::Arc;

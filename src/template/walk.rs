@@ -1,18 +1,18 @@
-//! Follows keys, indices and JSONPaths through a [`Subject`], and stops at its holes.
+//! Follows keys, indices and JSONPaths through a [`ObjectView`], and stops at its holes.
 
 use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::{Hole, Stop, Subject};
-use crate::diagnostic::{Code, Problem, clip, problem};
+use super::{Blocked, Hole, ObjectView};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::path::{FieldPath, Query, Segment, Step};
-use crate::suggest;
+use crate::wording::{self, clip};
 
 /// A field of a subject.
 #[derive(Debug, Clone)]
 pub(super) struct Cursor {
-    pub(super) subject: Arc<Subject>,
+    pub(super) subject: Arc<ObjectView>,
     pub(super) path: FieldPath,
 }
 
@@ -21,23 +21,23 @@ pub(super) struct Cursor {
 pub(super) enum Place {
     Known(Cursor),
     /// At or inside a deferred field. The applier finds it by this path.
-    Deferred(Arc<Subject>, Query),
+    Deferred(Arc<ObjectView>, Query),
     /// Nowhere, which is this error unless the template gives a default.
-    Missing(Problem),
+    Missing(Diagnostic),
 }
 
-pub(super) fn misuse(subject: &Subject, path: &dyn std::fmt::Display) -> Stop {
+pub(super) fn misuse(subject: &ObjectView, path: &dyn std::fmt::Display) -> Blocked {
     let message = format!(
         "`{path}` of {} exists only after creation, so it can only be printed as it is",
         subject.label
     );
     let help =
         "print it with a plain `{{ … }}` and use it no other way, or supply it with `--observed`";
-    problem(Code::DeferredMisuse, message, help).into()
+    Diagnostic::new(Code::DeferredMisuse, message, help).into()
 }
 
 impl Cursor {
-    pub(super) fn root(subject: Arc<Subject>) -> Self {
+    pub(super) fn root(subject: Arc<ObjectView>) -> Self {
         Self {
             subject,
             path: FieldPath::default(),
@@ -50,7 +50,7 @@ impl Cursor {
     }
 
     /// Refuses to go on if a hole for which `reaches` is true lies below.
-    pub(super) fn forbid_holes(&self, reaches: impl Fn(&FieldPath) -> bool) -> Result<(), Stop> {
+    pub(super) fn forbid_holes(&self, reaches: impl Fn(&FieldPath) -> bool) -> Result<(), Blocked> {
         let Some((at, hole)) = self
             .subject
             .holes_within(&self.path)
@@ -60,13 +60,13 @@ impl Cursor {
         };
         Err(match hole {
             Hole::Forbidden(problem) | Hole::Absent(problem) => problem.clone().into(),
-            Hole::Unsettled(holder) => Stop::WaitsFor(*holder),
+            Hole::Unsettled(holder) => Blocked::WaitsFor(*holder),
             Hole::Deferred | Hole::Link(..) => misuse(&self.subject, at),
         })
     }
 
     /// Refuses to list the keys or items if one of them is a hole.
-    pub(super) fn forbid_child_holes(&self) -> Result<(), Stop> {
+    pub(super) fn forbid_child_holes(&self) -> Result<(), Blocked> {
         let is_absent = |at: &FieldPath| {
             at.0.get(self.path.0.len())
                 .zip(self.value())
@@ -76,7 +76,7 @@ impl Cursor {
     }
 
     /// `spelt` is how the applier would name the child.
-    fn child(&self, segment: Segment, spelt: impl FnOnce() -> Query) -> Result<Place, Stop> {
+    fn child(&self, segment: Segment, spelt: impl FnOnce() -> Query) -> Result<Place, Blocked> {
         let subject = &self.subject;
         let child = Self {
             subject: Arc::clone(subject),
@@ -92,7 +92,7 @@ impl Cursor {
                 Some(Hole::Deferred) => Place::Deferred(child.subject, spelt()),
                 Some(Hole::Forbidden(problem)) => return Err(problem.clone().into()),
                 Some(Hole::Absent(problem)) => Place::Missing(problem.clone()),
-                Some(Hole::Unsettled(holder)) => return Err(Stop::WaitsFor(*holder)),
+                Some(Hole::Unsettled(holder)) => return Err(Blocked::WaitsFor(*holder)),
                 Some(Hole::Link(source, path)) => {
                     let steps = Query::from(path).0;
                     return steps
@@ -109,7 +109,7 @@ impl Cursor {
         )
     }
 
-    fn missing(&self, child: &FieldPath) -> Problem {
+    fn missing(&self, child: &FieldPath) -> Diagnostic {
         let depth = self.path.0.len();
         let holes =
             self.subject
@@ -124,7 +124,7 @@ impl Cursor {
             .into_iter()
             .flat_map(|map| map.keys().map(String::as_str));
         let nearest = match child.0.last() {
-            Some(Segment::Key(key)) => suggest::nearest(key, keys.chain(holes)),
+            Some(Segment::Key(key)) => wording::nearest(key, keys.chain(holes)),
             _ => None,
         };
         let there = match (nearest, self.value()) {
@@ -147,7 +147,7 @@ impl Cursor {
                 clip(&child.dotted())
             ),
         };
-        problem(
+        Diagnostic::new(
             Code::MissingField,
             message,
             "correct the path, or give a fallback with `| default(…)`",
@@ -155,7 +155,7 @@ impl Cursor {
     }
 
     /// What one step of a JSONPath selects here.
-    fn select(&self, step: &Step, spelt: &Query) -> Result<Vec<Place>, Stop> {
+    fn select(&self, step: &Step, spelt: &Query) -> Result<Vec<Place>, Blocked> {
         if let Some(segment) = step.names(self.value()) {
             return Ok(vec![self.child(segment, || spelt.clone())?]);
         }
@@ -185,8 +185,8 @@ impl Cursor {
     }
 }
 
-pub(super) fn unusable(path: &dyn std::fmt::Display, why: &str) -> Stop {
-    problem(
+pub(super) fn unusable(path: &dyn std::fmt::Display, why: &str) -> Blocked {
+    Diagnostic::new(
         Code::TemplateFailed,
         format!(
             "the JSONPath `{}` cannot be used: {why}",
@@ -199,7 +199,7 @@ pub(super) fn unusable(path: &dyn std::fmt::Display, why: &str) -> Stop {
 
 impl Place {
     /// Takes a key or an index.
-    pub(super) fn step(self, step: &Step) -> Result<Self, Stop> {
+    pub(super) fn step(self, step: &Step) -> Result<Self, Blocked> {
         match self {
             Self::Known(cursor) => {
                 let segment = step
@@ -219,8 +219,8 @@ impl Place {
     pub(super) fn query(
         self,
         query: &Query,
-        mut charge: impl FnMut(usize) -> Result<(), Stop>,
-    ) -> Result<Self, Stop> {
+        mut charge: impl FnMut(usize) -> Result<(), Blocked>,
+    ) -> Result<Self, Blocked> {
         let Self::Known(start) = &self else {
             return query.0.iter().try_fold(self, Self::step);
         };
@@ -262,14 +262,14 @@ impl Place {
         };
         match (places.pop(), places.len()) {
             (Some(place), 0) => Ok(place),
-            (Some(_), others) => Err(problem(
+            (Some(_), others) => Err(Diagnostic::new(
                 Code::TemplateFailed,
                 count(&format!("{} fields", others + 1)),
                 "narrow it to one",
             )
             .into()),
             (None, _) => Ok(Self::Missing(missing.unwrap_or_else(|| {
-                problem(
+                Diagnostic::new(
                     Code::MissingField,
                     count("no field"),
                     "correct it, or give a fallback with `| default(…)`",

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::splice::{Care, Splice, Splicer, apply_splices};
+use super::splice::{Fidelity, Splice, Splicer, apply_splices};
 use super::tree::{Kind, Node, Tree};
 use super::{Excerpt, lines, shared};
 use crate::path::{FieldPath, Segment};
@@ -116,10 +116,15 @@ pub(crate) fn rewrite(
     expected: &Json,
 ) -> Result<Vec<Splice>, Range<usize>> {
     let edits = shared::untangle(root, edits, expected);
-    for care in [Care::Respelt, Care::Saved, Care::Styled, Care::Plain] {
+    for care in [
+        Fidelity::Respelt,
+        Fidelity::Saved,
+        Fidelity::Styled,
+        Fidelity::Plain,
+    ] {
         let mut splices = match care {
-            Care::Respelt if spellings.is_empty() => continue,
-            Care::Respelt => splices(root, &respelt(&edits, spellings, expected), care),
+            Fidelity::Respelt if spellings.is_empty() => continue,
+            Fidelity::Respelt => splices(root, &respelt(&edits, spellings, expected), care),
             _ => splices(root, &edits, care),
         };
         if gives(root, &mut splices, expected) {
@@ -136,7 +141,7 @@ pub(crate) fn rewrite(
 
 /// Splices for edits to a node that is too large to parse again, and that has no aliases in the way.
 pub(crate) fn unchecked_splices(root: Node<'_>, edits: &[Edit]) -> Vec<Splice> {
-    splices(root, edits, Care::Plain)
+    splices(root, edits, Fidelity::Plain)
 }
 
 /// Makes edits to a small text of one document.
@@ -178,7 +183,7 @@ fn respelt(edits: &[Edit], spellings: &[(FieldPath, Spelling)], expected: &Json)
     edits
 }
 
-fn splices(root: Node<'_>, edits: &[Edit], care: Care) -> Vec<Splice> {
+fn splices(root: Node<'_>, edits: &[Edit], care: Fidelity) -> Vec<Splice> {
     let mut splicer = Splicer {
         root,
         step: root.indent_step(),

@@ -9,8 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tree::{Anchor, Kind, Nodes, RawNode, Tree};
 use super::{chunks, lines};
-use crate::diagnostic::{Code, Problem, clip, problem};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{ALIAS_NODES, ALIAS_NODES_PER_NODE, MAX_INPUT_BYTES, MAX_NESTING};
+use crate::wording::clip;
 
 /// A scalar of this many bytes counts as one more node when an alias repeats it.
 const BYTES_PER_NODE: usize = 64;
@@ -52,8 +53,8 @@ impl SyntaxError {
         )
     }
 
-    pub(crate) fn to_problem(&self) -> Problem {
-        problem(self.code, self.message.clone(), self.help)
+    pub(crate) fn to_problem(&self) -> Diagnostic {
+        Diagnostic::new(self.code, self.message.clone(), self.help)
     }
 }
 
@@ -478,7 +479,7 @@ impl Nodes {
         ALIAS_NODES + ALIAS_NODES_PER_NODE * written_nodes
     }
 
-    /// Notes duplicate keys, and a merge key that does not name maps.
+    /// Trace duplicate keys, and a merge key that does not name maps.
     pub(super) fn check_keys(&mut self, text: &str, map: u32) {
         let map = self.node(text, map);
         let mut few = [""; FEW_KEYS];

@@ -191,7 +191,7 @@ impl Walk<'_> {
         }
     }
 
-    /// Notes the anchors in a key, or in a map that is written inside a merge key. No edit reaches them.
+    /// Trace the anchors in a key, or in a map that is written inside a merge key. No edit reaches them.
     fn note_unedited(&mut self, node: Node<'_>) {
         for anchor in node.anchors() {
             self.anchors

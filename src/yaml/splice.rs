@@ -48,7 +48,7 @@ pub(crate) fn apply_splices(
 
 /// How hard to try for good-looking output. Each step down is likelier to parse as intended.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Care {
+pub(super) enum Fidelity {
     /// Write values on one line, and use no saved text.
     Plain,
     /// Use literal blocks.
@@ -62,7 +62,7 @@ pub(super) enum Care {
 pub(super) struct Splicer<'t> {
     pub(super) root: Node<'t>,
     pub(super) step: usize,
-    pub(super) care: Care,
+    pub(super) care: Fidelity,
     pub(super) splices: Vec<Splice>,
 }
 
@@ -78,7 +78,7 @@ impl Splicer<'_> {
         // With no line break after it, a literal block loses its final newline.
         let loses_newline =
             end == map.text.len() && last_string(value).is_some_and(|text| text.ends_with('\n'));
-        map.block_style(self.step, self.care > Care::Plain && !loses_newline)
+        map.block_style(self.step, self.care > Fidelity::Plain && !loses_newline)
     }
 
     fn entry_text(&self, map: Node<'_>, end: usize, key: &str, value: &Json) -> String {
@@ -145,7 +145,7 @@ impl Splicer<'_> {
         }
         for (number, (key, value, saved)) in added.into_iter().enumerate() {
             let saved = saved
-                .filter(|_| self.care >= Care::Saved)
+                .filter(|_| self.care >= Fidelity::Saved)
                 .and_then(|saved| saved.insertion(&entries, &removed));
             let splice = saved.unwrap_or_else(|| self.append(map, &entries, number, key, value));
             self.splices.push(splice);
@@ -193,7 +193,7 @@ impl Splicer<'_> {
         saved: Option<&Excerpt>,
     ) {
         let range = entry.replaced_range();
-        let text = match saved.filter(|_| self.care >= Care::Saved) {
+        let text = match saved.filter(|_| self.care >= Fidelity::Saved) {
             Some(saved) => saved.replacement(entry.map),
             None => self.entry_text(entry.map, range.end, key, value),
         };

@@ -99,7 +99,7 @@ impl<'s> Rewriter<'s> {
     fn text_of(&self, expr: &Expr<'s>) -> Expr<'s> {
         let span = Self::whole_span(expr);
         constant(
-            &crate::diagnostic::clip(
+            &crate::wording::clip(
                 self.source
                     .get(span.start_offset as usize..span.end_offset as usize)
                     .unwrap_or_default(),

@@ -1,7 +1,7 @@
 //! The pipeline of a Kptfile.
 
 use super::Object;
-use crate::diagnostic::{Code, Problem, problem};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::path::FieldPath;
 use crate::yaml::Node;
 
@@ -113,7 +113,7 @@ pub(crate) fn our_steps<'a>(kptfile: &Object<'a>) -> Vec<Step<'a>> {
 }
 
 /// Warns of the steps that should come before ours, but come after.
-pub(crate) fn check_order(kptfile: &Object<'_>) -> Vec<Problem> {
+pub(crate) fn check_order(kptfile: &Object<'_>) -> Vec<Diagnostic> {
     let Some(last) = our_steps(kptfile).pop() else {
         return Vec::new();
     };
@@ -126,7 +126,7 @@ pub(crate) fn check_order(kptfile: &Object<'_>) -> Vec<Problem> {
         );
         Some(kptfile.flag(
             &step.path(),
-            problem(
+            Diagnostic::new(
                 Code::RunsTooEarly,
                 message,
                 format!("move {OUR_NAME} to the end of `mutators`"),

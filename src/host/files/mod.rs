@@ -6,13 +6,13 @@ mod reading;
 
 use std::io;
 
-use crate::diagnostic::{self, Code, Finding, Problem, problem};
+use crate::diagnostic::{self, Code, Diagnostic, Finding};
 use crate::explain::Wire;
-use crate::function;
+use crate::host::function;
+use crate::host::options::{Options, Parsed};
 use crate::mapping::raise_warnings;
-use crate::observed::Observed;
-use crate::options::{Options, Parsed};
-use crate::resource::File;
+use crate::object::File;
+use crate::record::observed::Observed;
 
 /// What to do with the files.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -93,15 +93,15 @@ struct Run<'r> {
 
 /// What a run has found so far.
 #[derive(Default)]
-struct Harvest {
-    problems: Vec<Problem>,
+struct PartialReport {
+    problems: Vec<Diagnostic>,
     changes: Vec<Change>,
     wires: Vec<Wire>,
     left_to_kustomize: Vec<String>,
     found_objects: bool,
 }
 
-impl Harvest {
+impl PartialReport {
     fn absorb(&mut self, other: Self) {
         self.problems.extend(other.problems);
         self.changes.extend(other.changes);
@@ -128,7 +128,7 @@ pub fn run_files(
     read: &(dyn Fn(&str) -> io::Result<Vec<u8>> + Sync),
 ) -> Report {
     let strict = options.strict;
-    let mut harvest = Harvest::default();
+    let mut harvest = PartialReport::default();
     match Parsed::new(options) {
         Ok(options) => {
             let observed_objects = options.observed_objects();
@@ -145,7 +145,7 @@ pub fn run_files(
         }
         Err(problems) => harvest.problems = problems,
     }
-    let Harvest {
+    let PartialReport {
         mut problems,
         mut changes,
         wires,
@@ -154,7 +154,7 @@ pub fn run_files(
     } = harvest;
     if !found_objects && left_to_kustomize.is_empty() && problems.is_empty() {
         let help = "name a directory with manifests, and check `.gitignore` and `.krmignore`";
-        problems.push(problem(
+        problems.push(Diagnostic::new(
             Code::InvalidInput,
             "no Kubernetes objects were found",
             help,
@@ -179,7 +179,7 @@ pub fn run_files(
 }
 
 impl Run<'_> {
-    fn input(&self, input: Input) -> Harvest {
+    fn input(&self, input: Input) -> PartialReport {
         match input {
             Input::Directory(root, files) => self.directory(&root, files),
             Input::Files(files) => self.loose_files(files),
@@ -187,16 +187,16 @@ impl Run<'_> {
                 Ok(source) => {
                     let plan =
                         function::plan_input(&source, self.options, self.task == Task::Explain);
-                    Harvest {
+                    PartialReport {
                         problems: plan.problems,
                         wires: plan.wires,
                         found_objects: true,
-                        ..Harvest::default()
+                        ..PartialReport::default()
                     }
                 }
-                Err(problems) => Harvest {
+                Err(problems) => PartialReport {
                     problems,
-                    ..Harvest::default()
+                    ..PartialReport::default()
                 },
             },
         }

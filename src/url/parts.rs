@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 
-use crate::diagnostic::clip;
+use crate::wording::clip;
 
 /// The parts of a URL or of a relative reference, as written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,9 +1,9 @@
 //! What a CustomResourceDefinition in the input says about its kind.
 
 use super::{GroupKind, Object, Scope};
-use crate::diagnostic::{Code, Problem, problem};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::path::{Query, Step};
-use crate::suggest;
+use crate::wording;
 use crate::yaml::Node;
 
 pub(crate) struct Crd<'a> {
@@ -70,9 +70,9 @@ impl<'a> Crd<'a> {
     }
 
     /// Refuses a path that no live object of this kind can have.
-    pub(crate) fn check(&self, path: &Query) -> Result<(), Problem> {
+    pub(crate) fn check(&self, path: &Query) -> Result<(), Diagnostic> {
         match self.judge(path) {
-            Verdict::RuledOut(advice) => Err(problem(
+            Verdict::RuledOut(advice) => Err(Diagnostic::new(
                 Code::ImpossiblePath,
                 format!("the CRD of {} rules out `{path}`", self.kind),
                 advice,
@@ -138,7 +138,7 @@ fn judge(schema: Node<'_>, steps: &[Step]) -> Verdict {
                 None => {
                     let keys = properties.map(Node::entries).unwrap_or_default();
                     Verdict::RuledOut(
-                        match suggest::nearest(key, keys.iter().map(|(key, _)| *key)) {
+                        match wording::nearest(key, keys.iter().map(|(key, _)| *key)) {
                             Some(nearest) => {
                                 format!("it has no `{key}` there; the nearest key is `{nearest}`")
                             }

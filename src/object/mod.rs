@@ -18,6 +18,9 @@ pub(crate) use packages::{Packages, ancestors, parent_directory};
 pub use source::File;
 pub(crate) use source::{Source, Unparsed};
 
+/// The number of an object in its package.
+pub(crate) type ObjectId = usize;
+
 /// The annotation that `kpt live apply` fills tokens from.
 pub(crate) const MUTATIONS: &str = "config.kubernetes.io/apply-time-mutation";
 /// The annotation in which we keep what we did to an object.

@@ -8,8 +8,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::nearby::NameOrders;
 use super::{GroupKind, Key, Kinds, Object};
-use crate::diagnostic::{Code, Problem, problem};
-use crate::{parallel, suggest};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::{parallel, wording};
 
 /// The objects of one kind. The indices in it are built when first needed.
 #[derive(Default)]
@@ -298,8 +298,8 @@ impl<'a> Index<'a> {
     }
 
     /// The error for finding `ids` where `wanted` should be one object.
-    pub(crate) fn ambiguity(&self, wanted: &str, ids: &[usize]) -> Problem {
-        let names = suggest::list(ids.iter().map(|&id| {
+    pub(crate) fn ambiguity(&self, wanted: &str, ids: &[usize]) -> Diagnostic {
+        let names = wording::list(ids.iter().map(|&id| {
             let object = &self.objects[id];
             let place = object
                 .locate(object.node.span())
@@ -310,7 +310,7 @@ impl<'a> Index<'a> {
             true => "remove or rename all but one",
             false => "name the one you mean by its final name, or by labels that only it has",
         };
-        problem(
+        Diagnostic::new(
             Code::AmbiguousObject,
             format!("{} objects match {wanted}: {names}", ids.len()),
             help,

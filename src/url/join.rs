@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use oxiri::IriRef;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 
-use super::url::{Url, starts_with_whole_url};
-use crate::diagnostic::{Code, Problem, clip, problem};
+use super::parts::{Url, starts_with_whole_url};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::wording::clip;
 
 /// What Go leaves alone when it encodes a path.
 const GO_PATH: &AsciiSet = &NON_ALPHANUMERIC
@@ -33,7 +34,10 @@ const GO_FRAGMENT: &AsciiSet = &GO_PATH
 const MARK: char = '\u{1}';
 
 /// The joined URL, and a warning if part of the address was lost. `${…}` in `address` is a deferred value.
-pub(crate) fn join(address: &str, relative: &str) -> Result<(String, Option<Problem>), Problem> {
+pub(crate) fn join(
+    address: &str,
+    relative: &str,
+) -> Result<(String, Option<Diagnostic>), Diagnostic> {
     if relative.is_empty() {
         return Ok((address.to_owned(), None));
     }
@@ -47,7 +51,7 @@ pub(crate) fn join(address: &str, relative: &str) -> Result<(String, Option<Prob
             clip(relative),
             clip(address)
         );
-        return Err(problem(
+        return Err(Diagnostic::new(
             Code::InvalidJoin,
             message,
             "move the path into the rule's `url`, or supply the value with `--observed`",
@@ -55,7 +59,7 @@ pub(crate) fn join(address: &str, relative: &str) -> Result<(String, Option<Prob
     }
     if !Url::split(&plain_result).has_host() {
         let message = format!("`uri: {}` leaves the URL with no host", clip(relative));
-        return Err(problem(
+        return Err(Diagnostic::new(
             Code::InvalidUrl,
             message,
             "start it with one `/`, or none",
@@ -78,7 +82,10 @@ pub(crate) fn join(address: &str, relative: &str) -> Result<(String, Option<Prob
         clip(&joined)
     );
     let help = "to add to the path, end the address in `/` and start the `uri` without one";
-    Ok((joined, Some(problem(Code::JoinDropsAddress, message, help))))
+    Ok((
+        joined,
+        Some(Diagnostic::new(Code::JoinDropsAddress, message, help)),
+    ))
 }
 
 fn resolve(base: &str, relative: &str) -> String {

@@ -2,13 +2,14 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::diagnostic::{self, Code, Finding, Location, Problem, clip, problem};
+use crate::diagnostic::{self, Code, Diagnostic, Finding, Location};
+use crate::host::options::{Options, Parsed};
 use crate::mapping::Layer;
-use crate::observed::Observed;
-use crate::options::{Options, Parsed};
+use crate::object::{File, KPTFILE, Object, Packages, Source};
 use crate::path::FieldPath;
 use crate::plan::{self, Job, Plan, Trust};
-use crate::resource::{File, KPTFILE, Object, Packages, Source};
+use crate::record::observed::Observed;
+use crate::wording::clip;
 use crate::yaml::{self, Edit, Node};
 
 const LIST_VERSIONS: &[&str] = &[
@@ -58,7 +59,7 @@ pub fn run_function(input: File, options: Options) -> FunctionOutput {
     }
     let text = source
         .spliced(&mut splices)
-        .map_err(|problem| findings.insert(0, *problem));
+        .map_err(|problem| findings.insert(0, *problem.0));
     output(
         text.map(|text| source.encoding.encode(text))
             .unwrap_or_default(),
@@ -75,7 +76,7 @@ fn output(stdout: Vec<u8>, findings: Vec<Finding>) -> FunctionOutput {
 }
 
 /// Refuses input for which an answer could be taken to mean "delete everything".
-pub(crate) fn read_input(input: File) -> Result<Source, Vec<Problem>> {
+pub(crate) fn read_input(input: File) -> Result<Source, Vec<Diagnostic>> {
     let source = Source::parse(input).map_err(|unparsed| unparsed.problems)?;
     let is_list = |document: Node<'_>| document.get("items").is_some_and(Node::is_list);
     let (message, help) = match source.resource_list() {
@@ -109,7 +110,7 @@ pub(crate) fn read_input(input: File) -> Result<Source, Vec<Problem>> {
         ),
     };
     Err(vec![
-        problem(Code::InvalidInput, message, help).at(Some(Location::file(&source.name))),
+        Diagnostic::new(Code::InvalidInput, message, help).at(Some(Location::file(&source.name))),
     ])
 }
 

@@ -1,8 +1,8 @@
 //! What the command line adds to a run, and its parsed form.
 
-use crate::diagnostic::{Code, Location, Problem, problem};
+use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::mapping::Layer;
-use crate::resource::{CONFIG_MAP, File, Object, SINK_MAPPING, Source};
+use crate::object::{CONFIG_MAP, File, Object, SINK_MAPPING, Source};
 
 /// The settings of a run. Start from `Options::default()`.
 #[derive(Debug, Clone, Default)]
@@ -27,7 +27,7 @@ pub(crate) struct Parsed {
 }
 
 impl Parsed {
-    pub(crate) fn new(options: Options) -> Result<Self, Vec<Problem>> {
+    pub(crate) fn new(options: Options) -> Result<Self, Vec<Diagnostic>> {
         let mut problems = Vec::new();
         let mut parse = |file: Option<File>| {
             Source::parse(file?)
@@ -50,7 +50,7 @@ impl Parsed {
         };
         problems.extend(observed.iter().filter(is_no_state).map(|source| {
             let help = "write it with `kubectl get KINDS -o yaml`";
-            problem(
+            Diagnostic::new(
                 Code::InvalidInput,
                 "the observed state holds no Kubernetes objects",
                 help,
@@ -100,7 +100,7 @@ impl Parsed {
 }
 
 /// The one object of a config file that is the config.
-pub(crate) fn config_object(source: &Source) -> Result<Object<'_>, Problem> {
+pub(crate) fn config_object(source: &Source) -> Result<Object<'_>, Diagnostic> {
     let mut objects = source.objects();
     for kind in [SINK_MAPPING, CONFIG_MAP] {
         if objects.iter().any(|object| object.kind == kind) {
@@ -108,7 +108,8 @@ pub(crate) fn config_object(source: &Source) -> Result<Object<'_>, Problem> {
         }
     }
     let refusal = |message: String, help| {
-        Err(problem(Code::InvalidMapping, message, help).at(Some(Location::file(&source.name))))
+        Err(Diagnostic::new(Code::InvalidMapping, message, help)
+            .at(Some(Location::file(&source.name))))
     };
     match objects[..] {
         [object] => Ok(object),

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use crate::diagnostic::{Code, Problem, problem};
-use crate::resource::{Identity, Key, Object};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::object::{Identity, Key, Object};
 
 /// The objects of the observed state.
 pub(crate) struct Observed<'a> {
@@ -26,7 +26,7 @@ impl<'a> Observed<'a> {
         Self { by_identity }
     }
 
-    pub(crate) fn find(&self, key: Key<'_>) -> Result<Option<Json>, Problem> {
+    pub(crate) fn find(&self, key: Key<'_>) -> Result<Option<Json>, Diagnostic> {
         // A live object with no namespace is cluster-scoped, whatever we took its kind for.
         let found = self.by_identity.get(&key).or_else(|| {
             self.by_identity.get(&Key {
@@ -43,7 +43,7 @@ impl<'a> Observed<'a> {
         };
         if copies.any(|other| other != first) {
             let message = format!("the observed state holds {key} twice, with different content");
-            return Err(problem(
+            return Err(Diagnostic::new(
                 Code::AmbiguousObject,
                 message,
                 "write the file afresh with `kubectl get`",
@@ -73,7 +73,7 @@ pub(crate) enum Live {
     /// It is absent from the observed state, or not ready.
     Unavailable,
     Ready(Arc<Json>),
-    Failed(Problem),
+    Failed(Diagnostic),
 }
 
 /// A value that was taken from a live object.
@@ -87,13 +87,13 @@ pub(crate) struct Observation {
 
 /// The observed values of one Destination.
 #[derive(Debug, Default)]
-pub(crate) struct Memory {
+pub(crate) struct Observations {
     recorded: Vec<Observation>,
     pub(crate) used: Vec<Observation>,
-    pub(crate) warnings: Vec<Problem>,
+    pub(crate) warnings: Vec<Diagnostic>,
 }
 
-impl Memory {
+impl Observations {
     pub(crate) fn new(recorded: Vec<Observation>) -> Self {
         Self {
             recorded,
@@ -107,8 +107,8 @@ impl Memory {
         source: &Identity,
         live: &Live,
         path: String,
-        read: impl FnOnce(&Json) -> Result<Option<Json>, Problem>,
-    ) -> Result<Option<Json>, Problem> {
+        read: impl FnOnce(&Json) -> Result<Option<Json>, Diagnostic>,
+    ) -> Result<Option<Json>, Diagnostic> {
         let is_it =
             |observation: &&Observation| observation.source == *source && observation.path == path;
         if let Some(used) = self.used.iter().find(is_it) {
@@ -131,7 +131,7 @@ impl Memory {
                 )
             };
             let dropped = |_| {
-                problem(
+                Diagnostic::new(
                     Code::StaleObserved,
                     message(),
                     "observe it again once it has one",
@@ -146,7 +146,7 @@ impl Memory {
                 "{} is absent or not ready in the observed state, so its recorded `{path}` stays",
                 source.key()
             );
-            self.warnings.push(problem(
+            self.warnings.push(Diagnostic::new(
                 Code::StaleObserved,
                 message,
                 "observe it again once it is ready",

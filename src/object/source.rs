@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use super::Object;
-use crate::diagnostic::{Code, Location, Problem, problem};
+use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::parallel;
 use crate::yaml::{Encoding, Lines, Node, Splice, SyntaxError, Tree, apply_splices};
 
@@ -50,7 +50,7 @@ pub(crate) struct Source {
 
 /// A file that could not be parsed.
 pub(crate) struct Unparsed {
-    pub(crate) problems: Vec<Problem>,
+    pub(crate) problems: Vec<Diagnostic>,
     pub(crate) text: String,
 }
 
@@ -159,10 +159,10 @@ impl Source {
         Some(Object::new(self, config, config, list.id()))
     }
 
-    pub(crate) fn spliced(&self, splices: &mut Vec<Splice>) -> Result<String, Problem> {
+    pub(crate) fn spliced(&self, splices: &mut Vec<Splice>) -> Result<String, Diagnostic> {
         let text = self.tree.text();
         apply_splices(text, 0..text.len(), splices).ok_or_else(|| {
-            problem(
+            Diagnostic::new(
                 Code::EditRefused,
                 "two edits overlap",
                 "write out the objects that this file repeats through aliases",

@@ -7,15 +7,15 @@ use rustc_hash::FxHashSet;
 
 use super::layout::{enclosing, holds_mapping};
 use super::reading::joined;
-use super::{Change, Harvest, Run, Task};
-use crate::diagnostic::{Code, Problem, problem};
+use super::{Change, PartialReport, Run, Task};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::host::options::{Options, Parsed, config_object};
 use crate::mapping::Layer;
-use crate::observed::Observed;
-use crate::options::{Options, Parsed, config_object};
+use crate::object::kptfile::{self, Step};
+use crate::object::{File, KPTFILE, Object, Packages, Source};
 use crate::parallel;
 use crate::plan::{self, Job, Plan, Trust};
-use crate::resource::kptfile::{self, Step};
-use crate::resource::{File, KPTFILE, Object, Packages, Source};
+use crate::record::observed::Observed;
 
 /// Files that are rendered together.
 pub(super) struct Tree {
@@ -108,10 +108,10 @@ impl Tree {
 }
 
 impl Run<'_> {
-    pub(super) fn tree(&self, mut tree: Tree) -> Harvest {
-        let mut harvest = Harvest {
+    pub(super) fn tree(&self, mut tree: Tree) -> PartialReport {
+        let mut harvest = PartialReport {
             found_objects: !tree.sources.is_empty(),
-            ..Harvest::default()
+            ..PartialReport::default()
         };
         let mut changes: Vec<Option<Change>> = vec![None; tree.sources.len()];
         let passes = tree.passes();
@@ -171,7 +171,7 @@ impl Run<'_> {
         harvest
     }
 
-    fn pass(&self, tree: &Tree, pass: &Pass) -> Result<Plan, Vec<Problem>> {
+    fn pass(&self, tree: &Tree, pass: &Pass) -> Result<Plan, Vec<Diagnostic>> {
         let sources: Vec<&Source> = tree.sources[tree.below(&pass.directory)].iter().collect();
         if self.task == Task::Restore {
             return Ok(plan::restore(&sources));
@@ -237,11 +237,11 @@ impl Run<'_> {
         directory: &str,
         kptfile: &Object<'_>,
         step: Step<'_>,
-    ) -> Result<Plan, Vec<Problem>> {
+    ) -> Result<Plan, Vec<Diagnostic>> {
         let at_step = |problem| vec![kptfile.flag(&step.path(), problem)];
         if step.is_selective() {
             let message = "this step has `selectors` or `exclude`, which only kpt evaluates, so the package was skipped";
-            return Err(at_step(problem(
+            return Err(at_step(Diagnostic::new(
                 Code::PackageSkipped,
                 message,
                 "run `kpt fn render` on it, or remove them",
@@ -252,7 +252,7 @@ impl Run<'_> {
             // kpt takes a path in `exec` from the caller's directory, which is usually the package's.
             let bytes = (self.read)(&name).or_else(|error| (self.read)(path).map_err(|_| error));
             let unreadable = |error| {
-                at_step(problem(
+                at_step(Diagnostic::new(
                     Code::InvalidInput,
                     format!("cannot read {name}: {error}"),
                     "correct the step",
@@ -295,9 +295,9 @@ impl Run<'_> {
 
 fn step_options(
     arguments: &[String],
-    read: impl Fn(&str) -> Result<File, Vec<Problem>>,
-    at_step: impl Fn(Problem) -> Vec<Problem>,
-) -> Result<Options, Vec<Problem>> {
+    read: impl Fn(&str) -> Result<File, Vec<Diagnostic>>,
+    at_step: impl Fn(Diagnostic) -> Vec<Diagnostic>,
+) -> Result<Options, Vec<Diagnostic>> {
     let mut options = Options::default();
     // What comes before a `--` is for a launcher such as `cargo run`.
     let mut words = arguments
@@ -311,7 +311,7 @@ fn step_options(
             .split_once('=')
             .map_or((word, None), |(flag, value)| (flag, Some(value)));
         let unusable = || {
-            at_step(problem(
+            at_step(Diagnostic::new(
                 Code::InvalidInput,
                 format!("the step's argument `{word}` is unknown or incomplete"),
                 "see `resolve-sinks --help`",
@@ -334,13 +334,13 @@ fn step_options(
     Ok(options)
 }
 
-/// Notes the new text of a file. With `reparse`, later passes see it.
+/// Trace the new text of a file. With `reparse`, later passes see it.
 fn apply(
     source: &mut Source,
     change: &mut Option<Change>,
     mut splices: Vec<crate::yaml::Splice>,
     reparse: bool,
-) -> Result<(), Vec<Problem>> {
+) -> Result<(), Vec<Diagnostic>> {
     let new_text = source
         .spliced(&mut splices)
         .map_err(|problem| vec![problem])?;

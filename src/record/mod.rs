@@ -2,16 +2,19 @@
 //!
 //! Users store it, so every later release must read each version of it. `docs/record.md` has the format.
 
+pub(crate) mod observed;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use sha2::{Digest, Sha256};
 
-use crate::diagnostic::{Code, Problem, clip, problem};
-use crate::observed::Observation;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::object::{Identity, Object, RECORD};
 use crate::path::FieldPath;
-use crate::resource::{Identity, Object, RECORD};
+use crate::record::observed::Observation;
+use crate::wording::clip;
 use crate::yaml::{self, Excerpt, Spelling};
 
 const VERSION: u64 = 1;
@@ -142,14 +145,14 @@ impl Record {
         self.sinks.is_empty() && self.mutations.is_empty()
     }
 
-    pub(crate) fn read(object: &Object<'_>) -> Result<Self, Problem> {
+    pub(crate) fn read(object: &Object<'_>) -> Result<Self, Diagnostic> {
         let Some(text) = object.annotation(RECORD) else {
             return Ok(Self::default());
         };
         Self::parse(text).map_err(|problem| object.flag(&FieldPath::annotation(RECORD), problem))
     }
 
-    fn parse(text: &str) -> Result<Self, Problem> {
+    fn parse(text: &str) -> Result<Self, Diagnostic> {
         let mut value = yaml::value_of(text).map_err(|error| damaged(&error.message))?;
         match value
             .as_object_mut()
@@ -163,7 +166,7 @@ impl Record {
                     "the record has version {}, and this release reads only version {VERSION}",
                     clip(&version.to_string())
                 );
-                Err(problem(
+                Err(Diagnostic::new(
                     Code::InvalidRecord,
                     message,
                     "upgrade resolve-sinks",
@@ -210,10 +213,10 @@ impl Record {
     }
 }
 
-pub(crate) fn damaged(why: &str) -> Problem {
+pub(crate) fn damaged(why: &str) -> Diagnostic {
     let help =
         "take the annotation back from version control, or delete it and write the refs again";
-    problem(
+    Diagnostic::new(
         Code::InvalidRecord,
         format!("the record is damaged: {}", clip(why)),
         help,

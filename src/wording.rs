@@ -1,4 +1,4 @@
-//! "Did you mean" for misspelt names.
+//! Helps to word messages: "did you mean", lists of names, and values cut short.
 
 /// Longer names are compared by their start, which keeps the distance cheap.
 const COMPARED_CHARS: usize = 256;
@@ -40,4 +40,13 @@ pub(crate) fn list(names: impl IntoIterator<Item = String>) -> String {
         shown.push("…".to_owned());
     }
     shown.join(", ")
+}
+
+/// Shortens a value for a message.
+pub(crate) fn clip(text: &str) -> String {
+    const SHOWN: usize = 200;
+    match text.char_indices().nth(SHOWN) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
 }

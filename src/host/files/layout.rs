@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::package::Tree;
 use super::reading::{self, KUSTOMIZATIONS, file_name, is_kustomization, joined};
-use super::{Harvest, Run, Task};
-use crate::diagnostic::{Code, Problem};
+use super::{PartialReport, Run, Task};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::mapping::Layer;
+use crate::object::{File, Object, SINK_MAPPING, Source, ancestors, parent_directory};
 use crate::parallel;
 use crate::plan::Trust;
-use crate::resource::{File, Object, SINK_MAPPING, Source, ancestors, parent_directory};
 
 const KEPT_REF_CHECKS: &[Code] = &[
     Code::NotAddressable,
@@ -45,8 +45,8 @@ pub(super) fn holds_mapping(source: &Source) -> bool {
 }
 
 impl Run<'_> {
-    pub(super) fn loose_files(&self, files: Vec<File>) -> Harvest {
-        let mut harvest = Harvest::default();
+    pub(super) fn loose_files(&self, files: Vec<File>) -> PartialReport {
+        let mut harvest = PartialReport::default();
         let sources = reading::parse_all(files, &mut harvest.problems);
         // An ApplyTimeMutation may be in a file that was not named.
         harvest.absorb(self.tree(Tree::flat(
@@ -60,8 +60,8 @@ impl Run<'_> {
         harvest
     }
 
-    pub(super) fn directory(&self, root: &str, mut files: Vec<File>) -> Harvest {
-        let mut harvest = Harvest::default();
+    pub(super) fn directory(&self, root: &str, mut files: Vec<File>) -> PartialReport {
+        let mut harvest = PartialReport::default();
         let above = self.kustomizations_above(root);
         let patches = reading::patches(files.iter().chain(&above));
         files.retain(|file| !patches.contains(&file.name));
@@ -125,7 +125,7 @@ impl Run<'_> {
         &self,
         files: Vec<File>,
         kustomized: &BTreeSet<String>,
-        harvest: &mut Harvest,
+        harvest: &mut PartialReport,
     ) {
         let sources = reading::parse_all(files, &mut harvest.problems);
         harvest.found_objects |= !sources.is_empty();
@@ -170,7 +170,7 @@ impl Run<'_> {
                 plan.problems
                     .into_iter()
                     .filter(|problem| KEPT_REF_CHECKS.contains(&problem.code))
-                    .collect::<Vec<Problem>>()
+                    .collect::<Vec<Diagnostic>>()
             };
             choices[1..]
                 .iter()
@@ -178,7 +178,7 @@ impl Run<'_> {
                     if !common.is_empty() {
                         let others: BTreeSet<_> = under(mapping)
                             .into_iter()
-                            .map(|other| (other.code, other.about, other.field))
+                            .map(|other| (other.code, other.about, other.0.field))
                             .collect();
                         common.retain(|problem| {
                             others.contains(&(problem.code, problem.about, problem.field.clone()))

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::index::Family;
 use super::{GroupKind, Index, Key};
-use crate::suggest;
+use crate::wording;
 
 /// How many names to try on each side of a name's place in a sorted list.
 const NEIGHBOURS: usize = 3;
@@ -79,7 +79,7 @@ impl Index<'_> {
             .map(|id| self.key(id))
             .min_by_key(|other| {
                 (
-                    suggest::distance(key.name, other.name),
+                    wording::distance(key.name, other.name),
                     other.kind != key.kind,
                     other.namespace != key.namespace,
                     *other,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{GroupKind, Source, group_of};
-use crate::diagnostic::{Location, ObjectRef, Problem};
+use crate::diagnostic::{Diagnostic, Location, ObjectRef};
 use crate::path::FieldPath;
 use crate::yaml::Node;
 
@@ -180,7 +180,7 @@ impl<'a> Object<'a> {
     }
 
     /// Says that a finding is about the field `path` of this object.
-    pub(crate) fn flag(&self, path: &FieldPath, problem: Problem) -> Problem {
+    pub(crate) fn flag(&self, path: &FieldPath, problem: Diagnostic) -> Diagnostic {
         self.flag_at(path, self.node.pointer(path), problem)
     }
 
@@ -188,8 +188,8 @@ impl<'a> Object<'a> {
         &self,
         path: &FieldPath,
         span: Range<usize>,
-        mut problem: Problem,
-    ) -> Problem {
+        mut problem: Diagnostic,
+    ) -> Diagnostic {
         problem.object = Some(self.to_ref());
         problem.about = (self.id != usize::MAX).then_some(self.id);
         problem.field = (!path.0.is_empty()).then(|| path.dotted());

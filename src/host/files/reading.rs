@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::diagnostic::{Code, Location, Problem, problem};
+use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::object::{File, Source, Unparsed, ancestors, parent_directory};
 use crate::parallel;
-use crate::resource::{File, Source, Unparsed, ancestors, parent_directory};
 use crate::yaml::Tree;
 
 pub(super) const KUSTOMIZATIONS: [&str; 3] =
@@ -56,7 +56,7 @@ pub(super) fn patches<'f>(files: impl Iterator<Item = &'f File>) -> FxHashSet<St
 }
 
 /// The files that hold manifests, in order of name.
-pub(super) fn parse_all(files: Vec<File>, problems: &mut Vec<Problem>) -> Vec<Source> {
+pub(super) fn parse_all(files: Vec<File>, problems: &mut Vec<Diagnostic>) -> Vec<Source> {
     let charts: FxHashSet<String> = files
         .iter()
         .filter(|file| file_name(&file.name) == "Chart.yaml")
@@ -79,7 +79,7 @@ pub(super) fn parse_all(files: Vec<File>, problems: &mut Vec<Problem>) -> Vec<So
     sources
 }
 
-fn parse(file: File) -> Result<Option<Source>, Vec<Problem>> {
+fn parse(file: File) -> Result<Option<Source>, Vec<Diagnostic>> {
     let name = file.name.clone();
     let is_other_json = |text: &[u8]| {
         name.ends_with(".json") && memchr::memmem::find(text, b"\"apiVersion\"").is_none()
@@ -104,8 +104,8 @@ fn parse(file: File) -> Result<Option<Source>, Vec<Problem>> {
     }
 }
 
-fn skipped(name: &str) -> Problem {
-    problem(
+fn skipped(name: &str) -> Diagnostic {
+    Diagnostic::new(
         Code::TemplateSkipped,
         "this file is a template, so it was not read",
         "pipe its rendered output through resolve-sinks",
