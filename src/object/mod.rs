@@ -5,15 +5,15 @@ mod identity;
 mod index;
 mod kinds;
 pub(crate) mod kptfile;
+mod manifest;
 mod nearby;
-mod object;
 mod packages;
 mod source;
 
 pub(crate) use identity::{GroupKind, Identity, Key, group_of};
 pub(crate) use index::{Index, Lookup, Selection};
 pub(crate) use kinds::{Kinds, Scope, is_built_in};
-pub(crate) use object::{LOCAL_CONFIG, Object, is_host_annotation};
+pub(crate) use manifest::{LOCAL_CONFIG, Object, is_host_annotation};
 pub(crate) use packages::{Packages, ancestors, parent_directory};
 pub use source::File;
 pub(crate) use source::{Source, Unparsed};
