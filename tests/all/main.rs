@@ -8,4 +8,5 @@ mod golden;
 mod hosts;
 mod limits;
 mod properties;
+mod released;
 mod support;
