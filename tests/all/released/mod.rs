@@ -2,3 +2,6 @@
 
 mod api;
 mod codes;
+mod json;
+mod mapping;
+mod record;

@@ -1,0 +1,19 @@
+apiVersion: sources.knative.dev/v1
+kind: PingSource
+metadata:
+  name: plain
+  annotations:
+    fn.kpt.dev/resolved-sinks: |-
+      version: 1
+      sinks:
+      - path: $.spec.sink
+        was: |-
+          ref:
+            apiVersion: example.com/v1
+            kind: Task
+            name: grind # the big stone
+        target: example.com/namespaces/mill/Task/grind
+        uri: http://east.test/grind/coarse/
+spec:
+  sink:
+    uri: http://east.test/grind/coarse/

@@ -1,0 +1,7 @@
+apiVersion: sources.knative.dev/v1
+kind: PingSource
+metadata:
+  name: observed
+spec:
+  sink:
+    ref: {apiVersion: example.com/v1, kind: Task, name: weigh}
