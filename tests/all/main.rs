@@ -10,3 +10,4 @@ mod limits;
 mod properties;
 mod released;
 mod support;
+mod threads;
