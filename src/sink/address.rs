@@ -12,8 +12,8 @@ use crate::mapping::OnDeferred;
 use crate::object::{SERVICE, is_built_in};
 use crate::path::{FieldPath, Query, Step};
 use crate::record::observed::{Live, Observations};
-use crate::template::{DeferredField, Origin, Rendered};
-use crate::url::{self, Url};
+use crate::template::{Provenance, Rendered};
+use crate::url::{self, DeferredField, PartialText, Url};
 use crate::wording::clip;
 
 impl Case<'_> {
@@ -23,7 +23,6 @@ impl Case<'_> {
         target: &Target<'_>,
         rule_gives_ca_certs: bool,
         memory: &mut Observations,
-        deferred: &mut Vec<DeferredField>,
     ) -> Result<Made, Diagnostic> {
         let object = target
             .lookup
@@ -53,7 +52,7 @@ impl Case<'_> {
             };
             let origin = format!("{} {} (deferred)", target.key, field.path);
             return Ok(Made {
-                url: rendered(field.token_among(deferred), "the published address", origin),
+                url: rendered(PartialText::hole(field), "the published address", origin),
                 ..Made::default()
             });
         };
@@ -71,7 +70,8 @@ impl Case<'_> {
                 "correct the ref",
             )
         };
-        url::check_made(&address.url).map_err(invalid)?;
+        let text = PartialText::known(&address.url);
+        url::check_made(&text).map_err(invalid)?;
         if let Some(label) = Url::split(&address.url)
             .host_and_port()
             .0
@@ -89,9 +89,9 @@ impl Case<'_> {
             ));
         }
         Ok(Made {
-            url: rendered(address.url, how, target.key.to_string()),
-            audience: address.audience,
-            ca_certs: address.ca_certs,
+            url: rendered(text, how, target.key.to_string()),
+            audience: address.audience.map(PartialText::known),
+            ca_certs: address.ca_certs.map(PartialText::known),
         })
     }
 
@@ -220,13 +220,17 @@ fn status_path(address_name: Option<&str>) -> Query {
     path
 }
 
-fn rendered(text: String, how: &str, field: String) -> Rendered {
-    let origin = Origin {
+fn rendered(text: PartialText, how: &str, field: String) -> Rendered {
+    let provenance = Provenance {
         expression: how.to_owned(),
         fields: vec![field],
     };
     Rendered {
-        parts: vec![(text.clone(), Some(origin))],
+        parts: text
+            .pieces()
+            .iter()
+            .map(|piece| (piece.clone(), Some(provenance.clone())))
+            .collect(),
         text,
     }
 }

@@ -6,13 +6,14 @@ use super::destination::RecordMatch;
 use super::resolve::Resolution;
 use super::rules::{Does, Rule};
 use super::target::Target;
-use super::{Destination, Resolver, renumbered, tokens_in};
+use super::{Destination, Resolver};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::positions;
 use crate::knative::webhook::{self, Reference, has_placeholder, url_has_placeholder};
 use crate::mapping::Unmapped;
 use crate::object::{Identity, Lookup, Object};
 use crate::template::Blocked;
+use crate::url::has_token;
 use crate::wording::clip;
 
 pub(super) enum Decision {
@@ -68,7 +69,11 @@ impl<'c> Case<'c> {
         let decision = match decided {
             Ok(decision) => decision,
             Err(Blocked::WaitsFor(other)) => return Err(other),
-            Err(Blocked::Failed(problem)) => {
+            Err(
+                Blocked::Failed(problem)
+                | Blocked::Missing(problem)
+                | Blocked::NeedsLiveValue(problem),
+            ) => {
                 case.warnings.push(problem);
                 Decision::Failed
             }
@@ -96,8 +101,7 @@ impl<'c> Case<'c> {
     /// Another absolute `uri` is still ours if it is the one that we would write now.
     fn settle_doubt(&mut self, decided: Result<Decision, Blocked>) -> Result<Decision, Blocked> {
         let written = self.destination.written_uri().unwrap_or_default();
-        if matches!(&decided, Ok(Decision::Resolved(now)) if renumbered(&now.uri, |_| 0) == renumbered(written, |_| 0))
-        {
+        if matches!(&decided, Ok(Decision::Resolved(now)) if now.uri.is_written_as(written)) {
             return decided;
         }
         self.warnings = vec![self.destination.forgotten()];
@@ -282,7 +286,7 @@ impl<'c> Case<'c> {
         if self.is_overwritten("uri") {
             return Ok(());
         }
-        if tokens_in(uri).next().is_some() && self.destination.recorded.is_none() {
+        if has_token(uri) && self.destination.recorded.is_none() {
             let message = format!(
                 "`{}` holds one of our tokens, but nothing will fill it",
                 clip(uri)

@@ -6,11 +6,12 @@ use serde_json::Value as Json;
 
 use super::Resolver;
 use super::subjects::scrub;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::Diagnostic;
 use crate::mutation::Entry;
 use crate::object::{Key, SECRET};
 use crate::record::observed::{Live, has_no_unready_condition};
-use crate::template::{Binding, Blocked, ObjectView, TOKEN_START, Trace};
+use crate::template::{Binding, Blocked, ObjectView, Trace};
+use crate::url::resembles_token;
 
 /// How many mutations to follow back in search of a Secret, before assuming that there is one.
 const MAX_TRACED: usize = 256;
@@ -62,7 +63,7 @@ impl Resolver<'_> {
             if field
                 .get(live)
                 .and_then(Json::as_str)
-                .is_some_and(|text| text.contains(TOKEN_START))
+                .is_some_and(resembles_token)
             {
                 field.put(live, None);
             }
@@ -108,10 +109,10 @@ impl Resolver<'_> {
             &mut Trace::default(),
         ) {
             Ok(output) => Ok(!output.is_empty()),
-            Err((Blocked::Failed(problem), spot)) if problem.code != Code::MissingField => {
+            Err((Blocked::Failed(problem) | Blocked::NeedsLiveValue(problem), spot)) => {
                 Err(condition.blame(problem, spot))
             }
-            Err(_) => Ok(false),
+            Err((Blocked::Missing(_) | Blocked::WaitsFor(_), _)) => Ok(false),
         }
     }
 }

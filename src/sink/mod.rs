@@ -14,7 +14,6 @@ mod target;
 mod wire;
 mod write;
 
-use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use decide::Outcome;
@@ -90,29 +89,4 @@ pub(crate) struct Resolver<'a> {
     pub(crate) fixed_values: OnceLock<Result<Arc<ObjectView>, Diagnostic>>,
     pub(crate) has_kptfile: bool,
     pub(crate) explains: bool,
-}
-
-/// The tokens of ours in `text`, each with its number.
-fn tokens_in(text: &str) -> impl Iterator<Item = (Range<usize>, usize)> {
-    text.match_indices(crate::template::TOKEN_START)
-        .filter_map(|(start, prefix)| {
-            let (digits, _) = text[start + prefix.len()..].split_once('}')?;
-            Some((
-                start..start + prefix.len() + digits.len() + 1,
-                digits.parse().ok()?,
-            ))
-        })
-}
-
-/// `text` with each token's number changed by `number`.
-fn renumbered(text: &str, mut number: impl FnMut(usize) -> usize) -> String {
-    let (mut out, mut copied) = (String::new(), 0);
-    for (range, old) in tokens_in(text) {
-        out.extend([
-            &text[copied..range.start],
-            &crate::template::token(number(old)),
-        ]);
-        copied = range.end;
-    }
-    out + &text[copied..]
 }

@@ -7,7 +7,6 @@ use super::rules::{Does, Located, Rule};
 use super::scope::Scope;
 use super::subjects::{name_not_final, no_namespace};
 use super::target::Target;
-use super::tokens_in;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::positions;
 use crate::knative::webhook::{self, has_placeholder};
@@ -16,16 +15,16 @@ use crate::object::{Identity, Key, Lookup, SERVICE};
 use crate::path::{FieldPath, Query};
 use crate::record::observed::{Observation, Observations};
 use crate::template::{
-    Blocked, DeferredField, GoTemplate, GoVariables, Origin, Rendered, Spot, Template, Trace,
+    Blocked, GoTemplate, GoVariables, Provenance, Rendered, Spot, Template, Trace, Uid,
 };
-use crate::url::join;
+use crate::url::{self, DeferredField, PartialText, Piece};
 use crate::wording::clip;
 
 pub(super) struct Resolution {
-    pub(super) uri: String,
-    pub(super) audience: Option<String>,
-    pub(super) ca_certs: Option<String>,
-    /// What the tokens stand for, from the one numbered `first_token` on.
+    pub(super) uri: PartialText,
+    pub(super) audience: Option<PartialText>,
+    pub(super) ca_certs: Option<PartialText>,
+    /// What the tokens stand for, from the one numbered `first_token` on. The writer sets both.
     pub(super) deferred: Vec<DeferredField>,
     pub(super) first_token: usize,
     pub(super) target: Identity,
@@ -33,17 +32,17 @@ pub(super) struct Resolution {
     pub(super) absent: bool,
     pub(super) observed: Vec<Observation>,
     /// These two are for `explain`.
-    pub(super) parts: Vec<(String, Option<Origin>)>,
+    pub(super) parts: Vec<(Piece, Option<Provenance>)>,
     pub(super) reads: Vec<String>,
 }
 
 impl Resolution {
     /// The keys of the Destination that we write, with their texts.
-    pub(super) fn texts(&self) -> impl Iterator<Item = (&'static str, &str)> {
+    pub(super) fn texts(&self) -> impl Iterator<Item = (&'static str, &PartialText)> {
         let texts = [
-            Some(self.uri.as_str()),
-            self.audience.as_deref(),
-            self.ca_certs.as_deref(),
+            Some(&self.uri),
+            self.audience.as_ref(),
+            self.ca_certs.as_ref(),
         ];
         super::write::WRITTEN_KEYS
             .into_iter()
@@ -51,16 +50,8 @@ impl Resolution {
             .filter_map(|(key, text)| Some((key, text?)))
     }
 
-    pub(super) fn field(&self, token_number: usize) -> Option<&DeferredField> {
-        self.deferred
-            .get(token_number.checked_sub(self.first_token)?)
-    }
-
-    /// A join can drop a token, so not all of `deferred` need be here.
-    fn used_fields(&self) -> impl Iterator<Item = &DeferredField> {
-        self.texts()
-            .flat_map(|(_, text)| tokens_in(text))
-            .filter_map(|(_, number)| self.field(number))
+    pub(super) fn holes(&self) -> impl Iterator<Item = &DeferredField> {
+        self.texts().flat_map(|(_, text)| text.holes())
     }
 }
 
@@ -68,8 +59,8 @@ impl Resolution {
 #[derive(Default)]
 pub(super) struct Made {
     pub(super) url: Rendered,
-    pub(super) audience: Option<String>,
-    pub(super) ca_certs: Option<String>,
+    pub(super) audience: Option<PartialText>,
+    pub(super) ca_certs: Option<PartialText>,
 }
 
 impl<'c> Case<'c> {
@@ -83,10 +74,8 @@ impl<'c> Case<'c> {
         let on_deferred = self.resolver.mapping.spec.on_deferred;
         let waiting_for = match self.make(rule, target) {
             // Observed state makes the field an ordinary value, so the same template will work then.
-            Err(Blocked::Failed(problem))
-                if on_deferred == Some(OnDeferred::Keep) && waits_for_state(&problem) =>
-            {
-                problem.0.message
+            Err(Blocked::NeedsLiveValue(problem)) if on_deferred == Some(OnDeferred::Keep) => {
+                problem.message.clone()
             }
             Err(stop) => return Err(stop),
             Ok(resolution) => match self.check_deferred(&resolution)? {
@@ -192,29 +181,28 @@ impl<'c> Case<'c> {
             &rule.siblings,
             notes,
         );
-        let mut deferred = Vec::new();
 
         let mut detail = |template: &'c Option<Located<'c, Template<'c>>>,
                           is_authored: bool|
-         -> Result<Option<String>, Blocked> {
+         -> Result<Option<PartialText>, Blocked> {
             let Some(template) = template.as_ref().filter(|_| !is_authored) else {
                 return Ok(None);
             };
             let text = scope
                 .render(template)?
-                .into_text(&mut deferred)
+                .into_text()
                 .map_err(|problem| template.blame(problem, Spot::default()))?
                 .text;
-            Ok(Some(text).filter(|text| !text.trim().is_empty()))
+            Ok(Some(text).filter(|text| !text.is_blank()))
         };
-        let audience = detail(&rule.audience, destination.audience.is_some())?
-            .map(|text| text.trim().to_owned());
+        let audience =
+            detail(&rule.audience, destination.audience.is_some())?.map(PartialText::trimmed);
         let ca_certs = detail(&rule.ca_certs, destination.ca_certs.is_some())?;
         let made = match &rule.does {
             Does::Url(template) => {
                 let url = scope
                     .render(template)?
-                    .into_url(&mut deferred)
+                    .into_url()
                     .map_err(|problem| template.blame(problem, Spot::default()))?;
                 Made {
                     url,
@@ -222,18 +210,12 @@ impl<'c> Case<'c> {
                 }
             }
             Does::KnativeUrl(template) => Made {
-                url: self.knative_url(template, target, &mut scope.notes.memory, &mut deferred)?,
+                url: self.knative_url(template, target, &mut scope.notes.memory)?,
                 ..Made::default()
             },
-            _ => self.address(
-                rule,
-                target,
-                ca_certs.is_some(),
-                &mut scope.notes.memory,
-                &mut deferred,
-            )?,
+            _ => self.address(rule, target, ca_certs.is_some(), &mut scope.notes.memory)?,
         };
-        let (uri, lost) = join::join(
+        let joined = url::join(
             &made.url.text,
             destination.uri.as_deref().unwrap_or_default(),
         )?;
@@ -250,19 +232,19 @@ impl<'c> Case<'c> {
                 .filter(|_| destination.ca_certs.is_none()),
         );
         ca_certs
-            .as_deref()
-            .filter(|pem| tokens_in(pem).next().is_none())
+            .as_ref()
+            .and_then(PartialText::as_known)
             .map(webhook::check_ca_certs)
             .transpose()?;
 
         let Trace { memory, reads } = scope.notes;
         self.warnings
-            .extend(lost.into_iter().chain(memory.warnings));
+            .extend(joined.lost.into_iter().chain(memory.warnings));
         Ok(Resolution {
-            uri,
+            uri: joined.url,
             audience,
             ca_certs,
-            deferred,
+            deferred: Vec::new(),
             first_token: 0,
             target: target.key.to_identity(),
             renamed: target.is_renamed(),
@@ -282,8 +264,7 @@ impl<'c> Case<'c> {
         rule: &Located<'_, GoTemplate>,
         target: &Target<'_>,
         memory: &mut Observations,
-        deferred: &mut Vec<DeferredField>,
-    ) -> Result<Rendered, Diagnostic> {
+    ) -> Result<Rendered, Blocked> {
         let object = target
             .lookup
             .any()
@@ -294,17 +275,19 @@ impl<'c> Case<'c> {
                 return Err(self.not_found(
                     target,
                     "the rule reads `.UID`, so add the target to the package, or correct the ref",
-                ));
+                ).into());
             }
             None => {
                 self.warn_absent(
                     target,
                     "correct the ref, or ignore `target-absent` if the target lives outside the package",
                 );
-                None
+                Uid::Unread
             }
-            Some(object) if object.awaits_hash_suffix() => return Err(name_not_final(target.key)),
-            Some(_) if !rule.template.reads_uid => None,
+            Some(object) if object.awaits_hash_suffix() => {
+                return Err(name_not_final(target.key).into());
+            }
+            Some(_) if !rule.template.reads_uid => Uid::Unread,
             Some(object) if object.is_local_config() => {
                 let uid = object
                     .node
@@ -317,7 +300,7 @@ impl<'c> Case<'c> {
                         "add the live object's",
                     )
                 };
-                Some(Ok(uid.ok_or_else(lacks)?.to_owned()))
+                Uid::Known(uid.ok_or_else(lacks)?.to_owned())
             }
             Some(object) => {
                 let read = |live: &Json| Ok(path.single(live).cloned());
@@ -327,14 +310,13 @@ impl<'c> Case<'c> {
                     path.to_string(),
                     read,
                 )?;
-                Some(
-                    observed
-                        .and_then(|uid| uid.as_str().map(str::to_owned))
-                        .ok_or(DeferredField {
-                            object: object.id,
-                            path,
-                        }),
-                )
+                match observed.as_ref().and_then(Json::as_str) {
+                    Some(uid) => Uid::Known(uid.to_owned()),
+                    None => Uid::Deferred(DeferredField {
+                        object: object.id,
+                        path,
+                    }),
+                }
             }
         };
         let namespace = target.key.namespace.or(target.ref_namespace);
@@ -346,12 +328,12 @@ impl<'c> Case<'c> {
         };
         rule.template
             .render(variables)
-            .and_then(|output| output.into_url(deferred))
-            .map_err(|problem| rule.blame(problem, Spot::default()))
+            .and_then(|output| Ok(output.into_url()?))
+            .map_err(|stop| stop.map(|problem| rule.blame(problem, Spot::default())))
     }
 
     /// `text`, unless the holder's schema would lose or refuse it.
-    fn with_room(&mut self, key: &'static str, text: Option<String>) -> Option<String> {
+    fn with_room(&mut self, key: &'static str, text: Option<PartialText>) -> Option<PartialText> {
         let text = text?;
         let traits = positions::of(self.holder.kind).traits;
         let crd = self.resolver.index.kinds.crd(self.holder.kind);
@@ -381,7 +363,7 @@ impl<'c> Case<'c> {
     fn check_deferred(&self, resolution: &Resolution) -> Result<Option<String>, Diagnostic> {
         let index = self.resolver.index;
         let mut names = Vec::new();
-        for DeferredField { object, path } in resolution.used_fields() {
+        for DeferredField { object, path } in resolution.holes() {
             let key = index.key(*object);
             if *object == self.holder.id {
                 let message = format!(
@@ -464,8 +446,4 @@ fn check_printable(key: Key<'_>, path: &Query) -> Result<(), Diagnostic> {
         message,
         "print one whole field",
     ))
-}
-
-fn waits_for_state(problem: &Diagnostic) -> bool {
-    problem.code == Code::DeferredMisuse || problem.code == Code::InvalidJoin
 }

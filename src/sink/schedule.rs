@@ -1,10 +1,11 @@
 //! Decides every Destination: all at once, and then, in order, the few that read each other's results.
 
+use super::Resolver;
 use super::decide::{Case, Decision, Outcome};
-use super::{Resolver, tokens_in};
 use crate::object::Object;
 use crate::parallel;
 use crate::path::FieldPath;
+use crate::url::has_token;
 
 /// The outcomes of each object's Destinations.
 pub(crate) fn decide_all<'a>(resolver: &'a Resolver<'a>) -> Vec<Vec<Outcome>> {
@@ -58,17 +59,18 @@ fn settle(resolver: &Resolver<'_>, holder: &Object<'_>, outcomes: &[Outcome]) {
         .iter()
         .zip(outcomes)
     {
-        let texts: Vec<(&'static str, &str)> = match (&outcome.decision, &destination.recorded) {
-            (Decision::Resolved(resolution), _) => resolution.texts().collect(),
-            (Decision::Untouched, Some(sink)) => vec![("uri", &sink.uri)],
-            _ => Vec::new(),
-        };
-        fields.extend(
-            texts
-                .into_iter()
-                .filter(|(_, text)| tokens_in(text).next().is_some())
-                .map(|(key, _)| destination.path.key(key)),
-        );
+        match (&outcome.decision, &destination.recorded) {
+            (Decision::Resolved(resolution), _) => {
+                let with_holes = resolution
+                    .texts()
+                    .filter(|(_, text)| text.as_known().is_none());
+                fields.extend(with_holes.map(|(key, _)| destination.path.key(key)));
+            }
+            (Decision::Untouched, Some(sink)) if has_token(&sink.uri) => {
+                fields.push(destination.path.key("uri"))
+            }
+            _ => {}
+        }
     }
     resolver.subjects.settle(holder.id, fields);
 }

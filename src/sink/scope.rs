@@ -32,7 +32,11 @@ impl<'c> Resolver<'c> {
         }
         let values = match Scope::new(self, None, &[], Trace::default()).values() {
             Ok(values) => Ok(values),
-            Err(Blocked::Failed(problem)) => Err(problem),
+            Err(
+                Blocked::Failed(problem)
+                | Blocked::Missing(problem)
+                | Blocked::NeedsLiveValue(problem),
+            ) => Err(problem),
             Err(Blocked::WaitsFor(_)) => return None,
         };
         self.fixed_values.get_or_init(|| values).clone().err()
@@ -69,10 +73,7 @@ impl<'s, 'c> Scope<'s, 'c> {
             .rules
             .engine
             .render(&placed.template, bindings, &mut self.notes)
-            .map_err(|(stop, spot)| match stop {
-                Blocked::Failed(problem) => placed.blame(problem, spot).into(),
-                waits @ Blocked::WaitsFor(_) => waits,
-            })
+            .map_err(|(stop, spot)| stop.map(|problem| placed.blame(problem, spot)))
     }
 
     fn bind(&mut self, name: &'c str) -> Option<Binding> {
@@ -181,26 +182,23 @@ impl<'s, 'c> Scope<'s, 'c> {
             Text::Fixed(text) => return Ok((*text).to_owned()),
             Text::Templated(placed) => placed,
         };
-        let mut deferred = Vec::new();
-        let text = self.render(placed)?.into_text(&mut deferred)?.text;
-        let Some(field) = deferred.first() else {
-            return Ok(text.trim().to_owned());
+        let text = self.render(placed)?.into_text()?.text.trimmed();
+        let Some(field) = text.holes().next() else {
+            return Ok(text.to_string());
         };
         let message = format!(
             "`{}` of {} exists only after creation, so it cannot select an object",
             field.path,
             self.resolver.index.key(field.object)
         );
-        Err(placed
-            .blame(
-                Diagnostic::new(
-                    Code::DeferredMisuse,
-                    message,
-                    "select by a field of the package",
-                ),
-                Spot::default(),
-            )
-            .into())
+        let problem = Diagnostic::new(
+            Code::DeferredMisuse,
+            message,
+            "select by a field of the package",
+        );
+        Err(Blocked::NeedsLiveValue(
+            placed.blame(problem, Spot::default()),
+        ))
     }
 
     /// The matches of a selector, and how to name it in a message. `default` is the namespace if it names none.

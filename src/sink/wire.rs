@@ -6,7 +6,7 @@ use crate::diagnostic::ObjectRef;
 use crate::explain::{Deferral, Fate, Part, Wire};
 use crate::knative::positions;
 use crate::object::{Key, Object};
-use crate::template::token;
+use crate::url::{Piece, token};
 
 pub(crate) fn wire(
     resolver: &Resolver<'_>,
@@ -67,12 +67,16 @@ pub(crate) fn wire(
         Decision::Untouched if destination.reference.is_some() => wire.fate = Fate::Kept,
         Decision::Untouched | Decision::Released => {}
         Decision::Resolved(resolution) => {
-            (wire.fate, wire.uri) = (Fate::Resolved, Some(resolution.uri.clone()));
+            (wire.fate, wire.uri) = (Fate::Resolved, Some(resolution.written(&resolution.uri)));
             let parts = resolution
                 .parts
                 .iter()
-                .filter(|(text, _)| !text.is_empty())
                 .cloned()
+                .map(|(piece, origin)| match piece {
+                    Piece::Known(text) => (text, origin),
+                    Piece::Hole(field) => (resolution.token(&field), origin),
+                })
+                .filter(|(text, _)| !text.is_empty())
                 .map(|(text, origin)| match origin {
                     Some(origin) => Part {
                         text,

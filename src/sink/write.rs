@@ -2,16 +2,16 @@
 
 use serde_json::Value as Json;
 
+use super::Destination;
 use super::decide::{Decision, Outcome};
 use super::destination::RecordMatch;
 use super::resolve::Resolution;
-use super::{Destination, renumbered, tokens_in};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mutation::{Declared, Entry, Line, SourceRef};
 use crate::object::{Identity, Index, Object};
 use crate::path::{FieldPath, Segment};
 use crate::record::{Reason, SinkRecord, fingerprint};
-use crate::template::token;
+use crate::url::{DeferredField, PartialText, token};
 use crate::yaml::{self, Change, Edit, Excerpt, Spelling};
 
 /// The keys of a Destination that we may write.
@@ -73,7 +73,16 @@ impl Written {
         index: &Index<'_>,
     ) {
         let (path, node) = (&destination.path, destination.node);
-        let uri = Json::from(resolution.uri.as_str());
+        let text = resolution.written(&resolution.uri);
+        let audience = resolution
+            .audience
+            .as_ref()
+            .map(|text| resolution.written(text));
+        let ca_certs = resolution
+            .ca_certs
+            .as_ref()
+            .map(|text| resolution.written(text));
+        let uri = Json::from(text.as_str());
         if node.get("uri").is_none() {
             self.edits.push(Edit {
                 path: path.key("ref"),
@@ -87,29 +96,22 @@ impl Written {
             self.edits
                 .extend(node.get("ref").map(|_| Edit::remove(path.key("ref"))));
             self.edits.extend(
-                (destination.written_uri() != Some(&resolution.uri))
-                    .then(|| Edit::set(path.key("uri"), uri)),
+                (destination.written_uri() != Some(&text)).then(|| Edit::set(path.key("uri"), uri)),
             );
         }
-        self.set_details(
-            destination,
-            resolution.audience.as_deref(),
-            resolution.ca_certs.as_deref(),
-        );
+        self.set_details(destination, audience.as_deref(), ca_certs.as_deref());
 
         for (key, text) in resolution.texts() {
-            let mut numbers: Vec<usize> = tokens_in(text).map(|(_, number)| number).collect();
-            numbers.sort_unstable();
-            numbers.dedup();
-            for (number, field) in numbers
-                .into_iter()
-                .filter_map(|number| Some((number, resolution.field(number)?)))
+            for field in resolution
+                .deferred
+                .iter()
+                .filter(|field| text.holes().any(|hole| hole == *field))
             {
                 let entry = Entry {
                     source_ref: SourceRef::by_group(index.key(field.object)),
                     source_path: field.path.to_string(),
                     target_path: path.key(key).to_string(),
-                    token: Some(token(number)),
+                    token: Some(resolution.token(field)),
                 };
                 self.declared
                     .push(Declared::new(entry, Reason::Sink, holder.id, path.clone()));
@@ -121,9 +123,9 @@ impl Written {
             target: resolution.target.clone(),
             renamed: resolution.renamed,
             absent: resolution.absent,
-            uri: resolution.uri.clone(),
-            audience: resolution.audience.clone(),
-            ca_certs: resolution.ca_certs.as_deref().map(fingerprint),
+            uri: text,
+            audience,
+            ca_certs: ca_certs.as_deref().map(fingerprint),
             observed: resolution.observed.clone(),
             ..authored(holder, destination)
         };
@@ -329,40 +331,30 @@ pub(crate) fn put_back(destination: &Destination<'_>) -> Written {
 impl Resolution {
     /// Numbers the tokens from `first`, in order of appearance, and returns how many there are.
     fn number_tokens(&mut self, first: usize) -> usize {
-        let mut order: Vec<usize> = Vec::new();
-        let mut number = |old: usize| {
-            first
-                + order
+        let mut fields = Vec::new();
+        for field in self.holes() {
+            if !fields.contains(field) {
+                fields.push(field.clone());
+            }
+        }
+        (self.deferred, self.first_token) = (fields, first);
+        self.deferred.len()
+    }
+
+    pub(super) fn token(&self, field: &DeferredField) -> String {
+        token(
+            self.first_token
+                + self
+                    .deferred
                     .iter()
-                    .position(|seen| *seen == old)
-                    .unwrap_or_else(|| {
-                        order.push(old);
-                        order.len() - 1
-                    })
-        };
-        if self.deferred.is_empty() {
-            return 0;
-        }
-        let texts = [
-            Some(&mut self.uri),
-            self.audience.as_mut(),
-            self.ca_certs.as_mut(),
-        ]
-        .into_iter()
-        .flatten();
-        texts.for_each(|text| *text = renumbered(text, &mut number));
-        let count = order.len();
-        for (text, _) in &mut self.parts {
-            *text = renumbered(text, |old| {
-                first + order.iter().position(|seen| *seen == old).unwrap_or(count)
-            });
-        }
-        self.deferred = order
-            .iter()
-            .filter_map(|old| self.deferred.get(*old).cloned())
-            .collect();
-        self.first_token = first;
-        count
+                    .take_while(|other| *other != field)
+                    .count(),
+        )
+    }
+
+    /// `text` with its tokens.
+    pub(super) fn written(&self, text: &PartialText) -> String {
+        text.fill(|field| self.token(field))
     }
 }
 

@@ -4,13 +4,12 @@ use std::sync::LazyLock;
 
 use minijinja::value::{Kwargs, Rest, ValueKind, ValueOrKwargs};
 use minijinja::{Environment, Error, State, Value, filters as built_in};
-use percent_encoding::utf8_percent_encode;
 
 use super::filters::go_json;
-use super::output::ENCODED;
 use super::session::Session;
 use super::text::{describe, failure, text_for};
 use crate::limits::TEMPLATE_FUEL;
+use crate::url::percent_encoded;
 
 /// These would take any value for text, and print null as `None`. Each has this many text arguments.
 #[rustfmt::skip]
@@ -138,7 +137,7 @@ fn urlencode(state: &State, value: &Value) -> Result<String, Error> {
         let text = text_for("`urlencode`", value)?;
         state
             .consume_fuel(text.len() as u64 / 16)
-            .map(|()| utf8_percent_encode(&text, ENCODED).to_string())
+            .map(|()| percent_encoded(&text))
     };
     let pair = |key: Value| {
         Ok(format!(

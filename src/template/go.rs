@@ -11,10 +11,12 @@ use gotmpl::parse::{CommandNode, Expr, ListNode, Node, Parser, PipeNode, TextNod
 use gotmpl::{MissingKey, TemplateError, Value};
 use serde_json::Value as Json;
 
+use super::blocked::Blocked;
 use super::engine::{CompileError, Spot, check_size};
-use super::output::{DeferredField, Origin, Output, Piece, Treatment};
+use super::output::{Output, Printed, Provenance};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{GO_TEMPLATE_FUEL, MAX_GO_VALUE_BYTES, MAX_RENDERED_BYTES, MAX_TEMPLATE_DEPTH};
+use crate::url::{DeferredField, Treatment};
 use crate::wording::clip;
 
 const MAIN: &str = "main template";
@@ -34,8 +36,15 @@ pub(crate) struct GoVariables<'v> {
     pub(crate) name: &'v str,
     pub(crate) namespace: Option<&'v str>,
     pub(crate) system_namespace: &'v str,
-    /// Its value if it is known, else the field that will supply it.
-    pub(crate) uid: Option<Result<String, DeferredField>>,
+    pub(crate) uid: Uid,
+}
+
+/// The target's `metadata.uid`.
+pub(crate) enum Uid {
+    /// The template does not read it.
+    Unread,
+    Known(String),
+    Deferred(DeferredField),
 }
 
 impl GoTemplate {
@@ -84,17 +93,17 @@ impl GoTemplate {
         }
     }
 
-    pub(crate) fn render(&self, variables: GoVariables<'_>) -> Result<Output, Diagnostic> {
-        let (known_uid, deferred_uid) = match variables.uid {
-            Some(Ok(uid)) => (Some(uid), None),
-            other => (None, other.and_then(Result::err)),
+    pub(crate) fn render(&self, variables: GoVariables<'_>) -> Result<Output, Blocked> {
+        let known_uid = match &variables.uid {
+            Uid::Known(uid) => Some(uid.as_str()),
+            Uid::Unread | Uid::Deferred(_) => None,
         };
         let fields = [
             ("Name", Some(variables.name)),
             ("Namespace", variables.namespace),
             ("SystemNamespace", Some(variables.system_namespace)),
-            ("UID", known_uid.as_deref()),
-            (PRINTED_UID, known_uid.as_deref().or(Some(UID))),
+            ("UID", known_uid),
+            (PRINTED_UID, known_uid.or(Some(UID))),
         ];
         let data = fields
             .into_iter()
@@ -106,22 +115,23 @@ impl GoTemplate {
         let mut output = Output::default();
         let mut fields = raw.split(ACTION);
         while let Some(literal) = fields.next() {
-            output.push(Piece::Literal(literal.to_owned()));
+            output.push(Printed::Literal(literal.to_owned()));
             let (Some(expression), Some(text)) = (fields.next(), fields.next()) else {
                 break;
             };
-            let origin = Origin {
+            let provenance = Provenance {
                 expression: expression.to_owned(),
                 fields: Vec::new(),
             };
-            output.push(match &deferred_uid {
-                Some(field) if text == UID => Piece::Deferred(field.clone(), origin),
-                _ if text.contains(char::is_whitespace) => Piece::Literal(text.to_owned()),
+            output.push(match &variables.uid {
+                Uid::Deferred(field) if text == UID => Printed::Deferred(field.clone(), provenance),
+                _ if text.contains(char::is_whitespace) => Printed::Literal(text.to_owned()),
                 // Knative escapes nothing.
-                _ => Piece::Value(text.to_owned(), Treatment::Safe, origin),
+                _ => Printed::Value(text.to_owned(), Treatment::Safe, provenance),
             });
         }
-        output.check_size().map(|()| output)
+        output.check_size()?;
+        Ok(output)
     }
 
     /// The host that Serving's `domain-template` gives for an object with this metadata.
@@ -189,48 +199,34 @@ impl GoTemplate {
     }
 }
 
-fn explain(error: &TemplateError, name: &str) -> Diagnostic {
+fn explain(error: &TemplateError, name: &str) -> Blocked {
     match error {
         TemplateError::MissingKey { key } if key == "UID" => {
             let message = format!(
                 "`.UID`, the `$.metadata.uid` of `{name}`, exists only after creation, so it can only be printed as it is"
             );
-            Diagnostic::new(
-                Code::DeferredMisuse,
-                message,
-                "print it with a plain `{{ .UID }}` and use it no other way, or supply it with `--observed`",
-            )
+            let help = "print it with a plain `{{ .UID }}` and use it no other way, or supply it with `--observed`";
+            Blocked::NeedsLiveValue(Diagnostic::new(Code::DeferredMisuse, message, help))
         }
         TemplateError::MissingKey { key } if key == "Namespace" => {
             let message =
                 format!("the template prints the namespace of `{name}`, and nothing gives one");
-            Diagnostic::new(
-                Code::UnknownNamespace,
-                message,
-                "set `defaultNamespace`, or give the objects a namespace",
-            )
+            let help = "set `defaultNamespace`, or give the objects a namespace";
+            Diagnostic::new(Code::UnknownNamespace, message, help).into()
         }
         TemplateError::MissingKey { key } => {
-            let advice =
-                crate::wording::advice(key, ["Name", "Namespace", "SystemNamespace", "UID"]);
-            Diagnostic::new(
-                Code::MissingField,
-                format!("the template has no `.{}`", clip(key)),
-                advice,
-            )
+            let message = format!("the template has no `.{}`", clip(key));
+            let help = crate::wording::advice(key, ["Name", "Namespace", "SystemNamespace", "UID"]);
+            Blocked::Missing(Diagnostic::new(Code::MissingField, message, help))
         }
         TemplateError::Write | TemplateError::RangeIterLimit | TemplateError::RecursionLimit => {
-            Diagnostic::new(
-                Code::TemplateFailed,
-                "the Go template ran past its limit on fuel, depth or output",
-                "make it do less",
-            )
+            let message = "the Go template ran past its limit on fuel, depth or output";
+            Diagnostic::new(Code::TemplateFailed, message, "make it do less").into()
         }
-        _ => Diagnostic::new(
-            Code::TemplateFailed,
-            format!("the Go template fails: {}", clip(&error.to_string())),
-            "correct it",
-        ),
+        _ => {
+            let message = format!("the Go template fails: {}", clip(&error.to_string()));
+            Diagnostic::new(Code::TemplateFailed, message, "correct it").into()
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use minijinja::{Error, ErrorKind, State, Value};
 use serde_json::Value as Json;
 
 use super::engine::explain;
-use super::output::{DeferredField, Origin, Output, Piece, Treatment};
+use super::output::{Output, Printed, Provenance};
 use super::text::{charge_for_size, describe, failure, text, text_for, to_json};
 use super::view::{View, step_of};
 use super::walk::{Cursor, Place, misuse, unusable};
@@ -16,6 +16,7 @@ use super::{Blocked, ObjectView};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::path::Query;
 use crate::record::observed::Observations;
+use crate::url::{DeferredField, Treatment};
 use crate::wording::clip;
 
 /// The variable that holds the session. No template can spell it.
@@ -165,7 +166,7 @@ impl Session {
             Place::Deferred(subject, path) => self
                 .observed(&subject, &path)?
                 .ok_or_else(|| misuse(&subject, &path)),
-            Place::Missing(problem) => Err(problem.into()),
+            Place::Missing(problem) => Err(Blocked::Missing(problem)),
         }
     }
 
@@ -310,8 +311,8 @@ impl Session {
         path.check_for_applier()
             .map_err(|why| unusable(&path, &format!("the applier will read it, and {why}")))?;
         self.note_read(&subject, &path, " (deferred)");
-        Ok(self.push(source, |origin| {
-            Piece::Deferred(DeferredField { object, path }, origin)
+        Ok(self.push(source, |provenance| {
+            Printed::Deferred(DeferredField { object, path }, provenance)
         }))
     }
 
@@ -334,18 +335,20 @@ impl Session {
         if self.progress().captures > 0 {
             return Ok(Value::from(text));
         }
-        Ok(self.push(source, |origin| Piece::Value(text, treatment, origin)))
+        Ok(self.push(source, |provenance| {
+            Printed::Value(text, treatment, provenance)
+        }))
     }
 
     /// Adds a piece to the output, and gives the engine nothing to print.
-    fn push(&self, source: &str, piece: impl FnOnce(Origin) -> Piece) -> Value {
+    fn push(&self, source: &str, piece: impl FnOnce(Provenance) -> Printed) -> Value {
         let progress = &mut *self.progress();
         let reads = progress.notes.reads.as_deref().unwrap_or_default();
         let fields = reads
             .get(std::mem::replace(&mut progress.attributed, reads.len())..)
             .unwrap_or_default()
             .to_vec();
-        progress.output.push(piece(Origin {
+        progress.output.push(piece(Provenance {
             expression: source.to_owned(),
             fields,
         }));
@@ -393,7 +396,7 @@ impl Object for Session {
             (method::LITERAL, [literal]) if self.progress().captures > 0 => {
                 return Ok(literal.clone());
             }
-            (method::LITERAL, _) => Ok(self.push("", |_| Piece::Literal(source.to_owned()))),
+            (method::LITERAL, _) => Ok(self.push("", |_| Printed::Literal(source.to_owned()))),
             (method::PRINT, [_, start, keys @ ..]) => self.print_chain(state, source, start, keys),
             (method::PRINT_RESULT, [_, value]) if value.as_str() == Some("") => Ok(value.clone()),
             (method::PRINT_RESULT, [_, value]) => self.print(source, value, Treatment::Escaped),

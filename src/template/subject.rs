@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use crate::diagnostic::Diagnostic;
-use crate::object::Identity;
+use crate::object::{Identity, ObjectId};
 use crate::path::FieldPath;
 use crate::record::observed::Live;
 
@@ -14,7 +14,7 @@ pub(crate) struct ObjectView {
     /// How messages name it: `Service demo/runner`, or `values`.
     pub(crate) label: String,
     /// Its number and identity, if it is an object of the package.
-    pub(crate) object: Option<(usize, Identity)>,
+    pub(crate) object: Option<(ObjectId, Identity)>,
     pub(crate) data: Json,
     /// Where several hold for one field, the first counts.
     pub(crate) holes: Vec<(FieldPath, Hole)>,
@@ -31,7 +31,7 @@ pub(crate) enum Hole {
     /// It is absent, and this is the error if no default is given.
     Absent(Diagnostic),
     /// Whether it is deferred depends on this holder's own resolution.
-    Unsettled(usize),
+    Unsettled(ObjectId),
     /// It is a copy of another subject's field.
     Link(Arc<ObjectView>, FieldPath),
 }

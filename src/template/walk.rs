@@ -33,7 +33,7 @@ pub(super) fn misuse(subject: &ObjectView, path: &dyn std::fmt::Display) -> Bloc
     );
     let help =
         "print it with a plain `{{ … }}` and use it no other way, or supply it with `--observed`";
-    Diagnostic::new(Code::DeferredMisuse, message, help).into()
+    Blocked::NeedsLiveValue(Diagnostic::new(Code::DeferredMisuse, message, help))
 }
 
 impl Cursor {

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use oxiri::IriRef;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
 
-use super::parts::{Url, starts_with_whole_url};
+use super::partial::{PartialText, Piece};
+use super::parts::Url;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::wording::clip;
 
@@ -30,62 +31,78 @@ const GO_FRAGMENT: &AsciiSet = &GO_PATH
     .remove(b'(')
     .remove(b')')
     .remove(b'*');
-/// It marks the stand-ins for tokens. No valid URL holds it.
+/// It marks the stand-ins for holes. No valid URL holds it.
 const MARK: char = '\u{1}';
 
-/// The joined URL, and a warning if part of the address was lost. `${…}` in `address` is a deferred value.
-pub(crate) fn join(
-    address: &str,
-    relative: &str,
-) -> Result<(String, Option<Diagnostic>), Diagnostic> {
+#[derive(Debug)]
+pub(crate) struct Joined {
+    pub(crate) url: PartialText,
+    /// A warning, if part of the address was lost.
+    pub(crate) lost: Option<Diagnostic>,
+}
+
+#[derive(Debug)]
+pub(crate) enum JoinError {
+    /// The result depends on what fills a hole.
+    NeedsLiveValue(Diagnostic),
+    Invalid(Diagnostic),
+}
+
+pub(crate) fn join(address: &PartialText, relative: &str) -> Result<Joined, JoinError> {
     if relative.is_empty() {
-        return Ok((address.to_owned(), None));
+        let url = address.clone();
+        return Ok(Joined { url, lost: None });
     }
-    // The result must not depend on what the tokens stand for, so it is worked out for two extremes.
-    let (plain, rich) = (StandIns::new(address, false), StandIns::new(address, true));
-    let plain_result = resolve(&plain.base, relative);
-    let joined = plain.restore(&plain_result);
-    if joined.contains(MARK) || joined != rich.restore(&resolve(&rich.base, relative)) {
+    // The result must not depend on what fills the holes, so it is worked out for two extremes.
+    let least = StandIns::new(address, Extent::Least);
+    let most = StandIns::new(address, Extent::Most);
+    let resolved = resolve(&least.base, relative);
+    let url = least.restore(&resolved);
+    if url.outline().contains(MARK) || url != most.restore(&resolve(&most.base, relative)) {
         let message = format!(
             "joining `uri: {}` to `{}` depends on a value that is known only after creation",
             clip(relative),
-            clip(address)
+            clip(&address.to_string())
         );
-        return Err(Diagnostic::new(
+        let help = "move the path into the rule's `url`, or supply the value with `--observed`";
+        return Err(JoinError::NeedsLiveValue(Diagnostic::new(
             Code::InvalidJoin,
             message,
-            "move the path into the rule's `url`, or supply the value with `--observed`",
-        ));
+            help,
+        )));
     }
-    if !Url::split(&plain_result).has_host() {
+    let (before, after) = (Url::split(&least.base), Url::split(&resolved));
+    if !after.has_host() {
         let message = format!("`uri: {}` leaves the URL with no host", clip(relative));
-        return Err(Diagnostic::new(
+        let help = "start it with one `/`, or none";
+        return Err(JoinError::Invalid(Diagnostic::new(
             Code::InvalidUrl,
             message,
-            "start it with one `/`, or none",
-        ));
+            help,
+        )));
     }
-    let (before, after) = (Url::split(&plain.base), Url::split(&plain_result));
-    let keeps_path = after
-        .path
-        .strip_prefix(before.path.trim_end_matches('/'))
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-    let lost = match () {
-        () if before.authority != after.authority => "replaces the host",
-        () if !keeps_path => "drops part of the path",
-        () => return Ok((joined, None)),
-    };
-    let message = format!(
-        "`uri: {}` {lost} of `{}`, which gives `{}`",
-        clip(relative),
-        clip(address),
-        clip(&joined)
-    );
-    let help = "to add to the path, end the address in `/` and start the `uri` without one";
-    Ok((
-        joined,
-        Some(Diagnostic::new(Code::JoinDropsAddress, message, help)),
-    ))
+    let lost = loss(before, after).map(|loss| {
+        let message = format!(
+            "`uri: {}` {loss} of `{}`, which gives `{}`",
+            clip(relative),
+            clip(&address.to_string()),
+            clip(&url.to_string())
+        );
+        let help = "to add to the path, end the address in `/` and start the `uri` without one";
+        Diagnostic::new(Code::JoinDropsAddress, message, help)
+    });
+    Ok(Joined { url, lost })
+}
+
+/// What the join did to the address, if it did more than add to it.
+fn loss(address: Url<'_>, joined: Url<'_>) -> Option<&'static str> {
+    if address.authority != joined.authority {
+        return Some("replaces the host");
+    }
+    match joined.path.strip_prefix(address.path.trim_end_matches('/')) {
+        Some(added) if added.is_empty() || added.starts_with('/') => None,
+        _ => Some("drops part of the path"),
+    }
 }
 
 fn resolve(base: &str, relative: &str) -> String {
@@ -124,55 +141,55 @@ fn go_escaped<'t>(text: &'t str, set: &'static AsciiSet) -> Cow<'t, str> {
     Cow::Owned(percent_encode(&percent_decode_str(text).collect::<Vec<u8>>(), set).to_string())
 }
 
-/// An address with each token replaced.
-struct StandIns<'a> {
-    base: String,
-    tokens: Vec<(String, &'a str)>,
+/// How much of a URL a hole is taken to stand for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Extent {
+    Least,
+    Most,
 }
 
-impl<'a> StandIns<'a> {
-    /// With `rich`, each token stands for as much of a URL as it could.
-    fn new(address: &'a str, rich: bool) -> Self {
-        let mut this = Self {
-            base: String::new(),
-            tokens: Vec::new(),
-        };
-        let mut rest = address;
-        while let Some((start, length)) = rest
-            .find("${")
-            .and_then(|start| Some((start, rest[start..].find('}')? + 1)))
-        {
-            let (token, after) = rest[start..].split_at(length);
-            this.base.push_str(&rest[..start]);
-            let mark = format!("{MARK}{}{MARK}", this.tokens.len());
-            let stand_in = match (this.base.is_empty(), rich) {
-                (true, _) if !starts_with_whole_url(address) => "deferred-scheme".to_owned(),
-                (true, false) => format!("http://{mark}"),
-                (true, true) => {
-                    format!(
-                        "http://{mark}/{mark}/{mark}{}",
-                        if after.is_empty() { "?q" } else { "" }
-                    )
-                }
-                (false, true) if !Url::split(&this.base).path.is_empty() => {
+/// An address with text in each hole.
+struct StandIns {
+    base: String,
+    /// Each stand-in, with what it replaces.
+    replaced: Vec<(String, Piece)>,
+}
+
+impl StandIns {
+    fn new(address: &PartialText, extent: Extent) -> Self {
+        let is_lone_hole = address.outline().len() == 1;
+        let mut replaced = Vec::new();
+        let base = address.sketch(|before, piece| {
+            let mark = format!("{MARK}{}{MARK}", replaced.len());
+            let stand_in = match (before, extent) {
+                ("", _) if !address.starts_with_whole_url() => "deferred-scheme".to_owned(),
+                ("", Extent::Least) => format!("http://{mark}"),
+                ("", Extent::Most) if is_lone_hole => format!("http://{mark}/{mark}/{mark}?q"),
+                ("", Extent::Most) => format!("http://{mark}/{mark}/{mark}"),
+                (_, Extent::Most) if !Url::split(before).path.is_empty() => {
                     format!("{mark}/{mark}")
                 }
-                (false, _) => mark,
+                _ => mark,
             };
-            this.base.push_str(&stand_in);
-            this.tokens.push((stand_in, token));
-            rest = after;
-        }
-        this.base.push_str(rest);
-        this
+            replaced.push((stand_in.clone(), piece.clone()));
+            stand_in
+        });
+        Self { base, replaced }
     }
 
-    fn restore(&self, joined: &str) -> String {
-        self.tokens
-            .iter()
-            .fold(joined.to_owned(), |text, (stand_in, token)| {
-                text.replacen(stand_in, token, 1)
-            })
+    /// Puts back the holes whose stand-ins the join has left whole.
+    fn restore(&self, joined: &str) -> PartialText {
+        let mut url = PartialText::default();
+        let mut rest = joined;
+        for (stand_in, piece) in &self.replaced {
+            if let Some((before, after)) = rest.split_once(stand_in) {
+                url.push(Piece::Known(before.to_owned()));
+                url.push(piece.clone());
+                rest = after;
+            }
+        }
+        url.push(Piece::Known(rest.to_owned()));
+        url
     }
 }
 
@@ -190,27 +207,31 @@ mod tests {
             ("http://h/ns/br", "/ns/br2", "http://h/ns/br2", true),
             ("http://h/ns/br", "x", "http://h/ns/x", true),
             ("http://h/ns/br", "//other/x", "http://other/x", true),
-            ("http://${sink0}:1/a/", "x", "http://${sink0}:1/a/x", false),
-            ("http://h/${sink0}/", "x", "http://h/${sink0}/x", false),
-            ("http://h/${sink0}", "/x", "http://h/x", true),
-            ("${sink0}://h/", "x", "${sink0}://h/x", false),
+            ("http://<a>:1/a/", "x", "http://<a>:1/a/x", false),
+            ("http://h/<a>/", "x", "http://h/<a>/x", false),
+            ("http://h/<a>", "/x", "http://h/x", true),
+            ("http://${HOST}/a/", "x", "http://${HOST}/a/x", false),
+            ("<a>://h/", "x", "<a>://h/x", false),
         ] {
-            let (joined, warning) = join(address, relative).unwrap();
-            assert_eq!((joined.as_str(), warning.is_some()), (want, warns));
+            let joined = join(&PartialText::example(address), relative).unwrap();
+            assert_eq!(
+                (joined.url, joined.lost.is_some()),
+                (PartialText::example(want), warns)
+            );
         }
     }
 
     #[test]
-    fn a_join_that_depends_on_a_token_is_refused() {
+    fn a_join_that_depends_on_a_hole_is_refused() {
         for (address, relative) in [
-            ("${sink0}", "/x"),
-            ("${sink0}", "?q=1"),
-            ("http://h/${sink0}", "x"),
-            ("http://h/${sink0}/", "../x"),
+            ("<a>", "/x"),
+            ("<a>", "?q=1"),
+            ("http://h/<a>", "x"),
+            ("http://h/<a>/", "../x"),
         ] {
-            assert_eq!(
-                join(address, relative).unwrap_err().code,
-                Code::InvalidJoin,
+            let joined = join(&PartialText::example(address), relative);
+            assert!(
+                matches!(joined, Err(JoinError::NeedsLiveValue(_))),
                 "{address} + {relative}"
             );
         }

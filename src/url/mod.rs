@@ -1,8 +1,13 @@
-//! URLs as Knative reads them.
+//! URLs as Knative reads them, and URLs with holes that the applier will fill.
 
-pub(crate) mod join;
+mod builder;
+mod join;
+mod partial;
 mod parts;
+mod token;
 
-pub(crate) use parts::{
-    Url, check_absolute, check_made, check_syntax, starts_with_hex_pair, starts_with_whole_url,
-};
+pub(crate) use builder::{Treatment, UrlBuilder, percent_encoded};
+pub(crate) use join::{JoinError, join};
+pub(crate) use partial::{DeferredField, PartialText, Piece};
+pub(crate) use parts::{Url, check_absolute, check_made, check_syntax};
+pub(crate) use token::{has_token, resembles_token, token};

@@ -2,8 +2,7 @@
 //!
 //! A WHATWG parser would add a slash, lower-case the host and drop a default port.
 
-use std::borrow::Cow;
-
+use super::partial::PartialText;
 use crate::wording::clip;
 
 /// The parts of a URL or of a relative reference, as written.
@@ -68,7 +67,7 @@ impl<'u> Url<'u> {
     }
 }
 
-pub(crate) fn starts_with_hex_pair(text: &str) -> bool {
+pub(super) fn starts_with_hex_pair(text: &str) -> bool {
     text.get(..2)
         .is_some_and(|hex| hex.bytes().all(|b| b.is_ascii_hexdigit()))
 }
@@ -112,9 +111,14 @@ pub(crate) fn check_absolute(text: &str) -> Result<Url<'_>, String> {
     }
 }
 
-/// Says why `text`, which we made, is not a URL that could work. Its `${…}` tokens may stand for anything.
-pub(crate) fn check_made(text: &str) -> Result<(), String> {
-    let filled = with_stand_ins(text);
+/// Says why `url`, which we made, is not a URL that could work, whatever fills its holes.
+pub(crate) fn check_made(url: &PartialText) -> Result<(), String> {
+    let filled = url.sketch(|before, _| match before {
+        "" if url.starts_with_whole_url() => "http://host".to_owned(),
+        "" => "http".to_owned(),
+        // A digit is valid in a host, a port and a path.
+        _ => "1".to_owned(),
+    });
     let (host, port) = check_absolute(&filled)?.host_and_port();
     if port.is_some_and(|port| port.parse::<u16>().is_err()) {
         Err("its port is empty or over 65535".to_owned())
@@ -127,33 +131,4 @@ pub(crate) fn check_made(text: &str) -> Result<(), String> {
     } else {
         Ok(())
     }
-}
-
-/// True if `text` starts with a token that stands for a whole URL, not for a scheme.
-pub(crate) fn starts_with_whole_url(text: &str) -> bool {
-    text.starts_with("${")
-        && text.split_once('}').is_some_and(|(_, rest)| {
-            !rest
-                .split('/')
-                .next()
-                .is_some_and(|head| head.ends_with(':'))
-        })
-}
-
-/// Fills each `${…}` with something that is valid in a scheme, a host, a port and a path.
-fn with_stand_ins(text: &str) -> Cow<'_, str> {
-    let mut pieces = text.split("${");
-    let mut out = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let Some((_, rest)) = piece.split_once('}') else {
-            return Cow::Borrowed(text);
-        };
-        out.push_str(match out.as_str() {
-            "" if starts_with_whole_url(text) => "http://host",
-            "" => "http",
-            _ => "1",
-        });
-        out.push_str(rest);
-    }
-    Cow::Owned(out)
 }
