@@ -1,12 +1,16 @@
 //! Paths into an object: concrete ones, and JSONPath queries in the applier's dialect.
 
+#![allow(dead_code, unused_imports)]
+
 mod applier;
+mod data;
 mod query;
 mod select;
 
 use std::borrow::Cow;
 use std::fmt;
 
+pub(crate) use data::{Data, Shape};
 pub(crate) use query::{Query, Step, unquoted};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -76,10 +80,13 @@ impl FieldPath {
         self.starts_with(other) || other.starts_with(self)
     }
 
+    /// [`Self::get_in`] for JSON.
     pub(crate) fn get<'j>(&self, root: &'j Json) -> Option<&'j Json> {
-        self.0
-            .iter()
-            .try_fold(root, |value, segment| segment.of(value))
+        self.get_in(root)
+    }
+
+    pub(crate) fn get_in<D: Data>(&self, root: D) -> Option<D> {
+        self.0.iter().try_fold(root, D::child)
     }
 
     /// Sets or removes the field. Setting creates the maps on the way to it.

@@ -7,37 +7,34 @@ use serde_json::Value as Json;
 
 use super::applier::RFC_FUNCTIONS;
 use super::query::{bracketed, closing_bracket, unquoted};
-use super::{FieldPath, Query, Segment, Step};
+use super::{Data, FieldPath, Query, Segment, Shape, Step};
 use crate::limits::MAX_PATH_MATCHES;
 
-fn children(value: &Json) -> Vec<(Segment, &Json)> {
-    match value {
-        Json::Array(items) => items
-            .iter()
-            .enumerate()
-            .map(|(i, item)| (Segment::Index(i), item))
-            .collect(),
-        Json::Object(map) => map
-            .iter()
-            .map(|(key, item)| (Segment::key(key), item))
-            .collect(),
-        _ => Vec::new(),
-    }
-}
-
 impl Step {
-    /// The one child that a key or an index names, whether or not it exists.
+    /// The child that a key or an index names, where nothing is known of the parent.
+    pub(crate) fn segment(&self) -> Option<Segment> {
+        self.names(None)
+    }
+
+    /// [`Self::names_in`] for JSON.
     pub(crate) fn names(&self, value: Option<&Json>) -> Option<Segment> {
-        match (self, value) {
-            (Self::Key(key), Some(Json::Array(_))) => Some(
+        self.names_in(value)
+    }
+
+    /// The one child that a key or an index names, whether or not it exists.
+    pub(crate) fn names_in<D: Data>(&self, value: Option<D>) -> Option<Segment> {
+        match (self, value.map(D::shape)) {
+            (Self::Key(key), Some(Shape::List)) => Some(
                 key.parse()
                     .map_or_else(|_| Segment::key(key), Segment::Index),
             ),
             (Self::Key(key), _) => Some(Segment::key(key)),
-            (Self::Index(index), Some(Json::Object(_))) => Some(Segment::key(&index.to_string())),
+            (Self::Index(index), Some(Shape::Map)) => Some(Segment::key(&index.to_string())),
             (Self::Index(index), _) => {
-                let length = value.and_then(Json::as_array).map_or(0, Vec::len);
-                let from_end = || length.checked_sub(usize::try_from(index.unsigned_abs()).ok()?);
+                let from_end = || {
+                    let back = usize::try_from(index.unsigned_abs()).ok()?;
+                    value?.children().len().checked_sub(back)
+                };
                 let index = usize::try_from(*index).ok().or_else(from_end);
                 Some(Segment::Index(index.unwrap_or(usize::MAX)))
             }
@@ -46,11 +43,11 @@ impl Step {
     }
 
     /// Adds what this step selects in `value`, which is at `path`, to `found`.
-    pub(crate) fn select<'j>(
+    pub(crate) fn select<D: Data>(
         &self,
         path: &FieldPath,
-        value: &'j Json,
-        found: &mut Vec<(FieldPath, &'j Json)>,
+        value: D,
+        found: &mut Vec<(FieldPath, D)>,
     ) -> Result<(), String> {
         if found.len() > MAX_PATH_MATCHES {
             return Err(format!(
@@ -59,16 +56,17 @@ impl Step {
         }
         let selected = match self {
             Self::Key(_) | Self::Index(_) => {
-                let segment = self.names(Some(value));
+                let segment = self.names_in(Some(value));
                 segment
-                    .and_then(|segment| Some((segment.clone(), segment.of(value)?)))
+                    .and_then(|segment| Some((segment.clone(), value.child(&segment)?)))
                     .into_iter()
                     .collect()
             }
-            Self::Wildcard => children(value),
+            Self::Wildcard => value.children(),
             Self::Descend => {
                 found.push((path.clone(), value));
-                return children(value)
+                return value
+                    .children()
                     .into_iter()
                     .try_for_each(|(segment, child)| {
                         self.select(&path.child(segment), child, found)
@@ -99,7 +97,7 @@ impl Step {
     }
 }
 
-fn by_rfc<'j>(query: &str, value: &'j Json) -> Result<Vec<(Segment, &'j Json)>, String> {
+fn by_rfc<D: Data>(query: &str, value: D) -> Result<Vec<(Segment, D)>, String> {
     let unreadable = |_| {
         format!(
             "`{}` is not a filter, slice or union that can be evaluated offline",
@@ -107,18 +105,17 @@ fn by_rfc<'j>(query: &str, value: &'j Json) -> Result<Vec<(Segment, &'j Json)>, 
         )
     };
     let parsed = parse_json_path(query).map_err(unreadable)?;
-    let matches = js_path_process(&parsed, value).map_err(unreadable)?;
+    let json = value.to_json();
+    let matches = js_path_process(&parsed, &json).map_err(unreadable)?;
     // Addresses identify the matches exactly; the crate's path strings would have to be unescaped.
-    let by_address: FxHashMap<*const Json, Segment> = children(value)
-        .into_iter()
-        .map(|(segment, child)| (std::ptr::from_ref(child), segment))
+    let addresses = (&json).children().into_iter();
+    let by_address: FxHashMap<*const Json, (Segment, D)> = addresses
+        .map(|(_, child)| std::ptr::from_ref(child))
+        .zip(value.children())
         .collect();
-    let located = matches.into_iter().filter_map(|found| {
-        Some((
-            by_address.get(&std::ptr::from_ref(found.val))?.clone(),
-            found.val,
-        ))
-    });
+    let located = matches
+        .into_iter()
+        .filter_map(|found| by_address.get(&std::ptr::from_ref(found.val)).cloned());
     Ok(located.collect())
 }
 
@@ -195,7 +192,7 @@ impl Condition {
                 }
                 _ => self.rfc.push_str(&step.to_string()),
             }
-            read.0.extend(step.names(None));
+            read.0.extend(step.segment());
         }
         self.reads.push(read);
         Ok(text.len() - rest.len())
@@ -204,12 +201,12 @@ impl Condition {
 
 impl Query {
     /// Every match, with its concrete path.
-    pub(crate) fn select<'j>(&self, root: &'j Json) -> Result<Vec<(FieldPath, &'j Json)>, String> {
+    pub(crate) fn select<D: Data>(&self, root: D) -> Result<Vec<(FieldPath, D)>, String> {
         let mut found = vec![(FieldPath::default(), root)];
         for step in &self.0 {
             let mut next = Vec::new();
             for (path, value) in &found {
-                step.select(path, value, &mut next)?;
+                step.select(path, *value, &mut next)?;
             }
             found = next;
         }
@@ -217,24 +214,24 @@ impl Query {
     }
 
     /// The value, if exactly one matches.
-    pub(crate) fn single<'j>(&self, root: &'j Json) -> Option<&'j Json> {
+    pub(crate) fn single<D: Data>(&self, root: D) -> Option<D> {
         match self.select(root).ok()?.as_slice() {
-            [(_, value)] => Some(value),
+            [(_, value)] => Some(*value),
             _ => None,
         }
     }
 
     /// Every field that the query stands for, absent ones too. Where it cannot tell which
     /// children are meant, it gives their parent.
-    pub(crate) fn places(&self, root: &Json) -> Vec<FieldPath> {
+    pub(crate) fn places(&self, root: impl Data) -> Vec<FieldPath> {
         let mut done = Vec::new();
         let mut open = vec![FieldPath::default()];
         for step in &self.0 {
             let mut next = Vec::new();
             for path in open {
-                let value = path.get(root);
+                let value = path.get_in(root);
                 let mut found = Vec::new();
-                if let Some(segment) = step.names(value) {
+                if let Some(segment) = step.names_in(value) {
                     next.push(path.child(segment));
                 } else if value.is_some_and(|value| step.select(&path, value, &mut found).is_ok()) {
                     next.extend(found.into_iter().map(|(path, _)| path));

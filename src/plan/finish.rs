@@ -76,7 +76,7 @@ pub(super) fn finish(
             verdict::of_mutations(&ledger.lines, &value, index, &mut verdict);
         }
         if !edits.is_empty() && !is_broken {
-            rewrite = Rewrite::new(object, edits, written.spellings, &value)
+            rewrite = Rewrite::new(object, edits, written.spellings)
                 .map_err(|problem| problems.push(problem))
                 .ok();
         }

@@ -92,7 +92,5 @@ fn restore_object(
     if has_shared_text && object.document().id() != object.node.id() {
         return Ok(Rewrite::with_others(object, edits, spellings));
     }
-    let mut value = object.node.to_json();
-    yaml::apply_to_json(&mut value, &edits);
-    Rewrite::new(object, edits, spellings, &value)
+    Rewrite::new(object, edits, spellings)
 }

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use serde_json::Value as Json;
-
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::MAX_ANNOTATION_BYTES;
 use crate::object::{Object, Source, is_host_annotation};
@@ -32,17 +30,16 @@ fn refusal(object: &Object<'_>, span: Range<usize>) -> Diagnostic {
 }
 
 impl Rewrite {
-    /// `value` is what the edits make of the object.
     pub(super) fn new(
         object: &Object<'_>,
         edits: Vec<Edit>,
         spellings: Vec<(FieldPath, Spelling)>,
-        value: &Json,
     ) -> Result<Self, Diagnostic> {
-        let annotations = value["metadata"]["annotations"]
-            .as_object()
+        let patch = yaml::Patch::new(&edits);
+        let annotations = yaml::Value::new(object.node, &patch)
+            .at(&FieldPath::of(&["metadata", "annotations"]))
             .into_iter()
-            .flatten()
+            .flat_map(yaml::Value::entries)
             .filter(|(key, _)| !is_host_annotation(key));
         let bytes: usize = annotations
             .map(|(key, text)| key.len() + text.as_str().map_or(0, str::len))
@@ -62,8 +59,8 @@ impl Rewrite {
         if !object.node.is_self_contained() {
             return Ok(Self::with_others(object, edits, spellings));
         }
-        let splices = yaml::rewrite(object.node, &edits, &spellings, value)
-            .map_err(|span| refusal(object, span))?;
+        let splices =
+            yaml::rewrite(object.node, &edits, &spellings).map_err(|span| refusal(object, span))?;
         Ok(Self {
             object: object.id,
             splices,
@@ -135,7 +132,5 @@ fn in_document(rewrites: &[(&Object<'_>, Rewrite)]) -> Result<Vec<Splice>, Diagn
                 .map(|(path, spelling)| (place.join(&path.0), spelling.clone())),
         );
     }
-    let mut expected = document.to_json();
-    yaml::apply_to_json(&mut expected, &edits);
-    yaml::rewrite(document, &edits, &spellings, &expected).map_err(|span| refusal(first, span))
+    yaml::rewrite(document, &edits, &spellings).map_err(|span| refusal(first, span))
 }

@@ -249,7 +249,7 @@ impl Resolver<'_> {
         let declared: Vec<FieldPath> = self
             .mapping
             .deferred_fields(object.kind)
-            .flat_map(|query| query.places(&data))
+            .flat_map(|query| query.places(&*data))
             .collect();
         let is_deferred = |field: &&FieldPath| {
             self.holders[id].is_overwritten(field)

@@ -6,10 +6,13 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
+use super::compare::{Leniency, is_same};
+use super::patch::Patch;
 use super::splice::{Fidelity, Splice, Splicer, apply_splices};
 use super::tree::{Kind, Node, Tree};
+use super::value::{IsText, Value};
 use super::{Excerpt, lines, shared};
-use crate::path::{FieldPath, Segment};
+use crate::path::{Data, FieldPath, Segment};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Edit {
@@ -42,6 +45,16 @@ impl Edit {
         }
     }
 
+    /// The field that has the new value. It is `path`, unless another key takes its place.
+    pub(super) fn written_path(&self) -> FieldPath {
+        let mut path = self.path.clone();
+        if let Change::Replace { key, .. } = self.change {
+            path.0.pop();
+            path.0.push(Segment::Key(key.into()));
+        }
+        path
+    }
+
     pub(crate) fn remove(path: FieldPath) -> Self {
         Self {
             path,
@@ -63,7 +76,7 @@ impl Spelling {
         let (last, parents) = path.0.split_last()?;
         let parent = parents.iter().try_fold(root, Node::child)?;
         let raw = match last {
-            Segment::Index(index) => parent.children().nth(*index)?.source(),
+            Segment::Index(index) => parent.written_children().nth(*index)?.source(),
             Segment::Key(key) => match parent.entry(key)? {
                 entry if entry.map.is_flow() => entry.value.source(),
                 entry => {
@@ -78,34 +91,21 @@ impl Spelling {
     }
 
     /// The value that it spells at `path`, if that needs no anchor.
-    pub(crate) fn value(&self, path: &FieldPath) -> Option<Json> {
-        let tree = Tree::parse_unambiguous(&format!("value: {}\n", self.0)).ok()?;
-        let node = tree
-            .documents()
-            .next()?
-            .get("value")
-            .filter(|_| self.0 != Self::MERGED)?;
-        Some(node.to_json_at(path))
+    pub(crate) fn value_at(&self, path: &FieldPath, is_text: IsText) -> Option<Json> {
+        self.read(|node| node.to_json_at(path, is_text))
     }
-}
 
-pub(crate) fn apply_to_json(root: &mut Json, edits: &[Edit]) {
-    for Edit { path, change } in edits {
-        match change {
-            Change::Set(value) | Change::Insert(value, _) => path.put(root, Some(value.clone())),
-            Change::Remove => path.put(root, None),
-            Change::Replace { key, value, .. } => {
-                path.put(root, None);
-                FieldPath(path.0[..path.0.len().saturating_sub(1)].to_vec())
-                    .key(key)
-                    .put(root, Some(value.clone()));
-            }
-            Change::Respell(_) => {}
+    fn read<T>(&self, reader: impl FnOnce(Node<'_>) -> T) -> Option<T> {
+        if self.0 == Self::MERGED {
+            return None;
         }
+        let tree = Tree::parse_unambiguous(&format!("value: {}\n", self.0)).ok()?;
+        let node = tree.documents().next()?.get("value")?;
+        Some(reader(node))
     }
 }
 
-/// Splices that make the edits and give `root` the value `expected`, or the place that prevents it.
+/// Splices that make the edits and change nothing else of `root`, or the place that prevents it.
 ///
 /// `root` must not share nodes with the text around it. Each of `spellings` is put back if the
 /// result stays the same.
@@ -113,8 +113,9 @@ pub(crate) fn rewrite(
     root: Node<'_>,
     edits: &[Edit],
     spellings: &[(FieldPath, Spelling)],
-    expected: &Json,
 ) -> Result<Vec<Splice>, Range<usize>> {
+    let patch = Patch::new(edits);
+    let expected = Value::new(root, &patch);
     let edits = shared::untangle(root, edits, expected);
     for care in [
         Fidelity::Respelt,
@@ -122,12 +123,14 @@ pub(crate) fn rewrite(
         Fidelity::Styled,
         Fidelity::Plain,
     ] {
-        let mut splices = match care {
+        let edits = match care {
             Fidelity::Respelt if spellings.is_empty() => continue,
-            Fidelity::Respelt => splices(root, &respelt(&edits, spellings, expected), care),
-            _ => splices(root, &edits, care),
+            Fidelity::Respelt => Cow::Owned(respelt(&edits, spellings, expected)),
+            _ => Cow::Borrowed(&*edits),
         };
-        if gives(root, &mut splices, expected) {
+        let mut splices = splices(root, &edits, care);
+        let put_back = put_back(&edits, care);
+        if gives(root, &mut splices, expected, Leniency::Within(&put_back)) {
             return Ok(splices);
         }
     }
@@ -148,21 +151,31 @@ pub(crate) fn unchecked_splices(root: Node<'_>, edits: &[Edit]) -> Vec<Splice> {
 pub(crate) fn edit_text(text: &str, edits: &[Edit]) -> Option<String> {
     let tree = Tree::parse_unambiguous(text).ok()?;
     let root = tree.documents().next()?;
-    let mut expected = root.to_json();
-    apply_to_json(&mut expected, edits);
-    apply_splices(
-        text,
-        0..text.len(),
-        &mut rewrite(root, edits, &[], &expected).ok()?,
-    )
+    apply_splices(text, 0..text.len(), &mut rewrite(root, edits, &[]).ok()?)
 }
 
-fn respelt(edits: &[Edit], spellings: &[(FieldPath, Spelling)], expected: &Json) -> Vec<Edit> {
-    let still_true = |(path, spelling): &&(FieldPath, Spelling)| {
-        path.get(expected)
-            .map_or(spelling.0 == Spelling::MERGED, |want| {
-                spelling.value(path).is_none_or(|spelt| spelt == *want)
-            })
+/// Marks the fields that get saved text of the author's.
+fn put_back(edits: &[Edit], care: Fidelity) -> Patch {
+    let mut fields = Patch::default();
+    for edit in edits {
+        let has_saved_text = match &edit.change {
+            Change::Insert(..) | Change::Respell(_) => true,
+            Change::Replace { saved, .. } => saved.is_some(),
+            Change::Set(_) | Change::Remove => false,
+        };
+        if has_saved_text && care >= Fidelity::Saved {
+            fields.put(&edit.written_path(), Some(Json::Null));
+        }
+    }
+    fields
+}
+
+fn respelt(edits: &[Edit], spellings: &[(FieldPath, Spelling)], expected: Value<'_>) -> Vec<Edit> {
+    let still_true = |(path, spelling): &&(FieldPath, Spelling)| match expected.at(path) {
+        Some(wanted) => spelling
+            .read(|spelt| is_same(spelt.into(), wanted, Leniency::Everywhere))
+            .unwrap_or(true),
+        None => spelling.0 == Spelling::MERGED,
     };
     let mut edits = edits.to_vec();
     // Outer spellings come last, and replace the edits inside them.
@@ -201,7 +214,7 @@ fn splices(root: Node<'_>, edits: &[Edit], care: Fidelity) -> Vec<Splice> {
         match last {
             Segment::Index(index) => {
                 parent
-                    .children()
+                    .written_children()
                     .nth(*index)
                     .into_iter()
                     .for_each(|item| splicer.change_item(parent, item, change));
@@ -222,7 +235,12 @@ fn splices(root: Node<'_>, edits: &[Edit], care: Fidelity) -> Vec<Splice> {
 }
 
 /// Parses `root`'s text with the splices made, and compares it with `expected`.
-fn gives(root: Node<'_>, splices: &mut Vec<Splice>, expected: &Json) -> bool {
+fn gives(
+    root: Node<'_>,
+    splices: &mut Vec<Splice>,
+    expected: Value<'_>,
+    leniency: Leniency<'_>,
+) -> bool {
     let text = root.text;
     let mut within = root.span();
     within.end = splices
@@ -250,7 +268,7 @@ fn gives(root: Node<'_>, splices: &mut Vec<Splice>, expected: &Json) -> bool {
     };
     let mut documents = tree.documents();
     let same = documents.next().is_some_and(|document| {
-        document.kind() != Kind::Omitted && document.to_json() == *expected
+        document.kind() != Kind::Omitted && is_same(document.into(), expected, leniency)
     });
     same && documents.next().is_none() && tree.ambiguities().is_empty()
 }
@@ -314,7 +332,10 @@ mod tests {
             let tree = Tree::parse_unambiguous(text).unwrap();
             let saved =
                 Excerpt::removed(tree.documents().next().unwrap().get("m").unwrap(), "r").unwrap();
-            assert_eq!(saved.value(None), Some(json!({"n": 1})));
+            assert_eq!(
+                saved.value_at(None, &path("$.m.r"), |_| false),
+                Some(json!({"n": 1}))
+            );
             let cut = edit_text(text, &[Edit::remove(path("$.m.r"))]).unwrap();
             let insert = Edit {
                 path: path("$.m.r"),

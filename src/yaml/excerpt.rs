@@ -5,7 +5,9 @@ use serde_json::Value as Json;
 use super::layout::removal_range;
 use super::lines;
 use super::splice::Splice;
-use super::tree::{Entry, Kind, Node};
+use super::tree::{Entry, Kind, Node, Tree};
+use super::value::IsText;
+use crate::path::FieldPath;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Excerpt {
@@ -66,8 +68,13 @@ impl Excerpt {
         Some(excerpt)
     }
 
-    /// The entry's value. Its aliases are looked up among the anchors of `object`, if one is given.
-    pub(crate) fn value(&self, object: Option<Node<'_>>) -> Option<Json> {
+    /// The entry's value, at `path`. Its aliases are looked up among the anchors of `object`, if one is given.
+    pub(crate) fn value_at(
+        &self,
+        object: Option<Node<'_>>,
+        path: &FieldPath,
+        is_text: IsText,
+    ) -> Option<Json> {
         let anchors = object
             .into_iter()
             .flat_map(|object| object.anchors().iter().map(move |anchor| (object, anchor)));
@@ -85,14 +92,9 @@ impl Excerpt {
         let as_block = format!("{text}- {}\n", self.text.replace('\n', "\n  "));
         text.push_str(&format!("- {{{}\n  }}\n", self.text));
         let last_value = |text: &str| {
-            super::value_of(text)
-                .ok()?
-                .as_array()?
-                .last()?
-                .as_object()?
-                .values()
-                .next()
-                .cloned()
+            let tree = Tree::parse_unambiguous(text).ok()?;
+            let (_, value) = *tree.documents().next()?.items().last()?.entries().first()?;
+            Some(value.to_json_at(path, is_text))
         };
         last_value(&as_block).or_else(|| last_value(&text))
     }
@@ -146,7 +148,7 @@ impl Excerpt {
 
 /// The line break and the indent that the entries of `map` have.
 fn margin(map: Node<'_>) -> (&'static str, usize) {
-    let first = map.children().next().unwrap_or(map).span().start;
+    let first = map.written_children().next().unwrap_or(map).span().start;
     let has_column = map.kind() == Kind::BlockMap || lines::starts_line(map.text, first);
     // Comments and blank lines above the first entry change when that is cut. What is above them does not.
     let mut top = first;

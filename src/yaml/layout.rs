@@ -40,13 +40,13 @@ impl Node<'_> {
     pub(crate) fn item_lines(self, index: usize) -> Option<Range<usize>> {
         let mut dash = self.span().start;
         if let Some(previous) = index.checked_sub(1) {
-            let after = self.children().nth(previous)?.span().end;
+            let after = self.written_children().nth(previous)?.span().end;
             let mut starts = std::iter::successors(lines::next_line(self.text, after), |&at| {
                 lines::next_line(self.text, at)
             });
             dash = starts.find(|&at| self.text[at..].trim_start_matches(' ').starts_with('-'))?;
         }
-        let end = lines::next_line(self.text, self.children().nth(index)?.span().end);
+        let end = lines::next_line(self.text, self.written_children().nth(index)?.span().end);
         Some(lines::line_start(self.text, dash)..end.unwrap_or(self.text.len()))
     }
 
@@ -67,7 +67,7 @@ impl Node<'_> {
             .and_then(|entry| {
                 entry
                     .value
-                    .children()
+                    .written_children()
                     .next()?
                     .column()
                     .checked_sub(entry.key.column())

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::tree::{Kind, Node};
-use crate::path::{FieldPath, Segment};
+use crate::path::{Data, FieldPath, Segment};
 
 impl Node<'_> {
     /// What to point at for a finding about `path`: its scalar value, else the last key that exists.
@@ -61,7 +61,7 @@ impl Node<'_> {
             let holds = |child: &Self| child.ids().contains(&inner.id);
             if node.is_list() {
                 let (index, child) = node
-                    .children()
+                    .written_children()
                     .enumerate()
                     .find(|(_, child)| holds(child))?;
                 path.0.push(Segment::Index(index));

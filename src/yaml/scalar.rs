@@ -41,6 +41,14 @@ fn number(text: &str) -> Option<Json> {
     }
 }
 
+pub(super) fn is_boolean_only_in_1_1(text: &str) -> bool {
+    const WORDS: [&str; 16] = [
+        "y", "Y", "yes", "Yes", "YES", "n", "N", "no", "No", "NO", "on", "On", "ON", "off", "Off",
+        "OFF",
+    ];
+    WORDS.contains(&text)
+}
+
 fn is_boolean_in_1_1(text: &str) -> bool {
     ["y", "n", "yes", "no", "on", "off", "true", "false"]
         .iter()

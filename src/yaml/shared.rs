@@ -6,10 +6,12 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use serde_json::Value as Json;
 
-use super::edit::{Change, Edit, Spelling, apply_to_json};
+use super::compare::{Leniency, is_same};
+use super::edit::{Change, Edit, Spelling};
+use super::patch::Patch;
 use super::tree::{Anchor, Entry, Kind, Node};
+use super::value::Value;
 use crate::path::{FieldPath, Segment};
 
 impl<'t> Node<'t> {
@@ -52,7 +54,10 @@ impl<'t> Node<'t> {
         path.iter().try_fold(self, |node, segment| {
             let child = match segment {
                 Segment::Key(key) => node.own_entries().find(|entry| entry.name() == key)?.value,
-                Segment::Index(index) => node.children().nth(*index).filter(|_| node.is_list())?,
+                Segment::Index(index) => node
+                    .written_children()
+                    .nth(*index)
+                    .filter(|_| node.is_list())?,
             };
             (child.kind() != Kind::Alias).then_some(child)
         })
@@ -60,7 +65,11 @@ impl<'t> Node<'t> {
 }
 
 /// The edits that can be made where they are written, and those that keep shared values apart.
-pub(super) fn untangle<'e>(root: Node<'_>, edits: &'e [Edit], expected: &Json) -> Cow<'e, [Edit]> {
+pub(super) fn untangle<'e>(
+    root: Node<'_>,
+    edits: &'e [Edit],
+    expected: Value<'_>,
+) -> Cow<'e, [Edit]> {
     if !root.has_aliases() {
         return Cow::Borrowed(edits);
     }
@@ -79,13 +88,12 @@ pub(super) fn untangle<'e>(root: Node<'_>, edits: &'e [Edit], expected: &Json) -
     };
     let mut direct: Vec<Edit> = edits.iter().filter(is_direct).cloned().collect();
     let mut walk = Walk {
-        expected,
         edits,
         direct: &direct,
         anchors: FxHashMap::default(),
         extra: Vec::new(),
     };
-    walk.visit(root, &FieldPath::default());
+    walk.visit(root, &FieldPath::default(), expected);
     let extra = walk.extra;
     direct.extend(extra);
     Cow::Owned(direct)
@@ -93,9 +101,8 @@ pub(super) fn untangle<'e>(root: Node<'_>, edits: &'e [Edit], expected: &Json) -
 
 /// How the aliases and merged keys that `edits` force to be written out are written now.
 pub(crate) fn shared_spellings(root: Node<'_>, edits: &[Edit]) -> Vec<(FieldPath, Spelling)> {
-    let mut expected = root.to_json();
-    apply_to_json(&mut expected, edits);
-    let untangled = untangle(root, edits, &expected);
+    let patch = Patch::new(edits);
+    let untangled = untangle(root, edits, Value::new(root, &patch));
     // An anchor outside `root` is out of sight here, so an alias to it counts only if an edit goes through it.
     let is_self_contained = root.is_self_contained();
     let is_forced = |set: &&Edit| {
@@ -117,7 +124,7 @@ pub(crate) fn shared_spellings(root: Node<'_>, edits: &[Edit]) -> Vec<(FieldPath
                         .or_else(|| parent.entry(replaced_by(edits, &edit.path)?))?;
                     (entry.map.id == parent.id).then_some(entry.value)
                 }
-                Segment::Index(index) => parent.children().nth(*index),
+                Segment::Index(index) => parent.written_children().nth(*index),
             };
             let spelling = match written {
                 Some(node) if node.kind() == Kind::Alias => Spelling::of(root, &edit.path)?,
@@ -146,32 +153,32 @@ fn replaced_by<'e>(edits: &'e [Edit], path: &FieldPath) -> Option<&'e str> {
         })
 }
 
+fn is_still(shared: Option<Value<'_>>, want: Value<'_>) -> bool {
+    shared.is_some_and(|shared| is_same(shared, want, Leniency::Nowhere))
+}
+
 struct Walk<'a> {
-    expected: &'a Json,
     edits: &'a [Edit],
     direct: &'a [Edit],
     /// The value that each anchor will have, of those that will still be there.
-    anchors: FxHashMap<u32, Cow<'a, Json>>,
+    anchors: FxHashMap<u32, Value<'a>>,
     extra: Vec<Edit>,
 }
 
-impl Walk<'_> {
-    fn visit(&mut self, node: Node<'_>, path: &FieldPath) {
-        let Some(want) = path.get(self.expected) else {
-            return;
-        };
+impl<'a> Walk<'a> {
+    fn visit(&mut self, node: Node<'a>, path: &FieldPath, want: Value<'a>) {
         let is_overwritten = self.direct.iter().any(|edit| edit.path == *path);
         if node.kind() == Kind::Alias {
-            if !is_overwritten && self.future(node.resolved()) != Some(want) {
-                self.extra.push(Edit::set(path.clone(), want.clone()));
+            if !is_overwritten && !is_still(self.future(node.resolved()), want) {
+                self.extra.push(Edit::set(path.clone(), want.typed()));
             }
             return;
         }
         if is_overwritten && node.scalar().is_none() {
             return;
         }
-        for (index, item) in node.children().enumerate().take_while(|_| node.is_list()) {
-            self.visit(item, &path.index(index));
+        for (index, (item, want)) in node.written_children().zip(want.items()).enumerate() {
+            self.visit(item, &path.index(index), want);
         }
         for entry in node.own_entries() {
             if entry.is_merge() {
@@ -179,7 +186,9 @@ impl Walk<'_> {
                 self.override_merged(node, &entry.merged_maps(), path, want);
             } else {
                 self.note_unedited(entry.key);
-                self.visit(entry.value, &path.child(Segment::key(entry.name())));
+                if let Some(want) = want.get(entry.name()) {
+                    self.visit(entry.value, &path.child(Segment::key(entry.name())), want);
+                }
             }
         }
         if node
@@ -187,37 +196,33 @@ impl Walk<'_> {
             .first()
             .is_some_and(|anchor| anchor.node == node.id)
         {
-            self.anchors.insert(node.id, Cow::Borrowed(want));
+            self.anchors.insert(node.id, want);
         }
     }
 
     /// Trace the anchors in a key, or in a map that is written inside a merge key. No edit reaches them.
-    fn note_unedited(&mut self, node: Node<'_>) {
+    fn note_unedited(&mut self, node: Node<'a>) {
         for anchor in node.anchors() {
             self.anchors
-                .insert(anchor.node, Cow::Owned(node.with_id(anchor.node).to_json()));
+                .insert(anchor.node, node.with_id(anchor.node).into());
         }
     }
 
-    fn future(&self, anchored: Node<'_>) -> Option<&Json> {
-        self.anchors.get(&anchored.id).map(Cow::as_ref)
+    fn future(&self, anchored: Node<'_>) -> Option<Value<'a>> {
+        self.anchors.get(&anchored.id).copied()
     }
 
     /// Gives `map` keys of its own where the merged maps will no longer supply the right value.
     fn override_merged(
         &mut self,
         map: Node<'_>,
-        merged: &[Node<'_>],
+        merged: &[Node<'a>],
         path: &FieldPath,
-        want: &Json,
+        want: Value<'a>,
     ) {
-        let value_of = |source: &Node<'_>| {
-            self.future(*source)
-                .cloned()
-                .unwrap_or_else(|| source.to_json())
-        };
-        let merged: Vec<Json> = merged.iter().map(value_of).collect();
-        for (key, value) in want.as_object().into_iter().flatten() {
+        let value_of = |source: &Node<'a>| self.future(*source).unwrap_or((*source).into());
+        let merged: Vec<Value<'a>> = merged.iter().map(value_of).collect();
+        for (key, value) in want.entries() {
             let at = path.child(Segment::key(key));
             let is_written_by = |edit: &Edit| match edit.change {
                 Change::Replace { key: new_key, .. } => {
@@ -232,7 +237,7 @@ impl Walk<'_> {
             };
             let is_own = map.own_entries().any(|entry| entry.name() == key)
                 || self.direct.iter().any(is_written_by);
-            if !is_own && merged.iter().find_map(|source| source.get(key)) != Some(value) {
+            if !is_own && !is_still(merged.iter().find_map(|source| source.get(key)), value) {
                 let asked = self
                     .edits
                     .iter()
@@ -240,7 +245,7 @@ impl Walk<'_> {
                 self.extra.push(
                     asked
                         .cloned()
-                        .unwrap_or_else(|| Edit::set(at, value.clone())),
+                        .unwrap_or_else(|| Edit::set(at, value.typed())),
                 );
             }
         }

@@ -229,20 +229,20 @@ impl<'t> Node<'t> {
         self.scalar().filter(|_| !self.is_null())
     }
 
-    pub(super) fn children(self) -> impl Iterator<Item = Self> + Clone {
+    pub(super) fn written_children(self) -> impl Iterator<Item = Self> + Clone {
         let end = self.ids().end;
         let child = move |id| (id < end).then(|| self.with_id(id));
         std::iter::successors(child(self.id + 1), move |node| child(node.ids().end))
     }
 
     pub(crate) fn items(self) -> impl Iterator<Item = Self> + Clone {
-        self.children()
+        self.written_children()
             .take_while(move |_| self.is_list())
             .map(Self::resolved)
     }
 
     pub(super) fn own_entries(self) -> impl Iterator<Item = Entry<'t>> {
-        let mut children = self.children().take_while(move |_| self.is_map());
+        let mut children = self.written_children().take_while(move |_| self.is_map());
         std::iter::from_fn(move || {
             Some(Entry {
                 map: self,
@@ -304,15 +304,26 @@ impl<'t> Node<'t> {
         entries
     }
 
-    pub(super) fn child(self, segment: &Segment) -> Option<Self> {
-        match segment {
-            Segment::Key(key) => self.get(key),
-            Segment::Index(index) => self.items().nth(*index),
-        }
+    /// True for a plain `no`, `on` or `y`, which YAML 1.1 reads as a boolean and 1.2 as text.
+    pub(crate) fn is_boolean_only_in_1_1(self) -> bool {
+        self.is_plain() && self.scalar().is_some_and(scalar::is_boolean_only_in_1_1)
+    }
+
+    /// True if a `<<` that also supplies `key` is written after it. The YAML standard lets the
+    /// key win, and some readers let the merge win.
+    pub(crate) fn is_overridden_by_later_merge(self, key: &str) -> bool {
+        let Some(entry) = self.entry(key) else {
+            return false;
+        };
+        let later = entry.map.own_entries();
+        later
+            .filter(|other| other.key.id > entry.key.id && other.is_merge())
+            .flat_map(Entry::merged_maps)
+            .any(|merged| merged.entry(key).is_some())
     }
 
     pub(crate) fn at(self, path: &FieldPath) -> Option<Self> {
-        path.0.iter().try_fold(self, Self::child)
+        path.get_in(self)
     }
 
     /// The nodes that a query of keys, indices and `[*]` matches.
@@ -343,7 +354,7 @@ impl<'t> Node<'t> {
             }
             _ => {
                 let wanted = |index: &usize| {
-                    *step == Step::Wildcard || step.names(None) == Some(Segment::Index(*index))
+                    *step == Step::Wildcard || step.segment() == Some(Segment::Index(*index))
                 };
                 let items = self.items().enumerate().filter(|(index, _)| wanted(index));
                 items.for_each(|(index, child)| descend(Segment::Index(index), child));

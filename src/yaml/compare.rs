@@ -1,0 +1,72 @@
+//! Says whether two values are equal, without copying either.
+
+use super::patch::{Override, Patch};
+use super::value::Value;
+use crate::path::{Data, Shape};
+
+/// Where a plain scalar such as `1e3` may stand for the string of the same text.
+///
+/// That holds only for text that the author wrote and we put back.
+#[derive(Clone, Copy)]
+pub(super) enum Leniency<'p> {
+    Nowhere,
+    Everywhere,
+    /// In the fields that this patch sets.
+    Within(&'p Patch),
+}
+
+impl<'p> Leniency<'p> {
+    fn below(self, find: impl FnOnce(&'p Patch) -> Option<&'p Override>) -> Self {
+        let Self::Within(patch) = self else {
+            return self;
+        };
+        match find(patch) {
+            Some(Override::Set(_)) => Self::Everywhere,
+            Some(Override::Inside(inner)) => Self::Within(inner),
+            Some(Override::Removed) | None => Self::Nowhere,
+        }
+    }
+}
+
+/// True if `found` is the value `wanted`. The order of keys does not matter.
+pub(super) fn is_same(found: Value<'_>, wanted: Value<'_>, leniency: Leniency<'_>) -> bool {
+    match wanted.shape() {
+        shape if shape != found.shape() => false,
+        Shape::Map => is_same_map(found, wanted, leniency),
+        Shape::List => {
+            let mut pairs = found.items().zip(wanted.items()).enumerate();
+            found.items().count() == wanted.items().count()
+                && pairs.all(|(index, (found, wanted))| {
+                    is_same(found, wanted, leniency.below(|patch| patch.of_item(index)))
+                })
+        }
+        Shape::Scalar => is_same_scalar(found, wanted, leniency),
+    }
+}
+
+fn is_same_map(found: Value<'_>, wanted: Value<'_>, leniency: Leniency<'_>) -> bool {
+    let (mut found, mut wanted) = (found.entries(), wanted.entries());
+    if found.len() != wanted.len() {
+        return false;
+    }
+    if found.iter().zip(&wanted).any(|(a, b)| a.0 != b.0) {
+        found.sort_by_key(|(key, _)| *key);
+        wanted.sort_by_key(|(key, _)| *key);
+    }
+    let mut pairs = found.into_iter().zip(wanted);
+    pairs.all(|((key, found), (wanted_key, wanted))| {
+        key == wanted_key && is_same(found, wanted, leniency.below(|patch| patch.of_key(key)))
+    })
+}
+
+fn is_same_scalar(found: Value<'_>, wanted: Value<'_>, leniency: Leniency<'_>) -> bool {
+    if let (Some(a), Some(b)) = (found.as_node(), wanted.as_node())
+        && a.is_plain() == b.is_plain()
+        && a.as_str() == b.as_str()
+    {
+        return true;
+    }
+    let wanted = wanted.scalar(false);
+    found.scalar(false) == wanted
+        || (matches!(leniency, Leniency::Everywhere) && found.scalar(true) == wanted)
+}

@@ -1,0 +1,45 @@
+//! Conversions that guess from key names which scalars are text.
+
+use serde_json::Value as Json;
+
+use super::edit::Spelling;
+use super::excerpt::Excerpt;
+use super::parse::SyntaxError;
+use super::tree::Node;
+use crate::path::{FieldPath, Segment};
+
+/// True in places where Kubernetes has only strings, so that `name: 1e3` is not a number.
+fn is_text(path: &[Segment]) -> bool {
+    match path {
+        [.., Segment::Key(map), Segment::Key(_)] if map == "labels" || map == "annotations" => true,
+        [.., Segment::Key(key)] => key == "name" || key.ends_with("amespace"),
+        _ => false,
+    }
+}
+
+impl Node<'_> {
+    pub(crate) fn to_json(self) -> Json {
+        self.to_json_at(&FieldPath::default(), is_text)
+    }
+}
+
+impl Spelling {
+    pub(crate) fn value(&self, path: &FieldPath) -> Option<Json> {
+        self.value_at(path, is_text)
+    }
+}
+
+impl Excerpt {
+    pub(crate) fn value(&self, object: Option<Node<'_>>) -> Option<Json> {
+        self.value_at(object, &FieldPath::default(), is_text)
+    }
+}
+
+pub(crate) fn value_of(text: &str) -> Result<Json, SyntaxError> {
+    super::value::json_of(text, is_text)
+}
+
+pub(crate) fn apply_to_json(root: &mut Json, edits: &[super::edit::Edit]) {
+    let patch = super::patch::Patch::new(edits);
+    *root = super::value::Value::new(&*root, &patch).typed();
+}

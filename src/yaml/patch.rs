@@ -1,0 +1,100 @@
+//! The values that edits set and remove, arranged by path so that they can be read over a node.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use serde_json::Value as Json;
+
+use super::edit::{Change, Edit};
+use crate::path::{FieldPath, Segment};
+
+/// What differs in the children of one map or list.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Patch {
+    /// In the order of their first change, which is the order of new keys.
+    pub(super) keys: Vec<(Cow<'static, str>, Override)>,
+    items: BTreeMap<usize, Override>,
+    /// Something is set under a key, so a null or absent value becomes a map.
+    pub(super) makes_map: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Override {
+    Removed,
+    Set(Json),
+    Inside(Patch),
+}
+
+impl Patch {
+    pub(crate) fn new(edits: &[Edit]) -> Self {
+        let mut patch = Self::default();
+        for edit in edits {
+            match &edit.change {
+                Change::Set(value) | Change::Insert(value, _) => {
+                    patch.put(&edit.path, Some(value.clone()));
+                }
+                Change::Remove => patch.put(&edit.path, None),
+                Change::Replace { value, .. } => {
+                    patch.put(&edit.path, None);
+                    patch.put(&edit.written_path(), Some(value.clone()));
+                }
+                Change::Respell(_) => {}
+            }
+        }
+        patch
+    }
+
+    /// Sets or removes a field. Setting creates the maps on the way to it.
+    pub(crate) fn put(&mut self, path: &FieldPath, value: Option<Json>) {
+        self.put_below(&path.0, value);
+    }
+
+    fn put_below(&mut self, path: &[Segment], value: Option<Json>) {
+        let Some((first, rest)) = path.split_first() else {
+            return;
+        };
+        let is_key = matches!(first, Segment::Key(_));
+        self.makes_map |= is_key && value.is_some();
+        let slot = self.slot(first);
+        if rest.is_empty() {
+            match value {
+                Some(value) => *slot = Override::Set(value),
+                None if is_key => *slot = Override::Removed,
+                None => {}
+            }
+            return;
+        }
+        if matches!(slot, Override::Removed) && value.is_some() {
+            *slot = Override::Set(Json::Null);
+        }
+        match slot {
+            Override::Removed => {}
+            Override::Set(whole) => FieldPath(rest.to_vec()).put(whole, value),
+            Override::Inside(patch) => patch.put_below(rest, value),
+        }
+    }
+
+    fn slot(&mut self, segment: &Segment) -> &mut Override {
+        let unchanged = || Override::Inside(Self::default());
+        match segment {
+            Segment::Index(index) => self.items.entry(*index).or_insert_with(unchanged),
+            Segment::Key(key) => {
+                let known = self.keys.iter().position(|(other, _)| other == key);
+                let at = known.unwrap_or(self.keys.len());
+                if known.is_none() {
+                    self.keys.push((key.clone(), unchanged()));
+                }
+                &mut self.keys[at].1
+            }
+        }
+    }
+
+    pub(super) fn of_key(&self, key: &str) -> Option<&Override> {
+        let (_, found) = self.keys.iter().find(|(other, _)| other == key)?;
+        Some(found)
+    }
+
+    pub(super) fn of_item(&self, index: usize) -> Option<&Override> {
+        self.items.get(&index)
+    }
+}
