@@ -1,13 +1,12 @@
-//! The integration tests, in one binary so that they link once.
+//! The integration tests that are written in Rust, in one binary so that they link once.
 
-mod cases;
 mod command;
 mod docs;
 mod files;
-mod golden;
 mod hosts;
 mod limits;
 mod properties;
 mod released;
+#[path = "../support/mod.rs"]
 mod support;
 mod threads;

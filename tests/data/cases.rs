@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
+use libtest_mimic::Trial;
 use resolve_sinks::Severity;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
@@ -148,46 +149,30 @@ impl Case {
     }
 }
 
-fn run(table: &str) {
-    let text =
-        fs::read_to_string(repository().join(format!("testdata/cases/{table}.yaml"))).unwrap();
-    let cases: Vec<Case> = serde_yaml::from_str(&text).unwrap();
-    let failures: Vec<String> = cases
-        .iter()
-        .filter_map(|case| {
-            case.check()
-                .err()
-                .map(|why| format!("{}: {why}", case.name))
-        })
-        .collect();
-    assert!(
-        !cases.is_empty() && failures.is_empty(),
-        "{}",
-        failures.join("\n")
-    );
+/// A case's name as one word, which needs no quotes on a command line.
+fn as_word(name: &str) -> String {
+    let words = name.split(|letter: char| !letter.is_alphanumeric());
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+    words.join("_").to_lowercase()
 }
 
-#[test]
-fn templates() {
-    run("templates");
-}
-
-#[test]
-fn deferred() {
-    run("deferred");
-}
-
-#[test]
-fn mapping() {
-    run("mapping");
-}
-
-#[test]
-fn knative() {
-    run("knative");
-}
-
-#[test]
-fn mutations() {
-    run("mutations");
+/// A test for each case of each table.
+pub fn trials() -> Vec<Trial> {
+    let mut trials = Vec::new();
+    for entry in fs::read_dir(repository().join("testdata/cases")).unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().is_none_or(|ending| ending != "yaml") {
+            continue;
+        }
+        let table = path.file_stem().unwrap().display();
+        let cases: Vec<Case> = serde_yaml::from_str(&fs::read_to_string(&path).unwrap())
+            .unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+        assert!(!cases.is_empty(), "{} has no cases", path.display());
+        for case in cases {
+            let name = format!("cases::{table}::{}", as_word(&case.name));
+            trials.push(Trial::test(name, move || Ok(case.check()?)));
+        }
+    }
+    assert!(!trials.is_empty(), "testdata/cases has no tables");
+    trials
 }
