@@ -1,7 +1,6 @@
 //! The expressions that `kpt live apply` takes inside `[?(…)]` and `[(…)]`.
 
-use super::query::{closing_bracket, unquoted};
-use super::{Query, Step};
+use super::query::{Query, Step, closing_bracket, unquoted};
 use crate::wording::clip;
 
 /// Longer ones first.

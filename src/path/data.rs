@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::Segment;
+use super::field::{FieldPath, Segment};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Shape {
@@ -23,6 +23,17 @@ pub(crate) trait Data: Copy {
 
     /// A copy of this value alone, with each scalar typed by how it is written.
     fn to_json(self) -> Json;
+}
+
+impl FieldPath {
+    /// [`Self::get_in`] for JSON.
+    pub(crate) fn get<'j>(&self, root: &'j Json) -> Option<&'j Json> {
+        self.get_in(root)
+    }
+
+    pub(crate) fn get_in<D: Data>(&self, root: D) -> Option<D> {
+        self.0.iter().try_fold(root, D::child)
+    }
 }
 
 impl Data for &Json {

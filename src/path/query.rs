@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use super::{FieldPath, Segment, write_key};
+use super::field::{FieldPath, Segment, write_key};
 use crate::limits::{MAX_PATH_BYTES, MAX_PATH_NESTING};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -72,6 +72,18 @@ impl From<&Segment> for Step {
 impl From<&FieldPath> for Query {
     fn from(path: &FieldPath) -> Self {
         Self(path.0.iter().map(Step::from).collect())
+    }
+}
+
+impl TryFrom<String> for FieldPath {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let field = Query::parse(&text)
+            .ok()
+            .and_then(|query| query.as_field())
+            .filter(|field| !field.0.is_empty());
+        field.ok_or_else(|| format!("`{text}` is not the path of a field"))
     }
 }
 

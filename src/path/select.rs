@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::applier::RFC_FUNCTIONS;
-use super::query::{bracketed, closing_bracket, unquoted};
-use super::{Data, FieldPath, Query, Segment, Shape, Step};
+use super::data::{Data, Shape};
+use super::field::{FieldPath, Segment};
+use super::query::{Query, Step, bracketed, closing_bracket, unquoted};
 use crate::limits::MAX_PATH_MATCHES;
 
 impl Step {

@@ -2,10 +2,12 @@
 
 use serde_json::Value as Json;
 
-use super::edit::Spelling;
-use super::excerpt::Excerpt;
-use super::parse::SyntaxError;
+use super::edit::{Edit, Excerpt, Spelling};
+use super::error::SyntaxError;
+use super::patch::Patch;
+use super::read::json_of;
 use super::tree::Node;
+use super::value::Value;
 use crate::path::{FieldPath, Segment};
 
 /// True in places where Kubernetes has only strings, so that `name: 1e3` is not a number.
@@ -36,10 +38,10 @@ impl Excerpt {
 }
 
 pub(crate) fn value_of(text: &str) -> Result<Json, SyntaxError> {
-    super::value::json_of(text, is_text)
+    json_of(text, is_text)
 }
 
-pub(crate) fn apply_to_json(root: &mut Json, edits: &[super::edit::Edit]) {
-    let patch = super::patch::Patch::new(edits);
-    *root = super::value::Value::new(&*root, &patch).typed();
+pub(crate) fn apply_to_json(root: &mut Json, edits: &[Edit]) {
+    let patch = Patch::new(edits);
+    *root = Value::new(&*root, &patch).typed();
 }

@@ -57,6 +57,14 @@ pub(super) fn is_blank_or_comment(text: &str, line: usize) -> bool {
         .is_none_or(|c| c == '#')
 }
 
+/// The start of the first line after `offset`'s that is not blank or a comment, else the text's end.
+pub(super) fn next_content_line(text: &str, offset: usize) -> usize {
+    let mut starts = std::iter::successors(next_line(text, offset), |&at| next_line(text, at));
+    starts
+        .find(|&line| !is_blank_or_comment(text, line))
+        .unwrap_or(text.len())
+}
+
 /// Splits a text that starts with a line break into lines that each do.
 pub(super) fn led_by_breaks(text: &str) -> Vec<&str> {
     let mut rest = text;

@@ -2,10 +2,47 @@
 
 use std::ops::Range;
 
-use super::tree::{Kind, Node};
-use crate::path::{Data, FieldPath, Segment};
+use super::tree::{Node, NodeKind};
+use crate::path::{Data, FieldPath, Query, Segment, Step};
 
 impl Node<'_> {
+    pub(crate) fn at(self, path: &FieldPath) -> Option<Self> {
+        path.get_in(self)
+    }
+
+    /// The nodes that a query of keys, indices and `[*]` matches.
+    pub(crate) fn matches(self, query: &Query) -> Vec<(FieldPath, Self)> {
+        let mut found = Vec::new();
+        self.match_steps(&query.0, &mut FieldPath::default(), &mut found);
+        found
+    }
+
+    fn match_steps(self, steps: &[Step], path: &mut FieldPath, found: &mut Vec<(FieldPath, Self)>) {
+        let Some((step, rest)) = steps.split_first() else {
+            found.push((path.clone(), self));
+            return;
+        };
+        let mut descend = |segment, child: Self| {
+            path.0.push(segment);
+            child.match_steps(rest, path, found);
+            path.0.pop();
+        };
+        if let Step::Key(key) = step {
+            // Most keys are absent, so the segment is made only for one that is there.
+            if let Some(child) = self.get(key) {
+                descend(Segment::key(key), child);
+            }
+        } else if *step == Step::Wildcard {
+            for (segment, child) in self.children() {
+                descend(segment, child);
+            }
+        } else if let Some(segment) = step.segment()
+            && let Some(child) = self.child(&segment)
+        {
+            descend(segment, child);
+        }
+    }
+
     /// What to point at for a finding about `path`: its scalar value, else the last key that exists.
     pub(crate) fn pointer(self, path: &FieldPath) -> Range<usize> {
         let (mut node, mut span) = (self, self.span());
@@ -31,8 +68,8 @@ impl Node<'_> {
     pub(crate) fn span_of_offset(self, offset: usize) -> Option<Range<usize>> {
         let (before, rest) = self.scalar()?.split_at_checked(offset)?;
         let lead = match self.kind() {
-            Kind::BlockScalar => self.source().find(['\n', '\r'])?,
-            Kind::SingleQuoted | Kind::DoubleQuoted => 1,
+            NodeKind::BlockScalar => self.source().find(['\n', '\r'])?,
+            NodeKind::SingleQuoted | NodeKind::DoubleQuoted => 1,
             _ => 0,
         };
         let mut written = self.source()[lead..].char_indices();
@@ -58,16 +95,13 @@ impl Node<'_> {
     pub(crate) fn path_to(self, inner: Self) -> Option<FieldPath> {
         let (mut node, mut path) = (self, FieldPath::default());
         while node.id != inner.id {
-            let holds = |child: &Self| child.ids().contains(&inner.id);
             if node.is_list() {
-                let (index, child) = node
-                    .written_children()
-                    .enumerate()
-                    .find(|(_, child)| holds(child))?;
+                let index = node.index_holding(inner)?;
                 path.0.push(Segment::Index(index));
-                node = child;
+                node = node.written_item(index)?;
             } else {
-                let entry = node.own_entries().find(|entry| holds(&entry.value))?;
+                let mut entries = node.own_entries();
+                let entry = entries.find(|entry| entry.value.ids().contains(&inner.id))?;
                 if !entry.is_merge() {
                     path.0.push(Segment::key(entry.name()));
                 }
@@ -85,7 +119,7 @@ impl Node<'_> {
             .partition_point(|node| node.start as usize <= offset)
             .checked_sub(1)?;
         let node = self.with_id(ids.start + u32::try_from(before).ok()?);
-        let between = if node.kind() == Kind::BlockScalar {
+        let between = if node.kind() == NodeKind::BlockScalar {
             self.text
                 .get(node.span().start..offset)?
                 .trim_start_matches(|c: char| "|>+-".contains(c) || c.is_ascii_digit())

@@ -1,37 +1,31 @@
 //! YAML as byte spans, and edits as splices. Only this module knows the YAML parser.
 //!
-//! It is not a serializer for manifests: text that was read is never written again from its values.
+//! The files here hold the span tree and read values from it. `read` builds the tree, and `edit`
+//! changes the text. It is not a serializer for manifests, and it knows nothing of Kubernetes.
 
 #![allow(dead_code, unused_imports)]
 
-mod chunks;
-mod compare;
+mod anchors;
 mod edit;
-mod emit;
-mod encoding;
-mod excerpt;
+mod error;
 mod guess;
-mod layout;
 mod lines;
 mod locate;
-mod parse;
 mod patch;
+mod read;
 mod scalar;
-mod shared;
-mod splice;
 mod tree;
 mod value;
 
-pub(crate) use edit::{Change, Edit, Spelling, edit_text, rewrite, unchecked_splices};
-pub(crate) use emit::{flow, inline_field};
-pub(crate) use encoding::Encoding;
-pub(crate) use excerpt::Excerpt;
+pub(crate) use edit::{
+    Change, Edit, Excerpt, Spelling, Splice, apply_splices, edit_text, flow, inline_field, rewrite,
+    shared_spellings, unchecked_splices,
+};
+pub(crate) use error::SyntaxError;
 pub(crate) use guess::{apply_to_json, value_of};
 pub(crate) use lines::Lines;
-pub(crate) use parse::SyntaxError;
 pub(crate) use patch::Patch;
+pub(crate) use read::{Encoding, json_of};
 pub(crate) use scalar::retyped_by_yaml_1_1;
-pub(crate) use shared::shared_spellings;
-pub(crate) use splice::{Splice, apply_splices};
 pub(crate) use tree::{Node, Tree};
-pub(crate) use value::{IsText, Value, json_of};
+pub(crate) use value::{IsText, Value};

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 
-use super::edit::{Change, Edit};
 use crate::path::{FieldPath, Segment};
 
 /// What differs in the children of one map or list.
@@ -26,24 +25,6 @@ pub(super) enum Override {
 }
 
 impl Patch {
-    pub(crate) fn new(edits: &[Edit]) -> Self {
-        let mut patch = Self::default();
-        for edit in edits {
-            match &edit.change {
-                Change::Set(value) | Change::Insert(value, _) => {
-                    patch.put(&edit.path, Some(value.clone()));
-                }
-                Change::Remove => patch.put(&edit.path, None),
-                Change::Replace { value, .. } => {
-                    patch.put(&edit.path, None);
-                    patch.put(&edit.written_path(), Some(value.clone()));
-                }
-                Change::Respell(_) => {}
-            }
-        }
-        patch
-    }
-
     /// Sets or removes a field. Setting creates the maps on the way to it.
     pub(crate) fn put(&mut self, path: &FieldPath, value: Option<Json>) {
         self.put_below(&path.0, value);

@@ -81,6 +81,14 @@ fn needs_escape(c: char) -> bool {
         )
 }
 
+/// True for text that is a plain scalar wherever it stands, of whatever type.
+pub(super) fn is_word(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_alphanumeric())
+        && text
+            .bytes()
+            .all(|b| b.is_ascii_alphanumeric() || b"+-._".contains(&b))
+}
+
 fn can_be_plain(text: &str, in_flow: bool) -> bool {
     text.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '$' | '/' | '_'))
         && !text.ends_with([' ', ':'])

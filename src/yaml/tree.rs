@@ -1,12 +1,18 @@
 //! The parsed form of a text: nodes in document order, each with its byte span.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
-use super::{SyntaxError, scalar};
-use crate::path::{FieldPath, Query, Segment, Step};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::error::SyntaxError;
+use super::{lines, scalar};
+
+/// Up to this many items, stepping through a list is quick enough to find one.
+const SHORT_LIST: usize = 32;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum NodeKind {
     Plain,
     /// A null that is not written at all. Its span is empty.
     Omitted,
@@ -28,7 +34,7 @@ pub(super) struct RawNode {
     /// For a collection, how many nodes it holds at all depths. For an alias, how far back its
     /// anchor is. For a decoded scalar, its index in `Nodes::decoded`.
     pub(super) link: u32,
-    pub(super) kind: Kind,
+    pub(super) kind: NodeKind,
     /// The scalar's value is not simply its text.
     pub(super) decoded: bool,
     /// A tag makes this plain scalar a string.
@@ -55,6 +61,8 @@ pub(super) struct Nodes {
     pub(super) has_collection_keys: bool,
     /// How many nodes expanding every alias would add.
     pub(super) from_aliases: usize,
+    /// The ids of the items of each long list. It is filled when one is first needed.
+    long_lists: OnceLock<FxHashMap<u32, Vec<u32>>>,
 }
 
 #[derive(Debug)]
@@ -82,7 +90,7 @@ impl Tree {
     }
 
     pub(crate) fn starts_line(&self, offset: usize) -> bool {
-        super::lines::starts_line(&self.text, offset)
+        lines::starts_line(&self.text, offset)
     }
 
     /// Duplicate keys and broken merges. They matter only in documents that we use.
@@ -116,13 +124,13 @@ pub(crate) struct Node<'t> {
 
 /// One `key: value` as it is written.
 #[derive(Clone, Copy)]
-pub(super) struct Entry<'t> {
+pub(super) struct MapEntry<'t> {
     pub(super) map: Node<'t>,
     pub(super) key: Node<'t>,
     pub(super) value: Node<'t>,
 }
 
-impl<'t> Entry<'t> {
+impl<'t> MapEntry<'t> {
     pub(super) fn name(self) -> &'t str {
         self.key
             .resolved()
@@ -131,7 +139,7 @@ impl<'t> Entry<'t> {
     }
 
     pub(super) fn is_merge(self) -> bool {
-        self.key.kind() == Kind::Plain && self.key.scalar() == Some("<<")
+        self.key.kind() == NodeKind::Plain && self.key.scalar() == Some("<<")
     }
 
     /// The maps that a merge key brings in, strongest first.
@@ -158,7 +166,7 @@ impl<'t> Node<'t> {
         self.id
     }
 
-    pub(super) fn kind(self) -> Kind {
+    pub(super) fn kind(self) -> NodeKind {
         self.raw().kind
     }
 
@@ -171,8 +179,12 @@ impl<'t> Node<'t> {
         &self.text[self.span()]
     }
 
+    pub(super) fn is_alias(self) -> bool {
+        self.kind() == NodeKind::Alias
+    }
+
     pub(super) fn resolved(self) -> Self {
-        if self.kind() == Kind::Alias {
+        if self.is_alias() {
             self.with_id(self.id - self.raw().link)
         } else {
             self
@@ -180,27 +192,27 @@ impl<'t> Node<'t> {
     }
 
     pub(crate) fn is_map(self) -> bool {
-        matches!(self.kind(), Kind::BlockMap | Kind::FlowMap)
+        matches!(self.kind(), NodeKind::BlockMap | NodeKind::FlowMap)
     }
 
     pub(crate) fn is_list(self) -> bool {
-        matches!(self.kind(), Kind::BlockList | Kind::FlowList)
+        matches!(self.kind(), NodeKind::BlockList | NodeKind::FlowList)
     }
 
     pub(crate) fn is_flow(self) -> bool {
-        matches!(self.kind(), Kind::FlowMap | Kind::FlowList)
+        matches!(self.kind(), NodeKind::FlowMap | NodeKind::FlowList)
     }
 
     pub(crate) fn is_plain(self) -> bool {
-        self.kind() == Kind::Plain && !self.raw().tagged_string
+        self.kind() == NodeKind::Plain && !self.raw().tagged_string
     }
 
     pub(crate) fn is_literal_block(self) -> bool {
-        self.kind() == Kind::BlockScalar && self.source().starts_with('|')
+        self.kind() == NodeKind::BlockScalar && self.source().starts_with('|')
     }
 
     pub(crate) fn is_null(self) -> bool {
-        self.kind() == Kind::Omitted
+        self.kind() == NodeKind::Omitted
             || (self.is_plain() && self.scalar().is_some_and(scalar::is_null))
     }
 
@@ -218,8 +230,8 @@ impl<'t> Node<'t> {
         let (raw, source) = (self.raw(), self.source());
         match raw.kind {
             _ if raw.decoded => Some(&self.parsed.decoded[raw.link as usize]),
-            Kind::Plain | Kind::Omitted => Some(source),
-            Kind::SingleQuoted | Kind::DoubleQuoted => Some(&source[1..source.len() - 1]),
+            NodeKind::Plain | NodeKind::Omitted => Some(source),
+            NodeKind::SingleQuoted | NodeKind::DoubleQuoted => Some(&source[1..source.len() - 1]),
             _ => None,
         }
     }
@@ -229,10 +241,48 @@ impl<'t> Node<'t> {
         self.scalar().filter(|_| !self.is_null())
     }
 
+    /// Items, or keys and values in turn. Aliases are not followed.
     pub(super) fn written_children(self) -> impl Iterator<Item = Self> + Clone {
         let end = self.ids().end;
         let child = move |id| (id < end).then(|| self.with_id(id));
         std::iter::successors(child(self.id + 1), move |node| child(node.ids().end))
+    }
+
+    /// The ids of the items, if this is a long list.
+    fn long_list(self) -> Option<&'t [u32]> {
+        if !self.is_list() || self.written_children().nth(SHORT_LIST).is_none() {
+            return None;
+        }
+        let lists = self.parsed.long_lists.get_or_init(|| {
+            let all = (0..self.parsed.nodes.len() as u32).map(|id| self.with_id(id));
+            all.filter(|node| node.is_list() && node.written_children().nth(SHORT_LIST).is_some())
+                .map(|list| (list.id, list.written_children().map(Self::id).collect()))
+                .collect()
+        });
+        lists.get(&self.id).map(Vec::as_slice)
+    }
+
+    /// An item of a list. An alias is not followed.
+    pub(super) fn written_item(self, index: usize) -> Option<Self> {
+        if !self.is_list() {
+            return None;
+        }
+        if index > SHORT_LIST {
+            return Some(self.with_id(*self.long_list()?.get(index)?));
+        }
+        self.written_children().nth(index)
+    }
+
+    /// The index of the item of this list in which `inner` is written.
+    pub(super) fn index_holding(self, inner: Self) -> Option<usize> {
+        let started = match self.long_list() {
+            Some(ids) => ids.partition_point(|&id| id <= inner.id),
+            None => self
+                .written_children()
+                .filter(|item| item.id <= inner.id)
+                .count(),
+        };
+        started.checked_sub(1)
     }
 
     pub(crate) fn items(self) -> impl Iterator<Item = Self> + Clone {
@@ -241,10 +291,10 @@ impl<'t> Node<'t> {
             .map(Self::resolved)
     }
 
-    pub(super) fn own_entries(self) -> impl Iterator<Item = Entry<'t>> {
+    pub(super) fn own_entries(self) -> impl Iterator<Item = MapEntry<'t>> {
         let mut children = self.written_children().take_while(move |_| self.is_map());
         std::iter::from_fn(move || {
-            Some(Entry {
+            Some(MapEntry {
                 map: self,
                 key: children.next()?,
                 value: children.next()?,
@@ -252,8 +302,12 @@ impl<'t> Node<'t> {
         })
     }
 
+    pub(super) fn own_entry(self, key: &str) -> Option<MapEntry<'t>> {
+        self.own_entries().find(|entry| entry.name() == key)
+    }
+
     /// The entry that gives `key` its value, in this map or in one merged into it.
-    pub(super) fn entry(self, key: &str) -> Option<Entry<'t>> {
+    pub(super) fn entry(self, key: &str) -> Option<MapEntry<'t>> {
         let mut merge = None;
         for entry in self.own_entries() {
             let name = entry.name();
@@ -297,8 +351,7 @@ impl<'t> Node<'t> {
             }
         }
         if !merged.is_empty() {
-            let mut seen: rustc_hash::FxHashSet<&str> =
-                entries.iter().map(|(key, _)| *key).collect();
+            let mut seen: FxHashSet<&str> = entries.iter().map(|(key, _)| *key).collect();
             entries.extend(merged.into_iter().filter(|(key, _)| seen.insert(key)));
         }
         entries
@@ -318,47 +371,36 @@ impl<'t> Node<'t> {
         let later = entry.map.own_entries();
         later
             .filter(|other| other.key.id > entry.key.id && other.is_merge())
-            .flat_map(Entry::merged_maps)
+            .flat_map(MapEntry::merged_maps)
             .any(|merged| merged.entry(key).is_some())
     }
+}
 
-    pub(crate) fn at(self, path: &FieldPath) -> Option<Self> {
-        path.get_in(self)
-    }
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    /// The nodes that a query of keys, indices and `[*]` matches.
-    pub(crate) fn matches(self, query: &Query) -> Vec<(FieldPath, Self)> {
-        let mut found = Vec::new();
-        self.match_steps(&query.0, &mut FieldPath::default(), &mut found);
-        found
-    }
-
-    fn match_steps(self, steps: &[Step], path: &mut FieldPath, found: &mut Vec<(FieldPath, Self)>) {
-        let Some((step, rest)) = steps.split_first() else {
-            return found.push((path.clone(), self));
-        };
-        let mut descend = |segment, child: Self| {
-            path.0.push(segment);
-            child.match_steps(rest, path, found);
-            path.0.pop();
-        };
-        match step {
-            Step::Key(key) => self
-                .get(key)
-                .into_iter()
-                .for_each(|child| descend(Segment::key(key), child)),
-            Step::Wildcard if self.is_map() => {
-                self.entries()
-                    .into_iter()
-                    .for_each(|(key, child)| descend(Segment::key(key), child));
-            }
-            _ => {
-                let wanted = |index: &usize| {
-                    *step == Step::Wildcard || step.segment() == Some(Segment::Index(*index))
-                };
-                let items = self.items().enumerate().filter(|(index, _)| wanted(index));
-                items.for_each(|(index, child)| descend(Segment::Index(index), child));
-            }
+    #[test]
+    fn values_that_readers_disagree_on_are_known() {
+        let text = "a: no\nb: 'no'\nc: nO\nd: false\n<<: {a: 1, e: 2}\ne: 3\n";
+        let tree = Tree::parse_unambiguous(text).unwrap();
+        let root = tree.documents().next().unwrap();
+        for key in ["a", "b", "c", "d", "e"] {
+            assert_eq!(root.get(key).unwrap().is_boolean_only_in_1_1(), key == "a");
+            assert_eq!(root.is_overridden_by_later_merge(key), key == "a");
         }
+    }
+
+    #[test]
+    fn items_of_a_long_list_are_found_both_ways() {
+        let text: String = (0..100).map(|n| format!("- {{n: {n}}}\n")).collect();
+        let tree = Tree::parse_unambiguous(&text).unwrap();
+        let list = tree.documents().next().unwrap();
+        for index in 0..100 {
+            let number = list.written_item(index).unwrap().get("n").unwrap();
+            assert_eq!(number.source(), index.to_string());
+            assert_eq!(list.index_holding(number), Some(index));
+        }
+        assert!(list.written_item(100).is_none());
     }
 }

@@ -4,10 +4,9 @@ use std::borrow::Cow;
 
 use serde_json::Value as Json;
 
-use super::parse::SyntaxError;
 use super::patch::{Override, Patch};
 use super::scalar;
-use super::tree::{Node, Tree};
+use super::tree::Node;
 use crate::path::{Data, FieldPath, Segment, Shape};
 
 /// Says whether the scalar at a path is text, however much it looks like a number or a boolean.
@@ -127,6 +126,17 @@ impl<'v> Value<'v> {
         Self::after(before, self.patch.and_then(|patch| patch.of_key(key)))
     }
 
+    fn item(self, index: usize) -> Option<Self> {
+        let before = match self.base {
+            Base::Written(node) => node.written_item(index)?.into(),
+            Base::Given(json) => json.get(index)?.into(),
+        };
+        Self::after(
+            Some(before),
+            self.patch.and_then(|patch| patch.of_item(index)),
+        )
+    }
+
     pub(crate) fn at(self, path: &FieldPath) -> Option<Self> {
         path.get_in(self)
     }
@@ -237,7 +247,7 @@ impl Data for Value<'_> {
     fn child(self, segment: &Segment) -> Option<Self> {
         match segment {
             Segment::Key(key) => self.get(key),
-            Segment::Index(index) => self.items().nth(*index),
+            Segment::Index(index) => self.item(*index),
         }
     }
 
@@ -282,7 +292,7 @@ impl Data for Node<'_> {
     fn child(self, segment: &Segment) -> Option<Self> {
         match segment {
             Segment::Key(key) => self.get(key),
-            Segment::Index(index) => self.items().nth(*index),
+            Segment::Index(index) => self.written_item(*index).map(Self::resolved),
         }
     }
 
@@ -301,20 +311,12 @@ impl Data for Node<'_> {
     }
 }
 
-/// The value of a small YAML text, such as one inside an annotation or a ConfigMap.
-pub(crate) fn json_of(text: &str, is_text: IsText) -> Result<Json, SyntaxError> {
-    let tree = Tree::parse_unambiguous(text)?;
-    Ok(match tree.documents().next() {
-        Some(root) => root.to_json_at(&FieldPath::default(), is_text),
-        None => Json::Null,
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::yaml::{Tree, json_of};
 
     #[test]
     fn a_patched_node_reads_like_json_with_the_same_puts() {

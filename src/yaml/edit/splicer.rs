@@ -1,50 +1,17 @@
-//! Turns the changes to one collection into byte-range splices.
+//! Turns edits into byte-range splices.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use serde_json::Value as Json;
-
-use super::edit::Change;
-use super::emit::{Block, BlockValue, Flow};
+use super::change::{Change, Edit};
+use super::emit::{self, Block, BlockValue};
+use super::excerpt::Excerpt;
 use super::layout::removal_range;
-use super::tree::{Entry, Kind, Node};
-use super::{Excerpt, lines, scalar};
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Splice {
-    pub(crate) range: Range<usize>,
-    pub(crate) text: String,
-}
-
-impl Splice {
-    pub(crate) fn insert(at: usize, text: String) -> Self {
-        Self {
-            range: at..at,
-            text,
-        }
-    }
-}
-
-/// The part `within` of `text` with the splices made, or nothing if they overlap or lie outside it.
-pub(crate) fn apply_splices(
-    text: &str,
-    within: Range<usize>,
-    splices: &mut Vec<Splice>,
-) -> Option<String> {
-    splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
-    // An object that a list holds twice, through an alias, is planned twice.
-    splices.dedup();
-    let added: usize = splices.iter().map(|splice| splice.text.len()).sum();
-    let mut out = String::with_capacity(within.len() + added);
-    let mut copied = within.start;
-    for splice in splices {
-        out.push_str(text.get(copied..splice.range.start)?);
-        out.push_str(&splice.text);
-        copied = splice.range.end;
-    }
-    out.push_str(text.get(copied..within.end)?);
-    Some(out)
-}
+use super::splice::Splice;
+use crate::path::{Data, Segment};
+use crate::yaml::lines;
+use crate::yaml::tree::{MapEntry, Node, NodeKind};
+use crate::yaml::value::Value;
 
 /// How hard to try for good-looking output. Each step down is likelier to parse as intended.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,18 +22,60 @@ pub(super) enum Fidelity {
     Styled,
     /// Also put back the saved text of entries.
     Saved,
-    /// Also put back the saved spelling of values.
-    Respelt,
 }
 
-pub(super) struct Splicer<'t> {
-    pub(super) root: Node<'t>,
-    pub(super) step: usize,
-    pub(super) care: Fidelity,
-    pub(super) splices: Vec<Splice>,
+/// The splices that make `edits`. What is written out is taken from `expected`.
+pub(super) fn splices<'t>(
+    root: Node<'t>,
+    edits: &'t [Edit],
+    expected: Value<'t>,
+    fidelity: Fidelity,
+) -> Vec<Splice> {
+    let mut splicer = Splicer {
+        root,
+        expected,
+        step: root.indent_step(),
+        fidelity,
+        splices: Vec::new(),
+    };
+    let mut maps: BTreeMap<u32, Vec<(&str, &Edit)>> = BTreeMap::new();
+    for edit in edits {
+        let Some((last, parents)) = edit.path.0.split_last() else {
+            continue;
+        };
+        match (last, root.written_at(parents)) {
+            (Segment::Index(index), Some(list)) => splicer.change_item(list, *index, edit),
+            (Segment::Key(key), Some(map)) if map.is_map() => {
+                maps.entry(map.id).or_default().push((key, edit));
+            }
+            _ => {}
+        }
+    }
+    // Where two maps end at one place, the inner one's new entries must come first.
+    for (&id, edits) in maps.iter().rev() {
+        splicer.change_map(root.with_id(id), edits);
+    }
+    splicer.splices
 }
 
-impl Splicer<'_> {
+struct Splicer<'t> {
+    root: Node<'t>,
+    expected: Value<'t>,
+    /// How far a nested value is indented.
+    step: usize,
+    fidelity: Fidelity,
+    splices: Vec<Splice>,
+}
+
+/// An entry to write, and the text that it once had.
+#[derive(Clone, Copy)]
+struct NewEntry<'t> {
+    key: &'t str,
+    value: Value<'t>,
+    saved: Option<&'t Excerpt>,
+}
+
+impl<'t> Splicer<'t> {
     fn replace(&mut self, range: Range<usize>, text: String) {
         if self.root.text.get(range.clone()) != Some(&text) {
             self.splices.push(Splice { range, text });
@@ -74,14 +83,14 @@ impl Splicer<'_> {
     }
 
     /// The style for a value in `map` that will end at `end`.
-    fn block_style(&self, map: Node<'_>, end: usize, value: &Json) -> Block {
+    fn block_style(&self, map: Node<'_>, end: usize, value: Value<'_>) -> Block {
         // With no line break after it, a literal block loses its final newline.
         let loses_newline =
             end == map.text.len() && last_string(value).is_some_and(|text| text.ends_with('\n'));
-        map.block_style(self.step, self.care > Fidelity::Plain && !loses_newline)
+        map.block_style(self.step, self.fidelity > Fidelity::Plain && !loses_newline)
     }
 
-    fn entry_text(&self, map: Node<'_>, end: usize, key: &str, value: &Json) -> String {
+    fn entry_text(&self, map: Node<'_>, end: usize, key: &str, value: Value<'_>) -> String {
         if map.is_flow() {
             return map.flow_style(self.root, self.step).entry(key, value);
         }
@@ -91,62 +100,67 @@ impl Splicer<'_> {
         style.entry(key, value)
     }
 
-    pub(super) fn change_item(&mut self, list: Node<'_>, item: Node<'_>, change: &Change) {
-        let text = match change {
-            Change::Respell(raw) => raw.clone(),
-            Change::Set(Json::String(text)) => {
-                scalar::inline(text, list.is_flow(), item.quote()).into_owned()
-            }
-            Change::Set(value) => Flow::YAML.value(value, item.quote()),
-            _ => return,
+    /// What `edit` writes for `key`, unless it only removes or respells.
+    fn new_entry(&self, key: &'t str, edit: &'t Edit) -> Option<NewEntry<'t>> {
+        let (key, value, saved) = match &edit.change {
+            Change::Set(value) => (key, value.into(), None),
+            Change::Insert(value, saved) => (key, value.into(), Some(saved)),
+            Change::Replace { key, value, saved } => (*key, value.into(), saved.as_ref()),
+            Change::WriteOut => (key, self.expected.at(&edit.path)?, None),
+            Change::Remove | Change::Respell(_) => return None,
         };
-        let space = if item.kind() == Kind::Omitted && !text.is_empty() {
-            " "
-        } else {
-            ""
-        };
-        self.replace(item.span(), format!("{space}{text}"));
+        let saved = saved.filter(|_| self.fidelity == Fidelity::Saved);
+        Some(NewEntry { key, value, saved })
     }
 
-    pub(super) fn change_map(&mut self, map: Node<'_>, changes: &[(&str, &Change)]) {
-        let entries: Vec<Entry<'_>> = map.own_entries().collect();
+    fn change_item(&mut self, list: Node<'_>, index: usize, edit: &'t Edit) {
+        let Some(item) = list.written_item(index) else {
+            return;
+        };
+        let mut text = match (&edit.change, self.new_entry("", edit)) {
+            (Change::Respell(raw), _) => raw.clone(),
+            (_, Some(new)) => emit::one_line(new.value, list.is_flow(), item.quote()),
+            (_, None) => return,
+        };
+        if item.kind() == NodeKind::Omitted && !text.is_empty() {
+            text.insert(0, ' ');
+        }
+        self.replace(item.span(), text);
+    }
+
+    fn change_map(&mut self, map: Node<'_>, edits: &[(&'t str, &'t Edit)]) {
+        let entries: Vec<MapEntry<'_>> = map.own_entries().collect();
         let mut removed = vec![false; entries.len()];
-        let mut added: Vec<(&str, &Json, Option<&Excerpt>)> = Vec::new();
-        for &(key, change) in changes {
-            let index = entries.iter().position(|entry| entry.name() == key);
-            match (change, index) {
-                (Change::Remove, Some(index)) => removed[index] = true,
-                (Change::Set(value) | Change::Insert(value, _), Some(index)) => {
-                    self.set(entries[index], value)
-                }
-                (Change::Respell(raw), Some(index)) => self.respell(entries[index], raw),
-                (Change::Replace { key, value, saved }, Some(index)) => {
-                    self.replace_entry(entries[index], key, value, saved.as_ref());
-                }
-                (Change::Set(value), None) => added.push((key, value, None)),
-                (Change::Insert(value, saved), None) => added.push((key, value, Some(saved))),
-                (Change::Replace { key, value, .. }, None) => added.push((key, value, None)),
-                (Change::Remove | Change::Respell(_), None) => {}
+        let mut added = Vec::new();
+        for &(key, edit) in edits {
+            let new = self.new_entry(key, edit);
+            let Some(index) = entries.iter().position(|entry| entry.name() == key) else {
+                added.extend(new);
+                continue;
+            };
+            match (&edit.change, new) {
+                (Change::Remove, _) => removed[index] = true,
+                (Change::Respell(raw), _) => self.respell(entries[index], raw),
+                (Change::Replace { .. }, Some(new)) => self.replace_entry(entries[index], new),
+                (_, Some(new)) => self.set(entries[index], new.value),
+                (_, None) => {}
             }
         }
         if !entries.is_empty() && removed.iter().all(|&gone| gone) {
             // The first entry's place is kept, for a new entry or for the empty map.
             removed[0] = false;
-            match (!added.is_empty()).then(|| added.remove(0)) {
-                Some((key, value, saved)) => self.replace_entry(entries[0], key, value, saved),
-                None => self.replace(
-                    entries[0].replaced_range(),
-                    if map.is_flow() { "" } else { "{}" }.to_owned(),
-                ),
+            if added.is_empty() {
+                let empty = if map.is_flow() { "" } else { "{}" };
+                self.replace(entries[0].replaced_range(), empty.to_owned());
+            } else {
+                self.replace_entry(entries[0], added.remove(0));
             }
         }
         for index in (0..entries.len()).filter(|&index| removed[index]) {
             self.replace(removal_range(&entries, index, &removed), String::new());
         }
-        for (number, (key, value, saved)) in added.into_iter().enumerate() {
-            let saved = saved
-                .filter(|_| self.care >= Fidelity::Saved)
-                .and_then(|saved| saved.insertion(&entries, &removed));
+        for (number, NewEntry { key, value, saved }) in added.into_iter().enumerate() {
+            let saved = saved.and_then(|saved| saved.insertion(&entries, &removed));
             let splice = saved.unwrap_or_else(|| self.append(map, &entries, number, key, value));
             self.splices.push(splice);
         }
@@ -155,10 +169,10 @@ impl Splicer<'_> {
     fn append(
         &self,
         map: Node<'_>,
-        entries: &[Entry<'_>],
+        entries: &[MapEntry<'_>],
         number: usize,
         key: &str,
-        value: &Json,
+        value: Value<'_>,
     ) -> Splice {
         if map.is_flow() {
             let style = map.flow_style(self.root, self.step);
@@ -185,35 +199,39 @@ impl Splicer<'_> {
         }
     }
 
-    fn replace_entry(
-        &mut self,
-        entry: Entry<'_>,
-        key: &str,
-        value: &Json,
-        saved: Option<&Excerpt>,
-    ) {
+    fn replace_entry(&mut self, entry: MapEntry<'_>, new: NewEntry<'_>) {
         let range = entry.replaced_range();
-        let text = match saved.filter(|_| self.care >= Fidelity::Saved) {
+        let text = match new.saved {
             Some(saved) => saved.replacement(entry.map),
-            None => self.entry_text(entry.map, range.end, key, value),
+            None => self.entry_text(entry.map, range.end, new.key, new.value),
         };
         self.replace(range, text);
     }
 
-    fn set(&mut self, entry: Entry<'_>, value: &Json) {
-        let old = entry.value;
+    fn set(&mut self, entry: MapEntry<'_>, value: Value<'_>) {
         if entry.map.is_flow() {
-            let text = entry
-                .map
-                .flow_style(self.root, self.step)
-                .value(value, old.quote());
-            let lead = match old.kind() {
-                Kind::Omitted if entry.after_colon() == entry.key.span().end => ": ",
-                Kind::Omitted => " ",
-                _ => "",
-            };
-            return self.replace(old.span(), format!("{lead}{text}"));
+            self.set_in_flow(entry, value);
+        } else {
+            self.set_in_block(entry, value);
         }
+    }
+
+    fn set_in_flow(&mut self, entry: MapEntry<'_>, value: Value<'_>) {
+        let old = entry.value;
+        let text = entry
+            .map
+            .flow_style(self.root, self.step)
+            .value(value, old.quote());
+        let lead = match old.kind() {
+            NodeKind::Omitted if entry.after_colon() == entry.key.span().end => ": ",
+            NodeKind::Omitted => " ",
+            _ => "",
+        };
+        self.replace(old.span(), format!("{lead}{text}"));
+    }
+
+    fn set_in_block(&mut self, entry: MapEntry<'_>, value: Value<'_>) {
+        let old = entry.value;
         let (head, below) = entry.head_and_below();
         let mut style = self.block_style(entry.map, below.end, value);
         if old.is_block() {
@@ -232,7 +250,7 @@ impl Splicer<'_> {
             head: new_head,
             below: new_below,
         } = style.value(value, old.quote());
-        if new_below.is_empty() && !old.is_block() && old.kind() != Kind::Omitted {
+        if new_below.is_empty() && !old.is_block() && old.kind() != NodeKind::Omitted {
             // The spacing, anchor and tag before the value stay.
             return self.replace(old.span(), new_head.trim_start().to_owned());
         }
@@ -264,7 +282,7 @@ impl Splicer<'_> {
         self.replace(changed, new[head..new.len() - tail].concat());
     }
 
-    fn respell(&mut self, entry: Entry<'_>, raw: &str) {
+    fn respell(&mut self, entry: MapEntry<'_>, raw: &str) {
         if entry.map.is_flow() {
             let start = if raw.is_empty() {
                 entry.after_colon()
@@ -288,10 +306,9 @@ impl Splicer<'_> {
     }
 }
 
-fn last_string(value: &Json) -> Option<&str> {
-    match value {
-        Json::Object(map) => last_string(map.values().next_back()?),
-        Json::Array(items) => last_string(items.last()?),
-        _ => value.as_str(),
+fn last_string(value: Value<'_>) -> Option<&str> {
+    match value.children().pop() {
+        Some((_, last)) => last_string(last),
+        None => value.as_str(),
     }
 }

@@ -2,12 +2,14 @@
 
 use serde_json::Value as Json;
 
+use super::emit::Flow;
 use super::layout::removal_range;
-use super::lines;
 use super::splice::Splice;
-use super::tree::{Entry, Kind, Node, Tree};
-use super::value::IsText;
 use crate::path::FieldPath;
+use crate::yaml::lines;
+use crate::yaml::scalar::Quote;
+use crate::yaml::tree::{MapEntry, Node, NodeKind, Tree};
+use crate::yaml::value::IsText;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub(crate) struct Excerpt {
@@ -38,7 +40,7 @@ impl Excerpt {
     pub(crate) fn removed(map: Node<'_>, key: &str) -> Option<Self> {
         let entry = map.entry(key)?;
         let (map, text) = (entry.map, map.text);
-        let entries: Vec<Entry<'_>> = map.own_entries().collect();
+        let entries: Vec<MapEntry<'_>> = map.own_entries().collect();
         let removed: Vec<bool> = entries
             .iter()
             .map(|other| other.key.id == entry.key.id)
@@ -75,19 +77,15 @@ impl Excerpt {
         path: &FieldPath,
         is_text: IsText,
     ) -> Option<Json> {
-        let anchors = object
-            .into_iter()
-            .flat_map(|object| object.anchors().iter().map(move |anchor| (object, anchor)));
-        let mut text: String = anchors
-            .filter(|(_, anchor)| self.text.contains(&format!("*{}", anchor.name)))
-            .map(|(object, anchor)| {
-                format!(
-                    "- &{} {}\n",
-                    anchor.name,
-                    super::flow(&object.with_id(anchor.node).to_json())
-                )
-            })
-            .collect();
+        let mut text = String::new();
+        if let Some(object) = object {
+            for anchor in object.anchors() {
+                if self.text.contains(&format!("*{}", anchor.name)) {
+                    let value = Flow::YAML.value(object.with_id(anchor.node).into(), Quote::Least);
+                    text.push_str(&format!("- &{} {value}\n", anchor.name));
+                }
+            }
+        }
         // Braces let it parse whether it came from a block map or from a flow map.
         let as_block = format!("{text}- {}\n", self.text.replace('\n', "\n  "));
         text.push_str(&format!("- {{{}\n  }}\n", self.text));
@@ -108,8 +106,8 @@ impl Excerpt {
     }
 
     /// Puts the entry back among `entries`, of which all but `removed` stay.
-    pub(super) fn insertion(&self, entries: &[Entry<'_>], removed: &[bool]) -> Option<Splice> {
-        let staying: Vec<Entry<'_>> = entries
+    pub(super) fn insertion(&self, entries: &[MapEntry<'_>], removed: &[bool]) -> Option<Splice> {
+        let staying: Vec<MapEntry<'_>> = entries
             .iter()
             .zip(removed)
             .filter(|(_, gone)| !**gone)
@@ -149,7 +147,7 @@ impl Excerpt {
 /// The line break and the indent that the entries of `map` have.
 fn margin(map: Node<'_>) -> (&'static str, usize) {
     let first = map.written_children().next().unwrap_or(map).span().start;
-    let has_column = map.kind() == Kind::BlockMap || lines::starts_line(map.text, first);
+    let has_column = map.kind() == NodeKind::BlockMap || lines::starts_line(map.text, first);
     // Comments and blank lines above the first entry change when that is cut. What is above them does not.
     let mut top = first;
     while lines::starts_line(map.text, first)
@@ -204,7 +202,7 @@ fn framed(entry: &str, map: Node<'_>, index: usize, is_last: bool) -> String {
     let indent = " ".repeat(column);
     if index > 0 {
         format!("{eol}{indent}{entry}")
-    } else if map.own_entries().next().is_some_and(Entry::starts_line) {
+    } else if map.own_entries().next().is_some_and(MapEntry::starts_line) {
         format!("{indent}{entry}{eol}")
     } else {
         format!("{entry}{eol}{indent}")

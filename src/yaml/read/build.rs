@@ -1,116 +1,19 @@
-//! Builds a [`Tree`] from the parser's events, and makes its spans exact.
+//! Builds nodes from the parser's events, and makes its spans exact.
 
 use std::ops::Range;
 
 use granit_parser::{
     Chomping, ErrorKind, Event, Parser, ScalarStyle, ScanError, Span, StructureStyle, Tag,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::tree::{Anchor, Kind, Nodes, RawNode, Tree};
-use super::{chunks, lines};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::limits::{ALIAS_NODES, ALIAS_NODES_PER_NODE, MAX_INPUT_BYTES, MAX_NESTING};
-use crate::wording::clip;
+use crate::limits::{ALIAS_NODES, ALIAS_NODES_PER_NODE, MAX_NESTING};
+use crate::yaml::error::SyntaxError;
+use crate::yaml::lines;
+use crate::yaml::tree::{Anchor, NodeKind, Nodes, RawNode};
 
 /// A scalar of this many bytes counts as one more node when an alias repeats it.
 const BYTES_PER_NODE: usize = 64;
-/// Up to this many keys, comparing each pair is quicker than hashing.
-const FEW_KEYS: usize = 12;
-
-#[derive(Debug, Clone)]
-pub(crate) struct SyntaxError {
-    pub(crate) offset: usize,
-    pub(crate) message: String,
-    help: &'static str,
-    code: Code,
-}
-
-impl SyntaxError {
-    pub(super) fn new(offset: usize, message: impl Into<String>, help: &'static str) -> Self {
-        Self {
-            offset,
-            message: message.into(),
-            help,
-            code: Code::InvalidYaml,
-        }
-    }
-
-    fn over_limit(offset: usize, message: String, help: &'static str) -> Self {
-        Self {
-            offset,
-            message,
-            help,
-            code: Code::InputTooLarge,
-        }
-    }
-
-    fn too_deep(offset: usize) -> Self {
-        Self::over_limit(
-            offset,
-            format!("nesting is deeper than the limit of {MAX_NESTING}"),
-            "flatten the document",
-        )
-    }
-
-    pub(crate) fn to_problem(&self) -> Diagnostic {
-        Diagnostic::new(self.code, self.message.clone(), self.help)
-    }
-}
-
-impl Tree {
-    /// Parses every document. An error hands the text back.
-    pub(crate) fn parse(text: String) -> Result<Self, (SyntaxError, String)> {
-        let parsed = precheck(&text).and_then(|()| match chunks::parse(&text) {
-            Some(parsed) => Ok(parsed),
-            None => parse_range(&text, 0..text.len()),
-        });
-        match parsed {
-            Ok(parsed) => Ok(Self { text, parsed }),
-            Err(error) => Err((error, text)),
-        }
-    }
-
-    /// Parses a text in which a duplicate key is an error wherever it is.
-    pub(crate) fn parse_unambiguous(text: &str) -> Result<Self, SyntaxError> {
-        let tree = Self::parse(text.to_owned()).map_err(|(error, _)| error)?;
-        match tree.ambiguities().first() {
-            Some(error) => Err(error.clone()),
-            None => Ok(tree),
-        }
-    }
-}
-
-/// Catches what the parser would misread, or explain badly.
-fn precheck(text: &str) -> Result<(), SyntaxError> {
-    if text.len() > MAX_INPUT_BYTES {
-        let message = format!(
-            "the text is over the limit of {} MiB",
-            MAX_INPUT_BYTES >> 20
-        );
-        return Err(SyntaxError::over_limit(
-            0,
-            message,
-            "split it into smaller packages",
-        ));
-    }
-    if let Some(offset) = memchr::memchr(0, text.as_bytes()) {
-        return Err(SyntaxError::new(
-            offset,
-            "the text holds a NUL byte",
-            "save the file as UTF-8 text",
-        ));
-    }
-    let mut markers = memchr::memmem::find_iter(text.as_bytes(), "<<<<<<<");
-    match markers.find(|&at| at == 0 || !lines::break_before(text, at).is_empty()) {
-        Some(at) => Err(SyntaxError::new(
-            at,
-            "this is a merge conflict marker",
-            "resolve the conflict",
-        )),
-        None => Ok(()),
-    }
-}
 
 pub(super) fn parse_range(text: &str, range: Range<usize>) -> Result<Nodes, SyntaxError> {
     let options = granit_parser::options! {
@@ -135,16 +38,26 @@ pub(super) fn parse_range(text: &str, range: Range<usize>) -> Result<Nodes, Synt
 
 /// How large and how deep a node is, once its aliases are expanded.
 #[derive(Clone, Copy, Default)]
-struct Extent {
+struct Expansion {
     size: usize,
     depth: usize,
 }
 
+/// What a node is to its parent.
+#[derive(PartialEq, Eq)]
+enum Role {
+    Document,
+    Item,
+    Key,
+    Value,
+}
+
+/// A collection whose end has yet to come.
 struct Open {
     id: u32,
     children: usize,
     anchor_id: usize,
-    extent: Extent,
+    expansion: Expansion,
 }
 
 #[derive(Default)]
@@ -158,8 +71,8 @@ struct Builder<'t> {
     last_end: usize,
     /// The parser's anchor ids, to indices in `out.anchors`.
     anchors: FxHashMap<usize, usize>,
-    /// The extent of each anchored node that is complete.
-    extents: FxHashMap<usize, Extent>,
+    /// The expansion of each anchored node that is complete.
+    expansions: FxHashMap<usize, Expansion>,
 }
 
 impl Builder<'_> {
@@ -181,7 +94,7 @@ impl Builder<'_> {
                 self.scalar(&value, style, tag.as_deref(), span);
                 self.complete(
                     anchor_id,
-                    Extent {
+                    Expansion {
                         size: 1 + value.len() / BYTES_PER_NODE,
                         depth: 0,
                     },
@@ -191,9 +104,9 @@ impl Builder<'_> {
                 style, anchor_id, ..
             } => {
                 let kind = if style == StructureStyle::Flow {
-                    Kind::FlowMap
+                    NodeKind::FlowMap
                 } else {
-                    Kind::BlockMap
+                    NodeKind::BlockMap
                 };
                 self.begin(kind, anchor_id, range.start)?;
             }
@@ -201,9 +114,9 @@ impl Builder<'_> {
                 style, anchor_id, ..
             } => {
                 let kind = if style == StructureStyle::Flow {
-                    Kind::FlowList
+                    NodeKind::FlowList
                 } else {
-                    Kind::BlockList
+                    NodeKind::BlockList
                 };
                 self.begin(kind, anchor_id, range.start)?;
             }
@@ -218,7 +131,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn push(&mut self, kind: Kind, range: Range<usize>) -> u32 {
+    fn push(&mut self, kind: NodeKind, range: Range<usize>) -> u32 {
         // The limit on input keeps offsets and counts within 32 bits.
         let id = self.out.nodes.len() as u32;
         let (start, end) = (range.start as u32, range.end as u32);
@@ -237,23 +150,23 @@ impl Builder<'_> {
         id
     }
 
-    /// In a map, whether the next child is a key.
-    fn expects_key(&self) -> Option<bool> {
-        let open = self.open.last()?;
-        self.out
-            .node(self.text, open.id)
-            .is_map()
-            .then_some(open.children % 2 == 0)
+    fn next_role(&self) -> Role {
+        match self.open.last() {
+            None => Role::Document,
+            Some(open) if self.out.node(self.text, open.id).is_list() => Role::Item,
+            Some(open) if open.children % 2 == 0 => Role::Key,
+            Some(_) => Role::Value,
+        }
     }
 
-    fn complete(&mut self, anchor_id: usize, extent: Extent) {
+    fn complete(&mut self, anchor_id: usize, expansion: Expansion) {
         if anchor_id != 0 {
-            self.extents.insert(anchor_id, extent);
+            self.expansions.insert(anchor_id, expansion);
         }
         if let Some(parent) = self.open.last_mut() {
             parent.children += 1;
-            parent.extent.size += extent.size;
-            parent.extent.depth = parent.extent.depth.max(extent.depth + 1);
+            parent.expansion.size += expansion.size;
+            parent.expansion.depth = parent.expansion.depth.max(expansion.depth + 1);
         }
     }
 
@@ -265,7 +178,7 @@ impl Builder<'_> {
                 .as_ref()
                 .map_or_else(|| self.omitted_at(range.start), |tag| tag.end);
             range = at..at;
-            Kind::Omitted
+            NodeKind::Omitted
         } else if let Some(syntax) = style.block_syntax() {
             let header = range.start - syntax.header_bytes_before_span as usize;
             let end = self.block_scalar_end(
@@ -274,23 +187,25 @@ impl Builder<'_> {
                 syntax.chomping,
             );
             range = header..end;
-            Kind::BlockScalar
+            NodeKind::BlockScalar
         } else if style.is_single_quoted() {
-            Kind::SingleQuoted
+            NodeKind::SingleQuoted
         } else if style.is_double_quoted() {
-            Kind::DoubleQuoted
+            NodeKind::DoubleQuoted
         } else {
-            Kind::Plain
+            NodeKind::Plain
         };
         // A key's span takes in its tag, so that the entry starts there.
-        if let Some(tag) = tag_range.filter(|_| self.expects_key() == Some(true)) {
+        if let Some(tag) = tag_range
+            && self.next_role() == Role::Key
+        {
             range.start = tag.start;
         }
         let written = &self.text[range.clone()];
         let verbatim = match kind {
-            Kind::Omitted => true,
-            Kind::Plain => written == value,
-            Kind::BlockScalar => false,
+            NodeKind::Omitted => true,
+            NodeKind::Plain => written == value,
+            NodeKind::BlockScalar => false,
             _ => written.get(1..written.len().saturating_sub(1)) == Some(value),
         };
         let id = self.push(kind, range);
@@ -309,10 +224,10 @@ impl Builder<'_> {
 
     /// Where an omitted value would be written: after its `:` or `-`.
     fn omitted_at(&self, reported: usize) -> usize {
-        match self.expects_key() {
-            Some(false) => self.next_indicator(':').map_or(self.last_end, |at| at + 1),
-            None if !self.open.is_empty() => self.next_indicator('-').map_or(reported, |at| at + 1),
-            _ => reported,
+        match self.next_role() {
+            Role::Value => self.next_indicator(':').map_or(self.last_end, |at| at + 1),
+            Role::Item => self.next_indicator('-').map_or(reported, |at| at + 1),
+            Role::Document | Role::Key => reported,
         }
     }
 
@@ -350,23 +265,26 @@ impl Builder<'_> {
         reported.start + header.find([' ', '\t']).unwrap_or(header.len())
     }
 
-    fn begin(&mut self, kind: Kind, anchor_id: usize, start: usize) -> Result<(), SyntaxError> {
+    fn begin(
+        &mut self,
+        kind: NodeKind,
+        anchor_id: usize,
+        mut start: usize,
+    ) -> Result<(), SyntaxError> {
         if self.open.len() >= MAX_NESTING {
-            return Err(SyntaxError::too_deep(start));
+            return Err(too_deep(start));
         }
-        self.out.has_collection_keys |= self.expects_key() == Some(true);
+        self.out.has_collection_keys |= self.next_role() == Role::Key;
         // A list that is not indented is reported from after its first dash, and any comment there.
-        let is_value = kind == Kind::BlockList && self.expects_key() == Some(false);
-        let start = is_value
-            .then(|| self.next_indicator('-'))
-            .flatten()
-            .unwrap_or(start);
+        if kind == NodeKind::BlockList && self.next_role() == Role::Value {
+            start = self.next_indicator('-').unwrap_or(start);
+        }
         let id = self.push(kind, start..start);
         self.open.push(Open {
             id,
             children: 0,
             anchor_id,
-            extent: Extent { size: 1, depth: 1 },
+            expansion: Expansion { size: 1, depth: 1 },
         });
         Ok(())
     }
@@ -381,8 +299,8 @@ impl Builder<'_> {
             .map(|child| child.start);
         let node = &mut self.out.nodes[open.id as usize];
         let bracket = match node.kind {
-            Kind::FlowMap if self.text[node.start as usize..].starts_with('{') => "}",
-            Kind::FlowList => "]",
+            NodeKind::FlowMap if self.text[node.start as usize..].starts_with('{') => "}",
+            NodeKind::FlowList => "]",
             _ => "",
         };
         if !bracket.is_empty() && self.text[closer.start..].starts_with(bracket) {
@@ -391,10 +309,10 @@ impl Builder<'_> {
         node.start = first_child.map_or(node.start, |child| child.min(node.start));
         node.end = node.start.max(self.last_end as u32);
         node.link = inside;
-        if matches!(node.kind, Kind::BlockMap | Kind::FlowMap) {
+        if matches!(node.kind, NodeKind::BlockMap | NodeKind::FlowMap) {
             self.out.check_keys(self.text, open.id);
         }
-        self.complete(open.anchor_id, open.extent);
+        self.complete(open.anchor_id, open.expansion);
     }
 
     fn anchor(&mut self, anchor_id: usize, name: String, range: Range<usize>) {
@@ -406,11 +324,11 @@ impl Builder<'_> {
             last_use: id,
         });
         let node = self.out.node(self.text, id);
-        if node.kind() == Kind::Omitted {
+        if node.kind() == NodeKind::Omitted {
             self.last_end = self.last_end.max(range.end);
             let raw = &mut self.out.nodes[id as usize];
             (raw.start, raw.end) = (self.last_end as u32, self.last_end as u32);
-        } else if let Some(value) = node.scalar().filter(|_| self.expects_key() == Some(false)) {
+        } else if let Some(value) = node.scalar().filter(|_| self.next_role() == Role::Value) {
             // It is a key, whose span takes in its anchor.
             self.store(id, value.into());
             let start = &mut self.out.nodes[id as usize].start;
@@ -420,29 +338,30 @@ impl Builder<'_> {
 
     fn alias(&mut self, anchor_id: usize, range: Range<usize>) -> Result<(), SyntaxError> {
         let at = range.start;
-        let (Some(&extent), Some(&anchor)) =
-            (self.extents.get(&anchor_id), self.anchors.get(&anchor_id))
-        else {
+        let (Some(&expansion), Some(&anchor)) = (
+            self.expansions.get(&anchor_id),
+            self.anchors.get(&anchor_id),
+        ) else {
             return Err(SyntaxError::new(
                 at,
                 "this alias is inside its own anchor",
                 "write the value out",
             ));
         };
-        if self.open.len() + extent.depth > MAX_NESTING {
-            return Err(SyntaxError::too_deep(at));
+        if self.open.len() + expansion.depth > MAX_NESTING {
+            return Err(too_deep(at));
         }
-        self.out.from_aliases += extent.size;
+        self.out.from_aliases += expansion.size;
         let budget = Nodes::alias_budget(self.out.nodes.len());
         if self.out.from_aliases > budget {
             let message =
                 format!("aliases expand past the limit, which is {budget} nodes for this file");
             return Err(SyntaxError::over_limit(at, message, "nest fewer aliases"));
         }
-        let id = self.push(Kind::Alias, range);
+        let id = self.push(NodeKind::Alias, range);
         self.out.anchors[anchor].last_use = id;
         self.out.nodes[id as usize].link = id - self.out.anchors[anchor].node;
-        self.complete(0, extent);
+        self.complete(0, expansion);
         Ok(())
     }
 
@@ -456,7 +375,7 @@ impl Builder<'_> {
         let line = &self.text[lines::line_start(self.text, at)..];
         let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
         match error.kind() {
-            ErrorKind::RecursionLimitExceeded => SyntaxError::too_deep(at),
+            ErrorKind::RecursionLimitExceeded => too_deep(at),
             ErrorKind::ExpectedDocumentStart => SyntaxError::new(
                 at,
                 "a second document starts here",
@@ -474,84 +393,13 @@ impl Builder<'_> {
     }
 }
 
+fn too_deep(offset: usize) -> SyntaxError {
+    let message = format!("nesting is deeper than the limit of {MAX_NESTING}");
+    SyntaxError::over_limit(offset, message, "flatten the document")
+}
+
 impl Nodes {
     pub(super) fn alias_budget(written_nodes: usize) -> usize {
         ALIAS_NODES + ALIAS_NODES_PER_NODE * written_nodes
-    }
-
-    /// Trace duplicate keys, and a merge key that does not name maps.
-    pub(super) fn check_keys(&mut self, text: &str, map: u32) {
-        let map = self.node(text, map);
-        let mut few = [""; FEW_KEYS];
-        let mut many = FxHashSet::default();
-        let mut found = Vec::new();
-        for (index, entry) in map.own_entries().enumerate() {
-            let (name, at) = (entry.name(), entry.key.span().start);
-            if few[..index.min(FEW_KEYS)].contains(&name)
-                || (index >= FEW_KEYS && !many.insert(name))
-            {
-                found.push(SyntaxError::new(
-                    at,
-                    format!("duplicate key `{}`", clip(name)),
-                    "remove one of the two",
-                ));
-            } else if name == "<<"
-                && entry.is_merge()
-                && !entry.merged_maps().iter().all(|map| map.is_map())
-            {
-                found.push(SyntaxError::new(
-                    at,
-                    "`<<` merges something that is not a map",
-                    "give it a map or a list of maps",
-                ));
-            }
-            if let Some(slot) = few.get_mut(index) {
-                *slot = name;
-            }
-        }
-        self.ambiguities.extend(found);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn spans(text: &str) -> Vec<String> {
-        let tree = Tree::parse_unambiguous(text).unwrap();
-        let root = tree.documents().next().unwrap();
-        root.own_entries()
-            .map(|entry| entry.value.source().to_owned())
-            .collect()
-    }
-
-    #[test]
-    fn spans_end_where_the_value_does() {
-        let text = "a:\n  b: 1 # c\n# d\ne: |  # h\n  x\n\nf:\n- 1\n-\ng: {x: [1] } # c\nh:\ni: |+\n  x\n\nj: >-\n\nk: &k 'v'\n";
-        let want = [
-            "b: 1",
-            "|  # h\n  x",
-            "- 1\n-",
-            "{x: [1] }",
-            "",
-            "|+\n  x\n",
-            ">-",
-            "'v'",
-        ];
-        assert_eq!(spans(text), want);
-    }
-
-    #[test]
-    fn ambiguous_text_is_refused_with_its_cause() {
-        for (text, cause) in [
-            ("a: 1\n'a': 2\n", "duplicate key `a`"),
-            ("a:\n\tb: 1\n", "tab"),
-            ("<<<<<<< HEAD\na: 1\n", "merge conflict"),
-            ("a: &a [*a]\n", "its own anchor"),
-            ("a: {<<: 1}\n", "not a map"),
-        ] {
-            let error = Tree::parse_unambiguous(text).unwrap_err();
-            assert!(error.message.contains(cause), "{text}: {}", error.message);
-        }
     }
 }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::emit::{Block, Flow};
-use super::lines;
-use super::scalar::Quote;
-use super::tree::{Entry, Kind, Node};
+use crate::yaml::lines;
+use crate::yaml::scalar::Quote;
+use crate::yaml::tree::{MapEntry, Node, NodeKind};
 
 const DEFAULT_STEP: usize = 2;
 
@@ -14,14 +14,14 @@ impl Node<'_> {
     pub(super) fn is_block(self) -> bool {
         matches!(
             self.kind(),
-            Kind::BlockMap | Kind::BlockList | Kind::BlockScalar
+            NodeKind::BlockMap | NodeKind::BlockList | NodeKind::BlockScalar
         )
     }
 
     pub(super) fn quote(self) -> Quote {
         match self.kind() {
-            Kind::SingleQuoted => Quote::Single,
-            Kind::DoubleQuoted => Quote::Double,
+            NodeKind::SingleQuoted => Quote::Single,
+            NodeKind::DoubleQuoted => Quote::Double,
             _ => Quote::Least,
         }
     }
@@ -33,32 +33,32 @@ impl Node<'_> {
     /// True if it ends in a block scalar that a line break after it would change.
     pub(super) fn ends_open(self) -> bool {
         let last = self.with_id(self.ids().end - 1);
-        last.kind() == Kind::BlockScalar && last.span().end == self.text.len()
+        last.kind() == NodeKind::BlockScalar && last.span().end == self.text.len()
     }
 
     /// The lines of item `index` of a block list, with the last one's line break.
     pub(crate) fn item_lines(self, index: usize) -> Option<Range<usize>> {
         let mut dash = self.span().start;
         if let Some(previous) = index.checked_sub(1) {
-            let after = self.written_children().nth(previous)?.span().end;
+            let after = self.written_item(previous)?.span().end;
             let mut starts = std::iter::successors(lines::next_line(self.text, after), |&at| {
                 lines::next_line(self.text, at)
             });
             dash = starts.find(|&at| self.text[at..].trim_start_matches(' ').starts_with('-'))?;
         }
-        let end = lines::next_line(self.text, self.written_children().nth(index)?.span().end);
+        let end = lines::next_line(self.text, self.written_item(index)?.span().end);
         Some(lines::line_start(self.text, dash)..end.unwrap_or(self.text.len()))
     }
 
     /// How far this node indents its first nested map.
     pub(super) fn indent_step(self) -> usize {
-        let nested = |entry: &Entry<'_>| {
+        let nested = |entry: &MapEntry<'_>| {
             entry.value.is_map()
                 && entry
                     .value
                     .own_entries()
                     .next()
-                    .is_some_and(Entry::starts_line)
+                    .is_some_and(MapEntry::starts_line)
         };
         let step = self
             .own_entries()
@@ -88,7 +88,8 @@ impl Node<'_> {
     /// The style of a flow map. An empty one takes after `outer`.
     pub(super) fn flow_style(self, outer: Node<'_>, step: usize) -> Flow {
         let Some(first) = self.own_entries().next() else {
-            let like_outer = outer.kind() == Kind::FlowMap && outer.own_entries().next().is_some();
+            let like_outer =
+                outer.kind() == NodeKind::FlowMap && outer.own_entries().next().is_some();
             return if like_outer {
                 Flow {
                     lines: None,
@@ -98,7 +99,7 @@ impl Node<'_> {
                 Flow::YAML
             };
         };
-        let json = first.key.kind() == Kind::DoubleQuoted;
+        let json = first.key.kind() == NodeKind::DoubleQuoted;
         let spaced = !json || first.value.span().start > first.after_colon();
         Flow {
             json,
@@ -108,7 +109,7 @@ impl Node<'_> {
     }
 }
 
-impl Entry<'_> {
+impl MapEntry<'_> {
     pub(super) fn start(self) -> usize {
         self.key.span().start
     }
@@ -148,10 +149,10 @@ impl Entry<'_> {
 
     /// What another entry replaces. A comment after a one-line value is not part of it.
     pub(super) fn replaced_range(self) -> Range<usize> {
-        self.start()..if self.value.is_block() {
-            self.last_line_end()
+        if self.value.is_block() {
+            self.start()..self.last_line_end()
         } else {
-            self.value.span().end
+            self.start()..self.value.span().end
         }
     }
 
@@ -159,7 +160,7 @@ impl Entry<'_> {
     pub(super) fn head_and_below(self) -> (Range<usize>, Range<usize>) {
         let (text, value) = (self.map.text, self.value.span());
         let head_end = match self.value.kind() {
-            Kind::BlockScalar => {
+            NodeKind::BlockScalar => {
                 value.start
                     + self
                         .value
@@ -167,7 +168,7 @@ impl Entry<'_> {
                         .find(char::is_whitespace)
                         .unwrap_or(value.len())
             }
-            Kind::BlockMap | Kind::BlockList => self.after_colon(),
+            NodeKind::BlockMap | NodeKind::BlockList => self.after_colon(),
             _ => value.end.max(self.after_colon()),
         };
         let line_end = lines::line_end(text, head_end);
@@ -181,7 +182,11 @@ impl Entry<'_> {
 }
 
 /// The bytes to cut to remove `entries[index]`, when all of `removed` go.
-pub(super) fn removal_range(entries: &[Entry<'_>], index: usize, removed: &[bool]) -> Range<usize> {
+pub(super) fn removal_range(
+    entries: &[MapEntry<'_>],
+    index: usize,
+    removed: &[bool],
+) -> Range<usize> {
     let entry = entries[index];
     let text = entry.map.text;
     let up_to_next = || {

@@ -9,9 +9,9 @@ use std::ops::Range;
 use memchr::memmem;
 use rayon::prelude::*;
 
-use super::lines;
-use super::parse::parse_range;
-use super::tree::{Kind, Nodes};
+use super::build::parse_range;
+use crate::yaml::lines;
+use crate::yaml::tree::{NodeKind, Nodes};
 
 const PIECE_BYTES: usize = 128 << 10;
 
@@ -100,11 +100,13 @@ fn items(text: &str, piece_bytes: usize) -> Option<Nodes> {
     let pieces = pieces(text, 0..end, marker, first_item, piece_bytes)?;
     let total: usize = pieces.iter().map(|piece| piece.nodes.len()).sum();
     let mut pieces = pieces.into_iter();
-    let mut whole = pieces.next().filter(|head| head.is_one(Kind::BlockMap))?;
+    let mut whole = pieces
+        .next()
+        .filter(|head| head.is_one(NodeKind::BlockMap))?;
     let last = whole.node(text, 0).own_entries().last()?;
     let list = last.value.id;
     if last.key.span().start != key
-        || last.value.kind() != Kind::BlockList
+        || last.value.kind() != NodeKind::BlockList
         || !whole.anchors.iter().all(|a| a.node > list)
     {
         return None;
@@ -112,22 +114,22 @@ fn items(text: &str, piece_bytes: usize) -> Option<Nodes> {
     let rest = parse_range(text, end..text.len()).ok()?;
     whole.nodes.reserve_exact(total + rest.nodes.len());
     for piece in pieces {
-        whole.extend_collection(&[0, list], piece, Kind::BlockList)?;
+        whole.extend_collection(&[0, list], piece, NodeKind::BlockList)?;
     }
     if end < text.len() {
-        whole.extend_collection(&[0], rest, Kind::BlockMap)?;
+        whole.extend_collection(&[0], rest, NodeKind::BlockMap)?;
         whole.check_keys(text, 0);
     }
     Some(whole)
 }
 
 impl Nodes {
-    fn is_one(&self, kind: Kind) -> bool {
+    fn is_one(&self, kind: NodeKind) -> bool {
         self.documents == [0] && self.nodes[0].kind == kind
     }
 
     /// Adds the children of `piece`'s one collection to the last of `open`, which nest.
-    fn extend_collection(&mut self, open: &[u32], piece: Self, kind: Kind) -> Option<()> {
+    fn extend_collection(&mut self, open: &[u32], piece: Self, kind: NodeKind) -> Option<()> {
         let root = piece.is_one(kind).then(|| piece.nodes[0])?;
         for &id in open {
             let node = &mut self.nodes[id as usize];
@@ -140,21 +142,18 @@ impl Nodes {
     fn append(&mut self, piece: Self, skipped_nodes: u32) {
         let shift = self.nodes.len() as u32 - skipped_nodes;
         let decoded = self.decoded.len() as u32;
-        self.nodes.extend(
-            piece
-                .nodes
-                .into_iter()
-                .skip(skipped_nodes as usize)
-                .map(|mut node| {
-                    node.link += if node.decoded { decoded } else { 0 };
-                    node
-                }),
-        );
-        self.anchors
-            .extend(piece.anchors.into_iter().map(|mut anchor| {
-                (anchor.node, anchor.last_use) = (anchor.node + shift, anchor.last_use + shift);
-                anchor
-            }));
+        let nodes = piece.nodes.into_iter().skip(skipped_nodes as usize);
+        for mut node in nodes {
+            if node.decoded {
+                node.link += decoded;
+            }
+            self.nodes.push(node);
+        }
+        for mut anchor in piece.anchors {
+            anchor.node += shift;
+            anchor.last_use += shift;
+            self.anchors.push(anchor);
+        }
         self.decoded.extend(piece.decoded);
         self.comments.extend(piece.comments);
         self.ambiguities.extend(piece.ambiguities);

@@ -1,12 +1,12 @@
 //! Bytes to text and back, keeping the encoding and the byte-order mark.
 
-use super::SyntaxError;
+use crate::yaml::error::SyntaxError;
 
 const BOM: char = '\u{feff}';
 const SAVE_AS_UTF8: &str = "save the file as UTF-8";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Form {
+enum Charset {
     Utf8,
     Utf16Le,
     Utf16Be,
@@ -14,7 +14,7 @@ enum Form {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Encoding {
-    form: Form,
+    form: Charset,
     bom: bool,
 }
 
@@ -31,14 +31,14 @@ impl Encoding {
                     String::new(),
                 ));
             }
-            [0xff, 0xfe, ..] | [_, 0, ..] => Form::Utf16Le,
-            [0xfe, 0xff, ..] | [0, _, ..] => Form::Utf16Be,
-            _ => Form::Utf8,
+            [0xff, 0xfe, ..] | [_, 0, ..] => Charset::Utf16Le,
+            [0xfe, 0xff, ..] | [0, _, ..] => Charset::Utf16Be,
+            _ => Charset::Utf8,
         };
         let mut text = match form {
-            Form::Utf8 => from_utf8(bytes)?,
-            Form::Utf16Le => from_utf16(&bytes, u16::from_le_bytes)?,
-            Form::Utf16Be => from_utf16(&bytes, u16::from_be_bytes)?,
+            Charset::Utf8 => from_utf8(bytes)?,
+            Charset::Utf16Le => from_utf16(&bytes, u16::from_le_bytes)?,
+            Charset::Utf16Be => from_utf16(&bytes, u16::from_be_bytes)?,
         };
         let bom = text.starts_with(BOM);
         if bom {
@@ -52,9 +52,9 @@ impl Encoding {
             text.insert(0, BOM);
         }
         match self.form {
-            Form::Utf8 => text.into_bytes(),
-            Form::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Form::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            Charset::Utf8 => text.into_bytes(),
+            Charset::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Charset::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         }
     }
 }

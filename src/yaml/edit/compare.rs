@@ -1,8 +1,8 @@
 //! Says whether two values are equal, without copying either.
 
-use super::patch::{Override, Patch};
-use super::value::Value;
 use crate::path::{Data, Shape};
+use crate::yaml::patch::{Override, Patch};
+use crate::yaml::value::Value;
 
 /// Where a plain scalar such as `1e3` may stand for the string of the same text.
 ///

@@ -1,0 +1,154 @@
+//! The place of one field.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum Segment {
+    Key(Cow<'static, str>),
+    Index(usize),
+}
+
+impl Segment {
+    pub(crate) fn key(key: &str) -> Self {
+        Self::Key(Cow::Owned(key.to_owned()))
+    }
+
+    pub(crate) fn of<'j>(&self, value: &'j Json) -> Option<&'j Json> {
+        match self {
+            Self::Key(key) => value.get(key.as_ref()),
+            Self::Index(index) => value.get(index),
+        }
+    }
+}
+
+/// The place of exactly one field. It displays as a JSONPath that the applier reads.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct FieldPath(pub(crate) Vec<Segment>);
+
+impl FieldPath {
+    pub(crate) fn of(keys: &[&'static str]) -> Self {
+        Self(
+            keys.iter()
+                .map(|key| Segment::Key(Cow::Borrowed(key)))
+                .collect(),
+        )
+    }
+
+    pub(crate) fn annotation(key: &'static str) -> Self {
+        Self::of(&["metadata", "annotations", key])
+    }
+
+    pub(crate) fn child(&self, segment: Segment) -> Self {
+        let mut segments = Vec::with_capacity(self.0.len() + 1);
+        segments.extend_from_slice(&self.0);
+        segments.push(segment);
+        Self(segments)
+    }
+
+    pub(crate) fn key(&self, key: &'static str) -> Self {
+        self.child(Segment::Key(Cow::Borrowed(key)))
+    }
+
+    pub(crate) fn index(&self, index: usize) -> Self {
+        self.child(Segment::Index(index))
+    }
+
+    pub(crate) fn join(&self, rest: &[Segment]) -> Self {
+        Self([&self.0, rest].concat())
+    }
+
+    pub(crate) fn starts_with(&self, prefix: &Self) -> bool {
+        self.0.starts_with(&prefix.0)
+    }
+
+    /// True if one of the two fields is the other, or is inside it.
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        self.starts_with(other) || other.starts_with(self)
+    }
+
+    /// Sets or removes the field. Setting creates the maps on the way to it.
+    pub(crate) fn put(&self, root: &mut Json, value: Option<Json>) {
+        let Some((last, parents)) = self.0.split_last() else {
+            return;
+        };
+        let mut parent = root;
+        for segment in parents {
+            let next = match segment {
+                Segment::Key(key) if value.is_some() => {
+                    as_map(parent).map(|map| map.entry(key.as_ref()).or_insert(Json::Null))
+                }
+                Segment::Key(key) => parent.get_mut(key.as_ref()),
+                Segment::Index(index) => parent.get_mut(index),
+            };
+            let Some(next) = next else { return };
+            parent = next;
+        }
+        match (last, value) {
+            (Segment::Key(key), Some(value)) => {
+                if let Some(map) = as_map(parent) {
+                    map.insert(key.to_string(), value);
+                }
+            }
+            (Segment::Key(key), None) => {
+                if let Some(map) = parent.as_object_mut() {
+                    map.shift_remove(key.as_ref());
+                }
+            }
+            (Segment::Index(index), value) => {
+                if let (Some(item), Some(value)) = (parent.get_mut(index), value) {
+                    *item = value;
+                }
+            }
+        }
+    }
+
+    /// The path as people write it in prose: `spec.steps[1].ref`.
+    pub(crate) fn dotted(&self) -> String {
+        let text = self.to_string();
+        text.trim_start_matches('$')
+            .trim_start_matches('.')
+            .to_owned()
+    }
+}
+
+fn as_map(value: &mut Json) -> Option<&mut serde_json::Map<String, Json>> {
+    if value.is_null() {
+        *value = Json::Object(serde_json::Map::new());
+    }
+    value.as_object_mut()
+}
+
+impl fmt::Display for FieldPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("$")?;
+        self.0.iter().try_for_each(|segment| match segment {
+            Segment::Key(key) => write_key(f, key),
+            Segment::Index(index) => write!(f, "[{index}]"),
+        })
+    }
+}
+
+pub(super) fn write_key(f: &mut fmt::Formatter<'_>, key: &str) -> fmt::Result {
+    let is_word = key.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && key
+            .bytes()
+            .all(|b| b.is_ascii_alphanumeric() || matches!(b, b'_' | b'-'));
+    if is_word {
+        write!(f, ".{key}")
+    } else if key.contains(|c: char| matches!(c, '\'' | '\\') || c.is_control()) {
+        write!(f, "[{}]", Json::from(key))
+    } else {
+        write!(f, "['{key}']")
+    }
+}
+
+impl From<FieldPath> for String {
+    fn from(path: FieldPath) -> Self {
+        path.to_string()
+    }
+}

@@ -1,0 +1,39 @@
+//! A change to a range of bytes.
+
+use std::ops::Range;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Splice {
+    pub(crate) range: Range<usize>,
+    pub(crate) text: String,
+}
+
+impl Splice {
+    pub(crate) fn insert(at: usize, text: String) -> Self {
+        Self {
+            range: at..at,
+            text,
+        }
+    }
+}
+
+/// The part `within` of `text` with the splices made, or nothing if they overlap or lie outside it.
+pub(crate) fn apply_splices(
+    text: &str,
+    within: Range<usize>,
+    splices: &mut Vec<Splice>,
+) -> Option<String> {
+    splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
+    // An object that a list holds twice, through an alias, is planned twice.
+    splices.dedup();
+    let added: usize = splices.iter().map(|splice| splice.text.len()).sum();
+    let mut out = String::with_capacity(within.len() + added);
+    let mut copied = within.start;
+    for splice in splices {
+        out.push_str(text.get(copied..splice.range.start)?);
+        out.push_str(&splice.text);
+        copied = splice.range.end;
+    }
+    out.push_str(text.get(copied..within.end)?);
+    Some(out)
+}

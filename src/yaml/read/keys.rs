@@ -1,0 +1,45 @@
+//! Finds the keys that make a map ambiguous.
+
+use rustc_hash::FxHashSet;
+
+use crate::wording::clip;
+use crate::yaml::error::SyntaxError;
+use crate::yaml::tree::Nodes;
+
+/// Up to this many keys, comparing each pair is quicker than hashing.
+const FEW_KEYS: usize = 12;
+
+impl Nodes {
+    /// Notes duplicate keys, and a merge key that does not name maps.
+    pub(super) fn check_keys(&mut self, text: &str, map: u32) {
+        let map = self.node(text, map);
+        let mut few = [""; FEW_KEYS];
+        let mut many = FxHashSet::default();
+        let mut found = Vec::new();
+        for (index, entry) in map.own_entries().enumerate() {
+            let (name, at) = (entry.name(), entry.key.span().start);
+            if few[..index.min(FEW_KEYS)].contains(&name)
+                || (index >= FEW_KEYS && !many.insert(name))
+            {
+                found.push(SyntaxError::new(
+                    at,
+                    format!("duplicate key `{}`", clip(name)),
+                    "remove one of the two",
+                ));
+            } else if name == "<<"
+                && entry.is_merge()
+                && !entry.merged_maps().iter().all(|map| map.is_map())
+            {
+                found.push(SyntaxError::new(
+                    at,
+                    "`<<` merges something that is not a map",
+                    "give it a map or a list of maps",
+                ));
+            }
+            if let Some(slot) = few.get_mut(index) {
+                *slot = name;
+            }
+        }
+        self.ambiguities.extend(found);
+    }
+}
