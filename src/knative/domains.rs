@@ -14,7 +14,7 @@ const VISIBILITY: &str = "networking.knative.dev/visibility";
 const DEFAULT_TEMPLATE: &str = "{{.Name}}.{{.Namespace}}.{{.Domain}}";
 
 /// Each domain, with the labels that select it.
-type Selectors = BTreeMap<String, serde_json::Map<String, Json>>;
+type Selectors = BTreeMap<String, Vec<(String, String)>>;
 
 pub(crate) struct Domains {
     selectors: Result<Option<Selectors>, Diagnostic>,
@@ -62,7 +62,11 @@ impl Domains {
         }
     }
 
-    pub(crate) fn site(&self, key: Key<'_>, labels: &Json) -> Result<Site<'_>, Diagnostic> {
+    pub(crate) fn site(
+        &self,
+        key: Key<'_>,
+        labels: &[(&str, &str)],
+    ) -> Result<Site<'_>, Diagnostic> {
         if ![
             GroupKind::new(SERVING, "Service"),
             GroupKind::new(SERVING, "Route"),
@@ -87,7 +91,7 @@ impl Domains {
         let is_private = self.private.iter().any(|(namespace, name)| {
             (namespace.as_deref(), name.as_str()) == (key.namespace, key.name)
         });
-        if is_private || labels[VISIBILITY] == "cluster-local" {
+        if is_private || labels.contains(&(VISIBILITY, "cluster-local")) {
             return Ok(local);
         }
         let Some(selectors) = self.selectors.as_ref().map_err(Clone::clone)? else {
@@ -100,9 +104,11 @@ impl Domains {
                 "add a copy of it, marked local-config",
             ));
         };
-        let matching = selectors
-            .iter()
-            .filter(|(_, selector)| selector.iter().all(|(key, value)| labels[key] == *value));
+        let matching = selectors.iter().filter(|(_, selector)| {
+            selector
+                .iter()
+                .all(|(key, value)| labels.contains(&(key, value)))
+        });
         match matching.min_by_key(|(_, selector)| std::cmp::Reverse(selector.len())) {
             Some((domain, _)) if *domain != self.local_domain => Ok(Site {
                 scheme: self.scheme.clone()?,
@@ -135,7 +141,7 @@ fn selectors(data: &Json) -> Result<Selectors, Diagnostic> {
             .as_object()
             .into_iter()
             .flatten()
-            .map(|(key, value)| (key.clone(), as_text(value).into()));
+            .map(|(key, value)| (key.clone(), as_text(value)));
         Ok((domain.clone(), labels.collect()))
     });
     parsed.collect()

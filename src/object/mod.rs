@@ -9,6 +9,7 @@ mod manifest;
 mod nearby;
 mod packages;
 mod source;
+mod text;
 
 pub(crate) use identity::{GroupKind, Identity, Key, group_of};
 pub(crate) use index::{Index, Lookup, Selection};
@@ -17,6 +18,7 @@ pub(crate) use manifest::{LOCAL_CONFIG, Object, is_host_annotation};
 pub(crate) use packages::{Packages, ancestors, parent_directory};
 pub use source::File;
 pub(crate) use source::{Source, Unparsed};
+pub(crate) use text::is_text;
 
 /// The number of an object in its package.
 pub(crate) type ObjectId = usize;

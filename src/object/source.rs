@@ -1,7 +1,7 @@
 //! One parsed input, and where its objects are.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::Object;
 use crate::diagnostic::{Code, Diagnostic, Location};
@@ -40,7 +40,7 @@ struct Place {
 #[derive(Debug)]
 pub(crate) struct Source {
     pub(crate) name: String,
-    pub(crate) tree: Tree,
+    pub(crate) tree: Arc<Tree>,
     pub(crate) encoding: Encoding,
     /// The host made this text from files, so its lines mean nothing to the user.
     pub(crate) is_resource_list: bool,
@@ -124,7 +124,7 @@ impl Source {
         }
         Ok(Self {
             name,
-            tree,
+            tree: Arc::new(tree),
             encoding,
             is_resource_list,
             places,

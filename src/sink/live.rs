@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::Resolver;
-use super::subjects::scrub;
+use super::subjects::hidden_fields;
 use crate::diagnostic::Diagnostic;
 use crate::mutation::Entry;
 use crate::object::{Key, SECRET};
@@ -25,7 +25,9 @@ impl Resolver<'_> {
             let Some(mut live) = found else {
                 return Ok(None);
             };
-            scrub(&mut live, key);
+            for field in hidden_fields((&live).into(), key) {
+                field.put(&mut live, None);
+            }
             let is_ready = self.is_ready(key, &live)?;
             self.index
                 .find_unrenamed(key)

@@ -3,6 +3,7 @@
 mod address;
 mod decide;
 mod destination;
+mod filters;
 mod kept;
 mod live;
 mod resolve;

@@ -1,7 +1,6 @@
 //! The mapping with every template compiled, each knowing where it was written.
 
-use std::sync::Arc;
-
+use super::filters::knative_filters;
 use crate::diagnostic::{Diagnostic, Location};
 use crate::knative::domains::Domains;
 use crate::mapping::{Action, Mapping, Matcher, Selector, VARIABLES};
@@ -95,7 +94,7 @@ impl<'a> Rules<'a> {
         problems: &mut Vec<Diagnostic>,
     ) -> Self {
         let (spec, root) = (&mapping.spec, FieldPath::of(&["spec"]));
-        let mut engine = Engine::new(Arc::new(domains));
+        let mut engine = Engine::new(knative_filters(domains));
         let macros = spec
             .macros
             .as_deref()

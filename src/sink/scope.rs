@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
 use super::Resolver;
 use super::rules::{Choice, Located, Text};
@@ -11,8 +11,8 @@ use super::subjects::{name_not_final, no_namespace, secret_read};
 use super::target::Target;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::object::{GroupKind, Lookup, Object, SECRET, Selection};
-use crate::path::{FieldPath, Segment};
-use crate::template::{Binding, Blocked, Hole, ObjectView, Output, Spot, Template, Trace};
+use crate::path::FieldPath;
+use crate::template::{Binding, Blocked, Hole, ObjectView, Output, Spot, Template, Trace, Values};
 use crate::wording::clip;
 
 pub(super) struct Scope<'s, 'c> {
@@ -125,31 +125,32 @@ impl<'s, 'c> Scope<'s, 'c> {
     fn reference(&self, target: &Target<'_>) -> ObjectView {
         let (index, key) = (self.resolver.index, target.key);
         let object = target.lookup.any().map(|id| &index.objects[id]);
-        let mut subject = ObjectView::plain(
-            "ref",
-            json!({"group": key.kind.group, "kind": key.kind.kind, "name": key.name}),
-        );
+        let mut data = json!({"group": key.kind.group, "kind": key.kind.kind, "name": key.name});
+        let mut holes = Vec::new();
         if let Some(api_version) = target
             .reference
             .api_version
             .or(object.map(|object| object.api_version))
         {
-            subject.data["apiVersion"] = api_version.into();
+            data["apiVersion"] = api_version.into();
         }
         match key.namespace {
-            Some(namespace) => subject.data["namespace"] = namespace.into(),
-            None => subject.holes.push((
+            Some(namespace) => data["namespace"] = namespace.into(),
+            None => holes.push((
                 FieldPath::of(&["namespace"]),
                 Hole::Absent(no_namespace(key, index.kinds.is_cluster_scoped(key.kind))),
             )),
         }
         if object.is_some_and(Object::awaits_hash_suffix) {
-            subject.holes.push((
+            holes.push((
                 FieldPath::of(&["name"]),
                 Hole::Forbidden(name_not_final(key)),
             ));
         }
-        subject
+        ObjectView {
+            holes,
+            ..ObjectView::plain("ref", data)
+        }
     }
 
     fn object(&self, holder: &Object<'_>, target: &Target<'_>) -> Result<Binding, Blocked> {
@@ -306,8 +307,7 @@ impl<'s, 'c> Scope<'s, 'c> {
 
     fn values(&mut self) -> Result<Arc<ObjectView>, Blocked> {
         let resolver = self.resolver;
-        let mut values =
-            ObjectView::plain("values", Json::Object(resolver.mapping.spec.values.clone()));
+        let mut values = Values::new(resolver.mapping.spec.values.clone());
         for choice in &resolver.rules.values_from {
             let in_mapping = |problem: Diagnostic| match resolver.mapping.origin {
                 Some(mapping) => mapping.flag(&choice.path, problem),
@@ -336,50 +336,10 @@ impl<'s, 'c> Scope<'s, 'c> {
                 )
                 .into());
             }
-            ids.into_iter()
-                .for_each(|id| lay_over(&mut values, &resolver.subject(id, None)));
+            for id in ids {
+                values.lay_over(&resolver.subject(id, None), &FieldPath::of(&["data"]));
+            }
         }
-        Ok(Arc::new(values))
-    }
-}
-
-/// Merges the `data` of `source` over `values`. A field that is deferred there stays so.
-fn lay_over(values: &mut ObjectView, source: &Arc<ObjectView>) {
-    let data = &source.data["data"];
-    if data.is_object() {
-        values.holes.retain(|(path, _)| path.get(data).is_none());
-        merge(&mut values.data, data);
-    }
-    let inside_data = source
-        .holes
-        .iter()
-        .filter_map(|(path, _)| Some((path, path.0.strip_prefix(&[Segment::key("data")])?)));
-    for (path, inner) in inside_data {
-        let keys = data
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(key, _)| Segment::key(key));
-        let fields: Vec<FieldPath> = if inner.is_empty() {
-            keys.map(|key| path.child(key)).collect()
-        } else {
-            vec![path.clone()]
-        };
-        values.holes.extend(fields.into_iter().map(|field| {
-            (
-                FieldPath(field.0[1..].to_vec()),
-                Hole::Link(Arc::clone(source), field),
-            )
-        }));
-    }
-}
-
-/// Maps merge at every depth. Anything else is replaced.
-fn merge(base: &mut Json, over: &Json) {
-    match (base, over) {
-        (Json::Object(base), Json::Object(over)) => over
-            .iter()
-            .for_each(|(key, value)| merge(base.entry(key).or_insert(Json::Null), value)),
-        (base, over) => *base = over.clone(),
+        Ok(Arc::new(values.into_view()))
     }
 }

@@ -10,8 +10,8 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::object::{Key, MUTATIONS, Object, RECORD, SECRET, SERVICE, is_host_annotation};
 use crate::path::{FieldPath, Segment};
 use crate::record::observed::Live;
-use crate::template::{Hole, ObjectView};
-use crate::yaml;
+use crate::template::{Content, Hole, ObjectView};
+use crate::yaml::{self, Patch};
 
 const SET_BY_SERVER: [&str; 4] = ["uid", "generation", "resourceVersion", "creationTimestamp"];
 const SECRET_FIELDS: [&str; 2] = ["data", "stringData"];
@@ -107,14 +107,13 @@ impl Resolver<'_> {
 
     fn build(&self, object: &Object<'_>, is_reader: bool) -> ObjectView {
         let key = self.index.key(object.id);
-        let mut data = object.node.to_json();
-        for destination in self.holders[object.id]
-            .destinations
-            .iter()
-            .filter(|destination| destination.recorded.is_some())
-        {
-            yaml::apply_to_json(&mut data, &put_back(destination).edits);
+        let mut edits = Vec::new();
+        for destination in &self.holders[object.id].destinations {
+            if destination.recorded.is_some() {
+                edits.extend(put_back(destination).edits);
+            }
         }
+        let mut patch = Patch::new(&edits);
         let mut holes = Vec::new();
         let metadata = FieldPath::of(&["metadata"]);
         if object.kind == SECRET {
@@ -128,10 +127,13 @@ impl Resolver<'_> {
                 .chain(copies);
             holes.extend(fields.map(|field| (field, Hole::Forbidden(secret_read(&key)))));
         }
-        scrub(&mut data, key);
-        metadata
-            .key("namespace")
-            .put(&mut data, key.namespace.map(Json::from));
+        for field in hidden_fields(object.node.into(), key) {
+            patch.put(&field, None);
+        }
+        if key.namespace.is_none() || key.namespace != object.namespace {
+            patch.put(&metadata.key("namespace"), key.namespace.map(Json::from));
+        }
+        let content = Content::of(object, patch);
         if key.namespace.is_none() {
             holes.push((
                 metadata.key("namespace"),
@@ -166,7 +168,7 @@ impl Resolver<'_> {
             }));
         } else {
             holes.extend(
-                self.deferred_fields(object, &data)
+                self.deferred_fields(object, content.root())
                     .into_iter()
                     .map(|field| (field, Hole::Deferred)),
             );
@@ -178,25 +180,26 @@ impl Resolver<'_> {
         ObjectView {
             label: key.to_string(),
             object: Some((object.id, key.to_identity())),
-            data,
+            content,
             holes,
             live,
         }
     }
 
-    fn deferred_fields(&self, object: &Object<'_>, data: &Json) -> Vec<FieldPath> {
+    fn deferred_fields(&self, object: &Object<'_>, data: yaml::Value<'_>) -> Vec<FieldPath> {
         let mut fields = vec![FieldPath::of(&["status"])];
         fields.extend(SET_BY_SERVER.map(|key| FieldPath::of(&["metadata", key])));
         if object.kind == SERVICE {
             let spec = FieldPath::of(&["spec"]);
-            let ports = 0..data["spec"]["ports"].as_array().map_or(0, Vec::len);
+            let ports = 0..data
+                .at(&spec.key("ports"))
+                .map_or(0, |ports| ports.items().count());
             let assigned = [spec.key("clusterIP"), spec.key("clusterIPs")]
                 .into_iter()
                 .chain(ports.map(|at| spec.key("ports").index(at).key("nodePort")));
             fields.extend(assigned.filter(|field| {
-                field
-                    .get(data)
-                    .is_none_or(|value| value.is_null() || *value == "" || *value == 0)
+                data.at(field)
+                    .is_none_or(|value| value.is_null() || matches!(value.as_str(), Some("" | "0")))
             }));
         }
         fields.extend(
@@ -245,11 +248,10 @@ impl Resolver<'_> {
         purpose: &str,
     ) -> Result<(), Diagnostic> {
         let object = &self.index.objects[id];
-        let data = std::cell::LazyCell::new(|| object.node.to_json());
         let declared: Vec<FieldPath> = self
             .mapping
             .deferred_fields(object.kind)
-            .flat_map(|query| query.places(&*data))
+            .flat_map(|query| query.places(object.node))
             .collect();
         let is_deferred = |field: &&FieldPath| {
             self.holders[id].is_overwritten(field)
@@ -281,31 +283,31 @@ impl Resolver<'_> {
     }
 }
 
-/// Takes out a Secret's data, and the annotations that are not the author's.
-pub(super) fn scrub(data: &mut Json, key: Key<'_>) {
+/// What templates do not see: a Secret's data, and the annotations that are not the author's.
+pub(super) fn hidden_fields(object: yaml::Value<'_>, key: Key<'_>) -> Vec<FieldPath> {
+    let mut fields = Vec::new();
     if key.kind == SECRET {
-        SECRET_FIELDS
-            .iter()
-            .for_each(|field| FieldPath::of(&[field]).put(data, None));
+        fields.extend(SECRET_FIELDS.map(|field| FieldPath::of(&[field])));
     }
-    let Some(annotations) = data
-        .get_mut("metadata")
-        .and_then(|metadata| metadata.get_mut("annotations"))
-    else {
-        return;
+    let Some(annotations) = object.get("metadata").and_then(|it| it.get("annotations")) else {
+        return fields;
     };
-    if let Some(map) = annotations.as_object_mut() {
-        map.retain(|name, _| {
-            !is_host_annotation(name)
-                && ![RECORD, MUTATIONS].contains(&name.as_str())
-                && !COPIES.contains(&name.as_str())
-        });
-    }
+    let is_hidden = |name: &str| {
+        is_host_annotation(name) || [RECORD, MUTATIONS].contains(&name) || COPIES.contains(&name)
+    };
+    let (path, entries) = (
+        FieldPath::of(&["metadata", "annotations"]),
+        annotations.entries(),
+    );
     // Whether an empty map is there depends on the host, and on whether we have run.
-    if annotations
-        .as_object()
-        .is_none_or(serde_json::Map::is_empty)
-    {
-        FieldPath::of(&["metadata", "annotations"]).put(data, None);
+    if entries.iter().all(|(name, _)| is_hidden(name)) {
+        fields.push(path);
+        return fields;
     }
+    for (name, _) in entries {
+        if is_hidden(name) {
+            fields.push(path.child(Segment::key(name)));
+        }
+    }
+    fields
 }

@@ -9,10 +9,9 @@ use std::sync::Arc;
 
 use gotmpl::parse::{CommandNode, Expr, ListNode, Node, Parser, PipeNode, TextNode};
 use gotmpl::{MissingKey, TemplateError, Value};
-use serde_json::Value as Json;
 
 use super::blocked::Blocked;
-use super::engine::{CompileError, Spot, check_size};
+use super::compile_error::{CompileError, Spot, check_size};
 use super::output::{Output, Printed, Provenance};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{GO_TEMPLATE_FUEL, MAX_GO_VALUE_BYTES, MAX_RENDERED_BYTES, MAX_TEMPLATE_DEPTH};
@@ -37,6 +36,15 @@ pub(crate) struct GoVariables<'v> {
     pub(crate) namespace: Option<&'v str>,
     pub(crate) system_namespace: &'v str,
     pub(crate) uid: Uid,
+}
+
+/// What Serving's `domain-template` reads.
+pub(crate) struct HostVariables<'v> {
+    pub(crate) name: &'v str,
+    pub(crate) namespace: &'v str,
+    pub(crate) domain: &'v str,
+    pub(crate) labels: &'v [(&'v str, &'v str)],
+    pub(crate) annotations: &'v [(&'v str, &'v str)],
 }
 
 /// The target's `metadata.uid`.
@@ -73,22 +81,22 @@ impl GoTemplate {
             .missing_key(MissingKey::Error)
             .func(BOUNDED, bounded)
             .func("index", index);
-        let mut rewriter = Rewriter {
+        let mut instrumenter = Instrumenter {
             source,
             reads_uid: false,
             unknown_function: None,
         };
-        rewriter.list(&mut main);
+        instrumenter.list(&mut main);
         template = template.add_parse_tree(MAIN, main);
         for mut define in defines {
-            rewriter.list(&mut define.body);
+            instrumenter.list(&mut define.body);
             template = template.add_parse_tree(&define.name, define.body);
         }
-        match rewriter.unknown_function {
+        match instrumenter.unknown_function {
             Some(error) => Err(error),
             None => Ok(Self {
                 template,
-                reads_uid: rewriter.reads_uid,
+                reads_uid: instrumenter.reads_uid,
             }),
         }
     }
@@ -134,8 +142,8 @@ impl GoTemplate {
         Ok(output)
     }
 
-    /// The host that Serving's `domain-template` gives for an object with this metadata.
-    pub(super) fn host(source: &str, metadata: &Json, domain: &str) -> Result<String, Diagnostic> {
+    /// The host that Serving's `domain-template` gives.
+    pub(crate) fn host(source: &str, variables: &HostVariables<'_>) -> Result<String, Diagnostic> {
         let unusable = |why: String| {
             Diagnostic::new(
                 Code::UnknownSetting,
@@ -143,21 +151,19 @@ impl GoTemplate {
                 "correct that ConfigMap",
             )
         };
-        let text = |value: &Json| Value::String(value.as_str().unwrap_or_default().into());
-        let map = |value: &Json| {
-            let entries = value
-                .as_object()
-                .into_iter()
-                .flatten()
-                .map(|(key, value)| (Arc::from(key.as_str()), text(value)));
+        let text = |text: &str| Value::String(text.into());
+        let map = |entries: &[(&str, &str)]| {
+            let entries = entries
+                .iter()
+                .map(|(key, value)| (Arc::from(*key), text(value)));
             Value::Map(Arc::new(entries.collect()))
         };
         let data = [
-            ("Name", text(&metadata["name"])),
-            ("Namespace", text(&metadata["namespace"])),
-            ("Domain", Value::String(domain.into())),
-            ("Labels", map(&metadata["labels"])),
-            ("Annotations", map(&metadata["annotations"])),
+            ("Name", text(variables.name)),
+            ("Namespace", text(variables.namespace)),
+            ("Domain", text(variables.domain)),
+            ("Labels", map(variables.labels)),
+            ("Annotations", map(variables.annotations)),
         ];
         let template = Self::compile(source)
             .map_err(|error| unusable(format!("is wrong: {}", error.problem.message)))?;
@@ -289,13 +295,14 @@ const FUNCTIONS: &[&str] = &[
     "slice", "urlquery",
 ];
 
-struct Rewriter<'s> {
+/// Adds the marks for fuel and for actions to a parsed template.
+struct Instrumenter<'s> {
     source: &'s str,
     reads_uid: bool,
     unknown_function: Option<CompileError>,
 }
 
-impl Rewriter<'_> {
+impl Instrumenter<'_> {
     fn list(&mut self, list: &mut ListNode) {
         let pos = list.pos;
         let text = |text: String| {
@@ -309,17 +316,7 @@ impl Rewriter<'_> {
         for mut node in std::mem::take(&mut list.nodes) {
             match &mut node {
                 Node::Action(action) if action.pipe.decl.is_empty() => {
-                    let rest = self
-                        .source
-                        .get(action.pipe.pos.offset..)
-                        .unwrap_or_default();
-                    let expression = clip(
-                        rest.split("}}")
-                            .next()
-                            .unwrap_or_default()
-                            .trim_matches([' ', '-', '{']),
-                    )
-                    .replace(ACTION, "");
+                    let expression = self.expression_at(action.pipe.pos.offset);
                     self.mark_printed_uid(&mut action.pipe);
                     nodes.extend([
                         fuel(self.pipe(&mut action.pipe)),
@@ -333,10 +330,14 @@ impl Rewriter<'_> {
                 Node::If(branch) | Node::Range(branch) | Node::With(branch) => {
                     nodes.push(fuel(self.pipe(&mut branch.pipe)));
                     self.list(&mut branch.body);
-                    branch.else_body.iter_mut().for_each(|body| self.list(body));
+                    if let Some(body) = &mut branch.else_body {
+                        self.list(body);
+                    }
                 }
                 Node::Template(call) => {
-                    nodes.extend(call.pipe.as_mut().map(|pipe| fuel(self.pipe(pipe))))
+                    if let Some(pipe) = &mut call.pipe {
+                        nodes.push(fuel(self.pipe(pipe)));
+                    }
                 }
                 Node::List(inner) => self.list(inner),
                 Node::Define(define) => self.list(&mut define.body),
@@ -345,6 +346,13 @@ impl Rewriter<'_> {
             nodes.push(node);
         }
         list.nodes = nodes;
+    }
+
+    /// The text of the action that starts at `offset`, for messages.
+    fn expression_at(&self, offset: usize) -> String {
+        let rest = self.source.get(offset..).unwrap_or_default();
+        let action = rest.split("}}").next().unwrap_or_default();
+        clip(action.trim_matches([' ', '-', '{'])).replace(ACTION, "")
     }
 
     fn mark_printed_uid(&mut self, pipe: &mut PipeNode) {

@@ -1,25 +1,22 @@
 //! Templates. Only this module knows a template engine.
 //!
-//! A deferred field never becomes a value of the template language, so no filter, test or operator
-//! can meet one. `rewrite` turns each field access and each print into a call on the `session`, and
-//! only a print that goes straight to the output may end at a deferred field.
+//! A template reads [`ObjectView`]s and gives an [`Output`], from which text or a URL is made.
 
 mod blocked;
-mod built_ins;
-mod engine;
-mod filters;
+mod compile_error;
+mod custom;
 mod go;
+mod jinja;
 mod output;
-mod rewrite;
-mod session;
-mod subject;
-mod text;
+mod values;
 mod view;
 mod walk;
 
 pub(crate) use blocked::Blocked;
-pub(crate) use engine::{Binding, CompileError, Engine, Spot, Template};
-pub(crate) use go::{GoTemplate, GoVariables, Uid};
+pub(crate) use compile_error::{CompileError, Spot};
+pub(crate) use custom::CustomFilter;
+pub(crate) use go::{GoTemplate, GoVariables, HostVariables, Uid};
+pub(crate) use jinja::{Binding, Engine, Template, Trace};
 pub(crate) use output::{Output, Provenance, Rendered};
-pub(crate) use session::Trace;
-pub(crate) use subject::{Hole, ObjectView};
+pub(crate) use values::Values;
+pub(crate) use view::{Content, Hole, ObjectView};

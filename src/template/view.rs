@@ -1,80 +1,133 @@
-//! A map or list of a [`ObjectView`](super::ObjectView), as a value of the template language.
+//! Data that templates read, with holes where they may not.
 
 use std::fmt;
 use std::sync::Arc;
 
-use minijinja::Value;
-use minijinja::value::{Enumerator, Object, ObjectRepr};
 use serde_json::Value as Json;
 
-use super::session::Session;
-use super::walk::{Cursor, Place};
-use crate::path::Step;
+use super::blocked::Blocked;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::object::{self, Identity, Object, ObjectId};
+use crate::path::{FieldPath, Segment};
+use crate::record::observed::Live;
+use crate::yaml::{self, IsText, Patch, Tree};
 
-/// Loops and built-in filters read through this. A failure is noted in the session and not handed
-/// to them: some would swallow it, and `sort` panics on minijinja's invalid values.
-pub(super) struct View {
-    pub(super) cursor: Cursor,
-    pub(super) session: Arc<Session>,
+pub(crate) struct ObjectView {
+    /// How messages name it: `Service demo/runner`, or `values`.
+    pub(crate) label: String,
+    /// Its number and identity, if it is an object of the package.
+    pub(crate) object: Option<(ObjectId, Identity)>,
+    pub(crate) content: Content,
+    /// Where several hold for one field, the first counts.
+    pub(crate) holes: Vec<(FieldPath, Hole)>,
+    pub(crate) live: Live,
 }
 
-impl fmt::Debug for View {
+pub(crate) enum Content {
+    /// A node of a parsed file, as `patch` changes it. Nothing is copied.
+    Written {
+        tree: Arc<Tree>,
+        node: u32,
+        patch: Patch,
+    },
+    Given(Json),
+}
+
+/// Why a field, and all inside it, cannot simply be read.
+#[derive(Debug, Clone)]
+pub(crate) enum Hole {
+    /// It exists only after creation.
+    Deferred,
+    /// Reading it is this error.
+    Forbidden(Diagnostic),
+    /// It is absent, and this is the error if no default is given.
+    Absent(Diagnostic),
+    /// Whether it is deferred depends on this holder's own resolution.
+    Unsettled(ObjectId),
+    /// It is a copy of another view's field.
+    Link(Arc<ObjectView>, FieldPath),
+}
+
+impl Content {
+    pub(crate) fn of(object: &Object<'_>, patch: Patch) -> Self {
+        Self::Written {
+            tree: Arc::clone(&object.source.tree),
+            node: object.node.id(),
+            patch,
+        }
+    }
+
+    /// All of it, with no regard for holes.
+    pub(crate) fn root(&self) -> yaml::Value<'_> {
+        match self {
+            Self::Written { tree, node, patch } => yaml::Value::new(tree.node(*node), patch),
+            Self::Given(json) => json.into(),
+        }
+    }
+
+    /// JSON has its types already.
+    pub(super) fn is_text(&self) -> IsText {
+        match self {
+            Self::Written { .. } => object::is_text,
+            Self::Given(_) => |_: &[Segment]| false,
+        }
+    }
+}
+
+impl ObjectView {
+    /// A view with no holes, of something that is not an object of the package.
+    pub(crate) fn new(label: impl Into<String>, content: Content) -> Self {
+        Self {
+            label: label.into(),
+            object: None,
+            content,
+            holes: Vec::new(),
+            live: Live::NotAsked,
+        }
+    }
+
+    pub(crate) fn plain(label: impl Into<String>, data: Json) -> Self {
+        Self::new(label, Content::Given(data))
+    }
+
+    /// The field at `path`, unless it, or anything in or around it, is a hole.
+    pub(crate) fn known(&self, path: &FieldPath) -> Result<Option<yaml::Value<'_>>, Blocked> {
+        self.forbid_holes(|at| at.overlaps(path))?;
+        Ok(self.content.root().at(path))
+    }
+
+    /// The holes that stand for content which we do not have.
+    pub(super) fn hidden(&self) -> impl Iterator<Item = &(FieldPath, Hole)> {
+        let holes = self.holes.iter();
+        holes.filter(|(_, hole)| !matches!(hole, Hole::Absent(_)))
+    }
+
+    /// Refuses to go on if there is a hole for which `reaches` is true.
+    pub(super) fn forbid_holes(&self, reaches: impl Fn(&FieldPath) -> bool) -> Result<(), Blocked> {
+        match self.hidden().find(|(at, _)| reaches(at)) {
+            None => Ok(()),
+            Some((_, Hole::Forbidden(problem) | Hole::Absent(problem))) => {
+                Err(problem.clone().into())
+            }
+            Some((_, Hole::Unsettled(holder))) => Err(Blocked::WaitsFor(*holder)),
+            Some((at, Hole::Deferred | Hole::Link(..))) => Err(self.misuse(at)),
+        }
+    }
+
+    /// The error for doing more with the deferred field at `path` than printing it.
+    pub(super) fn misuse(&self, path: &dyn fmt::Display) -> Blocked {
+        let message = format!(
+            "`{path}` of {} exists only after creation, so it can only be printed as it is",
+            self.label
+        );
+        let help = "print it with a plain `{{ … }}` and use it no other way, or supply it with `--observed`";
+        Blocked::NeedsLiveValue(Diagnostic::new(Code::DeferredMisuse, message, help))
+    }
+}
+
+/// Only the label, since the content may be a Secret's.
+impl fmt::Debug for ObjectView {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.cursor.subject.label)
-    }
-}
-
-/// A subscript as a step. Other types of value name no field.
-pub(super) fn step_of(key: &Value) -> Option<Step> {
-    match key.as_str() {
-        Some(key) => Some(Step::Key(key.to_owned())),
-        None => key.as_i64().filter(|_| key.is_number()).map(Step::Index),
-    }
-}
-
-impl Object for View {
-    fn repr(self: &Arc<Self>) -> ObjectRepr {
-        if self.cursor.value().is_some_and(Json::is_array) {
-            ObjectRepr::Seq
-        } else {
-            ObjectRepr::Map
-        }
-    }
-
-    fn get_value(self: &Arc<Self>, key: &Value) -> Option<Value> {
-        let place = Place::Known(self.cursor.clone()).step(&step_of(key)?);
-        if matches!(place, Ok(Place::Missing(_))) {
-            return None;
-        }
-        place
-            .and_then(|place| self.session.value_at(place))
-            .map_err(|stop| self.session.fail(stop))
-            .ok()
-    }
-
-    fn enumerate(self: &Arc<Self>) -> Enumerator {
-        match (self.cursor.forbid_child_holes(), self.cursor.value()) {
-            (Err(stop), _) => {
-                self.session.fail(stop);
-                Enumerator::Empty
-            }
-            (_, Some(Json::Array(items))) => Enumerator::Seq(items.len()),
-            (_, Some(Json::Object(map))) => {
-                // Sorted, because kustomize sorts keys and kpt does not.
-                let mut keys: Vec<&str> = map.keys().map(String::as_str).collect();
-                keys.sort_unstable();
-                Enumerator::Values(keys.into_iter().map(Value::from).collect())
-            }
-            _ => Enumerator::Empty,
-        }
-    }
-
-    fn is_true(self: &Arc<Self>) -> bool {
-        let has_keys = self
-            .cursor
-            .value()
-            .and_then(Json::as_object)
-            .is_some_and(|map| !map.is_empty());
-        has_keys || self.enumerator_len() != Some(0)
+        f.write_str(&self.label)
     }
 }

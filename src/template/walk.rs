@@ -1,218 +1,224 @@
-//! Follows keys, indices and JSONPaths through a [`ObjectView`], and stops at its holes.
+//! Follows keys, indices and JSONPaths through an [`ObjectView`], and stops at its holes.
 
 use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::{Blocked, Hole, ObjectView};
+use super::blocked::Blocked;
+use super::view::{Hole, ObjectView};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::path::{FieldPath, Query, Segment, Step};
+use crate::path::{Data, FieldPath, Query, Segment, Step};
 use crate::wording::{self, clip};
+use crate::yaml;
 
-/// A field of a subject.
+/// What [`Step::names_in`] gives for a negative index that is before the start of its list.
+const BEFORE_START: Segment = Segment::Index(usize::MAX);
+
+/// A field of a view.
 #[derive(Debug, Clone)]
 pub(super) struct Cursor {
-    pub(super) subject: Arc<ObjectView>,
+    pub(super) view: Arc<ObjectView>,
     pub(super) path: FieldPath,
 }
 
 /// Where a walk ends.
 #[derive(Debug, Clone)]
-pub(super) enum Place {
+pub(super) enum Reached {
     Known(Cursor),
     /// At or inside a deferred field. The applier finds it by this path.
     Deferred(Arc<ObjectView>, Query),
-    /// Nowhere, which is this error unless the template gives a default.
-    Missing(Diagnostic),
+    /// Nowhere, which is an error unless the template gives a default.
+    Missing(Absence),
 }
 
-pub(super) fn misuse(subject: &ObjectView, path: &dyn std::fmt::Display) -> Blocked {
-    let message = format!(
-        "`{path}` of {} exists only after creation, so it can only be printed as it is",
-        subject.label
-    );
-    let help =
-        "print it with a plain `{{ … }}` and use it no other way, or supply it with `--observed`";
-    Blocked::NeedsLiveValue(Diagnostic::new(Code::DeferredMisuse, message, help))
+#[derive(Debug, Clone)]
+pub(super) enum Absence {
+    /// The field has no such child. Finding the nearest key waits until an error needs it.
+    Child(Cursor, Segment),
+    Explained(Diagnostic),
+}
+
+impl Absence {
+    pub(super) fn new(message: String, help: &str) -> Self {
+        Self::Explained(Diagnostic::new(Code::MissingField, message, help))
+    }
+}
+
+impl From<Absence> for Blocked {
+    fn from(absence: Absence) -> Self {
+        Self::Missing(match absence {
+            Absence::Child(parent, segment) => parent.lacks(segment),
+            Absence::Explained(problem) => problem,
+        })
+    }
 }
 
 impl Cursor {
-    pub(super) fn root(subject: Arc<ObjectView>) -> Self {
-        Self {
-            subject,
-            path: FieldPath::default(),
-        }
+    pub(super) fn root(view: Arc<ObjectView>) -> Self {
+        let path = FieldPath::default();
+        Self { view, path }
+    }
+
+    fn moved_to(&self, path: FieldPath) -> Self {
+        let view = Arc::clone(&self.view);
+        Self { view, path }
     }
 
     /// It is absent if only a hole below it made the walk go on.
-    pub(super) fn value(&self) -> Option<&Json> {
-        self.path.get(&self.subject.data)
+    pub(super) fn value(&self) -> Option<yaml::Value<'_>> {
+        self.view.content.root().at(&self.path)
     }
 
-    /// Refuses to go on if a hole for which `reaches` is true lies below.
-    pub(super) fn forbid_holes(&self, reaches: impl Fn(&FieldPath) -> bool) -> Result<(), Blocked> {
-        let Some((at, hole)) = self
-            .subject
-            .holes_within(&self.path)
-            .find(|(at, _)| reaches(at))
-        else {
-            return Ok(());
-        };
-        Err(match hole {
-            Hole::Forbidden(problem) | Hole::Absent(problem) => problem.clone().into(),
-            Hole::Unsettled(holder) => Blocked::WaitsFor(*holder),
-            Hole::Deferred | Hole::Link(..) => misuse(&self.subject, at),
+    /// The value, with its type, unless it is a map or a list.
+    pub(super) fn scalar(&self) -> Option<Json> {
+        self.value()?
+            .scalar(self.view.content.is_text()(&self.path.0))
+    }
+
+    fn holes_below(&self) -> impl Iterator<Item = &FieldPath> {
+        let places = self.view.hidden().map(|(at, _)| at);
+        places.filter(|at| at.starts_with(&self.path))
+    }
+
+    /// Refuses to go on if a hole lies below for which `reaches` is true, given the way to it from here.
+    pub(super) fn forbid_holes(&self, reaches: impl Fn(&[Segment]) -> bool) -> Result<(), Blocked> {
+        self.view
+            .forbid_holes(|at| at.0.strip_prefix(&self.path.0[..]).is_some_and(&reaches))
+    }
+
+    /// Refuses to list the keys or items if one of them is a hole, or is there only for a hole.
+    pub(super) fn forbid_child_holes(&self) -> Result<(), Blocked> {
+        self.forbid_holes(|way| match way {
+            [] | [_] => true,
+            [first, ..] => self.value().and_then(|value| value.child(first)).is_none(),
         })
     }
 
-    /// Refuses to list the keys or items if one of them is a hole.
-    pub(super) fn forbid_child_holes(&self) -> Result<(), Blocked> {
-        let is_absent = |at: &FieldPath| {
-            at.0.get(self.path.0.len())
-                .zip(self.value())
-                .is_none_or(|(child, value)| child.of(value).is_none())
+    /// `spelling` is how the applier would name the child, if not by its plain path.
+    fn child(self, segment: Segment, spelling: Option<&Query>) -> Result<Reached, Blocked> {
+        let child = self.moved_to(self.path.child(segment.clone()));
+        let Some((_, hole)) = self.view.holes.iter().find(|(at, _)| *at == child.path) else {
+            if child.value().is_some() || child.holes_below().next().is_some() {
+                return Ok(Reached::Known(child));
+            }
+            return Ok(Reached::Missing(Absence::Child(self, segment)));
         };
-        self.forbid_holes(|at| at.0.len() == self.path.0.len() + 1 || is_absent(at))
+        match hole {
+            Hole::Deferred => {
+                let path = spelling.map_or_else(|| Query::from(&child.path), Query::clone);
+                Ok(Reached::Deferred(child.view, path))
+            }
+            Hole::Forbidden(problem) => Err(problem.clone().into()),
+            Hole::Absent(problem) => Ok(Reached::Missing(Absence::Explained(problem.clone()))),
+            Hole::Unsettled(holder) => Err(Blocked::WaitsFor(*holder)),
+            Hole::Link(source, path) => {
+                let root = Reached::Known(Self::root(Arc::clone(source)));
+                root.steps(&Query::from(path))
+            }
+        }
     }
 
-    /// `spelt` is how the applier would name the child.
-    fn child(&self, segment: Segment, spelt: impl FnOnce() -> Query) -> Result<Place, Blocked> {
-        let subject = &self.subject;
-        let child = Self {
-            subject: Arc::clone(subject),
-            path: self.path.child(segment),
-        };
-        Ok(
-            match subject
-                .holes
-                .iter()
-                .find(|(at, _)| *at == child.path)
-                .map(|(_, hole)| hole)
-            {
-                Some(Hole::Deferred) => Place::Deferred(child.subject, spelt()),
-                Some(Hole::Forbidden(problem)) => return Err(problem.clone().into()),
-                Some(Hole::Absent(problem)) => Place::Missing(problem.clone()),
-                Some(Hole::Unsettled(holder)) => return Err(Blocked::WaitsFor(*holder)),
-                Some(Hole::Link(source, path)) => {
-                    let steps = Query::from(path).0;
-                    return steps
-                        .iter()
-                        .try_fold(Place::Known(Self::root(Arc::clone(source))), Place::step);
-                }
-                None if child.value().is_some()
-                    || subject.holes_within(&child.path).next().is_some() =>
-                {
-                    Place::Known(child)
-                }
-                None => Place::Missing(self.missing(&child.path)),
-            },
-        )
-    }
-
-    fn missing(&self, child: &FieldPath) -> Diagnostic {
-        let depth = self.path.0.len();
-        let holes =
-            self.subject
-                .holes_within(&self.path)
-                .filter_map(|(at, _)| match at.0.get(depth)? {
-                    Segment::Key(key) => Some(key.as_ref()),
-                    Segment::Index(_) => None,
-                });
-        let keys = self
-            .value()
-            .and_then(Json::as_object)
-            .into_iter()
-            .flat_map(|map| map.keys().map(String::as_str));
-        let nearest = match child.0.last() {
-            Some(Segment::Key(key)) => wording::nearest(key, keys.chain(holes)),
-            _ => None,
+    fn lacks(&self, segment: Segment) -> Diagnostic {
+        let nearest = match &segment {
+            Segment::Key(key) => self.nearest_key(key),
+            Segment::Index(_) => None,
         };
         let there = match (nearest, self.value()) {
             (Some(nearest), _) => format!("the nearest key is `{}`", clip(nearest)),
-            (None, Some(Json::Array(items))) => {
-                format!("`{}` is a list of {}", self.path.dotted(), items.len())
+            (None, Some(list)) if list.is_list() => {
+                let length = list.items().count();
+                format!("`{}` is a list of {length}", self.path.dotted())
             }
             (None, _) => "there are no keys at that place".to_owned(),
         };
-        let message = match child.0.last() {
-            Some(Segment::Index(usize::MAX)) => {
-                format!(
-                    "{} has no item that far from the end: {there}",
-                    self.subject.label
-                )
-            }
-            _ => format!(
-                "{} has no `{}`: {there}",
-                self.subject.label,
-                clip(&child.dotted())
-            ),
+        let label = &self.view.label;
+        let message = if segment == BEFORE_START {
+            format!("{label} has no item that far from the end: {there}")
+        } else {
+            let path = clip(&self.path.child(segment).dotted());
+            format!("{label} has no `{path}`: {there}")
         };
-        Diagnostic::new(
-            Code::MissingField,
-            message,
-            "correct the path, or give a fallback with `| default(…)`",
-        )
+        let help = "correct the path, or give a fallback with `| default(…)`";
+        Diagnostic::new(Code::MissingField, message, help)
     }
 
-    /// What one step of a JSONPath selects here.
-    fn select(&self, step: &Step, spelt: &Query) -> Result<Vec<Place>, Blocked> {
-        if let Some(segment) = step.names(self.value()) {
-            return Ok(vec![self.child(segment, || spelt.clone())?]);
+    fn nearest_key(&self, wanted: &str) -> Option<&str> {
+        let entries = self.value().map(yaml::Value::entries).unwrap_or_default();
+        let mut keys: Vec<&str> = entries.into_iter().map(|(key, _)| key).collect();
+        for hole in self.holes_below() {
+            if let Some(Segment::Key(key)) = hole.0.get(self.path.0.len()) {
+                keys.push(key);
+            }
         }
-        let depth = self.path.0.len();
+        wording::nearest(wanted, keys)
+    }
+
+    /// What one step of a JSONPath selects here. `spelling` is the JSONPath so far.
+    fn select(self, step: &Step, spelling: &Query) -> Result<Vec<Reached>, Blocked> {
+        if let Some(segment) = step.names_in(self.value()) {
+            return Ok(vec![self.child(segment, Some(spelling))?]);
+        }
         let reads = step.reads();
-        let is_read = |at: &FieldPath| {
-            reads.iter().any(|read| {
-                FieldPath(at.0.get(depth + 1..).unwrap_or_default().to_vec()).overlaps(read)
-            })
+        let is_read = |way: &[Segment]| {
+            let in_candidate = FieldPath(way.get(1..).unwrap_or_default().to_vec());
+            reads.iter().any(|read| in_candidate.overlaps(read))
         };
         self.forbid_child_holes()?;
-        self.forbid_holes(|at| *step == Step::Descend || is_read(at))?;
+        self.forbid_holes(|way| *step == Step::Descend || is_read(way))?;
+        let paths = match (self.value(), step) {
+            (None, _) => Ok(Vec::new()),
+            // A filter compares values, so it needs their types.
+            (Some(value), Step::Filter(_)) => {
+                let typed = value.to_json_at(&self.path, self.view.content.is_text());
+                self.selected_paths(step, &typed)
+            }
+            (Some(value), _) => self.selected_paths(step, value),
+        };
+        let paths = paths.map_err(|why| unusable(spelling, &why))?;
+        let known = |path| Reached::Known(self.moved_to(path));
+        Ok(paths.into_iter().map(known).collect())
+    }
+
+    fn selected_paths(&self, step: &Step, value: impl Data) -> Result<Vec<FieldPath>, String> {
         let mut found = Vec::new();
-        if let Some(value) = self.value() {
-            step.select(&self.path, value, &mut found)
-                .map_err(|why| unusable(spelt, &why))?;
+        step.select(&self.path, value, &mut found)?;
+        Ok(found.into_iter().map(|(path, _)| path).collect())
+    }
+
+    /// How many items `step` will look at here.
+    fn items_scanned_by(&self, step: &Step) -> usize {
+        match self.value() {
+            Some(value) if step.segment().is_none() => value.items().count(),
+            _ => 0,
         }
-        Ok(found
-            .into_iter()
-            .map(|(path, _)| {
-                Place::Known(Self {
-                    subject: Arc::clone(&self.subject),
-                    path,
-                })
-            })
-            .collect())
     }
 }
 
 pub(super) fn unusable(path: &dyn std::fmt::Display, why: &str) -> Blocked {
-    Diagnostic::new(
-        Code::TemplateFailed,
-        format!(
-            "the JSONPath `{}` cannot be used: {why}",
-            clip(&path.to_string())
-        ),
-        "correct it",
-    )
-    .into()
+    let path = clip(&path.to_string());
+    let message = format!("the JSONPath `{path}` cannot be used: {why}");
+    Diagnostic::new(Code::TemplateFailed, message, "correct it").into()
 }
 
-impl Place {
+impl Reached {
     /// Takes a key or an index.
     pub(super) fn step(self, step: &Step) -> Result<Self, Blocked> {
         match self {
             Self::Known(cursor) => {
-                let segment = step
-                    .names(cursor.value())
-                    .unwrap_or(Segment::Index(usize::MAX));
-                cursor.child(segment.clone(), || Query::from(&cursor.path.child(segment)))
+                let segment = step.names_in(cursor.value()).unwrap_or(BEFORE_START);
+                cursor.child(segment, None)
             }
-            Self::Deferred(subject, mut path) => {
+            Self::Deferred(view, mut path) => {
                 path.0.push(step.clone());
-                Ok(Self::Deferred(subject, path))
+                Ok(Self::Deferred(view, path))
             }
             Self::Missing(_) => Ok(self),
         }
+    }
+
+    /// Takes each step of `query` as a key or an index.
+    pub(super) fn steps(self, query: &Query) -> Result<Self, Blocked> {
+        query.0.iter().try_fold(self, Self::step)
     }
 
     /// Takes a JSONPath, which must match one field. `charge` is told of the work done.
@@ -222,59 +228,43 @@ impl Place {
         mut charge: impl FnMut(usize) -> Result<(), Blocked>,
     ) -> Result<Self, Blocked> {
         let Self::Known(start) = &self else {
-            return query.0.iter().try_fold(self, Self::step);
+            return self.steps(query);
         };
-        let (label, mut spelt) = (start.subject.label.clone(), Query::from(&start.path));
-        let (mut places, mut missing) = (vec![self], None);
+        let view = Arc::clone(&start.view);
+        let mut spelling = Query::from(&start.path);
+        let mut matches = vec![self];
+        let mut last_absence = None;
         for step in &query.0 {
-            spelt.0.push(step.clone());
-            let mut next = Vec::new();
-            for place in places {
-                let found = match place {
+            spelling.0.push(step.clone());
+            for before in std::mem::take(&mut matches) {
+                let selected = match before {
                     Self::Known(cursor) => {
-                        let is_scan = step.names(None).is_none();
-                        charge(
-                            cursor
-                                .value()
-                                .and_then(Json::as_array)
-                                .filter(|_| is_scan)
-                                .map_or(0, Vec::len),
-                        )?;
-                        cursor.select(step, &spelt)?
+                        charge(cursor.items_scanned_by(step))?;
+                        cursor.select(step, &spelling)?
                     }
                     other => vec![other.step(step)?],
                 };
-                charge(found.len())?;
-                for place in found {
-                    match place {
-                        Self::Missing(problem) => missing = Some(problem),
-                        place => next.push(place),
+                charge(selected.len())?;
+                for reached in selected {
+                    match reached {
+                        Self::Missing(absence) => last_absence = Some(absence),
+                        reached => matches.push(reached),
                     }
                 }
             }
-            places = next;
         }
-        let count = |count: &str| {
-            format!(
-                "the JSONPath `{}` matches {count} of {label}",
-                clip(&query.to_string())
-            )
+        let matches_text = |count: &str| {
+            let query = clip(&query.to_string());
+            format!("the JSONPath `{query}` matches {count} of {}", view.label)
         };
-        match (places.pop(), places.len()) {
-            (Some(place), 0) => Ok(place),
-            (Some(_), others) => Err(Diagnostic::new(
-                Code::TemplateFailed,
-                count(&format!("{} fields", others + 1)),
-                "narrow it to one",
-            )
-            .into()),
-            (None, _) => Ok(Self::Missing(missing.unwrap_or_else(|| {
-                Diagnostic::new(
-                    Code::MissingField,
-                    count("no field"),
-                    "correct it, or give a fallback with `| default(…)`",
-                )
-            }))),
+        if matches.len() > 1 {
+            let message = matches_text(&format!("{} fields", matches.len()));
+            return Err(Diagnostic::new(Code::TemplateFailed, message, "narrow it to one").into());
         }
+        let found = matches.pop().or(last_absence.map(Self::Missing));
+        Ok(found.unwrap_or_else(|| {
+            let help = "correct it, or give a fallback with `| default(…)`";
+            Self::Missing(Absence::new(matches_text("no field"), help))
+        }))
     }
 }

@@ -54,8 +54,8 @@ pub(crate) fn join(address: &PartialText, relative: &str) -> Result<Joined, Join
         return Ok(Joined { url, lost: None });
     }
     // The result must not depend on what fills the holes, so it is worked out for two extremes.
-    let least = StandIns::new(address, Extent::Least);
-    let most = StandIns::new(address, Extent::Most);
+    let least = StandIns::new(address, HoleSize::Least);
+    let most = StandIns::new(address, HoleSize::Most);
     let resolved = resolve(&least.base, relative);
     let url = least.restore(&resolved);
     if url.outline().contains(MARK) || url != most.restore(&resolve(&most.base, relative)) {
@@ -143,7 +143,7 @@ fn go_escaped<'t>(text: &'t str, set: &'static AsciiSet) -> Cow<'t, str> {
 
 /// How much of a URL a hole is taken to stand for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Extent {
+enum HoleSize {
     Least,
     Most,
 }
@@ -156,17 +156,17 @@ struct StandIns {
 }
 
 impl StandIns {
-    fn new(address: &PartialText, extent: Extent) -> Self {
+    fn new(address: &PartialText, size: HoleSize) -> Self {
         let is_lone_hole = address.outline().len() == 1;
         let mut replaced = Vec::new();
         let base = address.sketch(|before, piece| {
             let mark = format!("{MARK}{}{MARK}", replaced.len());
-            let stand_in = match (before, extent) {
+            let stand_in = match (before, size) {
                 ("", _) if !address.starts_with_whole_url() => "deferred-scheme".to_owned(),
-                ("", Extent::Least) => format!("http://{mark}"),
-                ("", Extent::Most) if is_lone_hole => format!("http://{mark}/{mark}/{mark}?q"),
-                ("", Extent::Most) => format!("http://{mark}/{mark}/{mark}"),
-                (_, Extent::Most) if !Url::split(before).path.is_empty() => {
+                ("", HoleSize::Least) => format!("http://{mark}"),
+                ("", HoleSize::Most) if is_lone_hole => format!("http://{mark}/{mark}/{mark}?q"),
+                ("", HoleSize::Most) => format!("http://{mark}/{mark}/{mark}"),
+                (_, HoleSize::Most) if !Url::split(before).path.is_empty() => {
                     format!("{mark}/{mark}")
                 }
                 _ => mark,

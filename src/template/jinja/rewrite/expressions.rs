@@ -2,8 +2,8 @@
 
 use minijinja::machinery::ast::{self, BinOpKind, CallArg, Expr, Spanned};
 
-use super::{Rewriter, Rewritten, call, constant};
-use crate::template::session::method;
+use super::rewriter::{Rewriter, Rewritten, call, constant};
+use crate::template::jinja::methods::method;
 
 /// Built-in filters that can give an undefined value.
 const PARTIAL_FILTERS: &[&str] = &["attr", "d", "default", "first", "last", "max", "min"];

@@ -1,16 +1,13 @@
 //! How values become text and JSON. minijinja would print `True`, `None` and `1000.0`.
 
 use minijinja::value::ValueKind;
-use minijinja::{Error, ErrorKind, State, Value};
+use minijinja::{Error, State, Value};
 use serde_json::Value as Json;
 
-use super::view::View;
+use super::errors::failure;
+use super::fields::Container;
 use crate::limits::MAX_NESTING;
 use crate::wording::clip;
-
-pub(super) fn failure(detail: String) -> Error {
-    Error::new(ErrorKind::InvalidOperation, detail)
-}
 
 /// Names a value in a message. A map or a list is not shown, since it may hold anything.
 pub(super) fn describe(value: &Value) -> String {
@@ -54,12 +51,12 @@ pub(super) fn text_for(user: &str, value: &Value) -> Result<String, Error> {
 }
 
 fn check_depth(depth: usize) -> Result<(), Error> {
-    let too_deep = || {
-        failure(format!(
+    if depth > MAX_NESTING {
+        return Err(failure(format!(
             "a value nests deeper than the limit of {MAX_NESTING}"
-        ))
-    };
-    (depth <= MAX_NESTING).then_some(()).ok_or_else(too_deep)
+        )));
+    }
+    Ok(())
 }
 
 /// Charges fuel for all that is inside a list or map that the template made. The engine shares
@@ -81,20 +78,17 @@ pub(super) fn charge_for_size(
         value.kind(),
         ValueKind::Seq | ValueKind::Iterable | ValueKind::Map
     );
-    if !is_collection || value.downcast_object_ref::<View>().is_some() {
+    if !is_collection || value.downcast_object_ref::<Container>().is_some() {
         return Ok(());
     }
-    value.try_iter().into_iter().flatten().try_for_each(|item| {
+    for item in value.try_iter().into_iter().flatten() {
         if value.kind() == ValueKind::Map {
-            charge_for_size(
-                state,
-                &value.get_item(&item).unwrap_or_default(),
-                depth + 1,
-                nodes,
-            )?;
+            let entry = value.get_item(&item).unwrap_or_default();
+            charge_for_size(state, &entry, depth + 1, nodes)?;
         }
-        charge_for_size(state, &item, depth + 1, nodes)
-    })
+        charge_for_size(state, &item, depth + 1, nodes)?;
+    }
+    Ok(())
 }
 
 /// With sorted keys, and whole numbers without a fraction. Each node costs fuel.
@@ -110,17 +104,14 @@ pub(super) fn to_json(state: &State, value: &Value, depth: usize) -> Result<Json
             .map(|item| to_json(state, &item?, depth + 1))
             .collect(),
         ValueKind::Map => {
-            let entry = |key: Value| {
-                Ok((
+            let mut map = serde_json::Map::new();
+            for key in value.try_iter()?.checked() {
+                let key = key?;
+                map.insert(
                     text_for("a key", &key)?,
                     to_json(state, &value.get_item(&key)?, depth + 1)?,
-                ))
-            };
-            let mut map = value
-                .try_iter()?
-                .checked()
-                .map(|key| entry(key?))
-                .collect::<Result<serde_json::Map<_, _>, Error>>()?;
+                );
+            }
             map.sort_keys();
             Ok(Json::Object(map))
         }

@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use minijinja::value::{Kwargs, Rest, ValueKind, ValueOrKwargs};
 use minijinja::{Environment, Error, State, Value, filters as built_in};
 
+use super::errors::failure;
 use super::filters::go_json;
-use super::session::Session;
-use super::text::{describe, failure, text_for};
+use super::methods::session_of;
+use super::text::{describe, text_for};
 use crate::limits::TEMPLATE_FUEL;
 use crate::url::percent_encoded;
 
@@ -154,6 +155,6 @@ fn urlencode(state: &State, value: &Value) -> Result<String, Error> {
             .join("&"),
         _ => encode(value)?,
     };
-    Session::of(state)?.progress().encoded.push(encoded.clone());
+    session_of(state)?.lock().encoded.push(encoded.clone());
     Ok(encoded)
 }

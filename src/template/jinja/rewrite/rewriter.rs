@@ -1,36 +1,33 @@
-//! Copies a template's syntax tree so that every read and every print goes through the session.
-
-mod expressions;
-mod statements;
+//! What the rewriting of statements and of expressions share.
 
 use minijinja::Value;
 use minijinja::machinery::Span;
 use minijinja::machinery::ast::{self, CallArg, Expr, Spanned};
 
-use super::engine::{CompileError, Spot};
-use super::session::SESSION;
+use crate::template::compile_error::{CompileError, Spot};
+use crate::template::jinja::methods::SESSION;
 
 /// The names in a template, each with its place.
 #[derive(Default)]
-pub(super) struct Names<'s> {
-    pub(super) read: Vec<&'s str>,
+pub(crate) struct Names<'s> {
+    pub(crate) read: Vec<&'s str>,
     /// Those read with no default.
-    pub(super) required: Vec<(&'s str, Spot)>,
-    pub(super) assigned: Vec<&'s str>,
-    pub(super) filters: Vec<(&'s str, Spot)>,
-    pub(super) tests: Vec<(&'s str, Spot)>,
+    pub(crate) required: Vec<(&'s str, Spot)>,
+    pub(crate) assigned: Vec<&'s str>,
+    pub(crate) filters: Vec<(&'s str, Spot)>,
+    pub(crate) tests: Vec<(&'s str, Spot)>,
 }
 
-pub(super) struct Rewriter<'s> {
+pub(crate) struct Rewriter<'s> {
     source: &'s str,
     /// Added to every offset, so that an error tells the macros from the template.
     shift: u32,
-    pub(super) names: Names<'s>,
+    pub(crate) names: Names<'s>,
 }
 
-type Rewritten<T> = Result<T, CompileError>;
+pub(super) type Rewritten<T> = Result<T, CompileError>;
 
-fn constant<'s>(text: &str, span: Span) -> Expr<'s> {
+pub(super) fn constant<'s>(text: &str, span: Span) -> Expr<'s> {
     Expr::Const(Spanned::new(
         ast::Const {
             value: Value::from(text),
@@ -39,7 +36,7 @@ fn constant<'s>(text: &str, span: Span) -> Expr<'s> {
     ))
 }
 
-fn call<'s>(name: &'static str, args: Vec<Expr<'s>>, span: Span) -> Expr<'s> {
+pub(super) fn call<'s>(name: &'static str, args: Vec<Expr<'s>>, span: Span) -> Expr<'s> {
     let session = Expr::Var(Spanned::new(ast::Var { id: SESSION }, span));
     let expr = Expr::GetAttr(Spanned::new(
         ast::GetAttr {
@@ -58,7 +55,7 @@ fn call<'s>(name: &'static str, args: Vec<Expr<'s>>, span: Span) -> Expr<'s> {
 }
 
 impl<'s> Rewriter<'s> {
-    pub(super) fn new(source: &'s str, shift: u32) -> Self {
+    pub(crate) fn new(source: &'s str, shift: u32) -> Self {
         Self {
             source,
             shift,
@@ -66,7 +63,7 @@ impl<'s> Rewriter<'s> {
         }
     }
 
-    fn span(&self, span: Span) -> Span {
+    pub(super) fn span(&self, span: Span) -> Span {
         Span {
             start_offset: span.start_offset + self.shift,
             end_offset: span.end_offset + self.shift,
@@ -74,12 +71,12 @@ impl<'s> Rewriter<'s> {
         }
     }
 
-    fn spot(&self, span: Span) -> Spot {
+    pub(super) fn spot(&self, span: Span) -> Spot {
         Spot::at(self.span(span).start_offset as usize)
     }
 
     /// From the start of the expression's first operand, which its own span may leave out.
-    fn whole_span(expr: &Expr<'s>) -> Span {
+    pub(super) fn whole_span(expr: &Expr<'s>) -> Span {
         let first = match expr {
             Expr::GetAttr(get) => Some(&get.expr),
             Expr::GetItem(get) => Some(&get.expr),
@@ -96,7 +93,7 @@ impl<'s> Rewriter<'s> {
         }
     }
 
-    fn text_of(&self, expr: &Expr<'s>) -> Expr<'s> {
+    pub(super) fn text_of(&self, expr: &Expr<'s>) -> Expr<'s> {
         let span = Self::whole_span(expr);
         constant(
             &crate::wording::clip(

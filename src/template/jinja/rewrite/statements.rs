@@ -3,9 +3,9 @@
 use minijinja::machinery::Span;
 use minijinja::machinery::ast::{self, Expr, Spanned, Stmt};
 
-use super::{Rewriter, Rewritten, call, constant};
-use crate::template::engine::CompileError;
-use crate::template::session::method;
+use super::rewriter::{Rewriter, Rewritten, call, constant};
+use crate::template::compile_error::CompileError;
+use crate::template::jinja::methods::method;
 
 fn emit(expr: Expr<'_>, span: Span) -> Stmt<'_> {
     Stmt::EmitExpr(Spanned::new(ast::EmitExpr { expr }, span))

@@ -1,7 +1,5 @@
 //! Our own filters and tests.
 
-use std::sync::Arc;
-
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use minijinja::value::{Kwargs, Serde, ValueKind};
@@ -10,14 +8,18 @@ use regex_lite::{Regex, RegexBuilder};
 use serde_json::Value as Json;
 use sha2::Digest;
 
-use super::go::GoTemplate;
+use super::chain::{Chain, query_key};
+use super::errors::failure;
+use super::fields::{Container, value_at};
+use super::methods::session_of;
 use super::session::Session;
-use super::text::{describe, failure, text, text_for, to_json};
-use super::view::View;
-use crate::knative::domains::Domains;
-use crate::knative::names;
+use super::text::{describe, text, text_for, to_json};
 use crate::limits::MAX_REGEX_BYTES;
-use crate::path::FieldPath;
+use crate::object::Identity;
+use crate::path::{FieldPath, Query};
+use crate::template::blocked::Blocked;
+use crate::template::custom::CustomFilter;
+use crate::template::walk::{Cursor, Reached};
 use crate::wording::{self, clip};
 
 const LARGE_REGEX_COST: usize = 8;
@@ -25,13 +27,13 @@ const LARGE_REGEX_COST: usize = 8;
 /// The names to offer for a misspelt one.
 #[rustfmt::skip]
 pub(super) const SUGGESTED: &[&str] = &[
-    "adler32", "b64decode", "b64encode", "child_name", "default", "defined", "external_url", "first", "float", "format",
+    "adler32", "b64decode", "b64encode", "default", "defined", "first", "float", "format",
     "from_json", "int", "join", "jsonpath", "last", "length", "lookup", "lower", "map", "matching", "quantity",
     "regex_extract", "replace", "safe", "selectattr", "sha1", "sha256", "sha512", "split", "string", "to_bool", "tojson",
     "trim", "trim_prefix", "trim_suffix", "upper", "urlencode",
 ];
 
-pub(super) fn register(environment: &mut Environment<'static>, domains: Arc<Domains>) {
+pub(super) fn register(environment: &mut Environment<'static>) {
     environment.add_filter("jsonpath", jsonpath);
     environment.add_filter("lookup", lookup);
     environment.add_filter("trim_prefix", trim_prefix);
@@ -46,17 +48,68 @@ pub(super) fn register(environment: &mut Environment<'static>, domains: Arc<Doma
     environment.add_filter("to_bool", to_bool);
     environment.add_filter("from_json", from_json);
     environment.add_filter("quantity", quantity);
-    environment.add_filter("child_name", child_name);
-    environment.add_filter("external_url", move |state: &State, object: &Value| {
-        external_url(state, object, &domains)
-    });
     environment.add_test("matching", matching);
+}
+
+pub(super) fn register_custom(
+    environment: &mut Environment<'static>,
+    name: &'static str,
+    filter: CustomFilter,
+) {
+    match filter {
+        CustomFilter::OfText(apply) => {
+            environment.add_filter(name, move |value: &Value, argument: &str| {
+                text_for(&format!("`{name}`"), value).map(|text| apply(&text, argument))
+            })
+        }
+        CustomFilter::OfObject { requires, apply } => {
+            environment.add_filter(name, move |state: &State, value: &Value| {
+                let Some((cursor, identity)) = whole_object(value) else {
+                    let given = describe(value);
+                    return Err(failure(format!(
+                        "`{name}` needs `object` or a sibling, but got {given}"
+                    )));
+                };
+                let session = session_of(state)?;
+                read_all(&session, cursor, &requires)
+                    .and_then(|()| apply(identity.key(), &cursor.view))
+                    .map_err(|blocked| session.fail(blocked))
+            })
+        }
+    }
+}
+
+/// The object of the package that `value` is, if it is one.
+fn whole_object(value: &Value) -> Option<(&Cursor, &Identity)> {
+    let cursor = &value.downcast_object_ref::<Container>()?.cursor;
+    let (_, identity) = cursor.view.object.as_ref()?;
+    cursor.path.0.is_empty().then_some((cursor, identity))
+}
+
+fn read_all(session: &Session, object: &Cursor, fields: &[FieldPath]) -> Result<(), Blocked> {
+    for field in fields {
+        value_at(
+            session,
+            Reached::Known(object.clone()).steps(&Query::from(field))?,
+        )?;
+    }
+    Ok(())
 }
 
 /// The one field that `path` matches. Only `map("jsonpath", …)` gets here; a direct use is rewritten.
 fn jsonpath(state: &State, value: &Value, path: &Value) -> Result<Value, Error> {
-    let session = Session::of(state)?;
-    session.read(state, "jsonpath", value, &[session.query_key(path)?], false)
+    let session = session_of(state)?;
+    let read = |key| {
+        let chain = Chain {
+            source: "jsonpath",
+            start: value,
+            keys: &[key],
+        };
+        chain.read(&session, state)
+    };
+    query_key(path)
+        .and_then(read)
+        .map_err(|blocked| session.fail(blocked))
 }
 
 /// The entry of `table` whose key is the value.
@@ -191,7 +244,8 @@ fn hashed(state: &State, value: &Value) -> Result<String, Error> {
 
 /// The hash in lower-case hex.
 fn digest<D: Digest>(state: &State, value: &Value) -> Result<String, Error> {
-    hashed(state, value).map(|text| names::hex(&D::digest(text)))
+    let bytes = D::digest(hashed(state, value)?);
+    Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
 }
 
 /// The checksum in decimal.
@@ -243,50 +297,4 @@ fn quantity(value: &Value) -> Result<f64, Error> {
     number
         .filter(|number: &f64| number.is_finite())
         .ok_or_else(|| failure(format!("{} is not a quantity", describe(value))))
-}
-
-/// The name that Knative gives to a child of the object with this name.
-fn child_name(parent: &Value, suffix: &str) -> Result<String, Error> {
-    text_for("`child_name`", parent).map(|parent| names::child_name(&parent, suffix))
-}
-
-/// The public URL of a Knative Service or Route.
-fn external_url(state: &State, object: &Value, domains: &Domains) -> Result<String, Error> {
-    let cursor = object
-        .downcast_object_ref::<View>()
-        .map(|view| &view.cursor)
-        .filter(|cursor| cursor.path.0.is_empty());
-    let Some((cursor, (_, identity))) =
-        cursor.and_then(|cursor| Some((cursor, cursor.subject.object.as_ref()?)))
-    else {
-        return Err(failure(format!(
-            "`external_url` needs `object` or a sibling, but got {}",
-            describe(object)
-        )));
-    };
-    let session = Session::of(state)?;
-    for key in ["name", "namespace"] {
-        session.read(
-            state,
-            key,
-            object,
-            &[Value::from("metadata"), Value::from(key)],
-            false,
-        )?;
-    }
-    let inputs = ["labels", "annotations"].map(|key| FieldPath::of(&["metadata", key]));
-    cursor
-        .forbid_holes(|at| inputs.iter().any(|input| at.overlaps(input)))
-        .map_err(|stop| session.fail(stop))?;
-    let metadata = &cursor.subject.data["metadata"];
-    let url = domains
-        .site(identity.key(), &metadata["labels"])
-        .and_then(|site| {
-            Ok(format!(
-                "{}://{}",
-                site.scheme,
-                GoTemplate::host(site.template, metadata, site.domain)?
-            ))
-        });
-    url.map_err(|problem| session.fail(problem.into()))
 }

@@ -1,0 +1,51 @@
+//! The template filters that know Knative's kinds.
+
+use crate::knative::domains::Domains;
+use crate::knative::names::child_name;
+use crate::object::Key;
+use crate::path::FieldPath;
+use crate::template::{Blocked, CustomFilter, GoTemplate, HostVariables, ObjectView};
+
+pub(super) fn knative_filters(domains: Domains) -> Vec<(&'static str, CustomFilter)> {
+    let external_url = CustomFilter::OfObject {
+        requires: vec![in_metadata("name"), in_metadata("namespace")],
+        apply: Box::new(move |key, view| external_url(&domains, key, view)),
+    };
+    vec![
+        ("child_name", CustomFilter::OfText(child_name)),
+        ("external_url", external_url),
+    ]
+}
+
+fn in_metadata(key: &'static str) -> FieldPath {
+    FieldPath::of(&["metadata", key])
+}
+
+/// The public URL of a Knative Service or Route.
+fn external_url(domains: &Domains, key: Key<'_>, view: &ObjectView) -> Result<String, Blocked> {
+    let labels = texts_in(view, "labels")?;
+    let annotations = texts_in(view, "annotations")?;
+    let site = domains.site(key, &labels)?;
+    let variables = HostVariables {
+        name: key.name,
+        namespace: key.namespace.unwrap_or_default(),
+        domain: site.domain,
+        labels: &labels,
+        annotations: &annotations,
+    };
+    let host = GoTemplate::host(site.template, &variables)?;
+    Ok(format!("{}://{host}", site.scheme))
+}
+
+fn texts_in<'v>(
+    view: &'v ObjectView,
+    map: &'static str,
+) -> Result<Vec<(&'v str, &'v str)>, Blocked> {
+    let Some(map) = view.known(&in_metadata(map))? else {
+        return Ok(Vec::new());
+    };
+    let entries = map.entries().into_iter();
+    Ok(entries
+        .map(|(key, value)| (key, value.as_str().unwrap_or_default()))
+        .collect())
+}

@@ -1,0 +1,133 @@
+//! Follows a chain of lookups, such as `object.spec.ports[0] | jsonpath('$.port')`, in one go.
+
+use std::sync::Arc;
+
+use minijinja::value::Object;
+use minijinja::{State, Value};
+
+use super::errors::failure;
+use super::fields::{Container, step_of, value_at};
+use super::session::Session;
+use super::text::{charge_for_size, describe, text_for, to_json};
+use crate::path::Query;
+use crate::template::blocked::Blocked;
+use crate::template::view::ObjectView;
+use crate::template::walk::{Absence, Cursor, Reached, unusable};
+use crate::wording::clip;
+
+/// A variable that could not be bound. That matters only if it is read.
+#[derive(Debug)]
+pub(super) struct Unbound(pub(super) Blocked);
+impl Object for Unbound {}
+
+#[derive(Debug)]
+struct QueryKey(Query);
+impl Object for QueryKey {}
+
+/// Makes a JSONPath a key of a chain.
+pub(super) fn query_key(path: &Value) -> Result<Value, Blocked> {
+    let path = text_for("`jsonpath`", path)?;
+    let query = Query::parse_lenient(&path).map_err(|why| unusable(&path, &why))?;
+    Ok(Value::from_object(QueryKey(query)))
+}
+
+pub(super) struct Chain<'c> {
+    /// As the template spells it.
+    pub(super) source: &'c str,
+    pub(super) start: &'c Value,
+    pub(super) keys: &'c [Value],
+}
+
+pub(super) enum ChainEnd {
+    Field(Reached),
+    /// At a value that the template made.
+    Computed(Value),
+}
+
+impl ChainEnd {
+    pub(super) fn into_value(self, session: &Session, state: &State) -> Result<Value, Blocked> {
+        match self {
+            Self::Field(reached) => value_at(session, reached),
+            Self::Computed(value) => {
+                charge_for_size(state, &value, 0, &mut 0)?;
+                Ok(value)
+            }
+        }
+    }
+
+    fn missing(message: String, help: &str) -> Self {
+        Self::Field(Reached::Missing(Absence::new(message, help)))
+    }
+}
+
+impl Chain<'_> {
+    pub(super) fn read(&self, session: &Session, state: &State) -> Result<Value, Blocked> {
+        self.follow(session, state)?.into_value(session, state)
+    }
+
+    pub(super) fn follow(&self, session: &Session, state: &State) -> Result<ChainEnd, Blocked> {
+        let mut end = self.end_at(self.start.clone())?;
+        for key in self.keys {
+            end = match key.downcast_object_ref::<QueryKey>() {
+                Some(QueryKey(query)) => take_query(state, end, query)?,
+                None => self.take_key(session, end, key)?,
+            };
+        }
+        Ok(end)
+    }
+
+    fn end_at(&self, value: Value) -> Result<ChainEnd, Blocked> {
+        if let Some(container) = value.downcast_object_ref::<Container>() {
+            return Ok(ChainEnd::Field(Reached::Known(container.cursor.clone())));
+        }
+        if let Some(Unbound(blocked)) = value.downcast_object_ref() {
+            return Err(blocked.clone());
+        }
+        if value.is_undefined() {
+            let message = format!("`{}` is undefined", clip(self.source));
+            let help = "correct it, or give a fallback with `| default(…)`";
+            return Ok(ChainEnd::missing(message, help));
+        }
+        Ok(ChainEnd::Computed(value))
+    }
+
+    fn take_key(&self, session: &Session, end: ChainEnd, key: &Value) -> Result<ChainEnd, Blocked> {
+        match end {
+            // A string can be indexed too.
+            ChainEnd::Field(Reached::Known(cursor))
+                if key.is_number() && cursor.scalar().is_some_and(|it| it.is_string()) =>
+            {
+                let text = value_at(session, Reached::Known(cursor))?;
+                self.end_at(text.get_item(key).unwrap_or_default())
+            }
+            ChainEnd::Field(reached) => {
+                let step = step_of(key).ok_or_else(|| {
+                    let source = clip(self.source);
+                    failure(format!("{} cannot be a key in `{source}`", describe(key)))
+                })?;
+                reached.step(&step).map(ChainEnd::Field)
+            }
+            ChainEnd::Computed(value) if value.is_none() => {
+                let message = format!(
+                    "`{}` looks inside none, which is what an optional sibling is when nothing matches",
+                    clip(self.source)
+                );
+                let help = "test it with `is none`, or add `| default(…)`";
+                Ok(ChainEnd::missing(message, help))
+            }
+            ChainEnd::Computed(value) => self.end_at(value.get_item(key).unwrap_or_default()),
+        }
+    }
+}
+
+fn take_query(state: &State, end: ChainEnd, query: &Query) -> Result<ChainEnd, Blocked> {
+    let start = match end {
+        ChainEnd::Field(reached) => reached,
+        ChainEnd::Computed(value) => {
+            let view = ObjectView::plain("the value", to_json(state, &value, 0)?);
+            Reached::Known(Cursor::root(Arc::new(view)))
+        }
+    };
+    let charge = |work: usize| Ok(state.consume_fuel(work as u64)?);
+    start.query(query, charge).map(ChainEnd::Field)
+}

@@ -1,0 +1,80 @@
+//! The state of one render.
+
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use minijinja::{Error, ErrorKind};
+
+use crate::record::observed::Observations;
+use crate::template::blocked::Blocked;
+use crate::template::output::{Output, Provenance};
+use crate::template::view::ObjectView;
+
+/// What the templates of one Destination have in common.
+#[derive(Debug, Default)]
+pub(crate) struct Trace {
+    pub(crate) memory: Observations,
+    /// Every field that was read, if `explain` asks.
+    pub(crate) reads: Option<Vec<String>>,
+}
+
+#[derive(Default)]
+pub(super) struct RenderState {
+    pub(super) trace: Trace,
+    pub(super) output: Output,
+    /// The first failure. It stands even if the engine swallows the error.
+    pub(super) blocked: Option<Blocked>,
+    /// How many blocks and calls are collecting what is printed.
+    pub(super) captures: usize,
+    /// What `urlencode` has given so far.
+    pub(super) encoded: Vec<String>,
+    /// How many of `trace.reads` belong to earlier pieces.
+    attributed: usize,
+}
+
+impl RenderState {
+    /// Credits `expression` with the fields that were read since the last piece.
+    pub(super) fn provenance(&mut self, expression: &str) -> Provenance {
+        let reads = self.trace.reads.as_deref().unwrap_or_default();
+        let fields = reads.get(self.attributed..).unwrap_or_default().to_vec();
+        self.attributed = reads.len();
+        let expression = expression.to_owned();
+        Provenance { expression, fields }
+    }
+}
+
+/// A handle to the state. The engine wants its values to be shareable among threads.
+#[derive(Clone)]
+pub(super) struct Session(Arc<Mutex<RenderState>>);
+
+impl Session {
+    pub(super) fn new(trace: Trace) -> Self {
+        Self(Arc::new(Mutex::new(RenderState {
+            attributed: trace.reads.as_ref().map_or(0, Vec::len),
+            trace,
+            ..RenderState::default()
+        })))
+    }
+
+    pub(super) fn lock(&self) -> MutexGuard<'_, RenderState> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Keeps the reason, and gives an error that stops the engine.
+    pub(super) fn fail(&self, blocked: Blocked) -> Error {
+        self.lock().blocked.get_or_insert(blocked);
+        Error::from(ErrorKind::InvalidOperation)
+    }
+
+    pub(super) fn note_read(&self, view: &ObjectView, path: &dyn fmt::Display, how: &str) {
+        if let Some(reads) = &mut self.lock().trace.reads {
+            reads.push(format!("{} {path}{how}", view.label));
+        }
+    }
+}
+
+impl fmt::Debug for Session {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("session")
+    }
+}
