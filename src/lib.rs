@@ -29,6 +29,7 @@
     clippy::print_stderr
 )]
 
+mod check;
 mod diagnostic;
 mod explain;
 mod host;
@@ -39,9 +40,12 @@ mod mutation;
 mod object;
 mod parallel;
 mod path;
-mod plan;
+mod pipeline;
 mod record;
-mod sink;
+mod resolve;
+mod rewrite;
+mod rules;
+mod site;
 mod template;
 mod url;
 mod wording;

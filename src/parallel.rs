@@ -4,6 +4,18 @@ use rayon::prelude::*;
 
 const WORTH_THREADS: usize = 64;
 
+/// Maps `items`, keeping their order.
+pub(crate) fn map<'a, T: Sync, R: Send>(
+    items: &'a [T],
+    work: impl Fn(&'a T) -> R + Sync + Send,
+) -> Vec<R> {
+    if items.len() < WORTH_THREADS {
+        items.iter().map(work).collect()
+    } else {
+        items.par_iter().map(work).collect()
+    }
+}
+
 /// As [`map`], for work that consumes its items.
 pub(crate) fn map_owned<T: Send, R: Send>(
     items: Vec<T>,
@@ -16,14 +28,11 @@ pub(crate) fn map_owned<T: Send, R: Send>(
     }
 }
 
-/// Maps `items`, keeping their order.
-pub(crate) fn map<'a, T: Sync, R: Send>(
-    items: &'a [T],
-    work: impl Fn(&'a T) -> R + Sync + Send,
-) -> Vec<R> {
+/// Changes each of `items` in place.
+pub(crate) fn update<T: Send>(items: &mut [T], work: impl Fn(&mut T) + Sync + Send) {
     if items.len() < WORTH_THREADS {
-        items.iter().map(work).collect()
+        items.iter_mut().for_each(work);
     } else {
-        items.par_iter().map(work).collect()
+        items.par_iter_mut().for_each(work);
     }
 }

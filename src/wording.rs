@@ -31,6 +31,28 @@ pub(crate) fn advice<'a>(word: &str, names: impl IntoIterator<Item = &'a str> + 
     }
 }
 
+/// True if one name is probably the other, misspelt. Names such as `sink-1` and `sink-2`, or
+/// `broker-a` and `broker-b`, differ on purpose.
+pub(crate) fn is_typo(a: &str, b: &str) -> bool {
+    let stem = |name: &str| -> String {
+        let words = name.split(['-', '.']).filter(|word| word.len() > 1);
+        words
+            .flat_map(str::chars)
+            .filter(|c| !c.is_ascii_digit())
+            .collect()
+    };
+    let shorter = a.len().min(b.len());
+    let without_marks = |name: &str| name.replace(['-', '.', '_'], "");
+    match distance(a, b) {
+        0 => a != b,
+        _ if without_marks(a) == without_marks(b) => !a.ends_with(|c: char| c.is_ascii_digit()),
+        _ if stem(a) == stem(b) => false,
+        1 => shorter >= 4,
+        2 => shorter >= 12,
+        _ => false,
+    }
+}
+
 /// Joins names for a message, and cuts a long list short.
 pub(crate) fn list(names: impl IntoIterator<Item = String>) -> String {
     const SHOWN: usize = 16;

@@ -1,8 +1,13 @@
 //! The command line.
 
+#[path = "../host/flags.rs"]
+mod flags;
+
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+pub use flags::Flags;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,7 +32,7 @@ pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
     #[command(flatten)]
-    pub settings: Settings,
+    pub flags: Flags,
 }
 
 #[derive(Subcommand)]
@@ -40,7 +45,7 @@ pub enum Command {
         #[command(flatten)]
         rewrite: Rewrite,
         #[command(flatten)]
-        settings: Settings,
+        flags: Flags,
     },
     /// Report findings, and write nothing
     #[command(
@@ -54,7 +59,7 @@ pub enum Command {
         #[arg(long, value_enum, value_name = "FORMAT", default_value = "text")]
         output_format: FindingsFormat,
         #[command(flatten)]
-        settings: Settings,
+        flags: Flags,
     },
     /// Put every recorded ref back
     #[command(after_help = "Example:\n  resolve-sinks restore --diff")]
@@ -75,7 +80,7 @@ pub enum Command {
         #[arg(long, value_enum, value_name = "FORMAT", default_value = "text")]
         output_format: WiresFormat,
         #[command(flatten)]
-        settings: Settings,
+        flags: Flags,
     },
     /// Print the JSON Schema of a SinkMapping
     Schema,
@@ -100,22 +105,6 @@ pub struct Rewrite {
     pub check: bool,
 }
 
-#[derive(Args, Default)]
-pub struct Settings {
-    /// The mapping: a SinkMapping, or a ConfigMap of settings and Knative rules
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    pub config: Option<PathBuf>,
-    /// Live objects, from `kubectl get -o yaml` or `-o json`
-    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
-    pub observed: Option<PathBuf>,
-    /// Override a setting of the mapping, such as `defaultNamespace=demo`
-    #[arg(long, value_name = "KEY=VALUE", value_parser = key_and_value)]
-    pub set: Vec<(String, String)>,
-    /// Count warnings as errors
-    #[arg(long)]
-    pub strict: bool,
-}
-
 #[derive(Clone, Copy, ValueEnum)]
 pub enum FindingsFormat {
     Text,
@@ -129,10 +118,4 @@ pub enum WiresFormat {
     Text,
     Json,
     Mermaid,
-}
-
-fn key_and_value(text: &str) -> Result<(String, String), &'static str> {
-    text.split_once('=')
-        .map(|(key, value)| (key.to_owned(), value.to_owned()))
-        .ok_or("write it as KEY=VALUE")
 }

@@ -1,6 +1,7 @@
 //! Reads the input, calls the library, and prints or writes what it gives.
 
 mod args;
+
 mod input;
 mod output;
 mod progress;
@@ -11,12 +12,13 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use args::{Arguments, Command, FindingsFormat, Rewrite, Settings, WiresFormat};
+use args::{Arguments, Command, FindingsFormat, Flags, Rewrite, WiresFormat};
 use clap::{CommandFactory, Parser};
+
 use input::Reader;
 use output::{note, plural, print, print_styled};
 use progress::Progress;
-use resolve_sinks::{Code, Options, Report, Severity, Task};
+use resolve_sinks::{Options, Report, Severity, Task};
 use walk::Walked;
 
 /// More threads than this gain nothing, and each reserves address space.
@@ -25,7 +27,7 @@ const THREAD_STACK_BYTES: usize = 8 << 20;
 
 /// Returns the exit code.
 pub fn run() -> u8 {
-    let Arguments { command, settings } = Arguments::parse();
+    let Arguments { command, flags } = Arguments::parse();
     let threads =
         std::thread::available_parallelism().map_or(1, |count| count.get().min(MAX_THREADS));
     // If threads cannot be had, rayon works on the calling one.
@@ -36,32 +38,32 @@ pub fn run() -> u8 {
             .build_global(),
     );
     let ran = match command {
-        None => function(settings),
+        None => function(flags),
         Some(Command::Render {
             rewrite: how,
-            settings,
-        }) => rewrite(Task::Render, &how, settings),
+            flags,
+        }) => rewrite(Task::Render, &how, flags),
         Some(Command::Restore {
             rewrite: how,
             strict,
         }) => rewrite(
             Task::Restore,
             &how,
-            Settings {
+            Flags {
                 strict,
-                ..Settings::default()
+                ..Flags::default()
             },
         ),
         Some(Command::Check {
             paths,
             output_format,
-            settings,
-        }) => check(&paths, output_format, settings),
+            flags,
+        }) => check(&paths, output_format, flags),
         Some(Command::Explain {
             paths,
             output_format,
-            settings,
-        }) => explain(&paths, output_format, settings),
+            flags,
+        }) => explain(&paths, output_format, flags),
         Some(Command::Schema) => print(resolve_sinks::mapping_schema().as_bytes()).map(|()| 0),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
@@ -80,24 +82,21 @@ pub fn run() -> u8 {
     })
 }
 
-fn options(settings: Settings, reader: &Reader) -> Result<Options> {
+fn options(flags: Flags, reader: &Reader) -> Result<Options> {
     let mut options = Options::default();
-    options.config = settings.config.map(|path| reader.file(&path)).transpose()?;
-    options.observed = settings
-        .observed
-        .map(|path| reader.file(&path))
-        .transpose()?;
-    options.settings = settings.set;
-    options.strict = settings.strict;
+    options.config = flags.config.map(|path| reader.file(&path)).transpose()?;
+    options.observed = flags.observed.map(|path| reader.file(&path)).transpose()?;
+    options.settings = flags.set;
+    options.strict = flags.strict;
     Ok(options)
 }
 
-fn function(settings: Settings) -> Result<u8> {
+fn function(flags: Flags) -> Result<u8> {
     if io::stdin().is_terminal() {
         return print_styled(&Arguments::command().render_help().ansi().to_string()).map(|()| 2);
     }
     let reader = Reader::default();
-    let (options, input) = (options(settings, &reader)?, reader.stdin()?);
+    let (options, input) = (options(flags, &reader)?, reader.stdin()?);
     let progress = Progress::start("resolving");
     let output = resolve_sinks::run_function(input, options);
     drop(progress);
@@ -105,9 +104,9 @@ fn function(settings: Settings) -> Result<u8> {
     print(&output.stdout).map(|()| output.exit_code)
 }
 
-fn run_task(task: Task, paths: &[PathBuf], settings: Settings) -> Result<(Report, Walked)> {
+fn run_task(task: Task, paths: &[PathBuf], flags: Flags) -> Result<(Report, Walked)> {
     let reader = Reader::default();
-    let options = options(settings, &reader)?;
+    let options = options(flags, &reader)?;
     let progress = Progress::start("reading");
     let mut walked = walk::read_paths(paths, options.config.is_some(), &reader)?;
     progress.now(format!("resolving {}", plural(walked.paths.len(), "file")));
@@ -124,26 +123,22 @@ fn run_task(task: Task, paths: &[PathBuf], settings: Settings) -> Result<(Report
             "skipped {directory}: kustomize has not built its objects yet; run resolve-sinks as its transformer"
         ));
     }
-    let mut templates = report
-        .findings
-        .iter()
-        .filter(|finding| finding.code == Code::TemplateSkipped)
-        .filter_map(|finding| finding.location.as_ref());
-    match (templates.next(), templates.count()) {
-        (Some(first), 0) => note(&format!("skipped {first}: it is a template")),
-        (Some(first), more) => note(&format!(
-            "skipped {first} and {more} more: they are templates"
+    match &report.skipped_templates[..] {
+        [] => {}
+        [only] => note(&format!("skipped {only}: it is a template")),
+        [first, others @ ..] => note(&format!(
+            "skipped {first} and {} more: they are templates",
+            others.len()
         )),
-        _ => {}
     }
     Ok((report, walked))
 }
 
-fn rewrite(task: Task, how: &Rewrite, settings: Settings) -> Result<u8> {
+fn rewrite(task: Task, how: &Rewrite, flags: Flags) -> Result<u8> {
     if how.paths.iter().any(|path| input::is_stdin(path)) {
         bail!("stdin cannot be rewritten in place; leave out the command to filter a stream");
     }
-    let (report, walked) = run_task(task, &how.paths, settings)?;
+    let (report, walked) = run_task(task, &how.paths, flags)?;
     output::text::findings(&report.findings);
     if report.exit_code != 0 {
         note(&format!("{}; no file was changed", tally(&report)));
@@ -155,7 +150,7 @@ fn rewrite(task: Task, how: &Rewrite, settings: Settings) -> Result<u8> {
     }
     if writes {
         let _progress = Progress::start("writing");
-        write::replace_all(&report.changes, &walked)?;
+        write::replace_all(&report.changes, &walked.paths, &walked.leftovers)?;
     }
     let verb = if writes { "rewrote" } else { "would rewrite" };
     let lines: Vec<String> = report
@@ -171,8 +166,8 @@ fn rewrite(task: Task, how: &Rewrite, settings: Settings) -> Result<u8> {
     Ok(u8::from(how.check && !report.changes.is_empty()))
 }
 
-fn check(paths: &[PathBuf], format: FindingsFormat, settings: Settings) -> Result<u8> {
-    let (report, _) = run_task(Task::Check, paths, settings)?;
+fn check(paths: &[PathBuf], format: FindingsFormat, flags: Flags) -> Result<u8> {
+    let (report, _) = run_task(Task::Check, paths, flags)?;
     match format {
         FindingsFormat::Text => {
             output::text::findings(&report.findings);
@@ -185,8 +180,8 @@ fn check(paths: &[PathBuf], format: FindingsFormat, settings: Settings) -> Resul
     Ok(report.exit_code)
 }
 
-fn explain(paths: &[PathBuf], format: WiresFormat, settings: Settings) -> Result<u8> {
-    let (report, _) = run_task(Task::Explain, paths, settings)?;
+fn explain(paths: &[PathBuf], format: WiresFormat, flags: Flags) -> Result<u8> {
+    let (report, _) = run_task(Task::Explain, paths, flags)?;
     output::text::findings(&report.findings);
     match format {
         WiresFormat::Text if report.wires.is_empty() => note("no Destinations were found"),

@@ -1,5 +1,6 @@
 //! Replaces files so that a failure or a kill leaves each one whole.
 
+use std::collections::HashMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -9,8 +10,6 @@ use rayon::prelude::*;
 use resolve_sinks::Change;
 use tempfile::TempPath;
 
-use super::walk::Walked;
-
 const TEMPORARY_PREFIX: &str = ".resolve-sinks-";
 const TEMPORARY_SUFFIX: &str = ".partial";
 
@@ -19,14 +18,16 @@ pub fn is_leftover(file_name: &str) -> bool {
 }
 
 /// Writes every new file beside its old one, and only then renames them into place.
-pub fn replace_all(changes: &[Change], walked: &Walked) -> Result<()> {
-    walked
-        .leftovers
+pub fn replace_all(
+    changes: &[Change],
+    paths: &HashMap<String, PathBuf>,
+    leftovers: &[PathBuf],
+) -> Result<()> {
+    leftovers
         .iter()
         .for_each(|leftover| drop(fs::remove_file(leftover)));
     let prepared = changes.par_iter().map(|change| {
-        let path = walked
-            .paths
+        let path = paths
             .get(&change.name)
             .map_or(Path::new(&change.name), PathBuf::as_path);
         prepare(change, path).with_context(|| {

@@ -126,12 +126,12 @@ codes! {
 }
 
 impl Code {
-    /// True if the input could not be read at all, which is exit code 2.
-    pub(crate) fn is_unreadable(self) -> bool {
-        matches!(
-            self,
-            Self::InvalidInput | Self::InvalidYaml | Self::InputTooLarge
-        )
+    /// The exit code of an error of this kind: 2 if the input could not be read at all.
+    pub(super) fn exit_code(self) -> u8 {
+        match self {
+            Self::InvalidInput | Self::InvalidYaml | Self::InputTooLarge => 2,
+            _ => 1,
+        }
     }
 }
 

@@ -1,16 +1,14 @@
 //! The function: a ResourceList or a plain stream in, the same out.
 
-use serde_json::{Value as Json, json};
-
-use crate::diagnostic::{self, Code, Diagnostic, Finding, Location};
-use crate::host::options::{Options, Parsed};
+use super::annotations::whereabouts;
+use super::options::{Options, ParsedOptions};
+use super::{kpt, package, results};
+use crate::diagnostic::{self, Code, Diagnostic, Diagnostics, Finding, Location};
 use crate::mapping::Layer;
-use crate::object::{File, KPTFILE, Object, Packages, Source};
-use crate::path::FieldPath;
-use crate::plan::{self, Job, Plan, Trust};
-use crate::record::observed::Observed;
+use crate::object::{File, Object, Source, Trust};
+use crate::pipeline::{self, Goal, Job, Outcome};
 use crate::wording::clip;
-use crate::yaml::{self, Edit, Node};
+use crate::yaml::Node;
 
 const LIST_VERSIONS: &[&str] = &[
     "config.kubernetes.io/v1",
@@ -36,35 +34,32 @@ pub struct FunctionOutput {
 pub fn run_function(input: File, options: Options) -> FunctionOutput {
     let source = match read_input(input) {
         Ok(source) => source,
-        Err(problems) => return output(Vec::new(), diagnostic::sort(problems)),
+        Err(diagnostics) => {
+            return output(Vec::new(), diagnostic::sort(diagnostics.into_findings()));
+        }
     };
-    let mut plan = match Parsed::new(options) {
-        Ok(options) => plan_input(&source, &options, false),
-        Err(problems) => Plan {
-            problems,
-            ..Plan::default()
-        },
+    let outcome = match ParsedOptions::new(options) {
+        Ok(options) => run(&source, &options, Goal::Render),
+        Err(diagnostics) => Outcome::from(diagnostics),
     };
-    let failed = plan.has_errors();
-    let mut splices = plan.splices.pop().filter(|_| !failed).unwrap_or_default();
-    let mut findings = diagnostic::sort(plan.problems);
+    let has_failed = outcome.has_errors();
+    let mut findings = diagnostic::sort(outcome.findings);
+    let mut splices = Vec::new();
+    if !has_failed {
+        splices.extend(outcome.splices.into_iter().flatten());
+    }
     match source.resource_list() {
-        Some(list) => splices.extend(
-            results_edit(list, &findings)
-                .map(|edit| yaml::unchecked_splices(list, &[edit]))
-                .unwrap_or_default(),
-        ),
-        None if failed => return output(Vec::new(), findings),
+        Some(list) => splices.extend(results::splices(list, &findings)),
+        None if has_failed => return output(Vec::new(), findings),
         None => {}
     }
-    let text = source
-        .spliced(&mut splices)
-        .map_err(|problem| findings.insert(0, *problem.0));
-    output(
-        text.map(|text| source.encoding.encode(text))
-            .unwrap_or_default(),
-        findings,
-    )
+    match source.spliced(&mut splices) {
+        Ok(text) => output(source.encoding.encode(text), findings),
+        Err(overlap) => {
+            findings.insert(0, overlap.into());
+            output(Vec::new(), findings)
+        }
+    }
 }
 
 fn output(stdout: Vec<u8>, findings: Vec<Finding>) -> FunctionOutput {
@@ -76,88 +71,92 @@ fn output(stdout: Vec<u8>, findings: Vec<Finding>) -> FunctionOutput {
 }
 
 /// Refuses input for which an answer could be taken to mean "delete everything".
-pub(crate) fn read_input(input: File) -> Result<Source, Vec<Diagnostic>> {
-    let source = Source::parse(input).map_err(|unparsed| unparsed.problems)?;
-    let is_list = |document: Node<'_>| document.get("items").is_some_and(Node::is_list);
-    let (message, help) = match source.resource_list() {
-        Some(list) => match list.get_str("apiVersion").unwrap_or_default() {
-            version if !LIST_VERSIONS.contains(&version) => (
-                format!(
-                    "the ResourceList has the unknown apiVersion `{}`",
-                    clip(version)
-                ),
-                "use `config.kubernetes.io/v1`",
-            ),
-            _ if list
-                .get("items")
-                .is_some_and(|items| !items.is_list() && !items.is_null()) =>
-            {
-                (
-                    "the ResourceList's `items` is not a list".to_owned(),
-                    "start each item with `- `",
-                )
-            }
-            _ => return Ok(source),
-        },
-        None if source.has_objects() || source.tree.documents().any(is_list) => return Ok(source),
-        None if source.tree.documents().all(Node::is_null) => (
-            "the input is empty".to_owned(),
-            "pipe in a ResourceList or manifests, or see `resolve-sinks --help`",
-        ),
-        None => (
-            "the input holds no Kubernetes objects".to_owned(),
-            "give each an `apiVersion` and a `kind`",
-        ),
+pub(super) fn read_input(input: File) -> Result<Source, Diagnostics> {
+    let source = Source::parse(input).map_err(|unparsed| unparsed.diagnostics)?;
+    let checked = match source.resource_list() {
+        Some(list) => check_list(list),
+        None => check_stream(&source),
     };
-    Err(vec![
-        Diagnostic::new(Code::InvalidInput, message, help).at(Some(Location::file(&source.name))),
-    ])
+    checked.map_err(|diagnostic| diagnostic.at(Location::file(&source.name)))?;
+    Ok(source)
 }
 
-pub(crate) fn plan_input(source: &Source, options: &Parsed, explains: bool) -> Plan {
+fn check_list(list: Node<'_>) -> Result<(), Diagnostic> {
+    let version = list.get_str("apiVersion").unwrap_or_default();
+    if !LIST_VERSIONS.contains(&version) {
+        let message = format!(
+            "the ResourceList has the unknown apiVersion `{}`",
+            clip(version)
+        );
+        return Err(Diagnostic::new(
+            Code::InvalidInput,
+            message,
+            "use `config.kubernetes.io/v1`",
+        ));
+    }
+    if list
+        .get("items")
+        .is_some_and(|items| !items.is_list() && !items.is_null())
+    {
+        let message = "the ResourceList's `items` is not a list";
+        return Err(Diagnostic::new(
+            Code::InvalidInput,
+            message,
+            "start each item with `- `",
+        ));
+    }
+    Ok(())
+}
+
+fn check_stream(source: &Source) -> Result<(), Diagnostic> {
+    let is_list = |document: Node<'_>| document.get("items").is_some_and(Node::is_list);
+    if source.has_objects() || source.tree.documents().any(is_list) {
+        return Ok(());
+    }
+    let (message, help) = if source.tree.documents().all(Node::is_null) {
+        (
+            "the input is empty",
+            "pipe in a ResourceList or manifests, or see `resolve-sinks --help`",
+        )
+    } else {
+        (
+            "the input holds no Kubernetes objects",
+            "give each an `apiVersion` and a `kind`",
+        )
+    };
+    Err(Diagnostic::new(Code::InvalidInput, message, help))
+}
+
+pub(super) fn run(source: &Source, options: &ParsedOptions, goal: Goal) -> Outcome {
     let sources = [source];
-    let objects = Object::all_of(&sources);
-    let observed_objects = options.observed_objects();
-    plan::plan(&Job {
-        sources: &sources,
-        objects: &objects,
-        packages: &Packages::from_host(&objects),
-        layers: &options.layers(source.function_config().map(Layer::Object)),
-        observed: observed_objects.as_deref().map(Observed::new).as_ref(),
-        // kustomize strips comments, and may have dropped local-config objects. kpt does neither.
-        trust: Trust::all(objects.iter().any(|object| object.kind == KPTFILE)),
+    // kustomize strips comments, and may have dropped local-config objects. kpt does neither.
+    let mut package = package::flat(&sources, Trust::NONE);
+    if package
+        .objects
+        .iter()
+        .any(|object| object.kind == kpt::kptfile::KPTFILE)
+    {
+        package.trust = Trust::ALL;
+    }
+    kpt::packages::assign_items(&mut package.objects);
+    let observed = options.observed();
+    let job = Job {
+        package: &package,
+        layers: &options.layers(function_config(source).map(Layer::Object)),
+        observed: observed.as_ref(),
+        goal,
         strict: options.strict,
-        explains,
-    })
+    };
+    pipeline::run(&job, kpt::order::check(&package))
 }
 
-/// Replaces the list's `results`, so that feeding the output back in changes nothing.
-fn results_edit(list: Node<'_>, findings: &[Finding]) -> Option<Edit> {
-    let results: Json = findings.iter().map(result).collect();
-    let has_results = list
-        .get("results")
-        .is_some_and(|old| old.items().next().is_some());
-    (!findings.is_empty() || has_results).then(|| Edit::set(FieldPath::of(&["results"]), results))
-}
-
-fn result(finding: &Finding) -> Json {
-    let mut result = json!({"message": format!("{}; {}", finding.message, finding.help), "severity": finding.severity.as_str()});
-    if let Some(object) = &finding.object {
-        result["resourceRef"] =
-            json!({"apiVersion": object.api_version, "kind": object.kind, "name": object.name});
-        if let Some(namespace) = &object.namespace {
-            result["resourceRef"]["namespace"] = json!(namespace);
-        }
+fn function_config(source: &Source) -> Option<Object<'_>> {
+    let list = source.resource_list()?;
+    let config = list.get("functionConfig")?;
+    if config.is_null() || (config.is_map() && config.entries().is_empty()) {
+        return None;
     }
-    if let Some(field) = &finding.field {
-        result["field"] = json!({"path": field});
-    }
-    if let Some(location) = &finding.location {
-        result["file"] = json!({"path": location.file});
-        if let Some(index) = location.document {
-            result["file"]["index"] = json!(index);
-        }
-    }
-    result["tags"] = json!({"code": finding.code.as_str()});
-    result
+    let mut object = Object::embedded(source, config, list);
+    object.origin.whereabouts = whereabouts(&object);
+    Some(object)
 }

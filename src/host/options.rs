@@ -1,8 +1,11 @@
 //! What the command line adds to a run, and its parsed form.
 
-use crate::diagnostic::{Code, Diagnostic, Location};
+use super::annotations::whereabouts;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Location};
 use crate::mapping::Layer;
-use crate::object::{CONFIG_MAP, File, Object, SINK_MAPPING, Source};
+use crate::object::known::{CONFIG_MAP, SINK_MAPPING};
+use crate::object::{File, Object, Source};
+use crate::record::observed::Observed;
 
 /// The settings of a run. Start from `Options::default()`.
 #[derive(Debug, Clone, Default)]
@@ -19,110 +22,108 @@ pub struct Options {
 }
 
 /// [`Options`], with its files parsed.
-pub(crate) struct Parsed {
+pub(super) struct ParsedOptions {
     config: Option<Source>,
     observed: Option<Source>,
     settings: Vec<(String, String)>,
-    pub(crate) strict: bool,
+    pub(super) strict: bool,
 }
 
-impl Parsed {
-    pub(crate) fn new(options: Options) -> Result<Self, Vec<Diagnostic>> {
-        let mut problems = Vec::new();
-        let mut parse = |file: Option<File>| {
-            Source::parse(file?)
-                .map_err(|unparsed| problems.extend(unparsed.problems))
-                .ok()
+impl ParsedOptions {
+    pub(super) fn new(options: Options) -> Result<Self, Diagnostics> {
+        let mut diagnostics = Diagnostics::default();
+        let mut parse = |file: Option<File>| match Source::parse(file?) {
+            Ok(source) => Some(source),
+            Err(unparsed) => {
+                diagnostics.extend(unparsed.diagnostics);
+                None
+            }
         };
         let (config, observed) = (parse(options.config), parse(options.observed));
-        problems.extend(
-            config
-                .as_ref()
-                .and_then(|source| config_object(source).err()),
-        );
-        // `kubectl get` prints an empty List when it finds nothing, so any other text is a mistake.
-        let is_no_state = |source: &&Source| {
-            !source.has_objects()
-                && !source
-                    .tree
-                    .documents()
-                    .any(|document| document.get("items").is_some())
-        };
-        problems.extend(observed.iter().filter(is_no_state).map(|source| {
-            let help = "write it with `kubectl get KINDS -o yaml`";
-            Diagnostic::new(
-                Code::InvalidInput,
-                "the observed state holds no Kubernetes objects",
-                help,
-            )
-            .at(Some(Location::file(&source.name)))
-        }));
-        if problems.is_empty() {
-            Ok(Self {
-                config,
-                observed,
-                settings: options.settings,
-                strict: options.strict,
-            })
-        } else {
-            Err(problems)
+        if let Some(source) = &config {
+            diagnostics.ok(config_object(source));
         }
+        if let Some(source) = &observed {
+            diagnostics.ok(check_observed(source));
+        }
+        if !diagnostics.is_empty() {
+            return Err(diagnostics);
+        }
+        Ok(Self {
+            config,
+            observed,
+            settings: options.settings,
+            strict: options.strict,
+        })
     }
 
-    pub(crate) fn has_config(&self) -> bool {
+    pub(super) fn has_config(&self) -> bool {
         self.config.is_some()
     }
 
     /// `host` is what the host passes as the function's config. `--config` outranks it, and `--set` comes last.
-    pub(crate) fn layers<'a>(
+    pub(super) fn layers<'a>(
         &'a self,
         host: impl IntoIterator<Item = Layer<'a>>,
     ) -> Vec<Layer<'a>> {
         let config = self
             .config
             .as_ref()
-            .and_then(|source| config_object(source).ok())
-            .map(Layer::Object);
+            .and_then(|source| config_object(source).ok());
+        let settings = self
+            .settings
+            .iter()
+            .map(|(key, value)| Layer::Setting(key, value));
         config
+            .map(Layer::Object)
             .into_iter()
             .chain(host)
-            .chain(
-                self.settings
-                    .iter()
-                    .map(|(key, value)| Layer::Setting(key, value)),
-            )
+            .chain(settings)
             .collect()
     }
 
-    pub(crate) fn observed_objects(&self) -> Option<Vec<Object<'_>>> {
-        self.observed.as_ref().map(Source::objects)
+    pub(super) fn observed(&self) -> Option<Observed<'_>> {
+        self.observed.as_ref().map(Observed::new)
     }
 }
 
+/// `kubectl get` prints an empty List when it finds nothing, so any other text is a mistake.
+fn check_observed(source: &Source) -> Result<(), Diagnostic> {
+    if source.has_objects()
+        || source
+            .tree
+            .documents()
+            .any(|document| document.get("items").is_some())
+    {
+        return Ok(());
+    }
+    let message = "the observed state holds no Kubernetes objects";
+    let help = "write it with `kubectl get KINDS -o yaml`";
+    Err(Diagnostic::new(Code::InvalidInput, message, help).at(Location::file(&source.name)))
+}
+
 /// The one object of a config file that is the config.
-pub(crate) fn config_object(source: &Source) -> Result<Object<'_>, Diagnostic> {
-    let mut objects = source.objects();
+pub(super) fn config_object(source: &Source) -> Result<Object<'_>, Diagnostic> {
+    let mut objects = Object::all_of(&[source]);
     for kind in [SINK_MAPPING, CONFIG_MAP] {
         if objects.iter().any(|object| object.kind == kind) {
             objects.retain(|object| object.kind == kind);
         }
     }
-    let refusal = |message: String, help| {
-        Err(Diagnostic::new(Code::InvalidMapping, message, help)
-            .at(Some(Location::file(&source.name))))
-    };
-    match objects[..] {
-        [object] => Ok(object),
-        [] => refusal(
+    let (message, help) = match objects.len() {
+        1 => {
+            let mut object = objects.remove(0);
+            object.origin.whereabouts = whereabouts(&object);
+            return Ok(object);
+        }
+        0 => (
             "the config holds no object".to_owned(),
             "start it with `apiVersion: fn.kpt.dev/v1alpha1` and `kind: SinkMapping`",
         ),
-        _ => refusal(
-            format!(
-                "the config holds {} objects that could be the mapping",
-                objects.len()
-            ),
+        count => (
+            format!("the config holds {count} objects that could be the mapping"),
             "keep one SinkMapping or ConfigMap in it",
         ),
-    }
+    };
+    Err(Diagnostic::new(Code::InvalidMapping, message, help).at(Location::file(&source.name)))
 }

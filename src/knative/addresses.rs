@@ -1,16 +1,13 @@
 //! The addresses that Knative's kinds publish. A new kind is one new row.
 
-use serde_json::{Value as Json, json};
-
 use super::cluster::Cluster;
+use super::kinds::{BROKER, BROKER_CLASS, EVENTING, FLOWS, MESSAGING, SERVING, SINKS};
 use super::names::{MAX_LABEL, child_name};
-use super::{BROKER, BROKER_CLASS, EVENTING, FLOWS, MESSAGING, SERVING, SINKS};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::mapping::Encryption;
-use crate::object::{GroupKind, Key, Object, SERVICE, group_of};
+use super::settings::Encryption;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::object::known::SERVICE;
+use crate::object::{GroupKind, Key, Object, group_of};
 use crate::path::FieldPath;
-use crate::url::Url;
-use crate::wording::{self, clip};
 
 /// The host and path of an address. NS and N are the target's namespace and name.
 #[derive(Clone, Copy)]
@@ -107,21 +104,10 @@ const CHANNEL_BACKED: &[(GroupKind<'static>, &str)] = &[
     (GroupKind::new(FLOWS, "Parallel"), "-kn-parallel"),
 ];
 
-/// Groups whose kinds publish an address that cannot be predicted, each with the end of the kinds' names.
-const ALSO_ADDRESSABLE: &[(&str, &str)] = &[
-    (MESSAGING, "Channel"),
-    (SINKS, "Sink"),
-    ("targets.triggermesh.io", ""),
-    ("flow.triggermesh.io", ""),
-    ("routing.triggermesh.io", ""),
-    ("extensions.triggermesh.io", ""),
-    ("eventing.triggermesh.io", "Broker"),
-];
-
 const SHIPPED_BROKER_CLASS: &str = "MTChannelBasedBroker";
 const SHIPPED_CHANNEL_KIND: &str = "InMemoryChannel";
 
-pub(crate) fn known_kinds() -> impl Iterator<Item = GroupKind<'static>> {
+pub(crate) fn predictable_kinds() -> impl Iterator<Item = GroupKind<'static>> {
     FORMATS
         .iter()
         .map(|format| format.kind)
@@ -129,30 +115,24 @@ pub(crate) fn known_kinds() -> impl Iterator<Item = GroupKind<'static>> {
         .chain([SERVICE])
 }
 
-pub(crate) fn is_addressable(kind: GroupKind<'_>) -> bool {
-    known_kinds().any(|known| known == kind)
-        || ALSO_ADDRESSABLE
-            .iter()
-            .any(|(group, ending)| *group == kind.group && kind.kind.ends_with(ending))
-}
-
+/// What an object publishes as its address.
 #[derive(Debug, Default)]
-pub(crate) struct Address {
+pub(crate) struct Addressable {
     pub(crate) url: String,
     pub(crate) audience: Option<String>,
     pub(crate) ca_certs: Option<String>,
 }
 
 /// The target of a ref.
-pub(crate) struct Target<'t> {
+pub(crate) struct Addressee<'t> {
     pub(crate) key: Key<'t>,
     pub(crate) object: Option<&'t Object<'t>>,
     /// `ref.address`.
     pub(crate) address_name: Option<&'t str>,
 }
 
-impl Target<'_> {
-    fn namespace(&self) -> Result<&str, Diagnostic> {
+impl Addressee<'_> {
+    pub(super) fn namespace(&self) -> Result<&str, Diagnostic> {
         self.key.namespace.ok_or_else(|| {
             let message = format!(
                 "the address of {} needs its namespace, and nothing gives one",
@@ -172,7 +152,7 @@ impl Target<'_> {
         own: Option<&'s str>,
         default: Result<Option<&'s str>, Diagnostic>,
         (name, shipped): (&str, &'s str),
-        warnings: &mut Vec<Diagnostic>,
+        warnings: &mut Diagnostics,
     ) -> Result<&'s str, Diagnostic> {
         if let Some(given) = own.map_or(default, |own| Ok(Some(own)))? {
             return Ok(given);
@@ -206,78 +186,12 @@ pub(crate) fn inputs(object: &Object<'_>) -> Vec<FieldPath> {
         .collect()
 }
 
-/// The DNS name of a core Service, with the port that it really has.
-pub(crate) fn of_service(
-    target: &Target<'_>,
-    https: bool,
-    cluster: &Cluster<'_>,
-) -> Result<String, Diagnostic> {
-    let (scheme, default_port) = if https {
-        ("https", "443")
-    } else {
-        ("http", "80")
-    };
-    let ports = target.object.map(service_ports).unwrap_or_default();
-    let port = match ports.as_slice() {
-        [] => None,
-        _ if ports.iter().any(|(_, port)| *port == default_port) => None,
-        [(_, only), others @ ..] if others.iter().all(|(_, port)| port == only) => Some(*only),
-        _ => Some(ports.iter().find(|(name, _)| *name == Some(scheme)).map(|(_, port)| *port).ok_or_else(
-            || {
-                let message = format!(
-                    "{} has several ports, and none is {default_port} or is named `{scheme}`: {}",
-                    target.key,
-                    list_ports(&ports)
-                );
-                Diagnostic::new(
-                    Code::AmbiguousPort,
-                    message,
-                    format!("name one `{scheme}`, or write a rule with a `url`"),
-                )
-            },
-        )?),
-    };
-    if let Some(port) = port.filter(|port| port.parse::<u16>().is_err()) {
-        let message = format!(
-            "the port of {}, `{}`, is not a number",
-            target.key,
-            clip(port)
-        );
-        return Err(Diagnostic::new(
-            Code::NoAddress,
-            message,
-            "fill it in before this function runs",
-        ));
-    }
-    let port = port.map(|port| format!(":{port}")).unwrap_or_default();
-    Ok(format!(
-        "{scheme}://{}.{}.svc.{}{port}",
-        target.key.name,
-        target.namespace()?,
-        cluster.spec.cluster_domain()
-    ))
-}
-
-/// The name and number of each port of a core Service.
-pub(crate) fn service_ports<'a>(service: &Object<'a>) -> Vec<(Option<&'a str>, &'a str)> {
-    let ports = service.node.items_in(&["spec", "ports"]);
-    ports
-        .filter_map(|port| Some((port.get_str("name"), port.get_str("port")?)))
-        .collect()
-}
-
-pub(crate) fn list_ports(ports: &[(Option<&str>, &str)]) -> String {
-    wording::list(ports.iter().map(|(name, port)| {
-        name.map_or_else(|| (*port).to_owned(), |name| format!("{port} ({name})"))
-    }))
-}
-
 /// The address that the target will publish, if it can be known before it exists.
 pub(crate) fn predict(
-    target: &Target<'_>,
+    target: &Addressee<'_>,
     cluster: &Cluster<'_>,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<Option<Address>, Diagnostic> {
+    warnings: &mut Diagnostics,
+) -> Result<Option<Addressable>, Diagnostic> {
     let Key {
         mut kind,
         namespace,
@@ -332,7 +246,7 @@ pub(crate) fn predict(
         target.namespace()?
     };
     let has_audience = format.audience && cluster.oidc.clone()?;
-    Ok(Some(Address {
+    Ok(Some(Addressable {
         url: format!("{scheme}://{}", form.spell(namespace, &name, cluster)),
         audience: has_audience
             .then(|| format!("{}/{}/{namespace}/{name}", kind.group, kind.kind).to_lowercase()),
@@ -344,7 +258,7 @@ impl Format {
     /// The scheme and form that a ref gets. There is none if it names an address that we cannot vouch for.
     fn choose(
         &self,
-        target: &Target<'_>,
+        target: &Addressee<'_>,
         is_copied: bool,
         cluster: &Cluster<'_>,
     ) -> Result<Option<(&'static str, Form)>, Diagnostic> {
@@ -395,83 +309,24 @@ impl Format {
 
 impl Form {
     fn spell(self, namespace: &str, name: &str, cluster: &Cluster<'_>) -> String {
-        let host = |service: &str, namespace: &str| {
-            format!(
-                "{service}.{namespace}.svc.{}",
-                cluster.spec.cluster_domain()
-            )
-        };
         match self {
             Self::IfItFits(suffix) if name.len() + suffix.len() > MAX_LABEL => {
-                host(name, namespace)
+                cluster.host(name, namespace)
             }
             Self::Own(suffix) | Self::IfItFits(suffix) => {
-                host(&format!("{name}{suffix}"), namespace)
+                cluster.host(&format!("{name}{suffix}"), namespace)
             }
-            Self::Hashed(suffix) => host(&child_name(name, suffix), namespace),
+            Self::Hashed(suffix) => cluster.host(&child_name(name, suffix), namespace),
             Self::Shared(service) => {
                 format!(
                     "{}/{namespace}/{name}",
-                    host(service, cluster.spec.system_namespace())
+                    cluster.host(service, cluster.installation.system_namespace)
                 )
             }
             Self::PerNamespace(service) => {
-                format!("{}/{namespace}/{name}", host(service, namespace))
+                format!("{}/{namespace}/{name}", cluster.host(service, namespace))
             }
             Self::Domain => name.to_owned(),
-        }
-    }
-}
-
-/// The entry of a live object's status that Knative's resolver picks.
-pub(crate) fn published(live: &Json, target: &Target<'_>) -> Result<Option<Json>, Diagnostic> {
-    let addresses = live["status"]["addresses"]
-        .as_array()
-        .map_or(&[][..], Vec::as_slice);
-    let refusal = |what: String| {
-        Diagnostic::new(
-            Code::NoAddress,
-            format!("the observed {} {what}", target.key),
-            "observe it again once it has one, or correct the ref",
-        )
-    };
-    let chosen = match target.address_name {
-        Some(name) => addresses
-            .iter()
-            .find(|address| address["name"] == name)
-            .ok_or_else(|| {
-                let names =
-                    wording::list(addresses.iter().map(|address| address["name"].to_string()));
-                refusal(format!(
-                    "has no address named `{}` in `status.addresses` (it has: {names})",
-                    clip(name)
-                ))
-            })?,
-        None => addresses.first().unwrap_or(&live["status"]["address"]),
-    };
-    match chosen["url"].as_str() {
-        _ if chosen.is_null() => Ok(None),
-        Some(url) if Url::split(url).has_host() => {
-            let fields = ["url", "audience", "CACerts"]
-                .into_iter()
-                .filter(|key| chosen[key].as_str().is_some_and(|text| !text.is_empty()));
-            Ok(Some(fields.map(|key| (key, json!(chosen[key]))).collect()))
-        }
-        url => Err(refusal(format!(
-            "has an address whose `url`, `{}`, has no host",
-            clip(url.unwrap_or_default())
-        ))),
-    }
-}
-
-impl Address {
-    /// From what [`published`] gave.
-    pub(crate) fn from_published(published: &Json) -> Self {
-        let field = |key: &str| published[key].as_str().map(str::to_owned);
-        Self {
-            url: field("url").unwrap_or_default(),
-            audience: field("audience"),
-            ca_certs: field("CACerts"),
         }
     }
 }

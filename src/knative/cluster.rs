@@ -2,9 +2,10 @@
 
 use serde_json::Value as Json;
 
+use super::settings::{Encryption, Installation};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::mapping::{Encryption, Spec};
-use crate::object::{CONFIG_MAP, Index, Object};
+use crate::object::known::CONFIG_MAP;
+use crate::object::{Index, Object, is_text};
 use crate::wording::clip;
 use crate::yaml;
 
@@ -12,7 +13,8 @@ use crate::yaml;
 type Setting<T> = Result<Option<T>, Diagnostic>;
 
 pub(crate) struct Cluster<'a> {
-    pub(crate) spec: &'a Spec,
+    pub(crate) installation: Installation<'a>,
+    pub(super) maps: ConfigMaps<'a>,
     broker_defaults: Setting<Json>,
     channel_defaults: Setting<Json>,
     pub(super) encryption: Result<Encryption, Diagnostic>,
@@ -23,8 +25,9 @@ pub(crate) struct Cluster<'a> {
 }
 
 impl<'a> Cluster<'a> {
-    pub(crate) fn new(spec: &'a Spec, maps: &ConfigMaps<'a>) -> Self {
-        let knative = &spec.knative;
+    pub(crate) fn new(installation: Installation<'a>, index: &Index<'a>) -> Self {
+        let maps = ConfigMaps::new(installation.system_namespace, index);
+        let knative = installation.settings;
         let encryptions = [
             ("disabled", Encryption::Disabled),
             ("permissive", Encryption::Permissive),
@@ -44,7 +47,7 @@ impl<'a> Cluster<'a> {
             )
         };
         Self {
-            spec,
+            installation,
             broker_defaults: maps.yaml("config-br-defaults", "default-br-config"),
             channel_defaults: maps.yaml("default-ch-webhook", "default-ch-config"),
             encryption: knative.transport_encryption.map_or_else(
@@ -63,19 +66,28 @@ impl<'a> Cluster<'a> {
                 "default-external-scheme",
                 &[("http", "http"), ("https", "https")],
             ),
+            maps,
         }
+    }
+
+    /// The DNS name of a core Service.
+    pub(crate) fn host(&self, service: &str, namespace: &str) -> String {
+        format!(
+            "{service}.{namespace}.svc.{}",
+            self.installation.cluster_domain
+        )
     }
 
     /// The class of a Broker in `namespace` that names none, if the user or the input gives it.
     pub(crate) fn broker_class(&self, namespace: Option<&str>) -> Setting<&str> {
-        match &self.spec.knative.broker_class {
+        match &self.installation.settings.broker_class {
             Some(class) => Ok(Some(class)),
             None => default_for(&self.broker_defaults, namespace, "brokerClass"),
         }
     }
 
     pub(super) fn channel_kind(&self, namespace: Option<&str>) -> Setting<&str> {
-        match &self.spec.knative.channel_kind {
+        match &self.installation.settings.channel_kind {
             Some(kind) => Ok(Some(kind)),
             None => default_for(&self.channel_defaults, namespace, "kind"),
         }
@@ -103,7 +115,7 @@ pub(crate) struct ConfigMaps<'a> {
 }
 
 impl<'a> ConfigMaps<'a> {
-    pub(crate) fn new(spec: &'a Spec, index: &Index<'a>) -> Self {
+    fn new(system_namespace: &'a str, index: &Index<'a>) -> Self {
         const NAMES: &[&str] = &[
             "config-br-defaults",
             "default-ch-webhook",
@@ -117,7 +129,7 @@ impl<'a> ConfigMaps<'a> {
             .collect();
         Self {
             objects,
-            system_namespace: spec.system_namespace(),
+            system_namespace,
         }
     }
 
@@ -188,7 +200,7 @@ impl<'a> ConfigMaps<'a> {
 }
 
 pub(super) fn embedded_yaml(name: &str, key: &str, text: &str) -> Result<Json, Diagnostic> {
-    yaml::value_of(text).map_err(|error| {
+    yaml::json_of(text, is_text).map_err(|error| {
         Diagnostic::new(
             Code::UnknownSetting,
             format!("in `{key}` of ConfigMap {name}, {}", error.message),

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use serde_json::Value as Json;
 
-use super::SERVING;
-use super::cluster::{Cluster, ConfigMaps, embedded_yaml};
+use super::cluster::{Cluster, embedded_yaml};
+use super::kinds::SERVING;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::object::{GroupKind, Key};
+use crate::object::known::SERVICE;
+use crate::object::{GroupKind, Index, Key};
 use crate::wording::clip;
 
 const VISIBILITY: &str = "networking.knative.dev/visibility";
@@ -33,16 +34,13 @@ pub(crate) struct Site<'d> {
 }
 
 impl Domains {
-    pub(crate) fn new(
-        cluster: &Cluster<'_>,
-        maps: &ConfigMaps<'_>,
-        index: &crate::object::Index<'_>,
-    ) -> Self {
-        let data = maps.agreed("config-domain", "the domains", |data| Some(data.to_json()));
+    pub(crate) fn new(cluster: &Cluster<'_>, index: &Index<'_>) -> Self {
+        let maps = &cluster.maps;
+        let data = maps.agreed("config-domain", "the domains", |data| Some(data.typed()));
         let is_https =
             || Ok(cluster.external_tls.clone()? || cluster.external_scheme.clone()? == "https");
         let private = index
-            .of_kind(crate::object::SERVICE)
+            .of_kind(SERVICE)
             .filter(|service| service.label(VISIBILITY) == Some("cluster-local"));
         Self {
             selectors: data.and_then(|data| data.as_ref().map(selectors).transpose()),
@@ -50,7 +48,7 @@ impl Domains {
                 .text("config-network", "domain-template")
                 .map(|text| text.unwrap_or(DEFAULT_TEMPLATE).to_owned()),
             scheme: is_https().map(|https| if https { "https" } else { "http" }),
-            local_domain: format!("svc.{}", cluster.spec.cluster_domain()),
+            local_domain: format!("svc.{}", cluster.installation.cluster_domain),
             private: private
                 .map(|service| {
                     (

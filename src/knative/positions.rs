@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::{BROKER, BROKER_CLASS, EVENTING, FLOWS, MESSAGING, SOURCES};
+use super::kinds::{BROKER, BROKER_CLASS, EVENTING, FLOWS, MESSAGING, SOURCES};
 use crate::object::{GroupKind, Key, Object, group_of};
 use crate::path::Query;
 

@@ -6,8 +6,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use super::spec::SinkMapping;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::object::Object;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::object::{Object, is_text};
 use crate::path::{FieldPath, Segment};
 use crate::wording::{self, clip};
 
@@ -28,24 +28,24 @@ fn schema_of<T: JsonSchema>() -> Json {
 pub(crate) fn read_typed<T: DeserializeOwned + JsonSchema>(
     object: &Object<'_>,
     code: Code,
-) -> Result<T, Vec<Diagnostic>> {
-    let mut value = object.node.to_json();
+) -> Result<T, Diagnostics> {
+    let mut value = object.node.to_json_at(&FieldPath::default(), is_text);
     drop_nulls(&mut value);
     T::deserialize(&value).map_err(|error| {
         let mut checker = Checker {
             object,
             code,
-            problems: Vec::new(),
+            diagnostics: Diagnostics::default(),
         };
         checker.check(&value, &schema_of::<T>(), &FieldPath::default());
-        if checker.problems.is_empty() {
+        if checker.diagnostics.is_empty() {
             checker.report(
                 &FieldPath::default(),
                 error.to_string(),
                 "correct it".to_owned(),
             );
         }
-        checker.problems
+        checker.diagnostics
     })
 }
 
@@ -67,12 +67,12 @@ fn drop_nulls(value: &mut Json) {
 struct Checker<'c> {
     object: &'c Object<'c>,
     code: Code,
-    problems: Vec<Diagnostic>,
+    diagnostics: Diagnostics,
 }
 
 impl Checker<'_> {
     fn report(&mut self, path: &FieldPath, message: String, help: String) {
-        self.problems.push(
+        self.diagnostics.push(
             self.object
                 .flag(path, Diagnostic::new(self.code, message, help)),
         );
@@ -152,7 +152,8 @@ impl Checker<'_> {
                         .at(path)
                         .and_then(|map| map.key_span(key))
                         .unwrap_or_default();
-                    self.problems.push(self.object.flag_at(&at, span, unknown));
+                    self.diagnostics
+                        .push(self.object.flag_at(&at, span, unknown));
                     misspelt.extend(wording::nearest(key, known()));
                 }
                 child => self.check(value, child, &at),

@@ -6,7 +6,18 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
-use crate::object::{GroupKind, Object, Scope, group_of};
+use crate::knative::settings::Settings;
+use crate::object::{GroupKind, Index, Object, Scope, group_of};
+
+/// The variables of every template.
+pub(crate) const VARIABLES: &[&str] = &[
+    "ref",
+    "object",
+    "holder",
+    "values",
+    "clusterDomain",
+    "systemNamespace",
+];
 
 /// Says how resolve-sinks turns the refs of Knative Destinations into URIs.
 #[derive(Deserialize, JsonSchema)]
@@ -35,7 +46,7 @@ enum MappingKind {
 pub(crate) struct Spec {
     /// Tried in order. The first that matches a ref decides.
     #[serde(default)]
-    pub(crate) rules: Vec<Rule>,
+    pub(crate) rules: Vec<RuleSpec>,
     /// What to do with a ref that no rule matches. The default is `keep`.
     pub(crate) unmapped: Option<Unmapped>,
     /// What to do when a URL needs a field that exists only after creation. The default is `annotate`.
@@ -65,19 +76,7 @@ pub(crate) struct Spec {
     pub(crate) kinds: Vec<KindFacts>,
     /// How Knative is set up on the cluster.
     #[serde(default)]
-    pub(crate) knative: Knative,
-}
-
-impl Spec {
-    pub(crate) fn cluster_domain(&self) -> &str {
-        self.cluster_domain.as_deref().unwrap_or("cluster.local")
-    }
-
-    pub(crate) fn system_namespace(&self) -> &str {
-        self.system_namespace
-            .as_deref()
-            .unwrap_or("knative-eventing")
-    }
+    pub(crate) knative: Settings,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -98,7 +97,7 @@ pub(crate) enum OnDeferred {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub(crate) enum Action {
+pub(crate) enum ActionSpec {
     Keep,
     Address,
 }
@@ -106,14 +105,14 @@ pub(crate) enum Action {
 /// Has exactly one of `url` and `action`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Rule {
+pub(crate) struct RuleSpec {
     /// The refs that this rule decides.
     #[serde(rename = "match")]
     pub(crate) matcher: Matcher,
     /// A template for the URL.
     pub(crate) url: Option<String>,
     /// `keep` leaves the ref to Knative. `address` writes the address that Knative would use.
-    pub(crate) action: Option<Action>,
+    pub(crate) action: Option<ActionSpec>,
     /// More variables for the templates, each one other object.
     #[serde(default)]
     pub(crate) siblings: BTreeMap<String, Selector>,
@@ -157,6 +156,12 @@ impl Matcher {
                 .as_ref()
                 .is_none_or(|wanted| wanted == kind.group)
             && self.api_version.as_ref().is_none_or(has_version)
+    }
+
+    pub(crate) fn matches_object(&self, object: &Object<'_>, index: &Index<'_>) -> bool {
+        self.matches_kind(object.kind, Some(object.api_version))
+            && self.matches_name(index.namespace(object.id), object.name, Some(object))
+            && object.has_labels(&self.labels)
     }
 
     /// `object` adds the names and namespaces that it had before.
@@ -235,31 +240,4 @@ impl KindFacts {
     pub(crate) fn kind(&self) -> GroupKind<'_> {
         GroupKind::new(&self.group, &self.kind)
     }
-}
-
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(crate) struct Knative {
-    /// The class of Brokers that name none.
-    pub(crate) broker_class: Option<String>,
-    /// The kind behind channels that name none.
-    pub(crate) channel_kind: Option<String>,
-    /// Knative Eventing's `transport-encryption`.
-    pub(crate) transport_encryption: Option<Encryption>,
-    /// Knative Eventing's `authentication-oidc` is on.
-    pub(crate) oidc: Option<bool>,
-    /// Knative Serving's `cluster-local-domain-tls` is on.
-    #[serde(rename = "clusterLocalTLS")]
-    pub(crate) cluster_local_tls: Option<bool>,
-    /// Add the rules of a `config-kreference-mapping` ConfigMap among the objects.
-    #[serde(default)]
-    pub(super) import_mapping: bool,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-pub(crate) enum Encryption {
-    Disabled,
-    Permissive,
-    Strict,
 }

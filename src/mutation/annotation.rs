@@ -2,9 +2,10 @@
 
 use serde_json::Value as Json;
 
-use super::{Entry, Line, SourceRef};
+use super::entry::{Entry, Line, SourceRef};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::object::{MUTATIONS, Object};
+use crate::object::Object;
+use crate::object::known::MUTATIONS;
 use crate::path::FieldPath;
 use crate::yaml::{self, Edit, Node, Splice, Tree};
 
@@ -87,7 +88,7 @@ impl Annotation {
 
     fn edited(&self, lines: &[Line]) -> Option<String> {
         let mut renames = Vec::new();
-        let mut fates = vec![None; self.entries.len()];
+        let mut fates = vec![EntryFate::Goes; self.entries.len()];
         for (line, place) in lines.iter().filter_map(|line| Some((line, line.place?))) {
             let (old, new) = (&self.entries[place], &line.entry);
             let only_renamed = SourceRef {
@@ -99,7 +100,11 @@ impl Annotation {
                 source_ref: only_renamed,
                 ..new.clone()
             } == *old;
-            fates[place] = Some((!stays).then_some(new));
+            fates[place] = if stays {
+                EntryFate::Stays
+            } else {
+                EntryFate::Becomes(new)
+            };
             let source = FieldPath::default().index(place).key("sourceRef");
             if stays && old.source_ref.name != new.source_ref.name {
                 renames.push(Edit::set(source.key("name"), new.source_ref.name.clone()));
@@ -128,12 +133,17 @@ impl Annotation {
     }
 }
 
-/// For each entry: nothing if it goes, else its replacement if it has one.
-type Fates<'e> = [Option<Option<&'e Entry>>];
+/// What happens to an entry of today's annotation.
+#[derive(Clone, Copy)]
+enum EntryFate<'e> {
+    Stays,
+    Becomes(&'e Entry),
+    Goes,
+}
 
 fn edit_block<'e>(
     text: &str,
-    fates: &Fates<'e>,
+    fates: &[EntryFate<'e>],
     added: impl Iterator<Item = &'e Entry>,
 ) -> Option<String> {
     // A missing final newline is put back at the end, so that the scalar's header can stay.
@@ -146,17 +156,15 @@ fn edit_block<'e>(
     let list = tree.documents().next()?;
     let indent = list.span().start - list.item_lines(0)?.start;
     let mut splices = Vec::new();
-    for (place, fate) in fates
-        .iter()
-        .enumerate()
-        .filter(|(_, fate)| **fate != Some(None))
-    {
+    for (place, fate) in fates.iter().enumerate() {
+        let text = match fate {
+            EntryFate::Stays => continue,
+            EntryFate::Becomes(entry) => block_entry(entry, indent),
+            EntryFate::Goes => String::new(),
+        };
         splices.push(Splice {
             range: list.item_lines(place)?,
-            text: fate
-                .flatten()
-                .map(|entry| block_entry(entry, indent))
-                .unwrap_or_default(),
+            text,
         });
     }
     splices.push(Splice::insert(
@@ -172,7 +180,7 @@ fn edit_block<'e>(
 
 fn edit_flow<'e>(
     text: &str,
-    fates: &Fates<'e>,
+    fates: &[EntryFate<'e>],
     added: impl Iterator<Item = &'e Entry>,
 ) -> Option<String> {
     let tree = Tree::parse_unambiguous(text).ok()?;
@@ -180,15 +188,16 @@ fn edit_flow<'e>(
     let as_json = |entry: &Entry| serde_json::to_string(entry).unwrap_or_default();
     let (first, last) = (items.first()?.span().start, items.last()?.span().end);
     let mut inside = String::new();
-    for (place, fate) in fates
-        .iter()
-        .enumerate()
-        .filter_map(|(place, fate)| Some((place, (*fate)?)))
-    {
+    for (place, fate) in fates.iter().enumerate() {
+        let item = match fate {
+            EntryFate::Stays => items[place].source().to_owned(),
+            EntryFate::Becomes(entry) => as_json(entry),
+            EntryFate::Goes => continue,
+        };
         if !inside.is_empty() {
             inside.push_str(text.get(items[place - 1].span().end..items[place].span().start)?);
         }
-        inside.push_str(&fate.map_or_else(|| items[place].source().to_owned(), as_json));
+        inside.push_str(&item);
     }
     for entry in added {
         inside.extend([if inside.is_empty() { "" } else { ", " }, &as_json(entry)]);

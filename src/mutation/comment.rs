@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::{Declared, Entry, SourceRef};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::object::{Index, Object, SECRET, Source};
+use super::entry::{Declared, Entry, SourceRef};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Mark};
+use crate::object::known::SECRET;
+use crate::object::{GroupKind, Object, ObjectId, Source};
 use crate::path::{self, FieldPath};
 use crate::record::{MutationRecord, Reason};
 use crate::wording::clip;
@@ -38,28 +39,29 @@ fn is_meant(source: &Source, comment: &Range<usize>) -> bool {
 pub(crate) fn find(
     source: &Source,
     objects: &[Object<'_>],
-    problems: &mut Vec<Diagnostic>,
-) -> Vec<(usize, Range<usize>)> {
-    let comments = source
+    diagnostics: &mut Diagnostics,
+) -> Vec<(ObjectId, Range<usize>)> {
+    let mut found = Vec::new();
+    for comment in source
         .tree
         .comments()
         .iter()
-        .filter(|comment| is_meant(source, comment));
-    let placed = comments.filter_map(|comment| {
+        .filter(|comment| is_meant(source, comment))
+    {
         let before = objects.partition_point(|object| object.node.span().start <= comment.start);
-        let object = objects.get(before.saturating_sub(1))?;
-        if object.node.scalar_before_comment(comment.start).is_none() {
+        let object = &objects[before.saturating_sub(1)];
+        if object.node.scalar_before_comment(comment.start).is_some() {
+            found.push((object.id, comment.clone()));
+        } else {
             let help = "put it at the end of the line of the value that it fills";
             let misplaced = invalid(
                 "this `apply-time-mutation` comment is not beside a scalar value",
                 help,
             );
-            problems.push(object.flag_at(&FieldPath::default(), comment.clone(), misplaced));
-            return None;
+            diagnostics.push(object.flag_at(&FieldPath::default(), comment.clone(), misplaced));
         }
-        Some((object.id, comment.clone()))
-    });
-    placed.collect()
+    }
+    found
 }
 
 /// What the comments of one object ask for.
@@ -74,8 +76,7 @@ pub(crate) fn compile(
     object: &Object<'_>,
     comments: &[Range<usize>],
     recorded: &[MutationRecord],
-    index: &Index<'_>,
-    problems: &mut Vec<Diagnostic>,
+    diagnostics: &mut Diagnostics,
 ) -> Compiled {
     let mut compiled = Compiled::default();
     for comment in comments {
@@ -84,17 +85,15 @@ pub(crate) fn compile(
             .scalar_before_comment(comment.start)
             .and_then(|node| object.node.path_to(node));
         let added = match &path {
-            Some(path) => compiled.add(object, path, comment, recorded, index),
+            Some(path) => compiled.add(object, path, comment, recorded),
             None => Err(invalid(
                 "this `apply-time-mutation` comment is beside a key",
                 "put it beside a value",
             )),
         };
-        problems.extend(
-            added
-                .err()
-                .map(|problem| object.flag_at(&path.unwrap_or_default(), comment.clone(), problem)),
-        );
+        if let Err(mistake) = added {
+            diagnostics.push(object.flag_at(&path.unwrap_or_default(), comment.clone(), mistake));
+        }
     }
     compiled
 }
@@ -106,7 +105,6 @@ impl Compiled {
         path: &FieldPath,
         comment: &Range<usize>,
         recorded: &[MutationRecord],
-        index: &Index<'_>,
     ) -> Result<(), Diagnostic> {
         let text = body(&object.source.tree.text()[comment.clone()])?;
         let (literals, references) = split(&text)?;
@@ -131,18 +129,18 @@ impl Compiled {
             }
         }
         for (number, reference) in references.into_iter().enumerate() {
-            let (mut source_ref, source_path) = parse_reference(reference)?;
-            source_ref.default_namespace(object, index)?;
-            source_ref.follow_rename(object, index)?;
+            let (source_ref, source_path) = parse_reference(reference)?;
             let entry = Entry {
                 source_ref,
                 source_path,
                 target_path: path.to_string(),
                 token: (!is_lone).then(|| token(number)),
             };
-            let mut declared = Declared::new(entry, Reason::Comment, object.id, path.clone());
-            (declared.was, declared.blame.span) = (was.take(), Some(comment.clone()));
-            self.declared.push(declared);
+            let blame = object.anchor(path, Mark::Bytes(comment.clone()));
+            self.declared.push(Declared {
+                was: was.take(),
+                ..Declared::new(entry, Reason::Comment, blame)
+            });
         }
         Ok(())
     }
@@ -178,18 +176,17 @@ fn body(comment: &str) -> Result<String, Diagnostic> {
         })?
         .trim();
     let Some(quote) = text.chars().next().filter(|c| matches!(c, '"' | '\'')) else {
-        let remark = || {
-            invalid(
-                "a second comment follows, and would become part of the value",
+        if text.contains(" # ") {
+            let message = "a second comment follows, and would become part of the value";
+            return Err(invalid(
+                message,
                 "move it to a line of its own, or put the text in quotes",
-            )
-        };
-        return (!text.contains(" # "))
-            .then(|| text.to_owned())
-            .ok_or_else(remark);
+            ));
+        }
+        return Ok(text.to_owned());
     };
     // Quotes inside a JSONPath are often not escaped, so what is not valid YAML is taken as it stands.
-    let as_yaml = yaml::value_of(text)
+    let as_yaml = yaml::json_of(text, |_| false)
         .ok()
         .and_then(|value| value.as_str().map(str::to_owned));
     let as_written = || text[1..].strip_suffix(quote).map(str::to_owned);
@@ -246,8 +243,7 @@ fn parse_reference(reference: &str) -> Result<(SourceRef, String), Diagnostic> {
             "takes `{group}` for a group; start with `/{group}`"
         )));
     }
-    let mut source_ref =
-        SourceRef::by_group(crate::object::GroupKind::new(group, kind).named(namespace, name));
+    let mut source_ref = SourceRef::by_group(GroupKind::new(group, kind).named(namespace, name));
     if let Some(version) = version {
         source_ref.api_version = Some(
             source_ref

@@ -1,14 +1,12 @@
 //! One substitution, as the applier takes it.
 
-use std::ops::Range;
-
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Anchor, Code, Diagnostic};
 use crate::object::{GroupKind, Index, Key, Lookup, Object, Scope, group_of};
-use crate::path::{FieldPath, Query};
-use crate::record::Reason;
+use crate::path::Query;
+use crate::record::{MutationRecord, Reason};
 use crate::yaml::Spelling;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -43,31 +41,27 @@ impl SourceRef {
     }
 
     /// Gives a source with no namespace the target's, since the applier will not.
-    pub(super) fn default_namespace(
+    fn default_namespace(
         &mut self,
         target: &Object<'_>,
         index: &Index<'_>,
     ) -> Result<(), Diagnostic> {
         let key = self.key();
-        let namespace = match (
-            key.namespace,
-            index.kinds.scope(key.kind),
-            index.namespace(target.id),
-        ) {
-            (Some(_), ..) | (_, Some(Scope::Cluster), _) | (_, None, None) => return Ok(()),
-            (_, _, Some(namespace)) => namespace,
-            (_, Some(Scope::Namespaced), None) => {
+        let scope = index.kinds.scope(key.kind);
+        if key.namespace.is_some() || scope == Some(Scope::Cluster) {
+            return Ok(());
+        }
+        match index.namespace(target.id) {
+            Some(namespace) => self.namespace = Some(namespace.to_owned()),
+            None if scope == Some(Scope::Namespaced) => {
                 let message = format!(
                     "the source {key} needs a namespace, and the target has none to give it"
                 );
-                return Err(Diagnostic::new(
-                    Code::UnknownNamespace,
-                    message,
-                    "name its namespace, or set `defaultNamespace`",
-                ));
+                let help = "name its namespace, or set `defaultNamespace`";
+                return Err(Diagnostic::new(Code::UnknownNamespace, message, help));
             }
-        };
-        self.namespace = Some(namespace.to_owned());
+            None => {}
+        }
         Ok(())
     }
 
@@ -154,42 +148,58 @@ pub(crate) struct Declared {
     /// These two are for the [`crate::record::MutationRecord`]. A stream does not tell `above`.
     pub(crate) above: Option<usize>,
     pub(crate) was: Option<Spelling>,
-    pub(crate) blame: Blame,
-}
-
-/// Where a finding about an entry points.
-#[derive(Debug, Clone)]
-pub(crate) struct Blame {
-    pub(crate) object: usize,
-    pub(crate) path: FieldPath,
-    pub(crate) span: Option<Range<usize>>,
-}
-
-impl Blame {
-    pub(crate) fn flag(&self, index: &Index<'_>, problem: Diagnostic) -> Diagnostic {
-        let object = &index.objects[self.object];
-        object.flag_at(
-            &self.path,
-            self.span
-                .clone()
-                .unwrap_or_else(|| object.node.pointer(&self.path)),
-            problem,
-        )
-    }
+    /// Where a finding about the entry points.
+    pub(crate) blame: Anchor,
 }
 
 impl Declared {
-    pub(crate) fn new(entry: Entry, reason: Reason, object: usize, path: FieldPath) -> Self {
+    pub(crate) fn new(entry: Entry, reason: Reason, blame: Anchor) -> Self {
         Self {
             entry,
             reason,
             above: None,
             was: None,
-            blame: Blame {
-                object,
-                path,
-                span: None,
-            },
+            blame,
         }
+    }
+
+    /// Gives the source the namespace and the name that it will be applied with.
+    pub(crate) fn complete_source(
+        mut self,
+        target: &Object<'_>,
+        index: &Index<'_>,
+    ) -> Result<Self, Diagnostic> {
+        let source = &mut self.entry.source_ref;
+        match source
+            .default_namespace(target, index)
+            .and_then(|()| source.follow_rename(target, index))
+        {
+            Ok(()) => Ok(self),
+            Err(mistake) => Err(mistake.anchored(self.blame)),
+        }
+    }
+}
+
+/// An entry of the annotation as it will be.
+#[derive(Clone)]
+pub(crate) struct Line {
+    pub(crate) entry: Entry,
+    /// The entry of today's annotation whose place it has.
+    pub(crate) place: Option<usize>,
+    /// Set if the entry is ours.
+    pub(crate) record: Option<MutationRecord>,
+    pub(super) blame: Anchor,
+}
+
+impl Line {
+    pub(crate) fn is_for_sink(&self) -> bool {
+        self.record
+            .as_ref()
+            .is_some_and(|record| record.from == Reason::Sink)
+    }
+
+    /// Says that a diagnostic is about this entry, or about what asked for it.
+    pub(crate) fn flag(&self, diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.anchored(self.blame.clone())
     }
 }

@@ -1,30 +1,24 @@
 //! Merges the entries that are asked for now with those in the annotation, ours and other authors'.
 
-use serde_json::Value as Json;
-
-use super::entry::Blame;
-use super::{Annotation, Declared, Entry};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::object::{Index, MUTATIONS, Object};
+use super::annotation::Annotation;
+use super::entry::{Declared, Entry, Line};
+use crate::diagnostic::{Diagnostics, Mark};
+use crate::object::known::MUTATIONS;
+use crate::object::{Index, Object};
 use crate::path::{FieldPath, Query};
 use crate::record::{MutationRecord, Reason};
-use crate::wording::clip;
 
-/// An entry of the annotation as it will be.
-#[derive(Clone)]
-pub(crate) struct Line {
-    pub(crate) entry: Entry,
-    /// The entry of today's annotation whose place it has.
-    pub(crate) place: Option<usize>,
-    /// Set if the entry is ours.
-    pub(crate) record: Option<MutationRecord>,
-    pub(crate) blame: Blame,
-}
-
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Ledger {
     pub(crate) lines: Vec<Line>,
-    dropped: Vec<Entry>,
+    /// The entries of ours that have lost their reason.
+    pub(crate) dropped: Vec<Entry>,
+}
+
+/// A field that an entry will overwrite at apply time.
+pub(crate) struct Overwrite {
+    pub(crate) field: FieldPath,
+    pub(crate) entry: Entry,
 }
 
 impl Ledger {
@@ -35,41 +29,31 @@ impl Ledger {
         recorded: &[MutationRecord],
     ) -> Self {
         let mut unclaimed: Vec<&MutationRecord> = recorded.iter().collect();
-        let lines = annotation.entries.iter().enumerate().map(|(place, entry)| {
+        let mut ledger = Self::default();
+        for (place, entry) in annotation.entries.iter().enumerate() {
             let record = unclaimed
                 .iter()
                 .position(|record| entry.fills(&record.path, record.token.as_deref()));
-            Line {
+            ledger.lines.push(Line {
                 entry: entry.clone(),
                 place: Some(place),
                 record: record.map(|at| unclaimed.remove(at).clone()),
-                blame: Blame {
-                    object: object.id,
-                    path: FieldPath::annotation(MUTATIONS),
-                    span: None,
-                },
-            }
-        });
-        Self {
-            lines: lines.collect(),
-            dropped: Vec::new(),
+                blame: object.anchor(&FieldPath::annotation(MUTATIONS), Mark::Field),
+            });
         }
+        ledger
     }
 
     pub(crate) fn follow_renames(
         &mut self,
         object: &Object<'_>,
         index: &Index<'_>,
-        problems: &mut Vec<Diagnostic>,
+        diagnostics: &mut Diagnostics,
     ) {
         for line in &mut self.lines {
-            problems.extend(
-                line.entry
-                    .source_ref
-                    .follow_rename(object, index)
-                    .err()
-                    .map(|problem| line.blame.flag(index, problem)),
-            );
+            if let Err(ambiguity) = line.entry.source_ref.follow_rename(object, index) {
+                diagnostics.push(line.flag(ambiguity));
+            }
         }
     }
 
@@ -80,91 +64,49 @@ impl Ledger {
         is_gone: impl Fn(&MutationRecord) -> bool,
     ) {
         let mut claimed = vec![false; self.lines.len()];
-        for Declared {
-            entry,
-            reason,
-            above,
-            was,
-            blame,
-        } in declared
-        {
-            let asked = |line: &Line| line.entry.does_the_same_as(&entry);
-            if self
-                .lines
-                .iter()
-                .zip(&claimed)
-                .any(|(line, claimed)| *claimed && asked(line))
+        for declared in declared {
+            let mut lines = self.lines.iter().zip(&claimed);
+            if lines
+                .clone()
+                .any(|(line, &claimed)| claimed && line.entry.does_the_same_as(&declared.entry))
             {
                 continue;
             }
-            // Only a comment takes over an entry that another author wrote for a purpose of their own.
-            let can_take = |line: &Line| {
-                line.entry.fills(&entry.target_path, entry.token())
-                    && (reason == Reason::Comment
-                        || line.record.is_some()
-                        || asked(line)
-                        || line.entry.lacks_only_the_namespace_of(&entry))
-            };
-            let at = (0..self.lines.len()).find(|&at| !claimed[at] && can_take(&self.lines[at]));
-            let old = at.map(|at| &self.lines[at]);
-            let record = MutationRecord {
-                path: entry.target_path.clone(),
-                token: entry.token().map(str::to_owned),
-                adopted: old
-                    .is_some_and(|old| old.record.as_ref().is_none_or(|record| record.adopted)),
-                above: above
-                    .or_else(|| Some(old?.record.as_ref()?.above))
-                    .unwrap_or_default(),
-                from: reason,
-                was,
-            };
-            let entry = old
-                .filter(|old| asked(old))
-                .map_or_else(|| entry.clone(), |old| old.entry.clone());
-            let line = Line {
-                entry,
-                place: old.and_then(|old| old.place),
-                record: Some(record),
-                blame,
-            };
-            match at {
-                Some(at) => (self.lines[at], claimed[at]) = (line, true),
+            match lines.position(|(line, &claimed)| !claimed && can_take(&declared, line)) {
+                Some(at) => {
+                    self.lines[at] = line_for(declared, Some(&self.lines[at]));
+                    claimed[at] = true;
+                }
                 None => {
-                    self.lines.push(line);
+                    self.lines.push(line_for(declared, None));
                     claimed.push(true);
                 }
             }
         }
-        let mut claimed = claimed.into_iter();
-        let gone = self.lines.extract_if(.., |line| {
-            claimed.next() == Some(false) && line.record.as_ref().is_some_and(&is_gone)
-        });
-        self.dropped.extend(gone.map(|line| line.entry));
+        for (line, claimed) in std::mem::take(&mut self.lines).into_iter().zip(claimed) {
+            if !claimed && line.record.as_ref().is_some_and(&is_gone) {
+                self.dropped.push(line.entry);
+            } else {
+                self.lines.push(line);
+            }
+        }
     }
 
     /// The fields that the entries of other authors, comments and objects will overwrite.
-    pub(crate) fn overwritten_fields(&self, object: &Object<'_>) -> Vec<(FieldPath, Entry)> {
-        let not_sinks = self.lines.iter().filter(|line| {
-            line.record
-                .as_ref()
-                .is_none_or(|record| record.from != Reason::Sink)
-        });
-        let queries: Vec<(Query, &Entry)> = not_sinks
-            .filter_map(|line| Some((Query::parse(&line.entry.target_path).ok()?, &line.entry)))
-            .collect();
-        if queries.is_empty() {
-            return Vec::new();
+    pub(crate) fn overwrites(&self, object: &Object<'_>) -> Vec<Overwrite> {
+        let mut overwrites = Vec::new();
+        for line in self.lines.iter().filter(|line| !line.is_for_sink()) {
+            let Ok(query) = Query::parse(&line.entry.target_path) else {
+                continue;
+            };
+            for field in query.places(object.node) {
+                overwrites.push(Overwrite {
+                    field,
+                    entry: line.entry.clone(),
+                });
+            }
         }
-        let value = object.node.to_json();
-        queries
-            .iter()
-            .flat_map(|(query, entry)| {
-                query
-                    .places(&value)
-                    .into_iter()
-                    .map(|field| (field, (*entry).clone()))
-            })
-            .collect()
+        overwrites
     }
 
     pub(crate) fn records(&self) -> Vec<MutationRecord> {
@@ -173,20 +115,41 @@ impl Ledger {
             .filter_map(|line| line.record.clone())
             .collect()
     }
+}
 
-    /// The errors for dropped entries whose tokens would reach the cluster. `value` is the object after our edits.
-    pub(crate) fn orphans(&self, object: &Object<'_>, value: &Json) -> Vec<Diagnostic> {
-        let orphans = self.dropped.iter().filter_map(|entry| {
-            let token = entry.token()?;
-            let is_filled = |line: &Line| line.entry.targets(&entry.target_path) && line.entry.token().is_none_or(|other| other == token);
-            let (path, text) = Query::parse(&entry.target_path).ok()?.select(value).ok()?.pop()?;
-            if self.lines.iter().any(is_filled) || !text.as_str()?.contains(token) {
-                return None;
-            }
-            let message = format!("nothing fills `{}` any more, but it is still in the field", clip(token));
-            let help = "take the token out of the value, or bring back the ref, comment or ApplyTimeMutation that it came from";
-            Some(object.flag(&path, Diagnostic::new(Code::OrphanedToken, message, help)))
-        });
-        orphans.collect()
+/// Only a comment takes over an entry that another author wrote for a purpose of their own.
+fn can_take(declared: &Declared, line: &Line) -> bool {
+    let wanted = &declared.entry;
+    line.entry.fills(&wanted.target_path, wanted.token())
+        && (declared.reason == Reason::Comment
+            || line.record.is_some()
+            || line.entry.does_the_same_as(wanted)
+            || line.entry.lacks_only_the_namespace_of(wanted))
+}
+
+/// The line for `declared`, which takes the place of `old`.
+fn line_for(declared: Declared, old: Option<&Line>) -> Line {
+    let old_record = old.and_then(|old| old.record.as_ref());
+    let record = MutationRecord {
+        path: declared.entry.target_path.clone(),
+        token: declared.entry.token().map(str::to_owned),
+        adopted: old.is_some() && old_record.is_none_or(|record| record.adopted),
+        above: declared
+            .above
+            .or(old_record.map(|record| record.above))
+            .unwrap_or_default(),
+        from: declared.reason,
+        was: declared.was,
+    };
+    let entry = match old {
+        // It keeps the spelling that it has.
+        Some(old) if old.entry.does_the_same_as(&declared.entry) => old.entry.clone(),
+        _ => declared.entry,
+    };
+    Line {
+        entry,
+        place: old.and_then(|old| old.place),
+        record: Some(record),
+        blame: declared.blame,
     }
 }

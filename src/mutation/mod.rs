@@ -1,14 +1,11 @@
-//! Apply-time mutations: the three ways to declare one, the annotation that they all end up in,
-//! and whether `kpt live apply` will accept it.
+//! Apply-time mutations: the ways to declare one, and the annotation that they all end up in.
 
 mod annotation;
 pub(crate) mod comment;
 mod entry;
-pub(crate) mod graph;
 mod ledger;
 pub(crate) mod object;
-pub(crate) mod verdict;
 
 pub(crate) use annotation::Annotation;
-pub(crate) use entry::{Declared, Entry, SourceRef};
-pub(crate) use ledger::{Ledger, Line};
+pub(crate) use entry::{Declared, Entry, Line, SourceRef};
+pub(crate) use ledger::{Ledger, Overwrite};

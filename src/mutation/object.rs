@@ -4,10 +4,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::{Declared, Entry, SourceRef};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::mapping::{not_local_config, read_typed};
-use crate::object::{Index, Key, Lookup, Object, Packages};
+use super::entry::{Declared, Entry, SourceRef};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Mark};
+use crate::mapping::read_typed;
+use crate::object::{Index, Key, Lookup, Object};
 use crate::path::FieldPath;
 use crate::record::Reason;
 
@@ -18,85 +18,68 @@ struct ApplyTimeMutation {
     api_version: String,
     kind: String,
     metadata: Option<Json>,
-    spec: Spec,
+    spec: MutationSpec,
 }
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct Spec {
+pub(crate) struct MutationSpec {
     target_ref: SourceRef,
     #[serde(default)]
     substitutions: Vec<Entry>,
 }
 
-/// The target of `object`, and the entries that it is to have.
-pub(crate) fn compile(
-    object: &Object<'_>,
-    index: &Index<'_>,
-    packages: &Packages<'_>,
-    problems: &mut Vec<Diagnostic>,
-) -> Option<(usize, Vec<Declared>)> {
-    problems.extend(not_local_config(object));
-    let spec = read_typed::<ApplyTimeMutation>(object, Code::InvalidMutation)
-        .map_err(|mistakes| problems.extend(mistakes))
-        .ok()?
-        .spec;
-    let at = FieldPath::of(&["spec"]);
-    let target = find_target(spec.target_ref.key(), object, index)
-        .map_err(|problem| problems.push(object.flag(&at.key("targetRef"), problem)))
-        .ok()?;
-    let mut declared = Vec::new();
-    for (number, mut entry) in spec.substitutions.into_iter().enumerate() {
-        let path = at.key("substitutions").index(number);
-        let source = &mut entry.source_ref;
-        match source
-            .default_namespace(target, index)
-            .and_then(|()| source.follow_rename(target, index))
-        {
-            Ok(()) => {
-                let above = packages.levels_between(target, object);
-                declared.push(Declared {
-                    above,
-                    ..Declared::new(
-                        entry,
-                        Reason::Object(object.name.to_owned()),
-                        object.id,
-                        path,
-                    )
-                });
-            }
-            Err(problem) => problems.push(object.flag(&path, problem)),
-        }
+impl MutationSpec {
+    pub(crate) fn read(object: &Object<'_>) -> Result<Self, Diagnostics> {
+        read_typed::<ApplyTimeMutation>(object, Code::InvalidMutation).map(|read| read.spec)
     }
-    Some((target.id, declared))
-}
 
-fn find_target<'a>(
-    key: Key<'_>,
-    asker: &Object<'_>,
-    index: &Index<'a>,
-) -> Result<&'a Object<'a>, Diagnostic> {
-    let defaulted = Key {
-        namespace: key.namespace.or(index.namespace(asker.id)),
-        ..key
-    };
-    let found = [defaulted, key]
-        .into_iter()
-        .map(|key| index.find(key, asker))
-        .find(|found| *found != Lookup::Absent);
-    match found {
-        Some(Lookup::One(id)) => Ok(&index.objects[id]),
-        Some(several) => Err(index.ambiguity(&format!("the target {defaulted}"), several.ids())),
-        None => {
-            let message = format!(
-                "the target {defaulted} is not in the input ({})",
-                index.nearest_advice(defaulted)
-            );
-            Err(Diagnostic::new(
-                Code::TargetNotFound,
-                message,
-                "correct `targetRef`, or move this object to the target's package",
-            ))
+    /// The object that gets the entries. `object` is the ApplyTimeMutation itself.
+    pub(crate) fn target<'a>(
+        &self,
+        object: &Object<'_>,
+        index: &Index<'a>,
+    ) -> Result<&'a Object<'a>, Diagnostic> {
+        let key = self.target_ref.key();
+        let defaulted = Key {
+            namespace: key.namespace.or(index.namespace(object.id)),
+            ..key
+        };
+        let mut found = index.find(defaulted, object);
+        if found == Lookup::Absent {
+            found = index.find(key, object);
         }
+        let mistake = match found {
+            Lookup::One(id) => return Ok(index.object(id)),
+            Lookup::Absent => Diagnostic::new(
+                Code::TargetNotFound,
+                format!(
+                    "the target {defaulted} is not in the input ({})",
+                    index.nearest_advice(defaulted)
+                ),
+                "correct `targetRef`, or move this object to the target's package",
+            ),
+            several => index.ambiguity(&format!("the target {defaulted}"), several.ids()),
+        };
+        Err(object.flag(&FieldPath::of(&["spec", "targetRef"]), mistake))
+    }
+
+    pub(crate) fn declare(self, object: &Object<'_>, target: &Object<'_>) -> Vec<Declared> {
+        let directories = target.origin.directory.zip(object.origin.directory);
+        let declare = |(number, entry)| {
+            let blame = object.anchor(
+                &FieldPath::of(&["spec", "substitutions"]).index(number),
+                Mark::Field,
+            );
+            Declared {
+                above: directories.map(|(of_target, own)| of_target.levels_to(own)),
+                ..Declared::new(entry, Reason::Object(object.name.to_owned()), blame)
+            }
+        };
+        self.substitutions
+            .into_iter()
+            .enumerate()
+            .map(declare)
+            .collect()
     }
 }

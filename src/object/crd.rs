@@ -1,6 +1,7 @@
 //! What a CustomResourceDefinition in the input says about its kind.
 
-use super::{GroupKind, Object, Scope};
+use super::identity::GroupKind;
+use super::manifest::Object;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::path::{Query, Step};
 use crate::wording;
@@ -8,13 +9,13 @@ use crate::yaml::Node;
 
 pub(crate) struct Crd<'a> {
     pub(crate) kind: GroupKind<'a>,
-    pub(crate) object: Object<'a>,
+    pub(crate) object: &'a Object<'a>,
     spec: Node<'a>,
 }
 
 /// What a schema says of a path.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Verdict {
+enum SchemaAnswer {
     /// With advice on the step that fails.
     RuledOut(String),
     Open,
@@ -22,22 +23,14 @@ enum Verdict {
 }
 
 impl<'a> Crd<'a> {
-    pub(super) fn new(object: &Object<'a>) -> Option<Self> {
+    pub(super) fn new(object: &'a Object<'a>) -> Option<Self> {
         let spec = object.node.get("spec")?;
         let kind = GroupKind::new(spec.get_str("group")?, spec.get("names")?.get_str("kind")?);
-        Some(Self {
-            kind,
-            object: *object,
-            spec,
-        })
+        Some(Self { kind, object, spec })
     }
 
-    pub(super) fn scope(&self) -> Option<Scope> {
-        match self.spec.get_str("scope")? {
-            "Namespaced" => Some(Scope::Namespaced),
-            "Cluster" => Some(Scope::Cluster),
-            _ => None,
-        }
+    pub(super) fn scope(&self) -> Option<&'a str> {
+        self.spec.get_str("scope")
     }
 
     fn schemas(&self) -> impl Iterator<Item = Option<Node<'a>>> {
@@ -47,32 +40,32 @@ impl<'a> Crd<'a> {
     }
 
     /// The most permissive answer of any version, since the applier reads the preferred one.
-    fn judge(&self, path: &Query) -> Verdict {
+    fn judge(&self, path: &Query) -> SchemaAnswer {
         if is_true(self.spec, "preserveUnknownFields")
             || ["metadata", "apiVersion", "kind"]
                 .iter()
                 .any(|key| path.starts_with_key(key))
         {
-            return Verdict::Open;
+            return SchemaAnswer::Open;
         }
         self.schemas()
-            .map(|schema| schema.map_or(Verdict::Open, |schema| judge(schema, &path.0)))
+            .map(|schema| schema.map_or(SchemaAnswer::Open, |schema| judge(schema, &path.0)))
             .max()
-            .unwrap_or(Verdict::Open)
+            .unwrap_or(SchemaAnswer::Open)
     }
 
     pub(crate) fn rules_out(&self, path: &Query) -> bool {
-        matches!(self.judge(path), Verdict::RuledOut(_))
+        matches!(self.judge(path), SchemaAnswer::RuledOut(_))
     }
 
     pub(crate) fn declares(&self, path: &Query) -> bool {
-        self.judge(path) == Verdict::Declared
+        self.judge(path) == SchemaAnswer::Declared
     }
 
     /// Refuses a path that no live object of this kind can have.
     pub(crate) fn check(&self, path: &Query) -> Result<(), Diagnostic> {
         match self.judge(path) {
-            Verdict::RuledOut(advice) => Err(Diagnostic::new(
+            SchemaAnswer::RuledOut(advice) => Err(Diagnostic::new(
                 Code::ImpossiblePath,
                 format!("the CRD of {} rules out `{path}`", self.kind),
                 advice,
@@ -106,23 +99,23 @@ fn is_true(map: Node<'_>, key: &str) -> bool {
     map.get_str(key) == Some("true")
 }
 
-fn judge(schema: Node<'_>, steps: &[Step]) -> Verdict {
+fn judge(schema: Node<'_>, steps: &[Step]) -> SchemaAnswer {
     let Some((step, rest)) = steps.split_first() else {
-        return Verdict::Declared;
+        return SchemaAnswer::Declared;
     };
     let is_open = is_true(schema, "x-kubernetes-preserve-unknown-fields")
         || is_true(schema, "x-kubernetes-embedded-resource")
         || is_true(schema, "additionalProperties");
     match (schema.get_str("type"), step) {
-        (_, Step::Descend | Step::Script(_)) => Verdict::Open,
+        (_, Step::Descend | Step::Script(_)) => SchemaAnswer::Open,
         (Some("array"), Step::Key(key)) if key.parse::<usize>().is_err() && key != "length" => {
-            Verdict::RuledOut(format!(
+            SchemaAnswer::RuledOut(format!(
                 "`{key}` is asked of a list; choose an item first, as in `[0].{key}`"
             ))
         }
         (Some("array"), _) => schema
             .get("items")
-            .map_or(Verdict::Open, |items| judge(items, rest)),
+            .map_or(SchemaAnswer::Open, |items| judge(items, rest)),
         (Some("object") | None, Step::Key(key)) => {
             let properties = schema.get("properties");
             let known = properties.and_then(|properties| properties.get(key));
@@ -133,11 +126,11 @@ fn judge(schema: Node<'_>, steps: &[Step]) -> Verdict {
             }) {
                 Some(child) => judge(child, rest),
                 None if is_open || (properties.is_none() && schema.get("type").is_none()) => {
-                    Verdict::Open
+                    SchemaAnswer::Open
                 }
                 None => {
                     let keys = properties.map(Node::entries).unwrap_or_default();
-                    Verdict::RuledOut(
+                    SchemaAnswer::RuledOut(
                         match wording::nearest(key, keys.iter().map(|(key, _)| *key)) {
                             Some(nearest) => {
                                 format!("it has no `{key}` there; the nearest key is `{nearest}`")
@@ -151,10 +144,10 @@ fn judge(schema: Node<'_>, steps: &[Step]) -> Verdict {
             }
         }
         (Some("object"), Step::Index(_)) if !is_open && schema.get("properties").is_some() => {
-            Verdict::RuledOut(format!("`{step}` is asked of a map; name a key instead"))
+            SchemaAnswer::RuledOut(format!("`{step}` is asked of a map; name a key instead"))
         }
-        (Some("object") | None, _) => Verdict::Open,
-        (Some(scalar), _) => Verdict::RuledOut(format!(
+        (Some("object") | None, _) => SchemaAnswer::Open,
+        (Some(scalar), _) => SchemaAnswer::RuledOut(format!(
             "`{step}` is asked of a {scalar}; end the path before it"
         )),
     }

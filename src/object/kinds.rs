@@ -5,7 +5,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::crd::Crd;
-use super::{CRD, GroupKind, Object};
+use super::identity::GroupKind;
+use super::known::CRD;
+use super::manifest::Object;
 
 /// Whether the objects of a kind are in namespaces.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -121,7 +123,7 @@ pub(crate) struct Kinds<'a> {
 
 impl<'a> Kinds<'a> {
     /// `declared` is what the mapping says, which outranks a CRD.
-    pub(crate) fn new(objects: &[Object<'a>], declared: Vec<(GroupKind<'a>, Scope)>) -> Self {
+    pub(crate) fn new(objects: &'a [Object<'a>], declared: Vec<(GroupKind<'a>, Scope)>) -> Self {
         let crds = objects
             .iter()
             .filter(|object| object.kind == CRD)
@@ -133,14 +135,14 @@ impl<'a> Kinds<'a> {
     }
 
     pub(crate) fn scope(&self, kind: GroupKind<'_>) -> Option<Scope> {
-        let declared = self
-            .declared
-            .iter()
-            .find(|(other, _)| *other == kind)
-            .map(|(_, scope)| *scope);
-        declared
-            .or_else(|| self.crd(kind)?.scope())
-            .or_else(|| known_scope(kind))
+        if let Some((_, scope)) = self.declared.iter().find(|(other, _)| *other == kind) {
+            return Some(*scope);
+        }
+        match self.crd(kind).and_then(Crd::scope) {
+            Some("Namespaced") => Some(Scope::Namespaced),
+            Some("Cluster") => Some(Scope::Cluster),
+            _ => known_scope(kind),
+        }
     }
 
     pub(crate) fn is_cluster_scoped(&self, kind: GroupKind<'_>) -> bool {

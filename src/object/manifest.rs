@@ -1,78 +1,85 @@
 //! Read access to one object.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{GroupKind, Source, group_of};
-use crate::diagnostic::{Diagnostic, Location, ObjectRef};
+use super::identity::{GroupKind, group_of};
+use super::known::LOCAL_CONFIG;
+use super::origin::{Origin, Owner, Whereabouts};
+use super::source::{ObjectNodes, Source};
+use crate::diagnostic::{Anchor, Diagnostic, FieldAnchor, Location, Mark, ObjectId, ObjectRef};
+use crate::parallel;
 use crate::path::FieldPath;
 use crate::yaml::Node;
 
-pub(crate) const LOCAL_CONFIG: &str = "config.kubernetes.io/local-config";
-
-/// True for an annotation that kpt or kustomize adds while a function runs.
-pub(crate) fn is_host_annotation(key: &str) -> bool {
-    key.starts_with("internal.config.kubernetes.io/")
-        || matches!(
-            key,
-            "config.kubernetes.io/path"
-                | "config.kubernetes.io/index"
-                | "config.k8s.io/id"
-                | "kustomize.config.k8s.io/id"
-        )
-}
-
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Object<'a> {
-    /// Its number in the package.
-    pub(crate) id: usize,
+    pub(crate) id: ObjectId,
     pub(crate) source: &'a Source,
     pub(crate) node: Node<'a>,
     pub(crate) api_version: &'a str,
     pub(crate) kind: GroupKind<'a>,
     pub(crate) name: &'a str,
-    /// As written. [`super::Index::namespace`] applies the default.
+    /// As written. The index applies the default.
     pub(crate) namespace: Option<&'a str>,
+    /// The host fills this in.
+    pub(crate) origin: Origin<'a>,
     annotations: Option<u32>,
-    host_annotations: Option<u32>,
-    document: u32,
+    nodes: ObjectNodes,
 }
 
 impl<'a> Object<'a> {
-    pub(super) fn new(source: &'a Source, node: Node<'a>, item: Node<'a>, document: u32) -> Self {
-        let metadata = node.get("metadata");
-        let field = |key| metadata.and_then(|metadata| metadata.get_str(key));
-        let annotations = |node: Node<'_>| node.get_in(&["metadata", "annotations"]).map(Node::id);
+    fn new(source: &'a Source, nodes: ObjectNodes) -> Self {
+        let node = source.tree.node(nodes.object);
+        let metadata = |key| node.get_in(&["metadata", key]);
         let api_version = node.get_str("apiVersion").unwrap_or_default();
+        let kind = node.get_str("kind").unwrap_or_default();
         Self {
-            id: usize::MAX,
+            id: ObjectId::new(0),
             source,
             node,
             api_version,
-            kind: GroupKind::new(
-                group_of(api_version),
-                node.get_str("kind").unwrap_or_default(),
-            ),
-            name: field("name").unwrap_or_default(),
-            namespace: field("namespace").filter(|namespace| !namespace.is_empty()),
-            annotations: annotations(node),
-            host_annotations: annotations(item),
-            document,
+            kind: GroupKind::new(group_of(api_version), kind),
+            name: metadata("name").and_then(Node::as_str).unwrap_or_default(),
+            namespace: metadata("namespace")
+                .and_then(Node::as_str)
+                .filter(|name| !name.is_empty()),
+            origin: Origin::default(),
+            annotations: metadata("annotations").map(Node::id),
+            nodes,
         }
     }
 
-    /// Numbers the objects of these sources as one package.
+    /// The objects of these sources, numbered as one package.
     pub(crate) fn all_of(sources: &[&'a Source]) -> Vec<Self> {
-        let mut objects: Vec<Self> =
-            crate::parallel::map(sources, |source| source.objects()).concat();
-        objects
-            .iter_mut()
-            .enumerate()
-            .for_each(|(id, object)| object.id = id);
+        let mut found = Vec::new();
+        for &source in sources {
+            found.extend(source.objects.iter().map(|&nodes| (source, nodes)));
+        }
+        let mut objects = parallel::map(&found, |&(source, nodes)| Self::new(source, nodes));
+        for (position, object) in objects.iter_mut().enumerate() {
+            object.id = ObjectId::new(position);
+        }
         objects
     }
 
+    /// A map inside a document that is none of its objects, such as a function's config.
+    pub(crate) fn embedded(source: &'a Source, node: Node<'_>, document: Node<'_>) -> Self {
+        let nodes = ObjectNodes {
+            object: node.id(),
+            item: node.id(),
+            document: document.id(),
+        };
+        Self::new(source, nodes)
+    }
+
     pub(crate) fn document(&self) -> Node<'a> {
-        self.source.tree.node(self.document)
+        self.source.tree.node(self.nodes.document)
+    }
+
+    /// The object itself, or the outermost `List` that holds it.
+    pub(crate) fn item(&self) -> Node<'a> {
+        self.source.tree.node(self.nodes.item)
     }
 
     pub(crate) fn annotations(&self) -> Option<Node<'a>> {
@@ -83,10 +90,6 @@ impl<'a> Object<'a> {
         self.annotations()?.get_str(key)
     }
 
-    pub(super) fn host_annotation(&self, key: &str) -> Option<&'a str> {
-        self.source.tree.node(self.host_annotations?).get_str(key)
-    }
-
     pub(crate) fn labels(&self) -> Option<Node<'a>> {
         self.node.get_in(&["metadata", "labels"])
     }
@@ -95,12 +98,9 @@ impl<'a> Object<'a> {
         self.labels()?.get_str(key)
     }
 
-    pub(crate) fn has_labels<'l>(
-        &self,
-        labels: impl IntoIterator<Item = (&'l String, &'l String)>,
-    ) -> bool {
+    pub(crate) fn has_labels(&self, labels: &BTreeMap<String, String>) -> bool {
         labels
-            .into_iter()
+            .iter()
             .all(|(key, value)| self.label(key) == Some(value))
     }
 
@@ -110,89 +110,86 @@ impl<'a> Object<'a> {
             .is_some_and(|value| value != "false")
     }
 
-    /// The names that kustomize knew it by, each with its namespace then, oldest first.
-    pub(crate) fn history(&self) -> Vec<(&'a str, Option<&'a str>)> {
-        let Some(names) = self.annotation("internal.config.kubernetes.io/previousNames") else {
-            return Vec::new();
-        };
-        let namespaces = self
-            .annotation("internal.config.kubernetes.io/previousNamespaces")
-            .unwrap_or_default();
-        let mut namespaces = namespaces
-            .split(',')
-            .map(|namespace| Some(namespace).filter(|name| !name.is_empty()));
-        names
-            .split(',')
-            .map(|name| (name, namespaces.next().flatten()))
-            .collect()
+    /// True if a subpackage with a mapping of its own has the object.
+    pub(crate) fn is_owned_below(&self) -> bool {
+        self.origin.owner == Owner::MappedSubpackage
+    }
+
+    pub(crate) fn awaits_hash_suffix(&self) -> bool {
+        self.origin.renames.awaits_hash_suffix
     }
 
     pub(crate) fn answers_to_name(&self, name: &str) -> bool {
-        self.name == name || self.history().iter().any(|(earlier, _)| *earlier == name)
+        self.name == name
+            || self
+                .origin
+                .renames
+                .earlier
+                .iter()
+                .any(|then| then.name == name)
     }
 
     pub(crate) fn was_in_namespace(&self, namespace: &str) -> bool {
-        self.history()
+        self.origin
+            .renames
+            .earlier
             .iter()
-            .any(|(_, earlier)| *earlier == Some(namespace))
+            .any(|then| then.namespace == Some(namespace))
     }
 
-    /// The prefixes and suffixes that kustomize gave its name.
-    pub(super) fn affixes(&self) -> [Option<&'a str>; 2] {
-        [
-            "internal.config.kubernetes.io/prefixes",
-            "internal.config.kubernetes.io/suffixes",
-        ]
-        .map(|key| self.annotation(key))
+    /// Says that a diagnostic is about this field of the object.
+    pub(crate) fn flag(&self, field: &FieldPath, diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.anchored(self.anchor(field, Mark::Field))
     }
 
-    /// True if kustomize will add a hash to its name after we have run.
-    pub(crate) fn awaits_hash_suffix(&self) -> bool {
-        self.annotation("internal.config.kubernetes.io/needsHashSuffix")
-            .is_some_and(|value| !matches!(value, "false" | "disabled"))
+    /// As [`Self::flag`], but underlines these bytes.
+    pub(crate) fn flag_at(
+        &self,
+        field: &FieldPath,
+        bytes: Range<usize>,
+        diagnostic: Diagnostic,
+    ) -> Diagnostic {
+        diagnostic.anchored(self.anchor(field, Mark::Bytes(bytes)))
     }
 
-    /// The file that a host read it from, relative to its package.
-    pub(super) fn host_path(&self) -> Option<&'a str> {
-        self.host_annotation("internal.config.kubernetes.io/path")
-            .or_else(|| self.host_annotation("config.kubernetes.io/path"))
-    }
-
-    pub(crate) fn to_ref(self) -> ObjectRef {
-        ObjectRef {
-            api_version: self.api_version.to_owned(),
-            kind: self.kind.kind.to_owned(),
-            namespace: self.namespace.map(str::to_owned),
-            name: self.name.to_owned(),
+    pub(crate) fn anchor(&self, field: &FieldPath, mark: Mark) -> Anchor {
+        if self.origin.owner == Owner::Nobody {
+            // It is in no package, so nothing could look it up later.
+            return self.located(field, &mark);
         }
-    }
-
-    pub(crate) fn locate(&self, span: Range<usize>) -> Option<Location> {
-        if !self.source.is_resource_list {
-            return Some(self.source.locate(span));
-        }
-        let index = self.host_annotation("internal.config.kubernetes.io/index");
-        let index = index.or_else(|| self.host_annotation("config.kubernetes.io/index"));
-        Some(Location {
-            document: index.and_then(|index| index.parse().ok()),
-            ..Location::file(self.host_path()?)
+        Anchor::Field(FieldAnchor {
+            object: self.id,
+            field: field.clone(),
+            mark,
         })
     }
 
-    /// Says that a finding is about the field `path` of this object.
-    pub(crate) fn flag(&self, path: &FieldPath, problem: Diagnostic) -> Diagnostic {
-        self.flag_at(path, self.node.pointer(path), problem)
+    /// The place to show for a field.
+    pub(crate) fn located(&self, field: &FieldPath, mark: &Mark) -> Anchor {
+        Anchor::Located {
+            object: Some(ObjectRef {
+                api_version: self.api_version.to_owned(),
+                kind: self.kind.kind.to_owned(),
+                namespace: self.namespace.map(str::to_owned),
+                name: self.name.to_owned(),
+            }),
+            field: field.clone(),
+            location: self.location(field, mark),
+        }
     }
 
-    pub(crate) fn flag_at(
-        &self,
-        path: &FieldPath,
-        span: Range<usize>,
-        mut problem: Diagnostic,
-    ) -> Diagnostic {
-        problem.object = Some(self.to_ref());
-        problem.about = (self.id != usize::MAX).then_some(self.id);
-        problem.field = (!path.0.is_empty()).then(|| path.dotted());
-        problem.at(self.locate(span))
+    pub(crate) fn location(&self, field: &FieldPath, mark: &Mark) -> Option<Location> {
+        match self.origin.whereabouts {
+            Whereabouts::InSource => Some(self.source.locate(match mark {
+                Mark::Field => self.node.pointer(field),
+                Mark::Key(key) => self.node.pointer(&field.key(key)),
+                Mark::Bytes(bytes) => bytes.clone(),
+            })),
+            Whereabouts::InFile { path, document } => Some(Location {
+                document,
+                ..Location::file(path)
+            }),
+            Whereabouts::Unknown => None,
+        }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::index::Family;
-use super::{GroupKind, Index, Key};
+use super::identity::{GroupKind, Key};
+use super::index::{Family, Index};
+use crate::diagnostic::ObjectId;
 use crate::wording;
 
 /// How many names to try on each side of a name's place in a sorted list.
@@ -11,59 +12,51 @@ const NEIGHBOURS: usize = 3;
 /// A kind with no more objects than this has all of them tried.
 const FEW: usize = 24;
 
-/// A kind's objects by name, and by name read backwards. A name with one mistake is next to the
-/// right one in at least one of the two.
-pub(super) struct NameOrders {
-    forwards: Vec<usize>,
-    backwards: Vec<usize>,
+/// A name with one mistake is next to the right one when sorted in at least one of these directions.
+#[derive(Clone, Copy)]
+enum Direction {
+    Forwards,
+    Backwards,
 }
 
-fn compare(a: Key<'_>, b: Key<'_>, backwards: bool) -> Ordering {
-    let fold = |b: u8| b.to_ascii_lowercase();
-    let by_name = match backwards {
-        true => a
-            .name
-            .bytes()
-            .rev()
-            .map(fold)
-            .cmp(b.name.bytes().rev().map(fold)),
-        false => a.name.bytes().map(fold).cmp(b.name.bytes().map(fold)),
-    };
-    by_name.then_with(|| a.namespace.cmp(&b.namespace))
+const DIRECTIONS: [Direction; 2] = [Direction::Forwards, Direction::Backwards];
+
+impl Direction {
+    fn compare(self, a: Key<'_>, b: Key<'_>) -> Ordering {
+        let [a_name, b_name] =
+            [a, b].map(|key| key.name.bytes().map(|byte| byte.to_ascii_lowercase()));
+        let by_name = match self {
+            Self::Forwards => a_name.cmp(b_name),
+            Self::Backwards => a_name.rev().cmp(b_name.rev()),
+        };
+        by_name.then_with(|| a.namespace.cmp(&b.namespace))
+    }
 }
 
 impl Index<'_> {
-    fn neighbours(&self, family: &Family, key: Key<'_>) -> Vec<usize> {
+    fn neighbours(&self, family: &Family, key: Key<'_>) -> Vec<ObjectId> {
         if family.ids.len() <= FEW {
             return family.ids.clone();
         }
-        let orders = family.orders.get_or_init(|| {
-            let sorted = |backwards| {
-                let mut ids = family.ids.clone();
-                ids.sort_by(|&a, &b| compare(self.key(a), self.key(b), backwards));
-                ids
-            };
-            NameOrders {
-                forwards: sorted(false),
-                backwards: sorted(true),
-            }
-        });
-        let around = |ids: &[usize], backwards| {
-            let at = ids.partition_point(|&id| compare(self.key(id), key, backwards).is_lt());
-            ids[at.saturating_sub(NEIGHBOURS)..ids.len().min(at + NEIGHBOURS)].to_vec()
+        let sorted = |direction: Direction| {
+            let mut ids = family.ids.clone();
+            ids.sort_by(|&a, &b| direction.compare(self.key(a), self.key(b)));
+            ids
         };
-        [
-            around(&orders.forwards, false),
-            around(&orders.backwards, true),
-        ]
-        .concat()
+        let orders = family.by_name.get_or_init(|| DIRECTIONS.map(sorted));
+        let mut neighbours = Vec::new();
+        for (ids, direction) in orders.iter().zip(DIRECTIONS) {
+            let at = ids.partition_point(|&id| direction.compare(self.key(id), key).is_lt());
+            neighbours.extend(&ids[at.saturating_sub(NEIGHBOURS)..ids.len().min(at + NEIGHBOURS)]);
+        }
+        neighbours
     }
 
     /// Objects with names like `key`'s, of its kind or of one that differs only in group or letter case.
-    pub(crate) fn alike(&self, key: Key<'_>) -> Vec<usize> {
+    pub(crate) fn alike(&self, key: Key<'_>) -> Vec<ObjectId> {
         let is_alike = |kind: &GroupKind<'_>| kind.kind.eq_ignore_ascii_case(key.kind.kind);
         let families = self.families.iter().filter(|(kind, _)| is_alike(kind));
-        let mut ids: Vec<usize> = families
+        let mut ids: Vec<ObjectId> = families
             .flat_map(|(_, family)| self.neighbours(family, key))
             .collect();
         ids.sort_unstable();

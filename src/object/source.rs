@@ -3,9 +3,8 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::Object;
-use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::parallel;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Location};
+
 use crate::yaml::{Encoding, Lines, Node, Splice, SyntaxError, Tree, apply_splices};
 
 /// A file's name and content.
@@ -30,11 +29,11 @@ impl File {
 
 /// Where an object is, as node ids.
 #[derive(Debug, Clone, Copy)]
-struct Place {
-    node: u32,
-    /// What the host annotates: the object, or the List that holds it.
-    item: u32,
-    document: u32,
+pub(super) struct ObjectNodes {
+    pub(super) object: u32,
+    /// The object, or the outermost List that holds it.
+    pub(super) item: u32,
+    pub(super) document: u32,
 }
 
 #[derive(Debug)]
@@ -44,13 +43,15 @@ pub(crate) struct Source {
     pub(crate) encoding: Encoding,
     /// The host made this text from files, so its lines mean nothing to the user.
     pub(crate) is_resource_list: bool,
-    places: Vec<Place>,
+    pub(super) objects: Vec<ObjectNodes>,
     lines: OnceLock<(Lines, Vec<Range<usize>>)>,
 }
 
 /// A file that could not be parsed.
 pub(crate) struct Unparsed {
-    pub(crate) problems: Vec<Diagnostic>,
+    pub(crate) diagnostics: Diagnostics,
+    /// It may be well-formed, but it is too large or too deep.
+    pub(crate) is_over_limit: bool,
     pub(crate) text: String,
 }
 
@@ -63,13 +64,14 @@ impl Unparsed {
             if may_show_secret {
                 position.hide_text();
             }
-            error.to_problem().at(Some(Location {
+            error.to_problem().at(Location {
                 position: Some(position),
                 ..Location::file(name)
-            }))
+            })
         });
         Self {
-            problems: problems.collect(),
+            diagnostics: problems.collect(),
+            is_over_limit: errors.iter().any(SyntaxError::is_over_limit),
             text,
         }
     }
@@ -91,14 +93,14 @@ impl Source {
             first.get_str("kind") == Some("ResourceList") && documents.next().is_none()
         });
         drop(documents);
-        let mut places = Vec::new();
+        let mut objects = Vec::new();
         match list {
             Some(list) => list
                 .items_in(&["items"])
-                .for_each(|item| find_objects(item, item, list, &mut places)),
+                .for_each(|item| find_objects(item, item, list, &mut objects)),
             None => tree
                 .documents()
-                .for_each(|document| find_objects(document, document, document, &mut places)),
+                .for_each(|document| find_objects(document, document, document, &mut objects)),
         }
         let is_resource_list = list.is_some();
 
@@ -127,20 +129,13 @@ impl Source {
             tree: Arc::new(tree),
             encoding,
             is_resource_list,
-            places,
+            objects,
             lines: OnceLock::new(),
         })
     }
 
-    pub(crate) fn objects(&self) -> Vec<Object<'_>> {
-        let node = |id| self.tree.node(id);
-        parallel::map(&self.places, |place| {
-            Object::new(self, node(place.node), node(place.item), place.document)
-        })
-    }
-
     pub(crate) fn has_objects(&self) -> bool {
-        !self.places.is_empty()
+        !self.objects.is_empty()
     }
 
     /// The ResourceList itself, if this is one.
@@ -151,14 +146,6 @@ impl Source {
             .filter(|_| self.is_resource_list)
     }
 
-    pub(crate) fn function_config(&self) -> Option<Object<'_>> {
-        let list = self.resource_list()?;
-        let config = list
-            .get("functionConfig")
-            .filter(|config| !config.is_null() && config.to_json() != serde_json::json!({}))?;
-        Some(Object::new(self, config, config, list.id()))
-    }
-
     pub(crate) fn spliced(&self, splices: &mut Vec<Splice>) -> Result<String, Diagnostic> {
         let text = self.tree.text();
         apply_splices(text, 0..text.len(), splices).ok_or_else(|| {
@@ -167,7 +154,7 @@ impl Source {
                 "two edits overlap",
                 "write out the objects that this file repeats through aliases",
             )
-            .at(Some(Location::file(&self.name)))
+            .at(Location::file(&self.name))
         })
     }
 
@@ -179,7 +166,10 @@ impl Source {
     pub(crate) fn locate(&self, span: Range<usize>) -> Location {
         let text = self.tree.text();
         let (lines, secrets) = self.lines.get_or_init(|| {
-            let nodes = self.places.iter().map(|place| self.tree.node(place.node));
+            let nodes = self
+                .objects
+                .iter()
+                .map(|nodes| self.tree.node(nodes.object));
             (
                 Lines::new(text),
                 nodes
@@ -209,16 +199,21 @@ fn is_manifest(node: Node<'_>) -> bool {
     node.get_str("apiVersion").is_some() && node.get_str("kind").is_some()
 }
 
-fn find_objects(node: Node<'_>, item: Node<'_>, document: Node<'_>, places: &mut Vec<Place>) {
+fn find_objects(
+    node: Node<'_>,
+    item: Node<'_>,
+    document: Node<'_>,
+    objects: &mut Vec<ObjectNodes>,
+) {
     let is_list = node
         .get_str("kind")
         .is_some_and(|kind| kind.ends_with("List"));
     if is_list && node.get("items").is_some_and(Node::is_list) {
         node.items_in(&["items"])
-            .for_each(|inner| find_objects(inner, item, document, places));
+            .for_each(|inner| find_objects(inner, item, document, objects));
     } else if is_manifest(node) {
-        places.push(Place {
-            node: node.id(),
+        objects.push(ObjectNodes {
+            object: node.id(),
             item: item.id(),
             document: document.id(),
         });

@@ -1,5 +1,7 @@
 //! Paths into an object: concrete ones, and JSONPath queries in the applier's dialect.
 
+#![allow(dead_code)]
+
 mod applier;
 mod data;
 mod field;

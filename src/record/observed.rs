@@ -6,18 +6,20 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use crate::diagnostic::{Code, Diagnostic};
-use crate::object::{Identity, Key, Object};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::object::{Identity, Key, Object, Source, is_text};
+use crate::path::Query;
+use crate::yaml::{Patch, Tree, Value};
 
 /// The objects of the observed state.
 pub(crate) struct Observed<'a> {
-    by_identity: FxHashMap<Key<'a>, Vec<&'a Object<'a>>>,
+    by_identity: FxHashMap<Key<'a>, Vec<Object<'a>>>,
 }
 
 impl<'a> Observed<'a> {
-    pub(crate) fn new(objects: &'a [Object<'a>]) -> Self {
+    pub(crate) fn new(source: &'a Source) -> Self {
         let mut by_identity: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for object in objects {
+        for object in Object::all_of(&[source]) {
             by_identity
                 .entry(object.kind.named(object.namespace, object.name))
                 .or_default()
@@ -26,7 +28,7 @@ impl<'a> Observed<'a> {
         Self { by_identity }
     }
 
-    pub(crate) fn find(&self, key: Key<'_>) -> Result<Option<Json>, Diagnostic> {
+    pub(crate) fn find<'s>(&'s self, key: Key<'s>) -> Result<Option<&'s Object<'s>>, Diagnostic> {
         // A live object with no namespace is cluster-scoped, whatever we took its kind for.
         let found = self.by_identity.get(&key).or_else(|| {
             self.by_identity.get(&Key {
@@ -34,14 +36,13 @@ impl<'a> Observed<'a> {
                 ..key
             })
         });
-        let mut copies = found
-            .into_iter()
-            .flatten()
-            .map(|object| object.node.to_json());
-        let Some(first) = copies.next() else {
+        let Some((first, copies)) = found.and_then(|copies| copies.split_first()) else {
             return Ok(None);
         };
-        if copies.any(|other| other != first) {
+        if copies
+            .iter()
+            .any(|copy| copy.node.typed() != first.node.typed())
+        {
             let message = format!("the observed state holds {key} twice, with different content");
             return Err(Diagnostic::new(
                 Code::AmbiguousObject,
@@ -53,17 +54,6 @@ impl<'a> Observed<'a> {
     }
 }
 
-/// With no `readyWhen`, an object is ready unless its `Ready` condition says otherwise.
-pub(crate) fn has_no_unready_condition(live: &Json) -> bool {
-    let mut conditions = live["status"]["conditions"]
-        .as_array()
-        .into_iter()
-        .flatten();
-    conditions.all(|condition| {
-        condition["type"] != "Ready" || condition["status"] == "True" || condition["status"] == true
-    })
-}
-
 /// What this run knows of an object's live state.
 #[derive(Debug, Clone, Default)]
 pub(crate) enum Live {
@@ -72,8 +62,16 @@ pub(crate) enum Live {
     NotAsked,
     /// It is absent from the observed state, or not ready.
     Unavailable,
-    Ready(Arc<Json>),
+    Ready(Arc<LiveObject>),
     Failed(Diagnostic),
+}
+
+/// An observed object. The patch takes out what may not be used.
+#[derive(Debug)]
+pub(crate) struct LiveObject {
+    pub(crate) tree: Arc<Tree>,
+    pub(crate) node: u32,
+    pub(crate) patch: Patch,
 }
 
 /// A value that was taken from a live object.
@@ -90,7 +88,7 @@ pub(crate) struct Observation {
 pub(crate) struct Observations {
     recorded: Vec<Observation>,
     pub(crate) used: Vec<Observation>,
-    pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) warnings: Diagnostics,
 }
 
 impl Observations {
@@ -101,62 +99,71 @@ impl Observations {
         }
     }
 
-    /// The value at `path` of `source`: from its live state if that is ready, else from the record.
+    /// The one value that `path` matches in `source`. See [`Self::recall`].
+    pub(crate) fn recall_field(
+        &mut self,
+        source: &Identity,
+        live: &Live,
+        path: &Query,
+    ) -> Result<Option<Json>, Diagnostic> {
+        self.recall(source, live, path.to_string(), |object| {
+            match &path.select(object).unwrap_or_default()[..] {
+                [(at, value)] if !value.is_null() => Ok(Some(value.to_json_at(at, is_text))),
+                _ => Ok(None),
+            }
+        })
+    }
+
+    /// What `read` finds in the live state of `source` if that is ready, else what the record has under `path`.
     pub(crate) fn recall(
         &mut self,
         source: &Identity,
         live: &Live,
         path: String,
-        read: impl FnOnce(&Json) -> Result<Option<Json>, Diagnostic>,
+        read: impl FnOnce(Value<'_>) -> Result<Option<Json>, Diagnostic>,
     ) -> Result<Option<Json>, Diagnostic> {
-        let is_it =
-            |observation: &&Observation| observation.source == *source && observation.path == path;
-        if let Some(used) = self.used.iter().find(is_it) {
-            return Ok(Some(used.value.clone()));
-        }
-        let value = match live {
-            Live::Ready(live) => read(live)?,
-            Live::Failed(problem) => return Err(problem.clone()),
-            Live::NotAsked | Live::Unavailable => self
-                .recorded
+        let value_in = |observations: &[Observation]| {
+            let found = observations
                 .iter()
-                .find(is_it)
-                .map(|recorded| recorded.value.clone()),
+                .find(|it| it.source == *source && it.path == path);
+            found.map(|observation| observation.value.clone())
         };
-        let Some(value) = value else {
-            let message = || {
-                format!(
-                    "the observed {} no longer has `{path}`, so its recorded value is dropped",
-                    source.key()
-                )
-            };
-            let dropped = |_| {
-                Diagnostic::new(
-                    Code::StaleObserved,
-                    message(),
-                    "observe it again once it has one",
-                )
-            };
-            self.warnings
-                .extend(self.recorded.iter().find(is_it).map(dropped));
-            return Ok(None);
+        if let Some(used) = value_in(&self.used) {
+            return Ok(Some(used));
+        }
+        let recorded = value_in(&self.recorded);
+        let value = match live {
+            Live::Ready(object) => read(Value::new(object.tree.node(object.node), &object.patch))?,
+            Live::Failed(error) => return Err(error.clone()),
+            Live::NotAsked | Live::Unavailable => recorded.clone(),
         };
-        if matches!(live, Live::Unavailable) {
+        let key = source.key();
+        if recorded.is_some() && value.is_none() {
             let message = format!(
-                "{} is absent or not ready in the observed state, so its recorded `{path}` stays",
-                source.key()
+                "the observed {key} no longer has `{path}`, so its recorded value is dropped"
             );
-            self.warnings.push(Diagnostic::new(
+            self.warnings.report(
+                Code::StaleObserved,
+                message,
+                "observe it again once it has one",
+            );
+        } else if recorded.is_some() && matches!(live, Live::Unavailable) {
+            let message = format!(
+                "{key} is absent or not ready in the observed state, so its recorded `{path}` stays"
+            );
+            self.warnings.report(
                 Code::StaleObserved,
                 message,
                 "observe it again once it is ready",
-            ));
+            );
         }
-        self.used.push(Observation {
-            source: source.clone(),
-            path,
-            value: value.clone(),
-        });
-        Ok(Some(value))
+        if let Some(value) = &value {
+            self.used.push(Observation {
+                source: source.clone(),
+                path,
+                value: value.clone(),
+            });
+        }
+        Ok(value)
     }
 }

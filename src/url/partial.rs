@@ -176,7 +176,7 @@ impl PartialText {
         let piece = |(number, text): (usize, &str)| match number % 2 {
             0 => Piece::Known(text.to_owned()),
             _ => Piece::Hole(DeferredField {
-                object: ObjectId::default(),
+                object: ObjectId::new(0),
                 path: Query(vec![crate::path::Step::Key(text.to_owned())]),
             }),
         };

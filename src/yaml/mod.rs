@@ -3,12 +3,11 @@
 //! The files here hold the span tree and read values from it. `read` builds the tree, and `edit`
 //! changes the text. It is not a serializer for manifests, and it knows nothing of Kubernetes.
 
-#![allow(dead_code, unused_imports)]
+#![allow(dead_code)]
 
 mod anchors;
 mod edit;
 mod error;
-mod guess;
 mod lines;
 mod locate;
 mod patch;
@@ -22,7 +21,6 @@ pub(crate) use edit::{
     shared_spellings, unchecked_splices,
 };
 pub(crate) use error::SyntaxError;
-pub(crate) use guess::{apply_to_json, value_of};
 pub(crate) use lines::Lines;
 pub(crate) use patch::Patch;
 pub(crate) use read::{Encoding, json_of};

@@ -96,7 +96,7 @@
   objects: *web
   uri: https://web-app.demo.svc.cluster.local:82
 - {name: junk CACerts pass beside a lone ref, sink: &junk {ref: {apiVersion: v1, kind: Service, name: x}, CACerts: junk}}
-- {name: but not beside a uri, spec: *address, sink: *junk, findings: {invalid-destination: PEM}}
+- {name: but not beside a uri, spec: *address, sink: *junk, findings: {invalid-destination: PEM, target-absent: demo/x}}
 - name: a fixed field with no room for an audience
   spec: {rules: [{match: {kind: Task}, url: "http://h", audience: a, external: true}]}
   objects: "{apiVersion: sources.knative.dev/v1alpha1, kind: RabbitmqSource, metadata: {name: r}, spec: {sink: {ref: {apiVersion: a.io/v1, kind: Task, name: t}}}}"
@@ -168,3 +168,6 @@
   sink: *to-broker
   objects: "{apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: b, namespace: demo}}\n---\n{apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: b, namespace: demo}}"
   findings: {ambiguous-object: 2 objects}
+- name: two faults in one Destination are both reported
+  sink: {ref: {apiVersion: apps/v1, kind: Deployment, name: web}, uri: "http://web.example"}
+  findings: {not-addressable: Deployment demo/web, invalid-destination: is absolute}

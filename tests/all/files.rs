@@ -211,3 +211,28 @@ fn a_template_in_a_string_does_not_excuse_a_duplicate_key() {
         .exits(2)
         .says("duplicate key");
 }
+
+#[test]
+fn a_steps_flags_are_refused_on_disk_if_the_binary_refuses_them() {
+    for flags in [
+        "--strict=false",
+        "--strict --strict",
+        "--set unmapped",
+        "--strict",
+    ] {
+        let dir = Dir::new();
+        dir.write(
+            "objects.txt",
+            "{apiVersion: v1, kind: ConfigMap, metadata: {name: c}}",
+        );
+        let pipeline = format!("{{mutators: [{{exec: 'resolve-sinks {flags}'}}]}}");
+        dir.write(
+            "Kptfile",
+            format!("{{apiVersion: kpt.dev/v1, kind: Kptfile, pipeline: {pipeline}}}"),
+        );
+        let code = if flags == "--strict" { 0 } else { 2 };
+        dir.run(&format!("resolve-sinks {flags} < objects.txt"))
+            .exits(code);
+        dir.run("resolve-sinks check").exits(code);
+    }
+}

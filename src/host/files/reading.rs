@@ -2,115 +2,87 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::diagnostic::{Code, Diagnostic, Location};
-use crate::object::{File, Source, Unparsed, ancestors, parent_directory};
+use super::report::PartialReport;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Location};
+use crate::host::paths::{ancestors, file_name, joined, parent_directory};
+use crate::object::known::SINK_MAPPING;
+use crate::object::{File, Object, Source, Unparsed};
 use crate::parallel;
 use crate::yaml::Tree;
 
-pub(super) const KUSTOMIZATIONS: [&str; 3] =
-    ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 const TEMPLATE_TAGS: [(&str, &str); 3] = [("{{", "}}"), ("{%", "%}"), ("<%", "%>")];
 
-pub(super) fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-pub(super) fn is_kustomization(path: &str) -> bool {
-    KUSTOMIZATIONS.contains(&file_name(path))
-}
-
-/// `relative` as seen from `directory`, without `.` and `..` where they can be dropped.
-pub(super) fn joined(directory: &str, relative: &str) -> String {
-    let mut parts: Vec<&str> = if directory.is_empty() || relative.starts_with('/') {
-        Vec::new()
-    } else {
-        directory.split('/').collect()
-    };
-    for (number, part) in relative.split('/').enumerate() {
-        match part {
-            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
-            "." => {}
-            "" if number > 0 => {}
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
-}
-
-/// The files that the kustomizations among `files` list as patches.
-pub(super) fn patches<'f>(files: impl Iterator<Item = &'f File>) -> FxHashSet<String> {
-    let mut patches = FxHashSet::default();
-    for source in files
-        .filter(|file| is_kustomization(&file.name))
-        .filter_map(|file| Source::parse(file.clone()).ok())
-    {
-        let lists = source.tree.documents().flat_map(|document| {
-            ["patches", "patchesStrategicMerge", "patchesJson6902"]
-                .into_iter()
-                .flat_map(move |key| document.items_in(&[key]))
-        });
-        let paths = lists.filter_map(|patch| patch.get_str("path").or(patch.as_str()));
-        patches.extend(paths.map(|path| joined(parent_directory(&source.name), path)));
-    }
-    patches
+enum FileKind {
+    Manifests(Source),
+    /// YAML or JSON that is not our business.
+    Other,
+    Template,
+    Broken(Diagnostics),
 }
 
 /// The files that hold manifests, in order of name.
-pub(super) fn parse_all(files: Vec<File>, problems: &mut Vec<Diagnostic>) -> Vec<Source> {
-    let charts: FxHashSet<String> = files
+pub(super) fn parse_all(files: Vec<File>, report: &mut PartialReport) -> Vec<Source> {
+    let charts = files
         .iter()
-        .filter(|file| file_name(&file.name) == "Chart.yaml")
-        .map(|file| joined(parent_directory(&file.name), "templates"))
+        .filter(|file| file_name(&file.name) == "Chart.yaml");
+    let chart_templates: FxHashSet<String> = charts
+        .map(|chart| joined(parent_directory(&chart.name), "templates"))
         .collect();
     let parsed = parallel::map_owned(files, |file| {
-        let in_chart = !charts.is_empty()
-            && ancestors(parent_directory(&file.name)).any(|directory| charts.contains(directory));
-        if in_chart {
-            Err(vec![skipped(&file.name)])
-        } else {
-            parse(file)
+        let name = file.name.clone();
+        if ancestors(parent_directory(&name)).any(|directory| chart_templates.contains(directory)) {
+            return (name, FileKind::Template);
         }
+        (name, parse(file))
     });
-    let mut sources: Vec<Source> = parsed
-        .into_iter()
-        .filter_map(|source| source.map_err(|found| problems.extend(found)).ok()?)
-        .collect();
+    let mut sources = Vec::new();
+    for (name, content) in parsed {
+        match content {
+            FileKind::Manifests(source) => sources.push(source),
+            FileKind::Other => {}
+            FileKind::Template => {
+                let message = "this file is a template, so it was not read";
+                let help = "pipe its rendered output through resolve-sinks";
+                report.add(
+                    Diagnostic::new(Code::TemplateSkipped, message, help).at(Location::file(&name)),
+                );
+                report.skipped_templates.push(name);
+            }
+            FileKind::Broken(diagnostics) => report.add(diagnostics),
+        }
+    }
     sources.sort_by(|a, b| a.name.cmp(&b.name));
     sources
 }
 
-fn parse(file: File) -> Result<Option<Source>, Vec<Diagnostic>> {
-    let name = file.name.clone();
-    let is_other_json = |text: &[u8]| {
-        name.ends_with(".json") && memchr::memmem::find(text, b"\"apiVersion\"").is_none()
-    };
-    if !file.bytes.starts_with(&[0xff, 0xfe])
-        && !file.bytes.starts_with(&[0xfe, 0xff])
-        && is_other_json(&file.bytes)
+fn parse(file: File) -> FileKind {
+    let is_utf16 = file.bytes.starts_with(&[0xff, 0xfe]) || file.bytes.starts_with(&[0xfe, 0xff]);
+    if file.name.ends_with(".json")
+        && !is_utf16
+        && memchr::memmem::find(&file.bytes, b"\"apiVersion\"").is_none()
     {
-        return Ok(None);
+        return FileKind::Other;
     }
     match Source::parse(file) {
         // In a mapping, a map as a key is a template that lacks its quotes.
         Ok(source) if source.tree.has_collection_keys() && !is_mapping(source.tree.text()) => {
-            Err(vec![skipped(&name)])
+            FileKind::Template
         }
         // A saved ResourceList is a function's input, not part of a package.
-        Ok(source) => {
-            Ok(Some(source).filter(|source| source.has_objects() && !source.is_resource_list))
-        }
-        Err(unparsed) if is_template(&unparsed) => Err(vec![skipped(&name)]),
-        Err(unparsed) => Err(unparsed.problems),
+        Ok(source) if source.is_resource_list || !source.has_objects() => FileKind::Other,
+        Ok(source) => FileKind::Manifests(source),
+        Err(unparsed) if is_template(&unparsed) => FileKind::Template,
+        Err(unparsed) => FileKind::Broken(unparsed.diagnostics),
     }
 }
 
-fn skipped(name: &str) -> Diagnostic {
-    Diagnostic::new(
-        Code::TemplateSkipped,
-        "this file is a template, so it was not read",
-        "pipe its rendered output through resolve-sinks",
-    )
-    .at(Some(Location::file(name)))
+pub(super) fn mappings_in(source: &Source) -> Vec<Object<'_>> {
+    if !source.tree.text().contains(SINK_MAPPING.kind) {
+        return Vec::new();
+    }
+    let mut objects = Object::all_of(&[source]);
+    objects.retain(|object| object.kind == SINK_MAPPING);
+    objects
 }
 
 fn is_mapping(text: &str) -> bool {
@@ -120,13 +92,7 @@ fn is_mapping(text: &str) -> bool {
 /// A `{{` in a string does not excuse a syntax error elsewhere, so the tags must be what breaks it.
 fn is_template(unparsed: &Unparsed) -> bool {
     let text = &unparsed.text;
-    if is_mapping(text)
-        || unparsed
-            .problems
-            .iter()
-            .any(|problem| problem.code != Code::InvalidYaml)
-        || text.contains("<<<<<<<")
-    {
+    if is_mapping(text) || unparsed.is_over_limit || text.contains("<<<<<<<") {
         return false;
     }
     let is_directive = |line: &str| {

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use minijinja::Value;
 use minijinja::value::{Enumerator, Object, ObjectRepr, Serde};
-use serde_json::Value as Json;
 
 use super::session::Session;
 use crate::path::{Query, Step};
@@ -58,9 +57,7 @@ pub(super) fn observed(
     let Some((_, identity)) = &view.object else {
         return Ok(None);
     };
-    let read = |live: &Json| Ok(path.single(live).filter(|value| !value.is_null()).cloned());
-    let recalled =
-        (session.lock().trace.memory).recall(identity, &view.live, path.to_string(), read);
+    let recalled = (session.lock().trace.memory).recall_field(identity, &view.live, path);
     let Some(value) = recalled? else {
         return Ok(None);
     };

@@ -1,0 +1,13 @@
+//! Judges offline what `kpt live apply` will make of the package.
+
+pub(super) mod annotation_size;
+mod applier;
+pub(super) mod cycle;
+pub(super) mod depends_on;
+pub(super) mod local_config;
+pub(super) mod orphaned_token;
+pub(super) mod source;
+pub(super) mod source_field;
+pub(super) mod source_path;
+pub(super) mod target_path;
+pub(super) mod token_needs_kpt;

@@ -1,0 +1,11 @@
+//! Checks on one Destination: what Knative's webhook refuses, and doubts about a URL that we wrote.
+
+pub(super) mod ca_certs;
+pub(super) mod fixed_field;
+pub(super) mod long_host;
+pub(super) mod other_namespace;
+pub(super) mod placeholder;
+pub(super) mod ref_keys;
+pub(super) mod shape;
+pub(super) mod target_absent;
+pub(super) mod uri;

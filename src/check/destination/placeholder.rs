@@ -1,0 +1,37 @@
+//! A Destination holds something that should have been filled in by now.
+
+use crate::check::context::Context;
+use crate::diagnostic::{Code, Diagnostics};
+use crate::mapping::Unmapped;
+use crate::resolve::{Decision, KeptBecause, Link};
+use crate::url::has_token;
+use crate::wording::clip;
+
+pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
+    match link.decision {
+        Decision::Kept(KeptBecause::Placeholder)
+            if link.rule.is_none() && context.mapping.unmapped() != Unmapped::Keep =>
+        {
+            let message = "this ref holds a placeholder, or is in a namespace that does, so it is left as it is";
+            diagnostics.report(
+                Code::Placeholder,
+                message,
+                "fill it in before this function runs",
+            );
+        }
+        Decision::Literal => {
+            if let Some(uri) = link.literal_uri().filter(|uri| has_token(uri)) {
+                let message = format!(
+                    "`{}` holds one of our tokens, but nothing will fill it",
+                    clip(uri)
+                );
+                diagnostics.report(
+                    Code::Placeholder,
+                    message,
+                    "write a `ref` here instead of copying a resolved `uri`",
+                );
+            }
+        }
+        _ => {}
+    }
+}

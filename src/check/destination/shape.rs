@@ -1,0 +1,36 @@
+//! A Destination needs a well-formed `ref`, or a `uri` that is a string.
+
+use crate::check::context::Context;
+use crate::diagnostic::{Code, Diagnostics};
+use crate::object::has_placeholder;
+use crate::resolve::{Decision, Link};
+
+pub(crate) fn check(_: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
+    let (destination, node) = (link.destination, link.destination.node);
+    if !matches!(link.decision, Decision::Released) {
+        diagnostics.ok(destination.valid_reference());
+    }
+    if node
+        .get("uri")
+        .is_some_and(|uri| uri.is_map() || uri.is_list())
+    {
+        return diagnostics.report(
+            Code::InvalidDestination,
+            "`uri` is not a string",
+            "write the URL as text",
+        );
+    }
+    let is_filled_later =
+        destination.is_overwritten("uri") || node.as_str().is_some_and(has_placeholder);
+    if destination.reference.is_none() && destination.uri.is_none() && !is_filled_later {
+        let help = match node.get("name") {
+            Some(_) => "put `apiVersion`, `kind` and `name` under a `ref:` key",
+            None => "add one, and check the indent",
+        };
+        diagnostics.report(
+            Code::InvalidDestination,
+            "this Destination has neither `ref` nor `uri`",
+            help,
+        );
+    }
+}

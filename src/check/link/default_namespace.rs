@@ -1,0 +1,25 @@
+//! kustomize records an unset namespace as `default`, so a ref into `default` may mean another object.
+
+use crate::check::context::Context;
+use crate::diagnostic::{Code, Diagnostics};
+use crate::resolve::{Decision, KeptBecause, Link};
+
+pub(crate) fn check(_: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
+    let Some(target) = &link.target else { return };
+    if matches!(
+        link.decision,
+        Decision::Kept(KeptBecause::Placeholder) | Decision::Unmatched
+    ) {
+        return;
+    }
+    if target.asked.namespace == Some("default")
+        && target.key.namespace.is_some_and(|now| now != "default")
+    {
+        let message = format!(
+            "the ref points into the namespace `default`, and was taken to mean {}, which kustomize moved",
+            target.key
+        );
+        let help = "if that is right, give the ref that namespace; if not, match it with an `external` rule";
+        diagnostics.report(Code::DefaultNamespaceFollowed, message, help);
+    }
+}

@@ -1,0 +1,53 @@
+//! Judges the wiring and the edits. A check only reads them, and is one file with one line below.
+//!
+//! A false alarm costs more than a missed hint.
+
+mod apply;
+mod context;
+mod destination;
+mod graph;
+mod link;
+mod record;
+mod runner;
+
+pub(crate) use context::Context;
+use runner::Check::{self, EachLink, EachObject, Whole};
+pub(crate) use runner::Evidence;
+use runner::Needs::{self, Both, FinalObjects, Mapping};
+
+use crate::diagnostic::Diagnostics;
+
+const CHECKS: &[(Needs, Check)] = &[
+    (FinalObjects, EachLink(destination::shape::check)),
+    (FinalObjects, EachLink(destination::uri::check)),
+    (FinalObjects, EachLink(destination::ca_certs::check)),
+    (Both, EachLink(destination::ref_keys::check)),
+    (Both, EachLink(destination::other_namespace::check)),
+    (Both, EachLink(destination::placeholder::check)),
+    (Both, EachLink(destination::fixed_field::check)),
+    (Both, EachLink(destination::long_host::check)),
+    (Both, EachLink(destination::target_absent::check)),
+    (Both, EachObject(link::missing::check)),
+    (Mapping, EachLink(link::addressable::check)),
+    (Mapping, EachLink(link::near_miss::check)),
+    (Mapping, EachLink(link::service_port::check)),
+    (Both, EachLink(link::default_namespace::check)),
+    (Both, EachLink(record::forgotten::check)),
+    (Both, EachLink(record::namespace_dropped::check)),
+    (Both, EachLink(record::no_rule::check)),
+    (Both, EachLink(record::setter_lost::check)),
+    (FinalObjects, EachObject(apply::local_config::check)),
+    (FinalObjects, EachObject(apply::depends_on::check)),
+    (FinalObjects, EachObject(apply::source_path::check)),
+    (FinalObjects, EachObject(apply::target_path::check)),
+    (Both, EachObject(apply::source::check)),
+    (Both, EachObject(apply::source_field::check)),
+    (Both, EachObject(apply::orphaned_token::check)),
+    (Both, EachObject(apply::annotation_size::check)),
+    (Both, EachLink(apply::token_needs_kpt::check)),
+    (Both, Whole(apply::cycle::check)),
+];
+
+pub(crate) fn run(context: &Context<'_>, evidence: Evidence) -> Diagnostics {
+    runner::run(CHECKS, context, evidence)
+}

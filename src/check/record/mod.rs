@@ -1,0 +1,6 @@
+//! Checks on what has happened to a Destination since it was resolved.
+
+pub(super) mod forgotten;
+pub(super) mod namespace_dropped;
+pub(super) mod no_rule;
+pub(super) mod setter_lost;

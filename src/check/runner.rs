@@ -1,0 +1,89 @@
+//! Runs the checks that there is evidence for.
+
+use super::context::Context;
+use crate::diagnostic::Diagnostics;
+use crate::object::Object;
+use crate::parallel;
+use crate::resolve::{Decision, Link};
+
+#[derive(Clone, Copy)]
+pub(super) enum Check {
+    /// What it reports points at the link, unless it says otherwise.
+    EachLink(fn(&Context<'_>, &Link<'_>, &mut Diagnostics)),
+    EachObject(fn(&Context<'_>, &Object<'_>, &mut Diagnostics)),
+    Whole(fn(&Context<'_>, &mut Diagnostics)),
+}
+
+/// What a check must have, or else it could raise a false alarm.
+#[derive(Clone, Copy)]
+pub(super) enum Needs {
+    /// A mapping with no mistakes.
+    Mapping,
+    /// Objects that no host will patch any more.
+    FinalObjects,
+    Both,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Evidence {
+    pub(crate) has_mapping: bool,
+    pub(crate) has_final_objects: bool,
+}
+
+impl Evidence {
+    fn meets(self, needs: Needs) -> bool {
+        match needs {
+            Needs::Mapping => self.has_mapping,
+            Needs::FinalObjects => self.has_final_objects,
+            Needs::Both => self.has_mapping && self.has_final_objects,
+        }
+    }
+}
+
+pub(super) fn run(
+    table: &[(Needs, Check)],
+    context: &Context<'_>,
+    evidence: Evidence,
+) -> Diagnostics {
+    let checks: Vec<Check> = table
+        .iter()
+        .filter(|(needs, _)| evidence.meets(*needs))
+        .map(|(_, check)| *check)
+        .collect();
+    let of_objects = parallel::map(context.index.objects, |object| {
+        check_object(&checks, context, object)
+    });
+    let mut diagnostics: Diagnostics = of_objects.into_iter().flatten().collect();
+    for check in checks {
+        if let Check::Whole(check) = check {
+            check(context, &mut diagnostics);
+        }
+    }
+    diagnostics
+}
+
+fn check_object(checks: &[Check], context: &Context<'_>, object: &Object<'_>) -> Diagnostics {
+    let mut diagnostics = Diagnostics::default();
+    for check in checks {
+        if let Check::EachObject(check) = check {
+            check(context, object, &mut diagnostics);
+        }
+    }
+    if object.is_owned_below() {
+        // The subpackage's own run has given its warnings, and knew its mapping.
+        diagnostics.keep_only_errors();
+    }
+    for link in context.wiring.of(object.id) {
+        if matches!(link.decision, Decision::LeftToSubpackage) {
+            continue;
+        }
+        let mut of_link = Diagnostics::default();
+        for check in checks {
+            if let Check::EachLink(check) = check {
+                check(context, link, &mut of_link);
+            }
+        }
+        diagnostics.extend_at(of_link, || link.anchor());
+    }
+    diagnostics
+}

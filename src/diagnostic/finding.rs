@@ -1,0 +1,160 @@
+//! The public form of a diagnostic.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::code::{Code, Severity};
+
+/// A place in a file.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Location {
+    /// The file's name, as it was given.
+    pub file: String,
+    /// Absent for an item of a ResourceList, whose lines are not the file's.
+    pub position: Option<Position>,
+    /// The object's place among the documents of the file, where the host told us.
+    pub(crate) document: Option<usize>,
+}
+
+impl Location {
+    pub(crate) fn file(file: &str) -> Self {
+        Self {
+            file: file.to_owned(),
+            position: None,
+            document: None,
+        }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.position {
+            Some(at) => write!(f, "{}:{}:{}", self.file, at.line, at.column),
+            None => f.write_str(&self.file),
+        }
+    }
+}
+
+/// A line and column, both counted from 1.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Position {
+    /// The line.
+    pub line: usize,
+    /// The column, in characters.
+    pub column: usize,
+    /// The text of the line, clipped if long. Empty where it might show a Secret.
+    pub text: String,
+    /// The bytes of `text` that the finding is about.
+    pub highlight: Range<usize>,
+}
+
+impl Position {
+    pub(crate) fn hide_text(&mut self) {
+        (self.text, self.highlight) = (String::new(), 0..0);
+    }
+}
+
+/// Names an object.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct ObjectRef {
+    /// Its `apiVersion`.
+    pub api_version: String,
+    /// Its `kind`.
+    pub kind: String,
+    /// Its namespace, if it has one.
+    pub namespace: Option<String>,
+    /// Its name.
+    pub name: String,
+}
+
+impl fmt::Display for ObjectRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.namespace {
+            Some(namespace) => write!(f, "{} {namespace}/{}", self.kind, self.name),
+            None => write!(f, "{} {}", self.kind, self.name),
+        }
+    }
+}
+
+/// One thing that is wrong, or worth knowing.
+///
+/// Its texts quote manifests, so escape them for the medium that shows them.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// The stable code.
+    pub code: Code,
+    /// The code's severity, or `Error` for a warning under `strict`.
+    pub severity: Severity,
+    /// What is wrong.
+    pub message: String,
+    /// The way out.
+    pub help: String,
+    /// The object that it is about.
+    pub object: Option<ObjectRef>,
+    /// The field of that object, such as `spec.sink.ref`.
+    pub field: Option<String>,
+    /// Where that field, or the fault, is.
+    pub location: Option<Location>,
+    /// The place in the mapping, when a template failed for this object.
+    pub template: Option<Location>,
+}
+
+impl Finding {
+    /// The object, the field, the message and the way out, in one sentence.
+    pub fn sentence(&self) -> String {
+        let subject = match (&self.object, &self.field) {
+            (Some(object), Some(field)) => format!("{object}, {field}: "),
+            (Some(object), None) => format!("{object}: "),
+            (None, Some(field)) => format!("{field}: "),
+            (None, None) => String::new(),
+        };
+        format!("{subject}{}; {}", self.message, self.help)
+    }
+}
+
+/// Puts errors first, then orders by place, and drops repeats.
+pub(crate) fn sort(mut findings: Vec<Finding>) -> Vec<Finding> {
+    fn key(finding: &Finding) -> impl Ord {
+        let place = finding.location.as_ref().map(|location| {
+            let position = location.position.as_ref();
+            (
+                &location.file,
+                location.document,
+                position.map(|at| (at.line, at.column)),
+            )
+        });
+        (
+            finding.severity,
+            place,
+            &finding.object,
+            &finding.field,
+            finding.code,
+            &finding.message,
+        )
+    }
+    findings.sort_by(|a, b| key(a).cmp(&key(b)));
+    findings.dedup_by(|a, b| key(a) == key(b));
+    findings
+}
+
+/// What `strict` does.
+pub(crate) fn raise_warnings(findings: &mut [Finding]) {
+    for finding in findings {
+        if finding.severity == Severity::Warning {
+            finding.severity = Severity::Error;
+        }
+    }
+}
+
+/// 0 with no errors, 2 if some input could not be read, else 1.
+pub(crate) fn exit_code(findings: &[Finding]) -> u8 {
+    let of_finding = |finding: &Finding| match finding.severity {
+        Severity::Error => finding.code.exit_code(),
+        Severity::Warning | Severity::Info => 0,
+    };
+    findings.iter().map(of_finding).max().unwrap_or(0)
+}

@@ -1,0 +1,115 @@
+//! A finding on its way through the pipeline.
+
+use super::anchor::{Anchor, FieldAnchor};
+use super::code::{Code, Severity};
+use super::finding::{Finding, Location};
+use crate::path::FieldPath;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Diagnostic {
+    code: Code,
+    pub(crate) message: String,
+    pub(crate) help: String,
+    /// Boxed, so that a `Result` stays small.
+    places: Box<Places>,
+}
+
+#[derive(Debug, Clone, Default)]
+struct Places {
+    anchor: Anchor,
+    template: Option<Location>,
+}
+
+impl Diagnostic {
+    /// A diagnostic with no place yet.
+    pub(crate) fn new(code: Code, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self {
+            code,
+            message: message.into(),
+            help: help.into(),
+            places: Box::default(),
+        }
+    }
+
+    pub(crate) fn code(&self) -> Code {
+        self.code
+    }
+
+    pub(crate) fn is_error(&self) -> bool {
+        self.code.severity() == Severity::Error
+    }
+
+    pub(crate) fn anchored(mut self, anchor: Anchor) -> Self {
+        self.places.anchor = anchor;
+        self
+    }
+
+    /// Gives it this place, unless it has one.
+    pub(crate) fn or_anchored(self, anchor: impl FnOnce() -> Anchor) -> Self {
+        match self.places.anchor {
+            Anchor::Nowhere => self.anchored(anchor()),
+            _ => self,
+        }
+    }
+
+    /// Says that it is about text that holds no object.
+    pub(crate) fn at(self, location: Location) -> Self {
+        self.anchored(Anchor::Located {
+            object: None,
+            field: FieldPath::default(),
+            location: Some(location),
+        })
+    }
+
+    /// The field of the package that it is about.
+    pub(crate) fn field(&self) -> Option<&FieldAnchor> {
+        match &self.places.anchor {
+            Anchor::Field(anchor) => Some(anchor),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn has_template(&self) -> bool {
+        self.places.template.is_some()
+    }
+
+    /// Says where in the mapping a template stopped.
+    pub(crate) fn in_template(mut self, location: Location) -> Self {
+        self.places.template = Some(location);
+        self
+    }
+
+    /// `locate` finds the place of a field of the package.
+    pub(crate) fn located(mut self, locate: impl Fn(&FieldAnchor) -> Anchor) -> Finding {
+        if let Anchor::Field(anchor) = &self.places.anchor {
+            self.places.anchor = locate(anchor);
+        }
+        self.into()
+    }
+}
+
+/// For a diagnostic that is about no object of a package.
+impl From<Diagnostic> for Finding {
+    fn from(diagnostic: Diagnostic) -> Self {
+        let Places { anchor, template } = *diagnostic.places;
+        let (object, field, location) = match anchor {
+            Anchor::Located {
+                object,
+                field,
+                location,
+            } => (object, field, location),
+            Anchor::Field(anchor) => (None, anchor.field, None),
+            Anchor::Nowhere => (None, FieldPath::default(), None),
+        };
+        Self {
+            code: diagnostic.code,
+            severity: diagnostic.code.severity(),
+            message: diagnostic.message,
+            help: diagnostic.help,
+            object,
+            field: (!field.0.is_empty()).then(|| field.dotted()),
+            location,
+            template,
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! The annotations that kpt and kustomize add while a function runs.
+
+use crate::object::{Object, Whereabouts};
+
+pub(super) fn is_host_annotation(key: &str) -> bool {
+    key.starts_with("internal.config.kubernetes.io/")
+        || matches!(
+            key,
+            "config.kubernetes.io/path"
+                | "config.kubernetes.io/index"
+                | "config.k8s.io/id"
+                | "kustomize.config.k8s.io/id"
+        )
+}
+
+/// A host annotates a `List`, not the objects in it.
+pub(super) fn of_item<'a>(object: &Object<'a>, key: &str) -> Option<&'a str> {
+    object
+        .item()
+        .get_in(&["metadata", "annotations", key])?
+        .as_str()
+}
+
+/// The file that a host read the object from, relative to its package.
+pub(super) fn path<'a>(object: &Object<'a>) -> Option<&'a str> {
+    of_item(object, "internal.config.kubernetes.io/path")
+        .or_else(|| of_item(object, "config.kubernetes.io/path"))
+}
+
+pub(super) fn whereabouts<'a>(object: &Object<'a>) -> Whereabouts<'a> {
+    if !object.source.is_resource_list {
+        return Whereabouts::InSource;
+    }
+    let Some(path) = path(object) else {
+        return Whereabouts::Unknown;
+    };
+    let index = of_item(object, "internal.config.kubernetes.io/index")
+        .or_else(|| of_item(object, "config.kubernetes.io/index"));
+    Whereabouts::InFile {
+        path,
+        document: index.and_then(|index| index.parse().ok()),
+    }
+}

@@ -1,0 +1,58 @@
+//! What all the packages of a run share.
+
+use std::io;
+
+use crate::host::options::ParsedOptions;
+use crate::mapping::Layer;
+use crate::object::Package;
+use crate::pipeline::{Goal, Job};
+use crate::record::observed::Observed;
+
+/// What to do with the files.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Task {
+    /// Resolve refs and compile mutations.
+    Render,
+    /// Only report findings.
+    Check,
+    /// Describe each Destination.
+    Explain,
+    /// Undo what a render did.
+    Restore,
+}
+
+impl Task {
+    pub(super) fn goal(self) -> Goal {
+        if self == Self::Explain {
+            Goal::Explain
+        } else {
+            Goal::Render
+        }
+    }
+
+    pub(super) fn changes_files(self) -> bool {
+        matches!(self, Self::Render | Self::Restore)
+    }
+}
+
+type ReadFile<'r> = dyn Fn(&str) -> io::Result<Vec<u8>> + Sync + 'r;
+
+pub(super) struct Run<'r> {
+    pub(super) task: Task,
+    pub(super) options: &'r ParsedOptions,
+    pub(super) observed: Option<&'r Observed<'r>>,
+    pub(super) read: &'r ReadFile<'r>,
+}
+
+impl Run<'_> {
+    pub(super) fn job<'j>(&'j self, package: &'j Package<'j>, layers: &'j [Layer<'j>]) -> Job<'j> {
+        Job {
+            package,
+            layers,
+            observed: self.observed,
+            goal: self.task.goal(),
+            strict: self.options.strict,
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Runs a package with the config and the flags that kpt would give to a step of its Kptfile.
+
+use std::path::PathBuf;
+
+use super::run::Run;
+use super::tree::PackageTree;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::host::kpt::kptfile::PipelineStep;
+use crate::host::kpt::order;
+use crate::host::options::{Options, ParsedOptions, config_object};
+use crate::host::paths::{joined, parent_directory};
+use crate::mapping::Layer;
+use crate::object::{File, Object, Package, Source};
+use crate::pipeline::{self, Outcome};
+
+pub(super) fn run(
+    run: &Run<'_>,
+    tree: &PackageTree,
+    package: &Package<'_>,
+    kptfile: &Object<'_>,
+    step: PipelineStep<'_>,
+) -> Result<Outcome, Diagnostics> {
+    let directory = parent_directory(&kptfile.source.name);
+    let at_step = |diagnostic| kptfile.flag(&step.path(), diagnostic);
+    let arguments = ParsedOptions::new(options_of(run, directory, step).map_err(at_step)?)?;
+
+    let outside_tree;
+    let config = match step.config_path() {
+        Some(path) => {
+            let source = match tree.source(&joined(directory, path)) {
+                Some(source) => source,
+                None => {
+                    let file = read(run, directory, path).map_err(at_step)?;
+                    outside_tree = Source::parse(file).map_err(|unparsed| unparsed.diagnostics)?;
+                    &outside_tree
+                }
+            };
+            Some(Layer::Object(config_object(source)?))
+        }
+        None => step
+            .config_map()
+            .map(|_| Layer::Inline(kptfile.clone(), step.path().key("configMap"))),
+    };
+    let layers = run.options.layers(arguments.layers(config));
+    let observed = arguments.observed();
+    let mut job = run.job(package, &layers);
+    job.observed = job.observed.or(observed.as_ref());
+    job.strict |= arguments.strict;
+    Ok(pipeline::run(&job, order::check(package)))
+}
+
+fn options_of(
+    run: &Run<'_>,
+    directory: &str,
+    step: PipelineStep<'_>,
+) -> Result<Options, Diagnostic> {
+    if step.is_selective() {
+        let message = "this step has `selectors` or `exclude`, which only kpt evaluates, so the package was skipped";
+        return Err(Diagnostic::new(
+            Code::PackageSkipped,
+            message,
+            "run `kpt fn render` on it, or remove them",
+        ));
+    }
+    let flags = step.flags()?;
+    let file = |path: PathBuf| read(run, directory, &path.to_string_lossy());
+    Ok(Options {
+        config: flags.config.map(file).transpose()?,
+        observed: flags.observed.map(file).transpose()?,
+        settings: flags.set,
+        strict: flags.strict,
+    })
+}
+
+fn read(run: &Run<'_>, directory: &str, path: &str) -> Result<File, Diagnostic> {
+    let name = joined(directory, path);
+    // kpt takes a path in `exec` from the caller's directory, which is usually the package's.
+    match (run.read)(&name).or_else(|error| (run.read)(path).map_err(|_| error)) {
+        Ok(bytes) => Ok(File::new(name, bytes)),
+        Err(error) => Err(Diagnostic::new(
+            Code::InvalidInput,
+            format!("cannot read {name}: {error}"),
+            "correct the step",
+        )),
+    }
+}

@@ -1,0 +1,41 @@
+//! The `results` of a ResourceList.
+
+use serde_json::{Value as Json, json};
+
+use crate::diagnostic::Finding;
+use crate::path::FieldPath;
+use crate::yaml::{self, Edit, Node, Splice};
+
+/// Replaces the list's `results`, so that feeding the output back in changes nothing.
+pub(super) fn splices(list: Node<'_>, findings: &[Finding]) -> Vec<Splice> {
+    if findings.is_empty() && list.items_in(&["results"]).next().is_none() {
+        return Vec::new();
+    }
+    let results: Json = findings.iter().map(result).collect();
+    yaml::unchecked_splices(list, &[Edit::set(FieldPath::of(&["results"]), results)])
+}
+
+fn result(finding: &Finding) -> Json {
+    let mut result = json!({
+        "message": format!("{}; {}", finding.message, finding.help),
+        "severity": finding.severity.as_str(),
+    });
+    if let Some(object) = &finding.object {
+        result["resourceRef"] =
+            json!({"apiVersion": object.api_version, "kind": object.kind, "name": object.name});
+        if let Some(namespace) = &object.namespace {
+            result["resourceRef"]["namespace"] = json!(namespace);
+        }
+    }
+    if let Some(field) = &finding.field {
+        result["field"] = json!({"path": field});
+    }
+    if let Some(location) = &finding.location {
+        result["file"] = json!({"path": location.file});
+        if let Some(index) = location.document {
+            result["file"]["index"] = json!(index);
+        }
+    }
+    result["tags"] = json!({"code": finding.code.as_str()});
+    result
+}

@@ -1,0 +1,16 @@
+//! Knative's groups, and the kinds that several modules know by name.
+
+use crate::object::GroupKind;
+
+pub(crate) const SOURCES: &str = "sources.knative.dev";
+pub(crate) const EVENTING: &str = "eventing.knative.dev";
+pub(crate) const MESSAGING: &str = "messaging.knative.dev";
+pub(crate) const FLOWS: &str = "flows.knative.dev";
+pub(crate) const SINKS: &str = "sinks.knative.dev";
+pub(crate) const SERVING: &str = "serving.knative.dev";
+
+pub(crate) const BROKER: GroupKind<'static> = GroupKind::new(EVENTING, "Broker");
+pub(crate) const PING_SOURCE: GroupKind<'static> = GroupKind::new(SOURCES, "PingSource");
+
+/// The annotation that gives a Broker's class.
+pub(crate) const BROKER_CLASS: &str = "eventing.knative.dev/broker.class";

@@ -1,0 +1,137 @@
+//! The mapping of one run, with all of its layers laid.
+
+use super::spec::{Matcher, Spec, Unmapped};
+use crate::diagnostic::Diagnostic;
+use crate::knative::settings::Installation;
+use crate::object::{GroupKind, Index, Object, Scope};
+use crate::path::{FieldPath, Query};
+
+#[derive(Default)]
+pub(crate) struct Mapping<'a> {
+    pub(crate) spec: Spec,
+    /// The SinkMapping that `spec` was read from.
+    pub(crate) origin: Option<&'a Object<'a>>,
+    /// They follow `spec.rules`.
+    pub(crate) knative_rules: Vec<KnativeRule<'a>>,
+    /// The rules of a `config-kreference-mapping` that is left to Knative.
+    pub(crate) left_to_knative: Vec<KnativeRule<'a>>,
+    /// It has mistakes, so nothing that depends on it can be judged.
+    pub(crate) is_broken: bool,
+    /// One for each entry of `spec.kinds`.
+    pub(super) paths: Vec<KindPaths>,
+}
+
+/// The parsed paths of an entry of `spec.kinds`.
+pub(super) struct KindPaths {
+    pub(super) destinations: Vec<Query>,
+    pub(super) deferred_fields: Vec<Query>,
+}
+
+/// Where a part of the mapping is written.
+#[derive(Clone)]
+pub(crate) struct MappingField<'a> {
+    pub(crate) object: &'a Object<'a>,
+    pub(crate) path: FieldPath,
+}
+
+/// A rule in Knative's own format.
+pub(crate) struct KnativeRule<'a> {
+    pub(crate) key: &'a str,
+    pub(crate) matcher: Matcher,
+    pub(crate) template: &'a str,
+    /// Absent for one from `--set`.
+    pub(crate) field: Option<MappingField<'a>>,
+}
+
+impl<'a> KnativeRule<'a> {
+    /// `key` is `Kind.version.group` or `Kind.version`.
+    pub(super) fn new(key: &'a str, template: &'a str, field: Option<MappingField<'a>>) -> Self {
+        let (kind, rest) = key.split_once('.').unwrap_or((key, ""));
+        let api_version = match rest.split_once('.') {
+            Some((version, group)) => format!("{group}/{version}"),
+            None => rest.to_owned(),
+        };
+        let matcher = Matcher {
+            kind: Some(kind.to_owned()),
+            api_version: Some(api_version),
+            ..Matcher::default()
+        };
+        Self {
+            key,
+            matcher,
+            template,
+            field,
+        }
+    }
+}
+
+impl<'a> Mapping<'a> {
+    /// This field of the SinkMapping.
+    pub(crate) fn field(&self, path: FieldPath) -> Option<MappingField<'a>> {
+        self.origin.map(|object| MappingField { object, path })
+    }
+
+    pub(crate) fn unmapped(&self) -> Unmapped {
+        self.spec.unmapped.unwrap_or(Unmapped::Keep)
+    }
+
+    pub(crate) fn installation(&self) -> Installation<'_> {
+        Installation {
+            cluster_domain: self
+                .spec
+                .cluster_domain
+                .as_deref()
+                .unwrap_or("cluster.local"),
+            system_namespace: self
+                .spec
+                .system_namespace
+                .as_deref()
+                .unwrap_or("knative-eventing"),
+            settings: &self.spec.knative,
+        }
+    }
+
+    pub(crate) fn scopes(&self) -> Vec<(GroupKind<'_>, Scope)> {
+        self.spec
+            .kinds
+            .iter()
+            .filter_map(|facts| Some((facts.kind(), facts.scope?)))
+            .collect()
+    }
+
+    fn paths_of<'m>(&'m self, kind: GroupKind<'m>) -> impl Iterator<Item = &'m KindPaths> {
+        let entries = self.spec.kinds.iter().zip(&self.paths);
+        entries
+            .filter(move |(facts, _)| facts.kind() == kind)
+            .map(|(_, paths)| paths)
+    }
+
+    pub(crate) fn destinations<'m>(
+        &'m self,
+        kind: GroupKind<'m>,
+    ) -> impl Iterator<Item = &'m Query> {
+        self.paths_of(kind).flat_map(|paths| &paths.destinations)
+    }
+
+    pub(crate) fn deferred_fields<'m>(
+        &'m self,
+        kind: GroupKind<'m>,
+    ) -> impl Iterator<Item = &'m Query> {
+        self.paths_of(kind).flat_map(|paths| &paths.deferred_fields)
+    }
+
+    /// True if `spec.ignore` drops this diagnostic. Errors cannot be ignored.
+    pub(crate) fn ignores(&self, diagnostic: &Diagnostic, index: &Index<'_>) -> bool {
+        let is_about = |matcher: &Matcher| {
+            diagnostic
+                .field()
+                .is_some_and(|anchor| matcher.matches_object(index.object(anchor.object), index))
+        };
+        let mut entries = self
+            .spec
+            .ignore
+            .iter()
+            .filter(|ignore| ignore.code == diagnostic.code().as_str());
+        !diagnostic.is_error() && entries.any(|ignore| ignore.matcher.as_ref().is_none_or(is_about))
+    }
+}

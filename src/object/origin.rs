@@ -1,0 +1,80 @@
+//! What a host knows of an object beyond its text.
+
+use std::sync::Arc;
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Origin<'a> {
+    pub(crate) whereabouts: Whereabouts<'a>,
+    pub(crate) renames: Renames<'a>,
+    pub(crate) owner: Owner,
+    /// The `defaultNamespace` of the subpackage that owns it.
+    pub(crate) default_namespace: Option<Arc<str>>,
+    /// Where its file is, seen from the run's own directory. A stream does not tell.
+    pub(crate) directory: Option<Directory<'a>>,
+}
+
+/// Where a finding about the object sends the user.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) enum Whereabouts<'a> {
+    /// To a line of the text that we parsed.
+    #[default]
+    InSource,
+    /// To a file that a host read it from. The lines that we see are not that file's.
+    InFile {
+        path: &'a str,
+        document: Option<usize>,
+    },
+    Unknown,
+}
+
+/// Whose mapping decides the object's Destinations.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Owner {
+    /// It is no part of a package: it is a config, or observed state.
+    #[default]
+    Nobody,
+    ThisPackage,
+    /// It is in a subpackage that has no mapping, so this run decides.
+    BareSubpackage,
+    /// It is in a subpackage with a mapping of its own, which has run already.
+    MappedSubpackage,
+}
+
+/// What a host has done to the object's name and namespace, or will do.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Renames<'a> {
+    /// Oldest first.
+    pub(crate) earlier: Vec<EarlierName<'a>>,
+    /// The prefixes and the suffixes that it got. Objects that were renamed together have equal ones.
+    pub(crate) affixes: [Option<&'a str>; 2],
+    /// A hash will be added to its name after we have run.
+    pub(crate) awaits_hash_suffix: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct EarlierName<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) namespace: Option<&'a str>,
+}
+
+/// A relative directory in two parts: a package, and a directory in it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Directory<'a>(pub(crate) [&'a str; 2]);
+
+impl<'a> Directory<'a> {
+    fn names(self) -> impl Iterator<Item = &'a str> {
+        let names = self.0.into_iter().flat_map(|path| path.split(['/', '\\']));
+        names.filter(|name| !name.is_empty())
+    }
+
+    /// How many directories above this one the run started.
+    pub(crate) fn depth(self) -> usize {
+        self.names().count()
+    }
+
+    /// How many directories above this one a run must start to see `other` too.
+    pub(crate) fn levels_to(self, other: Self) -> usize {
+        let shared = self.names().zip(other.names()).take_while(|(a, b)| a == b);
+        self.depth() - shared.count()
+    }
+}

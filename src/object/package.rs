@@ -1,0 +1,33 @@
+//! What a host gives to one run of the pipeline.
+
+use super::manifest::Object;
+use super::source::Source;
+
+pub(crate) struct Package<'a> {
+    pub(crate) sources: &'a [&'a Source],
+    /// The objects of the sources, in order, each with its origin.
+    pub(crate) objects: Vec<Object<'a>>,
+    pub(crate) trust: Trust,
+    /// It looks like a package whose applier fills tokens.
+    pub(crate) gets_tokens_filled: bool,
+    /// True for an annotation that is there only while a function runs.
+    pub(crate) is_host_annotation: fn(&str) -> bool,
+}
+
+/// Whether a mutation comment or an ApplyTimeMutation that is not in the input has really been deleted.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Trust {
+    pub(crate) comments: bool,
+    pub(crate) objects: bool,
+}
+
+impl Trust {
+    pub(crate) const ALL: Self = Self {
+        comments: true,
+        objects: true,
+    };
+    pub(crate) const NONE: Self = Self {
+        comments: false,
+        objects: false,
+    };
+}

@@ -1,0 +1,168 @@
+//! The order of the stages. Every front end runs this, so they cannot disagree.
+//!
+//! package → sites → wiring → edits → checks → findings
+
+use crate::check::{self, Context, Evidence};
+use crate::diagnostic::{Diagnostic, Diagnostics, Finding, Severity, raise_warnings};
+use crate::explain::{self, Wire};
+use crate::knative::cluster::Cluster;
+use crate::mapping::{self, Layer, Mapping};
+use crate::object::{Index, Kinds, Package};
+use crate::record::observed::Observed;
+use crate::resolve::{self, Facts};
+use crate::rules::RuleSet;
+use crate::yaml::Splice;
+use crate::{rewrite, site};
+
+/// One run over one package.
+pub(crate) struct Job<'a> {
+    pub(crate) package: &'a Package<'a>,
+    pub(crate) layers: &'a [Layer<'a>],
+    pub(crate) observed: Option<&'a Observed<'a>>,
+    pub(crate) goal: Goal,
+    pub(crate) strict: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Goal {
+    /// Work out the edits, and judge the result.
+    Render,
+    /// As `Render`, and describe each Destination too.
+    Explain,
+    /// A host has yet to patch the objects, so judge only what holds for them as they are written.
+    JudgeAsWritten,
+    /// Report only the mapping's own mistakes.
+    JudgeMapping,
+}
+
+#[derive(Default)]
+pub(crate) struct Outcome {
+    /// For each source. They are to be made only if there is no error.
+    pub(crate) splices: Vec<Vec<Splice>>,
+    pub(crate) findings: Vec<Finding>,
+    pub(crate) wires: Vec<Wire>,
+}
+
+impl Outcome {
+    pub(crate) fn has_errors(&self) -> bool {
+        self.findings
+            .iter()
+            .any(|finding| finding.severity == Severity::Error)
+    }
+}
+
+/// The outcome of a run that could not start.
+impl From<Diagnostics> for Outcome {
+    fn from(diagnostics: Diagnostics) -> Self {
+        Self {
+            findings: diagnostics.into_findings(),
+            ..Self::default()
+        }
+    }
+}
+
+/// `from_host` is what the host itself has found in the package.
+pub(crate) fn run(job: &Job<'_>, from_host: Diagnostics) -> Outcome {
+    let package = job.package;
+    // What is in `certain` holds even if the mapping has mistakes. What is in `derived` may not.
+    let (mut certain, mut derived) = (from_host, Diagnostics::default());
+
+    let mapping = mapping::load(job.layers, &package.objects, &mut certain);
+    let kinds = Kinds::new(&package.objects, mapping.scopes());
+    let index = Index::new(
+        &package.objects,
+        kinds,
+        mapping.spec.default_namespace.as_deref(),
+    );
+    let cluster = Cluster::new(mapping.installation(), &index);
+    let rules = RuleSet::compile(&mapping, &cluster, &index, &mut certain);
+    if job.goal == Goal::JudgeMapping {
+        certain.keep_only_errors();
+        return Outcome {
+            findings: findings(certain, job, &mapping, &index),
+            ..Outcome::default()
+        };
+    }
+
+    let (sites, mistakes) = site::find(package, &mapping, &index);
+    certain.extend(mistakes.malformed);
+    derived.extend(mistakes.dangling);
+    let facts = Facts {
+        package,
+        index: &index,
+        mapping: &mapping,
+        cluster: &cluster,
+        rules: &rules,
+        sites: &sites,
+        observed: job.observed,
+        traces_reads: job.goal == Goal::Explain,
+    };
+    let wiring = resolve::all(&facts, &mut derived);
+    let (edits, splices) = rewrite::plan(&facts, &wiring, &mut derived);
+
+    let evidence = Evidence {
+        has_mapping: !mapping.is_broken,
+        has_final_objects: job.goal != Goal::JudgeAsWritten,
+    };
+    let context = Context {
+        facts: &facts,
+        wiring: &wiring,
+        edits: &edits,
+    };
+    let mut diagnostics = check::run(&context, evidence);
+    if evidence.has_final_objects {
+        diagnostics.extend(certain);
+        if evidence.has_mapping {
+            diagnostics.extend(derived);
+        }
+    }
+
+    let mut wires = Vec::new();
+    if job.goal == Goal::Explain && evidence.has_mapping {
+        wires = explain::wires(&context, &diagnostics);
+    }
+    Outcome {
+        splices,
+        findings: findings(diagnostics, job, &mapping, &index),
+        wires,
+    }
+}
+
+/// Undoes everything that the records list. It needs no mapping.
+pub(crate) fn restore(package: &Package<'_>) -> Outcome {
+    let mut diagnostics = Diagnostics::default();
+    let splices = rewrite::restore(package, &mut diagnostics);
+    let findings = diagnostics
+        .into_iter()
+        .map(|diagnostic| locate(diagnostic, package));
+    Outcome {
+        splices,
+        findings: findings.collect(),
+        wires: Vec::new(),
+    }
+}
+
+/// Drops what the mapping ignores, locates the rest, and applies `strict`.
+fn findings(
+    diagnostics: Diagnostics,
+    job: &Job<'_>,
+    mapping: &Mapping<'_>,
+    index: &Index<'_>,
+) -> Vec<Finding> {
+    let wanted = diagnostics
+        .into_iter()
+        .filter(|diagnostic| !mapping.ignores(diagnostic, index));
+    let mut findings: Vec<Finding> = wanted
+        .map(|diagnostic| locate(diagnostic, job.package))
+        .collect();
+    if job.strict || mapping.spec.strict {
+        raise_warnings(&mut findings);
+    }
+    findings
+}
+
+fn locate(diagnostic: Diagnostic, package: &Package<'_>) -> Finding {
+    diagnostic.located(|anchor| {
+        package.objects[anchor.object.position()].located(&anchor.field, &anchor.mark)
+    })
+}

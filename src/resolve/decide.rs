@@ -1,0 +1,179 @@
+//! Decides what becomes of one Destination.
+
+use super::target::Target;
+use super::views::Views;
+use super::wiring::{Decision, KeptBecause, Link};
+use super::{matching, resolution};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::mapping::Unmapped;
+use crate::object::{Index, Lookup, Object, ObjectId, has_placeholder};
+use crate::rules::{Action, Rule};
+use crate::site::{Destination, RecordMatch};
+use crate::template::Blocked;
+use crate::wording::clip;
+
+/// The Destinations of this holder must be decided first.
+pub(super) struct WaitsFor(pub(super) ObjectId);
+
+pub(super) fn decide<'a>(
+    views: &Views<'a>,
+    holder: &'a Object<'a>,
+    destination: &'a Destination<'a>,
+    diagnostics: &mut Diagnostics,
+) -> Result<Link<'a>, WaitsFor> {
+    let mut link = Link {
+        holder,
+        destination,
+        target: None,
+        rule: None,
+        decision: Decision::Failed,
+    };
+    let mut found = Diagnostics::default();
+    match weigh(views, &mut link, &mut found) {
+        Ok(decision) => link.decision = decision,
+        Err(Blocked::WaitsFor(other)) => return Err(WaitsFor(other)),
+        Err(Blocked::Failed(error) | Blocked::Missing(error) | Blocked::NeedsLiveValue(error)) => {
+            found.push(error)
+        }
+    }
+    if is_taken_over(&link) {
+        return Ok(Link {
+            target: None,
+            rule: None,
+            decision: Decision::Released,
+            ..link
+        });
+    }
+    diagnostics.extend(
+        found
+            .into_iter()
+            .map(|diagnostic| diagnostic.anchored(link.anchor())),
+    );
+    Ok(link)
+}
+
+/// Another absolute `uri` is still ours if it is the one that we would write now.
+fn is_taken_over(link: &Link<'_>) -> bool {
+    let written = link.destination.written_uri().unwrap_or_default();
+    match &link.decision {
+        _ if link.destination.record_match != RecordMatch::Doubtful => false,
+        Decision::Resolved(now) => !now.uri.is_written_as(written),
+        Decision::LeftToSubpackage => false,
+        _ => true,
+    }
+}
+
+/// Fills in the link's target and rule on the way.
+fn weigh<'a>(
+    views: &Views<'a>,
+    link: &mut Link<'a>,
+    diagnostics: &mut Diagnostics,
+) -> Result<Decision, Blocked> {
+    let facts = &views.facts;
+    let (holder, destination) = (link.holder, link.destination);
+    if holder.is_owned_below() && destination.record_match != RecordMatch::Ours {
+        return Ok(Decision::LeftToSubpackage);
+    }
+    if destination.reference.is_none() {
+        return Ok(Decision::Literal);
+    }
+    let Some(reference) = destination.valid_reference()? else {
+        return Ok(Decision::Kept(KeptBecause::Placeholder));
+    };
+    let mut target = Target::find(
+        facts,
+        holder,
+        reference,
+        destination.recorded_for_same_ref(),
+    );
+    let has_moved = |sink| target.has_moved(facts.index, holder, sink);
+    if holder.is_owned_below() && !destination.recorded.as_ref().is_some_and(has_moved) {
+        return Ok(Decision::LeftToSubpackage);
+    }
+    link.rule = matching::rule_for(facts, &target)?;
+    if link.is_external() {
+        target = Target::find_unrenamed(facts, holder, reference);
+    }
+    let target = link.target.insert(target);
+
+    let unmapped = facts.mapping.unmapped();
+    if link.rule.is_none() {
+        let needs_namespace = unmapped != Unmapped::Keep;
+        if destination.has_placeholders()
+            || (needs_namespace && target.ref_namespace.is_some_and(has_placeholder))
+        {
+            return Ok(Decision::Kept(KeptBecause::Placeholder));
+        }
+        match unmapped {
+            Unmapped::Keep => {
+                return Ok(without_rule(
+                    facts.index,
+                    holder,
+                    destination,
+                    target,
+                    diagnostics,
+                )?);
+            }
+            Unmapped::Error => return Err(unmapped_ref(target).into()),
+            Unmapped::Address => link.rule = Some(&facts.rules.fallback),
+        }
+    }
+    match link.rule {
+        None
+        | Some(Rule {
+            action: Action::Broken,
+            ..
+        }) => Ok(Decision::Failed),
+        Some(Rule {
+            action: Action::Keep,
+            ..
+        }) if destination.has_placeholders() => Ok(Decision::Kept(KeptBecause::Placeholder)),
+        Some(Rule {
+            action: Action::Keep,
+            ..
+        }) => Ok(keep(facts.index, target, diagnostics)),
+        Some(rule) => resolution::resolve(views, holder, destination, target, rule, diagnostics),
+    }
+}
+
+fn unmapped_ref(target: &Target<'_>) -> Diagnostic {
+    let message = format!(
+        "no rule matches {} ({}), and `unmapped` is `error`",
+        target.key, target.key.kind
+    );
+    Diagnostic::new(
+        Code::UnmappedRef,
+        message,
+        "add a rule for it; `action: keep` leaves it to Knative",
+    )
+}
+
+fn without_rule(
+    index: &Index<'_>,
+    holder: &Object<'_>,
+    destination: &Destination<'_>,
+    target: &Target<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Result<Decision, Diagnostic> {
+    let (Some(sink), RecordMatch::Ours) = (&destination.recorded, destination.record_match) else {
+        return Ok(keep(index, target, diagnostics));
+    };
+    if !target.has_moved(index, holder, sink) {
+        return Ok(Decision::Unmatched);
+    }
+    let message = format!(
+        "`{}` was written for {}, which has been renamed or moved, and no rule matches it now",
+        clip(&sink.uri),
+        sink.target.key()
+    );
+    let help = "give this run a rule for it, or put the ref back with `resolve-sinks restore`";
+    Err(Diagnostic::new(Code::StaleUrl, message, help))
+}
+
+/// A kept ref follows a rename, so it must be clear which.
+fn keep(index: &Index<'_>, target: &Target<'_>, diagnostics: &mut Diagnostics) -> Decision {
+    if matches!(target.lookup, Lookup::Ambiguous(_)) {
+        diagnostics.push(target.ambiguity(index));
+    }
+    Decision::Kept(KeptBecause::Mapping)
+}

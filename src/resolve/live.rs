@@ -1,0 +1,141 @@
+//! What may be taken from an object's observed state.
+
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::facts::Facts;
+use super::hidden;
+use crate::diagnostic::Diagnostic;
+use crate::mutation::{Entry, Overwrite};
+use crate::object::known::SECRET;
+use crate::object::{Key, Object, ObjectId};
+use crate::record::observed::{Live, LiveObject};
+use crate::site::WRITTEN_KEYS;
+use crate::template::{Binding, Blocked, Content, ObjectView, Trace};
+use crate::url::resembles_token;
+use crate::yaml::{Node, Patch};
+
+/// How many mutations to follow back in search of a Secret, before assuming that there is one.
+const MAX_TRACED: usize = 256;
+
+pub(super) fn state(facts: &Facts<'_>, key: Key<'_>) -> Live {
+    let Some(observed) = facts.observed else {
+        return Live::NotAsked;
+    };
+    match observed.find(key) {
+        Ok(Some(live)) => usable_state(facts, key, live).unwrap_or_else(Live::Failed),
+        Ok(None) => Live::Unavailable,
+        Err(error) => Live::Failed(error),
+    }
+}
+
+fn usable_state(facts: &Facts<'_>, key: Key<'_>, live: &Object<'_>) -> Result<Live, Diagnostic> {
+    let mut patch = Patch::default();
+    hidden::remove(facts, live, &mut patch);
+    if !is_ready(facts, key, live, &patch)? {
+        return Ok(Live::Unavailable);
+    }
+    if let Some(id) = facts.index.find_unrenamed(key).any() {
+        remove_unusable(facts, id, live.node, &mut patch);
+    }
+    Ok(Live::Ready(Arc::new(LiveObject {
+        tree: Arc::clone(&live.source.tree),
+        node: live.node.id(),
+        patch,
+    })))
+}
+
+fn is_ready(
+    facts: &Facts<'_>,
+    key: Key<'_>,
+    live: &Object<'_>,
+    patch: &Patch,
+) -> Result<bool, Diagnostic> {
+    let Some((_, condition)) = facts
+        .rules
+        .ready_when
+        .iter()
+        .find(|(kind, _)| *kind == key.kind)
+    else {
+        let is_unready = |condition: Node<'_>| {
+            condition.get_str("type") == Some("Ready")
+                && !matches!(condition.get_str("status"), Some("True" | "true"))
+        };
+        return Ok(!live
+            .node
+            .items_in(&["status", "conditions"])
+            .any(is_unready));
+    };
+    let view = ObjectView::new(
+        format!("the observed {key}"),
+        Content::of(live, patch.clone()),
+    );
+    let bindings = vec![("object", Binding::ObjectView(Arc::new(view)))];
+    match facts
+        .rules
+        .engine
+        .render(&condition.template, bindings, &mut Trace::default())
+    {
+        Ok(output) => Ok(!output.is_empty()),
+        Err((Blocked::Failed(error) | Blocked::NeedsLiveValue(error), spot)) => {
+            Err(condition.blame(error, spot))
+        }
+        Err((Blocked::Missing(_) | Blocked::WaitsFor(_), _)) => Ok(false),
+    }
+}
+
+/// Takes out the fields that kubectl has applied unfilled, and those that were filled from a Secret.
+fn remove_unusable(facts: &Facts<'_>, id: ObjectId, live: Node<'_>, patch: &mut Patch) {
+    for Overwrite { field, entry } in facts.sites.overwrites(id) {
+        let Some(value) = live.at(field) else {
+            continue;
+        };
+        let is_unfilled = match entry.token() {
+            Some(token) => value.as_str().is_none_or(|text| text.contains(token)),
+            None => facts
+                .index
+                .object(id)
+                .node
+                .at(field)
+                .is_some_and(|placeholder| placeholder.typed() == value.typed()),
+        };
+        if is_unfilled || may_copy_secret(facts, entry) {
+            patch.put(field, Some(Json::Null));
+        }
+    }
+    for destination in facts.sites.destinations(id) {
+        for field in WRITTEN_KEYS.map(|key| destination.path.key(key)) {
+            if live
+                .at(&field)
+                .and_then(Node::as_str)
+                .is_some_and(resembles_token)
+            {
+                patch.put(&field, None);
+            }
+        }
+    }
+}
+
+fn may_copy_secret(facts: &Facts<'_>, entry: &Entry) -> bool {
+    let mut open = vec![entry];
+    for _ in 0..MAX_TRACED {
+        let Some(entry) = open.pop() else {
+            return false;
+        };
+        let source = entry.source_ref.key();
+        if source.kind == SECRET && !entry.source_path.starts_with("$.metadata.uid") {
+            return true;
+        }
+        if let Some(id) = facts.index.find_unrenamed(source).any() {
+            open.extend(
+                facts
+                    .sites
+                    .overwrites(id)
+                    .iter()
+                    .map(|overwrite| &overwrite.entry),
+            );
+        }
+    }
+    true
+}

@@ -1,0 +1,118 @@
+//! Decides whether the URL of a rule may take the place of a ref.
+
+use super::facts::Facts;
+use super::known;
+use super::target::Target;
+use super::url;
+use super::views::Views;
+use super::wiring::{Decision, KeptBecause};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::knative::reference;
+use crate::mapping::OnDeferred;
+use crate::object::{Lookup, Object, has_placeholder};
+use crate::rules::{Action, Rule};
+use crate::site::Destination;
+use crate::template::Blocked;
+
+pub(super) fn resolve<'a>(
+    views: &Views<'a>,
+    holder: &'a Object<'a>,
+    destination: &Destination<'_>,
+    target: &Target<'a>,
+    rule: &'a Rule<'a>,
+    diagnostics: &mut Diagnostics,
+) -> Result<Decision, Blocked> {
+    let facts = &views.facts;
+    require_final_ref(destination, target, rule)?;
+    require_target(facts, target, rule)?;
+    let on_deferred = facts
+        .mapping
+        .spec
+        .on_deferred
+        .unwrap_or(OnDeferred::Annotate);
+    let resolution = match url::make(views, holder, destination, target, rule, diagnostics) {
+        // Observed state makes the field an ordinary value, so the same template will work then.
+        Err(Blocked::NeedsLiveValue(why)) if on_deferred == OnDeferred::Keep => {
+            return Ok(wait(&why.message, diagnostics));
+        }
+        made => made?,
+    };
+    for field in resolution.holes() {
+        known::require_readable_at_apply(facts, holder, field)?;
+    }
+    if on_deferred != OnDeferred::Annotate
+        && let Some(fields) = resolution.describe_holes(facts.index)
+    {
+        if on_deferred == OnDeferred::Keep {
+            return Ok(wait(&format!("the URL needs {fields}"), diagnostics));
+        }
+        let message = format!("the URL needs {fields}, and `onDeferred` is `error`");
+        let help = "supply it with `--observed`, or print only fields of the package";
+        return Err(Diagnostic::new(Code::DeferredRefused, message, help).into());
+    }
+    Ok(Decision::Resolved(Box::new(resolution)))
+}
+
+fn wait(why: &str, diagnostics: &mut Diagnostics) -> Decision {
+    let help = "apply the package, save `kubectl get -o yaml` of that object to a file, render with `--observed FILE`, and apply again";
+    diagnostics.report(
+        Code::DeferredKept,
+        format!("the ref stays for now: {why}"),
+        help,
+    );
+    Decision::Kept(KeptBecause::AwaitsLiveValue)
+}
+
+/// Refuses a ref that may not mean what it says.
+fn require_final_ref(
+    destination: &Destination<'_>,
+    target: &Target<'_>,
+    rule: &Rule<'_>,
+) -> Result<(), Diagnostic> {
+    let written = destination.reference.as_ref();
+    if let Some(unknown) =
+        written.and_then(|written| reference::unknown_key(written, Code::InvalidDestination))
+    {
+        return Err(unknown);
+    }
+    if destination.is_overwritten("uri") || destination.is_overwritten("ref") {
+        let message =
+            "a mutation will change this Destination at apply time, so its URL cannot be known";
+        return Err(Diagnostic::new(
+            Code::InvalidJoin,
+            message,
+            "remove that mutation, and print the field in the rule's `url` instead",
+        ));
+    }
+    if destination.has_placeholders() || target.key.namespace.is_some_and(has_placeholder) {
+        let message = format!(
+            "`{}` matches {}, but the Destination still holds a placeholder",
+            rule.name, target.key
+        );
+        return Err(Diagnostic::new(
+            Code::UnknownName,
+            message,
+            "fill it in before this function runs",
+        ));
+    }
+    Ok(())
+}
+
+fn require_target(
+    facts: &Facts<'_>,
+    target: &Target<'_>,
+    rule: &Rule<'_>,
+) -> Result<(), Diagnostic> {
+    match (&target.lookup, &rule.action) {
+        (Lookup::Ambiguous(_) | Lookup::Duplicates(_), action)
+            if !rule.external || matches!(action, Action::Address) =>
+        {
+            Err(target.ambiguity(facts.index))
+        }
+        (Lookup::Absent, Action::Url(_)) if !rule.external => {
+            let help = "correct the ref, or add `external: true` to the rule if the target lives outside the package";
+            Err(target.not_found(facts.index, help))
+        }
+        _ => Ok(()),
+    }
+}

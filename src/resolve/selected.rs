@@ -1,0 +1,159 @@
+//! Finds the objects that a sibling or a `valuesFrom` entry selects, once its templates are rendered.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::facts::Facts;
+use super::views::Views;
+use super::{hidden, known};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::object::known::SECRET;
+use crate::object::{GroupKind, Index, NamespaceFilter, Object, ObjectId, Selection};
+use crate::path::FieldPath;
+use crate::rules::Choice;
+use crate::template::{Blocked, ObjectView, Values};
+use crate::wording::clip;
+
+/// A selector with its templates rendered.
+pub(super) struct Criteria<'c> {
+    pub(super) choice: &'c Choice<'c>,
+    pub(super) name: Option<String>,
+    pub(super) namespace: Option<String>,
+    pub(super) labels: BTreeMap<String, String>,
+}
+
+impl Criteria<'_> {
+    /// `default` holds if the selector names no namespace.
+    fn selection<'s>(&'s self, default: NamespaceFilter<'s>) -> Selection<'s> {
+        Selection {
+            group: self.choice.selector.group(),
+            kind: &self.choice.selector.kind,
+            namespace: self
+                .namespace
+                .as_deref()
+                .map_or(default, NamespaceFilter::Named),
+            follows_moves: self.namespace.is_some(),
+            name: self.name.as_deref(),
+            labels: &self.labels,
+        }
+    }
+
+    fn require_known_labels(&self, facts: &Facts<'_>, ids: &[ObjectId]) -> Result<(), Diagnostic> {
+        ids.iter()
+            .try_for_each(|&id| known::require_labels(facts, id, self.labels.keys()))
+    }
+}
+
+/// The sibling called `name`. Of several, one that was renamed together with `asker` is meant.
+pub(super) fn sibling(
+    facts: &Facts<'_>,
+    name: &str,
+    criteria: &Criteria<'_>,
+    namespace: Option<&str>,
+    asker: &Object<'_>,
+) -> Result<Option<ObjectId>, Diagnostic> {
+    let index = facts.index;
+    let selection = criteria.selection(NamespaceFilter::exactly(namespace));
+    let mut ids = index.select(&selection);
+    index.narrow(&mut ids, selection.name, selection.namespace.name(), asker);
+    criteria.require_known_labels(facts, &ids)?;
+    match ids[..] {
+        [id] => Ok(Some(id)),
+        [] if criteria.choice.selector.optional => Ok(None),
+        [] => {
+            let message = format!(
+                "nothing matches the sibling `{name}` ({})",
+                describe_absent(&selection, index)
+            );
+            Err(Diagnostic::new(
+                Code::SiblingNotFound,
+                message,
+                "add that object, correct the selector, or mark it `optional: true`",
+            ))
+        }
+        _ => Err(index.ambiguity(
+            &format!("the sibling `{name}` ({})", describe(&selection)),
+            &ids,
+        )),
+    }
+}
+
+/// The variable `values`. `render` gives the criteria of each entry of `valuesFrom`.
+pub(super) fn values<'a>(
+    views: &Views<'a>,
+    mut render: impl FnMut(&'a Choice<'a>) -> Result<Criteria<'a>, Blocked>,
+) -> Result<Arc<ObjectView>, Blocked> {
+    let facts = &views.facts;
+    let mut values = Values::new(facts.mapping.spec.values.clone());
+    for choice in &facts.rules.values_from {
+        let in_mapping = |error| match facts.mapping.origin {
+            Some(mapping) => mapping.flag(&choice.path, error),
+            None => error,
+        };
+        for id in sources_of_values(facts, &render(choice)?).map_err(in_mapping)? {
+            values.lay_over(&views.of(id, None), &FieldPath::of(&["data"]));
+        }
+    }
+    Ok(Arc::new(values.into_view()))
+}
+
+/// In order of name.
+fn sources_of_values(
+    facts: &Facts<'_>,
+    criteria: &Criteria<'_>,
+) -> Result<Vec<ObjectId>, Diagnostic> {
+    let (index, selection) = (facts.index, criteria.selection(NamespaceFilter::Any));
+    if selection.kind == SECRET.kind && selection.group.is_none_or(str::is_empty) {
+        return Err(hidden::secret_read(&"a Secret"));
+    }
+    let mut ids = index.select(&selection);
+    criteria.require_known_labels(facts, &ids)?;
+    if ids.is_empty() && !criteria.choice.selector.optional {
+        let message = format!(
+            "nothing matches `{}` ({})",
+            criteria.choice.path.dotted(),
+            describe_absent(&selection, index)
+        );
+        return Err(Diagnostic::new(
+            Code::SiblingNotFound,
+            message,
+            "add that object, correct the entry, or mark it `optional: true`",
+        ));
+    }
+    ids.sort_by_key(|&id| (index.key(id).name, index.key(id)));
+    if let Some(twins) = ids
+        .windows(2)
+        .find(|pair| index.key(pair[0]) == index.key(pair[1]))
+    {
+        return Err(index.ambiguity(&index.key(twins[0]).to_string(), twins));
+    }
+    Ok(ids)
+}
+
+fn describe(selection: &Selection<'_>) -> String {
+    let mut words = vec![format!("a {}", selection.kind)];
+    if let Some(name) = selection.name {
+        words.push(format!("named `{}`", clip(name)));
+    }
+    for (key, value) in selection.labels {
+        words.push(format!("labelled `{key}={}`", clip(value)));
+    }
+    match selection.namespace {
+        NamespaceFilter::Any => {}
+        NamespaceFilter::Unset => words.push("with no namespace".to_owned()),
+        NamespaceFilter::Named(name) => words.push(format!("in `{}`", clip(name))),
+    }
+    words.join(" ")
+}
+
+fn describe_absent(selection: &Selection<'_>, index: &Index<'_>) -> String {
+    let Some(name) = selection.name else {
+        return describe(selection);
+    };
+    let kind = GroupKind::new(selection.group.unwrap_or_default(), selection.kind);
+    format!(
+        "{}; {}",
+        describe(selection),
+        index.nearest_advice(kind.named(selection.namespace.name(), name))
+    )
+}

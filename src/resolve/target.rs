@@ -1,0 +1,150 @@
+//! What a ref points at.
+
+use super::facts::Facts;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::knative::reference::Reference;
+use crate::object::{Index, Key, Lookup, Object, ObjectId};
+use crate::record::SinkRecord;
+
+pub(crate) struct Target<'t> {
+    pub(crate) reference: Reference<'t>,
+    /// What the ref says, with its namespace defaulted.
+    pub(crate) asked: Key<'t>,
+    /// Today's identity if the target was found, else `asked`.
+    pub(crate) key: Key<'t>,
+    pub(crate) lookup: Lookup,
+    /// The ref's namespace after defaulting, even if its kind has none.
+    pub(super) ref_namespace: Option<&'t str>,
+}
+
+impl<'t> Target<'t> {
+    /// Follows renames. `recorded` is the record of the same ref, whose rename holds even if the
+    /// history has been stripped since.
+    pub(super) fn find(
+        facts: &Facts<'t>,
+        holder: &Object<'_>,
+        reference: Reference<'t>,
+        recorded: Option<&SinkRecord>,
+    ) -> Self {
+        Self::with(facts, holder, reference, |asked| {
+            let mut keys = Vec::new();
+            if let Some(sink) = recorded.filter(|sink| sink.renamed) {
+                if reference.namespace.is_none() {
+                    keys.push(Key {
+                        name: &sink.target.name,
+                        ..asked
+                    });
+                }
+                keys.push(sink.target.key());
+            }
+            let mut lookups = keys
+                .into_iter()
+                .chain([asked])
+                .map(|key| facts.index.find(key, holder));
+            lookups
+                .find(|found| *found != Lookup::Absent)
+                .unwrap_or(Lookup::Absent)
+        })
+    }
+
+    /// Follows no rename, as for a target that lives outside the package.
+    pub(super) fn find_unrenamed(
+        facts: &Facts<'t>,
+        holder: &Object<'_>,
+        reference: Reference<'t>,
+    ) -> Self {
+        Self::with(facts, holder, reference, |asked| {
+            facts.index.find_unrenamed(asked)
+        })
+    }
+
+    fn with(
+        facts: &Facts<'t>,
+        holder: &Object<'_>,
+        reference: Reference<'t>,
+        look_up: impl FnOnce(Key<'t>) -> Lookup,
+    ) -> Self {
+        let index = facts.index;
+        let default_namespace = facts.mapping.spec.default_namespace.as_deref();
+        let ref_namespace = reference
+            .namespace
+            .or(index.namespace(holder.id))
+            .or(default_namespace);
+        let asked = index.scoped(reference.kind.named(ref_namespace, reference.name));
+        let lookup = look_up(asked);
+        let key = lookup.any().map_or(asked, |id| index.key(id));
+        Self {
+            reference,
+            asked,
+            key,
+            lookup,
+            ref_namespace,
+        }
+    }
+
+    pub(crate) fn is_renamed(&self) -> bool {
+        self.key != self.asked
+    }
+
+    pub(crate) fn is_absent(&self) -> bool {
+        self.lookup == Lookup::Absent
+    }
+
+    pub(crate) fn object<'a>(&self, index: &Index<'a>) -> Option<&'a Object<'a>> {
+        self.lookup.any().map(|id| index.object(id))
+    }
+
+    /// Says that it is absent, and what is nearest.
+    pub(crate) fn absence(&self, index: &Index<'_>) -> String {
+        format!(
+            "{} is not in the input ({})",
+            self.asked,
+            index.nearest_advice(self.asked)
+        )
+    }
+
+    pub(super) fn not_found(&self, index: &Index<'_>, help: &str) -> Diagnostic {
+        Diagnostic::new(Code::TargetNotFound, self.absence(index), help)
+    }
+
+    pub(super) fn ambiguity(&self, index: &Index<'_>) -> Diagnostic {
+        index.ambiguity(&self.asked.to_string(), self.lookup.ids())
+    }
+
+    /// True if the target is no longer where it was when its URL was written.
+    pub(super) fn has_moved(
+        &self,
+        index: &Index<'_>,
+        holder: &Object<'_>,
+        sink: &SinkRecord,
+    ) -> bool {
+        let mut then = sink.target.key();
+        // Our `defaultNamespace` says nothing of where a subpackage's own run put things.
+        if holder.is_owned_below() && holder.namespace.or(self.reference.namespace).is_none() {
+            then.namespace = None;
+        }
+        // A namespace that only the other run knew, from its `defaultNamespace`, is no move.
+        let differs = |now: Key<'_>| {
+            now.name != then.name
+                || now
+                    .namespace
+                    .zip(then.namespace)
+                    .is_some_and(|(now, then)| now != then)
+        };
+        if !self.is_absent() {
+            return self.lookup.any().is_none() || differs(self.key);
+        }
+        if !sink.renamed && differs(self.asked) {
+            return true;
+        }
+        let of_its_kind =
+            |id: ObjectId| Some(index.key(id)).filter(|other| other.kind == then.kind);
+        let others: Vec<Key<'_>> = index
+            .alike(then)
+            .into_iter()
+            .filter_map(of_its_kind)
+            .collect();
+        let has_successor = others.iter().any(|other| other.name.contains(then.name));
+        !sink.absent && has_successor && others.into_iter().all(differs)
+    }
+}

@@ -1,0 +1,252 @@
+//! The variables of one Destination's templates. Each is worked out only if a template names it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::known;
+use super::selected::{self, Criteria};
+use super::target::Target;
+use super::views::Views;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::object::{Index, Lookup, Object, ObjectId};
+use crate::path::FieldPath;
+use crate::rules::{Choice, Located, SelectorText};
+use crate::template::{Binding, Blocked, Hole, ObjectView, Output, Spot, Template, Trace};
+
+/// The ref that templates are rendered for.
+#[derive(Clone, Copy)]
+pub(super) struct Request<'r, 'a> {
+    pub(super) holder: &'a Object<'a>,
+    pub(super) target: &'r Target<'a>,
+    pub(super) siblings: &'a [(&'a str, Choice<'a>)],
+}
+
+pub(super) struct Variables<'r, 'a> {
+    views: &'r Views<'a>,
+    /// There is none while the `values` that all Destinations share are worked out.
+    request: Option<Request<'r, 'a>>,
+    bound: Vec<(&'a str, Binding)>,
+    pub(super) trace: Trace,
+}
+
+/// Works out `values` once, unless a `valuesFrom` entry depends on the Destination.
+pub(super) fn prepare_values(views: &Views<'_>) -> Result<(), Diagnostic> {
+    if !views.facts.rules.values_from.iter().all(Choice::is_fixed) {
+        return Ok(());
+    }
+    let values = match Variables::new(views, None, Trace::default()).values() {
+        Ok(values) => Ok(values),
+        Err(Blocked::Failed(error) | Blocked::Missing(error) | Blocked::NeedsLiveValue(error)) => {
+            Err(error)
+        }
+        Err(Blocked::WaitsFor(_)) => return Ok(()),
+    };
+    views.fixed_values.get_or_init(|| values).clone().map(drop)
+}
+
+impl<'r, 'a> Variables<'r, 'a> {
+    pub(super) fn new(
+        views: &'r Views<'a>,
+        request: Option<Request<'r, 'a>>,
+        trace: Trace,
+    ) -> Self {
+        Self {
+            views,
+            request,
+            bound: Vec::new(),
+            trace,
+        }
+    }
+
+    pub(super) fn render(
+        &mut self,
+        located: &'a Located<'a, Template<'a>>,
+    ) -> Result<Output, Blocked> {
+        let names = located.template.variables.iter();
+        let bindings = names
+            .filter_map(|&name| Some((name, self.bind(name)?)))
+            .collect();
+        let rendered =
+            self.views
+                .facts
+                .rules
+                .engine
+                .render(&located.template, bindings, &mut self.trace);
+        rendered.map_err(|(blocked, spot)| blocked.map(|error| located.blame(error, spot)))
+    }
+
+    /// There is no binding for a name that the template itself defines.
+    fn bind(&mut self, name: &'a str) -> Option<Binding> {
+        if let Some((_, binding)) = self.bound.iter().find(|(bound, _)| *bound == name) {
+            return Some(binding.clone());
+        }
+        let request = self.request?;
+        let (index, installation) = (
+            self.views.facts.index,
+            self.views.facts.cluster.installation,
+        );
+        let binding = match name {
+            "clusterDomain" => Ok(Binding::Text(installation.cluster_domain.to_owned())),
+            "systemNamespace" => Ok(Binding::Text(installation.system_namespace.to_owned())),
+            "ref" => Ok(Binding::ObjectView(Arc::new(reference(
+                index,
+                request.target,
+            )))),
+            "holder" => Ok(self.object(request.holder.id, request)),
+            "object" => target_object(index, request.target).map(|id| self.object(id, request)),
+            "values" => self.guarded(name, |this| this.values().map(Binding::ObjectView)),
+            _ => {
+                let (_, choice) = request
+                    .siblings
+                    .iter()
+                    .find(|(sibling, _)| *sibling == name)?;
+                self.guarded(name, |this| this.sibling(name, choice, request))
+            }
+        };
+        let binding = binding.unwrap_or_else(Binding::Unbound);
+        self.bound.push((name, binding.clone()));
+        Some(binding)
+    }
+
+    /// Runs `work` with `name` bound to an error, so that a selector which needs its own result ends.
+    fn guarded(
+        &mut self,
+        name: &'a str,
+        work: impl FnOnce(&mut Self) -> Result<Binding, Blocked>,
+    ) -> Result<Binding, Blocked> {
+        let message = format!("`{name}` is needed to select itself");
+        let cycle = Diagnostic::new(
+            Code::TemplateFailed,
+            message,
+            "break the cycle among the selectors",
+        );
+        let at = self.bound.len();
+        self.bound.push((name, Binding::Unbound(cycle.into())));
+        let binding = work(self);
+        self.bound.remove(at);
+        binding
+    }
+
+    fn object(&self, id: ObjectId, request: Request<'_, '_>) -> Binding {
+        Binding::ObjectView(self.views.of(id, Some(request.holder.id)))
+    }
+
+    fn sibling(
+        &mut self,
+        name: &str,
+        choice: &'a Choice<'a>,
+        request: Request<'_, '_>,
+    ) -> Result<Binding, Blocked> {
+        let (facts, target) = (&self.views.facts, request.target);
+        let criteria = self.criteria(choice)?;
+        let asker = target.object(facts.index).unwrap_or(request.holder);
+        let found = selected::sibling(
+            facts,
+            name,
+            &criteria,
+            target.key.namespace.or(target.ref_namespace),
+            asker,
+        )?;
+        Ok(found.map_or(Binding::None, |id| self.object(id, request)))
+    }
+
+    fn values(&mut self) -> Result<Arc<ObjectView>, Blocked> {
+        match self.views.fixed_values.get() {
+            Some(values) => Ok(values.clone()?),
+            None => selected::values(self.views, |choice| self.criteria(choice)),
+        }
+    }
+
+    fn criteria(&mut self, choice: &'a Choice<'a>) -> Result<Criteria<'a>, Blocked> {
+        let name = choice
+            .name
+            .as_ref()
+            .map(|text| self.selector_text(text))
+            .transpose()?;
+        let namespace = choice
+            .namespace
+            .as_ref()
+            .map(|text| self.selector_text(text))
+            .transpose()?;
+        let mut labels = BTreeMap::new();
+        for (key, text) in &choice.labels {
+            labels.insert((*key).to_owned(), self.selector_text(text)?);
+        }
+        Ok(Criteria {
+            choice,
+            name,
+            namespace,
+            labels,
+        })
+    }
+
+    fn selector_text(&mut self, text: &'a SelectorText<'a>) -> Result<String, Blocked> {
+        let located = match text {
+            SelectorText::Fixed(text) => return Ok((*text).to_owned()),
+            SelectorText::Templated(located) => located,
+        };
+        let text = self.render(located)?.into_text()?.text.trimmed();
+        let Some(field) = text.holes().next() else {
+            return Ok(text.to_string());
+        };
+        let source = self.views.facts.index.key(field.object);
+        let message = format!(
+            "`{}` of {source} exists only after creation, so it cannot select an object",
+            field.path
+        );
+        let error = Diagnostic::new(
+            Code::DeferredMisuse,
+            message,
+            "select by a field of the package",
+        );
+        Err(Blocked::NeedsLiveValue(
+            located.blame(error, Spot::default()),
+        ))
+    }
+}
+
+/// The variable `ref`.
+fn reference(index: &Index<'_>, target: &Target<'_>) -> ObjectView {
+    let (key, object) = (target.key, target.object(index));
+    let mut data = json!({"group": key.kind.group, "kind": key.kind.kind, "name": key.name});
+    let mut holes = Vec::new();
+    if let Some(api_version) = target
+        .reference
+        .api_version
+        .or(object.map(|object| object.api_version))
+    {
+        data["apiVersion"] = api_version.into();
+    }
+    match key.namespace {
+        Some(namespace) => data["namespace"] = namespace.into(),
+        None => holes.push((
+            FieldPath::of(&["namespace"]),
+            Hole::Absent(known::no_namespace(key, &index.kinds)),
+        )),
+    }
+    if object.is_some_and(Object::awaits_hash_suffix) {
+        holes.push((
+            FieldPath::of(&["name"]),
+            Hole::Forbidden(known::name_not_final(key)),
+        ));
+    }
+    ObjectView {
+        holes,
+        ..ObjectView::plain("ref", data)
+    }
+}
+
+fn target_object(index: &Index<'_>, target: &Target<'_>) -> Result<ObjectId, Blocked> {
+    let error = match &target.lookup {
+        Lookup::One(id) => return Ok(*id),
+        Lookup::Absent => Diagnostic::new(
+            Code::TargetNotFound,
+            format!("the rule reads `object`, but {}", target.absence(index)),
+            "add a local-config copy of it, or print only `ref`",
+        ),
+        several => index.ambiguity(&target.key.to_string(), several.ids()),
+    };
+    Err(error.into())
+}

@@ -1,0 +1,143 @@
+//! Turns the decisions on one holder's Destinations into edits, record entries and mutation entries.
+
+use super::authored::authored;
+use super::tokens::Tokens;
+use crate::diagnostic::Mark;
+use crate::mutation::{Declared, Entry, SourceRef};
+use crate::object::Index;
+use crate::record::{Reason, SinkRecord, fingerprint};
+use crate::resolve::{Decision, KeptBecause, Link, Resolution};
+use crate::site::{Changes, Destination, Holder, RecordMatch, WRITTEN_KEYS};
+
+pub(super) struct DestinationWriter<'w> {
+    holder: &'w Holder<'w>,
+    index: &'w Index<'w>,
+    pub(super) changes: Changes,
+    pub(super) sinks: Vec<SinkRecord>,
+    pub(super) declared: Vec<Declared>,
+}
+
+impl<'w> DestinationWriter<'w> {
+    pub(super) fn new(holder: &'w Holder<'w>, index: &'w Index<'w>) -> Self {
+        let changes = Changes {
+            edits: holder.comment_edits.clone(),
+            spellings: Vec::new(),
+        };
+        Self {
+            holder,
+            index,
+            changes,
+            sinks: Vec::new(),
+            declared: Vec::new(),
+        }
+    }
+
+    pub(super) fn write(&mut self, link: &Link<'_>, tokens: &Tokens) {
+        let destination = link.destination;
+        match &link.decision {
+            Decision::Resolved(resolution) => {
+                self.write_url(link, resolution, tokens);
+                self.declare_tokens(destination, resolution, tokens);
+            }
+            Decision::Kept(why) => {
+                let followed = link
+                    .target
+                    .as_ref()
+                    .filter(|target| target.is_renamed() && *why != KeptBecause::Placeholder);
+                let renamed = followed.map(|target| target.key.to_identity());
+                self.changes.keep_ref(
+                    destination,
+                    renamed.as_ref(),
+                    self.index.namespace(link.holder.id),
+                );
+            }
+            Decision::Released => self.changes.release(destination),
+            Decision::Literal
+            | Decision::Unmatched
+            | Decision::LeftToSubpackage
+            | Decision::Failed => {
+                self.carry_over(destination);
+            }
+        }
+    }
+
+    fn write_url(&mut self, link: &Link<'_>, resolution: &Resolution, tokens: &Tokens) {
+        let Some(target) = &link.target else { return };
+        let destination = link.destination;
+        let uri = tokens.spell(&resolution.uri);
+        let audience = resolution.audience.as_ref().map(|text| tokens.spell(text));
+        let ca_certs = resolution.ca_certs.as_ref().map(|text| tokens.spell(text));
+        self.changes.write_uri(destination, &uri);
+        self.changes
+            .write_details(destination, audience.as_deref(), ca_certs.as_deref());
+        self.sinks.push(SinkRecord {
+            path: destination.path.clone(),
+            target: target.key.to_identity(),
+            renamed: target.is_renamed(),
+            absent: target.is_absent(),
+            uri,
+            audience,
+            ca_certs: ca_certs.as_deref().map(fingerprint),
+            observed: resolution.observed.clone(),
+            ..authored(link.holder, destination)
+        });
+    }
+
+    fn declare_tokens(
+        &mut self,
+        destination: &Destination<'_>,
+        resolution: &Resolution,
+        tokens: &Tokens,
+    ) {
+        for (key, text) in resolution.texts() {
+            for field in tokens
+                .fields()
+                .iter()
+                .filter(|field| text.holes().any(|hole| hole == *field))
+            {
+                let entry = Entry {
+                    source_ref: SourceRef::by_group(self.index.key(field.object)),
+                    source_path: field.path.to_string(),
+                    target_path: destination.path.key(key).to_string(),
+                    token: Some(tokens.of(field)),
+                };
+                self.declare(destination, entry);
+            }
+        }
+    }
+
+    fn declare(&mut self, destination: &Destination<'_>, entry: Entry) {
+        let blame = self.holder.object.anchor(&destination.path, Mark::Field);
+        self.declared
+            .push(Declared::new(entry, Reason::Sink, blame));
+    }
+
+    /// Keeps the record and the mutation entries of a Destination that this run does not resolve.
+    fn carry_over(&mut self, destination: &Destination<'_>) {
+        let Some(sink) = &destination.recorded else {
+            return;
+        };
+        if destination.record_match == RecordMatch::Ours {
+            self.changes.remove(destination, "ref");
+        }
+        for key in WRITTEN_KEYS {
+            let recorded_at = sink.path.key(key).to_string();
+            for line in &self.holder.ledger.lines {
+                if line.is_for_sink() && line.entry.targets(&recorded_at) {
+                    let target_path = destination.path.key(key).to_string();
+                    self.declare(
+                        destination,
+                        Entry {
+                            target_path,
+                            ..line.entry.clone()
+                        },
+                    );
+                }
+            }
+        }
+        self.sinks.push(SinkRecord {
+            path: destination.path.clone(),
+            ..sink.clone()
+        });
+    }
+}

@@ -1,0 +1,170 @@
+//! The edits that write a URL into a Destination, and those that undo that.
+
+use serde_json::Value as Json;
+
+use super::destination::Destination;
+use crate::knative::reference;
+use crate::object::Identity;
+use crate::path::FieldPath;
+use crate::yaml::{Change, Edit, Spelling};
+
+/// Edits to one object.
+#[derive(Default)]
+pub(crate) struct Changes {
+    pub(crate) edits: Vec<Edit>,
+    /// How the author wrote the values that the edits put back.
+    pub(crate) spellings: Vec<(FieldPath, Spelling)>,
+}
+
+impl Changes {
+    /// Puts `uri` in the place of the ref.
+    pub(crate) fn write_uri(&mut self, destination: &Destination<'_>, uri: &str) {
+        if destination.node.get("uri").is_none() {
+            let change = Change::Replace {
+                key: "uri",
+                value: uri.into(),
+                saved: None,
+            };
+            return self.edits.push(Edit {
+                path: destination.path.key("ref"),
+                change,
+            });
+        }
+        self.remove(destination, "ref");
+        if destination.written_uri() != Some(uri) {
+            self.edits.push(Edit::set(destination.path.key("uri"), uri));
+        }
+    }
+
+    /// Writes these, and removes what we wrote before and no longer have. The author's own stay.
+    pub(crate) fn write_details(
+        &mut self,
+        destination: &Destination<'_>,
+        audience: Option<&str>,
+        ca_certs: Option<&str>,
+    ) {
+        for (key, ours, authored) in [
+            ("audience", audience, destination.audience),
+            ("CACerts", ca_certs, destination.ca_certs),
+        ] {
+            let written = destination
+                .node
+                .get_str(key)
+                .filter(|text| !text.is_empty());
+            if authored.is_some() || ours == written {
+                continue;
+            }
+            match ours {
+                Some(text) => self.edits.push(Edit::set(destination.path.key(key), text)),
+                None => self.remove(destination, key),
+            }
+        }
+    }
+
+    /// Removes this key of the Destination, if it is there.
+    pub(crate) fn remove(&mut self, destination: &Destination<'_>, key: &'static str) {
+        if destination.node.get(key).is_some() {
+            self.edits.push(Edit::remove(destination.path.key(key)));
+        }
+    }
+
+    /// Leaves the `uri` to the author, who has taken it over.
+    pub(crate) fn release(&mut self, destination: &Destination<'_>) {
+        self.remove(destination, "ref");
+        self.write_details(destination, None, None);
+    }
+
+    /// Leaves the ref to Knative, putting it back if need be. It follows its target to `renamed`.
+    pub(crate) fn keep_ref(
+        &mut self,
+        destination: &Destination<'_>,
+        renamed: Option<&Identity>,
+        holder_namespace: Option<&str>,
+    ) {
+        let Some(reference) = &destination.reference else {
+            return;
+        };
+        let updates = renamed
+            .map(|now| updates_to(now, reference, holder_namespace))
+            .unwrap_or_default();
+        if destination.recorded.is_none() {
+            let path = destination.path.key("ref");
+            return self.edits.extend(
+                updates
+                    .into_iter()
+                    .map(|(key, text)| Edit::set(path.key(key), text)),
+            );
+        }
+        let mut reference = reference.clone();
+        for (key, text) in updates {
+            reference[key] = text.into();
+        }
+        self.put_back(destination, reference);
+    }
+
+    fn put_back(&mut self, destination: &Destination<'_>, reference: Json) {
+        let Some(sink) = &destination.recorded else {
+            return;
+        };
+        let uri_path = destination.path.key("uri");
+        let uri = match &destination.uri {
+            Some(uri) => Some(Json::from(uri.as_str())),
+            // `uri:` with nothing after it is recorded as a spelling alone.
+            None if sink.relative.is_none() && sink.relative_spelling.is_some() => Some(Json::Null),
+            None => None,
+        };
+        let written = destination.node.get("ref").map(reference::to_json);
+        if written.is_none() && uri.is_none() {
+            let change = Change::Replace {
+                key: "ref",
+                value: reference,
+                saved: Some(sink.excerpt()),
+            };
+            self.edits.push(Edit {
+                path: uri_path,
+                change,
+            });
+            return self.write_details(destination, None, None);
+        }
+        if written.as_ref() != Some(&reference) {
+            let change = Change::Insert(reference, sink.excerpt());
+            self.edits.push(Edit {
+                path: destination.path.key("ref"),
+                change,
+            });
+        }
+        match uri {
+            None => self.remove(destination, "uri"),
+            Some(uri) if uri.as_str() == destination.written_uri() => {}
+            Some(uri) => {
+                if let Some(spelling) = sink
+                    .relative_spelling
+                    .clone()
+                    .or(sink.relative.clone().map(Spelling))
+                {
+                    self.spellings.push((uri_path.clone(), spelling));
+                }
+                self.edits.push(Edit::set(uri_path, uri));
+            }
+        }
+        self.write_details(destination, None, None);
+    }
+}
+
+/// The keys of `reference` that must change for it to name `now`, with their new values.
+fn updates_to<'i>(
+    now: &'i Identity,
+    reference: &Json,
+    holder_namespace: Option<&str>,
+) -> Vec<(&'static str, &'i str)> {
+    let mut updates = Vec::new();
+    if reference["name"] != now.name {
+        updates.push(("name", now.name.as_str()));
+    }
+    if let Some(namespace) = now.namespace.as_deref()
+        && reference["namespace"].as_str().or(holder_namespace) != Some(namespace)
+    {
+        updates.push(("namespace", namespace));
+    }
+    updates
+}

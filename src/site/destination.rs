@@ -1,0 +1,224 @@
+//! One Destination, and what its author means by it once the record is taken into account.
+
+use serde_json::Value as Json;
+
+use crate::diagnostic::{Anchor, Code, Diagnostic, Mark};
+use crate::knative::reference::{self, Reference};
+use crate::knative::webhook;
+use crate::mutation::Overwrite;
+use crate::object::known::RECORD;
+use crate::object::{Object, has_placeholder, url_has_placeholder};
+use crate::path::FieldPath;
+use crate::record::{self, SinkRecord, fingerprint};
+use crate::url::Url;
+use crate::wording::clip;
+use crate::yaml::{self, Node};
+
+/// The keys of a Destination that we may write.
+pub(crate) const WRITTEN_KEYS: [&str; 3] = ["uri", "audience", "CACerts"];
+
+/// How a Destination stands to its entry in the record.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RecordMatch {
+    /// It has none.
+    Unrecorded,
+    /// It is as we left it, but perhaps for an empty `ref`.
+    Ours,
+    /// It has a new relative `uri`, or none.
+    NewUri,
+    /// Some fields of the ref are new.
+    Patched,
+    /// The whole ref is new.
+    Retargeted,
+    /// It has another absolute `uri`: the author's, unless it is the one that we would write now.
+    Doubtful,
+}
+
+pub(crate) struct Destination<'a> {
+    pub(crate) path: FieldPath,
+    pub(crate) node: Node<'a>,
+    pub(crate) recorded: Option<SinkRecord>,
+    pub(crate) record_match: RecordMatch,
+    /// These four are what the author means, with the recorded ref put back and our additions left out.
+    pub(crate) reference: Option<Json>,
+    pub(crate) uri: Option<String>,
+    pub(crate) audience: Option<&'a str>,
+    pub(crate) ca_certs: Option<&'a str>,
+    /// The keys that a mutation will fill, in whole or in part.
+    overwritten: Vec<&'static str>,
+}
+
+impl<'a> Destination<'a> {
+    pub(super) fn read(
+        object: &Object<'a>,
+        path: FieldPath,
+        node: Node<'a>,
+        sink: Option<&SinkRecord>,
+    ) -> Result<Self, Diagnostic> {
+        let mut destination = Self {
+            path,
+            node,
+            recorded: None,
+            record_match: RecordMatch::Unrecorded,
+            reference: node
+                .get("ref")
+                .filter(|written| !written.is_null())
+                .map(reference::to_json),
+            uri: node.get_str("uri").map(str::to_owned),
+            audience: node.get_str("audience").filter(|text| !text.is_empty()),
+            ca_certs: node.get_str("CACerts"),
+            overwritten: Vec::new(),
+        };
+        if let Some(sink) = sink
+            && (destination.reference.is_some() || destination.uri.is_some())
+        {
+            let Some(recorded_ref) = sink.reference_in(object.node).filter(Json::is_object) else {
+                let damaged =
+                    record::damaged(&format!("the ref of `{}` does not parse", sink.path));
+                return Err(object.flag(&FieldPath::annotation(RECORD), damaged));
+            };
+            destination.recall(sink, recorded_ref);
+        }
+        Ok(destination)
+    }
+
+    /// Takes out what we wrote, and puts back what that replaced.
+    fn recall(&mut self, sink: &SinkRecord, recorded_ref: Json) {
+        let has_our_uri = self.written_uri() == Some(&sink.uri);
+        let is_absolute =
+            |uri: &str| Url::split(uri).scheme.is_some() || uri.starts_with(['$', '<', '{']);
+        let (record_match, reference) = match self.reference.take() {
+            Some(written) if is_complete(&written) || !written.is_object() => {
+                (RecordMatch::Retargeted, written)
+            }
+            Some(Json::Object(patch)) if !patch.is_empty() => {
+                (RecordMatch::Patched, merged(recorded_ref, patch))
+            }
+            _ if has_our_uri => (RecordMatch::Ours, recorded_ref),
+            _ if self.written_uri().is_some_and(is_absolute) => {
+                (RecordMatch::Doubtful, recorded_ref)
+            }
+            _ => (RecordMatch::NewUri, recorded_ref),
+        };
+        self.record_match = record_match;
+        self.reference = Some(reference);
+        if has_our_uri || record_match == RecordMatch::Doubtful {
+            self.uri.clone_from(&sink.relative);
+        }
+        self.audience
+            .take_if(|text| sink.audience.as_deref() == Some(text));
+        self.ca_certs.take_if(|text| {
+            sink.ca_certs
+                .as_ref()
+                .is_some_and(|ours| *ours == fingerprint(text))
+        });
+        self.recorded = Some(sink.clone());
+    }
+
+    pub(super) fn note_overwrites(&mut self, overwrites: &[Overwrite]) {
+        for Overwrite { field, .. } in overwrites {
+            for key in ["ref", "uri", "CACerts"] {
+                if field.overlaps(&self.path.key(key)) {
+                    self.overwritten.push(key);
+                }
+            }
+            // To give our `uri` a mutation is to take it over.
+            if *field == self.path.key("uri")
+                && matches!(self.record_match, RecordMatch::Ours | RecordMatch::NewUri)
+            {
+                self.record_match = RecordMatch::Doubtful;
+            }
+        }
+    }
+
+    pub(crate) fn is_overwritten(&self, key: &str) -> bool {
+        self.overwritten.contains(&key)
+    }
+
+    /// Where a finding about the Destination points.
+    pub(crate) fn anchor(&self, holder: &Object<'_>) -> Anchor {
+        let key = if self.node.get("ref").is_some() {
+            "ref"
+        } else {
+            "uri"
+        };
+        holder.anchor(&self.path, Mark::Key(key))
+    }
+
+    /// The `uri` that is in the file.
+    pub(crate) fn written_uri(&self) -> Option<&'a str> {
+        self.node.get_str("uri")
+    }
+
+    /// The record, if the ref is still the recorded one.
+    pub(crate) fn recorded_for_same_ref(&self) -> Option<&SinkRecord> {
+        match self.record_match {
+            RecordMatch::Patched | RecordMatch::Retargeted => None,
+            _ => self.recorded.as_ref(),
+        }
+    }
+
+    /// With any, Knative reaches a core Service over https.
+    pub(crate) fn has_ca_certs(&self) -> bool {
+        self.ca_certs.is_some_and(|pem| !pem.is_empty())
+    }
+
+    /// True if the ref, or the `uri` beside it, is still to be filled in by something else.
+    pub(crate) fn has_placeholders(&self) -> bool {
+        let is_unfilled = |value: &Json| value.as_str().is_some_and(has_placeholder);
+        let in_ref = match &self.reference {
+            Some(Json::Object(fields)) => fields.values().any(is_unfilled),
+            other => other.as_ref().is_some_and(is_unfilled),
+        };
+        in_ref || self.uri.as_deref().is_some_and(url_has_placeholder) || self.is_overwritten("ref")
+    }
+
+    /// There is none if the Destination has no ref, or a malformed one that a placeholder excuses.
+    pub(crate) fn valid_reference(&self) -> Result<Option<Reference<'_>>, Diagnostic> {
+        match self.reference.as_ref().map(Reference::read).transpose() {
+            Err(_) if self.has_placeholders() => Ok(None),
+            read => read,
+        }
+    }
+
+    /// The `uri` to join to the address of the ref.
+    pub(crate) fn relative_uri(&self) -> Result<&str, Diagnostic> {
+        let uri = self.uri.as_deref().unwrap_or_default();
+        if !url_has_placeholder(uri) && !self.is_overwritten("uri") {
+            webhook::check_relative_uri(uri)?;
+        }
+        Ok(uri)
+    }
+
+    /// The warning for a `uri` that the author has taken over.
+    pub(crate) fn forgotten(&self) -> Diagnostic {
+        let reference = clip(&yaml::flow(self.reference.as_ref().unwrap_or(&Json::Null)));
+        let message = format!(
+            "the `uri` is no longer the one that was written for the ref {reference}, so that ref is forgotten"
+        );
+        Diagnostic::new(
+            Code::RefForgotten,
+            message,
+            "to have it resolved again, write the ref in place of the `uri`",
+        )
+    }
+}
+
+fn is_complete(reference: &Json) -> bool {
+    let has = |key| !reference[key].is_null();
+    has("kind") && has("name") && (has("apiVersion") || has("group"))
+}
+
+/// A null in `patch` removes the field.
+fn merged(mut reference: Json, patch: serde_json::Map<String, Json>) -> Json {
+    if let Some(fields) = reference.as_object_mut() {
+        for (key, value) in patch {
+            if value.is_null() {
+                fields.shift_remove(&key);
+            } else {
+                fields.insert(key, value);
+            }
+        }
+    }
+    reference
+}
