@@ -4,6 +4,7 @@ mod command;
 mod docs;
 mod files;
 mod hosts;
+mod layers;
 mod limits;
 mod properties;
 mod released;
