@@ -6,6 +6,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
+use super::tokens;
+
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Segment {
     Key(Cow<'static, str>),
@@ -138,7 +140,7 @@ pub(super) fn write_key(f: &mut fmt::Formatter<'_>, key: &str) -> fmt::Result {
         && key
             .bytes()
             .all(|b| b.is_ascii_alphanumeric() || matches!(b, b'_' | b'-'));
-    if is_word {
+    if is_word && tokens::is_readable(key) {
         write!(f, ".{key}")
     } else if key.contains(|c: char| matches!(c, '\'' | '\\') || c.is_control()) {
         write!(f, "[{}]", Json::from(key))

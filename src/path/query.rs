@@ -3,8 +3,11 @@
 
 use std::fmt;
 
+use super::applier::check_path;
 use super::field::{FieldPath, Segment, write_key};
-use crate::limits::{MAX_PATH_BYTES, MAX_PATH_NESTING};
+use super::filter::Filter;
+use super::scan::{closing_bracket, parenthesised, quoted_key, unquoted};
+use crate::limits::MAX_PATH_BYTES;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Step {
@@ -16,8 +19,7 @@ pub(crate) enum Step {
     Descend,
     /// A slice or a union, as written between the brackets.
     Selector(String),
-    /// The condition of `[?(…)]`.
-    Filter(String),
+    Filter(Filter),
     /// `[(…)]`, which only the applier can evaluate.
     Script(String),
 }
@@ -26,9 +28,22 @@ pub(crate) enum Step {
 pub(crate) struct Query(pub(crate) Vec<Step>);
 
 impl Query {
-    /// Parses a path that the applier will read.
+    /// Parses a path in the applier's syntax. It also takes keys that the applier needs quoted,
+    /// as in `$.a--b`, since records hold them so.
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
         parse(text, false)
+    }
+
+    /// Parses a path that the applier will read as it is written.
+    pub(crate) fn parse_for_applier(text: &str) -> Result<Self, String> {
+        let query = Self::parse(text)?;
+        check_path(text)?;
+        Ok(query)
+    }
+
+    /// Says why the applier could not evaluate this query, as we would write it.
+    pub(crate) fn check_for_applier(&self) -> Result<(), String> {
+        check_path(&self.to_string())
     }
 
     /// Parses a path that we read: it may also write a filter as RFC 9535 does, without parentheses.
@@ -115,12 +130,17 @@ fn parse(text: &str, lenient: bool) -> Result<Query, String> {
         let (name, after) = rest.split_at(rest.find(['.', '[']).unwrap_or(rest.len()));
         match name {
             "" if after.starts_with('[') => {}
+            // The applier ignores a dot at the end.
+            "" if after.is_empty() && !lenient && steps.last() != Some(&Step::Descend) => {}
             "" => return Err("a key must follow each `.`".to_owned()),
             "*" => steps.push(Step::Wildcard),
             _ if name.contains('\\') => {
                 return Err("a key with a dot is written `['a.b']`, not `a\\.b`".to_owned());
             }
             _ if name.contains(']') => return Err("a `]` has no `[`".to_owned()),
+            _ if !lenient && name.contains(['\'', '"', ',', ':']) => {
+                steps.push(bracketed(name, lenient)?);
+            }
             _ => steps.push(Step::Key(name.to_owned())),
         }
         rest = after;
@@ -128,49 +148,13 @@ fn parse(text: &str, lenient: bool) -> Result<Query, String> {
     Ok(Query(steps))
 }
 
-/// The characters of `text` that are outside quotes, with their offsets.
-pub(crate) fn unquoted(text: &str) -> impl Iterator<Item = (usize, char)> {
-    let (mut quote, mut escaped) = (None, false);
-    text.char_indices().filter(move |&(_, c)| {
-        match quote {
-            Some(_) if escaped => escaped = false,
-            Some(_) if c == '\\' => escaped = true,
-            Some(open) if c == open => quote = None,
-            Some(_) => {}
-            None if c == '\'' || c == '"' => quote = Some(c),
-            None => return true,
-        }
-        false
-    })
-}
-
-/// The offset of the `]` that closes the `[` at the start of `text`.
-pub(super) fn closing_bracket(text: &str) -> Result<usize, String> {
-    let mut open = Vec::new();
-    for (offset, c) in unquoted(text) {
-        match c {
-            '[' | '(' if open.len() == MAX_PATH_NESTING => {
-                return Err(format!(
-                    "its brackets nest deeper than the limit of {MAX_PATH_NESTING}"
-                ));
-            }
-            '[' => open.push(']'),
-            '(' => open.push(')'),
-            ']' | ')' if open.pop() != Some(c) => break,
-            ']' if open.is_empty() => return Ok(offset),
-            _ => {}
-        }
-    }
-    Err("its brackets or quotes do not pair up".to_owned())
-}
-
-pub(super) fn bracketed(inner: &str, lenient: bool) -> Result<Step, String> {
+fn bracketed(inner: &str, lenient: bool) -> Result<Step, String> {
     let inner = if lenient { inner.trim() } else { inner };
     if let Some(condition) = inner.strip_prefix('?') {
         return match parenthesised(condition) {
             Some(condition) if condition.trim().is_empty() => Err("a filter is empty".to_owned()),
-            Some(condition) => Ok(Step::Filter(condition.to_owned())),
-            None if lenient => Ok(Step::Filter(condition.trim().to_owned())),
+            Some(condition) => Ok(Step::Filter(Filter::new(condition))),
+            None if lenient => Ok(Step::Filter(Filter::new(condition.trim()))),
             None => Err(format!("a filter needs parentheses: `[?({condition})]`")),
         };
     }
@@ -198,33 +182,6 @@ pub(super) fn bracketed(inner: &str, lenient: bool) -> Result<Step, String> {
         Err(format!("`[{inner}]` is empty, or has spaces"))
     } else {
         Ok(Step::Key(inner.to_owned()))
-    }
-}
-
-/// What is inside `(…)`, if that one pair of parentheses spans the text.
-fn parenthesised(text: &str) -> Option<&str> {
-    let inner = text.strip_prefix('(')?.strip_suffix(')')?;
-    let mut depth = 0_usize;
-    for (_, c) in unquoted(inner) {
-        match c {
-            '(' => depth += 1,
-            ')' => depth = depth.checked_sub(1)?,
-            _ => {}
-        }
-    }
-    Some(inner)
-}
-
-fn quoted_key(text: &str) -> Option<String> {
-    match text
-        .strip_prefix('\'')
-        .and_then(|rest| rest.strip_suffix('\''))
-    {
-        Some(inner) => {
-            let inner = inner.replace("\\'", "'").replace('"', "\\\"");
-            serde_json::from_str(&format!("\"{inner}\"")).ok()
-        }
-        None => serde_json::from_str(text).ok(),
     }
 }
 
@@ -274,12 +231,30 @@ mod tests {
                 "$.a[?(@.n=='x]' && @.m==1)].b",
                 "$.a[?(@.n=='x]' && @.m==1)].b",
             ),
+            ("$.x--y.zone-2east.zone-2", "$['x--y']['zone-2east'].zone-2"),
+            ("$.'a b'.c.", "$['a b'].c"),
             ("$..a.*", "$..a[*]"),
             ("$['it\\'s']", "$[\"it's\"]"),
         ] {
             let query = Query::parse(text).unwrap();
             assert_eq!(query.to_string(), spelling);
-            assert_eq!(Query::parse(spelling).unwrap(), query);
+            assert_eq!(Query::parse_for_applier(spelling).unwrap(), query);
+        }
+    }
+
+    #[test]
+    fn any_key_is_written_so_that_the_applier_reads_it() {
+        let alphabet: Vec<char> = "ae-_02.,:'\"\\[]()*$@= \né".chars().collect();
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            // The first few characters make the keys that are written after a dot.
+            let letters = &alphabet[..random.choice([6, alphabet.len()]).unwrap()];
+            let key: String = (0..random.usize(..6))
+                .map(|_| random.choice(letters).unwrap())
+                .collect();
+            let path = FieldPath(vec![Segment::key(&key)]);
+            let read = Query::parse_for_applier(&path.to_string());
+            assert_eq!(read, Ok(Query::from(&path)), "{path}");
         }
     }
 

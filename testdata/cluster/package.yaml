@@ -8,6 +8,9 @@ spec:
   count: 0
   a.b/c: ""
   dash-key: ""
+  two--dashes: ""
+  queue-2eu: ""
+  flags: [{ready: false, value: ""}, {ready: true, value: ""}, {value: ""}]
   env: [{name: A, value: ""}, {name: B, value: ""}, {name: B, value: ""}]
 ---
 apiVersion: v1

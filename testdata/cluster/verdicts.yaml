@@ -13,6 +13,15 @@
 - {entries: "[{sourceRef: {group: rbac.authorization.k8s.io, kind: ClusterRole, name: NS}, sourcePath: $.kind, targetPath: $.spec.plain}]", wants: {/plain: ClusterRole}}
 - {entries: "[{sourceRef: {group: my.batch.job, kind: JobDefinition, name: 'no', namespace: NS}, sourcePath: \"$.spec.items[?(@['dash-key']=='k')].id\", targetPath: $.spec.count}]", wants: {/count: 7}}
 - {entries: "[{sourceRef: {group: my.batch.job, kind: JobDefinition, name: 'no', namespace: NS}, sourcePath: \"$.spec.items[?(@.under_score=='k')].id\", targetPath: $.spec.count}]", wants: {/count: 7}}
+- entries: |
+    - {DB, sourcePath: $.kind, targetPath: "$.spec['two--dashes']"}
+    - {DB, sourcePath: $.kind, targetPath: "$.spec['queue-2eu']"}
+    - {DB, sourcePath: $.kind, targetPath: "$.spec.'plain'."}
+    - {DB, sourcePath: '$.spec.ports[?(LENGTH(@.name) + 1 == 4)].port', targetPath: '$.spec[absent, count]'}
+  wants: {/two--dashes: Service, /queue-2eu: Service, /plain: Service, /count: 5432}
+- {entries: "[{DB, sourcePath: $.kind, targetPath: '$.spec.flags[?(@.ready)].value'}]", wants: {/flags/0/value: "", /flags/1/value: Service}}
+- {entries: "[{DB, sourcePath: $.kind, targetPath: '$.spec.flags[?(@.ready == FALSE)].value'}]", wants: {/flags/0/value: Service}}
+- {entries: "[{DB, sourcePath: $.kind, targetPath: \"$.spec.env[?(@.name =~ '^A')].value\"}]", wants: {/env/0/value: Service}}
 - {entries: "[]", wants: {/count: 0}}
 - entries: "[{sourceRef: {kind: ConfigMap, name: other, namespace: NS}, sourcePath: $.data.key, targetPath: $.spec.plain}]"
   other: {config.kubernetes.io/apply-time-mutation: "[{DB, sourcePath: $.metadata.name, targetPath: $.data.key}]"}
@@ -36,6 +45,11 @@
 - {refused: invalid-path, entries: "[{DB, sourcePath: '$.spec.ports[*].port', targetPath: $.spec.count}]", wants: {/count: 5432}}
 - {refused: invalid-path, entries: "[{DB, sourcePath: $.kind, targetPath: $.spec.absent}]", wants: {/absent: Service}}
 - {refused: invalid-path, entries: "[{DB, sourcePath: $.kind, targetPath: \"$.spec.env[?(@.name=='B')].value\"}]", wants: {/env/1/value: Service}}
+- {refused: invalid-path, entries: "[{DB, sourcePath: $.kind, targetPath: $.spec.two--dashes}]", wants: {/two--dashes: Service}}
+- {refused: invalid-path, entries: "[{DB, sourcePath: $.kind, targetPath: $.spec.queue-2eu}]", wants: {/queue-2eu: Service}}
+- {refused: invalid-path, entries: "[{DB, sourcePath: '$.spec.ports[?(defined(@.name))].name', targetPath: $.spec.plain}]", wants: {/plain: sql}}
+- {refused: invalid-path, entries: "[{DB, sourcePath: $.kind, targetPath: '$.spec.env[?(@.value)].name'}]", wants: {/env/0/name: Service}}
+- {refused: invalid-path, entries: "[{DB, sourcePath: $.kind, targetPath: \"$.spec.flags[?(@.ready =~ 'true')].value\"}]", wants: {/flags/1/value: Service}}
 - {refused: token-mismatch, entries: "[{DB, sourcePath: $.kind, targetPath: $.spec.count, token: '0'}]", wants: {/count: Service}}
 - {refused: token-mismatch, entries: "[{DB, sourcePath: $.kind, targetPath: $.spec.text, token: '${z}'}]", wants: {/text: "a-Service-${y}"}}
 - refused: mutation-conflict
