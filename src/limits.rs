@@ -2,6 +2,10 @@
 
 /// The most bytes that one run reads.
 pub const MAX_INPUT_BYTES: usize = 256 << 20;
+/// The most keys, values and comments in all the files of one run.
+pub(crate) const MAX_NODES: usize = 6_000_000;
+/// Comment lines in a row, where the parser must hold them all to see what follows.
+pub(crate) const MAX_COMMENT_LINES: usize = 500_000;
 pub(crate) const MAX_NESTING: usize = 200;
 /// Aliases may add this many nodes to a file, plus [`ALIAS_NODES_PER_NODE`] for each written one.
 pub(crate) const ALIAS_NODES: usize = 100_000;

@@ -32,8 +32,9 @@ impl<'t> Node<'t> {
         self.aliases().next().map(Node::span)
     }
 
+    /// True if an alias is written in this node, or leads into it.
     pub(crate) fn has_aliases(self) -> bool {
-        self.first_alias().is_some()
+        self.first_alias().is_some() || self.anchors().iter().any(|anchor| !anchor.uses.is_empty())
     }
 
     /// True if no alias leads into this node or out of it, so that it can be edited alone.
@@ -41,7 +42,7 @@ impl<'t> Node<'t> {
         let ids = self.ids();
         self.anchors()
             .iter()
-            .all(|anchor| anchor.last_use < ids.end)
+            .all(|anchor| anchor.uses.last().is_none_or(|&last| last < ids.end))
             && self.aliases().all(|alias| alias.resolved().id >= ids.start)
     }
 

@@ -95,6 +95,21 @@ pub(super) fn count_breaks(text: &str) -> usize {
         .count()
 }
 
+/// The line break of a text that has only one kind.
+pub(super) fn only_break(text: &str) -> Option<&'static str> {
+    let count = |needle: &str| memchr::memmem::find_iter(text.as_bytes(), needle).count();
+    match (count("\r"), count("\n")) {
+        (0, 0) => None,
+        (0, _) => Some("\n"),
+        (_, 0) => Some("\r"),
+        (returns, feeds) => (returns == feeds && feeds == count("\r\n")).then_some("\r\n"),
+    }
+}
+
+pub(super) fn with_breaks(text: &str, eol: &str) -> String {
+    text.replace("\r\n", "\n").replace(['\r', '\n'], eol)
+}
+
 /// The line break to use for new lines near `offset`: the one before it, else the one after.
 pub(super) fn eol_near(text: &str, offset: usize) -> &'static str {
     let bytes = text.as_bytes();

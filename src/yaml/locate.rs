@@ -94,15 +94,20 @@ impl Node<'_> {
     /// Where `inner` is written inside this node.
     pub(crate) fn path_to(self, inner: Self) -> Option<FieldPath> {
         let (mut node, mut path) = (self, FieldPath::default());
+        // The maps that a merge key lists have no place of their own.
+        let mut is_merged = false;
         while node.id != inner.id {
             if node.is_list() {
                 let index = node.index_holding(inner)?;
-                path.0.push(Segment::Index(index));
+                if !is_merged {
+                    path.0.push(Segment::Index(index));
+                }
                 node = node.written_item(index)?;
             } else {
                 let mut entries = node.own_entries();
                 let entry = entries.find(|entry| entry.value.ids().contains(&inner.id))?;
-                if !entry.is_merge() {
+                is_merged = entry.is_merge();
+                if !is_merged {
                     path.0.push(Segment::key(entry.name()));
                 }
                 node = entry.value;

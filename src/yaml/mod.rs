@@ -23,7 +23,7 @@ pub(crate) use edit::{
 pub(crate) use error::SyntaxError;
 pub(crate) use lines::Lines;
 pub(crate) use patch::Patch;
-pub(crate) use read::{Encoding, json_of};
+pub(crate) use read::{Encoding, NodeBudget, json_of};
 pub(crate) use scalar::retyped_by_yaml_1_1;
 pub(crate) use tree::{Node, Tree};
 pub(crate) use value::{IsText, Value};

@@ -45,8 +45,8 @@ pub(super) struct RawNode {
 pub(super) struct Anchor {
     pub(super) node: u32,
     pub(super) name: String,
-    /// The last alias to it, or `node` itself.
-    pub(super) last_use: u32,
+    /// The aliases to it, in order.
+    pub(super) uses: Vec<u32>,
 }
 
 /// All that parsing yields. It does not hold the text, so pieces can be parsed apart and joined.
@@ -63,6 +63,8 @@ pub(super) struct Nodes {
     pub(super) from_aliases: usize,
     /// The ids of the items of each long list. It is filled when one is first needed.
     long_lists: OnceLock<FxHashMap<u32, Vec<u32>>>,
+    /// The text's line break, if it has only one kind. It too is found when first needed.
+    pub(super) only_break: OnceLock<Option<&'static str>>,
 }
 
 #[derive(Debug)]
@@ -166,6 +168,13 @@ impl<'t> Node<'t> {
         self.id
     }
 
+    /// The root of the document that this node is in.
+    pub(super) fn document(self) -> Self {
+        let roots = &self.parsed.documents;
+        let started = roots.partition_point(|&root| root <= self.id);
+        self.with_id(roots[started - 1])
+    }
+
     pub(super) fn kind(self) -> NodeKind {
         self.raw().kind
     }
@@ -207,8 +216,15 @@ impl<'t> Node<'t> {
         self.kind() == NodeKind::Plain && !self.raw().tagged_string
     }
 
+    /// True if it ends in a block scalar that a line break after it would change.
+    pub(super) fn ends_open(self) -> bool {
+        let last = self.with_id(self.ids().end - 1);
+        last.kind() == NodeKind::BlockScalar && last.span().end == self.text.len()
+    }
+
+    /// True for a `|` block, unless it ends the text without the line break that it would keep.
     pub(crate) fn is_literal_block(self) -> bool {
-        self.kind() == NodeKind::BlockScalar && self.source().starts_with('|')
+        self.kind() == NodeKind::BlockScalar && self.source().starts_with('|') && !self.ends_open()
     }
 
     pub(crate) fn is_null(self) -> bool {

@@ -1,5 +1,7 @@
 //! Says whether two values are equal, without copying either.
 
+use serde_json::Value as Json;
+
 use crate::path::{Data, Shape};
 use crate::yaml::patch::{Override, Patch};
 use crate::yaml::value::Value;
@@ -67,6 +69,15 @@ fn is_same_scalar(found: Value<'_>, wanted: Value<'_>, leniency: Leniency<'_>) -
         return true;
     }
     let wanted = wanted.scalar(false);
-    found.scalar(false) == wanted
-        || (matches!(leniency, Leniency::Everywhere) && found.scalar(true) == wanted)
+    if found.scalar(false) == wanted {
+        return true;
+    }
+    let (Leniency::Everywhere, Some(node), Some(Json::String(wanted))) =
+        (leniency, found.as_node(), wanted)
+    else {
+        return false;
+    };
+    // Saved text does not tell whether a line break followed it. The file still does.
+    let unended = wanted.strip_suffix('\n').filter(|_| node.ends_open());
+    node.as_str() == Some(unended.unwrap_or(&wanted))
 }

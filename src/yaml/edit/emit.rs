@@ -38,7 +38,11 @@ impl Block {
     }
 
     pub(super) fn entry(self, key: &str, value: Value<'_>) -> String {
-        let BlockValue { head, below } = self.value(value, Quote::Least);
+        self.quoted_entry(key, value, Quote::Least)
+    }
+
+    pub(super) fn quoted_entry(self, key: &str, value: Value<'_>, quote: Quote) -> String {
+        let BlockValue { head, below } = self.value(value, quote);
         format!("{}:{head}{below}", scalar::inline(key, false, Quote::Least))
     }
 
@@ -109,9 +113,13 @@ impl Flow {
     }
 
     pub(super) fn entry(self, key: &str, value: Value<'_>) -> String {
+        self.quoted_entry(key, value, Quote::Least)
+    }
+
+    pub(super) fn quoted_entry(self, key: &str, value: Value<'_>, quote: Quote) -> String {
         let key = scalar::inline(key, true, self.quote(Quote::Least));
         let space = if self.spaced { " " } else { "" };
-        format!("{key}:{space}{}", self.value(value, Quote::Least))
+        format!("{key}:{space}{}", self.value(value, quote))
     }
 
     fn quote(self, preferred: Quote) -> Quote {

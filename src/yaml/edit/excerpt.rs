@@ -99,9 +99,23 @@ impl Excerpt {
 
     /// The text that takes the place of another entry of `map`.
     pub(super) fn replacement(&self, map: Node<'_>) -> String {
-        match &self.exact {
-            Some(exact) if self.index.is_none() => exact.clone(),
-            _ => localized(&self.text, map),
+        let usual = localized(&self.text, map);
+        match self.index {
+            None => self.exact_or(usual, map),
+            Some(_) => usual,
+        }
+    }
+
+    fn exact_or(&self, usual: String, map: Node<'_>) -> String {
+        let Some(exact) = &self.exact else {
+            return usual;
+        };
+        let converted = map.with_own_breaks(exact);
+        // Bytes that were saved for their line ends alone differed from the file's from the start.
+        if converted == usual {
+            exact.clone()
+        } else {
+            converted
         }
     }
 
@@ -129,18 +143,9 @@ impl Excerpt {
         } else {
             first.start()
         };
-        let framed = || {
-            framed(
-                &localized(&self.text, map),
-                map,
-                index,
-                index == staying.len(),
-            )
-        };
-        Some(Splice::insert(
-            at,
-            self.exact.clone().unwrap_or_else(framed),
-        ))
+        let is_last = index == staying.len();
+        let usual = framed(&localized(&self.text, map), map, index, is_last);
+        Some(Splice::insert(at, self.exact_or(usual, map)))
     }
 }
 
@@ -168,7 +173,7 @@ fn margin(map: Node<'_>) -> (&'static str, usize) {
 
 fn portable(cut: &str, map: Node<'_>) -> String {
     let (_, column) = margin(map);
-    let text = cut.replace("\r\n", "\n").replace('\r', "\n");
+    let text = lines::with_breaks(cut, "\n");
     let dedented = text
         .split('\n')
         .map(|line| &line[line.bytes().take(column).take_while(|&b| b == b' ').count()..]);

@@ -30,10 +30,14 @@ impl Node<'_> {
         lines::column(self.text, self.span().start)
     }
 
-    /// True if it ends in a block scalar that a line break after it would change.
-    pub(super) fn ends_open(self) -> bool {
-        let last = self.with_id(self.ids().end - 1);
-        last.kind() == NodeKind::BlockScalar && last.span().end == self.text.len()
+    /// Saved text, fit to go back into this node's file. Git or an editor may have converted the
+    /// file's line ends since the text was saved. A text that mixes them stays as it was.
+    pub(super) fn with_own_breaks(self, saved: &str) -> String {
+        let only_break = || lines::only_break(self.text);
+        match self.parsed.only_break.get_or_init(only_break) {
+            Some(eol) if lines::only_break(saved).is_some() => lines::with_breaks(saved, eol),
+            _ => saved.to_owned(),
+        }
     }
 
     /// The lines of item `index` of a block list, with the last one's line break.
@@ -165,7 +169,7 @@ impl MapEntry<'_> {
                     + self
                         .value
                         .source()
-                        .find(char::is_whitespace)
+                        .find(|c: char| c.is_whitespace() || c == '#')
                         .unwrap_or(value.len())
             }
             NodeKind::BlockMap | NodeKind::BlockList => self.after_colon(),

@@ -5,6 +5,7 @@ mod compare;
 mod emit;
 mod excerpt;
 mod layout;
+mod neighbours;
 mod shared;
 mod spelling;
 mod splice;
@@ -41,8 +42,8 @@ pub(crate) fn rewrite(
     let patch = Patch::new(edits);
     let expected = Value::new(root, &patch);
     let edits = shared::untangle(root, edits, expected);
-    if !spellings.is_empty() {
-        let respelt = respelt(&edits, spellings, expected);
+    for spellings in choices_of_spellings(root, spellings) {
+        let respelt = respelt(root, &edits, &spellings, expected);
         if let Some(splices) = checked_splices(root, &respelt, expected, Fidelity::Saved) {
             return Ok(splices);
         }
@@ -71,11 +72,42 @@ pub(crate) fn edit_text(text: &str, edits: &[Edit]) -> Option<String> {
     apply_splices(text, 0..text.len(), &mut rewrite(root, edits, &[]).ok()?)
 }
 
+/// The sets of spellings to try, the fullest first. Those of neighbours are found by their place
+/// in a list, which may have changed since.
+fn choices_of_spellings(
+    root: Node<'_>,
+    spellings: &[(FieldPath, Spelling)],
+) -> Vec<Vec<(FieldPath, Spelling)>> {
+    let (mut all, mut own) = (Vec::new(), Vec::new());
+    for (path, spelling) in spellings {
+        match neighbours::in_document(path) {
+            Some(place) if root.document().id == root.id => {
+                all.push((FieldPath(place.to_vec()), spelling.clone()));
+            }
+            Some(_) => {}
+            None => own.push((path.clone(), spelling.clone())),
+        }
+    }
+    if !all.is_empty() {
+        all.extend_from_slice(&own);
+    }
+    let mut choices = vec![all, own];
+    choices.retain(|choice| !choice.is_empty());
+    choices
+}
+
 /// The edits, with each spelling that still holds in the place of the edits at and inside it.
-fn respelt(edits: &[Edit], spellings: &[(FieldPath, Spelling)], expected: Value<'_>) -> Vec<Edit> {
+fn respelt(
+    root: Node<'_>,
+    edits: &[Edit],
+    spellings: &[(FieldPath, Spelling)],
+    expected: Value<'_>,
+) -> Vec<Edit> {
     let mut holding: FxHashMap<&[Segment], &Spelling> = FxHashMap::default();
     for (path, spelling) in spellings {
-        if spelling.may_spell(expected.at(path)) {
+        // A field that is yet to be inserted has no text to replace.
+        let is_there = spelling.0 == Spelling::MERGED || root.at(path).is_some();
+        if is_there && spelling.may_spell(expected.at(path)) {
             holding.insert(&path.0, spelling);
         }
     }
@@ -104,7 +136,13 @@ fn checked_splices(
     fidelity: Fidelity,
 ) -> Option<Vec<Splice>> {
     let mut splices = splicer::splices(root, edits, expected, fidelity);
-    let tree = Tree::parse(edited_alone(root, &mut splices)?).ok()?;
+    let edited = edited_alone(root, &mut splices)?;
+    // The file may have been converted to JSON since the text was saved.
+    if fidelity == Fidelity::Saved && root.is_flow() && !is_json(&edited) && is_json(root.source())
+    {
+        return None;
+    }
+    let tree = Tree::parse(edited).ok()?;
     let mut documents = tree.documents();
     let document = documents.next()?;
     let put_back = put_back(edits, fidelity);
@@ -113,6 +151,10 @@ fn checked_splices(
         && document.kind() != NodeKind::Omitted
         && is_same(document.into(), expected, Leniency::Within(&put_back));
     is_right.then_some(splices)
+}
+
+fn is_json(text: &str) -> bool {
+    serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok()
 }
 
 /// Marks the fields that get saved text of the author's.
@@ -141,8 +183,7 @@ fn edited_alone(root: Node<'_>, splices: &mut Vec<Splice>) -> Option<String> {
     }
     // Blank lines and comments that follow could become part of a block scalar.
     let end = lines::next_content_line(root.text, end);
-    let edited = apply_splices(root.text, start..end, splices)?;
-    Some(" ".repeat(root.column()) + &edited)
+    splice::spliced_with_indent(root.column(), root.text, start..end, splices)
 }
 
 #[cfg(test)]
@@ -239,6 +280,86 @@ mod tests {
         let spelt = |text: &str| [(path("$.a"), Spelling(text.to_owned()))];
         assert_eq!(rewritten(&spelt("1e3")), "a: 1e3\n");
         assert_eq!(rewritten(&spelt("1000")), "a: \"1e3\"\n");
+    }
+
+    /// Sets `$.a` of `text` to the string `value`, and offers `spelling` for it.
+    fn respelt_in(text: &str, value: &str, spelling: &str) -> String {
+        let tree = Tree::parse_unambiguous(text).unwrap();
+        let root = tree.documents().next().unwrap();
+        let spellings = [(path("$.a"), Spelling(spelling.to_owned()))];
+        let mut splices = rewrite(root, &[Edit::set(path("$.a"), value)], &spellings).unwrap();
+        apply_splices(text, 0..text.len(), &mut splices).unwrap()
+    }
+
+    #[test]
+    fn a_spelling_goes_back_into_the_file_as_it_is_now() {
+        for (now, spelling, restored) in [
+            ("a: t # new\n", "|- # old\n  v", "a: |- # new\n  v\n"),
+            ("a: t\n", "&x >- # old\n  v", "a: &x >-\n  v\n"),
+            ("a: # new\n  t\n", " # old\n  'v'", "a: # new\n  'v'\n"),
+            ("a: t\r\n", "|-\n  v", "a: |-\r\n  v\r\n"),
+            ("a: t\n", "|-\r\n  v", "a: |-\n  v\n"),
+            ("a: t", ">\n  v", "a: >\n  v"),
+            ("{\"a\": \"t\"}", "'v'", "{\"a\": \"v\"}"),
+            ("{a: \"t\"}", "'v'", "{a: 'v'}"),
+        ] {
+            assert_eq!(respelt_in(now, "v", spelling), restored);
+        }
+        assert_eq!(respelt_in("a: t", "v\n", "|\n  v"), "a: |\n  v");
+    }
+
+    #[test]
+    fn an_excerpt_goes_back_into_the_file_as_it_is_now() {
+        let saved = |text: &str, exact: Option<&str>| Excerpt {
+            text: text.to_owned(),
+            exact: exact.map(str::to_owned),
+            ..Excerpt::default()
+        };
+        let block = "r:\n  k: v";
+        for (now, saved, restored) in [
+            (
+                "{\"u\": 1}",
+                saved("r: {k: v}", None),
+                "{\"r\": {\"k\": \"v\"}}",
+            ),
+            ("{u: 1}", saved("r: {k: 'v'}", None), "{r: {k: 'v'}}"),
+            (
+                "u: 1\r\n",
+                saved(block, Some("r: \n  k: v")),
+                "r: \r\n  k: v\r\n",
+            ),
+            (
+                "u: 1\n",
+                saved(block, Some("r: \r\n  k: v")),
+                "r: \n  k: v\n",
+            ),
+        ] {
+            let change = Change::Replace {
+                key: "r",
+                value: json!({"k": "v"}),
+                saved: Some(saved),
+            };
+            let path = path("$.u");
+            assert_eq!(edit_text(now, &[Edit { path, change }]).unwrap(), restored);
+        }
+    }
+
+    #[test]
+    fn a_comment_that_touches_a_value_stays_a_comment() {
+        let replace = Change::Replace {
+            key: "u",
+            value: json!("v"),
+            saved: None,
+        };
+        for (before, change, after) in [
+            ("a: 'x'#c\n", Change::Set(json!("v")), "a: 'v'#c\n"),
+            ("a: 'x'#c\n", Change::Set(json!(1)), "a: 1 #c\n"),
+            ("a: |#c\n  x\n", Change::Set(json!("v")), "a: v #c\n"),
+            ("a: {}#c\n", replace, "u: \"v\"#c\n"),
+        ] {
+            let path = path("$.a");
+            assert_eq!(edit_text(before, &[Edit { path, change }]).unwrap(), after);
+        }
     }
 
     #[test]

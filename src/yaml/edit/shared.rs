@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::change::{Change, Edit};
 use super::compare::{Leniency, is_same};
+use super::neighbours;
 use super::spelling::Spelling;
 use crate::path::{FieldPath, Segment};
 use crate::yaml::patch::Patch;
@@ -58,18 +59,12 @@ fn is_direct(root: Node<'_>, edit: &Edit) -> bool {
 /// How the aliases and merged keys that `edits` force to be written out are written now.
 pub(crate) fn shared_spellings(root: Node<'_>, edits: &[Edit]) -> Vec<(FieldPath, Spelling)> {
     let patch = Patch::new(edits);
-    let is_self_contained = root.is_self_contained();
-    let mut spellings = Vec::new();
+    let mut spellings = neighbours::spellings(root, edits);
     for Edit { path, change } in untangle(root, edits, Value::new(root, &patch)).iter() {
         if !matches!(change, Change::Set(_) | Change::WriteOut) {
             continue;
         }
-        // An anchor outside `root` is out of sight here, so an alias to it counts only if an
-        // edit goes through it.
-        let is_forced = is_self_contained
-            || edits.iter().any(|edit| edit.path.starts_with(path))
-            || replaced_by(edits, path).is_some();
-        if is_forced && let Some(spelling) = shared_spelling(root, edits, path) {
+        if let Some(spelling) = shared_spelling(root, edits, path) {
             spellings.push((path.clone(), spelling));
         }
     }
@@ -92,7 +87,12 @@ fn shared_spelling(root: Node<'_>, edits: &[Edit], path: &FieldPath) -> Option<S
             entry.value
         }
     };
-    if written.is_alias() {
+    // What becomes of an anchor outside `root` is out of sight here, so an alias to it counts only
+    // if an edit goes through it.
+    let is_forced = written.resolved().id >= root.id
+        || edits.iter().any(|edit| edit.path.starts_with(path))
+        || replaced_by(edits, path).is_some();
+    if written.is_alias() && is_forced {
         Spelling::of(root, path)
     } else {
         None

@@ -29,7 +29,7 @@ impl Spelling {
 
     /// The value that it spells at `path`, if that needs no anchor.
     pub(crate) fn value_at(&self, path: &FieldPath, is_text: IsText) -> Option<Json> {
-        self.read(|node| node.to_json_at(path, is_text))
+        self.read("\n", |node| node.to_json_at(path, is_text))
     }
 
     /// False if it plainly spells something other than `wanted`. An alias can only be tried.
@@ -37,15 +37,20 @@ impl Spelling {
         let Some(wanted) = wanted else {
             return self.0 == Self::MERGED;
         };
-        self.read(|spelt| is_same(spelt.into(), wanted, Leniency::Everywhere))
+        // A block scalar's value depends on whether it ends the file.
+        ["\n", ""].into_iter().any(|end| {
+            self.read(end, |spelt| {
+                is_same(spelt.into(), wanted, Leniency::Everywhere)
+            })
             .unwrap_or(true)
+        })
     }
 
-    fn read<T>(&self, reader: impl FnOnce(Node<'_>) -> T) -> Option<T> {
+    fn read<T>(&self, end: &str, reader: impl FnOnce(Node<'_>) -> T) -> Option<T> {
         if self.0 == Self::MERGED {
             return None;
         }
-        let tree = Tree::parse_unambiguous(&format!("value: {}\n", self.0)).ok()?;
+        let tree = Tree::parse_unambiguous(&format!("value: {}{end}", self.0)).ok()?;
         let node = tree.documents().next()?.get("value")?;
         Some(reader(node))
     }

@@ -23,11 +23,22 @@ pub(crate) fn apply_splices(
     within: Range<usize>,
     splices: &mut Vec<Splice>,
 ) -> Option<String> {
+    spliced_with_indent(0, text, within, splices)
+}
+
+/// Like [`apply_splices`], with spaces before the first line.
+pub(super) fn spliced_with_indent(
+    indent: usize,
+    text: &str,
+    within: Range<usize>,
+    splices: &mut Vec<Splice>,
+) -> Option<String> {
     splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
     // An object that a list holds twice, through an alias, is planned twice.
     splices.dedup();
     let added: usize = splices.iter().map(|splice| splice.text.len()).sum();
-    let mut out = String::with_capacity(within.len() + added);
+    let mut out = String::with_capacity(indent + within.len() + added);
+    out.extend(std::iter::repeat_n(' ', indent));
     let mut copied = within.start;
     for splice in splices {
         out.push_str(text.get(copied..splice.range.start)?);

@@ -10,6 +10,7 @@ use super::layout::removal_range;
 use super::splice::Splice;
 use crate::path::{Data, Segment};
 use crate::yaml::lines;
+use crate::yaml::scalar::Quote;
 use crate::yaml::tree::{MapEntry, Node, NodeKind};
 use crate::yaml::value::Value;
 
@@ -76,10 +77,19 @@ struct NewEntry<'t> {
 }
 
 impl<'t> Splicer<'t> {
-    fn replace(&mut self, range: Range<usize>, text: String) {
-        if self.root.text.get(range.clone()) != Some(&text) {
-            self.splices.push(Splice { range, text });
+    fn replace(&mut self, range: Range<usize>, mut text: String) {
+        if self.root.text.get(range.clone()) == Some(&text) {
+            return;
         }
+        // A comment that touches a plain scalar would become part of it.
+        if self.is_before_comment(range.end) && text.ends_with(|c| !"\"']}|>- \r\n".contains(c)) {
+            text.push(' ');
+        }
+        self.splices.push(Splice { range, text });
+    }
+
+    fn is_before_comment(&self, offset: usize) -> bool {
+        self.root.text.as_bytes().get(offset) == Some(&b'#')
     }
 
     /// The style for a value in `map` that will end at `end`.
@@ -91,13 +101,21 @@ impl<'t> Splicer<'t> {
     }
 
     fn entry_text(&self, map: Node<'_>, end: usize, key: &str, value: Value<'_>) -> String {
+        // Quotes let a comment that touches the value stay where it is.
+        let quote = if self.is_before_comment(end) {
+            Quote::Double
+        } else {
+            Quote::Least
+        };
         if map.is_flow() {
-            return map.flow_style(self.root, self.step).entry(key, value);
+            return map
+                .flow_style(self.root, self.step)
+                .quoted_entry(key, value, quote);
         }
         let mut style = self.block_style(map, end, value);
         // What follows on the line, such as a comment, would become part of a literal block.
         style.literals &= lines::line_end(map.text, end) == end;
-        style.entry(key, value)
+        style.quoted_entry(key, value, quote)
     }
 
     /// What `edit` writes for `key`, unless it only removes or respells.
@@ -118,7 +136,7 @@ impl<'t> Splicer<'t> {
             return;
         };
         let mut text = match (&edit.change, self.new_entry("", edit)) {
-            (Change::Respell(raw), _) => raw.clone(),
+            (Change::Respell(raw), _) => list.with_own_breaks(raw),
             (_, Some(new)) => emit::one_line(new.value, list.is_flow(), item.quote()),
             (_, None) => return,
         };
@@ -140,7 +158,9 @@ impl<'t> Splicer<'t> {
             };
             match (&edit.change, new) {
                 (Change::Remove, _) => removed[index] = true,
-                (Change::Respell(raw), _) => self.respell(entries[index], raw),
+                (Change::Respell(raw), _) => {
+                    self.respell(entries[index], &map.with_own_breaks(raw))
+                }
                 (Change::Replace { .. }, Some(new)) => self.replace_entry(entries[index], new),
                 (_, Some(new)) => self.set(entries[index], new.value),
                 (_, None) => {}
@@ -292,18 +312,35 @@ impl<'t> Splicer<'t> {
             return self.replace(start..entry.value.span().end, raw.to_owned());
         }
         let (head, below) = entry.head_and_below();
-        let text = if raw.is_empty() || raw.starts_with(char::is_whitespace) {
-            raw.to_owned()
-        } else {
-            format!(" {raw}")
-        };
-        if raw.trim_start().starts_with(['|', '>']) {
-            // The saved text has its own header comment.
-            return self.replace(head.start..below.end, text);
+        let mut text = raw.to_owned();
+        if !raw.is_empty() && !raw.starts_with(char::is_whitespace) {
+            text.insert(0, ' ');
         }
-        self.replace(head, text);
-        self.replace(below, String::new());
+        // A comment on the key's line stayed in the file, and may have been edited since. So the
+        // copy of it in the saved text does not go back.
+        let (first_line, lines_below) = text.split_at(lines::line_end(&text, 0));
+        let is_below_key = lines::line_end(entry.map.text, head.start) < head.end;
+        if let Some(header) = block_header(first_line) {
+            self.replace(head, header.to_owned());
+            self.replace(below, lines_below.to_owned());
+        } else if is_below_key && lines::is_blank_or_comment(first_line, 0) {
+            let start = lines::next_content_line(entry.map.text, head.start);
+            let saved = &text[lines::next_content_line(&text, 0)..];
+            self.replace(start..head.end, saved.to_owned());
+            self.replace(below, String::new());
+        } else {
+            self.replace(head, text);
+            self.replace(below, String::new());
+        }
     }
+}
+
+/// `line` without its comment, if it opens a block scalar. An anchor or a tag may come first.
+fn block_header(line: &str) -> Option<&str> {
+    let header = line.split('#').next()?.trim_end();
+    let mut words = header.split_whitespace();
+    let indicator = words.find(|word| !word.starts_with(['&', '!']))?;
+    indicator.starts_with(['|', '>']).then_some(header)
 }
 
 fn last_string(value: Value<'_>) -> Option<&str> {

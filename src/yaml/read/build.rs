@@ -7,17 +7,24 @@ use granit_parser::{
 };
 use rustc_hash::FxHashMap;
 
-use crate::limits::{ALIAS_NODES, ALIAS_NODES_PER_NODE, MAX_NESTING};
+use super::budget::Allowance;
+use crate::limits::{ALIAS_NODES, ALIAS_NODES_PER_NODE, MAX_COMMENT_LINES, MAX_NESTING, MAX_NODES};
 use crate::yaml::error::SyntaxError;
 use crate::yaml::lines;
 use crate::yaml::tree::{Anchor, NodeKind, Nodes, RawNode};
 
 /// A scalar of this many bytes counts as one more node when an alias repeats it.
 const BYTES_PER_NODE: usize = 64;
+/// Threads share the budget, so each draws on it only once for this many nodes.
+const NODES_PER_DRAW: usize = 4096;
 
-pub(super) fn parse_range(text: &str, range: Range<usize>) -> Result<Nodes, SyntaxError> {
+pub(super) fn parse_range(
+    text: &str,
+    range: Range<usize>,
+    allowance: &Allowance<'_>,
+) -> Result<Nodes, SyntaxError> {
     let options = granit_parser::options! {
-        max_buffered_comment_events: usize::MAX,
+        max_buffered_comment_events: MAX_COMMENT_LINES,
         emit_anchor_events: true,
         block_scalar_eof_without_line_feed: true,
     };
@@ -27,11 +34,18 @@ pub(super) fn parse_range(text: &str, range: Range<usize>) -> Result<Nodes, Synt
         last_end: range.start,
         ..Builder::default()
     };
-    builder.out.nodes.reserve(range.len() / 12);
+    builder.out.nodes.reserve(MAX_NODES.min(range.len() / 12));
+    let mut spent = 0;
     for event in Parser::new_from_str_with_options(&text[range], options) {
         let (event, span) = event.map_err(|error| builder.explain(&error))?;
         builder.take(event, &span)?;
+        let owed = builder.out.weight() - spent;
+        if owed >= NODES_PER_DRAW {
+            allowance.spend(owed)?;
+            spent += owed;
+        }
     }
+    allowance.spend(builder.out.weight() - spent)?;
     builder.out.comments.sort_by_key(|comment| comment.start);
     Ok(builder.out)
 }
@@ -321,7 +335,7 @@ impl Builder<'_> {
         self.out.anchors.push(Anchor {
             node: id,
             name,
-            last_use: id,
+            uses: Vec::new(),
         });
         let node = self.out.node(self.text, id);
         if node.kind() == NodeKind::Omitted {
@@ -359,7 +373,7 @@ impl Builder<'_> {
             return Err(SyntaxError::over_limit(at, message, "nest fewer aliases"));
         }
         let id = self.push(NodeKind::Alias, range);
-        self.out.anchors[anchor].last_use = id;
+        self.out.anchors[anchor].uses.push(id);
         self.out.nodes[id as usize].link = id - self.out.anchors[anchor].node;
         self.complete(0, expansion);
         Ok(())
@@ -376,6 +390,11 @@ impl Builder<'_> {
         let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
         match error.kind() {
             ErrorKind::RecursionLimitExceeded => too_deep(at),
+            ErrorKind::TooManyComments => SyntaxError::over_limit(
+                at,
+                format!("these comments are over the limit of {MAX_COMMENT_LINES} lines in a row"),
+                "remove some",
+            ),
             ErrorKind::ExpectedDocumentStart => SyntaxError::new(
                 at,
                 "a second document starts here",

@@ -8,6 +8,8 @@ use crate::yaml::tree::Nodes;
 
 /// Up to this many keys, comparing each pair is quicker than hashing.
 const FEW_KEYS: usize = 12;
+/// Of one map, so that a file of nothing but duplicates stays cheap.
+const MAX_REPORTED: usize = 1000;
 
 impl Nodes {
     /// Notes duplicate keys, and a merge key that does not name maps.
@@ -35,6 +37,9 @@ impl Nodes {
                     "`<<` merges something that is not a map",
                     "give it a map or a list of maps",
                 ));
+            }
+            if found.len() == MAX_REPORTED {
+                break;
             }
             if let Some(slot) = few.get_mut(index) {
                 *slot = name;

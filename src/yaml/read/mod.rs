@@ -1,16 +1,19 @@
 //! From bytes to a span tree.
 
+mod budget;
 mod build;
+mod comments;
 mod encoding;
 mod keys;
 mod pieces;
 
+pub(crate) use budget::NodeBudget;
 pub(crate) use encoding::Encoding;
 use serde_json::Value as Json;
 
 use super::error::SyntaxError;
 use super::lines;
-use super::tree::Tree;
+use super::tree::{Nodes, Tree};
 use super::value::IsText;
 use crate::limits::MAX_INPUT_BYTES;
 use crate::path::FieldPath;
@@ -18,11 +21,15 @@ use crate::path::FieldPath;
 impl Tree {
     /// Parses every document. An error hands the text back.
     pub(crate) fn parse(text: String) -> Result<Self, (SyntaxError, String)> {
-        let parsed = precheck(&text).and_then(|()| match pieces::parse(&text) {
-            Some(parsed) => Ok(parsed),
-            None => build::parse_range(&text, 0..text.len()),
-        });
-        match parsed {
+        Self::parse_within(text, &NodeBudget::default())
+    }
+
+    /// Like [`Self::parse`], for a text that will be held together with others.
+    pub(crate) fn parse_within(
+        text: String,
+        budget: &NodeBudget,
+    ) -> Result<Self, (SyntaxError, String)> {
+        match parse_nodes(&text, budget) {
             Ok(parsed) => Ok(Self { text, parsed }),
             Err(error) => Err((error, text)),
         }
@@ -45,6 +52,19 @@ pub(crate) fn json_of(text: &str, is_text: IsText) -> Result<Json, SyntaxError> 
         Some(root) => root.to_json_at(&FieldPath::default(), is_text),
         None => Json::Null,
     })
+}
+
+fn parse_nodes(text: &str, budget: &NodeBudget) -> Result<Nodes, SyntaxError> {
+    precheck(text)?;
+    if let Some(nodes) = pieces::parse(text, budget) {
+        return Ok(nodes);
+    }
+    match budget.attempt(|allowance| build::parse_range(text, 0..text.len(), allowance)) {
+        Err(error) if !error.is_over_limit() && text[error.offset..].starts_with('#') => {
+            comments::parse_with_unspaced(text, budget)
+        }
+        parsed => parsed,
+    }
 }
 
 /// Catches what the parser would misread, or explain badly.
@@ -104,6 +124,23 @@ mod tests {
             "'v'",
         ];
         assert_eq!(spans(text), want);
+    }
+
+    #[test]
+    fn a_comment_needs_no_space_after_a_quote_or_a_bracket() {
+        let text =
+            "a: \"x\"#1 é\nb: ['y'#2\n, {}#3\n]#4\nc: |-#5\n  '#in'\nd: '\"#in'\ne: p\"#in # 6\n";
+        let tree = Tree::parse_unambiguous(text).unwrap();
+        assert_eq!(
+            tree.documents().next().unwrap().typed(),
+            serde_json::json!({"a": "x", "b": ["y", {}], "c": "'#in'", "d": "\"#in", "e": "p\"#in"})
+        );
+        let comments: Vec<&str> = tree.comments().iter().map(|at| &text[at.clone()]).collect();
+        assert_eq!(comments, ["#1 é", "#2", "#3", "#4", "#5", "# 6"]);
+
+        let broken = "a: 'x'#c\nb: @\n";
+        let error = Tree::parse_unambiguous(broken).unwrap_err();
+        assert_eq!(&broken[error.offset..], "@\n");
     }
 
     #[test]

@@ -9,21 +9,25 @@ use std::ops::Range;
 use memchr::memmem;
 use rayon::prelude::*;
 
+use super::budget::{Allowance, NodeBudget};
 use super::build::parse_range;
 use crate::yaml::lines;
 use crate::yaml::tree::{NodeKind, Nodes};
 
 const PIECE_BYTES: usize = 128 << 10;
 
-pub(super) fn parse(text: &str) -> Option<Nodes> {
-    parse_in_pieces(text, PIECE_BYTES)
+pub(super) fn parse(text: &str, budget: &NodeBudget) -> Option<Nodes> {
+    parse_in_pieces(text, PIECE_BYTES, budget)
 }
 
-fn parse_in_pieces(text: &str, piece_bytes: usize) -> Option<Nodes> {
+fn parse_in_pieces(text: &str, piece_bytes: usize, budget: &NodeBudget) -> Option<Nodes> {
     if text.len() < 2 * piece_bytes {
         return None;
     }
-    documents(text, piece_bytes).or_else(|| items(text, piece_bytes))
+    [documents, items].into_iter().find_map(|cut| {
+        let parse = |allowance: &Allowance<'_>| cut(text, piece_bytes, allowance).ok_or(());
+        budget.attempt(parse).ok()
+    })
 }
 
 /// Parses `range` in pieces that start at a line beginning with `marker` and white space.
@@ -33,6 +37,7 @@ fn pieces(
     marker: &str,
     first_cut: usize,
     piece_bytes: usize,
+    allowance: &Allowance<'_>,
 ) -> Option<Vec<Nodes>> {
     let needle = format!("\n{marker}");
     let bytes = &text.as_bytes()[..range.end];
@@ -54,7 +59,7 @@ fn pieces(
     }
     let pieces: Vec<Nodes> = cuts
         .par_windows(2)
-        .map(|cut| parse_range(text, cut[0]..cut[1]).ok())
+        .map(|cut| parse_range(text, cut[0]..cut[1], allowance).ok())
         .collect::<Option<_>>()?;
     // Each piece has a budget for aliases of its own, and together they must not exceed one.
     let from_aliases: usize = pieces.iter().map(|piece| piece.from_aliases).sum();
@@ -62,8 +67,15 @@ fn pieces(
         .then_some(pieces)
 }
 
-fn documents(text: &str, piece_bytes: usize) -> Option<Nodes> {
-    let pieces = pieces(text, 0..text.len(), "---", piece_bytes, piece_bytes)?;
+fn documents(text: &str, piece_bytes: usize, allowance: &Allowance<'_>) -> Option<Nodes> {
+    let pieces = pieces(
+        text,
+        0..text.len(),
+        "---",
+        piece_bytes,
+        piece_bytes,
+        allowance,
+    )?;
     let mut whole = Nodes::default();
     whole
         .nodes
@@ -78,7 +90,7 @@ fn documents(text: &str, piece_bytes: usize) -> Option<Nodes> {
     Some(whole)
 }
 
-fn items(text: &str, piece_bytes: usize) -> Option<Nodes> {
+fn items(text: &str, piece_bytes: usize, allowance: &Allowance<'_>) -> Option<Nodes> {
     let key = memmem::find(text.as_bytes(), b"\nitems:")? + 1;
     let first_item = lines::next_line(text, key)?;
     let indent = text[first_item..]
@@ -97,7 +109,7 @@ fn items(text: &str, piece_bytes: usize) -> Option<Nodes> {
     };
     let end = line_starts.find(starts_key).unwrap_or(text.len());
 
-    let pieces = pieces(text, 0..end, marker, first_item, piece_bytes)?;
+    let pieces = pieces(text, 0..end, marker, first_item, piece_bytes, allowance)?;
     let total: usize = pieces.iter().map(|piece| piece.nodes.len()).sum();
     let mut pieces = pieces.into_iter();
     let mut whole = pieces
@@ -111,7 +123,7 @@ fn items(text: &str, piece_bytes: usize) -> Option<Nodes> {
     {
         return None;
     }
-    let rest = parse_range(text, end..text.len()).ok()?;
+    let rest = parse_range(text, end..text.len(), allowance).ok()?;
     whole.nodes.reserve_exact(total + rest.nodes.len());
     for piece in pieces {
         whole.extend_collection(&[0, list], piece, NodeKind::BlockList)?;
@@ -151,7 +163,9 @@ impl Nodes {
         }
         for mut anchor in piece.anchors {
             anchor.node += shift;
-            anchor.last_use += shift;
+            for alias in &mut anchor.uses {
+                *alias += shift;
+            }
             self.anchors.push(anchor);
         }
         self.decoded.extend(piece.decoded);
@@ -166,8 +180,10 @@ mod tests {
     use super::*;
 
     fn assert_same_as_whole(text: &str) {
-        let pieces = parse_in_pieces(text, 16).expect("the text is cut");
-        let whole = parse_range(text, 0..text.len()).unwrap();
+        let pieces = parse_in_pieces(text, 16, &NodeBudget::default()).expect("the text is cut");
+        let whole = NodeBudget::default()
+            .attempt(|allowance| parse_range(text, 0..text.len(), allowance))
+            .unwrap();
         assert_eq!(format!("{:?}", pieces.nodes), format!("{:?}", whole.nodes));
         assert_eq!(
             format!("{:?}", pieces.anchors),
@@ -193,10 +209,25 @@ mod tests {
     }
 
     #[test]
+    fn texts_share_a_budget_and_pieces_that_were_given_up_do_not_count() {
+        let budget = NodeBudget::default();
+        let spend = |nodes| budget.attempt(|allowance| allowance.spend(nodes));
+        spend(crate::limits::MAX_NODES - 100).unwrap();
+        let aliased = format!("kind: L\nitems:\n- &a x\n{}- *a\n", "- b\n".repeat(40));
+        for _ in 0..100 {
+            assert!(parse_in_pieces(&aliased, 16, &budget).is_none());
+        }
+        let documents = "---\na: b\n".repeat(20);
+        assert!(parse_in_pieces(&documents, 16, &budget).is_some());
+        assert!(parse_in_pieces(&documents, 16, &budget).is_none());
+        assert!(spend(0).unwrap_err().is_over_limit());
+    }
+
+    #[test]
     fn a_cut_through_a_scalar_or_an_alias_is_given_up() {
         let quoted = format!("kind: L\nitems:\n- a: \"{}\"\n", "x\n- y\n".repeat(20));
-        assert!(parse_in_pieces(&quoted, 16).is_none());
+        assert!(parse_in_pieces(&quoted, 16, &NodeBudget::default()).is_none());
         let aliased = format!("kind: L\nitems:\n- &a x\n{}", "- *a\n".repeat(20));
-        assert!(parse_in_pieces(&aliased, 16).is_none());
+        assert!(parse_in_pieces(&aliased, 16, &NodeBudget::default()).is_none());
     }
 }

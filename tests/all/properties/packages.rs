@@ -182,8 +182,9 @@ fn changed(report: &Report, text: &str) -> String {
 #[test]
 fn a_render_makes_the_intended_change_once_and_restore_undoes_it() {
     let mut refused = 0;
-    // The last two have a merged ref whose URL differs from its anchor's.
-    for seed in seeds(400).chain([1270, 1689]) {
+    // 1270 and 1689 have a merged ref whose URL differs from its anchor's. In 4316 two items of a
+    // List share their annotations and labels.
+    for seed in seeds(400).chain([1270, 1689, 4316]) {
         let rng = &mut Rng::with_seed(seed);
         let (objects, expected) = package(rng);
         let text = written(rng, &objects);
