@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Anchor, Code, Diagnostic};
 use crate::object::{GroupKind, Index, Key, Lookup, Object, Scope, group_of};
-use crate::path::Query;
+use crate::path::{Query, same_path};
 use crate::record::{MutationRecord, Reason};
 use crate::yaml::Spelling;
 
@@ -101,12 +101,6 @@ pub(crate) struct Entry {
     pub(crate) token: Option<String>,
 }
 
-fn same_path(a: &str, b: &str) -> bool {
-    // Only quotes give a path a second spelling.
-    let may_be_respelt = || a.contains(['\'', '"']) || b.contains(['\'', '"']);
-    a == b || (may_be_respelt() && Query::parse(a).is_ok_and(|a| Query::parse(b) == Ok(a)))
-}
-
 impl Entry {
     pub(crate) fn token(&self) -> Option<&str> {
         given(&self.token)
@@ -114,6 +108,13 @@ impl Entry {
 
     pub(crate) fn targets(&self, path: &str) -> bool {
         same_path(&self.target_path, path)
+    }
+
+    pub(super) fn has_readable_paths(&self) -> bool {
+        let paths = [&self.source_path, &self.target_path];
+        paths
+            .iter()
+            .all(|path| Query::parse_for_applier(path).is_ok())
     }
 
     /// An entry is known by the field and the token that it fills.

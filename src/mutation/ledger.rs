@@ -99,7 +99,7 @@ impl Ledger {
             let Ok(query) = Query::parse(&line.entry.target_path) else {
                 continue;
             };
-            for field in query.places(object.node) {
+            for field in query.places_for_applier(object.node) {
                 overwrites.push(Overwrite {
                     field,
                     entry: line.entry.clone(),
@@ -141,9 +141,12 @@ fn line_for(declared: Declared, old: Option<&Line>) -> Line {
         from: declared.reason,
         was: declared.was,
     };
+    // An entry keeps the spelling that it has, if the applier can read that.
+    let is_as_good = |old: &Entry| {
+        *old != declared.entry && old.does_the_same_as(&declared.entry) && old.has_readable_paths()
+    };
     let entry = match old {
-        // It keeps the spelling that it has.
-        Some(old) if old.entry.does_the_same_as(&declared.entry) => old.entry.clone(),
+        Some(old) if is_as_good(&old.entry) => old.entry.clone(),
         _ => declared.entry,
     };
     Line {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Location};
 
-use crate::yaml::{Encoding, Lines, Node, Splice, SyntaxError, Tree, apply_splices};
+use crate::yaml::{Encoding, Lines, Node, NodeBudget, Splice, SyntaxError, Tree, apply_splices};
 
 /// A file's name and content.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -79,15 +79,25 @@ impl Unparsed {
 
 impl Source {
     pub(crate) fn parse(file: File) -> Result<Self, Unparsed> {
+        Self::parse_within(file, &NodeBudget::default())
+    }
+
+    /// Like [`Self::parse`], for a file that will be held together with others.
+    pub(crate) fn parse_within(file: File, budget: &NodeBudget) -> Result<Self, Unparsed> {
         let File { name, bytes } = file;
         let (encoding, text) = Encoding::decode(bytes)
             .map_err(|(error, text)| Unparsed::new(&name, &[error], text))?;
-        Self::from_text(name, encoding, text)
+        Self::from_text(name, encoding, text, budget)
     }
 
-    fn from_text(name: String, encoding: Encoding, text: String) -> Result<Self, Unparsed> {
-        let tree =
-            Tree::parse(text).map_err(|(error, text)| Unparsed::new(&name, &[error], text))?;
+    fn from_text(
+        name: String,
+        encoding: Encoding,
+        text: String,
+        budget: &NodeBudget,
+    ) -> Result<Self, Unparsed> {
+        let tree = Tree::parse_within(text, budget)
+            .map_err(|(error, text)| Unparsed::new(&name, &[error], text))?;
         let mut documents = tree.documents().filter(|document| !document.is_null());
         let list = documents.next().filter(|first| {
             first.get_str("kind") == Some("ResourceList") && documents.next().is_none()
@@ -160,7 +170,12 @@ impl Source {
 
     /// This file with other content.
     pub(crate) fn with_text(&self, text: String) -> Result<Self, Unparsed> {
-        Self::from_text(self.name.clone(), self.encoding, text)
+        Self::from_text(
+            self.name.clone(),
+            self.encoding,
+            text,
+            &NodeBudget::default(),
+        )
     }
 
     pub(crate) fn locate(&self, span: Range<usize>) -> Location {

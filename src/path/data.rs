@@ -26,11 +26,6 @@ pub(crate) trait Data: Copy {
 }
 
 impl FieldPath {
-    /// [`Self::get_in`] for JSON.
-    pub(crate) fn get<'j>(&self, root: &'j Json) -> Option<&'j Json> {
-        self.get_in(root)
-    }
-
     pub(crate) fn get_in<D: Data>(&self, root: D) -> Option<D> {
         self.0.iter().try_fold(root, D::child)
     }

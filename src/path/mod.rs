@@ -3,8 +3,6 @@
 //! A filter has two readers. `kpt live apply` reads it in the dialect of its library, ajson. On
 //! data that a template has at hand, it means what RFC 9535 says.
 
-#![allow(dead_code)]
-
 mod applier;
 mod data;
 mod evaluate;
@@ -20,5 +18,5 @@ pub(crate) use data::{Data, Shape};
 pub(crate) use evaluate::SelectError;
 pub(crate) use field::{FieldPath, Segment};
 pub(crate) use filter::Filter;
-pub(crate) use query::{Query, Step};
+pub(crate) use query::{Query, Step, same_path};
 pub(crate) use scan::unquoted;

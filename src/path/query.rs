@@ -102,6 +102,13 @@ impl TryFrom<String> for FieldPath {
     }
 }
 
+/// True if the two texts spell one path.
+pub(crate) fn same_path(a: &str, b: &str) -> bool {
+    // Only quotes give a path a second spelling.
+    let may_be_respelt = || a.contains(['\'', '"']) || b.contains(['\'', '"']);
+    a == b || (may_be_respelt() && Query::parse(a).is_ok_and(|a| Query::parse(b) == Ok(a)))
+}
+
 fn parse(text: &str, lenient: bool) -> Result<Query, String> {
     if text.len() > MAX_PATH_BYTES {
         return Err(format!(

@@ -20,12 +20,7 @@ enum Dialect {
 impl Step {
     /// The child that a key or an index names, where nothing is known of the parent.
     pub(crate) fn segment(&self) -> Option<Segment> {
-        self.names(None)
-    }
-
-    /// [`Self::names_in`] for JSON.
-    pub(crate) fn names(&self, value: Option<&Json>) -> Option<Segment> {
-        self.names_in(value)
+        self.names_in(None::<&Json>)
     }
 
     /// The one child that a key or an index names, whether or not it exists.
@@ -140,14 +135,6 @@ impl Query {
         Ok(found)
     }
 
-    /// The value, if the applier would find exactly one.
-    pub(crate) fn single<D: Data>(&self, root: D) -> Option<D> {
-        match self.select(root).ok()?.as_slice() {
-            [(_, value)] => Some(*value),
-            _ => None,
-        }
-    }
-
     /// Every field that a query of the mapping stands for, absent ones too. Where it cannot tell
     /// which children are meant, it gives their parent.
     pub(crate) fn places(&self, root: impl Data) -> Vec<FieldPath> {
@@ -216,7 +203,7 @@ mod tests {
     fn a_bare_filter_tests_truth_for_the_applier_and_presence_for_us() {
         let root = json!([{"up": false}, {"up": true}, {}]);
         let query = Query::parse("$[?(@.up)]").unwrap();
-        assert_eq!(query.single(&root), Some(&root[1]));
+        assert_eq!(paths("$[?(@.up)]", &root), ["$[1]"]);
         assert_eq!(query.places_for_applier(&root).len(), 1);
         assert_eq!(query.places(&root).len(), 2);
         assert_eq!(paths("$[2, '-3']", &root), ["$[2]", "$[0]"]);

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::object::{Identity, Key, Object, Source, is_text};
-use crate::path::Query;
+use crate::path::{Query, same_path};
 use crate::yaml::{Patch, Tree, Value};
 
 /// The objects of the observed state.
@@ -122,6 +122,12 @@ impl Observations {
         path: String,
         read: impl FnOnce(Value<'_>) -> Result<Option<Json>, Diagnostic>,
     ) -> Result<Option<Json>, Diagnostic> {
+        // The record may spell the path as an earlier release did.
+        let mut recorded_paths = self.recorded.iter().map(|observation| &observation.path);
+        let path = recorded_paths
+            .find(|other| same_path(other, &path))
+            .cloned()
+            .unwrap_or(path);
         let value_in = |observations: &[Observation]| {
             let found = observations
                 .iter()

@@ -9,7 +9,7 @@ use crate::knative::{published, service};
 use crate::mapping::OnDeferred;
 use crate::object::known::SERVICE;
 use crate::object::{Key, is_built_in};
-use crate::path::{FieldPath, Query, Step};
+use crate::path::{FieldPath, Filter, Query, Step};
 use crate::record::observed::{Live, Observations};
 use crate::template::{Provenance, Rendered};
 use crate::url::{self, DeferredField, PartialText};
@@ -195,7 +195,10 @@ fn status_path(address_name: Option<&str>) -> Query {
     };
     let mut path = Query::from(&FieldPath::of(&["status", "addresses"]));
     path.0.extend([
-        Step::Filter(format!("@.name=={}", serde_json::Value::from(name))),
+        Step::Filter(Filter::new(&format!(
+            "@.name=={}",
+            serde_json::Value::from(name)
+        ))),
         Step::Key("url".to_owned()),
     ]);
     path

@@ -6,10 +6,10 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::mutation::{Annotation, Line};
 use crate::object::known::{MUTATIONS, RECORD};
 use crate::object::{Object, is_text};
-use crate::path::FieldPath;
+use crate::path::{FieldPath, Segment};
 use crate::record::Record;
 use crate::site::Changes;
-use crate::yaml::{self, Edit, Node, Spelling};
+use crate::yaml::{self, Change, Edit, Node, Spelling};
 
 pub(super) struct AnnotationChange<'c> {
     pub(super) object: &'c Object<'c>,
@@ -21,7 +21,7 @@ pub(super) struct AnnotationChange<'c> {
 }
 
 /// What happens to one annotation.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 enum Update {
     Stays,
     Becomes(String),
@@ -30,6 +30,15 @@ enum Update {
 
 fn annotations_path() -> FieldPath {
     FieldPath::of(&["metadata", "annotations"])
+}
+
+/// True if `edit` fills an `audience` or a `CACerts` that the author wrote empty.
+fn fills_empty_detail(root: Node<'_>, edit: &Edit) -> bool {
+    let Some(Segment::Key(key)) = edit.path.0.last() else {
+        return false;
+    };
+    let is_empty = |node: Node<'_>| node.is_null() || node.as_str() == Some("");
+    (key == "audience" || key == "CACerts") && root.at(&edit.path).is_some_and(is_empty)
 }
 
 impl AnnotationChange<'_> {
@@ -54,6 +63,7 @@ impl AnnotationChange<'_> {
             );
             return Err(self.object.flag(&annotations_path(), refusal));
         }
+        self.keep_empty_fields(&mut changes.edits);
         if self.new_record.is_empty() {
             changes.spellings.extend(self.old_record.spellings.clone());
         } else {
@@ -67,6 +77,18 @@ impl AnnotationChange<'_> {
     /// The value that the author had at `path`, before we changed its form.
     fn authors_value(&self, path: &FieldPath) -> Option<Json> {
         self.old_record.spellings.get(path)?.value_at(path, is_text)
+    }
+
+    /// A field that the author left empty, and that we filled, becomes empty again.
+    fn keep_empty_fields(&self, edits: &mut [Edit]) {
+        for edit in edits {
+            if matches!(edit.change, Change::Remove)
+                && let Some(empty) = self.authors_value(&edit.path)
+                && (empty.is_null() || empty == "")
+            {
+                edit.change = Change::Set(empty);
+            }
+        }
     }
 
     fn mutations_update(&self) -> Update {
@@ -111,12 +133,18 @@ impl AnnotationChange<'_> {
         let root = self.object.node;
         let mut found = Vec::new();
         if root.has_aliases() {
-            let with_record = self.edits(vec![(RECORD, Update::Becomes(String::new()))]);
+            let with_record = self.edits(vec![
+                (MUTATIONS, mutations.clone()),
+                (RECORD, Update::Becomes(String::new())),
+            ]);
             found = yaml::shared_spellings(root, &[edits, &with_record].concat());
         }
         let mut remember = |path: FieldPath| {
             found.extend(Spelling::of(root, &path).map(|spelling| (path, spelling)))
         };
+        for edit in edits.iter().filter(|edit| fills_empty_detail(root, edit)) {
+            remember(edit.path.clone());
+        }
         let annotations = self.object.annotations();
         if annotations.is_some_and(|node| node.entries().is_empty()) {
             remember(annotations_path());

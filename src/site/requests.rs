@@ -9,6 +9,7 @@ use crate::mutation::object::MutationSpec;
 use crate::mutation::{Declared, comment};
 use crate::object::known::APPLY_TIME_MUTATION;
 use crate::object::{Directory, Index, Object, ObjectId, Package, Trust};
+use crate::path::same_path;
 use crate::record::{MutationRecord, Reason};
 
 pub(super) struct Requests<'a> {
@@ -84,7 +85,9 @@ impl<'a> Requests<'a> {
         match &entry.from {
             Reason::Sink => false,
             Reason::Comment => {
-                !object.is_owned_below() && (self.trust.comments || commented.contains(&entry.path))
+                !object.is_owned_below()
+                    && (self.trust.comments
+                        || commented.iter().any(|path| same_path(path, &entry.path)))
             }
             Reason::Object(name) if self.left_alone.contains(name.as_str()) => false,
             Reason::Object(name) if self.compiled.contains(name.as_str()) => true,

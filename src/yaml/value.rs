@@ -329,7 +329,7 @@ mod tests {
             for _ in 0..4 {
                 let mut path = FieldPath::default();
                 for _ in 0..random.usize(1..4) {
-                    path = match path.get(&want) {
+                    path = match path.get_in(&want) {
                         Some(Json::Array(_)) => path.index(random.usize(..3)),
                         _ => path.key(["a", "b", "c", "d"][random.usize(..4)]),
                     };
@@ -339,7 +339,7 @@ mod tests {
                 path.put(&mut want, value.clone());
                 patch.put(&path, value);
                 let found = Value::new(root, &patch).at(&path).map(Value::typed);
-                assert_eq!(found.as_ref(), path.get(&want), "{patch:?}");
+                assert_eq!(found.as_ref(), path.get_in(&want), "{patch:?}");
             }
             assert_eq!(Value::new(root, &patch).typed(), want, "{patch:?}");
         }

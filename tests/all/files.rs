@@ -3,7 +3,7 @@
 use std::fs;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 
-use crate::support::{Dir, PING_AND_TASK, mapping, task_rule};
+use crate::support::{Dir, PING_AND_TASK, documents, mapping, task_rule};
 
 const RENDER: &str = "resolve-sinks render --config sinks.txt";
 
@@ -153,6 +153,84 @@ fn utf_16_is_read_everywhere_and_written_back_as_it_came() {
         .exits(2)
         .says("a.yaml:2:10")
         .says("not UTF-8");
+}
+
+#[test]
+fn utf_16_json_needs_no_byte_order_mark() {
+    let json = documents(PING_AND_TASK)[0].to_string();
+    for unit in [u16::to_le_bytes, u16::to_be_bytes] {
+        let utf_16 = |text: &str| -> Vec<u8> { text.encode_utf16().flat_map(unit).collect() };
+        let dir = pending(0);
+        dir.write("task.yaml", documents(PING_AND_TASK)[1].to_string());
+        dir.write("ping.json", utf_16(&json));
+        dir.write("other.json", utf_16("not a manifest: ["));
+        dir.ok(RENDER).says("rewrote ping.json");
+        dir.ok("resolve-sinks restore");
+        assert_eq!(dir.snapshot()["ping.json"], utf_16(&json));
+    }
+}
+
+#[test]
+fn restore_gives_back_the_bytes_of_unusual_files() {
+    let (ping, task) = PING_AND_TASK.split_once("---\n").unwrap();
+    let mut rule = task_rule("http://h/{{ object.metadata.uid }}/");
+    rule["rules"][0]["audience"] = "ours".into();
+    let by_hand = "metadata:\n  name: ping\n  namespace: demo\n  annotations:\n    \
+        config.kubernetes.io/apply-time-mutation: |\n      \
+        - {sourceRef: {group: example.com, kind: Task, name: nightly, namespace: demo}, \
+        sourcePath: $.kind, targetPath: $.spec.data}";
+    let without_metadata = ping.replace("metadata:\n  name: ping\n  namespace: demo\n", "");
+    let commented = "  data: | # apply-time-mutation: x${example.com/Task/nightly:$.kind}\n    old";
+    for text in [
+        format!("{ping}    audience: ''\n"),
+        format!("{ping}    audience: # later\n"),
+        format!("{ping}    uri: |\n      run"),
+        format!("{ping}{commented}"),
+        format!("{without_metadata}  data: x\n{by_hand}"),
+        ping.replace("}\n", "}#comment\n"),
+    ] {
+        let dir = Dir::new();
+        dir.write("sinks.txt", mapping(&rule));
+        dir.write("task.yaml", task);
+        dir.write("ping.yaml", &text);
+        dir.ok(RENDER).says("rewrote ping.yaml");
+        dir.ok(&format!("{RENDER} --check; resolve-sinks restore"));
+        assert_eq!(dir.read("ping.yaml"), text);
+    }
+}
+
+#[test]
+fn restore_keeps_line_ends_that_were_converted_after_the_render() {
+    let text = PING_AND_TASK.replace("}\n---", "}\n    uri: >-\n      run\n---");
+    for (before, after) in [("\n", "\r\n"), ("\r\n", "\n")] {
+        let dir = pending(0);
+        dir.write("a.yaml", text.replace('\n', before));
+        dir.ok(RENDER);
+        dir.write("a.yaml", dir.read("a.yaml").replace(before, after));
+        dir.ok("resolve-sinks restore");
+        assert_eq!(dir.read("a.yaml"), text.replace('\n', after));
+    }
+}
+
+#[test]
+fn a_path_that_an_earlier_release_left_unquoted_still_matches() {
+    let dir = Dir::new();
+    let url = "http://h/{{ object.status['zone-2east'] }}/{{ object.status['x--y'] }}";
+    dir.write("sinks.txt", mapping(&task_rule(url)));
+    dir.write("a.yaml", PING_AND_TASK);
+    dir.write(
+        "live.txt",
+        "{apiVersion: example.com/v1, kind: Task, metadata: {name: nightly, namespace: demo}, status: {x--y: seen}}",
+    );
+    dir.ok(&format!("{RENDER} --observed live.txt"));
+    dir.edit("a.yaml", "['x--y']", ".x--y");
+    let rendered = dir.read("a.yaml");
+
+    // The observed value is found again, and the entry that kpt could not read is mended.
+    dir.edit("a.yaml", "['zone-2east']", ".zone-2east");
+    dir.ok(RENDER);
+    assert_eq!(dir.sink_uri("a.yaml"), "http://h/${sink0}/seen");
+    assert_eq!(dir.read("a.yaml"), rendered);
 }
 
 #[test]

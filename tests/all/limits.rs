@@ -231,3 +231,19 @@ fn a_chain_of_50_000_objects_passes_and_its_cycle_is_found() {
         .says("ConfigMap n/c49999 depends on ConfigMap n/c0")
         .says("49960 more");
 }
+
+#[test]
+fn nodes_are_counted_over_all_files() {
+    // Comments are the quickest nodes to parse.
+    let dir = Dir::new();
+    for name in ["a.yaml", "b.yaml"] {
+        dir.write(name, PING_AND_TASK.to_owned() + &"#\n".repeat(3_100_000));
+    }
+    let ran = dir.run("ulimit -v 1048576 || true; resolve-sinks check");
+    let ran = ran.exits(2).says("limit of 6 million YAML nodes");
+    assert_eq!(
+        ran.stdout.matches("input-too-large").count()
+            + ran.stderr.matches("input-too-large").count(),
+        1
+    );
+}

@@ -8,7 +8,7 @@ use crate::wording::clip;
 
 /// `role` is the key that the path stands under.
 pub(super) fn parse_path(role: &str, path: &str) -> Result<Query, Diagnostic> {
-    let query = Query::parse(path).and_then(|query| query.check_for_applier().map(|()| query));
+    let query = Query::parse_for_applier(path);
     query.map_err(|why| {
         Diagnostic::new(
             Code::InvalidPath,

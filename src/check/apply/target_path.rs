@@ -5,7 +5,7 @@ use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::mutation::Entry;
 use crate::object::{Object, is_text};
-use crate::path::FieldPath;
+use crate::path::{FieldPath, SelectError};
 use crate::wording::clip;
 use crate::yaml::Value;
 
@@ -30,7 +30,16 @@ fn target_field(entry: &Entry, object: Value<'_>, faults: &mut Diagnostics) -> O
     let query = faults.ok(applier::parse_path("targetPath", &entry.target_path))?;
     let mut found = match query.select(object) {
         Ok(found) => found,
-        Err(why) => {
+        Err(SelectError::Fails(why)) => {
+            let message = format!("the applier fails on the `targetPath` `{}`: {why}", shown());
+            faults.report(
+                Code::InvalidPath,
+                message,
+                "filter on a field that every item has",
+            );
+            return None;
+        }
+        Err(SelectError::Unknown(why)) => {
             let message = format!("the `targetPath` `{}` was not checked: {why}", shown());
             faults.report(
                 Code::UncheckedPath,

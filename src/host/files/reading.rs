@@ -8,7 +8,7 @@ use crate::host::paths::{ancestors, file_name, joined, parent_directory};
 use crate::object::known::SINK_MAPPING;
 use crate::object::{File, Object, Source, Unparsed};
 use crate::parallel;
-use crate::yaml::Tree;
+use crate::yaml::{NodeBudget, Tree};
 
 const TEMPLATE_TAGS: [(&str, &str); 3] = [("{{", "}}"), ("{%", "%}"), ("<%", "%>")];
 
@@ -28,13 +28,19 @@ pub(super) fn parse_all(files: Vec<File>, report: &mut PartialReport) -> Vec<Sou
     let chart_templates: FxHashSet<String> = charts
         .map(|chart| joined(parent_directory(&chart.name), "templates"))
         .collect();
+    let budget = NodeBudget::default();
     let parsed = parallel::map_owned(files, |file| {
         let name = file.name.clone();
         if ancestors(parent_directory(&name)).any(|directory| chart_templates.contains(directory)) {
             return (name, FileKind::Template);
         }
-        (name, parse(file))
+        (name, parse(file, &budget))
     });
+    if budget.is_spent() {
+        // Which file used the last of it is a matter of chance, so none is named.
+        report.add(NodeBudget::refusal().to_problem());
+        return Vec::new();
+    }
     let mut sources = Vec::new();
     for (name, content) in parsed {
         match content {
@@ -55,15 +61,20 @@ pub(super) fn parse_all(files: Vec<File>, report: &mut PartialReport) -> Vec<Sou
     sources
 }
 
-fn parse(file: File) -> FileKind {
-    let is_utf16 = file.bytes.starts_with(&[0xff, 0xfe]) || file.bytes.starts_with(&[0xfe, 0xff]);
-    if file.name.ends_with(".json")
-        && !is_utf16
-        && memchr::memmem::find(&file.bytes, b"\"apiVersion\"").is_none()
-    {
+/// True if the key is in `bytes` in UTF-8, UTF-16 or UTF-32. Other JSON is not worth parsing.
+fn has_api_version(bytes: &[u8]) -> bool {
+    let letters = b"\"apiVersion\"".map(|letter| [letter]);
+    [0, 1, 3].into_iter().any(|zeros| {
+        let key = letters.join(&[0; 3][..zeros]);
+        memchr::memmem::find(bytes, &key).is_some()
+    })
+}
+
+fn parse(file: File, budget: &NodeBudget) -> FileKind {
+    if file.name.ends_with(".json") && !has_api_version(&file.bytes) {
         return FileKind::Other;
     }
-    match Source::parse(file) {
+    match Source::parse_within(file, budget) {
         // In a mapping, a map as a key is a template that lacks its quotes.
         Ok(source) if source.tree.has_collection_keys() && !is_mapping(source.tree.text()) => {
             FileKind::Template
