@@ -5,6 +5,7 @@ pub(crate) mod addresses;
 pub(crate) mod cluster;
 pub(crate) mod domains;
 pub(crate) mod kinds;
+pub(crate) mod links;
 pub(crate) mod names;
 pub(crate) mod positions;
 pub(crate) mod published;

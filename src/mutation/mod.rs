@@ -2,6 +2,7 @@
 
 mod annotation;
 pub(crate) mod comment;
+pub(crate) mod depends_on;
 mod entry;
 mod ledger;
 pub(crate) mod object;

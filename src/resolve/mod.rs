@@ -11,6 +11,7 @@ mod known;
 mod live;
 mod matching;
 mod order;
+mod pointer;
 mod resolution;
 mod selected;
 mod target;
@@ -20,6 +21,7 @@ mod views;
 mod wiring;
 
 pub(crate) use facts::Facts;
+pub(crate) use pointer::Pointer;
 pub(crate) use target::Target;
 use views::Views;
 pub(crate) use wiring::{Decision, KeptBecause, Link, Resolution, Wiring};
@@ -29,5 +31,18 @@ use crate::diagnostic::Diagnostics;
 pub(crate) fn all<'a>(facts: &Facts<'a>, diagnostics: &mut Diagnostics) -> Wiring<'a> {
     let views = Views::new(*facts);
     diagnostics.ok(variables::prepare_values(&views));
-    order::decide_all(&views, diagnostics)
+    let links = order::decide_all(&views, diagnostics);
+    let mut pointers = Vec::with_capacity(facts.index.objects.len());
+    for holder in facts.index.objects {
+        let sites = facts.sites.pointers(holder.id).iter();
+        pointers.push(
+            sites
+                .map(|site| pointer::follow(facts, holder, site, diagnostics))
+                .collect(),
+        );
+    }
+    Wiring {
+        links,
+        pointers: pointers.into_iter().collect(),
+    }
 }

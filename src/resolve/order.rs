@@ -2,7 +2,7 @@
 
 use super::decide::{WaitsFor, decide};
 use super::views::Views;
-use super::wiring::{Decision, Link, Wiring};
+use super::wiring::{Decision, Link};
 use crate::diagnostic::Diagnostics;
 use crate::object::{Object, ObjectId, PerObject};
 use crate::parallel;
@@ -13,7 +13,10 @@ struct Decided<'a> {
     diagnostics: Diagnostics,
 }
 
-pub(super) fn decide_all<'a>(views: &Views<'a>, diagnostics: &mut Diagnostics) -> Wiring<'a> {
+pub(super) fn decide_all<'a>(
+    views: &Views<'a>,
+    diagnostics: &mut Diagnostics,
+) -> PerObject<Vec<Link<'a>>> {
     let objects = views.facts.index.objects;
     let at_once = parallel::map(objects, |holder| decide_holder(views, holder).ok());
     let mut decided: PerObject<Option<Decided<'a>>> = at_once.into_iter().collect();
@@ -25,9 +28,7 @@ pub(super) fn decide_all<'a>(views: &Views<'a>, diagnostics: &mut Diagnostics) -
         links.push(decided.links);
         diagnostics.extend(decided.diagnostics);
     }
-    Wiring {
-        links: links.into_iter().collect(),
-    }
+    links.into_iter().collect()
 }
 
 /// Leaves no holder undecided.

@@ -1,5 +1,6 @@
 //! The model of the wiring. Edits, checks and `explain` only read it.
 
+use super::pointer::Pointer;
 use super::target::Target;
 use crate::diagnostic::Anchor;
 use crate::object::{Index, Object, ObjectId, PerObject};
@@ -12,16 +13,22 @@ use crate::wording::{self, clip};
 
 pub(crate) struct Wiring<'a> {
     pub(super) links: PerObject<Vec<Link<'a>>>,
+    pub(super) pointers: PerObject<Vec<Pointer<'a>>>,
 }
 
 impl<'a> Wiring<'a> {
-    /// The links that an object holds, in document order.
+    /// The object's links that are not Destinations.
+    pub(crate) fn pointers(&self, holder: ObjectId) -> &[Pointer<'a>] {
+        &self.pointers[holder]
+    }
+
+    /// The Destinations that an object holds, in document order.
     pub(crate) fn of(&self, holder: ObjectId) -> &[Link<'a>] {
         &self.links[holder]
     }
 }
 
-/// A field by which one object names another.
+/// A Destination, and what becomes of it.
 pub(crate) struct Link<'a> {
     pub(crate) holder: &'a Object<'a>,
     pub(crate) destination: &'a Destination<'a>,

@@ -20,7 +20,7 @@ pub(super) struct DestinationWriter<'w> {
 impl<'w> DestinationWriter<'w> {
     pub(super) fn new(holder: &'w Holder<'w>, index: &'w Index<'w>) -> Self {
         let changes = Changes {
-            edits: holder.comment_edits.clone(),
+            edits: holder.edits.clone(),
             spellings: Vec::new(),
         };
         Self {

@@ -4,6 +4,7 @@ mod annotations;
 mod authored;
 mod destinations;
 mod edits;
+mod pointers;
 mod restore;
 mod splices;
 mod tokens;
@@ -66,6 +67,9 @@ fn plan_object<'a>(holder: &Holder<'a>, facts: &Facts<'_>, wiring: &Wiring<'_>) 
         declared,
         ..
     } = writer;
+    for pointer in wiring.pointers(holder.object.id) {
+        pointers::follow_rename(pointer, facts.index, &mut changes.edits);
+    }
     let with_setters = sinks
         .iter()
         .filter(|sink| sink.was.contains("kpt-set:"))

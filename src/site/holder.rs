@@ -1,13 +1,14 @@
 //! What each object holds and asks for.
 
 use super::destination::Destination;
+use super::pointer::PointerSite;
 use crate::mutation::{Annotation, Ledger, Overwrite};
 use crate::object::{Object, ObjectId, PerObject};
 use crate::path::FieldPath;
 use crate::record::Record;
 use crate::yaml::Edit;
 
-/// An object that has a Destination, a mutation or a record.
+/// An object that has a link, a mutation or a record.
 pub(crate) struct Holder<'a> {
     pub(crate) object: &'a Object<'a>,
     pub(crate) record: Record,
@@ -18,8 +19,9 @@ pub(crate) struct Holder<'a> {
     pub(crate) ledger: Ledger,
     /// What mutations other than those of its own sinks will fill.
     pub(crate) overwrites: Vec<Overwrite>,
-    /// They put the tokens of its comments into their fields.
-    pub(crate) comment_edits: Vec<Edit>,
+    pub(crate) pointers: Vec<PointerSite<'a>>,
+    /// Those that need nothing resolved: the tokens of its comments, and renames in `depends-on`.
+    pub(crate) edits: Vec<Edit>,
     /// It has an error that makes its edits unreliable.
     pub(crate) is_broken: bool,
 }
@@ -31,6 +33,10 @@ impl<'a> Sites<'a> {
         self[object]
             .as_ref()
             .map_or(&[], |holder| &holder.destinations)
+    }
+
+    pub(crate) fn pointers(&self, object: ObjectId) -> &[PointerSite<'a>] {
+        self[object].as_ref().map_or(&[], |holder| &holder.pointers)
     }
 
     pub(crate) fn overwrites(&self, object: ObjectId) -> &[Overwrite] {

@@ -6,17 +6,19 @@ mod claim;
 mod destination;
 mod holder;
 mod places;
+mod pointer;
 mod requests;
 
 pub(crate) use changes::Changes;
 pub(crate) use destination::{Destination, RecordMatch, WRITTEN_KEYS};
 pub(crate) use holder::{Holder, Sites};
 pub(crate) use places::recorded_destinations;
+pub(crate) use pointer::PointerSite;
 use requests::Requests;
 
 use crate::diagnostic::Diagnostics;
 use crate::mapping::Mapping;
-use crate::mutation::{Annotation, Ledger, comment};
+use crate::mutation::{Annotation, Ledger, comment, depends_on};
 use crate::object::{Index, Object, Package};
 use crate::parallel;
 use crate::record::Record;
@@ -81,7 +83,12 @@ fn read_holder<'a>(
         .map(|declared| declared.entry.target_path.clone())
         .collect();
     declared.extend_from_slice(requests.declared(object));
+    let mut edits = comments.edits;
+    edits.extend(depends_on::follow_renames(object, index, dangling));
+    let pointers = pointer::find(object);
     if destinations.is_empty()
+        && pointers.is_empty()
+        && edits.is_empty()
         && declared.is_empty()
         && annotation.entries.is_empty()
         && record.is_empty()
@@ -105,7 +112,8 @@ fn read_holder<'a>(
         destinations,
         ledger,
         overwrites,
-        comment_edits: comments.edits,
+        pointers,
+        edits,
         is_broken: malformed.has_errors() || dangling.has_errors(),
     }))
 }

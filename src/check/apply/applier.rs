@@ -1,9 +1,11 @@
 //! How the applier reads what the checks here judge.
 
+use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::mutation::depends_on;
 use crate::object::known::DEPENDS_ON;
 use crate::object::{Index, Key, Object};
-use crate::path::Query;
+use crate::path::{FieldPath, Query};
 use crate::wording::clip;
 
 /// `role` is the key that the path stands under.
@@ -30,18 +32,17 @@ pub(super) fn find<'a>(key: Key<'_>, index: &Index<'a>) -> Option<&'a Object<'a>
 
 /// Each entry of `depends-on`: what it names, or its text if that is malformed.
 pub(super) fn dependencies<'a>(
+    context: &Context<'a>,
     object: &Object<'a>,
 ) -> impl Iterator<Item = Result<Key<'a>, &'a str>> + use<'a> {
-    let text = object
-        .annotation(DEPENDS_ON)
-        .filter(|_| !object.is_local_config());
-    let entries = text
-        .into_iter()
-        .flat_map(|text| text.split(','))
-        .map(str::trim);
-    entries.map(|entry| {
-        Key::parse(entry)
-            .filter(|key| !key.name.contains('/'))
-            .ok_or(entry)
-    })
+    let is_read = object.annotation(DEPENDS_ON).is_some() && !object.is_local_config();
+    let text = is_read.then(|| {
+        context
+            .edits
+            .applied(object)
+            .at(&FieldPath::annotation(DEPENDS_ON))?
+            .as_str()
+    });
+    let entries = text.flatten().into_iter().flat_map(|text| text.split(','));
+    entries.map(|entry| depends_on::parse_entry(entry).ok_or(entry.trim()))
 }

@@ -44,7 +44,7 @@ fn declared_edges(context: &Context<'_>, object: &Object<'_>) -> Vec<Edge> {
         .mutations(object)
         .iter()
         .map(|line| (line.entry.source_ref.key(), "reads a field of"));
-    let dependencies = applier::dependencies(object)
+    let dependencies = applier::dependencies(context, object)
         .flatten()
         .map(|key| (key, "depends on"));
     let edge = |(key, verb)| {

@@ -10,9 +10,9 @@ use crate::object::known::DEPENDS_ON;
 use crate::path::FieldPath;
 use crate::wording::clip;
 
-pub(crate) fn check(_: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
+pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
     let mut seen = FxHashSet::default();
-    for dependency in applier::dependencies(object) {
+    for dependency in applier::dependencies(context, object) {
         let (message, help) = match dependency {
             Ok(key) if seen.insert(key) => continue,
             Ok(key) => (format!("`depends-on` names {key} twice"), "remove one"),

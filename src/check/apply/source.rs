@@ -16,7 +16,7 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
             diagnostics.push(line.flag(fault));
         }
     }
-    for key in applier::dependencies(object).flatten() {
+    for key in applier::dependencies(context, object).flatten() {
         if let Some(fault) = fault(key, "the dependency", context.index) {
             diagnostics.push(object.flag(&FieldPath::annotation(DEPENDS_ON), fault));
         }

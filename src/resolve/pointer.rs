@@ -1,0 +1,69 @@
+//! Finds what a link that is not a Destination points at.
+
+use super::facts::Facts;
+use super::matching;
+use super::target::Target;
+use crate::diagnostic::{Anchor, Diagnostics, Mark};
+use crate::object::{Lookup, Object, has_placeholder};
+use crate::site::PointerSite;
+
+pub(crate) struct Pointer<'a> {
+    pub(crate) holder: &'a Object<'a>,
+    pub(crate) site: &'a PointerSite<'a>,
+    /// There is none if it is malformed, or if it selects by labels.
+    pub(crate) target: Option<Target<'a>>,
+    /// A rule says that the target lives outside the package.
+    pub(crate) is_external: bool,
+    /// A mutation or another tool has yet to fill in a part of it.
+    #[allow(dead_code)]
+    pub(crate) is_unfilled: bool,
+}
+
+impl Pointer<'_> {
+    /// Where a finding about it points.
+    pub(crate) fn anchor(&self) -> Anchor {
+        self.holder.anchor(&self.site.path, Mark::Field)
+    }
+}
+
+pub(super) fn follow<'a>(
+    facts: &Facts<'a>,
+    holder: &'a Object<'a>,
+    site: &'a PointerSite<'a>,
+    diagnostics: &mut Diagnostics,
+) -> Pointer<'a> {
+    let mut texts = site.node.as_str().into_iter().chain(
+        ["apiVersion", "kind", "name", "namespace"]
+            .into_iter()
+            .filter_map(|key| site.text(key)),
+    );
+    let is_unfilled =
+        texts.any(has_placeholder) || facts.sites.is_overwritten(holder.id, &site.path);
+    let mut pointer = Pointer {
+        holder,
+        site,
+        target: None,
+        is_external: false,
+        is_unfilled,
+    };
+    let Some(reference) = site.reference() else {
+        return pointer;
+    };
+
+    let mut target = Target::find(facts, holder, reference, None);
+    // Only `external` matters here, so a rule that cannot be decided is no error.
+    pointer.is_external =
+        matching::rule_for(facts, &target).is_ok_and(|rule| rule.is_some_and(|rule| rule.external));
+    let is_out_of_reach =
+        target.key.namespace != target.asked.namespace && !site.can_name_a_namespace();
+    if pointer.is_external || is_unfilled || is_out_of_reach {
+        target = Target::find_unrenamed(facts, holder, reference);
+    }
+    if matches!(target.lookup, Lookup::Ambiguous(_)) {
+        diagnostics.push(target.ambiguity(facts.index).anchored(pointer.anchor()));
+    }
+    Pointer {
+        target: Some(target),
+        ..pointer
+    }
+}

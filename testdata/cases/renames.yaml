@@ -1,0 +1,55 @@
+# Links that are not Destinations, under kustomize's transformer. Each object has the history that kustomize gives it.
+- name: a trigger follows its broker
+  objects: |
+    {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: t, namespace: test}, spec: {broker: hub, subscriber: {uri: "https://a.example"}}}
+    ---
+    {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: u, namespace: test}, spec: {brokerRef: {apiVersion: eventing.knative.dev/v1, kind: Broker, name: hub}, subscriber: {uri: "https://a.example"}}}
+    ---
+    {apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: x-hub, namespace: test, annotations: {internal.config.kubernetes.io/previousNames: hub, internal.config.kubernetes.io/previousNamespaces: default}}}
+  want: {/0/spec/broker: x-hub, /1/spec/brokerRef: {apiVersion: eventing.knative.dev/v1, kind: Broker, name: x-hub}}
+- name: a channel follows its name and never gains a namespace
+  objects: |
+    {apiVersion: messaging.knative.dev/v1, kind: Subscription, metadata: {name: s, namespace: test}, spec: {channel: {apiVersion: messaging.knative.dev/v1, kind: Channel, name: in}, subscriber: {uri: "https://a.example"}}}
+    ---
+    {apiVersion: messaging.knative.dev/v1, kind: Subscription, metadata: {name: r, namespace: test}, spec: {channel: {apiVersion: messaging.knative.dev/v1, kind: Channel, name: out}, subscriber: {uri: "https://a.example"}}}
+    ---
+    {apiVersion: messaging.knative.dev/v1, kind: Channel, metadata: {name: x-in, namespace: test, annotations: {internal.config.kubernetes.io/previousNames: in, internal.config.kubernetes.io/previousNamespaces: test}}}
+    ---
+    {apiVersion: messaging.knative.dev/v1, kind: Channel, metadata: {name: gone, namespace: away, annotations: {internal.config.kubernetes.io/previousNames: out, internal.config.kubernetes.io/previousNamespaces: test}}}
+  spec: {ignore: [{code: near-miss}]}
+  want: {/0/spec/channel/name: x-in, /1/spec/channel: {apiVersion: messaging.knative.dev/v1, kind: Channel, name: out}}
+- name: a config follows its name and its namespace
+  objects: |
+    {apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: hub, namespace: test}, spec: {config: {apiVersion: v1, kind: ConfigMap, name: kafka, namespace: base}}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: kafka-2, namespace: test, annotations: {internal.config.kubernetes.io/previousNames: kafka, internal.config.kubernetes.io/previousNamespaces: base}}}
+  want: {/0/spec/config: {apiVersion: v1, kind: ConfigMap, name: kafka-2, namespace: test}}
+- name: a subject that selects by labels moves with its binding
+  objects: |
+    apiVersion: sources.knative.dev/v1
+    kind: SinkBinding
+    metadata: {name: b, namespace: test, annotations: {internal.config.kubernetes.io/previousNames: b, internal.config.kubernetes.io/previousNamespaces: base}}
+    spec: {sink: {uri: "https://a.example"}, subject: {apiVersion: batch/v1, kind: Job, namespace: base, selector: {matchLabels: {app: a}}}}
+  want: {/0/spec/subject/namespace: test}
+- name: an external broker follows no rename
+  spec: {rules: [{match: {kind: Broker, name: hub}, action: keep, external: true}]}
+  objects: |
+    {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: t, namespace: test}, spec: {broker: hub, subscriber: {uri: "https://a.example"}}}
+    ---
+    {apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: x-hub, namespace: test, annotations: {internal.config.kubernetes.io/previousNames: hub, internal.config.kubernetes.io/previousNamespaces: test}}}
+- name: a broker that became two is ambiguous
+  objects: |
+    {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: t, namespace: test}, spec: {broker: hub, subscriber: {uri: "https://a.example"}}}
+    ---
+    {apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: x-hub, namespace: test, annotations: {internal.config.kubernetes.io/previousNames: hub, internal.config.kubernetes.io/previousNamespaces: test}}}
+    ---
+    {apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: y-hub, namespace: test, annotations: {internal.config.kubernetes.io/previousNames: hub, internal.config.kubernetes.io/previousNamespaces: test}}}
+  findings: {ambiguous-object: y-hub}
+- name: depends-on follows each of its entries
+  objects: |
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: c, namespace: test, annotations: {config.kubernetes.io/depends-on: "/Namespace/base, /namespaces/base/Secret/key"}}}
+    ---
+    {apiVersion: v1, kind: Secret, metadata: {name: x-key, namespace: test, annotations: {internal.config.kubernetes.io/previousNames: key, internal.config.kubernetes.io/previousNamespaces: base}}}
+    ---
+    {apiVersion: v1, kind: Namespace, metadata: {name: test, annotations: {internal.config.kubernetes.io/previousNames: base, internal.config.kubernetes.io/previousNamespaces: _non_namespaceable_}}}
+  want: {/0/metadata/annotations/config.kubernetes.io~1depends-on: "/Namespace/test, /namespaces/test/Secret/x-key"}
