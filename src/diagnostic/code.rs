@@ -126,6 +126,11 @@ codes! {
 }
 
 impl Code {
+    /// What the code means, for a reader who has not met it before.
+    pub fn explanation(self) -> &'static str {
+        self.summary()
+    }
+
     /// The exit code of an error of this kind: 2 if the input could not be read at all.
     pub(super) fn exit_code(self) -> u8 {
         match self {

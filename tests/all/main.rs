@@ -8,6 +8,7 @@ mod layers;
 mod limits;
 mod properties;
 mod released;
+mod sarif;
 #[path = "../support/mod.rs"]
 mod support;
 mod threads;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use resolve_sinks::{Code, Finding, Location, Severity};
+use resolve_sinks::{Code, Finding, Location, Position, Severity};
 use serde_json::{Value as Json, json};
 
 const IN_URI: &AsciiSet = &NON_ALPHANUMERIC
@@ -14,19 +14,8 @@ const IN_URI: &AsciiSet = &NON_ALPHANUMERIC
 
 pub fn log(findings: &[Finding]) -> Json {
     let codes: BTreeSet<Code> = findings.iter().map(|finding| finding.code).collect();
-    let rules = codes.iter().map(|code| {
-        json!({"id": code.as_str(), "shortDescription": {"text": code.summary()}, "defaultConfiguration": {"level": level(code.severity())}})
-    });
-    let results = findings.iter().map(|finding| {
-        json!({
-            "ruleId": finding.code.as_str(),
-            "level": level(finding.severity),
-            // Square brackets would make a link.
-            "message": {"text": finding.sentence().replace("](", "\\](")},
-            "locations": finding.location.iter().map(location).collect::<Json>(),
-            "relatedLocations": finding.template.iter().map(location).collect::<Json>(),
-        })
-    });
+    let rules = codes.into_iter().map(rule);
+    let results = findings.iter().map(result);
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -35,6 +24,33 @@ pub fn log(findings: &[Finding]) -> Json {
             "columnKind": "unicodeCodePoints",
             "results": results.collect::<Json>(),
         }],
+    })
+}
+
+fn rule(code: Code) -> Json {
+    json!({
+        "id": code.as_str(),
+        "shortDescription": {"text": code.summary()},
+        "fullDescription": {"text": code.explanation()},
+        "help": {"text": code.explanation()},
+        "defaultConfiguration": {"level": level(code.severity())},
+    })
+}
+
+fn result(finding: &Finding) -> Json {
+    // GitHub refuses the whole log if one result has no location. So a finding that is about no one
+    // file is put at the working directory.
+    let place = match &finding.location {
+        Some(place) => location(place),
+        None => physical_location(".", None),
+    };
+    json!({
+        "ruleId": finding.code.as_str(),
+        "level": level(finding.severity),
+        // Square brackets would make a link.
+        "message": {"text": finding.sentence().replace("](", "\\](")},
+        "locations": [place],
+        "relatedLocations": finding.template.iter().map(location).collect::<Json>(),
     })
 }
 
@@ -47,14 +63,15 @@ fn level(severity: Severity) -> &'static str {
 }
 
 fn location(location: &Location) -> Json {
-    let scheme = if location.file.starts_with('/') {
-        "file://"
-    } else {
-        ""
+    physical_location(&location.file, location.position.as_ref())
+}
+
+fn physical_location(file: &str, position: Option<&Position>) -> Json {
+    let scheme = if file.starts_with('/') { "file://" } else { "" };
+    let uri = format!("{scheme}{}", utf8_percent_encode(file, IN_URI));
+    let region = match position {
+        Some(at) => json!({"startLine": at.line, "startColumn": at.column}),
+        None => json!({"startLine": 1}),
     };
-    let mut physical = json!({"artifactLocation": {"uri": format!("{scheme}{}", utf8_percent_encode(&location.file, IN_URI))}});
-    if let Some(at) = &location.position {
-        physical["region"] = json!({"startLine": at.line, "startColumn": at.column});
-    }
-    json!({"physicalLocation": physical})
+    json!({"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}})
 }
