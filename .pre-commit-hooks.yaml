@@ -1,18 +1,33 @@
-# Refs cross files, and pre-commit never passes a deleted one. So both hooks always run, on whole
+# Links cross files, and pre-commit never passes a deleted one. So the hooks always run, on whole
 # directories: the repository, or those in `args`.
-- id: resolve-sinks-check
+
+# These two compile this repository.
+- &check
+  id: resolve-sinks-check
   name: resolve-sinks check
-  description: Report broken Knative Destinations and apply-time mutations.
+  description: Report broken Knative wiring and apply-time mutations.
   entry: resolve-sinks check
   language: rust
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
   pass_filenames: false
   always_run: true
   require_serial: true
-- id: resolve-sinks-render
+  # Without this, pre-commit hides the warnings of a hook that passes.
+  verbose: true
+  # The first with these names for the stages.
+  minimum_pre_commit_version: 3.2.0
+- &render
+  <<: *check
+  id: resolve-sinks-render
   name: resolve-sinks render
   description: Rewrite refs as URIs, and bring stale URIs up to date.
   entry: resolve-sinks render
-  language: rust
-  pass_filenames: false
-  always_run: true
-  require_serial: true
+  stages: [pre-commit, pre-merge-commit, manual]
+
+# These two run the resolve-sinks that is on PATH.
+- <<: *check
+  id: resolve-sinks-check-installed
+  language: system
+- <<: *render
+  id: resolve-sinks-render-installed
+  language: system

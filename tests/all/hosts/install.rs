@@ -61,7 +61,8 @@ fn pre_commit_blocks_a_broken_wire_and_rewrites_a_stale_url() {
         "user/.pre-commit-config.yaml",
         config
             .replace("URL", dir.path("project").to_str().unwrap())
-            .replace("COMMIT", revision.trim()),
+            .replace("COMMIT", revision.trim())
+            .replace("-installed", ""),
     );
     let commit = |before: &str| {
         dir.run(&format!(

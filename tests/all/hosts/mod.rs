@@ -1,9 +1,11 @@
 //! Tests against the real programs. Those that compile the crate again are `#[ignore]`d, and `scripts/test` runs them.
 
 mod apply;
+mod flux;
 mod install;
 mod kpt;
 mod kustomize;
+mod pre_commit;
 mod recipes;
 
 /// What `examples/ping-job` resolves to.

@@ -1,0 +1,76 @@
+//! The hooks that use an installed binary, under the real pre-commit and git.
+
+use super::PI;
+use crate::docs::block_after;
+use crate::support::{Dir, PING_AND_TASK, Ran, has, repository};
+
+/// The first example in the git repository `user`, with the documented configuration.
+fn with_hooks() -> Dir {
+    let mut dir = Dir::new();
+    dir.set("PRE_COMMIT_HOME", dir.path("cache"));
+    let hooks = std::fs::read(repository().join(".pre-commit-hooks.yaml")).unwrap();
+    dir.write("project/.pre-commit-hooks.yaml", hooks);
+    let revision = dir
+        .ok("cd project; git init -q; git add .; git commit -qm hooks; git rev-parse HEAD")
+        .stdout;
+    dir.add_example("ping-job", "user");
+    dir.write(
+        "user/.pre-commit-config.yaml",
+        block_after("docs/hosts.md", "## pre-commit")
+            .replace("URL", dir.path("project").to_str().unwrap())
+            .replace("COMMIT", revision.trim()),
+    );
+    dir.ok("cd user; git init -q; pre-commit install");
+    dir
+}
+
+fn commit_after(dir: &Dir, script: &str) -> Ran {
+    dir.run(&format!(
+        "cd user; {script}; git add -A; git commit -m change"
+    ))
+}
+
+#[test]
+fn the_hooks_block_a_broken_wire_rewrite_a_stale_url_and_show_a_warning() {
+    if !has(&["pre-commit"]) {
+        return;
+    }
+    let dir = with_hooks();
+    commit_after(&dir, "true")
+        .exits(1)
+        .says("rewrote source.yaml");
+    commit_after(&dir, "true").exits(0);
+    commit_after(&dir, "git rm -q job.yaml")
+        .exits(1)
+        .says("target-not-found");
+    commit_after(
+        &dir,
+        "git reset -q --hard; sed -i.old s/8080/9090/ runner.yaml",
+    )
+    .exits(1)
+    .says("rewrote source.yaml");
+    assert_eq!(dir.sink_uri("user/source.yaml"), PI.replace("8080", "9090"));
+
+    dir.write("user/task.yaml", PING_AND_TASK);
+    commit_after(&dir, "true")
+        .exits(0)
+        .says("unknown-addressable");
+}
+
+#[test]
+fn no_hook_runs_at_a_checkout_or_on_a_message_and_a_push_is_only_checked() {
+    if !has(&["pre-commit"]) {
+        return;
+    }
+    let dir = with_hooks();
+    let ran = dir.ok("
+        cd user; git add -A; git commit -qnm unrendered
+        pre-commit install -t commit-msg -t prepare-commit-msg -t post-commit -t post-checkout -t pre-push
+        pre-commit uninstall -t pre-commit
+        git checkout -qb other; git commit -q --allow-empty -m empty");
+    assert!(!ran.stderr.contains("resolve-sinks"), "{}", ran.stderr);
+
+    dir.ok("git init -q --bare remote; cd user; git push ../remote other")
+        .says("resolve-sinks check");
+    assert_eq!(dir.ok("git -C user status --short").stdout, "");
+}
