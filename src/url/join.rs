@@ -1,38 +1,12 @@
 //! Joins the relative `uri` beside a ref to the target's address, as Knative does.
 
-use std::borrow::Cow;
-
-use oxiri::IriRef;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, percent_encode};
+use percent_encoding::percent_decode_str;
 
 use super::partial::{PartialText, Piece};
-use super::parts::Url;
+use super::parts::{Url, check_made};
+use super::resolve::{MARK, resolve};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::wording::clip;
-
-/// What Go leaves alone when it encodes a path.
-const GO_PATH: &AsciiSet = &NON_ALPHANUMERIC
-    .remove(b'-')
-    .remove(b'_')
-    .remove(b'.')
-    .remove(b'~')
-    .remove(b'$')
-    .remove(b'&')
-    .remove(b'+')
-    .remove(b',')
-    .remove(b'/')
-    .remove(b':')
-    .remove(b';')
-    .remove(b'=')
-    .remove(b'@');
-const GO_FRAGMENT: &AsciiSet = &GO_PATH
-    .remove(b'?')
-    .remove(b'!')
-    .remove(b'(')
-    .remove(b')')
-    .remove(b'*');
-/// It marks the stand-ins for holes. No valid URL holds it.
-const MARK: char = '\u{1}';
 
 #[derive(Debug)]
 pub(crate) struct Joined {
@@ -56,9 +30,22 @@ pub(crate) fn join(address: &PartialText, relative: &str) -> Result<Joined, Join
     // The result must not depend on what fills the holes, so it is worked out for two extremes.
     let least = StandIns::new(address, HoleSize::Least);
     let most = StandIns::new(address, HoleSize::Most);
-    let resolved = resolve(&least.base, relative);
+    let resolve_against = |stand_ins: &StandIns| {
+        resolve(&stand_ins.base, relative).map_err(|why| {
+            let message = format!(
+                "`uri: {}` may not be joined as Knative would join it: {why}",
+                clip(relative)
+            );
+            JoinError::Invalid(Diagnostic::new(
+                Code::InvalidJoin,
+                message,
+                "write the `uri` more plainly",
+            ))
+        })
+    };
+    let resolved = resolve_against(&least)?;
     let url = least.restore(&resolved);
-    if url.outline().contains(MARK) || url != most.restore(&resolve(&most.base, relative)) {
+    if url.outline().contains(MARK) || url != most.restore(&resolve_against(&most)?) {
         let message = format!(
             "joining `uri: {}` to `{}` depends on a value that is known only after creation",
             clip(relative),
@@ -72,8 +59,10 @@ pub(crate) fn join(address: &PartialText, relative: &str) -> Result<Joined, Join
         )));
     }
     let (before, after) = (Url::split(&least.base), Url::split(&resolved));
-    if !after.has_host() {
-        let message = format!("`uri: {}` leaves the URL with no host", clip(relative));
+    if after.authority != before.authority
+        && let Err(why) = check_made(&url)
+    {
+        let message = format!("`uri: {}` does not leave a URL: {why}", clip(relative));
         let help = "start it with one `/`, or none";
         return Err(JoinError::Invalid(Diagnostic::new(
             Code::InvalidUrl,
@@ -99,46 +88,12 @@ fn loss(address: Url<'_>, joined: Url<'_>) -> Option<&'static str> {
     if address.authority != joined.authority {
         return Some("replaces the host");
     }
-    match joined.path.strip_prefix(address.path.trim_end_matches('/')) {
+    let decoded = |path| percent_decode_str(path).decode_utf8_lossy();
+    let (before, after) = (decoded(address.path), decoded(joined.path));
+    match after.strip_prefix(before.trim_end_matches('/')) {
         Some(added) if added.is_empty() || added.starts_with('/') => None,
         _ => Some("drops part of the path"),
     }
-}
-
-fn resolve(base: &str, relative: &str) -> String {
-    let url = Url::split(relative);
-    let part = |lead: &str, text: Option<&str>| {
-        text.map(|text| format!("{lead}{text}")).unwrap_or_default()
-    };
-    let fragment = url
-        .fragment
-        .filter(|text| !text.is_empty())
-        .map(|text| go_escaped(text, GO_FRAGMENT));
-    let path = go_escaped(url.path, GO_PATH);
-    let reference = [
-        part("//", url.authority),
-        path.into_owned(),
-        part("?", url.query),
-        part("#", fragment.as_deref()),
-    ]
-    .concat();
-    let mut joined = IriRef::parse_unchecked(base)
-        .resolve_unchecked(&IriRef::parse_unchecked(reference))
-        .into_inner();
-    let scheme = Url::split(&joined).scheme.map_or(0, str::len);
-    joined[..scheme].make_ascii_lowercase();
-    joined
-}
-
-/// Go keeps text that is validly encoded, and otherwise encodes all of it afresh.
-fn go_escaped<'t>(text: &'t str, set: &'static AsciiSet) -> Cow<'t, str> {
-    if text
-        .bytes()
-        .all(|b| b.is_ascii_alphanumeric() || b"-_.~!$&'()*+,;=:@[]%/?".contains(&b))
-    {
-        return Cow::Borrowed(text);
-    }
-    Cow::Owned(percent_encode(&percent_decode_str(text).collect::<Vec<u8>>(), set).to_string())
 }
 
 /// How much of a URL a hole is taken to stand for.
@@ -161,11 +116,13 @@ impl StandIns {
         let mut replaced = Vec::new();
         let base = address.sketch(|before, piece| {
             let mark = format!("{MARK}{}{MARK}", replaced.len());
+            let is_in_scheme = !address.starts_with_whole_url() && !before.contains(':');
             let stand_in = match (before, size) {
-                ("", _) if !address.starts_with_whole_url() => "deferred-scheme".to_owned(),
+                _ if is_in_scheme => format!("hole{}.", replaced.len()),
                 ("", HoleSize::Least) => format!("http://{mark}"),
-                ("", HoleSize::Most) if is_lone_hole => format!("http://{mark}/{mark}/{mark}?q"),
-                ("", HoleSize::Most) => format!("http://{mark}/{mark}/{mark}"),
+                ("", HoleSize::Most) if address.starts_with_origin() => format!("https://{mark}"),
+                ("", HoleSize::Most) if is_lone_hole => format!("https://{mark}/{mark}/{mark}?q"),
+                ("", HoleSize::Most) => format!("https://{mark}/{mark}/{mark}"),
                 (_, HoleSize::Most) if !Url::split(before).path.is_empty() => {
                     format!("{mark}/{mark}")
                 }
@@ -211,6 +168,22 @@ mod tests {
             ("http://h/<a>/", "x", "http://h/<a>/x", false),
             ("http://h/<a>", "/x", "http://h/x", true),
             ("http://${HOST}/a/", "x", "http://${HOST}/a/x", false),
+            (
+                "http://h/p/",
+                "a%3A//o/x y",
+                "http://h/p/a://o/x%20y",
+                false,
+            ),
+            ("http://h/p/", "%2F%2Fo/x y", "http://h//o/x%20y", true),
+            ("http://h/p", "/a/../../b/.", "http://h/b/", true),
+            ("http://h/p/./q?a#f", "#", "http://h/p/q?a#f", true),
+            (
+                "http://h/a b/<a>/",
+                "c#d e",
+                "http://h/a%20b/<a>/c#d%20e",
+                false,
+            ),
+            ("http<a>://h/", "x", "http<a>://h/x", false),
             ("<a>://h/", "x", "<a>://h/x", false),
         ] {
             let joined = join(&PartialText::example(address), relative).unwrap();
@@ -226,6 +199,7 @@ mod tests {
         for (address, relative) in [
             ("<a>", "/x"),
             ("<a>", "?q=1"),
+            ("<a>", "//other/x"),
             ("http://h/<a>", "x"),
             ("http://h/<a>/", "../x"),
         ] {
@@ -235,5 +209,39 @@ mod tests {
                 "{address} + {relative}"
             );
         }
+    }
+
+    #[test]
+    fn a_join_that_could_differ_from_go_is_refused() {
+        for relative in [
+            "///x",
+            "//",
+            "//:80",
+            "//h[",
+            "//h%41/x",
+            "//u:p:q@h",
+            "a//../b",
+            "/.//b",
+            "?",
+        ] {
+            let joined = join(&PartialText::known("http://h/p?q"), relative);
+            assert!(matches!(joined, Err(JoinError::Invalid(_))), "{relative}");
+        }
+    }
+
+    #[test]
+    fn any_path_can_follow_a_url_that_has_none() {
+        let field = PartialText::example("<a>").holes().next().unwrap().clone();
+        let origin = PartialText::origin(field);
+        for (relative, want) in [("/x", "<a>/x"), ("x/y", "<a>/x/y"), ("?q=1", "<a>?q=1")] {
+            let joined = join(&origin, relative).unwrap();
+            assert_eq!(joined.url, PartialText::example(want));
+            assert!(joined.lost.is_none());
+        }
+        // Its scheme is still unknown.
+        assert!(matches!(
+            join(&origin, "//other"),
+            Err(JoinError::NeedsLiveValue(_))
+        ));
     }
 }

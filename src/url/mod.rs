@@ -4,6 +4,7 @@ mod builder;
 mod join;
 mod partial;
 mod parts;
+mod resolve;
 mod token;
 
 pub(crate) use builder::{Treatment, UrlBuilder, percent_encoded};

@@ -24,6 +24,8 @@ pub(crate) enum Piece {
 pub(crate) struct PartialText {
     /// No known piece is empty, or next to another.
     pieces: Vec<Piece>,
+    /// The first piece is a hole for a whole URL that has no path, query or fragment.
+    starts_with_origin: bool,
 }
 
 impl PartialText {
@@ -33,6 +35,22 @@ impl PartialText {
 
     pub(crate) fn hole(field: DeferredField) -> Self {
         Self::from_iter([Piece::Hole(field)])
+    }
+
+    /// A hole for a URL that is known to end with its host or port, so that any `uri` can be joined to it.
+    #[cfg_attr(
+        not(test),
+        expect(dead_code, reason = "no kind is known to publish such a URL")
+    )]
+    pub(crate) fn origin(field: DeferredField) -> Self {
+        Self {
+            starts_with_origin: true,
+            ..Self::hole(field)
+        }
+    }
+
+    pub(super) fn starts_with_origin(&self) -> bool {
+        self.starts_with_origin
     }
 
     pub(crate) fn push(&mut self, piece: Piece) {

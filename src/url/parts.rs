@@ -122,13 +122,23 @@ pub(crate) fn check_made(url: &PartialText) -> Result<(), String> {
     let (host, port) = check_absolute(&filled)?.host_and_port();
     if port.is_some_and(|port| port.parse::<u16>().is_err()) {
         Err("its port is empty or over 65535".to_owned())
-    } else if host.starts_with('[') != host.ends_with(']')
-        || (host.contains(':') && !host.starts_with('['))
-    {
+    } else if has_stray_punctuation(host) {
         Err("its host holds a stray `:` or bracket; an IPv6 address goes in `[…]`".to_owned())
     } else if host.starts_with('.') || host.contains("..") {
         Err("a part of its host is empty".to_owned())
+    } else if host
+        .split('.')
+        .any(|label| label.starts_with('-') || label.ends_with('-'))
+    {
+        Err("a part of its host starts or ends with `-`".to_owned())
     } else {
         Ok(())
+    }
+}
+
+fn has_stray_punctuation(host: &str) -> bool {
+    match host.strip_prefix('[').and_then(|it| it.strip_suffix(']')) {
+        Some(address) => address.is_empty() || address.contains(['[', ']']),
+        None => host.contains([':', '[', ']']),
     }
 }
