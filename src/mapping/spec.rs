@@ -65,7 +65,11 @@ pub(crate) struct Spec {
     pub(crate) ignore: Vec<Ignore>,
     /// The variable `values` of every template.
     #[serde(default)]
-    pub(crate) values: Map<String, Json>,
+    #[expect(
+        dead_code,
+        reason = "templates read it as it is written; here it is only checked"
+    )]
+    values: Map<String, Json>,
     /// Objects whose `data` is merged over `values`, in order.
     #[serde(default)]
     pub(crate) values_from: Vec<Selector>,

@@ -11,8 +11,9 @@ use crate::object::known::SECRET;
 use crate::object::{GroupKind, Index, NamespaceFilter, Object, ObjectId, Selection};
 use crate::path::FieldPath;
 use crate::rules::Choice;
-use crate::template::{Blocked, ObjectView, Values};
+use crate::template::{Blocked, Content, ObjectView, Values};
 use crate::wording::clip;
+use crate::yaml::Patch;
 
 /// A selector with its templates rendered.
 pub(super) struct Criteria<'c> {
@@ -84,7 +85,11 @@ pub(super) fn values<'a>(
     mut render: impl FnMut(&'a Choice<'a>) -> Result<Criteria<'a>, Blocked>,
 ) -> Result<Arc<ObjectView>, Blocked> {
     let facts = &views.facts;
-    let mut values = Values::new(facts.mapping.spec.values.clone());
+    let mut values = Values::new();
+    if let Some(mapping) = facts.mapping.origin {
+        let view = ObjectView::new("the mapping", Content::of(mapping, Patch::default()));
+        values.lay_over(&Arc::new(view), &FieldPath::of(&["spec", "values"]));
+    }
     for choice in &facts.rules.values_from {
         let in_mapping = |error| match facts.mapping.origin {
             Some(mapping) => mapping.flag(&choice.path, error),

@@ -85,11 +85,10 @@ impl<'a> Views<'a> {
             live = live::state(&self.facts, key);
         }
         ObjectView {
-            label: key.to_string(),
             object: Some((object.id, key.to_identity())),
-            content,
             holes,
             live,
+            ..ObjectView::new(key.to_string(), content)
         }
     }
 

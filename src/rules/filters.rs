@@ -4,7 +4,7 @@ use crate::knative::domains::Domains;
 use crate::knative::names::child_name;
 use crate::object::Key;
 use crate::path::FieldPath;
-use crate::template::{Blocked, CustomFilter, GoTemplate, HostVariables, ObjectView};
+use crate::template::{Blocked, CustomFilter, HostTemplate, HostVariables, ObjectView};
 
 pub(super) fn knative_filters(domains: Domains) -> Vec<(&'static str, CustomFilter)> {
     let external_url = CustomFilter::OfObject {
@@ -33,7 +33,7 @@ fn external_url(domains: &Domains, key: Key<'_>, view: &ObjectView) -> Result<St
         labels: &labels,
         annotations: &annotations,
     };
-    let host = GoTemplate::host(site.template, &variables)?;
+    let host = HostTemplate::compile(site.template)?.render(&variables)?;
     Ok(format!("{}://{host}", site.scheme))
 }
 

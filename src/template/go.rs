@@ -57,6 +57,10 @@ pub(crate) enum Uid {
 
 impl GoTemplate {
     pub(crate) fn compile(source: &str) -> Result<Self, CompileError> {
+        Self::with_missing_key(source, MissingKey::Error)
+    }
+
+    fn with_missing_key(source: &str, missing_key: MissingKey) -> Result<Self, CompileError> {
         check_size(source, Spot::default())?;
         // The parser bounds its nesting, but not a chain of `else if`.
         if source.matches("else").count() > MAX_TEMPLATE_DEPTH {
@@ -78,7 +82,7 @@ impl GoTemplate {
                 )
             })?;
         let mut template = gotmpl::Template::new("")
-            .missing_key(MissingKey::Error)
+            .missing_key(missing_key)
             .func(BOUNDED, bounded)
             .func("index", index);
         let mut instrumenter = Instrumenter {
@@ -123,7 +127,7 @@ impl GoTemplate {
         let mut output = Output::default();
         let mut fields = raw.split(ACTION);
         while let Some(literal) = fields.next() {
-            output.push(Printed::Literal(literal.to_owned()));
+            output.push(Printed::Literal(literal.to_owned()))?;
             let (Some(expression), Some(text)) = (fields.next(), fields.next()) else {
                 break;
             };
@@ -136,21 +140,40 @@ impl GoTemplate {
                 _ if text.contains(char::is_whitespace) => Printed::Literal(text.to_owned()),
                 // Knative escapes nothing.
                 _ => Printed::Value(text.to_owned(), Treatment::Safe, provenance),
-            });
+            })?;
         }
-        output.check_size()?;
         Ok(output)
     }
 
-    /// The host that Serving's `domain-template` gives.
-    pub(crate) fn host(source: &str, variables: &HostVariables<'_>) -> Result<String, Diagnostic> {
-        let unusable = |why: String| {
-            Diagnostic::new(
-                Code::UnknownSetting,
-                format!("`domain-template` of config-network {why}"),
-                "correct that ConfigMap",
-            )
-        };
+    fn execute<'d>(
+        &self,
+        data: impl Iterator<Item = (&'d str, Value)>,
+    ) -> Result<String, TemplateError> {
+        let data: BTreeMap<Arc<str>, Value> =
+            data.map(|(key, value)| (key.into(), value)).collect();
+        let mut meter = Meter::default();
+        self.template
+            .execute_template_fmt(&mut meter, MAIN, &Value::Map(Arc::new(data)))
+            .map(|()| meter.text)
+    }
+}
+
+/// Serving's `domain-template`.
+pub(crate) struct HostTemplate(GoTemplate);
+
+impl HostTemplate {
+    /// As in Serving, it may test a label that is absent.
+    pub(crate) fn compile(source: &str) -> Result<Self, Diagnostic> {
+        match GoTemplate::with_missing_key(source, MissingKey::Invalid) {
+            Ok(template) => Ok(Self(template)),
+            Err(error) => Err(unusable_host(&format!(
+                "is wrong: {}",
+                error.problem.message
+            ))),
+        }
+    }
+
+    pub(crate) fn render(&self, variables: &HostVariables<'_>) -> Result<String, Diagnostic> {
         let text = |text: &str| Value::String(text.into());
         let map = |entries: &[(&str, &str)]| {
             let entries = entries
@@ -165,44 +188,43 @@ impl GoTemplate {
             ("Labels", map(variables.labels)),
             ("Annotations", map(variables.annotations)),
         ];
-        let template = Self::compile(source)
-            .map_err(|error| unusable(format!("is wrong: {}", error.problem.message)))?;
-        let raw = template
+        let raw = self
+            .0
             .execute(data.into_iter())
-            .map_err(|error| unusable(format!("fails: {error}")))?;
-        let host: String = raw
-            .split(ACTION)
-            .enumerate()
-            .filter(|(at, _)| at % 3 != 1)
-            .map(|(_, text)| text)
-            .collect();
-        let is_label = |label: &str| {
-            !label.is_empty()
-                && label
-                    .bytes()
-                    .all(|b| b.is_ascii_alphanumeric() || b == b'-')
-        };
-        if host.split('.').all(is_label) {
-            Ok(host)
-        } else {
-            Err(unusable(format!(
+            .map_err(|error| unusable_host(&format!("fails: {error}")))?;
+        // Every third piece is the text of an action, and not what it printed.
+        let printed = raw.split(ACTION).enumerate().filter(|(at, _)| at % 3 != 1);
+        let host: String = printed.map(|(_, text)| text).collect();
+        if !is_qualified_domain(&host) {
+            return Err(unusable_host(&format!(
                 "gives `{}`, which is not a host name",
                 clip(&host)
-            )))
+            )));
         }
+        Ok(host)
     }
+}
 
-    fn execute<'d>(
-        &self,
-        data: impl Iterator<Item = (&'d str, Value)>,
-    ) -> Result<String, TemplateError> {
-        let data: BTreeMap<Arc<str>, Value> =
-            data.map(|(key, value)| (key.into(), value)).collect();
-        let mut meter = Meter::default();
-        self.template
-            .execute_template_fmt(&mut meter, MAIN, &Value::Map(Arc::new(data)))
-            .map(|()| meter.text)
-    }
+fn unusable_host(why: &str) -> Diagnostic {
+    let message = format!("`domain-template` of config-network {why}");
+    Diagnostic::new(
+        Code::UnknownSetting,
+        message,
+        "correct that ConfigMap, or the object's name and labels",
+    )
+}
+
+/// Serving gives a Route no URL unless its host passes this test.
+fn is_qualified_domain(host: &str) -> bool {
+    let is_label = |label: &str| {
+        (1..=63).contains(&label.len())
+            && label.trim_matches('-') == label
+            && label
+                .bytes()
+                .all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+    };
+    let name = host.strip_suffix('.').unwrap_or(host);
+    name.len() <= 253 && name.contains('.') && name.split('.').all(is_label)
 }
 
 fn explain(error: &TemplateError, name: &str) -> Blocked {

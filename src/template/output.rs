@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::MAX_RENDERED_BYTES;
-use crate::url::{self, DeferredField, PartialText, Piece, Treatment, UrlBuilder};
+use crate::url::{self, DeferredField, Following, PartialText, Piece, Treatment, UrlBuilder};
 use crate::wording::clip;
 
 /// What a hole counts for, towards the limit on size.
@@ -24,6 +24,14 @@ pub(super) enum Printed {
 }
 
 impl Printed {
+    fn as_following(&self) -> Following<'_> {
+        match self {
+            Self::Literal(text) => Some((text, Treatment::Safe)),
+            Self::Value(text, treatment, _) => Some((text, *treatment)),
+            Self::Deferred(..) => None,
+        }
+    }
+
     fn into_part(self) -> (Piece, Option<Provenance>) {
         match self {
             Self::Literal(text) => (Piece::Known(text), None),
@@ -47,7 +55,7 @@ pub(crate) struct Rendered {
 }
 
 impl Output {
-    pub(super) fn push(&mut self, printed: Printed) {
+    pub(super) fn push(&mut self, printed: Printed) -> Result<(), Diagnostic> {
         self.bytes += match &printed {
             Printed::Literal(text) | Printed::Value(text, ..) => text.len(),
             Printed::Deferred(..) => HOLE_BYTES,
@@ -56,9 +64,6 @@ impl Output {
             (Some(Printed::Literal(before)), Printed::Literal(text)) => before.push_str(&text),
             (_, printed) => self.printed.push(printed),
         }
-    }
-
-    pub(super) fn check_size(&self) -> Result<(), Diagnostic> {
         if self.bytes <= MAX_RENDERED_BYTES {
             return Ok(());
         }
@@ -69,6 +74,20 @@ impl Output {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.printed.is_empty()
+    }
+
+    /// True if only white space has been printed.
+    pub(super) fn is_blank(&self) -> bool {
+        let is_blank = |(text, _): (&str, _)| text.trim().is_empty();
+        self.printed
+            .iter()
+            .rev()
+            .all(|printed| printed.as_following().is_some_and(is_blank))
+    }
+
+    pub(super) fn ends_with(&self, c: char) -> bool {
+        let last = self.printed.last().and_then(Printed::as_following);
+        last.is_some_and(|(text, _)| text.ends_with(c))
     }
 
     /// The pieces side by side.
@@ -87,10 +106,12 @@ impl Output {
         );
         let mut builder = UrlBuilder::default();
         let mut parts = Vec::with_capacity(self.printed.len());
-        for printed in self.printed {
+        let mut rest = self.printed.into_iter();
+        while let Some(printed) = rest.next() {
             if let Printed::Value(text, treatment, provenance) = printed {
+                let following = rest.as_slice().iter().map(Printed::as_following);
                 let escaped = builder
-                    .push_value(&text, treatment)
+                    .push_value(&text, treatment, following)
                     .map_err(|why| unsafe_value(&provenance, &text, &why))?;
                 parts.push((Piece::Known(escaped), Some(provenance)));
             } else {
@@ -141,7 +162,7 @@ impl Output {
 
 fn unsafe_value(provenance: &Provenance, text: &str, why: &str) -> Diagnostic {
     let expression = clip(&provenance.expression);
-    let message = format!("`{expression}` is `{}`, which {why}", clip(text));
+    let message = format!("`{expression}` gives `{}`, which {why}", clip(text));
     Diagnostic::new(Code::UnsafeValue, message, OPT_OUT)
 }
 

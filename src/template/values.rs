@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
+use super::disputes::{doubtful_boolean, overridden_key};
 use super::view::{Hole, ObjectView};
-use crate::path::{FieldPath, Segment};
+use crate::path::{Data, FieldPath, Segment};
+use crate::yaml;
 
 pub(crate) struct Values {
     merged: Json,
@@ -13,18 +15,19 @@ pub(crate) struct Values {
 }
 
 impl Values {
-    pub(crate) fn new(base: serde_json::Map<String, Json>) -> Self {
+    pub(crate) fn new() -> Self {
         Self {
-            merged: Json::Object(base),
+            merged: Json::Object(serde_json::Map::new()),
             holes: Vec::new(),
         }
     }
 
     /// Merges the map at `path` of `source` over the values. A field that is a hole there stays one.
     pub(crate) fn lay_over(&mut self, source: &Arc<ObjectView>, path: &FieldPath) {
-        let layer = match source.content.root().at(path) {
-            Some(map) if map.is_map() => map.to_json_at(path, source.content.is_text()),
-            _ => Json::Object(serde_json::Map::new()),
+        let map = source.content.root().at(path).filter(|it| it.is_map());
+        let layer = match map {
+            Some(map) => map.to_json_at(path, source.content.is_text()),
+            None => Json::Object(serde_json::Map::new()),
         };
         self.holes.retain(|(at, _)| at.get_in(&layer).is_none());
         for (at, _) in &source.holes {
@@ -36,7 +39,31 @@ impl Values {
                 self.link(source, path, inside);
             }
         }
+        if let Some(map) = map {
+            self.note_disputes(source, path.0.len(), path, map);
+        }
         merge(&mut self.merged, layer);
+    }
+
+    /// A copy does not show how its fields were written, so those that appliers disagree on become holes.
+    /// `value` is at `path` of `source`, of which the first `depth` segments lead to the layer.
+    fn note_disputes(
+        &mut self,
+        source: &ObjectView,
+        depth: usize,
+        path: &FieldPath,
+        value: yaml::Value<'_>,
+    ) {
+        for (segment, child) in value.children() {
+            let path = path.child(segment);
+            let overridden = overridden_key(&source.label, &path, value).map(Hole::Forbidden);
+            let doubtful =
+                || doubtful_boolean(&source.label, &path, child, source.content.is_text());
+            match overridden.or_else(|| doubtful().map(Hole::Doubtful)) {
+                Some(hole) => self.holes.push((FieldPath(path.0[depth..].to_vec()), hole)),
+                None => self.note_disputes(source, depth, &path, child),
+            }
+        }
     }
 
     fn link(&mut self, source: &Arc<ObjectView>, path: &FieldPath, inside: &[Segment]) {

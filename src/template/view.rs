@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::blocked::Blocked;
+use super::nearest::KeyCache;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::object::{self, Identity, Object, ObjectId};
 use crate::path::{FieldPath, Segment};
@@ -21,6 +22,7 @@ pub(crate) struct ObjectView {
     /// Where several hold for one field, the first counts.
     pub(crate) holes: Vec<(FieldPath, Hole)>,
     pub(crate) live: Live,
+    pub(crate) key_cache: KeyCache,
 }
 
 pub(crate) enum Content {
@@ -42,6 +44,8 @@ pub(crate) enum Hole {
     Forbidden(Diagnostic),
     /// It is absent, and this is the error if no default is given.
     Absent(Diagnostic),
+    /// It can be printed, but testing it is this error.
+    Doubtful(Diagnostic),
     /// Whether it is deferred depends on this holder's own resolution.
     Unsettled(ObjectId),
     /// It is a copy of another view's field.
@@ -83,6 +87,7 @@ impl ObjectView {
             content,
             holes: Vec::new(),
             live: Live::NotAsked,
+            key_cache: KeyCache::default(),
         }
     }
 
@@ -99,16 +104,17 @@ impl ObjectView {
     /// The holes that stand for content which we do not have.
     pub(super) fn hidden(&self) -> impl Iterator<Item = &(FieldPath, Hole)> {
         let holes = self.holes.iter();
-        holes.filter(|(_, hole)| !matches!(hole, Hole::Absent(_)))
+        holes.filter(|(_, hole)| !matches!(hole, Hole::Absent(_) | Hole::Doubtful(_)))
     }
 
     /// Refuses to go on if there is a hole for which `reaches` is true.
     pub(super) fn forbid_holes(&self, reaches: impl Fn(&FieldPath) -> bool) -> Result<(), Blocked> {
         match self.hidden().find(|(at, _)| reaches(at)) {
             None => Ok(()),
-            Some((_, Hole::Forbidden(problem) | Hole::Absent(problem))) => {
-                Err(problem.clone().into())
-            }
+            Some((
+                _,
+                Hole::Forbidden(problem) | Hole::Absent(problem) | Hole::Doubtful(problem),
+            )) => Err(problem.clone().into()),
             Some((_, Hole::Unsettled(holder))) => Err(Blocked::WaitsFor(*holder)),
             Some((at, Hole::Deferred | Hole::Link(..))) => Err(self.misuse(at)),
         }

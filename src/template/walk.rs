@@ -5,10 +5,11 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::blocked::Blocked;
+use super::disputes::{doubtful_boolean, overridden_key};
 use super::view::{Hole, ObjectView};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::path::{Data, FieldPath, Query, Segment, Step};
-use crate::wording::{self, clip};
+use crate::wording::clip;
 use crate::yaml;
 
 /// What [`Step::names_in`] gives for a negative index that is before the start of its list.
@@ -75,6 +76,25 @@ impl Cursor {
             .scalar(self.view.content.is_text()(&self.path.0))
     }
 
+    fn hole(&self) -> Option<&Hole> {
+        let (_, hole) = self.view.holes.iter().find(|(at, _)| *at == self.path)?;
+        Some(hole)
+    }
+
+    /// The error for testing this field, if appliers disagree on its type.
+    pub(super) fn doubt(&self) -> Option<Diagnostic> {
+        if let Some(Hole::Doubtful(problem)) = self.hole() {
+            return Some(problem.clone());
+        }
+        let view = &self.view;
+        doubtful_boolean(
+            &view.label,
+            &self.path,
+            self.value()?,
+            view.content.is_text(),
+        )
+    }
+
     fn holes_below(&self) -> impl Iterator<Item = &FieldPath> {
         let places = self.view.hidden().map(|(at, _)| at);
         places.filter(|at| at.starts_with(&self.path))
@@ -97,34 +117,40 @@ impl Cursor {
     /// `spelling` is how the applier would name the child, if not by its plain path.
     fn child(self, segment: Segment, spelling: Option<&Query>) -> Result<Reached, Blocked> {
         let child = self.moved_to(self.path.child(segment.clone()));
-        let Some((_, hole)) = self.view.holes.iter().find(|(at, _)| *at == child.path) else {
-            if child.value().is_some() || child.holes_below().next().is_some() {
-                return Ok(Reached::Known(child));
+        let Some(hole) = child.hole().cloned() else {
+            let parent = self.value();
+            let exists = parent.is_some_and(|parent| parent.child(&segment).is_some());
+            if !exists && child.holes_below().next().is_none() {
+                return Ok(Reached::Missing(Absence::Child(self, segment)));
             }
-            return Ok(Reached::Missing(Absence::Child(self, segment)));
+            return match parent.and_then(|it| overridden_key(&self.view.label, &child.path, it)) {
+                Some(problem) => Err(problem.into()),
+                None => Ok(Reached::Known(child)),
+            };
         };
         match hole {
+            Hole::Doubtful(_) => Ok(Reached::Known(child)),
             Hole::Deferred => {
                 let path = spelling.map_or_else(|| Query::from(&child.path), Query::clone);
                 Ok(Reached::Deferred(child.view, path))
             }
-            Hole::Forbidden(problem) => Err(problem.clone().into()),
-            Hole::Absent(problem) => Ok(Reached::Missing(Absence::Explained(problem.clone()))),
-            Hole::Unsettled(holder) => Err(Blocked::WaitsFor(*holder)),
+            Hole::Forbidden(problem) => Err(problem.into()),
+            Hole::Absent(problem) => Ok(Reached::Missing(Absence::Explained(problem))),
+            Hole::Unsettled(holder) => Err(Blocked::WaitsFor(holder)),
             Hole::Link(source, path) => {
-                let root = Reached::Known(Self::root(Arc::clone(source)));
-                root.steps(&Query::from(path))
+                let root = Reached::Known(Self::root(source));
+                root.steps(&Query::from(&path))
             }
         }
     }
 
     fn lacks(&self, segment: Segment) -> Diagnostic {
         let nearest = match &segment {
-            Segment::Key(key) => self.nearest_key(key),
+            Segment::Key(key) => self.view.key_cache.nearest(&self.path, key, || self.keys()),
             Segment::Index(_) => None,
         };
         let there = match (nearest, self.value()) {
-            (Some(nearest), _) => format!("the nearest key is `{}`", clip(nearest)),
+            (Some(nearest), _) => format!("the nearest key is `{}`", clip(&nearest)),
             (None, Some(list)) if list.is_list() => {
                 let length = list.items().count();
                 format!("`{}` is a list of {length}", self.path.dotted())
@@ -142,7 +168,8 @@ impl Cursor {
         Diagnostic::new(Code::MissingField, message, help)
     }
 
-    fn nearest_key(&self, wanted: &str) -> Option<&str> {
+    /// Those of holes too.
+    fn keys(&self) -> Vec<&str> {
         let entries = self.value().map(yaml::Value::entries).unwrap_or_default();
         let mut keys: Vec<&str> = entries.into_iter().map(|(key, _)| key).collect();
         for hole in self.holes_below() {
@@ -150,7 +177,7 @@ impl Cursor {
                 keys.push(key);
             }
         }
-        wording::nearest(wanted, keys)
+        keys
     }
 
     /// What one step of a JSONPath selects here. `spelling` is the JSONPath so far.
@@ -169,6 +196,7 @@ impl Cursor {
             (None, _) => Ok(Vec::new()),
             // A filter compares values, so it needs their types.
             (Some(value), Step::Filter(_)) => {
+                self.forbid_disputed_reads(value, &reads)?;
                 let typed = value.to_json_at(&self.path, self.view.content.is_text());
                 self.selected_paths(step, &typed)
             }
@@ -177,6 +205,31 @@ impl Cursor {
         let paths = paths.map_err(|why| unusable(spelling, &why))?;
         let known = |path| Reached::Known(self.moved_to(path));
         Ok(paths.into_iter().map(known).collect())
+    }
+
+    /// Follows `way` from here, with every check that a lookup has.
+    fn descend(&self, way: &[Segment]) -> Result<Reached, Blocked> {
+        let steps = Query(way.iter().map(Step::from).collect());
+        Reached::Known(self.clone()).steps(&steps)
+    }
+
+    /// Refuses a JSONPath filter that tests, in any child of `value`, a field that appliers disagree on.
+    fn forbid_disputed_reads(
+        &self,
+        value: yaml::Value<'_>,
+        reads: &[FieldPath],
+    ) -> Result<(), Blocked> {
+        for (candidate, _) in value.children() {
+            for read in reads {
+                let way = FieldPath(vec![candidate.clone()]).join(&read.0);
+                if let Reached::Known(field) = self.descend(&way.0)?
+                    && let Some(problem) = field.doubt()
+                {
+                    return Err(problem.into());
+                }
+            }
+        }
+        Ok(())
     }
 
     fn selected_paths(&self, step: &Step, value: impl Data) -> Result<Vec<FieldPath>, String> {
@@ -262,6 +315,10 @@ impl Reached {
             return Err(Diagnostic::new(Code::TemplateFailed, message, "narrow it to one").into());
         }
         let found = matches.pop().or(last_absence.map(Self::Missing));
+        // A wildcard or a filter may have led through a key that appliers disagree on.
+        if let Some(Self::Known(field)) = found {
+            return Cursor::root(field.view).descend(&field.path.0);
+        }
         Ok(found.unwrap_or_else(|| {
             let help = "correct it, or give a fallback with `| default(…)`";
             Self::Missing(Absence::new(matches_text("no field"), help))

@@ -2,43 +2,27 @@
 
 use std::ops::Range;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-
+use super::escape::{Treatment, encode};
 use super::partial::{PartialText, Piece};
-use super::parts::{Url, starts_with_hex_pair};
+use super::parts::Url;
 
-/// All but RFC 3986's unreserved characters and `/`.
-const ENCODED: &AsciiSet = &NON_ALPHANUMERIC
-    .remove(b'-')
-    .remove(b'.')
-    .remove(b'_')
-    .remove(b'~')
-    .remove(b'/');
-
-pub(crate) fn percent_encoded(text: &str) -> String {
-    utf8_percent_encode(text, ENCODED).to_string()
-}
-
-/// How much escaping a value still needs.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Treatment {
-    Escaped,
-    /// By `urlencode`: checked, but not encoded again.
-    Encoded,
-    /// Made from what `urlencode` gave, and perhaps more. Its `%XX`s stay.
-    PartlyEncoded,
-    Safe,
-}
+/// What ends a host or a port.
+const AFTER_AUTHORITY: [char; 3] = ['/', '?', '#'];
 
 /// The part of a URL in which the next value will land.
-enum Zone {
+#[derive(Clone, Copy)]
+enum Zone<'u> {
     Scheme,
-    Authority,
-    /// Straight after a deferred URL, which may end in its host or in its path.
-    AfterWholeUrl,
+    /// The host or the port, of which this much is there.
+    Authority(&'u str),
+    /// After a deferred URL, which may end in its host or in its path, and this much more.
+    AfterWholeUrl(&'u str),
     /// The path, the query or the fragment.
     Rest,
 }
+
+/// What comes after a value. The template's own words count as `Treatment::Safe`, and a hole is `None`.
+pub(crate) type Following<'f> = Option<(&'f str, Treatment)>;
 
 #[derive(Default)]
 pub(crate) struct UrlBuilder {
@@ -54,30 +38,33 @@ impl UrlBuilder {
     }
 
     /// Adds a printed value and returns it as escaped, or says why it cannot stand here.
-    pub(crate) fn push_value(
+    pub(crate) fn push_value<'f>(
         &mut self,
         text: &str,
         treatment: Treatment,
+        following: impl Iterator<Item = Following<'f>>,
     ) -> Result<String, String> {
+        if treatment == Treatment::Untraceable {
+            return Err("was made from values that could change the URL's shape, by a filter that hides where they are".to_owned());
+        }
         let mut escaped = text.to_owned();
         if treatment != Treatment::Safe && !self.url.pieces().is_empty() {
             let before = self.url.outline();
-            escaped = escape(self.zone(&before), text, treatment)?;
+            escaped = escape(self.zone(&before), text, treatment, following)?;
             self.values.push(before.len()..before.len() + escaped.len());
         }
         self.url.push(Piece::Known(escaped.clone()));
         Ok(escaped)
     }
 
-    fn zone(&self, outline: &str) -> Zone {
+    fn zone<'u>(&self, outline: &'u str) -> Zone<'u> {
         let is_whole_url = self.url.starts_with_whole_url()
             || (self.url.starts_unknown() && !outline.contains('/'));
-        let has_ended = |authority: &str| authority.contains(['/', '?', '#']);
         match outline.split_once("://") {
-            _ if is_whole_url && has_ended(outline) => Zone::Rest,
-            _ if is_whole_url => Zone::AfterWholeUrl,
-            Some((_, rest)) if has_ended(rest) => Zone::Rest,
-            Some(_) => Zone::Authority,
+            _ if is_whole_url && outline.contains(AFTER_AUTHORITY) => Zone::Rest,
+            _ if is_whole_url => Zone::AfterWholeUrl(outline),
+            Some((_, rest)) if rest.contains(AFTER_AUTHORITY) => Zone::Rest,
+            Some((_, authority)) => Zone::Authority(authority),
             None => Zone::Scheme,
         }
     }
@@ -104,7 +91,12 @@ impl UrlBuilder {
     }
 }
 
-fn escape(zone: Zone, text: &str, treatment: Treatment) -> Result<String, String> {
+fn escape<'f>(
+    zone: Zone<'_>,
+    text: &str,
+    treatment: Treatment,
+    following: impl Iterator<Item = Following<'f>>,
+) -> Result<String, String> {
     let only = |allowed: &str, place: &str| {
         let is_refused = |c: &char| !c.is_ascii_alphanumeric() && !allowed.contains(*c);
         match text.chars().find(is_refused) {
@@ -115,31 +107,55 @@ fn escape(zone: Zone, text: &str, treatment: Treatment) -> Result<String, String
     match zone {
         Zone::Scheme => only("+-.", "a URL's scheme"),
         Zone::Rest => Ok(encode(text, treatment)),
-        _ if text.starts_with('/') => Ok(encode(text, treatment)),
-        _ if text.is_empty() => Err("is empty, in a URL's host or port".to_owned()),
-        Zone::AfterWholeUrl => only(".-_", "a URL straight after a deferred value"),
-        Zone::Authority => only(".-_:[]", "a URL's host or port"),
+        Zone::Authority(before) | Zone::AfterWholeUrl(before) if text.is_empty() => {
+            if could_end(before) && begins_path(following) {
+                return Ok(String::new());
+            }
+            Err("is empty, in a URL's host or port".to_owned())
+        }
+        Zone::Authority(before) | Zone::AfterWholeUrl(before) if text.starts_with('/') => {
+            let is_complete = matches!(zone, Zone::AfterWholeUrl(_)) || must_end(before);
+            if could_end(before) && (is_complete || !continues_host(following)) {
+                return Ok(encode(text, treatment));
+            }
+            Err("starts with `/`, and would cut the URL's host or port short".to_owned())
+        }
+        Zone::AfterWholeUrl(_) => only(".-_", "a URL straight after a deferred value"),
+        Zone::Authority(_) => only(".-_:[]", "a URL's host or port"),
     }
 }
 
-fn encode(text: &str, treatment: Treatment) -> String {
-    match treatment {
-        Treatment::Encoded | Treatment::Safe => text.to_owned(),
-        Treatment::PartlyEncoded => encode_around_escapes(text),
-        Treatment::Escaped => percent_encoded(text),
+/// False for `queue-`, `queue.` and `queue:`, which wait for more.
+fn could_end(authority: &str) -> bool {
+    authority.ends_with(|c: char| c.is_alphanumeric() || c == ']')
+}
+
+/// True if nothing more could belong to it: it has a port, or the cluster's domain.
+fn must_end(authority: &str) -> bool {
+    let host = authority.rsplit('@').next().unwrap_or_default();
+    host.contains([':', ']']) || host.ends_with(".cluster.local")
+}
+
+/// True if the URL ends here, or goes on with its path, query or fragment.
+fn begins_path<'f>(mut following: impl Iterator<Item = Following<'f>>) -> bool {
+    match following.find(|next| !matches!(next, Some(("", _)))) {
+        None => true,
+        Some(Some((text, _))) => text.starts_with(AFTER_AUTHORITY) || text.trim().is_empty(),
+        Some(None) => false,
     }
 }
 
-fn encode_around_escapes(text: &str) -> String {
-    let mut pieces = text.split('%');
-    let mut encoded = percent_encoded(pieces.next().unwrap_or_default());
-    for piece in pieces {
-        encoded.push_str(if starts_with_hex_pair(piece) {
-            "%"
-        } else {
-            "%25"
-        });
-        encoded.push_str(&percent_encoded(piece));
+/// True if what follows was meant as more of the host: the template's own words before any `/`, or
+/// a value such as `.svc`.
+fn continues_host<'f>(following: impl Iterator<Item = Following<'f>>) -> bool {
+    for (text, treatment) in following.flatten() {
+        if text.starts_with(AFTER_AUTHORITY) {
+            return false;
+        }
+        let is_words = treatment == Treatment::Safe && !text.trim().is_empty();
+        if is_words || text.starts_with(['.', ':']) {
+            return true;
+        }
     }
-    encoded
+    false
 }

@@ -10,6 +10,8 @@ use super::{lines, scalar};
 
 /// Up to this many items, stepping through a list is quick enough to find one.
 const SHORT_LIST: usize = 32;
+/// Likewise for the entries of a map.
+const SHORT_MAP: usize = 32;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum NodeKind {
@@ -65,6 +67,8 @@ pub(super) struct Nodes {
     long_lists: OnceLock<FxHashMap<u32, Vec<u32>>>,
     /// The text's line break, if it has only one kind. It too is found when first needed.
     pub(super) only_break: OnceLock<Option<&'static str>>,
+    /// The ids of the keys of each long map, sorted by name. It is filled when one is first needed.
+    long_maps: OnceLock<FxHashMap<u32, Vec<u32>>>,
 }
 
 #[derive(Debug)]
@@ -322,10 +326,66 @@ impl<'t> Node<'t> {
         self.own_entries().find(|entry| entry.name() == key)
     }
 
+    fn entry_at(self, key_id: u32) -> MapEntry<'t> {
+        let key = self.with_id(key_id);
+        let value = self.with_id(key.ids().end);
+        MapEntry {
+            map: self,
+            key,
+            value,
+        }
+    }
+
+    /// The ids of this map's own keys, sorted by name, if it has many.
+    fn long_map(self) -> Option<&'t [u32]> {
+        let is_long = |map: &Self| {
+            map.ids().len() > 2 * SHORT_MAP && map.own_entries().nth(SHORT_MAP).is_some()
+        };
+        if !is_long(&self) {
+            return None;
+        }
+        let sorted_keys = |map: Self| {
+            let mut ids: Vec<u32> = map.own_entries().map(|entry| entry.key.id).collect();
+            ids.sort_by_key(|&id| map.entry_at(id).name());
+            (map.id, ids)
+        };
+        let maps = self.parsed.long_maps.get_or_init(|| {
+            let all = (0..self.parsed.nodes.len() as u32).map(|id| self.with_id(id));
+            all.filter(is_long).map(sorted_keys).collect()
+        });
+        maps.get(&self.id).map(Vec::as_slice)
+    }
+
+    /// The own entries of a long map that have this name, in the order in which they are written.
+    fn entries_named(self, sorted: &'t [u32], name: &str) -> impl Iterator<Item = MapEntry<'t>> {
+        let first = sorted.partition_point(|&id| self.entry_at(id).name() < name);
+        let entries = sorted[first..].iter().map(move |&id| self.entry_at(id));
+        entries.take_while(move |entry| entry.name() == name)
+    }
+
+    /// The `<<` entries of this map.
+    fn merges(self) -> Vec<MapEntry<'t>> {
+        let is_merge = |entry: &MapEntry<'_>| entry.is_merge();
+        match self.long_map() {
+            Some(sorted) => self.entries_named(sorted, "<<").filter(is_merge).collect(),
+            None => self.own_entries().filter(is_merge).collect(),
+        }
+    }
+
     /// The entry that gives `key` its value, in this map or in one merged into it.
     pub(super) fn entry(self, key: &str) -> Option<MapEntry<'t>> {
         let mut merge = None;
-        for entry in self.own_entries() {
+        for (number, entry) in self.own_entries().enumerate() {
+            if number == SHORT_MAP
+                && let Some(sorted) = self.long_map()
+            {
+                let own = self.entries_named(sorted, key).find(|it| !it.is_merge());
+                if own.is_some() {
+                    return own;
+                }
+                merge = self.merges().pop();
+                break;
+            }
             let name = entry.name();
             if name == "<<" && entry.is_merge() {
                 merge = Some(entry);
@@ -384,9 +444,9 @@ impl<'t> Node<'t> {
         let Some(entry) = self.entry(key) else {
             return false;
         };
-        let later = entry.map.own_entries();
+        let later = entry.map.merges().into_iter();
         later
-            .filter(|other| other.key.id > entry.key.id && other.is_merge())
+            .filter(|other| other.key.id > entry.key.id)
             .flat_map(MapEntry::merged_maps)
             .any(|merged| merged.entry(key).is_some())
     }
@@ -405,6 +465,20 @@ mod tests {
             assert_eq!(root.get(key).unwrap().is_boolean_only_in_1_1(), key == "a");
             assert_eq!(root.is_overridden_by_later_merge(key), key == "a");
         }
+    }
+
+    #[test]
+    fn keys_of_a_long_map_are_found_with_the_merged_ones() {
+        let entries: String = (0..100).map(|n| format!("k{n}: [{n}]\n")).collect();
+        let tree = Tree::parse_unambiguous(&format!("{entries}<<: {{k70: x, merged: m}}")).unwrap();
+        let map = tree.documents().next().unwrap();
+        for n in 0..100 {
+            let key = format!("k{n}");
+            assert_eq!(map.get(&key).unwrap().source(), format!("[{n}]"));
+            assert_eq!(map.is_overridden_by_later_merge(&key), n == 70);
+        }
+        assert_eq!(map.get_str("merged"), Some("m"));
+        assert!(map.get("k100").is_none() && map.get("<<").is_none());
     }
 
     #[test]

@@ -167,3 +167,12 @@
   uri: http://filled
 - {name: a label that a mutation changes selects nothing, rule: {siblings: {c: {kind: ConfigMap, labels: {id: x}}}}, url: "http://{{ c.metadata.name }}", objects: *settings, findings: {unknown-value: labels.id}}
 - {name: a port that a mutation changes makes no address, spec: {unmapped: address}, sink: {ref: {apiVersion: v1, kind: Service, name: db}}, objects: *settings, findings: {unknown-value: port}}
+- name: a path can follow a deferred URL, or be empty
+  task: {none: "", path: /in}
+  url: "{{ object.status.url }}{{ object.spec.none }}{{ object.spec.path }}.json"
+  uri: ${sink0}/in.json
+  reads: [nightly $.status.url]
+- name: a host in the uri cannot take its scheme from a deferred URL
+  url: "{{ object.status.url }}"
+  sink: {ref: {apiVersion: example.com/v1, kind: Task, name: nightly}, uri: //elsewhere.test/in}
+  findings: {invalid-join: known only after creation}

@@ -150,3 +150,207 @@
   reads: [db $.spec.clusterIP]
   want: {/0/metadata/annotations/fn.kpt.dev~1resolved-sinks: "version: 1\nmutations:\n- {path: $.stringData.url, token: \"${ref0}\", from: comment}"}
   findings: {source-not-found: db}
+
+# Text that is put together before it is printed.
+- name: a tilde escapes each value
+  task: &tame {host: jobs, path: "a/b c?"}
+  url: &by-tilde "{{ 'http://' ~ object.spec.host ~ '.svc/' ~ object.spec.path ~ '?k=1' }}"
+  uri: &escaped http://jobs.svc/a/b%20c%3F?k=1
+- {name: a tilde cannot change the host, task: &wild {host: "me@elsewhere.test/#", path: a}, url: *by-tilde, findings: {unsafe-value: "'@'"}}
+- name: a plus escapes each value
+  task: *tame
+  url: &by-plus "{{ 'http://' + object.spec.host + '.svc/' + object.spec.path + '?k=1' }}"
+  uri: *escaped
+- {name: a plus cannot change the host, task: *wild, url: *by-plus, findings: {unsafe-value: "'@'"}}
+- name: a set block escapes each value
+  task: *tame
+  url: &by-set-block "{% set u %}http://{{ object.spec.host }}.svc/{{ object.spec.path }}?k=1{% endset %}{{ u }}"
+  uri: *escaped
+- {name: a set block cannot change the host, task: *wild, url: *by-set-block, findings: {unsafe-value: "'@'"}}
+- name: a filter block escapes each value
+  task: *tame
+  url: &by-filter-block "{% filter lower %}HTTP://{{ object.spec.host }}.SVC/{{ object.spec.path }}?K=1{% endfilter %}"
+  uri: *escaped
+- {name: a filter block cannot change the host, task: *wild, url: *by-filter-block, findings: {unsafe-value: "'@'"}}
+- name: a filter block after the scheme escapes each value
+  task: *tame
+  url: &by-filter-block-after-the-scheme "http://{% filter lower %}{{ object.spec.host }}.SVC/{{ object.spec.path }}?K=1{% endfilter %}"
+  uri: *escaped
+- {name: a filter block after the scheme cannot change the host, task: *wild, url: *by-filter-block-after-the-scheme, findings: {unsafe-value: "'@'"}}
+- name: a filtered macro escapes each value
+  task: *tame
+  url: &by-filtered-macro "{% macro u(s) %} http://{{ s.host }}.svc/{{ s.path }}?k=1 {% endmacro %}{{ u(object.spec) | trim }}"
+  uri: *escaped
+- {name: a filtered macro cannot change the host, task: *wild, url: *by-filtered-macro, findings: {unsafe-value: "'@'"}}
+- name: format escapes each value
+  task: *tame
+  url: &by-format "{{ 'http://%s.svc/%s?k=%d' | format(object.spec.host, object.spec.path, 1) }}"
+  uri: *escaped
+- {name: format cannot change the host, task: *wild, url: *by-format, findings: {unsafe-value: "'@'"}}
+- name: format with names escapes each value
+  task: *tame
+  url: &by-format-with-names "{{ 'http://%(h)s.svc/%(p)s?k=1' | format(h=object.spec.host, p=object.spec.path) }}"
+  uri: *escaped
+- {name: format with names cannot change the host, task: *wild, url: *by-format-with-names, findings: {unsafe-value: "'@'"}}
+- name: join escapes each value
+  task: *tame
+  url: &by-join "{{ ['http://', object.spec.host, '.svc/', object.spec.path, '?k=1'] | join }}"
+  uri: *escaped
+- {name: join cannot change the host, task: *wild, url: *by-join, findings: {unsafe-value: "'@'"}}
+- name: replace escapes each value
+  task: *tame
+  url: &by-replace "{{ 'http://HOST.svc/PATH?k=1' | replace('HOST', object.spec.host) | replace('PATH', object.spec.path) }}"
+  uri: *escaped
+- {name: replace cannot change the host, task: *wild, url: *by-replace, findings: {unsafe-value: "'@'"}}
+- name: a slice of a variable escapes each value
+  task: *tame
+  url: &by-slice-of-a-variable "{% set end = '?k=1&' %}{% set u = 'http://' ~ object.spec.host ~ '.svc/' ~ object.spec.path ~ end %}{{ u[:-1] }}"
+  uri: *escaped
+- {name: a slice of a variable cannot change the host, task: *wild, url: *by-slice-of-a-variable, findings: {unsafe-value: "'@'"}}
+- name: map escapes each value
+  task: *tame
+  url: &by-map "{{ ['HTTP://' ~ object.spec.host ~ '.SVC/' ~ object.spec.path ~ '?K=1'] | map('lower') | first }}"
+  uri: *escaped
+- {name: map cannot change the host, task: *wild, url: *by-map, findings: {unsafe-value: "'@'"}}
+- {name: jsonpath cannot change the host, task: *wild, url: "{{ {'u': 'http://' ~ object.spec.host} | jsonpath('$.u') }}", findings: {unsafe-value: "'@'"}}
+- name: a pattern from values is a frame for its arguments
+  spec: {values: {pattern: "http://jobs.svc/%s?k=1"}}
+  task: *tame
+  url: "{{ values.pattern | format(object.spec.path) }}"
+  uri: http://jobs.svc/a/b%20c%3F?k=1
+- name: but a frame that is not first is a value
+  task: {host: "me@elsewhere.test/#", to: "a:b"}
+  url: "{{ 'http://' ~ (object.spec.host | replace('me', object.spec.to)) ~ '.svc' }}"
+  findings: {unsafe-value: "'@'"}
+- name: a first value may still be a whole URL
+  task: {base: "https://h:8443/api/", path: a_b/c}
+  url: "{{ (object.spec.base | trim_suffix('/') ~ '/v_1/' ~ object.spec.path) | replace('_', '-') }}"
+  uri: https://h:8443/api/v-1/a-b/c
+- name: a value is not the template's own for having the same text
+  task: {v: "?"}
+  url: "{{ 'http://h/' ~ object.spec.v ~ '?' ~ 'k=1' }}"
+  uri: http://h/%3F?k=1
+- name: an empty suffix leaves the host whole
+  task: {v: ""}
+  url: "{{ 'http://jobs' ~ object.spec.v ~ '.svc' }}"
+  uri: http://jobs.svc
+- name: an empty part of a host does not
+  task: {v: ""}
+  url: "{{ 'http://jobs.' ~ object.spec.v }}"
+  findings: {unsafe-value: is empty}
+- name: nor does one that is joined after the scheme
+  task: {v: ""}
+  url: "http://{{ 'jobs-' ~ object.spec.v }}.svc"
+  findings: {invalid-url: ends with}
+- name: dots in joined text
+  task: {v: ".."}
+  url: "{{ 'http://h/a/%s/b' | format(object.spec.v) }}"
+  findings: {unsafe-value: segment}
+- name: a filter that hides where a value went
+  task: *wild
+  url: "{{ 'http://%.9s.svc' | format(object.spec.host) }}"
+  findings: {unsafe-value: hides where}
+- name: does no harm to a plain value
+  task: *tame
+  url: "{{ 'http://%.3s.svc/x' | format(object.spec.host) }}"
+  uri: http://job.svc/x
+- name: safe and urlencode hold for one part
+  task: {a: "x?y=1"}
+  url: "{{ 'http://h/' ~ (object.spec.a | safe) ~ '&b=' ~ (object.spec.a | urlencode) ~ '&c=' ~ object.spec.a }}"
+  uri: http://h/x?y=1&b=x%3Fy%3D1&c=x%3Fy%3D1
+- name: safe holds for the whole
+  task: {v: "me@h/a?b"}
+  url: "{{ ('http://' ~ object.spec.v) | safe }}"
+  uri: http://me@h/a?b
+- name: later in a URL joined text is one value
+  task: *tame
+  url: "{% set back %}http://{{ object.spec.host }}/?a=1{% endset %}http://h/{{ object.spec.host ~ '?' ~ 1 }}?back={{ back }}"
+  uri: http://h/jobs%3F1?back=http%3A//jobs/%3Fa%3D1
+- name: a hash of joined text is one value
+  task: *tame
+  url: "{{ 'http://h/?s=' ~ ((object.spec.path ~ ':') | b64encode) }}"
+  uri: http://h/?s=YS9iIGM/Og%3D%3D
+
+# A value may begin the path only where the host is complete.
+- {name: a slash after a whole host, task: {v: /v1}, url: "http://jobs.svc{{ object.spec.v }}/run", uri: "http://jobs.svc/v1/run"}
+- {name: a slash after a port, task: {v: /a}, url: "http://jobs:80{{ object.spec.v }}.json", uri: "http://jobs:80/a.json"}
+- {name: nothing after a whole host, task: {v: ""}, url: "http://jobs.svc{{ object.spec.v }}/run", uri: "http://jobs.svc/run"}
+- {name: nothing at the end, task: {v: ""}, url: "http://jobs.svc{{ object.spec.v }}", uri: "http://jobs.svc"}
+- {name: a slash after a dash, task: {v: /a}, url: "http://jobs-{{ object.spec.v }}", findings: {unsafe-value: cut}}
+- {name: a slash after a dot, task: {v: /a}, url: "http://jobs.{{ object.spec.v }}/run", findings: {unsafe-value: cut}}
+- {name: a slash before the domain, task: {v: /a}, url: "http://jobs{{ object.spec.v }}.svc/run", findings: {unsafe-value: cut}}
+- {name: a slash before a printed domain, task: {v: /a}, url: "http://jobs{{ object.spec.v }}{{ '.svc' }}", findings: {unsafe-value: cut}}
+- {name: a slash before the port, task: {v: /a}, url: "http://jobs{{ object.spec.v }}:80", findings: {unsafe-value: cut}}
+- {name: a slash for the port, task: {v: /a}, url: "http://jobs:{{ object.spec.v }}", findings: {unsafe-value: cut}}
+- {name: nothing before the domain, task: {v: ""}, url: "http://jobs{{ object.spec.v }}.svc", findings: {unsafe-value: is empty}}
+- {name: nothing after a dot, task: {v: ""}, url: "http://jobs.{{ object.spec.v }}/run", findings: {unsafe-value: is empty}}
+
+# Types, and values that appliers disagree on.
+- name: only Kubernetes' own string fields are text
+  spec: {values: {byNamespace: false}}
+  rule: {siblings: {g: {kind: Gateway, name: edge}}}
+  objects: |
+    apiVersion: example.com/v1
+    kind: Gateway
+    metadata: {name: edge, namespace: demo, labels: {tls: no}}
+    spec:
+      oncePerNamespace: false
+      labels: {enabled: false}
+      template: {metadata: {labels: {v: 1.10}}}
+      selector: {v: 1e3}
+      v: 1.10
+      quoted: "no"
+  url: >-
+    http://h/{{ g.spec.oncePerNamespace or g.spec.labels.enabled or values.byNamespace or 'none' }}/{{
+    g.spec.template.metadata.labels.v }}/{{ g.spec.selector.v }}/{{ g.spec.v }}/{{ g.spec.quoted == g.metadata.labels.tls }}
+  uri: http://h/none/1.10/1e3/1.1/true
+- name: a plain no can be printed
+  task: &plain-no {country: no, ports: [{open: off, port: 1}], flags: [yes]}
+  url: >-
+    {% set c = object.spec.country %}http://h/{{ c }}/{{ c | upper }}/{{ 'x' ~ object.spec.country | default('z') }}/{{
+    'country' in object.spec and c is defined }}/{{ object.spec.ports | selectattr('open', 'defined') | length }}
+  uri: http://h/no/NO/xno/true/1
+- {name: a plain no in a branch, task: *plain-no, url: "http://h/{% if object.spec.country %}a{% endif %}", findings: {unknown-value: "`spec.country`"}}
+- {name: a plain no through a variable, task: *plain-no, url: "http://h/{% set c = object.spec.country %}{{ 'a' if not c }}", findings: {unknown-value: "`spec.country`"}}
+- {name: a plain no compared, task: *plain-no, url: "http://h/{{ object.spec.country == false }}", findings: {unknown-value: "`spec.country`"}}
+- {name: a plain no before or, task: *plain-no, url: "http://h/{{ object.spec.country or 'a' }}", findings: {unknown-value: "`spec.country`"}}
+- {name: a plain no in a test, task: *plain-no, url: "http://h/{{ object.spec.country is false }}", findings: {unknown-value: "`spec.country`"}}
+- {name: a plain no as a key, task: *plain-no, url: "http://h/{{ object.spec.country | lookup({'no': 1}) }}", findings: {unknown-value: "`spec.country`"}}
+- {name: a plain no under a default for false, task: *plain-no, url: "http://h/{{ object.spec.country | default('a', true) }}", findings: {unknown-value: "`spec.country`"}}
+- {name: a plain no in a list, task: *plain-no, url: "http://h/{{ true in object.spec.flags }}", findings: {unknown-value: "`spec.flags[0]`"}}
+- {name: a plain no in selectattr, task: *plain-no, url: "http://h/{{ object.spec.ports | selectattr('open') | length }}", findings: {unknown-value: "`spec.ports[0].open`"}}
+- {name: a plain no in a loop's condition, task: *plain-no, url: "http://h/{% for p in object.spec.ports if p.open %}a{% endfor %}", findings: {unknown-value: "`spec.ports[0].open`"}}
+- {name: a plain no in a JSONPath filter, task: *plain-no, url: "http://h/{{ object | jsonpath('$.spec.ports[?(@.open==false)].port') | default(2) }}", findings: {unknown-value: "`spec.ports[0].open`"}}
+- name: a plain off from valuesFrom can be listed but not tested
+  spec: {valuesFrom: [{kind: EnvironmentConfig, name: env}]}
+  objects: "{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, metadata: {name: env}, data: {tls: off}}"
+  url: "http://h/{{ values | join }}/{{ values.tls }}/{{ 's' if values.tls }}"
+  findings: {unknown-value: "`data.tls` of EnvironmentConfig"}
+- name: a merge before the key, or beside it, is plain
+  rule: &merged-rule {siblings: {c: {kind: Gateway, name: edge}}}
+  objects: &merged |
+    apiVersion: example.com/v1
+    kind: Gateway
+    metadata: {name: edge, namespace: demo}
+    data:
+      shared: &shared {host: shared, port: 80}
+      early: {<<: *shared, host: early}
+      late: {host: late, <<: *shared}
+  url: "http://{{ c.data.early.host }}:{{ c.data.late.port }}"
+  uri: http://early:80
+- {name: a merge after the key, rule: *merged-rule, objects: *merged, url: "http://{{ c.data.late.host }}", findings: &late {unknown-value: "`data.late.host`"}}
+- {name: a merge after the key in a hash, rule: *merged-rule, objects: *merged, url: "http://h/{{ c.data | sha1 }}", findings: *late}
+- {name: a merge after the key by a wildcard, rule: *merged-rule, objects: *merged, url: "http://h/{{ c | jsonpath('$.data.late.*') }}", findings: *late}
+- {name: a merge after the key in values, spec: {valuesFrom: [{kind: Gateway, name: edge}]}, objects: *merged, url: "http://{{ values.late.host }}", findings: *late}
+
+- {name: Secret by a hash of the whole, rule: *secret-rule, objects: *secret, url: "http://h/{{ s | sha256 }}", findings: *secret-read}
+- {name: Secret by a copy, rule: *secret-rule, objects: *secret, url: "http://h/{{ dict(s) | length }}", findings: *secret-read}
+- {name: Secret by a comparison, rule: *secret-rule, objects: *secret, url: "http://h/{{ s == holder }}", findings: *secret-read}
+- {name: Secret by a wildcard, rule: *secret-rule, objects: *secret, url: "http://h/{{ s | jsonpath('$.*.key') }}", findings: *secret-read}
+- {name: Secret inside a list, rule: *secret-rule, objects: *secret, url: "http://h/{{ [s] | jsonpath('$[0].type') }}", findings: *secret-read}
+
+- name: a rule refuses in its own words
+  task: {mode: batch}
+  url: &refusing "{{ fail(ref.name ~ ' takes no events') if object.spec.mode != 'stream' }}http://h"
+  findings: {template-failed: nightly takes no events}
+- {name: and only where it says so, task: {mode: stream}, url: *refusing, uri: "http://h"}

@@ -5,9 +5,11 @@ use std::sync::LazyLock;
 use minijinja::value::{Kwargs, Rest, ValueKind, ValueOrKwargs};
 use minijinja::{Environment, Error, State, Value, filters as built_in};
 
+use super::composed::Composed;
 use super::errors::failure;
 use super::filters::go_json;
 use super::methods::session_of;
+use super::retrace::retraced;
 use super::text::{describe, text_for};
 use crate::limits::TEMPLATE_FUEL;
 use crate::url::percent_encoded;
@@ -28,21 +30,8 @@ static ORIGINALS: LazyLock<Environment<'static>> = LazyLock::new(|| {
 
 pub(super) fn register(environment: &mut Environment<'static>) {
     for (name, texts) in TEXT_FILTERS {
-        environment.add_filter(name, move |args: Rest<ValueOrKwargs>| {
-            let mut args = args.into_values();
-            for arg in args
-                .iter_mut()
-                .take(texts)
-                .filter(|arg| arg.as_str().is_none() && !arg.is_kwargs())
-            {
-                *arg = Value::from(text_for(&format!("`{name}`"), arg)?);
-            }
-            if name == "replace" && args.get(1).and_then(Value::as_str) == Some("") {
-                return Err(failure(
-                    "`replace` cannot search for an empty string".to_owned(),
-                ));
-            }
-            ORIGINALS.empty_state().apply_filter(name, &args)
+        environment.add_filter(name, move |state: &mut State, args: Rest<ValueOrKwargs>| {
+            text_filter(state, name, texts, args.into_values())
         });
     }
     environment.add_filter("join", join);
@@ -57,14 +46,37 @@ pub(super) fn register(environment: &mut Environment<'static>) {
     environment.remove_filter("e");
 }
 
+/// As the built-in `name`, whose first `texts` arguments must be printable.
+fn text_filter(
+    state: &mut State,
+    name: &str,
+    texts: usize,
+    mut args: Vec<Value>,
+) -> Result<Value, Error> {
+    for arg in args.iter_mut().take(texts) {
+        if arg.as_str().is_none() && !arg.is_kwargs() {
+            *arg = Value::from(text_for(&format!("`{name}`"), arg)?);
+        }
+    }
+    if name == "replace" && args.get(1).and_then(Value::as_str) == Some("") {
+        return Err(failure(
+            "`replace` cannot search for an empty string".to_owned(),
+        ));
+    }
+    // Of these filters only `replace` inserts an argument, its third.
+    retraced(state, &args, 2, |_, args| {
+        ORIGINALS.empty_state().apply_filter(name, args)
+    })
+}
+
 /// As the built-in, but an item that cannot be printed is an error.
 fn join(
     state: &State,
     items: &Value,
-    separator: Option<&str>,
+    separator: Option<&Value>,
     named: Kwargs,
 ) -> Result<String, Error> {
-    let separator = separator.or(named.get("d")?).unwrap_or_default();
+    let separator = separator.or(named.get("d")?);
     let attribute: Option<&str> = named.get("attribute")?;
     named.assert_all_used()?;
     if !matches!(
@@ -76,31 +88,46 @@ fn join(
             describe(items)
         )));
     }
-    let texts = items.try_iter()?.checked().map(|item| {
-        let item = attribute
-            .into_iter()
-            .flat_map(|path| path.split('.'))
-            .try_fold(item?, |item, key| item.get_attr(key))?;
-        let text = text_for("each item of `join`", &item)?;
-        state
-            .consume_fuel(1 + (text.len() + separator.len()) as u64 / 64)
-            .map(|()| text)
-    });
-    Ok(texts.collect::<Result<Vec<_>, Error>>()?.join(separator))
+    let session = session_of(state)?;
+    let parts_of = |user, value: &Value| {
+        let text = text_for(user, value)?;
+        state.consume_fuel(text.len() as u64 / 64)?;
+        session.lock().compositions.parts_of(state, value, &text)
+    };
+    let mut joined = Composed::default();
+    for (number, item) in items.try_iter()?.checked().enumerate() {
+        let mut item = item?;
+        for key in attribute.into_iter().flat_map(|path| path.split('.')) {
+            item = item.get_attr(key)?;
+        }
+        state.consume_fuel(1)?;
+        if let Some(separator) = separator.filter(|_| number > 0) {
+            joined.append(parts_of("the separator of `join`", separator)?);
+        }
+        joined.append(parts_of("each item of `join`", &item)?);
+    }
+    let text = joined.text();
+    session.lock().compositions.note(state, joined)?;
+    Ok(text)
 }
 
 /// As the built-in, but its arguments print as they do everywhere else.
 fn format(state: &mut State, pattern: &Value, args: Rest<ValueOrKwargs>) -> Result<Value, Error> {
-    let printable = args.into_values().into_iter().map(|arg| match arg.kind() {
-        ValueKind::Map if arg.is_kwargs() => Ok(arg),
-        ValueKind::Number => Ok(text_for("`format`", &arg)?
-            .parse::<i64>()
-            .map_or(arg, Value::from)),
-        _ => text_for("`format`", &arg).map(Value::from),
-    });
-    let args = printable.collect::<Result<Vec<_>, Error>>()?;
-    let (args,): (Rest<ValueOrKwargs>,) = minijinja::value::from_args(&args)?;
-    built_in::format(state, pattern, args)
+    let mut printable = vec![pattern.clone()];
+    for arg in args.into_values() {
+        printable.push(match arg.kind() {
+            ValueKind::String => arg,
+            ValueKind::Map if arg.is_kwargs() => arg,
+            ValueKind::Number => text_for("`format`", &arg)?
+                .parse::<i64>()
+                .map_or(arg, Value::from),
+            _ => Value::from(text_for("`format`", &arg)?),
+        });
+    }
+    retraced(state, &printable, 1, |state, args| {
+        let (pattern, args) = minijinja::value::from_args(args)?;
+        built_in::format(state, pattern, args)
+    })
 }
 
 /// As the built-in, but null is not 0.
@@ -155,6 +182,9 @@ fn urlencode(state: &State, value: &Value) -> Result<String, Error> {
             .join("&"),
         _ => encode(value)?,
     };
-    session_of(state)?.lock().encoded.push(encoded.clone());
+    session_of(state)?
+        .lock()
+        .compositions
+        .note_encoded(&encoded);
     Ok(encoded)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use minijinja::value::Object;
+use minijinja::value::{Object, Serde};
 use minijinja::{State, Value};
 
 use super::errors::failure;
@@ -14,6 +14,7 @@ use crate::template::blocked::Blocked;
 use crate::template::view::ObjectView;
 use crate::template::walk::{Absence, Cursor, Reached, unusable};
 use crate::wording::clip;
+use crate::yaml;
 
 /// A variable that could not be bound. That matters only if it is read.
 #[derive(Debug)]
@@ -121,13 +122,18 @@ impl Chain<'_> {
 }
 
 fn take_query(state: &State, end: ChainEnd, query: &Query) -> Result<ChainEnd, Blocked> {
-    let start = match end {
-        ChainEnd::Field(reached) => reached,
-        ChainEnd::Computed(value) => {
-            let view = ObjectView::plain("the value", to_json(state, &value, 0)?);
-            Reached::Known(Cursor::root(Arc::new(view)))
-        }
-    };
     let charge = |work: usize| Ok(state.consume_fuel(work as u64)?);
-    start.query(query, charge).map(ChainEnd::Field)
+    let value = match end {
+        ChainEnd::Field(reached) => return reached.query(query, charge).map(ChainEnd::Field),
+        ChainEnd::Computed(value) => value,
+    };
+    let view = ObjectView::plain("the value", to_json(state, &value, 0)?);
+    match Reached::Known(Cursor::root(Arc::new(view))).query(query, charge)? {
+        // What is inside a value that the template made may be text that it put together.
+        Reached::Known(cursor) => {
+            let json = cursor.value().map(yaml::Value::typed);
+            Ok(ChainEnd::Computed(Value::from(Serde(json))))
+        }
+        other => Ok(ChainEnd::Field(other)),
+    }
 }

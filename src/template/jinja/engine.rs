@@ -8,12 +8,13 @@ use minijinja::machinery::{self, CodeGenerator, Instructions};
 use minijinja::{AutoEscape, Environment, Error, UndefinedBehavior, Value};
 
 use super::chain::Unbound;
+use super::composed::Constants;
 use super::fields::container;
 use super::methods::{Methods, SESSION};
 use super::parse::{NAME, parse_expression, parse_template};
 use super::rewrite::{Names, Rewriter};
 use super::session::{Session, Trace};
-use super::{built_ins, filters};
+use super::{built_ins, filters, regexes};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{TEMPLATE_FUEL, TEMPLATE_RECURSION};
 use crate::template::blocked::Blocked;
@@ -25,7 +26,7 @@ use crate::template::walk::Cursor;
 use crate::wording;
 
 /// Variables that the engine binds by itself.
-const IMPLICIT: &[&str] = &["loop", "caller", "range", "dict", "namespace"];
+const IMPLICIT: &[&str] = &["loop", "caller", "range", "dict", "namespace", "fail"];
 
 /// What a variable stands for.
 #[derive(Debug, Clone)]
@@ -39,6 +40,7 @@ pub(crate) enum Binding {
 
 pub(crate) struct Template<'s> {
     instructions: Instructions<'s>,
+    constants: Arc<Constants>,
     /// Every name that it, or a macro that it calls, may read.
     pub(crate) variables: Vec<&'s str>,
 }
@@ -68,6 +70,7 @@ impl<'s> Engine<'s> {
         environment.remove_global("debug");
         built_ins::register(&mut environment);
         filters::register(&mut environment);
+        regexes::register(&mut environment);
         let mut custom_names = Vec::new();
         for (name, filter) in custom_filters {
             filters::register_custom(&mut environment, name, filter);
@@ -142,13 +145,16 @@ impl<'s> Engine<'s> {
         self.check_filters(&names)?;
         self.check_variables(&names, variables)?;
         let mut read = BTreeSet::from_iter(names.read);
+        let mut constants = names.constants;
         let mut generator = CodeGenerator::new(NAME, source);
         for definition in self.needed_definitions(&mut read) {
             generator.compile_stmt(&definition.stmt);
+            constants.add_all(&definition.names.constants);
         }
         generator.compile_stmt(body);
         Ok(Template {
             instructions: generator.finish().0,
+            constants: Arc::new(constants),
             variables: read.into_iter().collect(),
         })
     }
@@ -214,7 +220,7 @@ impl<'s> Engine<'s> {
         bindings: Vec<(&str, Binding)>,
         trace: &mut Trace,
     ) -> Result<Output, (Blocked, Spot)> {
-        let session = Session::new(std::mem::take(trace));
+        let session = Session::new(std::mem::take(trace), Arc::clone(&template.constants));
         let result = self.evaluate(template, variables(&session, bindings));
         let render = std::mem::take(&mut *session.lock());
         *trace = render.trace;

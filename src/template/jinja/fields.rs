@@ -39,7 +39,15 @@ pub(super) fn value_at(session: &Session, reached: Reached) -> Result<Value, Blo
 fn known(session: &Session, cursor: Cursor) -> Result<Value, Blocked> {
     if let Some(scalar) = cursor.scalar() {
         session.note_read(&cursor.view, &cursor.path, "");
-        return Ok(Value::from(Serde(scalar)));
+        return Ok(
+            match scalar
+                .as_str()
+                .and_then(|text| Some((text, cursor.doubt()?)))
+            {
+                Some((text, problem)) => session.doubtful(text, problem),
+                None => Value::from(Serde(scalar)),
+            },
+        );
     }
     if cursor.value().is_some() {
         return Ok(container(session, cursor));

@@ -1,10 +1,9 @@
-//! Our own filters and tests.
+//! Our own filters and functions.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
-use minijinja::value::{Kwargs, Serde, ValueKind};
+use minijinja::value::{Rest, Serde, ValueKind, from_args};
 use minijinja::{Environment, Error, State, Value};
-use regex_lite::{Regex, RegexBuilder};
 use serde_json::Value as Json;
 use sha2::Digest;
 
@@ -12,17 +11,16 @@ use super::chain::{Chain, query_key};
 use super::errors::failure;
 use super::fields::{Container, value_at};
 use super::methods::session_of;
+use super::retrace::retraced;
 use super::session::Session;
 use super::text::{describe, text, text_for, to_json};
-use crate::limits::MAX_REGEX_BYTES;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::object::Identity;
 use crate::path::{FieldPath, Query};
 use crate::template::blocked::Blocked;
 use crate::template::custom::CustomFilter;
 use crate::template::walk::{Cursor, Reached};
 use crate::wording::{self, clip};
-
-const LARGE_REGEX_COST: usize = 8;
 
 /// The names to offer for a misspelt one.
 #[rustfmt::skip]
@@ -38,7 +36,6 @@ pub(super) fn register(environment: &mut Environment<'static>) {
     environment.add_filter("lookup", lookup);
     environment.add_filter("trim_prefix", trim_prefix);
     environment.add_filter("trim_suffix", trim_suffix);
-    environment.add_filter("regex_extract", regex_extract);
     environment.add_filter("b64encode", b64encode);
     environment.add_filter("b64decode", b64decode);
     environment.add_filter("sha1", digest::<sha1::Sha1>);
@@ -48,7 +45,7 @@ pub(super) fn register(environment: &mut Environment<'static>) {
     environment.add_filter("to_bool", to_bool);
     environment.add_filter("from_json", from_json);
     environment.add_filter("quantity", quantity);
-    environment.add_test("matching", matching);
+    environment.add_function("fail", fail);
 }
 
 pub(super) fn register_custom(
@@ -58,9 +55,16 @@ pub(super) fn register_custom(
 ) {
     match filter {
         CustomFilter::OfText(apply) => {
-            environment.add_filter(name, move |value: &Value, argument: &str| {
-                text_for(&format!("`{name}`"), value).map(|text| apply(&text, argument))
-            })
+            let filter = move |_: &mut State, args: &[Value]| {
+                let (value, argument): (&Value, &str) = from_args(args)?;
+                Ok(Value::from(apply(
+                    &text_for(&format!("`{name}`"), value)?,
+                    argument,
+                )))
+            };
+            environment.add_filter(name, move |state: &mut State, args: Rest<Value>| {
+                retraced(state, &args, 1, filter)
+            });
         }
         CustomFilter::OfObject { requires, apply } => {
             environment.add_filter(name, move |state: &State, value: &Value| {
@@ -147,67 +151,12 @@ fn trim_suffix(value: &Value, suffix: &str) -> Result<String, Error> {
         .map(|text| text.strip_suffix(suffix).unwrap_or(&text).to_owned())
 }
 
-/// Compiles `pattern`, and charges fuel for running it on `text`.
-fn regex(state: &State, pattern: &str, text: &str) -> Result<Regex, Error> {
-    state.consume_fuel(100 + (pattern.len() + text.len()) as u64)?;
-    // Jinja reads `\b` and `\1` in a string as control characters.
-    if pattern.contains(|c: char| c.is_control() && !c.is_whitespace()) {
-        return Err(failure(format!(
-            "the regular expression {:?} holds a control character; double its backslashes",
-            clip(pattern)
-        )));
-    }
-    let build = |bytes| RegexBuilder::new(pattern).size_limit(bytes).build();
-    // Matching takes time in proportion to the compiled size, so a large one costs more fuel.
-    let built = build(MAX_REGEX_BYTES / LARGE_REGEX_COST);
-    if built.is_err() {
-        state.consume_fuel((LARGE_REGEX_COST * (100 + text.len())) as u64)?;
-    }
-    let built = built.or_else(|_| build(MAX_REGEX_BYTES));
-    built.map_err(|error| {
-        failure(format!(
-            "a regular expression cannot be used ({error}): `{}`",
-            clip(pattern)
-        ))
-    })
-}
-
-/// True if the regular expression matches anywhere in the value.
-fn matching(state: &State, value: &Value, pattern: &str) -> Result<bool, Error> {
-    let text = text_for("`matching`", value)?;
-    Ok(regex(state, pattern, &text)?.is_match(&text))
-}
-
-/// The first match, or one group of it. A group that took no part is empty.
-fn regex_extract(
-    state: &State,
-    value: &Value,
-    pattern: &str,
-    group: Option<usize>,
-    named: Kwargs,
-) -> Result<String, Error> {
-    let group = group.or(named.get("group")?).unwrap_or(0);
-    named.assert_all_used()?;
-    let text = text_for("`regex_extract`", value)?;
-    let regex = regex(state, pattern, &text)?;
-    if group >= regex.captures_len() {
-        return Err(failure(format!(
-            "`{}` has no group {group} to take from `{}`",
-            clip(pattern),
-            clip(&text)
-        )));
-    }
-    let found = regex.captures(&text).ok_or_else(|| {
-        failure(format!(
-            "`{}` does not match `{}`",
-            clip(pattern),
-            clip(&text)
-        ))
-    })?;
-    Ok(found
-        .get(group)
-        .map_or("", |group| group.as_str())
-        .to_owned())
+/// Lets a rule refuse a ref in its own words.
+fn fail(state: &State, message: &Value) -> Result<Value, Error> {
+    let message = text_for("`fail`", message)?;
+    let help = "the rule refuses this ref; correct what it names, or the rule";
+    let problem = Diagnostic::new(Code::TemplateFailed, clip(&message), help);
+    Err(session_of(state)?.fail(problem.into()))
 }
 
 /// Standard, padded base64.

@@ -2,44 +2,47 @@
 
 use std::sync::Arc;
 
-use minijinja::value::{Object, ObjectRepr};
+use minijinja::value::{Object, ObjectRepr, ValueKind};
 use minijinja::{Error, ErrorKind, State, Value};
 
 use super::chain::{Chain, ChainEnd, query_key};
-use super::fields::{Container, observed, value_at};
+use super::composed::Composed;
+use super::print::{print_computed, print_end, print_words};
 use super::session::Session;
-use super::text::{describe, text, text_for};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::path::Query;
+use super::text::text_for;
 use crate::template::blocked::Blocked;
-use crate::template::output::{Printed, Provenance};
-use crate::template::view::ObjectView;
-use crate::template::walk::{Reached, unusable};
-use crate::url::{DeferredField, Treatment};
-use crate::wording::clip;
+use crate::template::walk::Reached;
 
 /// The variable that holds the session. No template can spell it.
 pub(super) const SESSION: &str = "$";
 
-/// The session's methods. A chain is its source text, a value, and the keys to follow from it.
+/// The names of the methods. A chain is its source text, a value, and the keys to follow from it.
 pub(super) mod method {
     /// Reads a chain. A missing field is an error.
-    pub(in crate::template::jinja) const GET: &str = "get";
+    pub(crate) const GET: &str = "get";
     /// Reads a chain. A missing field is undefined.
-    pub(in crate::template::jinja) const TRY: &str = "try";
+    pub(crate) const TRY: &str = "try";
     /// Prints a chain, which may end at a deferred field.
-    pub(in crate::template::jinja) const PRINT: &str = "print";
+    pub(crate) const PRINT: &str = "print";
     /// Prints what a call gave, unless it was a macro, which has printed for itself.
-    pub(in crate::template::jinja) const PRINT_RESULT: &str = "print_result";
-    pub(in crate::template::jinja) const LITERAL: &str = "literal";
+    pub(crate) const PRINT_RESULT: &str = "print_result";
+    pub(crate) const LITERAL: &str = "literal";
     /// From here to the matching `END_CAPTURE`, what is printed becomes a value.
-    pub(in crate::template::jinja) const CAPTURE: &str = "capture";
-    /// Returns its last argument.
-    pub(in crate::template::jinja) const END_CAPTURE: &str = "end_capture";
+    pub(crate) const CAPTURE: &str = "capture";
+    /// Returns what was printed, or else its last argument: the result of a call.
+    pub(crate) const END_CAPTURE: &str = "end_capture";
     /// Makes a JSONPath a key of a chain.
-    pub(in crate::template::jinja) const QUERY: &str = "query";
-    /// Turns an operand of `~` into text.
-    pub(in crate::template::jinja) const TEXT: &str = "text";
+    pub(crate) const QUERY: &str = "query";
+    /// Keeps an operand of `~` for `JOINED`, and returns it as text.
+    pub(crate) const TEXT_OPERAND: &str = "text_operand";
+    /// Keeps an operand of `+` for `JOINED`, and returns it.
+    pub(crate) const OPERAND: &str = "operand";
+    /// Notes that its argument is made of the last two operands, and returns it.
+    pub(crate) const JOINED: &str = "joined";
+    /// Returns a value that is about to be tested, unless appliers disagree on it.
+    pub(crate) const TESTED: &str = "tested";
+    /// As `TESTED`, for the items of a list too, or for the attribute of each that it is given.
+    pub(crate) const ITEMS_TESTED: &str = "items_tested";
 }
 
 /// The value of [`SESSION`].
@@ -92,108 +95,94 @@ impl Methods {
                 }
             }
             (method::PRINT, [_, start, keys @ ..]) => {
-                self.print_end(source, chain(start, keys).follow(session, state)?)
+                let end = chain(start, keys).follow(session, state)?;
+                print_end(session, state, source, end).map(nothing)
             }
             (method::PRINT_RESULT, [_, value]) if value.as_str() == Some("") => Ok(value.clone()),
-            (method::PRINT_RESULT, [_, value]) => self.print(source, value, Treatment::Escaped),
-            (method::LITERAL, [literal]) if self.is_captured() => Ok(literal.clone()),
-            (method::LITERAL, _) => self.push("", |_| Printed::Literal(source.to_owned())),
-            (method::QUERY, [path]) => query_key(path),
-            (method::TEXT, [value]) => Ok(Value::from(text_for("`~`", value)?)),
-            (method::CAPTURE, _) => {
-                session.lock().captures += 1;
-                Ok(Value::from(""))
+            (method::PRINT_RESULT, [_, value]) => {
+                print_computed(session, state, source, value).map(nothing)
             }
-            (method::END_CAPTURE, _) => {
-                session.lock().captures -= 1;
-                Ok(args.last().cloned().unwrap_or_else(|| Value::from("")))
+            (method::LITERAL, _) => print_words(session, source).map(nothing),
+            (method::QUERY, [path]) => query_key(path),
+            (method::CAPTURE, _) => {
+                session.lock().captures.push(Composed::default());
+                Ok(nothing(()))
+            }
+            (method::END_CAPTURE, _) => Ok(self.end_capture(state, args.last())?),
+            (method::TEXT_OPERAND, [value]) if value.as_str().is_none() => {
+                Ok(self.operand(Value::from(text_for("`~`", value)?)))
+            }
+            (method::TEXT_OPERAND | method::OPERAND, [value]) => Ok(self.operand(value.clone())),
+            (method::JOINED, [result]) => Ok(self.joined(state, result)?),
+            (method::TESTED, [value]) => {
+                session.check_testable(value)?;
+                Ok(value.clone())
+            }
+            (method::ITEMS_TESTED, [value, attribute @ ..]) => {
+                self.check_items(state, value, attribute.first().and_then(Value::as_str))?;
+                Ok(value.clone())
             }
             _ => Err(Error::from(ErrorKind::UnknownMethod).into()),
         }
     }
 
-    fn is_captured(&self) -> bool {
-        self.0.lock().captures > 0
-    }
-
-    fn print_end(&self, source: &str, end: ChainEnd) -> Result<Value, Blocked> {
-        match end {
-            ChainEnd::Field(Reached::Deferred(view, path)) if !self.is_captured() => {
-                match observed(&self.0, &view, &path)? {
-                    Some(value) => self.print(source, &value, Treatment::Escaped),
-                    None => self.print_deferred(source, &view, path),
-                }
-            }
-            ChainEnd::Field(reached) => {
-                self.print(source, &value_at(&self.0, reached)?, Treatment::Escaped)
-            }
-            ChainEnd::Computed(value) => {
-                self.print(source, &value, self.treatment_of_computed(&value))
-            }
-        }
-    }
-
-    /// Filters and `~` drop any mark on a string, so `urlencode`'s results are recognised instead.
-    fn treatment_of_computed(&self, value: &Value) -> Treatment {
-        let encoded = &self.0.lock().encoded;
-        if value.is_safe() {
-            Treatment::Safe
-        } else if encoded.is_empty() {
-            Treatment::Escaped
-        } else if encoded.iter().any(|text| value.as_str() == Some(text)) {
-            Treatment::Encoded
-        } else {
-            Treatment::PartlyEncoded
-        }
-    }
-
-    fn print_deferred(
-        &self,
-        source: &str,
-        view: &ObjectView,
-        path: Query,
-    ) -> Result<Value, Blocked> {
-        let Some((object, _)) = view.object else {
-            return Err(view.misuse(&path));
-        };
-        path.check_for_applier()
-            .map_err(|why| unusable(&path, &format!("the applier will read it, and {why}")))?;
-        self.0.note_read(view, &path, " (deferred)");
-        let field = DeferredField { object, path };
-        self.push(source, |provenance| Printed::Deferred(field, provenance))
-    }
-
-    fn print(&self, source: &str, value: &Value, treatment: Treatment) -> Result<Value, Blocked> {
-        if let Some(container) = value.downcast_object_ref::<Container>() {
-            container.cursor.forbid_child_holes()?;
-        }
-        let Some(text) = text(value) else {
-            let message = format!(
-                "`{}` is {}, which cannot be printed",
-                clip(source),
-                describe(value)
-            );
-            let help = "print a string, a number or a boolean";
-            return Err(Diagnostic::new(Code::TemplateFailed, message, help).into());
-        };
-        if self.is_captured() {
-            return Ok(Value::from(text));
-        }
-        self.push(source, |provenance| {
-            Printed::Value(text, treatment, provenance)
-        })
-    }
-
-    /// Adds a piece to the output, and gives the engine nothing to print.
-    fn push(
-        &self,
-        source: &str,
-        piece: impl FnOnce(Provenance) -> Printed,
-    ) -> Result<Value, Blocked> {
+    fn end_capture(&self, state: &State, result: Option<&Value>) -> Result<Value, Error> {
         let mut render = self.0.lock();
-        let printed = piece(render.provenance(source));
-        render.output.push(printed);
-        render.output.check_size()?;
-        Ok(Value::from(""))
+        let captured = render.captures.pop().unwrap_or_default();
+        if let Some(result) = result.filter(|result| result.as_str() != Some("")) {
+            return Ok(result.clone());
+        }
+        let text = captured.text();
+        render.compositions.note(state, captured)?;
+        Ok(Value::from(text))
     }
+
+    fn operand(&self, value: Value) -> Value {
+        self.0.lock().operands.push(value.clone());
+        value
+    }
+
+    fn joined(&self, state: &State, result: &Value) -> Result<Value, Error> {
+        let mut render = self.0.lock();
+        let first = render.operands.len().saturating_sub(2);
+        let operands = render.operands.split_off(first);
+        if result.as_str().is_none() {
+            return Ok(result.clone());
+        }
+        let mut parts = Composed::default();
+        for operand in &operands {
+            let text = operand.as_str().unwrap_or_default();
+            parts.append(render.compositions.parts_of(state, operand, text)?);
+        }
+        render.compositions.note(state, parts)?;
+        // One operand that is `safe` must not make the other so.
+        Ok(result.as_str().into())
+    }
+
+    fn check_items(
+        &self,
+        state: &State,
+        value: &Value,
+        attribute: Option<&str>,
+    ) -> Result<(), Blocked> {
+        const ITEMS_PER_FUEL: usize = 8;
+        self.0.check_testable(value)?;
+        // Another kind of iterable may allow only one pass.
+        if value.kind() != ValueKind::Seq {
+            return Ok(());
+        }
+        state.consume_fuel((value.len().unwrap_or(0) / ITEMS_PER_FUEL) as u64)?;
+        for mut item in value.try_iter()? {
+            for key in attribute.into_iter().flat_map(|path| path.split('.')) {
+                item = item.get_attr(key).unwrap_or_default();
+            }
+            self.0.check_testable(&item)?;
+        }
+        Ok(())
+    }
+}
+
+/// What a method that has printed gives the engine to print.
+fn nothing((): ()) -> Value {
+    Value::from("")
 }

@@ -6,12 +6,16 @@
 
 mod built_ins;
 mod chain;
+mod composed;
 mod engine;
 mod errors;
 mod fields;
 mod filters;
 mod methods;
 mod parse;
+mod print;
+mod regexes;
+mod retrace;
 mod rewrite;
 mod session;
 mod text;

@@ -3,8 +3,11 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use minijinja::{Error, ErrorKind};
+use minijinja::{Error, ErrorKind, Value};
+use rustc_hash::FxHashMap;
 
+use super::composed::{Composed, Compositions, Constants, address_of};
+use crate::diagnostic::Diagnostic;
 use crate::record::observed::Observations;
 use crate::template::blocked::Blocked;
 use crate::template::output::{Output, Provenance};
@@ -24,10 +27,13 @@ pub(super) struct RenderState {
     pub(super) output: Output,
     /// The first failure. It stands even if the engine swallows the error.
     pub(super) blocked: Option<Blocked>,
-    /// How many blocks and calls are collecting what is printed.
-    pub(super) captures: usize,
-    /// What `urlencode` has given so far.
-    pub(super) encoded: Vec<String>,
+    /// What each open block or call has collected, innermost last.
+    pub(super) captures: Vec<Composed>,
+    /// The operands of the `~`s and `+`s that are being worked out.
+    pub(super) operands: Vec<Value>,
+    pub(super) compositions: Compositions,
+    /// The strings that may be printed but not tested, by their address.
+    doubtful: FxHashMap<usize, (Arc<str>, Diagnostic)>,
     /// How many of `trace.reads` belong to earlier pieces.
     attributed: usize,
 }
@@ -48,10 +54,11 @@ impl RenderState {
 pub(super) struct Session(Arc<Mutex<RenderState>>);
 
 impl Session {
-    pub(super) fn new(trace: Trace) -> Self {
+    pub(super) fn new(trace: Trace, constants: Arc<Constants>) -> Self {
         Self(Arc::new(Mutex::new(RenderState {
             attributed: trace.reads.as_ref().map_or(0, Vec::len),
             trace,
+            compositions: Compositions::new(constants),
             ..RenderState::default()
         })))
     }
@@ -64,6 +71,26 @@ impl Session {
     pub(super) fn fail(&self, blocked: Blocked) -> Error {
         self.lock().blocked.get_or_insert(blocked);
         Error::from(ErrorKind::InvalidOperation)
+    }
+
+    /// `text` as a value, which [`Self::check_testable`] will refuse with `problem`.
+    pub(super) fn doubtful(&self, text: &str, problem: Diagnostic) -> Value {
+        let shared: Arc<str> = text.into();
+        self.lock()
+            .doubtful
+            .insert(address_of(&shared), (Arc::clone(&shared), problem));
+        Value::from(shared)
+    }
+
+    pub(super) fn check_testable(&self, value: &Value) -> Result<(), Diagnostic> {
+        let render = self.lock();
+        match value
+            .as_str()
+            .and_then(|text| render.doubtful.get(&address_of(text)))
+        {
+            Some((_, problem)) => Err(problem.clone()),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn note_read(&self, view: &ObjectView, path: &dyn fmt::Display, how: &str) {

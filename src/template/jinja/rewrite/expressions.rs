@@ -1,5 +1,6 @@
 //! Expressions: each chain of lookups becomes one call, which knows whether it is printed.
 
+use minijinja::machinery::Span;
 use minijinja::machinery::ast::{self, BinOpKind, CallArg, Expr, Spanned};
 
 use super::rewriter::{Rewriter, Rewritten, call, constant};
@@ -41,6 +42,42 @@ fn as_jsonpath<'e, 's>(expr: &'e Expr<'s>) -> Option<(&'e Expr<'s>, &'e Expr<'s>
     }
 }
 
+/// The string, if this argument is one that is written out.
+fn written_string<'a>(arg: Option<&'a CallArg<'_>>) -> Option<&'a str> {
+    match arg? {
+        CallArg::Pos(Expr::Const(it)) => it.value.as_str(),
+        _ => None,
+    }
+}
+
+fn asks_only_presence(test: Option<&str>) -> bool {
+    matches!(test, Some("defined" | "undefined" | "none"))
+}
+
+/// Wraps the input of a filter that tests it, or its items.
+fn guard_input<'s>(filter: &ast::Filter<'s>, input: Expr<'s>, span: Span) -> Expr<'s> {
+    let (first, second) = (
+        written_string(filter.args.first()),
+        written_string(filter.args.get(1)),
+    );
+    match filter.name {
+        "bool" | "lookup" => call(method::TESTED, vec![input], span),
+        // With a second argument, it replaces what is false too.
+        "default" | "d" if filter.args.len() > 1 => call(method::TESTED, vec![input], span),
+        "select" | "reject" if !asks_only_presence(first) => {
+            call(method::ITEMS_TESTED, vec![input], span)
+        }
+        "map" if matches!(first, Some("bool" | "lookup")) => {
+            call(method::ITEMS_TESTED, vec![input], span)
+        }
+        "selectattr" | "rejectattr" if !asks_only_presence(second) => {
+            let attribute = constant(first.unwrap_or_default(), span);
+            call(method::ITEMS_TESTED, vec![input, attribute], span)
+        }
+        _ => input,
+    }
+}
+
 impl<'s> Rewriter<'s> {
     /// An expression that prints `expr`.
     pub(super) fn printed(&mut self, expr: &Expr<'s>) -> Rewritten<Expr<'s>> {
@@ -48,7 +85,7 @@ impl<'s> Rewriter<'s> {
         Ok(match expr {
             Expr::IfExpr(it) => {
                 let (test_expr, true_expr) =
-                    (self.value(&it.test_expr)?, self.printed(&it.true_expr)?);
+                    (self.tested(&it.test_expr)?, self.printed(&it.true_expr)?);
                 let false_expr = it
                     .false_expr
                     .as_ref()
@@ -83,7 +120,7 @@ impl<'s> Rewriter<'s> {
         loop {
             let (inner, key) = match (start, as_jsonpath(start)) {
                 (Expr::GetAttr(get), _) => (&get.expr, constant(get.name, span)),
-                (Expr::GetItem(get), _) => (&get.expr, self.value(&get.subscript_expr)?),
+                (Expr::GetItem(get), _) => (&get.expr, self.tested(&get.subscript_expr)?),
                 (_, Some((input, path))) => {
                     (input, call(method::QUERY, vec![self.value(path)?], span))
                 }
@@ -118,16 +155,116 @@ impl<'s> Rewriter<'s> {
         exprs.iter().map(|expr| self.value(expr)).collect()
     }
 
-    pub(super) fn optional(&mut self, expr: Option<&Expr<'s>>) -> Rewritten<Option<Expr<'s>>> {
+    fn optional(&mut self, expr: Option<&Expr<'s>>) -> Rewritten<Option<Expr<'s>>> {
         expr.map(|expr| self.value(expr)).transpose()
     }
 
-    fn as_text(&mut self, expr: &Expr<'s>) -> Rewritten<Expr<'s>> {
-        Ok(call(
-            method::TEXT,
-            vec![self.value(expr)?],
-            self.span(expr.span()),
-        ))
+    /// An expression whose value decides something.
+    pub(super) fn tested(&mut self, expr: &Expr<'s>) -> Rewritten<Expr<'s>> {
+        self.through(method::TESTED, expr)
+    }
+
+    /// One side of a comparison. `in` and `==` look inside a list.
+    fn compared(&mut self, expr: &Expr<'s>) -> Rewritten<Expr<'s>> {
+        self.through(method::ITEMS_TESTED, expr)
+    }
+
+    /// Passes the value of `expr` through one of the methods that check what is tested.
+    fn through(&mut self, check: &'static str, expr: &Expr<'s>) -> Rewritten<Expr<'s>> {
+        let value = self.value(expr)?;
+        if matches!(expr, Expr::Const(_) | Expr::Test(_) | Expr::Compare(_)) {
+            return Ok(value);
+        }
+        Ok(call(check, vec![value], self.span(Self::whole_span(expr))))
+    }
+
+    fn binary(&mut self, it: &ast::BinOp<'s>, span: Span) -> Rewritten<Expr<'s>> {
+        use BinOpKind::{Add, Concat, Eq, Gt, Gte, In, Lt, Lte, Ne, ScAnd, ScOr};
+        let (left, right) = match it.op {
+            ScAnd | ScOr => (self.tested(&it.left)?, self.value(&it.right)?),
+            Eq | Ne | Lt | Lte | Gt | Gte | In => {
+                (self.compared(&it.left)?, self.compared(&it.right)?)
+            }
+            _ => (self.value(&it.left)?, self.value(&it.right)?),
+        };
+        let operation = |left, right| {
+            Expr::BinOp(Spanned::new(
+                ast::BinOp {
+                    op: it.op,
+                    left,
+                    right,
+                },
+                span,
+            ))
+        };
+        let keep = match it.op {
+            Concat => method::TEXT_OPERAND,
+            Add => method::OPERAND,
+            _ => return Ok(operation(left, right)),
+        };
+        let left = call(keep, vec![left], self.span(it.left.span()));
+        let right = call(keep, vec![right], self.span(it.right.span()));
+        Ok(call(method::JOINED, vec![operation(left, right)], span))
+    }
+
+    fn unary(&mut self, it: &ast::UnaryOp<'s>) -> Rewritten<ast::UnaryOp<'s>> {
+        let op = match it.op {
+            ast::UnaryOpKind::Not => ast::UnaryOpKind::Not,
+            _ => ast::UnaryOpKind::Neg,
+        };
+        let expr = self.tested(&it.expr)?;
+        Ok(ast::UnaryOp { op, expr })
+    }
+
+    fn comparison(&mut self, it: &ast::Compare<'s>) -> Rewritten<ast::Compare<'s>> {
+        let expr = self.compared(&it.expr)?;
+        let mut ops = Vec::new();
+        for step in &it.ops {
+            let expr = self.compared(&step.expr)?;
+            ops.push(ast::CompareOp { op: step.op, expr });
+        }
+        Ok(ast::Compare { expr, ops })
+    }
+
+    fn test(&mut self, it: &Spanned<ast::Test<'s>>) -> Rewritten<ast::Test<'s>> {
+        self.names.tests.push((it.name, self.spot(it.span())));
+        let expr = if asks_only_presence(Some(it.name)) {
+            self.expr(&it.expr, Missing::under(it.name))?
+        } else {
+            self.tested(&it.expr)?
+        };
+        let args = self.args(&it.args, Missing::Error)?;
+        Ok(ast::Test {
+            name: it.name,
+            expr,
+            args,
+        })
+    }
+
+    fn choice(
+        &mut self,
+        it: &ast::IfExpr<'s>,
+        missing: Missing,
+        span: Span,
+    ) -> Rewritten<ast::IfExpr<'s>> {
+        Ok(ast::IfExpr {
+            test_expr: self.tested(&it.test_expr)?,
+            true_expr: self.expr(&it.true_expr, missing)?,
+            false_expr: match (&it.false_expr, missing) {
+                (Some(other), _) => Some(self.expr(other, missing)?),
+                (None, Missing::Error) => Some(constant("", span)),
+                (None, Missing::Undefined) => None,
+            },
+        })
+    }
+
+    fn slice(&mut self, it: &ast::Slice<'s>) -> Rewritten<ast::Slice<'s>> {
+        Ok(ast::Slice {
+            expr: self.value(&it.expr)?,
+            start: self.optional(it.start.as_ref())?,
+            stop: self.optional(it.stop.as_ref())?,
+            step: self.optional(it.step.as_ref())?,
+        })
     }
 
     fn expr(&mut self, expr: &Expr<'s>, missing: Missing) -> Rewritten<Expr<'s>> {
@@ -147,12 +284,13 @@ impl<'s> Rewriter<'s> {
                 self.chain(read, expr, missing)?
             }
             Expr::Filter(it) => self.filter(it)?,
-            Expr::Const(it) => Expr::Const(Spanned::new(
-                ast::Const {
-                    value: it.value.clone(),
-                },
-                span,
-            )),
+            Expr::Const(it) => {
+                let value = match it.value.as_str() {
+                    Some(text) => self.names.constants.add(text),
+                    None => it.value.clone(),
+                };
+                Expr::Const(Spanned::new(ast::Const { value }, span))
+            }
             Expr::Call(it) => call(
                 method::END_CAPTURE,
                 vec![
@@ -161,134 +299,36 @@ impl<'s> Rewriter<'s> {
                 ],
                 span,
             ),
-            Expr::Test(it) => {
-                self.names.tests.push((it.name, self.spot(it.span())));
-                let missing = Missing::under(it.name);
-                Expr::Test(Spanned::new(
-                    ast::Test {
-                        name: it.name,
-                        expr: self.expr(&it.expr, missing)?,
-                        args: self.args(&it.args, Missing::Error)?,
-                    },
-                    span,
-                ))
+            Expr::Test(it) => Expr::Test(Spanned::new(self.test(it)?, span)),
+            Expr::IfExpr(it) => Expr::IfExpr(Spanned::new(self.choice(it, missing, span)?, span)),
+            Expr::BinOp(it) => self.binary(it, span)?,
+            Expr::UnaryOp(it) => Expr::UnaryOp(Spanned::new(self.unary(it)?, span)),
+            Expr::Compare(it) => Expr::Compare(Spanned::new(self.comparison(it)?, span)),
+            Expr::Slice(it) => Expr::Slice(Spanned::new(self.slice(it)?, span)),
+            Expr::List(it) => {
+                let items = self.values(&it.items)?;
+                Expr::List(Spanned::new(ast::List { items }, span))
             }
-            Expr::IfExpr(it) => {
-                let (test_expr, true_expr) = (
-                    self.value(&it.test_expr)?,
-                    self.expr(&it.true_expr, missing)?,
-                );
-                let false_expr = it
-                    .false_expr
-                    .as_ref()
-                    .map(|other| self.expr(other, missing))
-                    .transpose()?;
-                let false_expr =
-                    false_expr.or_else(|| (missing == Missing::Error).then(|| constant("", span)));
-                Expr::IfExpr(Spanned::new(
-                    ast::IfExpr {
-                        test_expr,
-                        true_expr,
-                        false_expr,
-                    },
-                    span,
-                ))
+            Expr::Tuple(it) => {
+                let items = self.values(&it.items)?;
+                Expr::Tuple(Spanned::new(ast::Tuple { items }, span))
             }
-            Expr::BinOp(it) => {
-                let mut operand = |expr| {
-                    if matches!(it.op, BinOpKind::Concat) {
-                        self.as_text(expr)
-                    } else {
-                        self.value(expr)
-                    }
-                };
-                Expr::BinOp(Spanned::new(
-                    ast::BinOp {
-                        op: it.op,
-                        left: operand(&it.left)?,
-                        right: operand(&it.right)?,
-                    },
-                    span,
-                ))
+            Expr::Map(it) => {
+                let (keys, values) = (self.values(&it.keys)?, self.values(&it.values)?);
+                Expr::Map(Spanned::new(ast::Map { keys, values }, span))
             }
-            Expr::UnaryOp(it) => {
-                let op = if matches!(it.op, ast::UnaryOpKind::Not) {
-                    ast::UnaryOpKind::Not
-                } else {
-                    ast::UnaryOpKind::Neg
-                };
-                Expr::UnaryOp(Spanned::new(
-                    ast::UnaryOp {
-                        op,
-                        expr: self.value(&it.expr)?,
-                    },
-                    span,
-                ))
-            }
-            Expr::Compare(it) => {
-                let ops = it
-                    .ops
-                    .iter()
-                    .map(|step| {
-                        Ok(ast::CompareOp {
-                            op: step.op,
-                            expr: self.value(&step.expr)?,
-                        })
-                    })
-                    .collect::<Rewritten<_>>()?;
-                Expr::Compare(Spanned::new(
-                    ast::Compare {
-                        expr: self.value(&it.expr)?,
-                        ops,
-                    },
-                    span,
-                ))
-            }
-            Expr::Slice(it) => {
-                let (start, stop, step) = (
-                    self.optional(it.start.as_ref())?,
-                    self.optional(it.stop.as_ref())?,
-                    self.optional(it.step.as_ref())?,
-                );
-                Expr::Slice(Spanned::new(
-                    ast::Slice {
-                        expr: self.value(&it.expr)?,
-                        start,
-                        stop,
-                        step,
-                    },
-                    span,
-                ))
-            }
-            Expr::List(it) => Expr::List(Spanned::new(
-                ast::List {
-                    items: self.values(&it.items)?,
-                },
-                span,
-            )),
-            Expr::Tuple(it) => Expr::Tuple(Spanned::new(
-                ast::Tuple {
-                    items: self.values(&it.items)?,
-                },
-                span,
-            )),
-            Expr::Map(it) => Expr::Map(Spanned::new(
-                ast::Map {
-                    keys: self.values(&it.keys)?,
-                    values: self.values(&it.values)?,
-                },
-                span,
-            )),
         })
     }
 
     fn filter(&mut self, filter: &Spanned<ast::Filter<'s>>) -> Rewritten<Expr<'s>> {
-        let input = filter
-            .expr
-            .as_ref()
-            .map(|input| self.expr(input, Missing::under(filter.name)))
-            .transpose()?;
-        self.apply(filter, input)
+        let Some(input) = &filter.expr else {
+            return self.apply(filter, None);
+        };
+        let input = self.expr(input, Missing::under(filter.name))?;
+        self.apply(
+            filter,
+            Some(guard_input(filter, input, self.span(filter.span()))),
+        )
     }
 
     pub(super) fn apply(

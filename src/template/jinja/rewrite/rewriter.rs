@@ -5,9 +5,10 @@ use minijinja::machinery::Span;
 use minijinja::machinery::ast::{self, CallArg, Expr, Spanned};
 
 use crate::template::compile_error::{CompileError, Spot};
+use crate::template::jinja::composed::Constants;
 use crate::template::jinja::methods::SESSION;
 
-/// The names in a template, each with its place.
+/// The names and the strings in a template.
 #[derive(Default)]
 pub(crate) struct Names<'s> {
     pub(crate) read: Vec<&'s str>,
@@ -16,6 +17,7 @@ pub(crate) struct Names<'s> {
     pub(crate) assigned: Vec<&'s str>,
     pub(crate) filters: Vec<(&'s str, Spot)>,
     pub(crate) tests: Vec<(&'s str, Spot)>,
+    pub(crate) constants: Constants,
 }
 
 pub(crate) struct Rewriter<'s> {

@@ -20,7 +20,7 @@ impl<'s> Rewriter<'s> {
             span,
         )];
         let test = ast::IfCond {
-            expr: self.value(condition)?,
+            expr: self.tested(condition)?,
             true_body,
             false_body: Vec::new(),
         };
@@ -64,7 +64,7 @@ impl<'s> Rewriter<'s> {
             Stmt::EmitExpr(it) => emit(self.printed(&it.expr)?, self.span(it.span())),
             Stmt::IfCond(it) => {
                 let (expr, true_body, false_body) = (
-                    self.value(&it.expr)?,
+                    self.tested(&it.expr)?,
                     self.body(&it.true_body)?,
                     self.body(&it.false_body)?,
                 );
@@ -81,7 +81,11 @@ impl<'s> Rewriter<'s> {
                 let copy = ast::ForLoop {
                     target: self.target(&it.target)?,
                     iter: self.value(&it.iter)?,
-                    filter_expr: self.optional(it.filter_expr.as_ref())?,
+                    filter_expr: it
+                        .filter_expr
+                        .as_ref()
+                        .map(|test| self.tested(test))
+                        .transpose()?,
                     recursive: it.recursive,
                     body: self.body(&it.body)?,
                     else_body: self.body(&it.else_body)?,
