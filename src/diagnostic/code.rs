@@ -70,7 +70,7 @@ codes! {
     Error ImpossiblePath "impossible-path" "A CRD in the input rules out a path that is to be read at apply time.",
     Error UnknownNamespace "unknown-namespace" "A URL or a `sourceRef` needs a namespace, and nothing gives one.",
     Error UnknownName "unknown-name" "A name is not final: kustomize will add a hash, or it is a placeholder.",
-    Error UnknownValue "unknown-value" "An address or a selection depends on a field that a mutation changes.",
+    Error UnknownValue "unknown-value" "A URL or a selection depends on a field that a mutation changes, or that appliers read differently.",
     Error UnsafeValue "unsafe-value" "A printed value would change the shape of the URL around it.",
     Error InvalidUrl "invalid-url" "A template's result is not an absolute URL.",
     Error InvalidJoin "invalid-join" "The `uri` beside a `ref` cannot be joined to the address.",

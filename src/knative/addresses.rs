@@ -3,6 +3,7 @@
 use super::cluster::Cluster;
 use super::kinds::{BROKER, BROKER_CLASS, EVENTING, FLOWS, MESSAGING, SERVING, SINKS};
 use super::names::{MAX_LABEL, child_name};
+use super::network::TLS_OPT_OUTS;
 use super::settings::Encryption;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::object::known::SERVICE;
@@ -183,6 +184,7 @@ pub(crate) fn inputs(object: &Object<'_>) -> Vec<FieldPath> {
             FieldPath::annotation(BROKER_CLASS),
             FieldPath::of(&["spec", "channelTemplate", "kind"]),
         ])
+        .chain(TLS_OPT_OUTS.map(FieldPath::annotation))
         .collect()
 }
 
@@ -264,9 +266,12 @@ impl Format {
     ) -> Result<Option<(&'static str, Form)>, Diagnostic> {
         let (http, https) = (("http", self.http), ("https", self.http));
         let Some(wanted) = target.address_name else {
-            let has_certificate = target
-                .object
-                .is_some_and(|object| object.node.get_in(&["spec", "tls"]).is_some());
+            let has_certificate = target.object.is_some_and(|object| {
+                object
+                    .node
+                    .get_in(&["spec", "tls"])
+                    .is_some_and(|tls| !tls.is_null())
+            });
             return Ok(Some(match self.tls {
                 Tls::Permissive(form) | Tls::Strict(form)
                     if cluster.encryption.clone()? == Encryption::Strict =>
@@ -279,13 +284,11 @@ impl Format {
                 {
                     ("https", form)
                 }
-                Tls::ClusterLocal if cluster.cluster_local_tls.clone()? => https,
-                Tls::External
-                    if has_certificate
-                        || cluster.external_tls.clone()?
-                        || cluster.external_scheme.clone()? == "https" =>
-                {
-                    https
+                Tls::ClusterLocal if cluster.network.cluster_local_tls.clone()? => https,
+                Tls::External if has_certificate => https,
+                Tls::External => {
+                    let annotation = |key| target.object?.annotation(key);
+                    (cluster.network.external_scheme(annotation)?, self.http)
                 }
                 _ => http,
             }));

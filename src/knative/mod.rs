@@ -3,10 +3,12 @@
 pub(crate) mod addressable;
 pub(crate) mod addresses;
 pub(crate) mod cluster;
+mod config_maps;
 pub(crate) mod domains;
 pub(crate) mod kinds;
 pub(crate) mod links;
 pub(crate) mod names;
+mod network;
 pub(crate) mod positions;
 pub(crate) mod published;
 pub(crate) mod reference;

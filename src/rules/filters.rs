@@ -1,15 +1,23 @@
 //! The template filters that know Knative's kinds.
 
+use std::collections::BTreeMap;
+
+use crate::diagnostic::Diagnostic;
 use crate::knative::domains::Domains;
 use crate::knative::names::child_name;
 use crate::object::Key;
 use crate::path::FieldPath;
 use crate::template::{Blocked, CustomFilter, HostTemplate, HostVariables, ObjectView};
 
+/// Each domain template, compiled, by its text.
+type HostTemplates = BTreeMap<String, Result<HostTemplate, Diagnostic>>;
+
 pub(super) fn knative_filters(domains: Domains) -> Vec<(&'static str, CustomFilter)> {
+    let compile = |source: &str| (source.to_owned(), HostTemplate::compile(source));
+    let templates: HostTemplates = domains.templates().map(compile).collect();
     let external_url = CustomFilter::OfObject {
         requires: vec![in_metadata("name"), in_metadata("namespace")],
-        apply: Box::new(move |key, view| external_url(&domains, key, view)),
+        apply: Box::new(move |key, view| external_url(&domains, &templates, key, view)),
     };
     vec![
         ("child_name", CustomFilter::OfText(child_name)),
@@ -22,18 +30,24 @@ fn in_metadata(key: &'static str) -> FieldPath {
 }
 
 /// The public URL of a Knative Service or Route.
-fn external_url(domains: &Domains, key: Key<'_>, view: &ObjectView) -> Result<String, Blocked> {
+fn external_url(
+    domains: &Domains,
+    templates: &HostTemplates,
+    key: Key<'_>,
+    view: &ObjectView,
+) -> Result<String, Blocked> {
     let labels = texts_in(view, "labels")?;
     let annotations = texts_in(view, "annotations")?;
-    let site = domains.site(key, &labels)?;
+    let site = domains.site(key, labels, &annotations)?;
     let variables = HostVariables {
         name: key.name,
         namespace: key.namespace.unwrap_or_default(),
         domain: site.domain,
-        labels: &labels,
+        labels: &site.labels,
         annotations: &annotations,
     };
-    let host = HostTemplate::compile(site.template)?.render(&variables)?;
+    let template = templates[site.template].as_ref().map_err(Clone::clone)?;
+    let host = template.render(&variables)?;
     Ok(format!("{}://{host}", site.scheme))
 }
 

@@ -112,6 +112,118 @@
     ---
     {apiVersion: v1, kind: ConfigMap, metadata: {name: config-network}, data: {domain-template: '{{.Name}}-{{index .Labels "team"}}.{{.Domain}}'}}
   uri: http://web-app-a.a.org/hook
+- name: older keys of config-network count
+  spec: &public {rules: [{match: {kind: Service}, url: "{{ object | external_url }}"}]}
+  sink: *to-ksvc
+  objects: |
+    {apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: web-app, namespace: demo}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: config-domain}, data: {z.org: ""}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: config-network}, data: {domainTemplate: '{{.Namespace}}-{{.Name}}.{{.Domain}}', defaultExternalScheme: https}}
+  uri: https://demo-web-app.z.org
+- name: but a newer key wins even when it is empty
+  spec: *public
+  sink: *to-ksvc
+  objects: |
+    {apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: web-app, namespace: demo}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: config-domain}, data: {z.org: ""}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: config-network}, data: {autoTLS: Enabled, external-domain-tls: ''}}
+  uri: http://web-app.demo.z.org
+- name: a Route declines its certificate
+  spec: *public
+  sink: *to-ksvc
+  objects: |
+    {apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: web-app, namespace: demo, annotations: {networking.knative.dev/disable-auto-tls: "1"}}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: config-domain}, data: {z.org: ""}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: config-network}, data: {auto-tls: enabled}}
+  uri: http://web-app.demo.z.org
+- name: a domain is selected by the label that Serving adds
+  spec: *public
+  sink: *to-ksvc
+  objects: |
+    {apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: web-app, namespace: demo}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: config-domain}, data: {z.org: "", own.org: "selector: {serving.knative.dev/service: web-app}"}}
+  uri: http://web-app.demo.own.org
+- name: a private Route follows cluster-local TLS
+  spec: *public
+  sink: *to-ksvc
+  objects: |
+    {apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: web-app, namespace: demo}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: config-domain}, data: {z.org: ""}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: config-network}, data: {cluster-local-domain-tls: enabled}}
+    ---
+    {apiVersion: v1, kind: Service, metadata: {name: web-app, namespace: demo, labels: {networking.knative.dev/visibility: any}}}
+  uri: https://web-app.demo.svc.cluster.local
+- name: a name in the cluster's domain gets no certificate
+  spec: *public
+  sink: *to-ksvc
+  objects: |
+    {apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: web-app, namespace: demo}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: config-domain}, data: {apps.cluster.local: ""}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: config-network}, data: {external-domain-tls: enabled}}
+  uri: http://web-app.demo.apps.cluster.local
+- name: a domain template may test what is absent
+  spec: *public
+  sink: *to-ksvc
+  objects: |
+    {apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: web-app, namespace: demo}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: config-domain}, data: {z.org: ""}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: config-network}, data: {domain-template: '{{.Name}}{{with .Annotations.zone}}.{{.}}{{end}}{{if eq .Labels.tier "gold"}}-gold{{end}}.{{.Domain}}'}}
+  uri: http://web-app.z.org
+- name: but may not print it
+  spec: *public
+  sink: *to-ksvc
+  objects: |
+    {apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: web-app, namespace: demo}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: config-domain}, data: {z.org: ""}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: config-network}, data: {domain-template: '{{.Name}}.{{.Labels.tier}}.{{.Domain}}'}}
+  findings: {unknown-setting: not a host name}
+- name: a DomainMapping has TLS by an older key
+  spec: {unmapped: address}
+  sink: &to-mapping {ref: {apiVersion: serving.knative.dev/v1beta1, kind: DomainMapping, name: hooks.z.org}}
+  objects: |
+    {apiVersion: serving.knative.dev/v1beta1, kind: DomainMapping, metadata: {name: hooks.z.org, namespace: demo}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: config-network}, data: {autoTLS: Enabled}}
+  uri: https://hooks.z.org
+- name: a DomainMapping has none for the word true
+  spec: {unmapped: address}
+  sink: *to-mapping
+  objects: |
+    {apiVersion: serving.knative.dev/v1beta1, kind: DomainMapping, metadata: {name: hooks.z.org, namespace: demo}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: config-network}, data: {external-domain-tls: 'true'}}
+  uri: http://hooks.z.org
+- name: a DomainMapping declines its certificate
+  spec: {unmapped: address}
+  sink: *to-mapping
+  objects: |
+    {apiVersion: serving.knative.dev/v1beta1, kind: DomainMapping, metadata: {name: hooks.z.org, namespace: demo, annotations: {networking.knative.dev/disable-external-domain-tls: 'True'}}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: config-network}, data: {external-domain-tls: enabled}}
+  uri: http://hooks.z.org
+- name: the oldest opt-out decides
+  spec: {unmapped: address}
+  sink: *to-mapping
+  objects: |
+    {apiVersion: serving.knative.dev/v1beta1, kind: DomainMapping, metadata: {name: hooks.z.org, namespace: demo, annotations: {networking.knative.dev/disable-external-domain-tls: 'true', networking.knative.dev/disableAutoTLS: 'false'}}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: config-network}, data: {external-domain-tls: enabled}}
+  uri: https://hooks.z.org
 - name: a public URL with no config-domain
   spec: {rules: [{match: {kind: Service}, url: "{{ object | external_url }}"}]}
   sink: *to-ksvc
