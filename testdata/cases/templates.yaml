@@ -340,7 +340,7 @@
   uri: http://early:80
 - {name: a merge after the key, rule: *merged-rule, objects: *merged, url: "http://{{ c.data.late.host }}", findings: &late {unknown-value: "`data.late.host`"}}
 - {name: a merge after the key in a hash, rule: *merged-rule, objects: *merged, url: "http://h/{{ c.data | sha1 }}", findings: *late}
-- {name: a merge after the key by a wildcard, rule: *merged-rule, objects: *merged, url: "http://h/{{ c | jsonpath('$.data.late.*') }}", findings: *late}
+- {name: a merge after the key in a JSONPath filter, rule: *merged-rule, objects: *merged, url: "http://h/{{ c | jsonpath('$.data[?(@.host==\"late\")].port') }}", findings: *late}
 - {name: a merge after the key in values, spec: {valuesFrom: [{kind: Gateway, name: edge}]}, objects: *merged, url: "http://{{ values.late.host }}", findings: *late}
 
 - {name: Secret by a hash of the whole, rule: *secret-rule, objects: *secret, url: "http://h/{{ s | sha256 }}", findings: *secret-read}
