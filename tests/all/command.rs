@@ -223,3 +223,22 @@ fn the_committed_schema_is_current() {
         "run `cargo run -- schema > schema/sinkmapping.json`"
     );
 }
+
+#[test]
+fn a_plain_no_in_the_values_of_a_yaml_mapping_cannot_be_tested() {
+    let dir = package("http://h");
+    let mapping = "\
+apiVersion: fn.kpt.dev/v1alpha1
+kind: SinkMapping
+metadata: {name: sinks}
+spec:
+  values: {tls: no}
+  rules:
+  - match: {kind: Task}
+    url: http{{ 's' if values.tls }}://h
+";
+    dir.write("sinks.yaml", mapping);
+    dir.run("resolve-sinks check --config sinks.yaml package")
+        .exits(1)
+        .says("`spec.values.tls` of the mapping is a plain `no`");
+}
