@@ -13,7 +13,7 @@ use crate::url::Treatment;
 
 /// Where a part of a text came from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum FragmentRole {
     /// The template's own words, between the tags of a block or a macro.
     Words,
     /// A string that is written in an expression.
@@ -26,11 +26,11 @@ pub(super) enum Role {
 #[derive(Debug, Clone)]
 pub(super) struct Fragment {
     pub(super) text: String,
-    pub(super) role: Role,
+    pub(super) role: FragmentRole,
 }
 
 impl Fragment {
-    pub(super) fn new(text: impl Into<String>, role: Role) -> Self {
+    pub(super) fn new(text: impl Into<String>, role: FragmentRole) -> Self {
         Self {
             text: text.into(),
             role,
@@ -38,7 +38,7 @@ impl Fragment {
     }
 
     pub(super) fn is_value(&self) -> bool {
-        matches!(self.role, Role::Value(_))
+        matches!(self.role, FragmentRole::Value(_))
     }
 }
 
@@ -53,7 +53,7 @@ pub(super) fn is_inert(text: &str) -> bool {
 pub(super) struct Composed(pub(super) Vec<Fragment>);
 
 impl Composed {
-    pub(super) fn of(text: impl Into<String>, role: Role) -> Self {
+    pub(super) fn of(text: impl Into<String>, role: FragmentRole) -> Self {
         Self(vec![Fragment::new(text, role)])
     }
 
@@ -65,8 +65,8 @@ impl Composed {
         let is_start = self.0.iter().all(|part| part.text.trim().is_empty());
         for mut part in more.0 {
             // Only a value that comes first may give a URL its shape.
-            if part.role == Role::Frame && !is_start {
-                part.role = Role::Value(Treatment::Escaped);
+            if part.role == FragmentRole::Frame && !is_start {
+                part.role = FragmentRole::Value(Treatment::Escaped);
             }
             self.0.push(part);
         }
@@ -91,13 +91,17 @@ impl Composed {
     /// True if, in the middle of a URL, its parts must be printed one by one: a block has written
     /// URL syntax around a value, or one part has opted out of escaping.
     pub(super) fn has_syntax_of_its_own(&self) -> bool {
-        let words = || self.0.iter().filter(|part| part.role == Role::Words);
+        let words = || {
+            self.0
+                .iter()
+                .filter(|part| part.role == FragmentRole::Words)
+        };
         let has_syntax = words().any(|part| part.text.contains(['/', '?', '#', '&', '=']));
         let is_prose = words().any(|part| part.text.contains(char::is_whitespace));
         let has_safe_part = self
             .0
             .iter()
-            .any(|part| part.role == Role::Value(Treatment::Safe));
+            .any(|part| part.role == FragmentRole::Value(Treatment::Safe));
         !is_prose && (has_safe_part || (has_syntax && self.0.iter().any(Fragment::is_value)))
     }
 
@@ -108,11 +112,11 @@ impl Composed {
         for (at, part) in self.0.iter().enumerate() {
             let treatment = match part.role {
                 _ if part.text.is_empty() && self.is_affix(at) => continue,
-                Role::Words => Treatment::Safe,
-                Role::Constant | Role::Frame if starts_url => Treatment::Safe,
-                Role::Value(Treatment::Untraceable) if !starts_url => Treatment::Escaped,
-                Role::Constant | Role::Frame => Treatment::Escaped,
-                Role::Value(treatment) => treatment,
+                FragmentRole::Words => Treatment::Safe,
+                FragmentRole::Constant | FragmentRole::Frame if starts_url => Treatment::Safe,
+                FragmentRole::Value(Treatment::Untraceable) if !starts_url => Treatment::Escaped,
+                FragmentRole::Constant | FragmentRole::Frame => Treatment::Escaped,
+                FragmentRole::Value(treatment) => treatment,
             };
             parts.push((part.text.as_str(), treatment));
         }
@@ -206,7 +210,7 @@ impl Compositions {
     ) -> Result<Composed, Error> {
         let is_constant = |text| self.constants.0.contains_key(&address_of(text));
         if !value.is_safe() && value.as_str().is_some_and(is_constant) {
-            return Ok(Composed::of(text, Role::Constant));
+            return Ok(Composed::of(text, FragmentRole::Constant));
         }
         let treatment = self.treatment(value, text);
         let is_whole = matches!(treatment, Treatment::Safe | Treatment::Encoded)
@@ -215,7 +219,7 @@ impl Compositions {
         if !is_whole && let Some(composed) = self.find(state, text)? {
             return Ok(composed);
         }
-        Ok(Composed::of(text, Role::Value(treatment)))
+        Ok(Composed::of(text, FragmentRole::Value(treatment)))
     }
 
     /// The latest text that is `text`, or that it was cut from, as by `trim` or a slice.
@@ -231,7 +235,8 @@ impl Compositions {
             };
             let found = composed.slice(&(start..start + text.len()));
             // A value such as `/` is not the template's own just because its words hold one too.
-            let is_mixed = |part: &Fragment| part.role == Role::Value(Treatment::Untraceable);
+            let is_mixed =
+                |part: &Fragment| part.role == FragmentRole::Value(Treatment::Untraceable);
             let filled = found.0.iter().filter(|part| !part.text.is_empty()).count();
             if made == text || filled > 1 || found.0.iter().any(is_mixed) {
                 return Ok(Some(found));

@@ -3,7 +3,7 @@
 use minijinja::{State, Value};
 
 use super::chain::ChainEnd;
-use super::composed::{Composed, Role};
+use super::composed::{Composed, FragmentRole};
 use super::fields::{Container, observed, value_at};
 use super::session::Session;
 use super::text::{describe, text};
@@ -20,7 +20,7 @@ use crate::wording::clip;
 pub(super) fn print_words(session: &Session, words: &str) -> Result<(), Blocked> {
     let mut render = session.lock();
     if let Some(capture) = render.captures.last_mut() {
-        capture.append(Composed::of(words, Role::Words));
+        capture.append(Composed::of(words, FragmentRole::Words));
         return Ok(());
     }
     // What was read for a condition is no part of the next value.
@@ -46,7 +46,10 @@ pub(super) fn print_end(
         }
         ChainEnd::Field(reached) => value_at(session, reached)?,
     };
-    let parts = Composed::of(printable(source, &value)?, Role::Value(Treatment::Escaped));
+    let parts = Composed::of(
+        printable(source, &value)?,
+        FragmentRole::Value(Treatment::Escaped),
+    );
     print_parts(session, source, parts, Treatment::Escaped)
 }
 

@@ -6,7 +6,7 @@
 use minijinja::value::Kwargs;
 use minijinja::{Error, State, Value};
 
-use super::composed::{Composed, Fragment, Role, is_inert};
+use super::composed::{Composed, Fragment, FragmentRole, is_inert};
 use super::methods::session_of;
 use super::session::Session;
 use crate::url::Treatment;
@@ -41,7 +41,7 @@ pub(super) fn retraced(
     }
     let values = markers.values;
     let is_harmless = values.iter().all(|value| is_inert(&value.text));
-    if is_harmless && frame == Role::Frame {
+    if is_harmless && frame == FragmentRole::Frame {
         return Ok(result);
     }
     let skeleton = filter(state, &marked).unwrap_or_default();
@@ -55,7 +55,7 @@ pub(super) fn retraced(
         parts = unmarked(skeleton, &changed.collect::<Vec<_>>(), frame);
     }
     if parts.text() != text {
-        let untraceable = Role::Value(Treatment::Untraceable);
+        let untraceable = FragmentRole::Value(Treatment::Untraceable);
         parts = Composed::of(text, if is_harmless { frame } else { untraceable });
     }
     session.lock().compositions.note(state, parts)?;
@@ -96,17 +96,19 @@ impl Markers<'_> {
         state: &State,
         input: &Value,
         marked: &mut Value,
-    ) -> Result<Role, Error> {
+    ) -> Result<FragmentRole, Error> {
         let parts = self.parts_of(state, input)?;
         let has = |role| parts.0.iter().any(|part| part.role == role);
-        if parts.0.len() == 1 && parts.0[0].is_value() && !has(Role::Value(Treatment::Untraceable))
+        if parts.0.len() == 1
+            && parts.0[0].is_value()
+            && !has(FragmentRole::Value(Treatment::Untraceable))
         {
-            return Ok(Role::Frame);
+            return Ok(FragmentRole::Frame);
         }
-        let roles = [Role::Frame, Role::Words];
+        let roles = [FragmentRole::Frame, FragmentRole::Words];
         let role = roles.into_iter().find(|role| has(*role));
         *marked = self.mark(parts);
-        Ok(role.unwrap_or(Role::Constant))
+        Ok(role.unwrap_or(FragmentRole::Constant))
     }
 
     fn mark_argument(&mut self, state: &State, arg: &Value) -> Result<Value, Error> {
@@ -121,7 +123,7 @@ impl Markers<'_> {
             return Ok(arg.clone());
         }
         // In an argument, a frame is one more value.
-        let mut parts = Composed::of("-", Role::Constant);
+        let mut parts = Composed::of("-", FragmentRole::Constant);
         parts.append(self.parts_of(state, arg)?);
         parts.0.remove(0);
         Ok(self.mark(parts))
@@ -142,7 +144,7 @@ impl Markers<'_> {
 }
 
 /// `skeleton` with `values` in place of its markers. The rest of it has the role `frame`.
-fn unmarked(skeleton: &str, values: &[Fragment], frame: Role) -> Composed {
+fn unmarked(skeleton: &str, values: &[Fragment], frame: FragmentRole) -> Composed {
     let mut parts: Vec<Fragment> = Vec::new();
     for c in skeleton.chars() {
         let number = u32::from(c).checked_sub(FIRST_MARKER);
