@@ -22,6 +22,8 @@ const CHECKS: &[(Needs, Check)] = &[
     (FinalObjects, EachLink(destination::uri::check)),
     (FinalObjects, EachLink(destination::ca_certs::check)),
     (Both, EachLink(destination::ref_keys::check)),
+    (Both, EachLink(destination::ref_group::check)),
+    (Both, EachLink(destination::strings::check)),
     (Both, EachLink(destination::other_namespace::check)),
     (Both, EachLink(destination::placeholder::check)),
     (Both, EachLink(destination::fixed_field::check)),

@@ -11,7 +11,7 @@ use crate::object::Index;
 pub(crate) struct Cluster<'a> {
     pub(crate) installation: Installation<'a>,
     pub(super) maps: ConfigMaps<'a>,
-    broker_defaults: Setting<Json>,
+    pub(super) broker_defaults: Setting<Json>,
     channel_defaults: Setting<Json>,
     pub(super) encryption: Result<Encryption, Diagnostic>,
     pub(super) oidc: Result<bool, Diagnostic>,

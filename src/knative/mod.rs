@@ -2,6 +2,7 @@
 
 pub(crate) mod addressable;
 pub(crate) mod addresses;
+mod certificate;
 pub(crate) mod cluster;
 mod config_maps;
 pub(crate) mod domains;

@@ -4,20 +4,41 @@ use std::sync::LazyLock;
 
 use super::kinds::{BROKER, BROKER_CLASS, EVENTING, FLOWS, MESSAGING, SOURCES};
 use crate::object::{GroupKind, Key, Object, group_of};
-use crate::path::Query;
+use crate::path::{FieldPath, Query};
 
-/// What holds for all the Destinations of a kind.
+/// What a holder's CRD does with the keys of a ref beyond `apiVersion`, `kind`, `name` and `namespace`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RefSchema {
+    /// It keeps these, and the API server drops any other.
+    Keeps(&'static [&'static str]),
+    /// It keeps every key, so the webhook sees an unknown one and refuses it.
+    KeepsAll,
+    Unknown,
+}
+
+/// Whether the webhook lets a ref point into another namespace.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum OtherNamespace {
+    Allowed,
+    Refused,
+    /// `config-br-defaults` decides.
+    ByBrokerDefaults,
+}
+
+/// What holds for the Destinations of a kind.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Traits {
     /// The webhook refuses a change after creation.
     pub(crate) fixed: bool,
-    /// The webhook refuses a ref into another namespace.
-    pub(crate) same_namespace: bool,
+    pub(crate) other_namespace: OtherNamespace,
+    pub(crate) ref_schema: RefSchema,
+    /// The controller can find a target by `ref.group`, with no `apiVersion`.
+    pub(crate) resolves_group: bool,
     pub(crate) takes_audience: bool,
     pub(crate) takes_ca_certs: bool,
     /// The webhook refuses any `CACerts`, where others would only be pruned.
     pub(crate) refuses_ca_certs: bool,
-    /// The webhook checks `CACerts`.
+    /// The webhook checks the Destination.
     pub(crate) validated: bool,
     /// `reply: {}` means no reply.
     pub(crate) empty_reply_is_absent: bool,
@@ -27,7 +48,9 @@ pub(crate) struct Traits {
 
 const PLAIN: Traits = Traits {
     fixed: false,
-    same_namespace: false,
+    other_namespace: OtherNamespace::Allowed,
+    ref_schema: RefSchema::Keeps(&[]),
+    resolves_group: false,
     takes_audience: true,
     takes_ca_certs: true,
     refuses_ca_certs: false,
@@ -40,7 +63,7 @@ const SOURCE: Traits = Traits {
     ..PLAIN
 };
 const SAME_NAMESPACE: Traits = Traits {
-    same_namespace: true,
+    other_namespace: OtherNamespace::Refused,
     ..PLAIN
 };
 const URI_ONLY: Traits = Traits {
@@ -49,6 +72,7 @@ const URI_ONLY: Traits = Traits {
     validated: false,
     ..PLAIN
 };
+const WHOLE_REF: RefSchema = RefSchema::Keeps(&["group", "address"]);
 
 const SINK: &str = "$.spec.sink";
 const REPLY: &str = "$.spec.reply";
@@ -63,11 +87,11 @@ const HOLDERS: &[(&str, &str, &[&str], Traits)] = &[
     (SOURCES, "ContainerSource", &[SINK], SOURCE),
     (SOURCES, "SinkBinding", &[SINK], SOURCE),
     (SOURCES, "IntegrationSource", &[SINK], Traits { validated: false, ..SOURCE }),
-    (SOURCES, "KafkaSource", &[SINK, DEAD_LETTERS], SOURCE),
-    (SOURCES, "RabbitmqSource", &[SINK], Traits { fixed: true, ..URI_ONLY }),
+    (SOURCES, "KafkaSource", &[SINK, DEAD_LETTERS], Traits { ref_schema: WHOLE_REF, ..SOURCE }),
+    (SOURCES, "RabbitmqSource", &[SINK], Traits { fixed: true, ref_schema: RefSchema::Keeps(&["group"]), ..URI_ONLY }),
     (EVENTING, "Trigger", &[SUBSCRIBER, DEAD_LETTERS], Traits { required: Some("subscriber"), ..PLAIN }),
-    (EVENTING, "Broker", &[DEAD_LETTERS], PLAIN),
-    (EVENTING, "EventTransform", &[SINK], Traits { takes_ca_certs: false, refuses_ca_certs: true, ..SAME_NAMESPACE }),
+    (EVENTING, "Broker", &[DEAD_LETTERS], Traits { other_namespace: OtherNamespace::ByBrokerDefaults, ..PLAIN }),
+    (EVENTING, "EventTransform", &[SINK], Traits { takes_ca_certs: false, refuses_ca_certs: true, ref_schema: WHOLE_REF, ..SAME_NAMESPACE }),
     (EVENTING, "RequestReply", &[DEAD_LETTERS], SAME_NAMESPACE),
     (MESSAGING, "Subscription", &[SUBSCRIBER, REPLY, DEAD_LETTERS], Traits { empty_reply_is_absent: true, ..PLAIN }),
     (MESSAGING, "Channel", &[DEAD_LETTERS, TEMPLATE_DEAD_LETTERS], Traits { fixed: true, ..SAME_NAMESPACE }),
@@ -80,13 +104,21 @@ const HOLDERS: &[(&str, &str, &[&str], Traits)] = &[
     ], PLAIN),
 ];
 
+/// The keys of `spec` whose Destinations differ from the others of their kind.
+#[rustfmt::skip]
+const EXCEPTIONS: &[(&str, &str, &str, Traits)] = &[
+    (MESSAGING, "Subscription", "subscriber", Traits { ref_schema: RefSchema::KeepsAll, resolves_group: true, ..PLAIN }),
+    // The Channel's webhook does not look inside. The backing channel's does.
+    (MESSAGING, "Channel", "channelTemplate", Traits { fixed: true, ..PLAIN }),
+];
+
 /// Any other kind may hold one at `spec.sink`. The first row whose text the group ends in decides.
 #[rustfmt::skip]
 const OTHER_GROUPS: &[(&str, &[&str], Traits)] = &[
     // A Camel endpoint has the keys of a Destination, with other meanings.
     ("camel.apache.org", &[], PLAIN),
     (".triggermesh.io", &[SINK], URI_ONLY),
-    ("", &[SINK], PLAIN),
+    ("", &[SINK], Traits { ref_schema: RefSchema::Unknown, ..PLAIN }),
 ];
 
 /// Broker classes whose webhook fixes the dead-letter sink.
@@ -133,6 +165,17 @@ pub(crate) fn of(kind: GroupKind<'_>) -> Positions {
         traits: OTHER_GROUPS[row].2,
         is_guess: !kind.group.starts_with("sources."),
     }
+}
+
+/// What holds for the Destination at `path`.
+pub(crate) fn traits_at(holder: GroupKind<'_>, path: &FieldPath) -> Traits {
+    for &(group, kind, key, traits) in EXCEPTIONS {
+        if GroupKind::new(group, kind) == holder && path.starts_with(&FieldPath::of(&["spec", key]))
+        {
+            return traits;
+        }
+    }
+    of(holder).traits
 }
 
 /// True if the holder's Destinations cannot change once it is live.

@@ -8,7 +8,7 @@ use crate::path::FieldPath;
 use crate::wording::{self, clip};
 use crate::yaml::Node;
 
-const KEYS: [&str; 6] = [
+pub(crate) const KEYS: [&str; 6] = [
     "apiVersion",
     "group",
     "kind",
@@ -30,6 +30,8 @@ pub(crate) fn to_json(reference: Node<'_>) -> Json {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Reference<'r> {
     pub(crate) api_version: Option<&'r str>,
+    /// The `group` key as it is written. `apiVersion` comes first in `kind`.
+    pub(crate) group: Option<&'r str>,
     pub(crate) kind: GroupKind<'r>,
     pub(crate) name: &'r str,
     pub(crate) namespace: Option<&'r str>,
@@ -61,14 +63,9 @@ impl<'r> Reference<'r> {
                 "add one, such as `/v1`",
             ));
         }
-        if text("group").is_some_and(|given| given != group) {
-            return Err(invalid(
-                "`ref.group` and `ref.apiVersion` disagree",
-                "keep one of them",
-            ));
-        }
         Ok(Self {
             api_version,
+            group: text("group"),
             kind: GroupKind::new(group, kind),
             name,
             namespace: text("namespace"),
@@ -110,14 +107,17 @@ pub(crate) fn unknown_key(reference: &Json, code: Code) -> Option<Diagnostic> {
         .as_object()?
         .keys()
         .find(|key| !KEYS.contains(&key.as_str()))?;
-    let help = if key == "uri" {
-        "`uri` goes beside `ref`, not inside it".to_owned()
-    } else {
-        wording::advice(key, KEYS)
+    Some(describe_unknown(key, code))
+}
+
+pub(crate) fn describe_unknown(key: &str, code: Code) -> Diagnostic {
+    let help = match key {
+        "uri" | "audience" | "CACerts" => format!("`{key}` goes beside `ref`, not inside it"),
+        _ => wording::advice(key, KEYS),
     };
-    Some(Diagnostic::new(
+    Diagnostic::new(
         code,
         format!("`ref` has the unknown key `{}`", clip(key)),
         help,
-    ))
+    )
 }

@@ -1,7 +1,9 @@
 //! What Knative's webhook checks in a Destination.
 
-use base64::Engine;
+use serde_json::Value as Json;
 
+use super::certificate;
+use super::cluster::Cluster;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::url::{check_absolute, check_syntax};
 use crate::wording::clip;
@@ -37,24 +39,45 @@ pub(crate) fn check_relative_uri(uri: &str) -> Result<(), Diagnostic> {
     }
 }
 
-/// Checks that the first PEM block is a certificate. The webhook parses it in full; this only
-/// checks its framing.
-pub(crate) fn check_ca_certs(pem: &str) -> Result<(), Diagnostic> {
-    let body = pem.split_once("-----BEGIN ").and_then(|(_, rest)| {
-        rest.strip_prefix("CERTIFICATE-----")?
-            .split_once("-----END CERTIFICATE-----")
-    });
-    let decodes = |body: &str| {
-        let base64: String = body.split_whitespace().collect();
-        base64::engine::general_purpose::STANDARD
-            .decode(base64)
-            .is_ok_and(|der| !der.is_empty())
-    };
-    match body {
-        Some((body, _)) if decodes(body) => Ok(()),
+/// Checks that the first PEM block says that it is a certificate, and gives its bytes.
+pub(crate) fn check_ca_certs(pem: &str) -> Result<Vec<u8>, Diagnostic> {
+    match certificate::first_block(pem) {
+        Some(block) if block.label == "CERTIFICATE" && !block.bytes.is_empty() => Ok(block.bytes),
         _ => Err(invalid(
             "`CACerts` is not a PEM certificate, which Knative demands beside a `uri`",
-            "correct it, or remove it",
+            "write it as a `|` block, with the BEGIN and END lines on lines of their own, or remove it",
         )),
     }
+}
+
+/// As [`check_ca_certs`], and looks inside the block.
+pub(crate) fn check_certificate(pem: &str) -> Result<(), Diagnostic> {
+    if certificate::is_x509(&check_ca_certs(pem)?) {
+        return Ok(());
+    }
+    Err(invalid(
+        "the first PEM block of `CACerts` is not a whole X.509 certificate, which Knative demands beside a `uri`",
+        "copy the certificate again, or remove it",
+    ))
+}
+
+/// True only if the input shows that the feature `kreference-group` is off.
+pub(crate) fn refuses_group(cluster: &Cluster<'_>) -> bool {
+    let Ok(Some(flag)) = cluster.maps.text("config-features", "kreference-group") else {
+        return false;
+    };
+    ["disabled", "allowed"]
+        .iter()
+        .any(|off| off.eq_ignore_ascii_case(flag))
+}
+
+/// True only if the input shows that a Broker in `namespace` may not point into another.
+pub(crate) fn confines_brokers(cluster: &Cluster<'_>, namespace: Option<&str>) -> bool {
+    let Ok(Some(defaults)) = &cluster.broker_defaults else {
+        return false;
+    };
+    // A namespace's `false` does not lift the cluster's `true`.
+    let confines = |entry: &Json| entry["disallowDifferentNamespaceConfig"] == true;
+    confines(&defaults["clusterDefault"])
+        || namespace.is_some_and(|namespace| confines(&defaults["namespaceDefaults"][namespace]))
 }

@@ -56,6 +56,7 @@ impl<'a> PointerSite<'a> {
         };
         Some(Reference {
             api_version: self.text("apiVersion"),
+            group: self.text("group"),
             kind: self.kind()?,
             name: name?,
             namespace: self.text("namespace"),

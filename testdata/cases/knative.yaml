@@ -92,7 +92,7 @@
   findings: {ambiguous-port: "81 (a), 82 (https)"}
 - name: CACerts make a Service https
   spec: *address
-  sink: {ref: {apiVersion: v1, kind: Service, name: web-app}, CACerts: "-----BEGIN CERTIFICATE-----\nMAMCAQE=\n-----END CERTIFICATE-----\n"}
+  sink: {ref: {apiVersion: v1, kind: Service, name: web-app}, CACerts: "-----BEGIN CERTIFICATE-----\nMIIBMDCB46ADAgECAhQkQLPUHF7I13tPVCit6k4y9rwekTAFBgMrZXAwDTELMAkG\nA1UEAwwCY2EwIBcNMjYxMjI1MTcwMTI1WhgPMjEyNjEyMDExNzAxMjVaMA0xCzAJ\nBgNVBAMMAmNhMCowBQYDK2VwAyEAFBkSNMbQddQ7gYRMSxARjl23RJTCGggjn7MH\n6MGLwpKjUzBRMB0GA1UdDgQWBBQFsy77WOt2TYNdkuhEB8XpxzvA0TAfBgNVHSME\nGDAWgBQFsy77WOt2TYNdkuhEB8XpxzvA0TAPBgNVHRMBAf8EBTADAQH/MAUGAytl\ncANBAFCgAamLelLedKU3hoiRji5XP8cXA3alBn8KeaWskRgeabENRQ65+WJFCmPf\nbAmwMz3lAKleEUqaTyZG6B1l1gg=\n-----END CERTIFICATE-----\n"}
   objects: *web
   uri: https://web-app.demo.svc.cluster.local:82
 - {name: junk CACerts pass beside a lone ref, sink: &junk {ref: {apiVersion: v1, kind: Service, name: x}, CACerts: junk}}

@@ -32,6 +32,6 @@ pub(crate) fn check(_: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnost
         && !destination.is_overwritten("CACerts")
         && !has_placeholder(pem)
     {
-        diagnostics.ok(webhook::check_ca_certs(pem));
+        diagnostics.ok(webhook::check_certificate(pem));
     }
 }

@@ -1,14 +1,44 @@
-//! Knative skips a key of a kept ref that it does not know.
+//! A key of a kept ref that the holder's CRD drops, or that Knative does not know.
 
+use serde_json::Value as Json;
+
+use super::schema::{KeyFate, fate_of};
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostics};
-use crate::knative::reference;
+use crate::knative::positions::{self, RefSchema};
+use crate::knative::reference::{KEYS, describe_unknown};
 use crate::resolve::Link;
 
-pub(crate) fn check(_: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
-    if link.kept_target().is_some()
-        && let Some(written) = &link.destination.reference
-    {
-        diagnostics.extend(reference::unknown_key(written, Code::UnknownKey));
+pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
+    let (Some(target), Some(Json::Object(written))) =
+        (link.kept_target(), &link.destination.reference)
+    else {
+        return;
+    };
+    for key in written.keys() {
+        if !KEYS.contains(&key.as_str()) {
+            diagnostics.push(describe_unknown(key, code_for_unknown(context, link, key)));
+        }
+    }
+    if target.reference.address.is_some() && fate_of(context, link, "address") == KeyFate::Dropped {
+        let message = format!(
+            "the CRD of {} drops `ref.address`, so Knative takes the target's first address",
+            link.holder.kind.kind
+        );
+        let help = "remove it, or resolve the ref with `action: address`";
+        diagnostics.report(Code::UnknownKey, message, help);
+    }
+}
+
+fn code_for_unknown(context: &Context<'_>, link: &Link<'_>, key: &str) -> Code {
+    let schema = positions::traits_at(link.holder.kind, &link.destination.path).ref_schema;
+    let reaches_webhook =
+        schema == RefSchema::KeepsAll && fate_of(context, link, key) == KeyFate::Kept;
+    // Go reads a key in any letter case.
+    let is_read = KEYS.iter().any(|known| known.eq_ignore_ascii_case(key));
+    if reaches_webhook && !is_read {
+        Code::InvalidDestination
+    } else {
+        Code::UnknownKey
     }
 }

@@ -1,0 +1,98 @@
+//! `ref.group` may stand for `apiVersion` in a ref that we resolve. Knative seldom allows that.
+
+use super::schema::{KeyFate, fate_of};
+use crate::check::context::Context;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::knative::{positions, webhook};
+use crate::resolve::Link;
+
+const FLAG_IS_OFF: &str =
+    "Knative refuses `ref.group`, since config-features has `kreference-group` off";
+
+pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
+    let Some(reference) = link.target.as_ref().map(|target| target.reference) else {
+        return;
+    };
+    if link.kept_target().is_some() {
+        diagnostics.extend(match (reference.api_version, reference.group) {
+            (None, _) => in_place_of_api_version(context, link, reference.kind.group),
+            (Some(api_version), Some(group)) => {
+                beside_api_version(context, link, api_version, group)
+            }
+            (Some(_), None) => None,
+        });
+    } else if link.rule.is_some_and(|rule| rule.writes_url())
+        && reference
+            .group
+            .is_some_and(|group| group != reference.kind.group)
+    {
+        diagnostics.push(disagreement());
+    }
+}
+
+fn in_place_of_api_version(
+    context: &Context<'_>,
+    link: &Link<'_>,
+    group: &str,
+) -> Option<Diagnostic> {
+    let holder = link.holder.kind;
+    let fate = fate_of(context, link, "group");
+    let (code, message) = if group.is_empty() {
+        let message = "`ref` has no `apiVersion`, and Knative takes an empty `group` for none";
+        (Code::InvalidDestination, message.to_owned())
+    } else if fate == KeyFate::Dropped {
+        let message = format!(
+            "the CRD of {} drops `ref.group`, which leaves the ref with no `apiVersion`",
+            holder.kind
+        );
+        (Code::InvalidDestination, message)
+    } else if webhook::refuses_group(context.cluster) {
+        (Code::InvalidDestination, FLAG_IS_OFF.to_owned())
+    } else if positions::traits_at(holder, &link.destination.path).resolves_group {
+        return None;
+    } else {
+        let message =
+            "Knative finds a target by `ref.group` only for a Subscription's `subscriber`";
+        (Code::UnknownKey, message.to_owned())
+    };
+    Some(Diagnostic::new(
+        code,
+        message,
+        "write `apiVersion` in place of `group`",
+    ))
+}
+
+fn beside_api_version(
+    context: &Context<'_>,
+    link: &Link<'_>,
+    api_version: &str,
+    group: &str,
+) -> Option<Diagnostic> {
+    const HELP: &str = "remove `group`; `apiVersion` is enough";
+    let holder = link.holder.kind;
+    let fate = fate_of(context, link, "group");
+    if fate == KeyFate::Dropped {
+        let message = format!("the CRD of {} drops `ref.group`", holder.kind);
+        return Some(Diagnostic::new(Code::UnknownKey, message, HELP));
+    }
+    // The webhook does not look at a ref that has a `uri` beside it.
+    let is_validated = fate == KeyFate::Kept
+        && link.destination.uri.is_none()
+        && positions::traits_at(holder, &link.destination.path).validated;
+    if is_validated && webhook::refuses_group(context.cluster) {
+        return Some(Diagnostic::new(Code::InvalidDestination, FLAG_IS_OFF, HELP));
+    }
+    if api_version.starts_with(group) {
+        return None;
+    }
+    if is_validated {
+        return Some(disagreement());
+    }
+    let message = "Knative skips `ref.group`, which disagrees with `ref.apiVersion`";
+    Some(Diagnostic::new(Code::UnknownKey, message, HELP))
+}
+
+fn disagreement() -> Diagnostic {
+    let message = "`ref.group` and `ref.apiVersion` disagree";
+    Diagnostic::new(Code::InvalidDestination, message, "keep one of them")
+}

@@ -1,0 +1,56 @@
+//! The cluster refuses a number or a boolean where a Destination has a string, though we read it as text.
+
+use super::schema::{KeyFate, fate_of};
+use crate::check::context::Context;
+use crate::diagnostic::{Code, Diagnostics};
+use crate::knative::positions;
+use crate::knative::reference::KEYS;
+use crate::resolve::Link;
+use crate::yaml::{Node, retyped_by_yaml_1_1};
+
+pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
+    let destination = link.destination;
+    let positions = positions::of(link.holder.kind);
+    let mut fields: Vec<Vec<&str>> = Vec::new();
+    if link.kept_target().is_some() {
+        for key in KEYS {
+            if fate_of(context, link, key) == KeyFate::Kept {
+                fields.push(vec!["ref", key]);
+            }
+        }
+        if destination.uri.is_some() && !destination.is_overwritten("uri") {
+            fields.push(vec!["uri"]);
+        }
+    }
+    if !positions.is_guess {
+        if positions.traits.takes_audience {
+            fields.push(vec!["audience"]);
+        }
+        if positions.traits.takes_ca_certs && !destination.is_overwritten("CACerts") {
+            fields.push(vec!["CACerts"]);
+        }
+    }
+    for keys in fields {
+        if destination.node.get_in(&keys).is_some_and(is_no_string) {
+            let message = format!(
+                "`{}` is not a string, so the cluster refuses it",
+                keys.join(".")
+            );
+            diagnostics.report(
+                Code::InvalidDestination,
+                message,
+                "write it as text, in quotes",
+            );
+        }
+    }
+}
+
+/// True only if every applier agrees. They do not on a plain `no`.
+fn is_no_string(node: Node<'_>) -> bool {
+    // Go also reads `010` and `1_000` as numbers.
+    let is_odd_number = node.is_plain()
+        && node.as_str().is_some_and(|text| {
+            text.starts_with(|first: char| first.is_ascii_digit()) && retyped_by_yaml_1_1(text)
+        });
+    is_odd_number || !(node.is_null() || node.typed().is_string())
+}
