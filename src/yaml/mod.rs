@@ -3,8 +3,6 @@
 //! The files here hold the span tree and read values from it. `read` builds the tree, and `edit`
 //! changes the text. It is not a serializer for manifests, and it knows nothing of Kubernetes.
 
-#![allow(dead_code)]
-
 mod anchors;
 mod edit;
 mod error;
