@@ -29,6 +29,7 @@ const CHECKS: &[(Needs, Check)] = &[
     (Both, EachLink(destination::fixed_field::check)),
     (Both, EachLink(destination::long_host::check)),
     (Both, EachLink(destination::target_absent::check)),
+    (Both, EachLink(destination::unfilled_address::check)),
     (Both, EachObject(link::missing::check)),
     (Mapping, EachLink(link::addressable::check)),
     (Mapping, EachLink(link::near_miss::check)),

@@ -123,6 +123,9 @@ codes! {
     Warning PackageSkipped "package-skipped" "A package's step has `selectors` or `exclude`, which only kpt evaluates.",
     Info StatusNotAwaited "status-not-awaited" "kpt will not wait for a status field, so the first apply may need repeating.",
     Info TemplateSkipped "template-skipped" "A file is a Helm or other template, and was not read.",
+    Error AmbiguousAddress "ambiguous-address" "A route or an EventSource has several hosts, paths or webhooks.",
+    Warning SharedService "shared-service" "The Service of a workload selects another workload too.",
+    Warning NeedsCredentials "needs-credentials" "The target admits only callers with credentials that Knative does not send.",
 }
 
 impl Code {

@@ -5,6 +5,11 @@ use super::kinds::{MESSAGING, SINKS};
 use crate::object::{GroupKind, Kinds, is_built_in};
 use crate::path::{FieldPath, Query};
 
+pub(crate) const EVENT_LISTENER: GroupKind<'static> =
+    GroupKind::new("triggers.tekton.dev", "EventListener");
+pub(crate) const INFERENCE_SERVICE: GroupKind<'static> =
+    GroupKind::new("serving.kserve.io", "InferenceService");
+
 /// Groups whose kinds publish an address that cannot be predicted, each with the end of the kinds' names.
 const UNPREDICTABLE: &[(&str, &str)] = &[
     (MESSAGING, "Channel"),
@@ -25,6 +30,7 @@ pub(crate) enum Addressability {
 
 pub(crate) fn of(kind: GroupKind<'_>, kinds: &Kinds<'_>) -> Addressability {
     if predictable_kinds().any(|known| known == kind)
+        || [EVENT_LISTENER, INFERENCE_SERVICE].contains(&kind)
         || UNPREDICTABLE
             .iter()
             .any(|(group, ending)| *group == kind.group && kind.kind.ends_with(ending))

@@ -132,21 +132,15 @@ pub(crate) struct Addressee<'t> {
     pub(crate) address_name: Option<&'t str>,
 }
 
-impl Addressee<'_> {
-    pub(super) fn namespace(&self) -> Result<&str, Diagnostic> {
-        self.key.namespace.ok_or_else(|| {
-            let message = format!(
-                "the address of {} needs its namespace, and nothing gives one",
-                self.key
-            );
-            Diagnostic::new(
-                Code::UnknownNamespace,
-                message,
-                "set `defaultNamespace`, or give the objects a namespace",
-            )
-        })
-    }
+pub(crate) fn namespace_of(target: Key<'_>) -> Result<&str, Diagnostic> {
+    target.namespace.ok_or_else(|| {
+        let message = format!("the address of {target} needs its namespace, and nothing gives one");
+        let help = "set `defaultNamespace`, or give the objects a namespace";
+        Diagnostic::new(Code::UnknownNamespace, message, help)
+    })
+}
 
+impl Addressee<'_> {
     /// The setting that the target's address depends on: the first that is given, else the shipped one.
     fn setting<'s>(
         &self,
@@ -174,18 +168,14 @@ impl Addressee<'_> {
     }
 }
 
-/// The fields of the object that its address is made from.
-pub(crate) fn inputs(object: &Object<'_>) -> Vec<FieldPath> {
-    let ports =
-        (0..object.node.items_in(&["spec", "ports"]).count()).filter(|_| object.kind == SERVICE);
-    let ports = ports.map(|at| FieldPath::of(&["spec", "ports"]).index(at).key("port"));
-    ports
-        .chain([
-            FieldPath::annotation(BROKER_CLASS),
-            FieldPath::of(&["spec", "channelTemplate", "kind"]),
-        ])
-        .chain(TLS_OPT_OUTS.map(FieldPath::annotation))
-        .collect()
+/// The fields of an object that its address is made from.
+pub(crate) fn inputs() -> Vec<FieldPath> {
+    let mut fields = vec![
+        FieldPath::annotation(BROKER_CLASS),
+        FieldPath::of(&["spec", "channelTemplate", "kind"]),
+    ];
+    fields.extend(TLS_OPT_OUTS.map(FieldPath::annotation));
+    fields
 }
 
 /// The address that the target will publish, if it can be known before it exists.
@@ -245,7 +235,7 @@ pub(crate) fn predict(
     let namespace = if matches!(form, Form::Domain) {
         ""
     } else {
-        target.namespace()?
+        namespace_of(target.key)?
     };
     let has_audience = format.audience && cluster.oidc.clone()?;
     Ok(Some(Addressable {

@@ -9,6 +9,7 @@ use crate::wording::{self, clip};
 use crate::yaml::Value;
 
 /// The entry of the status that Knative's resolver picks, in the form that the record stores.
+/// There is none while the object has yet to publish one.
 pub(crate) fn choose(live: Value<'_>, target: &Addressee<'_>) -> Result<Option<Json>, Diagnostic> {
     let refusal = |what: String| {
         let message = format!("the observed {} {what}", target.key);
@@ -21,6 +22,7 @@ pub(crate) fn choose(live: Value<'_>, target: &Addressee<'_>) -> Result<Option<J
     let status = |key| live.get("status")?.get(key);
     let mut addresses = status("addresses").into_iter().flat_map(Value::items);
     let chosen = match target.address_name {
+        Some(_) if !has_address(live) => None,
         Some(name) => {
             let Some(named) = addresses
                 .clone()
@@ -38,10 +40,9 @@ pub(crate) fn choose(live: Value<'_>, target: &Addressee<'_>) -> Result<Option<J
         }
         None => addresses.next().or(status("address")),
     };
-    let Some(chosen) = chosen.filter(|chosen| !chosen.is_null()) else {
+    let Some((chosen, url)) = chosen.and_then(|chosen| Some((chosen, text(chosen, "url")?))) else {
         return Ok(None);
     };
-    let url = text(chosen, "url").unwrap_or_default();
     if !Url::split(url).has_host() {
         return Err(refusal(format!(
             "has an address whose `url`, `{}`, has no host",
@@ -54,6 +55,14 @@ pub(crate) fn choose(live: Value<'_>, target: &Addressee<'_>) -> Result<Option<J
             .filter_map(|key| Some((key, text(chosen, key)?)))
             .collect(),
     ))
+}
+
+pub(crate) fn has_address(live: Value<'_>) -> bool {
+    let status = |key| live.get("status")?.get(key);
+    let listed = status("addresses").into_iter().flat_map(Value::items);
+    listed
+        .chain(status("address"))
+        .any(|address| text(address, "url").is_some())
 }
 
 fn text<'v>(map: Value<'v>, key: &str) -> Option<&'v str> {

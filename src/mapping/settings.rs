@@ -10,7 +10,7 @@ type Setter = fn(&mut Spec, &str) -> Result<(), String>;
 
 const SETTINGS: &[(&str, Setter)] = &[
     ("unmapped", |spec, text| {
-        word(text, &["keep", "address", "error"]).map(|value| spec.unmapped = Some(value))
+        word(text, &["keep", "auto", "address", "error"]).map(|value| spec.unmapped = Some(value))
     }),
     ("onDeferred", |spec, text| {
         word(text, &["annotate", "keep", "error"]).map(|value| spec.on_deferred = Some(value))

@@ -87,6 +87,7 @@ pub(crate) struct Spec {
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Unmapped {
     Keep,
+    Auto,
     Address,
     Error,
 }

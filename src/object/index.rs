@@ -8,6 +8,8 @@ use super::identity::{GroupKind, Key};
 use super::kinds::Kinds;
 use super::manifest::Object;
 use super::per_object::PerObject;
+use super::pods::Selected;
+use super::selectors::SelectorTree;
 use crate::diagnostic::{Code, Diagnostic, Mark, ObjectId};
 use crate::path::FieldPath;
 use crate::wording;
@@ -29,6 +31,8 @@ pub(crate) struct Index<'a> {
     /// Each object is here under its identity, and under its earlier ones.
     by_identity: FxHashMap<Key<'a>, Vec<ObjectId>>,
     pub(super) families: FxHashMap<GroupKind<'a>, Family>,
+    /// Built when first needed.
+    pub(super) selectors: OnceLock<SelectorTree<Selected>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -82,6 +86,7 @@ impl<'a> Index<'a> {
             kinds,
             by_identity: FxHashMap::with_capacity_and_hasher(objects.len(), FxBuildHasher),
             families: FxHashMap::default(),
+            selectors: OnceLock::new(),
         };
         for object in objects {
             index.add(object);

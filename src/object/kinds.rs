@@ -80,6 +80,27 @@ const OTHER_CLUSTER_SCOPED: &[GroupKind<'static>] = &[
     GroupKind::new("core.cnrm.cloud.google.com", "ConfigConnector"),
     GroupKind::new("gateway.networking.k8s.io", "GatewayClass"),
     GroupKind::new("networking.internal.knative.dev", "ClusterDomainClaim"),
+    GroupKind::new("cloudfunctions.gcp.upbound.io", "Function"),
+    GroupKind::new("cloudfunctions2.gcp.upbound.io", "Function"),
+    GroupKind::new("cloudrun.gcp.upbound.io", "Service"),
+    GroupKind::new("cloudrun.gcp.upbound.io", "V2Service"),
+    GroupKind::new("lambda.aws.upbound.io", "FunctionURL"),
+];
+
+const OTHER_NAMESPACED: &[GroupKind<'static>] = &[
+    GroupKind::new("argoproj.io", "EventSource"),
+    GroupKind::new("argoproj.io", "Rollout"),
+    GroupKind::new("cloudfunctions.gcp.m.upbound.io", "Function"),
+    GroupKind::new("cloudfunctions2.gcp.m.upbound.io", "Function"),
+    GroupKind::new("cloudrun.gcp.m.upbound.io", "Service"),
+    GroupKind::new("cloudrun.gcp.m.upbound.io", "V2Service"),
+    GroupKind::new("gateway.networking.k8s.io", "Gateway"),
+    GroupKind::new("gateway.networking.k8s.io", "HTTPRoute"),
+    GroupKind::new("lambda.aws.m.upbound.io", "FunctionURL"),
+    GroupKind::new("lambda.services.k8s.aws", "FunctionURLConfig"),
+    GroupKind::new("route.openshift.io", "Route"),
+    GroupKind::new("serving.kserve.io", "InferenceService"),
+    GroupKind::new("triggers.tekton.dev", "EventListener"),
 ];
 
 /// Families of groups whose other kinds are namespaced.
@@ -109,6 +130,7 @@ fn known_scope(kind: GroupKind<'_>) -> Option<Scope> {
         return Some(Scope::Cluster);
     }
     let is_namespaced = built_in.is_some()
+        || OTHER_NAMESPACED.contains(&kind)
         || NAMESPACED_GROUP_SUFFIXES
             .iter()
             .any(|suffix| kind.group.ends_with(suffix));

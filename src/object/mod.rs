@@ -11,7 +11,9 @@ mod origin;
 mod package;
 mod per_object;
 mod placeholder;
+pub(crate) mod pods;
 mod selection;
+pub(crate) mod selectors;
 mod source;
 mod text;
 

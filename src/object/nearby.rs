@@ -64,6 +64,11 @@ impl Index<'_> {
         ids
     }
 
+    /// Says that `key` is absent, and what is nearest.
+    pub(crate) fn absence(&self, key: Key<'_>) -> String {
+        format!("{key} is not in the input ({})", self.nearest_advice(key))
+    }
+
     /// Advice that names the object nearest to `key`, which is absent.
     pub(crate) fn nearest_advice(&self, key: Key<'_>) -> String {
         let nearest = self

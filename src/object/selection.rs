@@ -8,6 +8,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::identity::GroupKind;
 use super::index::{Family, Index};
 use super::manifest::Object;
+use super::pods::{self, Selected};
+use super::selectors::SelectorTree;
 use crate::diagnostic::ObjectId;
 use crate::yaml::Node;
 
@@ -64,6 +66,17 @@ impl Index<'_> {
             .collect();
         found.sort_unstable();
         found
+    }
+
+    /// What the selector of each Service selects.
+    pub(crate) fn selectors(&self) -> &SelectorTree<Selected> {
+        self.selectors
+            .get_or_init(|| pods::pair(self.objects, |id| self.namespace(id)))
+    }
+
+    pub(crate) fn selected_by(&self, service: &Object<'_>) -> Option<&Selected> {
+        self.selectors()
+            .get(self.namespace(service.id), &pods::selector_of(service))
     }
 
     fn select_in(&self, kind: GroupKind<'_>, selection: &Selection<'_>) -> Vec<ObjectId> {

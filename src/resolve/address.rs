@@ -1,19 +1,19 @@
-//! `action: address`: the URL that Knative itself would send to.
+//! `action: address`: the URL that Knative itself would send to, or the one that the catalogue finds.
+
+use serde_json::Value as Json;
 
 use super::facts::Facts;
 use super::target::Target;
-use super::{known, live};
+use super::{known, live, status};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::knative::addresses::{self, Addressable, Addressee};
-use crate::knative::{published, service};
-use crate::mapping::OnDeferred;
-use crate::object::known::SERVICE;
-use crate::object::{Key, is_built_in};
-use crate::path::{FieldPath, Filter, Query, Step};
-use crate::record::observed::{Live, Observations};
-use crate::template::{Provenance, Rendered};
-use crate::url::{self, DeferredField, PartialText};
-use crate::wording::clip;
+use crate::object::{Key, Object, ObjectId, is_built_in};
+use crate::path::{FieldPath, Query};
+use crate::record::observed::Observations;
+use crate::rules::catalogue::{self, Certainty, Inquiry};
+use crate::template::{Blocked, Provenance, Rendered};
+use crate::url::{self, PartialText};
+use crate::wording::{clip, is_typo};
 
 /// A URL before the `uri` is joined to it, with what came with it.
 pub(super) struct Address {
@@ -32,81 +32,161 @@ impl From<Rendered> for Address {
     }
 }
 
-/// With `https`, the Destination has `CACerts`.
+/// What the holder says, beyond the ref, that bears on the address.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Usage<'u> {
+    /// It has `CACerts`.
+    pub(super) https: bool,
+    /// The relative `uri`, which may settle a route's path. The caller joins it.
+    pub(super) uri: &'u str,
+    /// Its rule says that the target lives outside the package.
+    pub(super) is_external: bool,
+}
+
 pub(super) fn of(
     facts: &Facts<'_>,
     target: &Target<'_>,
-    https: bool,
+    usage: Usage<'_>,
     observations: &mut Observations,
     diagnostics: &mut Diagnostics,
-) -> Result<Address, Diagnostic> {
-    let key = target.key;
+) -> Result<Address, Blocked> {
     let addressee = Addressee {
-        key,
+        key: target.key,
         object: target.object(facts.index),
         address_name: target.reference.address,
     };
-    require_known_inputs(facts, &addressee)?;
-    if key.kind == SERVICE {
-        let url = service::address(&addressee, https, facts.cluster)?;
-        return checked(
-            key,
-            Addressable {
-                url,
-                ..Addressable::default()
-            },
-            "the Service's DNS name",
-        );
-    }
-    if is_built_in(key.kind) {
+    of_addressee(facts, &addressee, usage, observations, diagnostics)
+}
+
+/// As [`of`], for an object that no ref need name.
+pub(super) fn of_addressee(
+    facts: &Facts<'_>,
+    target: &Addressee<'_>,
+    usage: Usage<'_>,
+    observations: &mut Observations,
+    diagnostics: &mut Diagnostics,
+) -> Result<Address, Blocked> {
+    let key = target.key;
+    let is_catalogued = catalogue::knows(key.kind);
+    if !is_catalogued && is_built_in(key.kind) {
         let message = format!(
             "{key} can never be addressable: of Kubernetes' own kinds only a Service has an address"
         );
-        return Err(Diagnostic::new(
-            Code::NotAddressable,
-            message,
-            "add a rule with a `url` for it, or point the ref at a Service",
-        ));
+        let help = "add a rule with a `url` for it, or point the ref at a Service";
+        return Err(Diagnostic::new(Code::NotAddressable, message, help).into());
     }
-    let is_local_config = addressee
-        .object
-        .is_some_and(|object| object.is_local_config());
-    let live = if is_local_config {
-        Live::NotAsked
-    } else {
-        live::state(facts, key)
+    let mut published = None;
+    if !is_catalogued {
+        require_known_inputs(facts, target)?;
+        published = status::observed(facts, target, observations)?;
+    }
+
+    let mut observe = |source: Key<'_>, path: &Query| {
+        let live = live::state_with(facts, source, |object| {
+            let found = path.select(object).unwrap_or_default();
+            found
+                .iter()
+                .any(|(_, value)| value.as_str().is_some_and(|text| !text.is_empty()))
+        });
+        let value = observations.recall_field(&source.to_identity(), &live, path)?;
+        Ok(value.as_ref().and_then(Json::as_str).map(str::to_owned))
     };
-    if let Some(observed) = observed(facts, &addressee, &live, observations)? {
-        return checked(key, observed, "the observed address");
+    let mut inquiry = Inquiry {
+        index: facts.index,
+        cluster: facts.cluster,
+        certainty: facts,
+        unsettled: &facts.rules.unsettled_selectors,
+        observe: &mut observe,
+        key,
+        object: target.object,
+        has_ca_certs: usage.https,
+        uri: usage.uri,
+        warnings: diagnostics,
+    };
+    let address = match published {
+        Some(mut address) => {
+            address.url = catalogue::correct_published(&inquiry, address.url)?;
+            known_address(key, address, "the observed address")
+        }
+        None => {
+            // The other kinds of the catalogue are never addressed by their name alone.
+            if target.object.is_none() && !usage.is_external && !catalogue::stands_in_for(key.kind)
+            {
+                refuse_misspelling(facts, key)?;
+            }
+            unpublished(facts, target, &mut inquiry)?
+        }
+    };
+    if let Err(why) = url::check_made(&address.url.text) {
+        let url = clip(&address.url.text.to_string());
+        let message = format!("the address of {key}, `{url}`, is not a URL: {why}");
+        return Err(Diagnostic::new(Code::InvalidUrl, message, "correct the ref").into());
     }
-    if let Some(predicted) = addresses::predict(&addressee, facts.cluster, diagnostics)? {
-        return checked(key, predicted, "Knative's address format");
-    }
-    if matches!(live, Live::Ready(_)) && facts.mapping.spec.on_deferred != Some(OnDeferred::Keep) {
-        let message = format!("the observed {key} has no address in its status");
-        return Err(Diagnostic::new(
-            Code::NoAddress,
-            message,
-            "observe it again once it has one, or add a rule with a `url` for it",
-        ));
-    }
-    deferred(facts, target)
+    Ok(address)
 }
 
-fn require_known_inputs(
+/// The address of a target whose `status.address` has not been seen.
+fn unpublished(
     facts: &Facts<'_>,
-    Addressee { key, object, .. }: &Addressee<'_>,
-) -> Result<(), Diagnostic> {
-    if let Some(object) = object {
-        if object.awaits_hash_suffix() {
-            return Err(known::name_not_final(*key));
+    target: &Addressee<'_>,
+    inquiry: &mut Inquiry<'_>,
+) -> Result<Address, Blocked> {
+    if let Some(url) = catalogue::address(inquiry)? {
+        return Ok(url.into());
+    }
+    if target.address_name.is_none()
+        && let Some(url) = catalogue::predict(inquiry)?
+    {
+        return Ok(url.into());
+    }
+    if let Some(predicted) = addresses::predict(target, facts.cluster, inquiry.warnings)? {
+        return Ok(known_address(
+            target.key,
+            predicted,
+            "Knative's address format",
+        ));
+    }
+    let field = status::deferred(facts, target)?;
+    let source = format!("{} {} (deferred)", target.key, field.path);
+    let url = if catalogue::publishes_no_path(target.key.kind) {
+        PartialText::origin(field)
+    } else {
+        PartialText::hole(field)
+    };
+    Ok(rendered(url, "the published address", source).into())
+}
+
+/// An absent target's address is made from its name alone, so nothing else would show the mistake.
+fn refuse_misspelling(facts: &Facts<'_>, key: Key<'_>) -> Result<(), Diagnostic> {
+    for id in facts.index.alike(key) {
+        let other = facts.index.key(id);
+        if other.kind == key.kind
+            && other.namespace == key.namespace
+            && is_typo(key.name, other.name)
+        {
+            let message = format!("{key} is not in the input, but {other} is");
+            let help = format!(
+                "write `name: {}`, or match the ref with a rule that has `external: true` if both exist",
+                other.name
+            );
+            return Err(Diagnostic::new(Code::TargetNotFound, message, help));
         }
-        known::require(
-            facts,
-            object.id,
-            &addresses::inputs(object),
-            "make an address",
-        )?;
+    }
+    Ok(())
+}
+
+fn require_known_inputs(facts: &Facts<'_>, target: &Addressee<'_>) -> Result<(), Diagnostic> {
+    if let Some(object) = target.object {
+        known::require(facts, object.id, &addresses::inputs(), PURPOSE)?;
+    }
+    require_final_name(target.key, target.object)
+}
+
+const PURPOSE: &str = "make an address";
+
+fn require_final_name(key: Key<'_>, object: Option<&Object<'_>>) -> Result<(), Diagnostic> {
+    if object.is_some_and(Object::awaits_hash_suffix) {
+        return Err(known::name_not_final(key));
     }
     let mut bytes = key
         .name
@@ -114,115 +194,34 @@ fn require_known_inputs(
         .chain(key.namespace.unwrap_or_default().bytes());
     if !bytes.all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte)) {
         let message = format!("{key} has a name that cannot stand in an address");
-        return Err(Diagnostic::new(
-            Code::UnsafeValue,
-            message,
-            "correct the ref",
-        ));
+        let help = "correct the name, or fill it in before this function runs";
+        return Err(Diagnostic::new(Code::UnsafeValue, message, help));
     }
     Ok(())
 }
 
-/// The address in observed state, in the record, or in a local-config copy of the live object.
-fn observed(
-    facts: &Facts<'_>,
-    target: &Addressee<'_>,
-    live: &Live,
-    observations: &mut Observations,
-) -> Result<Option<Addressable>, Diagnostic> {
-    let chosen = match target.object.filter(|object| object.is_local_config()) {
-        Some(copy) => published::choose(copy.node.into(), target)?,
-        None => {
-            let name = target
-                .address_name
-                .map_or_else(|| "address".to_owned(), |name| format!("address {name}"));
-            observations.recall(&target.key.to_identity(), live, name, |object| {
-                published::choose(object, target)
-            })?
-        }
-    };
-    let Some(mut address) = chosen.as_ref().map(published::read) else {
-        return Ok(None);
-    };
-    if address.audience.is_none()
-        && let Ok(Some(predicted)) =
-            addresses::predict(target, facts.cluster, &mut Diagnostics::default())
-    {
-        address.audience = predicted.audience;
+impl Certainty for Facts<'_> {
+    fn require_field(&self, object: ObjectId, field: &FieldPath) -> Result<(), Diagnostic> {
+        known::require(self, object, std::slice::from_ref(field), PURPOSE)
     }
-    Ok(Some(address))
-}
 
-/// The address that the applier is to read from the target's status.
-fn deferred(facts: &Facts<'_>, target: &Target<'_>) -> Result<Address, Diagnostic> {
-    let (key, path) = (target.key, status_path(target.reference.address));
-    let Some(object) = target.object(facts.index) else {
-        let help = "its address cannot be predicted, so add the target to the package, or a rule with a `url` for it";
-        return Err(target.not_found(facts.index, help));
-    };
-    if object.is_local_config() {
-        let message = format!("{key} is local-config, and has no `{path}`");
-        return Err(Diagnostic::new(
-            Code::NoAddress,
-            message,
-            "copy the live object's status into it, or add a rule with a `url` for it",
-        ));
+    fn require_name<'k>(
+        &self,
+        key: Key<'k>,
+        object: Option<&Object<'_>>,
+    ) -> Result<&'k str, Diagnostic> {
+        require_final_name(key, object)?;
+        addresses::namespace_of(key)
     }
-    if facts
-        .index
-        .kinds
-        .crd(key.kind)
-        .is_some_and(|crd| crd.rules_out(&path))
-    {
-        let message = format!("{key} can never be addressable: its CRD rules out `{path}`");
-        return Err(Diagnostic::new(
-            Code::NotAddressable,
-            message,
-            "add a rule with a `url` for it",
-        ));
-    }
-    let field = format!("{key} {path} (deferred)");
-    let url = PartialText::hole(DeferredField {
-        object: object.id,
-        path,
-    });
-    Ok(rendered(url, "the published address", field).into())
-}
-
-fn status_path(address_name: Option<&str>) -> Query {
-    let Some(name) = address_name else {
-        return Query::from(&FieldPath::of(&["status", "address", "url"]));
-    };
-    let mut path = Query::from(&FieldPath::of(&["status", "addresses"]));
-    path.0.extend([
-        Step::Filter(Filter::new(&format!(
-            "@.name=={}",
-            serde_json::Value::from(name)
-        ))),
-        Step::Key("url".to_owned()),
-    ]);
-    path
 }
 
 /// `how` says for `explain` how the address is known.
-fn checked(target: Key<'_>, address: Addressable, how: &str) -> Result<Address, Diagnostic> {
-    let url = PartialText::known(&address.url);
-    if let Err(why) = url::check_made(&url) {
-        let message = format!(
-            "the address of {target}, `{}`, is not a URL: {why}",
-            clip(&address.url)
-        );
-        return Err(Diagnostic::new(
-            Code::InvalidUrl,
-            message,
-            "correct the ref",
-        ));
-    }
-    Ok(Address {
-        url: rendered(url, how, target.to_string()),
+fn known_address(target: Key<'_>, address: Addressable, how: &str) -> Address {
+    Address {
+        url: rendered(PartialText::known(address.url), how, target.to_string()),
         audience: address.audience.map(PartialText::known),
         ca_certs: address.ca_certs.map(PartialText::known),
-    })
+    }
 }
 
 fn rendered(text: PartialText, how: &str, field: String) -> Rendered {

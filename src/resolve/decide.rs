@@ -1,5 +1,6 @@
 //! Decides what becomes of one Destination.
 
+use super::auto::{self, Outlook};
 use super::target::Target;
 use super::views::Views;
 use super::wiring::{Decision, KeptBecause, Link};
@@ -98,14 +99,24 @@ fn weigh<'a>(
 
     let unmapped = facts.mapping.unmapped();
     if link.rule.is_none() {
-        let needs_namespace = unmapped != Unmapped::Keep;
+        let outlook = match unmapped {
+            Unmapped::Auto => auto::outlook(facts, holder, target, destination.has_ca_certs()),
+            Unmapped::Address => Outlook::NeedsAddress,
+            Unmapped::Keep | Unmapped::Error => Outlook::Unknown,
+        };
+        let needs_namespace = unmapped == Unmapped::Error || outlook == Outlook::NeedsAddress;
         if destination.has_placeholders()
             || (needs_namespace && target.ref_namespace.is_some_and(has_placeholder))
         {
             return Ok(Decision::Kept(KeptBecause::Placeholder));
         }
-        match unmapped {
-            Unmapped::Keep => {
+        match outlook {
+            Outlook::NeedsAddress => link.rule = Some(&facts.rules.fallback),
+            Outlook::Works => return Ok(keep(facts.index, target, diagnostics)),
+            Outlook::Unknown if unmapped == Unmapped::Error => {
+                return Err(unmapped_ref(target).into());
+            }
+            Outlook::Unknown => {
                 return Ok(without_rule(
                     facts.index,
                     holder,
@@ -114,8 +125,6 @@ fn weigh<'a>(
                     diagnostics,
                 )?);
             }
-            Unmapped::Error => return Err(unmapped_ref(target).into()),
-            Unmapped::Address => link.rule = Some(&facts.rules.fallback),
         }
     }
     match link.rule {

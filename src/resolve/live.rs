@@ -14,7 +14,7 @@ use crate::record::observed::{Live, LiveObject};
 use crate::site::WRITTEN_KEYS;
 use crate::template::{Binding, Blocked, Content, ObjectView, Trace};
 use crate::url::resembles_token;
-use crate::yaml::{Node, Patch};
+use crate::yaml::{Node, Patch, Value};
 
 /// How many mutations to follow back in search of a Secret, before assuming that there is one.
 const MAX_TRACED: usize = 256;
@@ -27,6 +27,20 @@ pub(super) fn state(facts: &Facts<'_>, key: Key<'_>) -> Live {
         Ok(Some(live)) => usable_state(facts, key, live).unwrap_or_else(Live::Failed),
         Ok(None) => Live::Unavailable,
         Err(error) => Live::Failed(error),
+    }
+}
+
+/// As [`state`], but an object counts as not observed until it has what is wanted of it.
+pub(super) fn state_with(
+    facts: &Facts<'_>,
+    key: Key<'_>,
+    has_wanted: impl Fn(Value<'_>) -> bool,
+) -> Live {
+    match state(facts, key) {
+        Live::Ready(live) if !has_wanted(Value::new(live.tree.node(live.node), &live.patch)) => {
+            Live::Unavailable
+        }
+        live => live,
     }
 }
 

@@ -3,6 +3,7 @@
 //! It reports only what prevents a URL, and how sure one is. Judging is left to `check`.
 
 mod address;
+mod auto;
 mod decide;
 mod facts;
 mod hidden;
@@ -14,6 +15,7 @@ mod order;
 mod pointer;
 mod resolution;
 mod selected;
+mod status;
 mod target;
 mod url;
 mod variables;

@@ -2,7 +2,9 @@
 
 use super::facts::Facts;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::knative::kinds::PING_SOURCE;
 use crate::knative::reference::Reference;
+use crate::mapping::Mapping;
 use crate::object::{Index, Key, Lookup, Object, ObjectId};
 use crate::record::SinkRecord;
 
@@ -94,13 +96,20 @@ impl<'t> Target<'t> {
         self.lookup.any().map(|id| index.object(id))
     }
 
+    /// True if Knative's own mapping gives the address, for which it needs no object.
+    pub(crate) fn is_mapped_by_knative(&self, mapping: &Mapping<'_>, holder: &Object<'_>) -> bool {
+        let mut rules = mapping.left_to_knative.iter();
+        // Only that one controller reads it.
+        holder.kind == PING_SOURCE
+            && rules.any(|rule| {
+                rule.matcher
+                    .matches_kind(self.key.kind, self.reference.api_version)
+            })
+    }
+
     /// Says that it is absent, and what is nearest.
     pub(crate) fn absence(&self, index: &Index<'_>) -> String {
-        format!(
-            "{} is not in the input ({})",
-            self.asked,
-            index.nearest_advice(self.asked)
-        )
+        index.absence(self.asked)
     }
 
     pub(super) fn not_found(&self, index: &Index<'_>, help: &str) -> Diagnostic {

@@ -1,6 +1,6 @@
 //! Makes the `uri`, `audience` and `CACerts` that a rule gives for a ref.
 
-use super::address::{self, Address};
+use super::address::{self, Address, Usage};
 use super::facts::Facts;
 use super::knative_rule;
 use super::target::Target;
@@ -33,6 +33,7 @@ pub(super) fn make<'a>(
     let trace = Trace {
         memory: Observations::new(recorded.unwrap_or_default()),
         reads: facts.traces_reads.then(Vec::new),
+        ..Trace::default()
     };
     let mut variables = Variables::new(
         views,
@@ -43,6 +44,12 @@ pub(super) fn make<'a>(
         }),
         trace,
     );
+
+    variables.usage = Usage {
+        https: destination.has_ca_certs(),
+        uri: destination.relative_uri()?,
+        is_external: rule.external,
+    };
 
     // What the author wrote on the Destination wins.
     let (wants_audience, wants_ca_certs) = (
@@ -58,6 +65,7 @@ pub(super) fn make<'a>(
         &mut variables,
         rule.ca_certs.as_ref().filter(|_| wants_ca_certs),
     )?;
+    variables.usage.https |= ca_certs.is_some();
     let address = match &rule.action {
         Action::Url(template) => {
             let url = variables.render(template)?.into_url();
@@ -69,18 +77,15 @@ pub(super) fn make<'a>(
             target,
             &mut variables.trace.memory,
         )?),
-        Action::Address | Action::Keep | Action::Broken => {
-            let https = ca_certs.is_some() || destination.has_ca_certs();
-            address::of(
-                facts,
-                target,
-                https,
-                &mut variables.trace.memory,
-                diagnostics,
-            )?
-        }
+        Action::Address | Action::Keep | Action::Broken => address::of(
+            facts,
+            target,
+            variables.usage,
+            &mut variables.trace.memory,
+            diagnostics,
+        )?,
     };
-    let joined = url::join(&address.url.text, destination.relative_uri()?)?;
+    let joined = url::join(&address.url.text, variables.usage.uri)?;
 
     let mut if_room = |key, text: Option<PartialText>| {
         text.filter(|_| has_room(facts, holder, destination, key, diagnostics))
@@ -99,7 +104,9 @@ pub(super) fn make<'a>(
     let Trace {
         memory: observations,
         reads,
+        ..
     } = variables.trace;
+    diagnostics.extend(variables.warnings);
     diagnostics.extend(joined.lost);
     diagnostics.extend(observations.warnings);
     Ok(Resolution {

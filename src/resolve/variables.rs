@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use serde_json::json;
 
+use super::address::{self, Usage};
 use super::known;
 use super::selected::{self, Criteria};
 use super::target::Target;
 use super::views::Views;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::knative::addresses::Addressee;
 use crate::object::{Index, Lookup, Object, ObjectId};
 use crate::path::FieldPath;
 use crate::rules::{Choice, Located, SelectorText};
@@ -29,6 +31,9 @@ pub(super) struct Variables<'r, 'a> {
     request: Option<Request<'r, 'a>>,
     bound: Vec<(&'a str, Binding)>,
     pub(super) trace: Trace,
+    /// For the `address` filter, which may also warn.
+    pub(super) usage: Usage<'r>,
+    pub(super) warnings: Diagnostics,
 }
 
 /// Works out `values` once, unless a `valuesFrom` entry depends on the Destination.
@@ -57,6 +62,8 @@ impl<'r, 'a> Variables<'r, 'a> {
             request,
             bound: Vec::new(),
             trace,
+            usage: Usage::default(),
+            warnings: Diagnostics::default(),
         }
     }
 
@@ -64,17 +71,50 @@ impl<'r, 'a> Variables<'r, 'a> {
         &mut self,
         located: &'a Located<'a, Template<'a>>,
     ) -> Result<Output, Blocked> {
-        let names = located.template.variables.iter();
-        let bindings = names
-            .filter_map(|&name| Some((name, self.bind(name)?)))
-            .collect();
-        let rendered =
-            self.views
-                .facts
-                .rules
-                .engine
-                .render(&located.template, bindings, &mut self.trace);
-        rendered.map_err(|(blocked, spot)| blocked.map(|error| located.blame(error, spot)))
+        let engine = &self.views.facts.rules.engine;
+        loop {
+            let names = located.template.variables.iter();
+            let bindings = names
+                .filter_map(|&name| Some((name, self.bind(name)?)))
+                .collect();
+            let earlier_reads = self.trace.reads.as_ref().map_or(0, Vec::len);
+            let rendered = engine.render(&located.template, bindings, &mut self.trace);
+            let wanted = self.trace.wanted_address.take();
+            let (blocked, spot) = match rendered {
+                Ok(output) => return Ok(output),
+                Err(failure) => failure,
+            };
+            let blame = |blocked: Blocked| blocked.map(|error| located.blame(error, spot));
+            let Some(object) = wanted else {
+                return Err(blame(blocked));
+            };
+            // Each round adds the address of another object, and a template can name only a few.
+            self.add_address(object).map_err(blame)?;
+            if let Some(reads) = &mut self.trace.reads {
+                reads.truncate(earlier_reads);
+            }
+        }
+    }
+
+    fn add_address(&mut self, id: ObjectId) -> Result<(), Blocked> {
+        let facts = &self.views.facts;
+        let target = self.request.map(|request| request.target);
+        let addressee = Addressee {
+            key: facts.index.key(id),
+            object: Some(facts.index.object(id)),
+            address_name: target
+                .filter(|target| target.lookup.any() == Some(id))
+                .and_then(|target| target.reference.address),
+        };
+        let address = address::of_addressee(
+            facts,
+            &addressee,
+            self.usage,
+            &mut self.trace.memory,
+            &mut self.warnings,
+        )?;
+        self.trace.addresses.push((id, address.url));
+        Ok(())
     }
 
     /// There is no binding for a name that the template itself defines.

@@ -1,10 +1,12 @@
 //! The rules of the mapping, with every template compiled.
 
+pub(crate) mod catalogue;
 mod compile;
 mod filters;
 mod located;
 mod rule;
 
+use catalogue::UnsettledSelectors;
 use compile::Compiler;
 pub(crate) use located::Located;
 pub(crate) use rule::{Action, Choice, Rule, SelectorText};
@@ -12,7 +14,7 @@ pub(crate) use rule::{Action, Choice, Rule, SelectorText};
 use crate::diagnostic::Diagnostics;
 use crate::knative::cluster::Cluster;
 use crate::knative::domains::Domains;
-use crate::mapping::{Mapping, Matcher};
+use crate::mapping::{Mapping, Matcher, Unmapped};
 use crate::object::{GroupKind, Index};
 use crate::path::FieldPath;
 use crate::template::{Engine, Template};
@@ -21,8 +23,9 @@ pub(crate) struct RuleSet<'a> {
     pub(crate) engine: Engine<'a>,
     /// In the order in which they are tried.
     pub(crate) list: Vec<(&'a Matcher, Rule<'a>)>,
-    /// What `unmapped: address` does.
+    /// What `unmapped: address` and `unmapped: auto` do.
     pub(crate) fallback: Rule<'a>,
+    pub(crate) unsettled_selectors: UnsettledSelectors,
     pub(crate) values_from: Vec<Choice<'a>>,
     pub(crate) ready_when: Vec<(GroupKind<'a>, Located<'a, Template<'a>>)>,
 }
@@ -50,12 +53,22 @@ impl<'a> RuleSet<'a> {
             has_macros: macros.is_some(),
             diagnostics,
         };
+        let fallback_name = match mapping.unmapped() {
+            Unmapped::Auto => "unmapped: auto",
+            _ => "unmapped: address",
+        };
         Self {
             list: compiler.rules(),
             values_from: compiler.values_from(),
             ready_when: compiler.ready_when(),
-            fallback: Rule::bare("unmapped: address", Action::Address),
+            fallback: Rule::bare(fallback_name, Action::Address),
+            unsettled_selectors: UnsettledSelectors::default(),
             engine,
         }
+    }
+
+    /// True if the user wrote no rule for the ref that `rule` decides.
+    pub(crate) fn is_fallback(&self, rule: &Rule<'_>) -> bool {
+        rule.name == self.fallback.name
     }
 }

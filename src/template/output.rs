@@ -47,7 +47,7 @@ pub(crate) struct Output {
     bytes: usize,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Rendered {
     pub(crate) text: PartialText,
     /// The parts of `text`. Those with no provenance are the template's own words.

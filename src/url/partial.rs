@@ -38,10 +38,6 @@ impl PartialText {
     }
 
     /// A hole for a URL that is known to end with its host or port, so that any `uri` can be joined to it.
-    #[cfg_attr(
-        not(test),
-        expect(dead_code, reason = "no kind is known to publish such a URL")
-    )]
     pub(crate) fn origin(field: DeferredField) -> Self {
         Self {
             starts_with_origin: true,

@@ -78,7 +78,9 @@
   sink: &to-task {ref: {apiVersion: example.com/v1, kind: Task, name: t}}
   objects: &task "{apiVersion: example.com/v1, kind: Task, metadata: {name: t, namespace: demo}}"
   observed: *task
-  findings: {no-address: no address}
+  uri: ${sink0}
+  reads: [t $.status.address.url]
+  findings: {unknown-addressable: not known to publish}
 - {name: an unpredictable address with no target, spec: *address, sink: *to-task, findings: {target-not-found: predicted}}
 - name: a published name that is too long
   spec: {unmapped: address, ignore: *absent}

@@ -16,7 +16,7 @@ pub(crate) fn check(_: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnost
     let (host, _) = Url::split(resolution.uri.as_known().unwrap_or_default()).host_and_port();
     if let Some(label) = host.split('.').find(|label| label.len() > MAX_LABEL) {
         let message = format!(
-            "Knative's address for {} holds `{label}`, which is too long for DNS, so it names no Service",
+            "the address of {} holds `{label}`, which is too long for DNS, so it names no Service",
             target.key
         );
         diagnostics.report(

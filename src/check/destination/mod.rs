@@ -11,4 +11,5 @@ mod schema;
 pub(super) mod shape;
 pub(super) mod strings;
 pub(super) mod target_absent;
+pub(super) mod unfilled_address;
 pub(super) mod uri;

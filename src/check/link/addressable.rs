@@ -5,6 +5,7 @@ use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostics};
 use crate::knative::addressable::{self, Addressability};
 use crate::resolve::Link;
+use crate::rules::catalogue;
 
 pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
     let Some(target) = kept::looked_up(context, link) else {
@@ -15,7 +16,23 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
         Some(known) => format!("if you mean a {known}, correct the ref's `apiVersion` and `kind`"),
         None => otherwise.to_owned(),
     };
-    match addressable::of(key.kind, &context.index.kinds) {
+    let addressability = addressable::of(key.kind, &context.index.kinds);
+    let is_refused = match addressability {
+        Addressability::Never(_) => true,
+        Addressability::Unknown => link.rule.is_none(),
+        Addressability::Publishes => false,
+    };
+    if is_refused && catalogue::stands_in_for(key.kind) {
+        let message = format!("{key} is not addressable, so Knative finds no address for it");
+        let help = match link.rule {
+            Some(_) => {
+                "give its rule `action: address`, or remove the rule and set `unmapped: auto`"
+            }
+            None => "set `unmapped: auto` in the mapping, which writes its URL",
+        };
+        return diagnostics.report(Code::NotAddressable, message, help);
+    }
+    match addressability {
         Addressability::Never(why) => diagnostics.report(
             Code::NotAddressable,
             format!("{key} can never be addressable, so Knative finds no address for it: {why}"),

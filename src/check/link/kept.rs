@@ -1,21 +1,13 @@
 //! What the checks on a kept ref have in common.
 
 use crate::check::context::Context;
-use crate::knative::kinds::PING_SOURCE;
 use crate::object::{Index, ObjectId, may_be_one_namespace};
 use crate::resolve::{Link, Target};
 
 /// The target of a kept ref, if Knative will look that object up.
 pub(super) fn looked_up<'l>(context: &Context<'_>, link: &'l Link<'l>) -> Option<&'l Target<'l>> {
-    let target = link.kept_target()?;
-    // Only that one controller reads Knative's own mapping, which needs no object.
-    let mut knatives_rules = context.mapping.left_to_knative.iter();
-    let is_mapped = link.holder.kind == PING_SOURCE
-        && knatives_rules.any(|rule| {
-            rule.matcher
-                .matches_kind(target.key.kind, target.reference.api_version)
-        });
-    (!is_mapped).then_some(target)
+    link.kept_target()
+        .filter(|target| !target.is_mapped_by_knative(context.mapping, link.holder))
 }
 
 /// The objects that the target may be. Where it or an object has no namespace, the two may well

@@ -7,6 +7,7 @@ use minijinja::{Environment, Error, State, Value};
 use serde_json::Value as Json;
 use sha2::Digest;
 
+use super::address;
 use super::chain::{Chain, query_key};
 use super::errors::failure;
 use super::fields::{Container, value_at};
@@ -25,13 +26,14 @@ use crate::wording::{self, clip};
 /// The names to offer for a misspelt one.
 #[rustfmt::skip]
 pub(super) const SUGGESTED: &[&str] = &[
-    "adler32", "b64decode", "b64encode", "default", "defined", "first", "float", "format",
+    "address", "adler32", "b64decode", "b64encode", "default", "defined", "first", "float", "format",
     "from_json", "int", "join", "jsonpath", "last", "length", "lookup", "lower", "map", "matching", "quantity",
     "regex_extract", "replace", "safe", "selectattr", "sha1", "sha256", "sha512", "split", "string", "to_bool", "tojson",
     "trim", "trim_prefix", "trim_suffix", "upper", "urlencode",
 ];
 
 pub(super) fn register(environment: &mut Environment<'static>) {
+    environment.add_filter(address::NAME, address_of);
     environment.add_filter("jsonpath", jsonpath);
     environment.add_filter("lookup", lookup);
     environment.add_filter("trim_prefix", trim_prefix);
@@ -81,6 +83,11 @@ pub(super) fn register_custom(
             })
         }
     }
+}
+
+fn address_of(state: &State, object: &Value) -> Result<Value, Error> {
+    let session = session_of(state)?;
+    address::read(&session, object).map_err(|blocked| session.fail(blocked))
 }
 
 /// The object of the package that `value` is, if it is one.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use minijinja::value::{Object, ObjectRepr, ValueKind};
 use minijinja::{Error, ErrorKind, State, Value};
 
+use super::address;
 use super::chain::{Chain, ChainEnd, query_key};
 use super::composed::Composed;
 use super::print::{print_computed, print_end, print_words};
@@ -26,6 +27,8 @@ pub(super) mod method {
     pub(crate) const PRINT: &str = "print";
     /// Prints what a call gave, unless it was a macro, which has printed for itself.
     pub(crate) const PRINT_RESULT: &str = "print_result";
+    /// Prints the address of an object, which may be deferred.
+    pub(crate) const PRINT_ADDRESS: &str = "print_address";
     pub(crate) const LITERAL: &str = "literal";
     /// From here to the matching `END_CAPTURE`, what is printed becomes a value.
     pub(crate) const CAPTURE: &str = "capture";
@@ -101,6 +104,9 @@ impl Methods {
             (method::PRINT_RESULT, [_, value]) if value.as_str() == Some("") => Ok(value.clone()),
             (method::PRINT_RESULT, [_, value]) => {
                 print_computed(session, state, source, value).map(nothing)
+            }
+            (method::PRINT_ADDRESS, [_, object]) => {
+                address::print(session, state, source, object).map(nothing)
             }
             (method::LITERAL, _) => print_words(session, source).map(nothing),
             (method::QUERY, [path]) => query_key(path),

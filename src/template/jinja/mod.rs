@@ -4,6 +4,7 @@
 //! can meet one. `rewrite` turns each field access and each print into a call of one of `methods`,
 //! and only a print that goes straight to the output may end at a deferred field.
 
+mod address;
 mod built_ins;
 mod chain;
 mod composed;

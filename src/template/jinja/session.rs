@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::composed::{Composed, Compositions, Constants, address_of};
 use crate::diagnostic::Diagnostic;
+use crate::object::ObjectId;
 use crate::record::observed::Observations;
 use crate::template::blocked::Blocked;
-use crate::template::output::{Output, Provenance};
+use crate::template::output::{Output, Provenance, Rendered};
 use crate::template::view::ObjectView;
 
 /// What the templates of one Destination have in common.
@@ -19,6 +20,10 @@ pub(crate) struct Trace {
     pub(crate) memory: Observations,
     /// Every field that was read, if `explain` asks.
     pub(crate) reads: Option<Vec<String>>,
+    /// What the `address` filter gives for each object.
+    pub(crate) addresses: Vec<(ObjectId, Rendered)>,
+    /// The last render stopped because `addresses` lacks this object.
+    pub(crate) wanted_address: Option<ObjectId>,
 }
 
 #[derive(Default)]

@@ -4,6 +4,7 @@ use minijinja::machinery::Span;
 use minijinja::machinery::ast::{self, BinOpKind, CallArg, Expr, Spanned};
 
 use super::rewriter::{Rewriter, Rewritten, call, constant};
+use crate::template::jinja::address;
 use crate::template::jinja::methods::method;
 
 /// Built-in filters that can give an undefined value.
@@ -38,6 +39,14 @@ fn as_jsonpath<'e, 's>(expr: &'e Expr<'s>) -> Option<(&'e Expr<'s>, &'e Expr<'s>
         ("jsonpath", Some(input), [CallArg::Pos(path) | CallArg::Kwarg("path", path)]) => {
             Some((input, path))
         }
+        _ => None,
+    }
+}
+
+/// The object, if this is `… | address`.
+fn as_address<'e, 's>(expr: &'e Expr<'s>) -> Option<&'e Expr<'s>> {
+    match expr {
+        Expr::Filter(it) if it.name == address::NAME && it.args.is_empty() => it.expr.as_ref(),
         _ => None,
     }
 }
@@ -82,6 +91,10 @@ impl<'s> Rewriter<'s> {
     /// An expression that prints `expr`.
     pub(super) fn printed(&mut self, expr: &Expr<'s>) -> Rewritten<Expr<'s>> {
         let span = self.span(Self::whole_span(expr));
+        if let Some(object) = as_address(expr) {
+            let args = vec![self.text_of(expr), self.value(object)?];
+            return Ok(call(method::PRINT_ADDRESS, args, span));
+        }
         Ok(match expr {
             Expr::IfExpr(it) => {
                 let (test_expr, true_expr) =

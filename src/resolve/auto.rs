@@ -1,0 +1,54 @@
+//! `unmapped: auto`: an address is written only where Knative would fail.
+
+use super::facts::Facts;
+use super::known;
+use super::target::Target;
+use crate::knative::addressable::{self, Addressability};
+use crate::knative::service;
+use crate::object::Object;
+use crate::object::known::SERVICE;
+use crate::rules::catalogue;
+
+/// What would come of a ref that is left to Knative.
+#[derive(PartialEq, Eq)]
+pub(super) enum Outlook {
+    /// It would fail, and the catalogue knows a better way.
+    NeedsAddress,
+    Works,
+    Unknown,
+}
+
+/// With `https`, the Destination has `CACerts`.
+pub(super) fn outlook(
+    facts: &Facts<'_>,
+    holder: &Object<'_>,
+    target: &Target<'_>,
+    https: bool,
+) -> Outlook {
+    let kind = target.key.kind;
+    if target.is_mapped_by_knative(facts.mapping, holder) {
+        return Outlook::Unknown;
+    }
+    if kind == SERVICE {
+        let service = target.object(facts.index);
+        return service.map_or(Outlook::Unknown, |it| of_service(facts, it, https));
+    }
+    match addressable::of(kind, &facts.index.kinds) {
+        Addressability::Publishes => Outlook::Works,
+        _ if catalogue::stands_in_for(kind) => Outlook::NeedsAddress,
+        _ => Outlook::Unknown,
+    }
+}
+
+fn of_service(facts: &Facts<'_>, service: &Object<'_>, https: bool) -> Outlook {
+    if !service::lacks_port(facts.index, service, if https { "443" } else { "80" }) {
+        return Outlook::Works;
+    }
+    // A mutation may yet give it the port.
+    for (object, field) in service::inputs(facts.index, service) {
+        if known::require(facts, object, &[field], "be judged").is_err() {
+            return Outlook::Unknown;
+        }
+    }
+    Outlook::NeedsAddress
+}

@@ -1,0 +1,199 @@
+//! The webhooks of Argo Events' EventSource.
+
+use super::inquiry::{Field, Inquiry};
+use super::parts::{Reasoned, UrlParts};
+use super::paths::RoutePath;
+use super::selecting::{self, Wanted};
+use super::service;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::knative::service::{Endpoint, Port, dialled_number, port_number};
+use crate::object::selectors::terms_of;
+use crate::object::{Object, pods};
+use crate::template::{Blocked, Rendered};
+use crate::wording::{self, clip};
+
+/// The controller puts the EventSource's name in this label of its pods.
+const NAME_LABEL: &str = "eventsource-name";
+
+struct Webhook<'q> {
+    field: Field<'q>,
+    /// With the leading `/` that the controller adds.
+    endpoint: String,
+    takes_posts: bool,
+}
+
+/// Where a Service passes requests to the webhook.
+struct ServicePort {
+    host: Reasoned,
+    number: u16,
+}
+
+pub(super) fn address(inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
+    let source = inquiry.target()?;
+    let (webhook, why) = choose_webhook(inquiry, &source)?;
+    let hook = &webhook.field;
+    let pod_port = hook.get("port").text()?.unwrap_or_default();
+    let ServicePort { host, number } =
+        if source.at(&["spec", "service", "ports"]).items().is_empty() {
+            through_own_service(inquiry, &source, pod_port)?
+        } else {
+            through_generated_service(inquiry, &source.at(&["spec", "service"]), pod_port)?
+        };
+    if hook.get("authSecret").exists() {
+        let message = format!(
+            "`{}` of {} demands a bearer token that Knative does not send",
+            hook.get("authSecret").path.dotted(),
+            source.key
+        );
+        let help = "remove it, or send through a proxy that adds the token";
+        inquiry
+            .warnings
+            .report(Code::NeedsCredentials, message, help);
+    }
+    let https = hook.get("serverCertSecret").exists() && hook.get("serverKeySecret").exists();
+    let why_scheme = if https {
+        "the webhook has a certificate and a key"
+    } else {
+        "the webhook lacks a certificate or a key"
+    };
+    let path = RoutePath {
+        text: &webhook.endpoint,
+        field: hook.get("endpoint"),
+        is_literal: true,
+    };
+    let url = UrlParts {
+        endpoint: Endpoint {
+            https,
+            why_scheme,
+            port: number,
+            why_port: "the Service's port that leads to the webhook's".to_owned(),
+        },
+        endpoint_source: hook.source(),
+        host,
+        path: Some(path.reasoned(inquiry, why)?),
+    };
+    Ok(url.spell())
+}
+
+fn choose_webhook<'q>(
+    inquiry: &Inquiry<'_>,
+    source: &Field<'q>,
+) -> Result<(Webhook<'q>, &'static str), Blocked> {
+    let mut webhooks = Vec::new();
+    for (_, field) in source.at(&["spec", "webhook"]).entries() {
+        let endpoint = field.get("endpoint").text()?.unwrap_or_default();
+        webhooks.push(Webhook {
+            endpoint: format!("/{}", endpoint.strip_prefix('/').unwrap_or(endpoint)),
+            takes_posts: field.get("method").text()? == Some("POST"),
+            field,
+        });
+    }
+    if webhooks.is_empty() {
+        return Err(inquiry.no_address("it has no `spec.webhook`", "give it one"));
+    }
+    let mut why = "the only webhook that takes a POST";
+    let is_named = |webhook: &Webhook<'_>| inquiry.rooted_path() == Some(&webhook.endpoint);
+    if webhooks.iter().any(is_named) {
+        webhooks.retain(is_named);
+        why = "the webhook that the `uri` names";
+    }
+    let describe = |webhooks: &[Webhook<'_>]| {
+        let named =
+            |it: &Webhook<'_>| format!("{} ({})", clip(&it.endpoint), it.field.path.dotted());
+        wording::list(webhooks.iter().map(named))
+    };
+    let (mut usable, others): (Vec<_>, Vec<_>) =
+        webhooks.into_iter().partition(|it| it.takes_posts);
+    if usable.len() > 1 {
+        let message = format!("{} has several webhooks: {}", source.key, describe(&usable));
+        let help = "give the endpoint of one beside the ref, as a `uri` that starts with `/`";
+        return Err(Diagnostic::new(Code::AmbiguousAddress, message, help).into());
+    }
+    let Some(webhook) = usable.pop() else {
+        let why = format!(
+            "events are POSTs, and that is not the `method` of {}",
+            describe(&others)
+        );
+        return Err(inquiry.no_address(&why, "set `method: POST`"));
+    };
+    Ok((webhook, why))
+}
+
+fn through_generated_service(
+    inquiry: &Inquiry<'_>,
+    template: &Field<'_>,
+    pod_port: &str,
+) -> Result<ServicePort, Blocked> {
+    let mut ports = Vec::new();
+    for entry in template.get("ports").items() {
+        for key in ["port", "targetPort", "protocol"] {
+            entry.get(key).text()?;
+        }
+        ports.extend(entry.node.and_then(Port::read));
+    }
+    let port = leading_to(inquiry, &ports, pod_port, "`spec.service.ports`")?;
+    let is_headless = template.get("clusterIP").text()? == Some("None");
+    let number = if is_headless { pod_port } else { port.number };
+    let name = format!("{}-eventsource-svc", inquiry.key.name);
+    Ok(ServicePort {
+        host: service::generated_host(inquiry, &name)?,
+        number: port_number(number, &inquiry.key)?,
+    })
+}
+
+/// With no `spec.service.ports` the controller makes no Service, so the author must have.
+fn through_own_service(
+    inquiry: &Inquiry<'_>,
+    source: &Field<'_>,
+    pod_port: &str,
+) -> Result<ServicePort, Blocked> {
+    inquiry
+        .certainty
+        .require_name(source.key, Some(source.object))?;
+    let mut labels = vec![
+        ("controller", "eventsource-controller"),
+        (NAME_LABEL, source.key.name),
+        ("owner-name", source.key.name),
+    ];
+    let given = source.at(&["spec", "template", "metadata", "labels"]);
+    given.require()?;
+    labels.extend(terms_of(given.node));
+    labels.sort_unstable();
+    labels.dedup();
+    // Any other selector would take in the pods of other EventSources.
+    let is_for_it = |service: &Object<'_>| {
+        let selector = pods::selector_of(service);
+        selector.iter().any(|(key, _)| *key == NAME_LABEL)
+    };
+    let wanted = Wanted {
+        labels: &labels,
+        counts: &is_for_it,
+    };
+    let (own, why) = selecting::choose(inquiry, &wanted).map_err(|mut error| {
+        error.help += "; or give the EventSource `spec.service.ports`";
+        error
+    })?;
+    let ports = service::ports(inquiry, &own)?;
+    let port = leading_to(inquiry, &ports, pod_port, &own.key.to_string())?;
+    Ok(ServicePort {
+        host: service::host(inquiry, own.key, Some(own.object), why)?,
+        number: dialled_number(inquiry.index, own.object, &port)?,
+    })
+}
+
+/// Every port with this target reaches the same webhook, so the first will do.
+fn leading_to<'p>(
+    inquiry: &Inquiry<'_>,
+    ports: &[Port<'p>],
+    pod_port: &str,
+    owner: &str,
+) -> Result<Port<'p>, Blocked> {
+    let leads = |port: &&Port<'p>| port.may_be_tcp() && port.target == pod_port;
+    ports.iter().find(leads).copied().ok_or_else(|| {
+        let why = format!(
+            "no port of {owner} has the webhook's port, `{}`, as its target",
+            clip(pod_port)
+        );
+        inquiry.no_address(&why, "add one")
+    })
+}

@@ -1,0 +1,127 @@
+//! Cloud functions, whose status holds their whole URL. A new kind is one new row.
+
+use super::inquiry::{Field, Inquiry};
+use super::late;
+use super::parts::{Reasoned, joined};
+use crate::diagnostic::Code;
+use crate::object::GroupKind;
+use crate::path::{FieldPath, Segment};
+use crate::template::{Blocked, Rendered};
+
+/// Keys, or numbers for the items of lists.
+type Keys = &'static [&'static str];
+
+/// A field under `spec` that keeps events from the function.
+enum Limit {
+    /// With this field there is no URL.
+    NoUrlWith(Keys),
+    /// If this field is true, the URL leads nowhere.
+    DisabledBy(Keys),
+    /// If this field is `AWS_IAM`, only signed requests are admitted.
+    IamBy(Keys),
+}
+
+pub(super) struct Function {
+    kind: GroupKind<'static>,
+    /// Under `status`.
+    url: Keys,
+    limit: Option<Limit>,
+}
+
+const fn row(group: &'static str, kind: &'static str, url: Keys, limit: Option<Limit>) -> Function {
+    let kind = GroupKind::new(group, kind);
+    Function { kind, url, limit }
+}
+
+#[rustfmt::skip]
+const FUNCTIONS: &[Function] = {
+    use Limit::*;
+    &[
+        row("run.cnrm.cloud.google.com", "RunService", &["uri"], Some(DisabledBy(&["defaultURIDisabled"]))),
+        row("cloudfunctions.cnrm.cloud.google.com", "CloudFunctionsFunction", &["httpsTrigger", "url"], Some(NoUrlWith(&["eventTrigger"]))),
+        row("lambda.services.k8s.aws", "FunctionURLConfig", &["functionURL"], Some(IamBy(&["authType"]))),
+        row("lambda.aws.upbound.io", "FunctionURL", &["atProvider", "functionUrl"], Some(IamBy(&["forProvider", "authorizationType"]))),
+        row("cloudrun.gcp.upbound.io", "V2Service", &["atProvider", "uri"], None),
+        row("cloudrun.gcp.upbound.io", "Service", &["atProvider", "status", "0", "url"], None),
+        row("cloudfunctions.gcp.upbound.io", "Function", &["atProvider", "httpsTriggerUrl"], Some(NoUrlWith(&["forProvider", "eventTrigger"]))),
+        row("cloudfunctions2.gcp.upbound.io", "Function", &["atProvider", "url"], None),
+    ]
+};
+
+pub(super) fn find(kind: GroupKind<'_>) -> Option<&'static Function> {
+    // Each of Upbound's kinds has a namespaced twin.
+    let provider = kind.group.strip_suffix(".m.upbound.io");
+    FUNCTIONS.iter().find(|function| {
+        let group = function.kind.group;
+        let is_twin = provider.is_some() && group.strip_suffix(".upbound.io") == provider;
+        function.kind.kind == kind.kind && (group == kind.group || is_twin)
+    })
+}
+
+impl Function {
+    pub(super) fn address(&self, inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
+        const WHY: &str = "the function's URL";
+        let (key, object) = (inquiry.key, inquiry.object);
+        if let (Some(limit), Some(object)) = (&self.limit, object) {
+            let spec = inquiry.read(object).get("spec");
+            limit.judge(inquiry, &spec)?;
+        }
+        let path = self.url_path();
+        let url = match late::observed(inquiry, key, object, &path)? {
+            Some(url) => Reasoned::text(url, WHY, format!("{key} {path} (observed)")),
+            None => late::deferred(key, inquiry.target()?.object, &path, WHY)?,
+        };
+        Ok(joined(vec![url]))
+    }
+
+    fn url_path(&self) -> FieldPath {
+        let mut path = FieldPath::of(&["status"]);
+        for key in self.url {
+            path.0
+                .push(key.parse().map_or(Segment::key(key), Segment::Index));
+        }
+        path
+    }
+}
+
+impl Limit {
+    fn judge(&self, inquiry: &mut Inquiry<'_>, spec: &Field<'_>) -> Result<(), Blocked> {
+        let (Self::NoUrlWith(keys) | Self::DisabledBy(keys) | Self::IamBy(keys)) = self;
+        let field = spec.at(keys);
+        let name = field.path.dotted();
+        let written = field.node.and_then(|node| node.as_str());
+        match self {
+            Self::NoUrlWith(_) if field.exists() && !is_empty_list(&field) => {
+                let why = format!("with `{name}`, it is not called over HTTP");
+                Err(inquiry.no_address(&why, "give it an HTTPS trigger instead"))
+            }
+            Self::DisabledBy(_) if field.text()?.is_some_and(is_true) => {
+                let why = format!("with `{name}`, its URL does not resolve");
+                let help = "enable the URL, or write a rule with the `url` of its load balancer";
+                Err(inquiry.no_address(&why, help))
+            }
+            Self::IamBy(_) if written == Some("AWS_IAM") => {
+                let message = format!(
+                    "`{name}` of {} is `AWS_IAM`, and Knative does not sign its requests",
+                    inquiry.key
+                );
+                let help = "set it to `NONE`, or send through a proxy that signs them";
+                inquiry
+                    .warnings
+                    .report(Code::NeedsCredentials, message, help);
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Upbound's older versions write a block as a list.
+fn is_empty_list(field: &Field<'_>) -> bool {
+    field.node.is_some_and(|node| node.is_list()) && field.items().is_empty()
+}
+
+/// As kubectl reads YAML.
+fn is_true(text: &str) -> bool {
+    ["true", "yes", "on", "y"].contains(&text.to_ascii_lowercase().as_str())
+}

@@ -1,0 +1,172 @@
+//! The search for one object's address: what it may ask, and how it reads objects.
+
+use super::unsettled::UnsettledSelectors;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::knative::cluster::Cluster;
+use crate::object::{Index, Key, Lookup, Object, ObjectId, url_has_placeholder};
+use crate::path::{FieldPath, Query, Segment};
+use crate::template::Blocked;
+use crate::wording::clip;
+use crate::yaml::Node;
+
+/// Says what of an object can be relied on before it is applied.
+pub(crate) trait Certainty {
+    /// Refuses a field that will change at apply time.
+    fn require_field(&self, object: ObjectId, field: &FieldPath) -> Result<(), Diagnostic>;
+
+    /// Refuses a name or a namespace that cannot stand in a host, and gives the namespace.
+    fn require_name<'k>(
+        &self,
+        key: Key<'k>,
+        object: Option<&Object<'_>>,
+    ) -> Result<&'k str, Diagnostic>;
+}
+
+/// Gives the text of a field that exists only after creation, if it has been observed.
+pub(crate) type Observe<'o> = dyn FnMut(Key<'_>, &Query) -> Result<Option<String>, Diagnostic> + 'o;
+
+pub(crate) struct Inquiry<'q> {
+    pub(crate) index: &'q Index<'q>,
+    pub(crate) cluster: &'q Cluster<'q>,
+    pub(crate) certainty: &'q dyn Certainty,
+    pub(crate) unsettled: &'q UnsettledSelectors,
+    pub(crate) observe: &'q mut Observe<'q>,
+    pub(crate) key: Key<'q>,
+    pub(crate) object: Option<&'q Object<'q>>,
+    pub(crate) has_ca_certs: bool,
+    /// The relative `uri` that will be joined to the address.
+    pub(crate) uri: &'q str,
+    pub(crate) warnings: &'q mut Diagnostics,
+}
+
+impl<'q> Inquiry<'q> {
+    /// The whole of the target.
+    pub(super) fn target(&self) -> Result<Field<'q>, Diagnostic> {
+        let Some(object) = self.object else {
+            let message = self.index.absence(self.key);
+            let help = "its address is made from its fields, so add it to the package, or a rule with a `url` for it";
+            return Err(Diagnostic::new(Code::TargetNotFound, message, help));
+        };
+        Ok(self.read(object))
+    }
+
+    pub(super) fn read(&self, object: &'q Object<'q>) -> Field<'q> {
+        Field {
+            object,
+            key: self.index.key(object.id),
+            path: FieldPath::default(),
+            node: Some(object.node),
+            certainty: self.certainty,
+        }
+    }
+
+    /// The object that `naming`, a field of another, names by `key`.
+    pub(super) fn named(&self, key: Key<'_>, naming: &Field<'_>) -> Result<Field<'q>, Diagnostic> {
+        match self.index.find(key, naming.object) {
+            Lookup::One(id) => Ok(self.read(self.index.object(id))),
+            Lookup::Absent => {
+                let message = format!(
+                    "`{}` of {} names {key}, which is not in the input ({})",
+                    naming.path.dotted(),
+                    naming.key,
+                    self.index.nearest_advice(key)
+                );
+                let help = "add it, or a local-config copy of it, or write a rule with a `url`";
+                Err(Diagnostic::new(Code::SiblingNotFound, message, help))
+            }
+            several => Err(self.index.ambiguity(&key.to_string(), several.ids())),
+        }
+    }
+
+    /// The path of the `uri`, if it starts with `/` and so replaces the path of the address.
+    pub(super) fn rooted_path(&self) -> Option<&'q str> {
+        let path = self.uri.split(['?', '#']).next()?;
+        path.starts_with('/').then_some(path)
+    }
+
+    /// `why` continues "… has no address: ".
+    pub(super) fn no_address(&self, why: &str, help: &str) -> Blocked {
+        let message = format!("{} has no address: {why}", self.key);
+        Diagnostic::new(Code::NoAddress, message, help).into()
+    }
+}
+
+/// A place in an object, which may hold nothing. Its text is given only if it is final.
+#[derive(Clone)]
+pub(super) struct Field<'q> {
+    pub(super) object: &'q Object<'q>,
+    pub(super) key: Key<'q>,
+    pub(super) path: FieldPath,
+    pub(super) node: Option<Node<'q>>,
+    certainty: &'q dyn Certainty,
+}
+
+impl<'q> Field<'q> {
+    fn child(&self, path: FieldPath, node: Option<Node<'q>>) -> Self {
+        Self {
+            path,
+            node,
+            ..*self
+        }
+    }
+
+    pub(super) fn at(&self, keys: &[&'static str]) -> Self {
+        let node = self.node.and_then(|node| node.get_in(keys));
+        self.child(self.path.join(&FieldPath::of(keys).0), node)
+    }
+
+    pub(super) fn get(&self, key: &'static str) -> Self {
+        self.at(&[key])
+    }
+
+    pub(super) fn items(&self) -> Vec<Self> {
+        let items = self.node.into_iter().flat_map(Node::items).enumerate();
+        items
+            .map(|(at, item)| self.child(self.path.index(at), Some(item)))
+            .collect()
+    }
+
+    pub(super) fn entries(&self) -> Vec<(&'q str, Self)> {
+        let entries = self.node.map(Node::entries).unwrap_or_default();
+        let field = |key, value| self.child(self.path.child(Segment::key(key)), Some(value));
+        entries
+            .into_iter()
+            .map(|(key, value)| (key, field(key, value)))
+            .collect()
+    }
+
+    /// Refuses the field if a mutation will change it, or anything in or around it.
+    pub(super) fn require(&self) -> Result<(), Diagnostic> {
+        self.certainty.require_field(self.object.id, &self.path)
+    }
+
+    pub(super) fn exists(&self) -> bool {
+        self.node.is_some_and(|node| !node.is_null())
+    }
+
+    /// Empty text counts as none, as it does to Kubernetes.
+    pub(super) fn text(&self) -> Result<Option<&'q str>, Diagnostic> {
+        self.require()?;
+        let text = self.node.and_then(Node::as_str);
+        if let Some(text) = text.filter(|text| url_has_placeholder(text)) {
+            return Err(self.placeholder(text));
+        }
+        Ok(text.filter(|text| !text.is_empty()))
+    }
+
+    pub(super) fn placeholder(&self, text: &str) -> Diagnostic {
+        let message = format!(
+            "the address depends on `{}` of {}, and `{}` is a placeholder",
+            self.path.dotted(),
+            self.key,
+            clip(text)
+        );
+        let help = "fill it in before this function runs";
+        Diagnostic::new(Code::NoAddress, message, help)
+    }
+
+    /// Names the field for `explain`.
+    pub(super) fn source(&self) -> String {
+        format!("{} {}", self.key, self.path)
+    }
+}

@@ -1,0 +1,129 @@
+//! The listeners of a Gateway that take an HTTPRoute.
+
+use super::inquiry::{Field, Inquiry};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::knative::service::port_number;
+use crate::object::known::NAMESPACE;
+
+/// The API server gives every Namespace this label.
+const NAME_LABEL: &str = "kubernetes.io/metadata.name";
+
+pub(super) struct Listener<'q> {
+    pub(super) field: Field<'q>,
+    pub(super) https: bool,
+    pub(super) port: u16,
+}
+
+/// The HTTP and HTTPS listeners that `parent`, an entry of `parentRefs`, attaches the route to.
+pub(super) fn admitting<'q>(
+    inquiry: &Inquiry<'q>,
+    gateway: &Field<'q>,
+    parent: &Field<'_>,
+) -> Result<Vec<Listener<'q>>, Diagnostic> {
+    let (section, wanted_port) = (
+        parent.get("sectionName").text()?,
+        parent.get("port").text()?,
+    );
+    let mut listeners = Vec::new();
+    for field in gateway.at(&["spec", "listeners"]).items() {
+        if section.is_some() && field.get("name").text()? != section {
+            continue;
+        }
+        let https = match field.get("protocol").text()? {
+            Some("HTTP") => false,
+            Some("HTTPS") => true,
+            _ => continue,
+        };
+        let port = field.get("port").text()?.unwrap_or_default();
+        let allowed = field.get("allowedRoutes");
+        if wanted_port.is_none_or(|wanted| wanted == port)
+            && admits_kind(&allowed)?
+            && admits_namespace(inquiry, &allowed.get("namespaces"))?
+        {
+            let port = port_number(port, &gateway.key)?;
+            listeners.push(Listener { field, https, port });
+        }
+    }
+    Ok(listeners)
+}
+
+fn admits_kind(allowed: &Field<'_>) -> Result<bool, Diagnostic> {
+    let kinds = allowed.get("kinds").items();
+    for kind in &kinds {
+        if kind.get("kind").text()? == Some("HTTPRoute") {
+            return Ok(true);
+        }
+    }
+    Ok(kinds.is_empty())
+}
+
+fn admits_namespace(inquiry: &Inquiry<'_>, namespaces: &Field<'_>) -> Result<bool, Diagnostic> {
+    match namespaces.get("from").text()? {
+        None | Some("Same") => Ok(namespaces.key.namespace == inquiry.key.namespace),
+        Some("All") => Ok(true),
+        Some("Selector") => selects_namespace(inquiry, &namespaces.get("selector")),
+        Some(_) => Ok(false),
+    }
+}
+
+fn selects_namespace(inquiry: &Inquiry<'_>, selector: &Field<'_>) -> Result<bool, Diagnostic> {
+    for (key, wanted) in selector.get("matchLabels").entries() {
+        if namespace_label(inquiry, key, selector)? != Some(wanted.text()?.unwrap_or_default()) {
+            return Ok(false);
+        }
+    }
+    for expression in selector.get("matchExpressions").items() {
+        let key = expression.get("key").text()?.unwrap_or_default();
+        let label = namespace_label(inquiry, key, selector)?;
+        let mut is_listed = false;
+        for value in expression.get("values").items() {
+            is_listed |= label == Some(value.text()?.unwrap_or_default());
+        }
+        let holds = match expression.get("operator").text()? {
+            Some("In") => is_listed,
+            Some("NotIn") => !is_listed,
+            Some("Exists") => label.is_some(),
+            Some("DoesNotExist") => label.is_none(),
+            _ => false,
+        };
+        if !holds {
+            return Ok(false);
+        }
+    }
+    Ok(selector.exists())
+}
+
+/// A label of the route's namespace, which `selector` asks for.
+fn namespace_label<'q>(
+    inquiry: &Inquiry<'q>,
+    key: &str,
+    selector: &Field<'_>,
+) -> Result<Option<&'q str>, Diagnostic> {
+    let name = inquiry.certainty.require_name(inquiry.key, None)?;
+    if key == NAME_LABEL {
+        return Ok(Some(name));
+    }
+    let Some(id) = inquiry
+        .index
+        .find_unrenamed(NAMESPACE.named(None, name))
+        .any()
+    else {
+        let message = format!(
+            "{} admits routes by the labels of their namespace, and Namespace {name} is not in the input",
+            selector.key
+        );
+        let help = "add it, or a local-config copy of it, or write a rule with a `url`";
+        return Err(Diagnostic::new(Code::NoAddress, message, help));
+    };
+    let labels = inquiry
+        .read(inquiry.index.object(id))
+        .at(&["metadata", "labels"]);
+    match labels
+        .entries()
+        .into_iter()
+        .find(|(label, _)| *label == key)
+    {
+        Some((_, value)) => Ok(Some(value.text()?.unwrap_or_default())),
+        None => Ok(None),
+    }
+}

@@ -1,0 +1,89 @@
+//! The addresses of kinds that are not Knative's: Services, workloads, routes, operators and cloud functions.
+//!
+//! What is unknown or ambiguous is an error, and each part of a URL says why it was chosen.
+
+mod argo_events;
+mod functions;
+mod hosts;
+mod http_route;
+mod ingress;
+mod inquiry;
+mod late;
+mod listeners;
+mod openshift;
+mod parts;
+mod paths;
+mod selecting;
+mod service;
+mod tekton;
+mod unsettled;
+mod workloads;
+
+pub(crate) use inquiry::{Certainty, Inquiry};
+pub(crate) use unsettled::UnsettledSelectors;
+
+use crate::diagnostic::Diagnostic;
+use crate::knative::addressable::{EVENT_LISTENER, INFERENCE_SERVICE};
+use crate::object::known::SERVICE;
+use crate::object::{GroupKind, pods};
+use crate::template::{Blocked, Rendered};
+
+type Method = fn(&mut Inquiry<'_>) -> Result<Rendered, Blocked>;
+
+/// The kinds that are neither workloads nor cloud functions.
+#[rustfmt::skip]
+const METHODS: &[(GroupKind<'static>, Method)] = &[
+    (SERVICE, service::address),
+    (GroupKind::new("networking.k8s.io", "Ingress"), ingress::address),
+    (GroupKind::new("gateway.networking.k8s.io", "HTTPRoute"), http_route::address),
+    (GroupKind::new("route.openshift.io", "Route"), openshift::address),
+    (GroupKind::new("argoproj.io", "EventSource"), argo_events::address),
+];
+
+fn method(kind: GroupKind<'_>) -> Option<Method> {
+    if pods::pod_path(kind).is_some() {
+        return Some(workloads::address);
+    }
+    let row = METHODS.iter().find(|(known, _)| *known == kind);
+    row.map(|(_, method)| *method)
+}
+
+/// True if [`address`] gives the kind's address.
+pub(crate) fn knows(kind: GroupKind<'_>) -> bool {
+    method(kind).is_some() || functions::find(kind).is_some()
+}
+
+/// True for a kind that Knative finds no address for, but the catalogue does.
+pub(crate) fn stands_in_for(kind: GroupKind<'_>) -> bool {
+    kind != SERVICE && knows(kind)
+}
+
+/// The address of a kind that publishes none in `status.address`, if the catalogue knows the kind.
+pub(crate) fn address(inquiry: &mut Inquiry<'_>) -> Result<Option<Rendered>, Blocked> {
+    if let Some(method) = method(inquiry.key.kind) {
+        return method(inquiry).map(Some);
+    }
+    let function = functions::find(inquiry.key.kind);
+    function.map(|it| it.address(inquiry)).transpose()
+}
+
+/// The address that the target will publish, if the catalogue can tell before it exists.
+pub(crate) fn predict(inquiry: &Inquiry<'_>) -> Result<Option<Rendered>, Blocked> {
+    if inquiry.key.kind == EVENT_LISTENER {
+        return tekton::predict(inquiry);
+    }
+    Ok(None)
+}
+
+/// The URL that works, given the one that the target has published.
+pub(crate) fn correct_published(inquiry: &Inquiry<'_>, url: String) -> Result<String, Diagnostic> {
+    if inquiry.key.kind == EVENT_LISTENER {
+        return tekton::correct_published(inquiry, url);
+    }
+    Ok(url)
+}
+
+/// True if the kind's published address ends with its host, so that a path can follow it.
+pub(crate) fn publishes_no_path(kind: GroupKind<'_>) -> bool {
+    kind == INFERENCE_SERVICE
+}
