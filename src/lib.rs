@@ -51,8 +51,8 @@ mod url;
 mod wording;
 mod yaml;
 
-pub use diagnostic::{Code, Finding, Location, ObjectRef, Position, Severity};
-pub use explain::{Deferral, Fate, Part, Wire};
+pub use diagnostic::{Code, Finding, Location, ObjectRef, Position, Related, Severity};
+pub use explain::{Deferral, Fate, LinkKind, Part, Wire};
 pub use host::files::{Change, Input, Report, Task, is_input_file, run_files};
 pub use host::function::{FunctionOutput, run_function};
 pub use host::options::Options;

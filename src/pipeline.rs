@@ -2,7 +2,7 @@
 //!
 //! package → sites → wiring → edits → checks → findings
 
-use crate::check::{self, Context, Evidence};
+use crate::check::{self, Context, Evidence, Inventory};
 use crate::diagnostic::{Diagnostic, Diagnostics, Finding, Severity, raise_warnings};
 use crate::explain::{self, Wire};
 use crate::knative::cluster::Cluster;
@@ -41,9 +41,17 @@ pub(crate) struct Outcome {
     pub(crate) splices: Vec<Vec<Splice>>,
     pub(crate) findings: Vec<Finding>,
     pub(crate) wires: Vec<Wire>,
+    /// A host that runs several packages uses it to drop findings about what another one has.
+    pub(crate) inventory: Inventory,
 }
 
 impl Outcome {
+    /// As [`Self::has_errors`], but for those that another package of the run may refute.
+    pub(crate) fn has_certain_errors(&self) -> bool {
+        let mut findings = self.findings.iter();
+        findings.any(|it| it.severity == Severity::Error && it.absence.is_none())
+    }
+
     pub(crate) fn has_errors(&self) -> bool {
         self.findings
             .iter()
@@ -125,6 +133,7 @@ pub(crate) fn run(job: &Job<'_>, from_host: Diagnostics) -> Outcome {
         splices,
         findings: findings(diagnostics, job, &mapping, &index),
         wires,
+        inventory: Inventory::of(&index),
     }
 }
 
@@ -138,7 +147,7 @@ pub(crate) fn restore(package: &Package<'_>) -> Outcome {
     Outcome {
         splices,
         findings: findings.collect(),
-        wires: Vec::new(),
+        ..Outcome::default()
     }
 }
 

@@ -46,9 +46,32 @@ pub(crate) fn is_typo(a: &str, b: &str) -> bool {
     match distance(a, b) {
         0 => a != b,
         _ if without_marks(a) == without_marks(b) => !a.ends_with(|c: char| c.is_ascii_digit()),
-        _ if stem(a) == stem(b) => false,
+        _ if stem(a) == stem(b) || differ_by_a_word(a, b) => false,
         1 => shorter >= 4,
         2 => shorter >= 12,
+        _ => false,
+    }
+}
+
+/// True if two close names differ in one word, and both spellings are likely to be real words:
+/// `us` and `uk`, `east` and `west`, `encoder` and `decoder`.
+fn differ_by_a_word(a: &str, b: &str) -> bool {
+    let pairs = a.split(['-', '.']).zip(b.split(['-', '.']));
+    let differing: Vec<(&str, &str)> = pairs.filter(|(a, b)| a != b).collect();
+    let [(one, other)] = differing[..] else {
+        return false;
+    };
+    if one.len() != other.len() {
+        return false;
+    }
+    let replaced = one
+        .bytes()
+        .zip(other.bytes())
+        .filter(|(a, b)| a != b)
+        .count();
+    match (replaced, distance(one, other)) {
+        (1, _) => one.len() <= 3 || matches!((one, other), ("ping", "pong") | ("pong", "ping")),
+        (_, 2) => one.len() < 8,
         _ => false,
     }
 }
@@ -70,5 +93,36 @@ pub(crate) fn clip(text: &str) -> String {
     match text.char_indices().nth(SHOWN) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slip_of_the_hand_is_a_typo() {
+        for (a, b) in [
+            ("invoces", "invoices"),
+            ("audit-lgo", "audit-log"),
+            ("Audit", "audit"),
+            ("audit-sinc", "audit-sink"),
+            ("auditlog", "audit-log"),
+        ] {
+            assert!(is_typo(a, b), "{a}");
+        }
+    }
+
+    #[test]
+    fn members_of_a_series_are_not() {
+        for (a, b) in [
+            ("sink-1", "sink-2"),
+            ("audit-us", "audit-uk"),
+            ("invoices-east", "invoices-west"),
+            ("video-encoder", "video-decoder"),
+            ("ping-service", "pong-service"),
+        ] {
+            assert!(!is_typo(a, b), "{a}");
+        }
     }
 }

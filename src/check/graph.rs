@@ -14,6 +14,8 @@ pub(super) struct Edge {
 
 pub(super) struct Cycle {
     pub(super) start: ObjectId,
+    /// Its edge leads back to `start`.
+    pub(super) last: ObjectId,
     pub(super) length: usize,
     pub(super) description: String,
 }
@@ -95,6 +97,7 @@ fn describe(stops: &[Stop], index: &Index<'_>) -> Cycle {
     steps.extend(rest[hidden..].iter().map(step));
     Cycle {
         start: stops[0].id,
+        last: stops[stops.len() - 1].id,
         length: stops.len(),
         description: steps.join("; "),
     }

@@ -5,12 +5,20 @@
 mod apply;
 mod context;
 mod destination;
+mod flow;
 mod graph;
+mod inventory;
 mod link;
+mod literal;
+mod lookalike;
+mod ports;
 mod record;
 mod runner;
 
 pub(crate) use context::Context;
+pub(crate) use inventory::{Inventory, Suppliers, absence};
+pub(crate) use link::absent::Implied;
+pub(crate) use link::sought::by_labels as selected_by_labels;
 use runner::Check::{self, EachLink, EachObject, Whole};
 pub(crate) use runner::Evidence;
 use runner::Needs::{self, Both, FinalObjects, Mapping};
@@ -32,7 +40,18 @@ const CHECKS: &[(Needs, Check)] = &[
     (Both, EachLink(destination::unfilled_address::check)),
     (Both, EachObject(link::missing::check)),
     (Mapping, EachLink(link::addressable::check)),
-    (Mapping, EachLink(link::near_miss::check)),
+    (Mapping, Whole(link::near_miss::check)),
+    (Both, EachObject(link::near_miss::check_selector)),
+    (Both, Whole(link::target_missing::check)),
+    (Both, EachLink(link::kept_join::check)),
+    (Both, EachObject(link::subject::check)),
+    (Both, EachObject(link::retired_version::check)),
+    (Both, EachObject(literal::check)),
+    (FinalObjects, EachObject(flow::filter::check)),
+    (FinalObjects, EachObject(flow::overrides::check)),
+    (FinalObjects, EachObject(flow::broker_class::check)),
+    (Both, Whole(flow::never_matches::check)),
+    (Both, Whole(flow::event_loop::check)),
     (Mapping, EachLink(link::service_port::check)),
     (Both, EachLink(link::default_namespace::check)),
     (Both, EachLink(record::forgotten::check)),

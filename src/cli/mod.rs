@@ -184,10 +184,12 @@ fn explain(paths: &[PathBuf], format: WiresFormat, flags: Flags) -> Result<u8> {
     let (report, _) = run_task(Task::Explain, paths, flags)?;
     output::text::findings(&report.findings);
     match format {
-        WiresFormat::Text if report.wires.is_empty() => note("no Destinations were found"),
-        WiresFormat::Text => print_styled(&output::wires::describe(&report.wires))?,
-        WiresFormat::Json => output::print_json(&output::json::wires(&report.wires))?,
-        WiresFormat::Mermaid => print(output::mermaid::flowchart(&report.wires).as_bytes())?,
+        WiresFormat::Text if report.links.is_empty() => note("no links were found"),
+        WiresFormat::Text => print_styled(&output::wires::describe(&report.links))?,
+        WiresFormat::Json => {
+            output::print_json(&output::json::wires(&report.wires, &report.links))?
+        }
+        WiresFormat::Mermaid => print(output::mermaid::flowchart(&report.links).as_bytes())?,
     }
     Ok(report.exit_code)
 }

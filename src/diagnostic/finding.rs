@@ -79,6 +79,27 @@ impl fmt::Display for ObjectRef {
     }
 }
 
+/// The second place of a finding that is about two objects, or two fields.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Related {
+    /// The object there.
+    pub object: ObjectRef,
+    /// Its field, such as `spec.ports`.
+    pub field: String,
+    /// Where that field is.
+    pub location: Option<Location>,
+}
+
+/// A link's target that its own package lacks. Another package of the run may have it.
+///
+/// Both identities have the form of `depends-on`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Absence {
+    pub(crate) holder: String,
+    pub(crate) target: String,
+}
+
 /// One thing that is wrong, or worth knowing.
 ///
 /// Its texts quote manifests, so escape them for the medium that shows them.
@@ -101,6 +122,10 @@ pub struct Finding {
     pub location: Option<Location>,
     /// The place in the mapping, when a template failed for this object.
     pub template: Option<Location>,
+    /// The other object that it is about, such as the one that a misspelt name was meant for.
+    pub related: Option<Related>,
+    /// It holds only while this object is missing.
+    pub(crate) absence: Option<Absence>,
 }
 
 impl Finding {

@@ -2,7 +2,7 @@
 
 use super::anchor::{Anchor, FieldAnchor};
 use super::code::{Code, Severity};
-use super::finding::{Finding, Location};
+use super::finding::{Absence, Finding, Location, Related};
 use crate::path::FieldPath;
 
 #[derive(Debug, Clone)]
@@ -18,6 +18,8 @@ pub(crate) struct Diagnostic {
 struct Places {
     anchor: Anchor,
     template: Option<Location>,
+    related: Anchor,
+    absence: Option<Absence>,
 }
 
 impl Diagnostic {
@@ -41,6 +43,17 @@ impl Diagnostic {
 
     pub(crate) fn anchored(mut self, anchor: Anchor) -> Self {
         self.places.anchor = anchor;
+        self
+    }
+
+    /// Points at the other object that it is about.
+    pub(crate) fn also_at(mut self, anchor: Anchor) -> Self {
+        self.places.related = anchor;
+        self
+    }
+
+    pub(crate) fn resting_on(mut self, absence: Absence) -> Self {
+        self.places.absence = Some(absence);
         self
     }
 
@@ -81,8 +94,10 @@ impl Diagnostic {
 
     /// `locate` finds the place of a field of the package.
     pub(crate) fn located(mut self, locate: impl Fn(&FieldAnchor) -> Anchor) -> Finding {
-        if let Anchor::Field(anchor) = &self.places.anchor {
-            self.places.anchor = locate(anchor);
+        for place in [&mut self.places.anchor, &mut self.places.related] {
+            if let Anchor::Field(anchor) = place {
+                *place = locate(anchor);
+            }
         }
         self.into()
     }
@@ -91,7 +106,24 @@ impl Diagnostic {
 /// For a diagnostic that is about no object of a package.
 impl From<Diagnostic> for Finding {
     fn from(diagnostic: Diagnostic) -> Self {
-        let Places { anchor, template } = *diagnostic.places;
+        let Places {
+            anchor,
+            template,
+            related,
+            absence,
+        } = *diagnostic.places;
+        let related = match related {
+            Anchor::Located {
+                object: Some(object),
+                field,
+                location,
+            } => Some(Related {
+                object,
+                field: field.dotted(),
+                location,
+            }),
+            _ => None,
+        };
         let (object, field, location) = match anchor {
             Anchor::Located {
                 object,
@@ -110,6 +142,8 @@ impl From<Diagnostic> for Finding {
             field: (!field.0.is_empty()).then(|| field.dotted()),
             location,
             template,
+            related,
+            absence,
         }
     }
 }

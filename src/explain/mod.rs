@@ -1,14 +1,17 @@
 //! Describes the wiring for `explain`.
 
+mod naming;
+mod pointer;
 mod wire;
 
+use naming::{name, target_absence, target_name};
 use rustc_hash::FxHashSet;
-pub use wire::{Deferral, Fate, Part, Wire};
+pub use wire::{Deferral, Fate, LinkKind, Part, Wire};
 
-use crate::check::Context;
-use crate::diagnostic::{Diagnostic, Diagnostics, Mark, ObjectRef};
-use crate::knative::positions;
-use crate::object::{Index, Key};
+use crate::check::{Context, Implied};
+use crate::diagnostic::{Diagnostic, Diagnostics, Mark};
+use crate::knative::links::Role;
+use crate::object::Index;
 use crate::resolve::{Decision, Link, Resolution};
 use crate::rewrite::Tokens;
 use crate::url::Piece;
@@ -22,6 +25,7 @@ pub(crate) fn wires(context: &Context<'_>, diagnostics: &Diagnostics) -> Vec<Wir
     let faulty: FxHashSet<_> = in_links
         .map(|anchor| (anchor.object, &anchor.field))
         .collect();
+    let implied = Implied::new(context.index);
     let mut wires = Vec::new();
     for object in context
         .index
@@ -29,11 +33,14 @@ pub(crate) fn wires(context: &Context<'_>, diagnostics: &Diagnostics) -> Vec<Wir
         .iter()
         .filter(|object| !object.is_owned_below())
     {
+        for pointer in context.wiring.pointers(object.id) {
+            wires.push(pointer::wire(context, &implied, pointer));
+        }
         let Some(edits) = &context.edits[object.id] else {
             continue;
         };
         for (link, tokens) in context.wiring.of(object.id).iter().zip(&edits.tokens) {
-            let mut wire = ends_of(link, context.index);
+            let mut wire = ends_of(context, &implied, link);
             if !faulty.contains(&(object.id, &link.destination.path)) {
                 describe_decision(&mut wire, link, tokens, context.index);
             }
@@ -43,32 +50,25 @@ pub(crate) fn wires(context: &Context<'_>, diagnostics: &Diagnostics) -> Vec<Wir
     wires
 }
 
-/// What is known of a link even if it fails.
-fn ends_of(link: &Link<'_>, index: &Index<'_>) -> Wire {
-    let (holder, path) = (link.holder, &link.destination.path);
-    let today = |key| {
-        index
-            .find(key, holder)
-            .any()
-            .map_or(key, |id| index.key(id))
-    };
-    let upstream = positions::upstream(holder, index.namespace(holder.id)).map(today);
-    Wire {
-        holder: name(index, index.key(holder.id), None),
-        field: path.dotted(),
-        location: holder.location(path, &Mark::Field),
-        upstream: upstream.map(|key| name(index, key, None)),
-        target: link
-            .target
-            .as_ref()
-            .map(|target| name(index, target.key, target.reference.api_version)),
-        fate: Fate::Failed,
-        rule: link.rule.map(|rule| rule.name.clone()),
-        uri: None,
-        parts: Vec::new(),
-        reads: Vec::new(),
-        deferred: Vec::new(),
+/// What is known of a Destination even if it fails.
+fn ends_of(context: &Context<'_>, implied: &Implied, link: &Link<'_>) -> Wire {
+    let (index, holder, path) = (context.index, link.holder, &link.destination.path);
+    let holder_name = name(index, index.key(holder.id), None);
+    let mut wire = Wire::new(LinkKind::Destination, holder_name, path.dotted());
+    wire.location = holder.location(path, &Mark::Field);
+    wire.rule = link.rule.map(|rule| rule.name.clone());
+    for pointer in context.wiring.pointers(holder.id) {
+        if matches!(pointer.site.field.role, Role::Broker | Role::Channel)
+            && let Some(upstream) = &pointer.target
+        {
+            wire.upstream = Some(target_name(index, upstream));
+        }
     }
+    if let Some(target) = &link.target {
+        wire.target = Some(target_name(index, target));
+        wire.absence = target_absence(context, implied, holder, target);
+    }
+    wire
 }
 
 fn describe_decision(wire: &mut Wire, link: &Link<'_>, tokens: &Tokens, index: &Index<'_>) {
@@ -122,23 +122,4 @@ fn parts(link: &Link<'_>, resolution: &Resolution, tokens: &Tokens) -> Vec<Part>
     });
     parts.retain(|part| !part.text.is_empty());
     parts
-}
-
-/// The object's own `apiVersion` comes first, since a ref may name another, or none.
-fn name(index: &Index<'_>, key: Key<'_>, api_version: Option<&str>) -> ObjectRef {
-    let own = index
-        .find_unrenamed(key)
-        .any()
-        .map(|id| index.object(id).api_version);
-    ObjectRef {
-        api_version: match own.or(api_version) {
-            Some(api_version) => api_version.to_owned(),
-            None => format!("{}/v1", key.kind.group)
-                .trim_start_matches('/')
-                .to_owned(),
-        },
-        kind: key.kind.kind.to_owned(),
-        namespace: key.namespace.map(str::to_owned),
-        name: key.name.to_owned(),
-    }
 }

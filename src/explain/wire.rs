@@ -1,6 +1,6 @@
-//! What `explain` reports: each Destination, and how its URL came about.
+//! What `explain` reports: each link, and how a Destination's URL came about.
 
-use crate::diagnostic::{Location, ObjectRef};
+use crate::diagnostic::{Absence, Location, ObjectRef};
 
 /// What happens to a Destination.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,7 +28,36 @@ impl Fate {
     }
 }
 
-/// One Destination.
+/// What a link is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LinkKind {
+    /// The holder sends events there.
+    Destination,
+    /// A Trigger's `broker` or `brokerRef`.
+    Broker,
+    /// A Subscription's `channel`.
+    Channel,
+    /// A SinkBinding's `subject`.
+    Subject,
+    /// A Broker's `config`.
+    Config,
+}
+
+impl LinkKind {
+    /// The lower-case name.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Destination => "destination",
+            Self::Broker => "broker",
+            Self::Channel => "channel",
+            Self::Subject => "subject",
+            Self::Config => "config",
+        }
+    }
+}
+
+/// One link. Any but a Destination is kept, and has no URL.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Wire {
@@ -54,6 +83,43 @@ pub struct Wire {
     pub reads: Vec<String>,
     /// The tokens that the applier will fill.
     pub deferred: Vec<Deferral>,
+    /// What it is for.
+    pub kind: LinkKind,
+    /// On a Trigger's link to its Broker: the filter that is in force, in words.
+    pub filter: Option<String>,
+    /// The kind and labels by which a subject is chosen, in words.
+    pub selector: Option<String>,
+    /// The objects of the input that the selector finds.
+    pub selected: Vec<ObjectRef>,
+    pub(crate) absence: Option<Absence>,
+}
+
+impl Wire {
+    pub(super) fn new(kind: LinkKind, holder: ObjectRef, field: String) -> Self {
+        Self {
+            holder,
+            field,
+            location: None,
+            upstream: None,
+            target: None,
+            fate: Fate::Failed,
+            rule: None,
+            uri: None,
+            parts: Vec::new(),
+            reads: Vec::new(),
+            deferred: Vec::new(),
+            kind,
+            filter: None,
+            selector: None,
+            selected: Vec::new(),
+            absence: None,
+        }
+    }
+
+    /// True if it names a target that nothing in the input is, or makes.
+    pub fn is_target_absent(&self) -> bool {
+        self.absence.is_some()
+    }
 }
 
 /// A piece of a URL.

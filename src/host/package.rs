@@ -19,6 +19,7 @@ pub(super) fn flat<'a>(sources: &'a [&'a Source], trust: Trust) -> Package<'a> {
         gets_tokens_filled: objects.iter().any(|object| object.kind == KPTFILE),
         objects,
         trust,
+        is_whole_overlay: false,
         is_host_annotation,
     }
 }

@@ -31,7 +31,6 @@ pub(crate) enum Notation {
 pub(crate) struct PointerField {
     pub(crate) holder: GroupKind<'static>,
     pub(crate) key: &'static str,
-    #[allow(dead_code)]
     pub(crate) role: Role,
     pub(crate) notation: Notation,
 }

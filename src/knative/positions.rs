@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::kinds::{BROKER, BROKER_CLASS, EVENTING, FLOWS, MESSAGING, SOURCES};
-use crate::object::{GroupKind, Key, Object, group_of};
+use crate::object::{GroupKind, Object};
 use crate::path::{FieldPath, Query};
 
 /// What a holder's CRD does with the keys of a ref beyond `apiVersion`, `kind`, `name` and `namespace`.
@@ -191,28 +191,4 @@ pub(crate) fn is_fixed<'c>(
     of(holder.kind).traits.fixed
         || (holder.kind == BROKER
             && class().is_some_and(|class| FIXED_BROKER_CLASSES.contains(&class)))
-}
-
-/// The Broker or channel that a Trigger or a Subscription takes its events from.
-pub(crate) fn upstream<'a>(object: &Object<'a>, namespace: Option<&'a str>) -> Option<Key<'a>> {
-    let spec = object.node.get("spec")?;
-    let by_ref = |key| {
-        let reference = spec.get(key)?;
-        let group = reference
-            .get_str("apiVersion")
-            .map(group_of)
-            .or_else(|| reference.get_str("group"))?;
-        let kind = GroupKind::new(group, reference.get_str("kind")?);
-        Some(kind.named(
-            reference.get_str("namespace").or(namespace),
-            reference.get_str("name")?,
-        ))
-    };
-    match (object.kind.group, object.kind.kind) {
-        (EVENTING, "Trigger") => by_ref("brokerRef").or(Some(
-            BROKER.named(namespace, spec.get_str("broker").unwrap_or("default")),
-        )),
-        (MESSAGING, "Subscription") => by_ref("channel"),
-        _ => None,
-    }
 }

@@ -27,6 +27,9 @@ const SETTINGS: &[(&str, Setter)] = &[
     ("strict", |spec, text| {
         boolean(text).map(|value| spec.strict = value)
     }),
+    ("complete", |spec, text| {
+        boolean(text).map(|value| spec.complete = value)
+    }),
     ("knative.brokerClass", |spec, text| {
         name(text).map(|value| spec.knative.broker_class = Some(value))
     }),

@@ -60,6 +60,9 @@ pub(crate) struct Spec {
     /// Count warnings as errors.
     #[serde(default)]
     pub(crate) strict: bool,
+    /// The input holds everything that its links name, so an absent target is a warning.
+    #[serde(default)]
+    pub(crate) complete: bool,
     /// Warnings to drop.
     #[serde(default)]
     pub(crate) ignore: Vec<Ignore>,

@@ -152,6 +152,11 @@ impl<'a> Object<'a> {
         diagnostic.anchored(self.anchor(field, Mark::Bytes(bytes)))
     }
 
+    /// Where to point at the object as a whole.
+    pub(crate) fn name_anchor(&self) -> Anchor {
+        self.anchor(&FieldPath::of(&["metadata", "name"]), Mark::Field)
+    }
+
     pub(crate) fn anchor(&self, field: &FieldPath, mark: Mark) -> Anchor {
         if self.origin.owner == Owner::Nobody {
             // It is in no package, so nothing could look it up later.

@@ -10,6 +10,9 @@ pub(crate) struct Package<'a> {
     pub(crate) trust: Trust,
     /// It looks like a package whose applier fills tokens.
     pub(crate) gets_tokens_filled: bool,
+    /// It is an overlay that was built with all of its parts, so the namespace of each of its
+    /// objects holds nothing else.
+    pub(crate) is_whole_overlay: bool,
     /// True for an annotation that is there only while a function runs.
     pub(crate) is_host_annotation: fn(&str) -> bool,
 }

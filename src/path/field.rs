@@ -56,6 +56,11 @@ impl FieldPath {
         self.child(Segment::Key(Cow::Borrowed(key)))
     }
 
+    /// As [`Self::key`], for a key that comes from the input.
+    pub(crate) fn named(&self, key: &str) -> Self {
+        self.child(Segment::key(key))
+    }
+
     pub(crate) fn index(&self, index: usize) -> Self {
         self.child(Segment::Index(index))
     }

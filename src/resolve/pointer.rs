@@ -15,7 +15,6 @@ pub(crate) struct Pointer<'a> {
     /// A rule says that the target lives outside the package.
     pub(crate) is_external: bool,
     /// A mutation or another tool has yet to fill in a part of it.
-    #[allow(dead_code)]
     pub(crate) is_unfilled: bool,
 }
 

@@ -240,7 +240,7 @@
 - name: a Channel may not point into another namespace
   objects: "{apiVersion: messaging.knative.dev/v1, kind: Channel, metadata: {name: c, namespace: a}, spec: {delivery: {deadLetterSink: {ref: {apiVersion: v1, kind: Service, name: x, namespace: b}}}}}"
   findings: {invalid-destination: another namespace}
-- {name: a Trigger with no subscriber, objects: "{apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: t}, spec: {filter: {subscriber: {}}}}", findings: {missing-destination: subscriber}}
+- {name: a Trigger with no subscriber, objects: "{apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: t}, spec: {broker: b, filter: {subscriber: {}}}}", findings: {missing-destination: subscriber, invalid-filter: indent}}
 - name: look-alikes
   spec: {unmapped: error}
   objects: |
@@ -276,7 +276,7 @@
 - {name: a dollar in a path is no placeholder, url: "http://h", sink: {ref: *nightly, uri: /odata/$batch}, uri: "http://h/odata/$batch"}
 - name: only an empty reply is absent
   objects: "{apiVersion: messaging.knative.dev/v1, kind: Subscription, metadata: {name: s}, spec: {reply: {}, delivery: {deadLetterSink: {}}}}"
-  findings: {invalid-destination: deadLetterSink}
+  findings: {invalid-destination: deadLetterSink, missing-destination: spec.channel}
 - name: twins give no address, external or not
   spec: {rules: [{match: {kind: Broker}, action: address, external: true}]}
   sink: *to-broker

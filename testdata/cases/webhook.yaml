@@ -40,19 +40,22 @@
 - name: an unknown key that reaches the webhook
   objects: |
     {apiVersion: messaging.knative.dev/v1, kind: Subscription, metadata: {name: mail, namespace: demo},
-     spec: {subscriber: {ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: mailer, port: "80"}}}}
+     spec: {channel: {apiVersion: messaging.knative.dev/v1, kind: Channel, name: post},
+            subscriber: {ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: mailer, port: "80"}}}}
   findings: {invalid-destination: '`port`'}
 
 - name: an unknown key of a reply is dropped
   objects: |
     {apiVersion: messaging.knative.dev/v1, kind: Subscription, metadata: {name: mail, namespace: demo},
-     spec: {reply: {ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: mailer, port: "80"}}}}
+     spec: {channel: {apiVersion: messaging.knative.dev/v1, kind: Channel, name: post}, subscriber: {uri: "https://example.org"},
+            reply: {ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: mailer, port: "80"}}}}
   findings: {unknown-key: '`port`'}
 
 - name: the webhook reads a key in any letter case
   objects: |
     {apiVersion: messaging.knative.dev/v1, kind: Subscription, metadata: {name: mail, namespace: demo},
-     spec: {subscriber: {ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: mailer, Namespace: demo}}}}
+     spec: {channel: {apiVersion: messaging.knative.dev/v1, kind: Channel, name: post},
+            subscriber: {ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: mailer, Namespace: demo}}}}
   findings: {unknown-key: '`Namespace`'}
 
 - name: a dropped group leaves the ref incomplete
@@ -70,19 +73,22 @@
 - name: a group under a flag that we cannot see
   objects: |
     {apiVersion: messaging.knative.dev/v1, kind: Subscription, metadata: {name: mail, namespace: demo},
-     spec: {subscriber: {ref: {group: serving.knative.dev, kind: Service, name: mailer}}}}
+     spec: {channel: {apiVersion: messaging.knative.dev/v1, kind: Channel, name: post},
+            subscriber: {ref: {group: serving.knative.dev, kind: Service, name: mailer}}}}
 
 - name: a group under a flag that is on
   objects: |
     {apiVersion: messaging.knative.dev/v1, kind: Subscription, metadata: {name: mail, namespace: demo},
-     spec: {subscriber: {ref: {group: serving.knative.dev, kind: Service, name: mailer}}}}
+     spec: {channel: {apiVersion: messaging.knative.dev/v1, kind: Channel, name: post},
+            subscriber: {ref: {group: serving.knative.dev, kind: Service, name: mailer}}}}
     ---
     {apiVersion: v1, kind: ConfigMap, metadata: {name: config-features, namespace: knative-eventing}, data: {kreference-group: Enabled}}
 
 - name: a group under a flag that is off
   objects: |
     {apiVersion: messaging.knative.dev/v1, kind: Subscription, metadata: {name: mail, namespace: demo},
-     spec: {subscriber: {ref: {group: serving.knative.dev, kind: Service, name: mailer}, uri: /in}}}
+     spec: {channel: {apiVersion: messaging.knative.dev/v1, kind: Channel, name: post},
+            subscriber: {ref: {group: serving.knative.dev, kind: Service, name: mailer}, uri: /in}}}
     ---
     {apiVersion: v1, kind: ConfigMap, metadata: {name: config-features, namespace: knative-eventing}, data: {kreference-group: Disabled}}
   findings: {invalid-destination: 'kreference-group'}
@@ -90,7 +96,8 @@
 - name: an empty group
   objects: |
     {apiVersion: messaging.knative.dev/v1, kind: Subscription, metadata: {name: mail, namespace: demo},
-     spec: {subscriber: {ref: {group: "", kind: Service, name: mailer}}}}
+     spec: {channel: {apiVersion: messaging.knative.dev/v1, kind: Channel, name: post},
+            subscriber: {ref: {group: "", kind: Service, name: mailer}}}}
   findings: {invalid-destination: 'empty `group`'}
 
 - name: a group that no controller resolves
@@ -102,7 +109,8 @@
 - name: both keys under a flag that is off
   objects: |
     {apiVersion: messaging.knative.dev/v1, kind: Subscription, metadata: {name: mail, namespace: demo},
-     spec: {subscriber: {ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: mailer, group: serving.knative.dev}}}}
+     spec: {channel: {apiVersion: messaging.knative.dev/v1, kind: Channel, name: post},
+            subscriber: {ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: mailer, group: serving.knative.dev}}}}
     ---
     {apiVersion: v1, kind: ConfigMap, metadata: {name: config-features, namespace: knative-eventing}, data: {kreference-group: disabled}}
   findings: {invalid-destination: 'kreference-group'}
@@ -110,19 +118,22 @@
 - name: both keys beside a uri are not validated
   objects: |
     {apiVersion: messaging.knative.dev/v1, kind: Subscription, metadata: {name: mail, namespace: demo},
-     spec: {subscriber: {ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: mailer, group: serving.knative.dev}, uri: /in}}}
+     spec: {channel: {apiVersion: messaging.knative.dev/v1, kind: Channel, name: post},
+            subscriber: {ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: mailer, group: serving.knative.dev}, uri: /in}}}
     ---
     {apiVersion: v1, kind: ConfigMap, metadata: {name: config-features, namespace: knative-eventing}, data: {kreference-group: disabled}}
 
 - name: a group that starts the apiVersion
   objects: |
     {apiVersion: messaging.knative.dev/v1, kind: Subscription, metadata: {name: mail, namespace: demo},
-     spec: {subscriber: {ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: mailer, group: serving}}}}
+     spec: {channel: {apiVersion: messaging.knative.dev/v1, kind: Channel, name: post},
+            subscriber: {ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: mailer, group: serving}}}}
 
 - name: a group that disagrees
   objects: |
     {apiVersion: messaging.knative.dev/v1, kind: Subscription, metadata: {name: mail, namespace: demo},
-     spec: {subscriber: {ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: mailer, group: other.dev}}}}
+     spec: {channel: {apiVersion: messaging.knative.dev/v1, kind: Channel, name: post},
+            subscriber: {ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: mailer, group: other.dev}}}}
   findings: {invalid-destination: 'disagree'}
 
 - name: a group that disagrees in a ref that we resolve

@@ -3,6 +3,7 @@
 mod command;
 mod docs;
 mod files;
+mod flow;
 mod hosts;
 mod layers;
 mod limits;

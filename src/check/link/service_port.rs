@@ -2,12 +2,16 @@
 
 use super::kept;
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostics};
-use crate::knative::service;
+use crate::check::lookalike::possible_objects;
+use crate::check::ports;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::knative::addressable::EVENT_LISTENER;
+use crate::knative::implied::LISTENER_PREFIX;
 use crate::object::known::SERVICE;
 use crate::resolve::Link;
 
 pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
+    let index = context.index;
     let Some(target) = kept::looked_up(context, link).filter(|target| target.key.kind == SERVICE)
     else {
         return;
@@ -16,24 +20,28 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
         return;
     }
     let port = if link.destination.has_ca_certs() {
-        "443"
+        443
     } else {
-        "80"
+        80
     };
-    let services = kept::possible_objects(context.index, target);
-    if let Some(&first) = services.first()
-        && services
-            .iter()
-            .all(|&id| service::lacks_port(context.index, context.index.object(id), port))
+    let mut owners = possible_objects(index, target.key);
+    let mut help = format!(
+        "add port {port} to the Service, or resolve the ref with `unmapped: auto` or `action: address`"
+    );
+    if owners.is_empty()
+        && let Some(name) = target.key.name.strip_prefix(LISTENER_PREFIX)
     {
-        let has = service::list_ports(context.index.object(first));
+        owners = possible_objects(index, EVENT_LISTENER.named(target.key.namespace, name));
+        help = format!(
+            "write `apiVersion: {}/v1beta1`, `kind: EventListener` and `name: {name}`",
+            EVENT_LISTENER.group
+        );
+    }
+    if let Some(lack) = ports::lack(index, &owners, port) {
         let message = format!(
-            "Knative will send to port {port} of {}, which has only {has}",
-            target.key
+            "Knative will send to port {port} of {}, which has only {}",
+            lack.service, lack.has
         );
-        let help = format!(
-            "add port {port} to the Service, or resolve the ref with `unmapped: auto` or `action: address`"
-        );
-        diagnostics.report(Code::ServicePort, message, help);
+        diagnostics.push(Diagnostic::new(Code::ServicePort, message, help).also_at(lack.anchor));
     }
 }

@@ -1,6 +1,6 @@
 //! Findings and wires for programs. Keys may be added, but none changes its meaning within a `version`.
 
-use resolve_sinks::{Finding, Location, ObjectRef, Wire};
+use resolve_sinks::{Finding, Location, ObjectRef, Related, Wire};
 use serde_json::{Value as Json, json};
 
 const VERSION: u32 = 1;
@@ -14,6 +14,25 @@ fn location(location: &Location) -> Json {
     json!({"file": location.file, "line": position.map(|at| at.line), "column": position.map(|at| at.column)})
 }
 
+fn related(related: &Related) -> Json {
+    json!({"object": object(&related.object), "field": related.field, "location": related.location.as_ref().map(location)})
+}
+
+fn link(link: &Wire) -> Json {
+    json!({
+        "kind": link.kind.as_str(),
+        "holder": object(&link.holder),
+        "field": link.field,
+        "location": link.location.as_ref().map(location),
+        "target": link.target.as_ref().map(object),
+        "absent": link.is_target_absent(),
+        "uri": link.uri,
+        "filter": link.filter,
+        "selector": link.selector,
+        "selected": link.selected.iter().map(object).collect::<Json>(),
+    })
+}
+
 pub fn findings(findings: &[Finding]) -> Json {
     let finding = |finding: &Finding| {
         json!({
@@ -25,12 +44,13 @@ pub fn findings(findings: &[Finding]) -> Json {
             "field": finding.field,
             "location": finding.location.as_ref().map(location),
             "template": finding.template.as_ref().map(location),
+            "related": finding.related.as_ref().map(related),
         })
     };
     json!({"version": VERSION, "findings": findings.iter().map(finding).collect::<Json>()})
 }
 
-pub fn wires(wires: &[Wire]) -> Json {
+pub fn wires(wires: &[Wire], links: &[Wire]) -> Json {
     let wire = |wire: &Wire| {
         let parts = wire.parts.iter().map(
             |part| json!({"text": part.text, "expression": part.expression, "fields": part.fields}),
@@ -53,5 +73,9 @@ pub fn wires(wires: &[Wire]) -> Json {
             "deferred": deferred.collect::<Json>(),
         })
     };
-    json!({"version": VERSION, "destinations": wires.iter().map(wire).collect::<Json>()})
+    json!({
+        "version": VERSION,
+        "destinations": wires.iter().map(wire).collect::<Json>(),
+        "links": links.iter().map(link).collect::<Json>(),
+    })
 }

@@ -1,13 +1,15 @@
 //! The event flow as a Mermaid flowchart. A resolved ref is a solid arrow, and a kept one is dotted.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 
-use resolve_sinks::{Fate, ObjectRef, Wire};
+use resolve_sinks::{Fate, LinkKind, ObjectRef, Wire};
 
 #[derive(Default)]
 struct Chart {
     ids: HashMap<String, usize>,
     nodes: String,
+    edges: String,
+    absent: BTreeSet<usize>,
 }
 
 impl Chart {
@@ -20,7 +22,7 @@ impl Chart {
         })
     }
 
-    fn object(&mut self, object: &ObjectRef) -> usize {
+    fn object(&mut self, object: &ObjectRef, note: &str) -> usize {
         let group = object
             .api_version
             .rsplit_once('/')
@@ -33,44 +35,110 @@ impl Chart {
             .collect::<Vec<_>>()
             .join("/");
         self.node(format!("{group} {object}"), || {
-            format!("[\"{}<br>{name}\"]", label(&object.kind))
+            format!("[\"{}<br>{name}{note}\"]", label(&object.kind))
         })
     }
-}
 
-pub fn flowchart(wires: &[Wire]) -> String {
-    let (mut chart, mut edges, mut fed) = (Chart::default(), String::new(), HashSet::new());
-    for wire in wires {
-        let upstream = wire
-            .upstream
-            .as_ref()
-            .map(|upstream| chart.object(upstream));
-        let holder = chart.object(&wire.holder);
-        if let Some(upstream) = upstream.filter(|upstream| fed.insert((*upstream, holder))) {
-            edges.push_str(&format!("  n{upstream} ==> n{holder}\n"));
+    fn text(&mut self, text: &str) -> usize {
+        self.node(text.to_owned(), || format!("([\"{}\"])", label(text)))
+    }
+
+    fn target(&mut self, link: &Wire) -> Option<usize> {
+        let target = link.target.as_ref()?;
+        if !link.is_target_absent() {
+            return Some(self.object(target, ""));
         }
-        let target = match (&wire.target, &wire.uri) {
-            (Some(target), _) => chart.object(target),
-            (None, Some(uri)) => chart.node(uri.clone(), || format!("([\"{}\"])", label(uri))),
-            (None, None) => continue,
+        let id = self.object(target, "<br>absent");
+        self.absent.insert(id);
+        Some(id)
+    }
+
+    fn edge(&mut self, from: usize, arrow: &str, text: Option<&str>, to: usize) {
+        let text = text
+            .map(|text| format!("|\"{}\"|", label(text)))
+            .unwrap_or_default();
+        self.edges
+            .push_str(&format!("  n{from} {arrow}{text} n{to}\n"));
+    }
+
+    fn destination(&mut self, link: &Wire) {
+        let holder = self.object(&link.holder, "");
+        let Some(target) = self
+            .target(link)
+            .or_else(|| Some(self.text(link.uri.as_ref()?)))
+        else {
+            return;
         };
-        let arrow = match wire.fate {
+        let arrow = match link.fate {
             Fate::Kept => "-.->",
             Fate::Failed => "--x",
             _ => "-->",
         };
-        edges.push_str(&format!(
-            "  n{holder} {arrow}|\"{}\"| n{target}\n",
-            label(wire.field.trim_start_matches("spec."))
-        ));
+        self.edge(
+            holder,
+            arrow,
+            Some(link.field.trim_start_matches("spec.")),
+            target,
+        );
     }
-    format!("flowchart LR\n{}{edges}", chart.nodes)
+
+    /// Events go the other way: from the Broker or channel to the holder.
+    fn feed(&mut self, link: &Wire) {
+        let upstream = self.target(link);
+        let holder = self.object(&link.holder, "");
+        let filter =
+            link.filter
+                .as_ref()
+                .map(|filter| match filter.char_indices().nth(FILTER_CHARS) {
+                    Some((end, _)) => format!("{}…", &filter[..end]),
+                    None => filter.clone(),
+                });
+        if let Some(upstream) = upstream {
+            self.edge(upstream, "==>", filter.as_deref(), holder);
+        }
+    }
+
+    /// A link that no event travels on.
+    fn tie(&mut self, link: &Wire) {
+        let mut others: Vec<usize> = self.target(link).into_iter().collect();
+        for object in &link.selected {
+            others.push(self.object(object, ""));
+        }
+        if let Some(selector) = link.selector.as_ref().filter(|_| others.is_empty()) {
+            others.push(self.text(selector));
+        }
+        let holder = self.object(&link.holder, "");
+        for other in others {
+            self.edge(other, "-.-", Some(link.kind.as_str()), holder);
+        }
+    }
+}
+
+/// A longer filter is cut short, or it would push the picture apart.
+const FILTER_CHARS: usize = 80;
+
+pub fn flowchart(links: &[Wire]) -> String {
+    let mut chart = Chart::default();
+    for link in links {
+        match link.kind {
+            LinkKind::Destination => chart.destination(link),
+            LinkKind::Broker | LinkKind::Channel => chart.feed(link),
+            _ => chart.tie(link),
+        }
+    }
+    let mut text = format!("flowchart LR\n{}{}", chart.nodes, chart.edges);
+    if !chart.absent.is_empty() {
+        let ids: Vec<String> = chart.absent.iter().map(|id| format!("n{id}")).collect();
+        text.push_str("  classDef absent stroke-dasharray: 5 5,fill:none\n");
+        text.push_str(&format!("  class {} absent\n", ids.join(",")));
+    }
+    text
 }
 
 /// Anything that could be Mermaid, Markdown or HTML becomes an entity code.
 fn label(text: &str) -> String {
     let escape = |c: char| {
-        if c.is_alphanumeric() || "-./".contains(c) {
+        if c.is_alphanumeric() || "-./ ".contains(c) {
             c.to_string()
         } else {
             format!("#{};", u32::from(c))

@@ -44,14 +44,26 @@ fn result(finding: &Finding) -> Json {
         Some(place) => location(place),
         None => physical_location(".", None),
     };
+    let mut related: Vec<Json> = finding.template.iter().map(location).collect();
+    if let Some(other) = &finding.related
+        && let Some(place) = &other.location
+    {
+        let mut entry = location(place);
+        entry["message"] = message(&format!("{}, {}", other.object, other.field));
+        related.push(entry);
+    }
     json!({
         "ruleId": finding.code.as_str(),
         "level": level(finding.severity),
-        // Square brackets would make a link.
-        "message": {"text": finding.sentence().replace("](", "\\](")},
+        "message": message(&finding.sentence()),
         "locations": [place],
-        "relatedLocations": finding.template.iter().map(location).collect::<Json>(),
+        "relatedLocations": related,
     })
+}
+
+fn message(text: &str) -> Json {
+    // Square brackets would make a link.
+    json!({"text": text.replace("](", "\\](")})
 }
 
 fn level(severity: Severity) -> &'static str {

@@ -99,6 +99,12 @@ fn with_source(finding: &Finding, location: &Location, coloured: bool) -> String
             "the template stopped here",
         );
     }
+    if let Some(related) = &finding.related
+        && let Some(place) = &related.location
+    {
+        let label = format!("{}, {}", related.object, related.field);
+        group = show(group, place, AnnotationKind::Context, &label);
+    }
     let report = [group.element(Level::HELP.message(inert(&finding.help)))];
     let renderer = if coloured {
         Renderer::styled()

@@ -1,7 +1,7 @@
 //! `explain` for people.
 
 use clap::builder::styling::Style;
-use resolve_sinks::{Fate, Part, Wire};
+use resolve_sinks::{Fate, LinkKind, Part, Wire};
 
 use super::inert;
 
@@ -33,9 +33,26 @@ fn one(wire: &Wire) -> String {
     wire.upstream
         .iter()
         .for_each(|upstream| row("fed by", &upstream.to_string()));
-    wire.target
-        .iter()
-        .for_each(|target| row("target", &format!("{target} ({})", target.api_version)));
+    let absence = if wire.is_target_absent() {
+        ", which is not in the input"
+    } else {
+        ""
+    };
+    if let Some(selector) = &wire.selector {
+        row("selects", selector);
+    }
+    for target in wire.target.iter().chain(&wire.selected) {
+        row(
+            "target",
+            &format!("{target} ({}){absence}", target.api_version),
+        );
+    }
+    if let Some(filter) = &wire.filter {
+        row("filter", filter);
+    }
+    if wire.kind != LinkKind::Destination {
+        return out;
+    }
     let rule = wire.rule.as_deref().unwrap_or("none");
     match wire.fate {
         Fate::Literal => row("rule", "none: the author wrote the uri"),

@@ -84,6 +84,7 @@ fn run_input(run: &Run<'_>, input: Input) -> PartialReport {
             PartialReport {
                 findings: outcome.findings,
                 wires: outcome.wires,
+                inventories: vec![outcome.inventory],
                 found_objects: true,
                 ..PartialReport::default()
             }

@@ -23,7 +23,7 @@ pub(super) fn run_tree(run: &Run<'_>, mut tree: PackageTree) -> PartialReport {
     for (number, pass) in passes.iter().enumerate() {
         let outcome = run_pass(run, &tree, pass);
         let is_last = number + 1 == passes.len();
-        if !outcome.has_errors() && (!is_last || run.task.changes_files()) {
+        if !outcome.has_certain_errors() && (!is_last || run.task.changes_files()) {
             let range = tree.below(&pass.directory);
             let files = tree.sources[range.clone()]
                 .iter_mut()
@@ -40,6 +40,7 @@ pub(super) fn run_tree(run: &Run<'_>, mut tree: PackageTree) -> PartialReport {
         }
         report.findings.extend(outcome.findings);
         report.wires.extend(outcome.wires);
+        report.inventories.push(outcome.inventory);
     }
     if passes.len() > 1 {
         drop_repeats(&mut report);

@@ -1,7 +1,8 @@
 //! What a run over files gives.
 
+use crate::check::{Inventory, Suppliers};
 use crate::diagnostic::{self, Code, Diagnostic, Diagnostics, Finding};
-use crate::explain::Wire;
+use crate::explain::{LinkKind, Wire};
 use crate::yaml::Encoding;
 
 /// A file whose content is to be replaced.
@@ -37,8 +38,10 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// Empty if there is any error.
     pub changes: Vec<Change>,
-    /// For [`Task::Explain`](crate::Task::Explain).
+    /// For [`Task::Explain`](crate::Task::Explain): the Destinations.
     pub wires: Vec<Wire>,
+    /// Likewise: every link, be it a Destination or not.
+    pub links: Vec<Wire>,
     /// The directories that were left to kustomize.
     pub left_to_kustomize: Vec<String>,
     /// The files that were not read because they are templates, in order of name.
@@ -53,6 +56,8 @@ pub(super) struct PartialReport {
     pub(super) findings: Vec<Finding>,
     pub(super) changes: Vec<Change>,
     pub(super) wires: Vec<Wire>,
+    /// One for each package or overlay.
+    pub(super) inventories: Vec<Inventory>,
     pub(super) left_to_kustomize: Vec<String>,
     pub(super) skipped_templates: Vec<String>,
     pub(super) found_objects: bool,
@@ -67,12 +72,28 @@ impl PartialReport {
         self.findings.extend(other.findings);
         self.changes.extend(other.changes);
         self.wires.extend(other.wires);
+        self.inventories.extend(other.inventories);
         self.left_to_kustomize.extend(other.left_to_kustomize);
         self.skipped_templates.extend(other.skipped_templates);
         self.found_objects |= other.found_objects;
     }
 
+    /// What one package lacks, another of the run may have.
+    fn drop_supplied_absences(&mut self) {
+        let of_findings = self.findings.iter().map(|finding| &finding.absence);
+        let of_wires = self.wires.iter().map(|wire| &wire.absence);
+        if of_findings.chain(of_wires).all(Option::is_none) {
+            return;
+        }
+        let suppliers = Suppliers::new(&self.inventories);
+        self.findings.retain(|finding| !suppliers.refute(finding));
+        for wire in &mut self.wires {
+            wire.absence.take_if(|absence| suppliers.supply(absence));
+        }
+    }
+
     pub(super) fn finish(mut self, strict: bool) -> Report {
+        self.drop_supplied_absences();
         if !self.found_objects && self.left_to_kustomize.is_empty() && self.findings.is_empty() {
             let help = "name a directory with manifests, and check `.gitignore` and `.krmignore`";
             self.add(Diagnostic::new(
@@ -90,10 +111,15 @@ impl PartialReport {
         }
         self.changes.sort_by(|a, b| a.name.cmp(&b.name));
         self.skipped_templates.sort();
+        let destinations = self
+            .wires
+            .iter()
+            .filter(|wire| wire.kind == LinkKind::Destination);
         Report {
             findings: diagnostic::sort(self.findings),
             changes: self.changes,
-            wires: self.wires,
+            wires: destinations.cloned().collect(),
+            links: self.wires,
             left_to_kustomize: self.left_to_kustomize,
             skipped_templates: self.skipped_templates,
             exit_code,

@@ -1,0 +1,40 @@
+//! No controller takes a Broker whose class is misspelt, and nothing says so.
+
+use crate::check::context::Context;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::knative::addresses::broker_classes;
+use crate::knative::kinds::{BROKER, BROKER_CLASS};
+use crate::object::{Object, has_placeholder};
+use crate::path::FieldPath;
+use crate::wording::{clip, is_typo};
+
+pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
+    let Some(class) = object
+        .annotation(BROKER_CLASS)
+        .filter(|_| object.kind == BROKER)
+    else {
+        return;
+    };
+    let field = FieldPath::annotation(BROKER_CLASS);
+    if broker_classes().any(|known| known == class)
+        || has_placeholder(class)
+        || context.sites.is_overwritten(object.id, &field)
+    {
+        return;
+    }
+    // Some classes end in `Broker` and some do not, which is easy to mix up.
+    let stem = |class: &str| class.to_lowercase().trim_end_matches("broker").to_owned();
+    let is_near = |known: &&str| is_typo(class, known) || stem(class) == stem(known);
+    if let Some(known) = broker_classes().find(is_near) {
+        let message = format!(
+            "`{}` is not a known Broker class, so no controller may ever make this Broker ready",
+            clip(class)
+        );
+        let warning = Diagnostic::new(
+            Code::UnknownBrokerClass,
+            message,
+            format!("did you mean `{known}`?"),
+        );
+        diagnostics.push(object.flag(&field, warning));
+    }
+}

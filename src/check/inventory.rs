@@ -1,0 +1,100 @@
+//! What a package puts on the cluster, so that it can answer the links of the others in a run.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::diagnostic::{Absence, Diagnostic, Finding};
+use crate::knative::implied;
+use crate::object::{Identity, Index, Key};
+
+/// As the name of a target, it stands for any object of the kind. No real object has it.
+pub(super) const ANY_NAME: &str = "*";
+
+/// The objects of one package or overlay, with those that their controllers make.
+#[derive(Default)]
+pub(crate) struct Inventory(Vec<Identity>);
+
+impl Inventory {
+    /// A subpackage that has had a run of its own has an inventory of its own.
+    pub(crate) fn of(index: &Index<'_>) -> Self {
+        let mut identities = Vec::new();
+        for object in index.objects.iter().filter(|it| !it.is_owned_below()) {
+            identities.push(index.key(object.id).to_identity());
+            identities.extend(implied::objects(object, index.namespace(object.id)));
+        }
+        Self(identities)
+    }
+}
+
+/// Says that `diagnostic` holds only if no other package of the run has `target`.
+pub(super) fn unless_supplied(
+    diagnostic: Diagnostic,
+    holder: Key<'_>,
+    target: Key<'_>,
+) -> Diagnostic {
+    diagnostic.resting_on(absence(holder, target))
+}
+
+pub(crate) fn absence(holder: Key<'_>, target: Key<'_>) -> Absence {
+    Absence {
+        holder: holder.to_identity().into(),
+        target: target.to_identity().into(),
+    }
+}
+
+/// Which of a run's inventories have each object.
+pub(crate) struct Suppliers<'i> {
+    exactly: FxHashMap<Key<'i>, FxHashSet<usize>>,
+    /// Its keys have no namespace.
+    anywhere: FxHashMap<Key<'i>, FxHashSet<usize>>,
+}
+
+impl<'i> Suppliers<'i> {
+    pub(crate) fn new(inventories: &'i [Inventory]) -> Self {
+        let mut suppliers = Self {
+            exactly: FxHashMap::default(),
+            anywhere: FxHashMap::default(),
+        };
+        // One package alone has nobody to supply.
+        if inventories.len() < 2 {
+            return suppliers;
+        }
+        for (number, inventory) in inventories.iter().enumerate() {
+            let keys = inventory.0.iter().map(Identity::key);
+            for key in keys.flat_map(|key| [key, key.kind.named(key.namespace, ANY_NAME)]) {
+                suppliers.exactly.entry(key).or_default().insert(number);
+                let bare = without_namespace(key);
+                suppliers.anywhere.entry(bare).or_default().insert(number);
+            }
+        }
+        suppliers
+    }
+
+    /// True if the finding misses an object that another package has.
+    pub(crate) fn refute(&self, finding: &Finding) -> bool {
+        let absence = finding.absence.as_ref();
+        absence.is_some_and(|absence| self.supply(absence))
+    }
+
+    /// A package that has the holder too is an alternative to the holder's, so it does not count.
+    pub(crate) fn supply(&self, absence: &Absence) -> bool {
+        let (Some(holder), Some(target)) =
+            (Key::parse(&absence.holder), Key::parse(&absence.target))
+        else {
+            return false;
+        };
+        let alternatives = self.exactly.get(&holder);
+        let candidates = match target.namespace {
+            Some(_) => [
+                self.exactly.get(&target),
+                self.exactly.get(&without_namespace(target)),
+            ],
+            None => [self.anywhere.get(&target), None],
+        };
+        let mut numbers = candidates.into_iter().flatten().flatten();
+        numbers.any(|number| alternatives.is_none_or(|its| !its.contains(number)))
+    }
+}
+
+fn without_namespace(key: Key<'_>) -> Key<'_> {
+    key.kind.named(None, key.name)
+}

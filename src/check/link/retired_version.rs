@@ -1,0 +1,60 @@
+//! An object, a link or a channel template names a version that Knative no longer serves.
+
+use super::sought;
+use crate::check::context::Context;
+use crate::diagnostic::{Anchor, Code, Diagnostic, Diagnostics, Mark};
+use crate::knative::versions;
+use crate::object::{GroupKind, Object, group_of};
+use crate::path::FieldPath;
+
+pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
+    if object.is_local_config() {
+        return;
+    }
+    let mut judge = |kind, api_version, anchor: &dyn Fn() -> Anchor| {
+        if let Some(warning) = retired(context, kind, api_version) {
+            diagnostics.push(warning.anchored(anchor()));
+        }
+    };
+    let at = |keys| object.anchor(&FieldPath::of(keys), Mark::Field);
+    judge(object.kind, object.api_version, &|| at(&["apiVersion"]));
+    if let Some(template) = object.node.get_in(&["spec", "channelTemplate"])
+        && let (Some(api_version), Some(kind)) =
+            (template.get_str("apiVersion"), template.get_str("kind"))
+    {
+        let kind = GroupKind::new(group_of(api_version), kind);
+        judge(kind, api_version, &|| {
+            at(&["spec", "channelTemplate", "apiVersion"])
+        });
+    }
+    for link in sought::by_name(context, object) {
+        let reference = link.target.reference;
+        if let Some(api_version) = reference.api_version {
+            judge(reference.kind, api_version, &|| link.anchor.clone());
+        }
+    }
+    for pointer in context.wiring.pointers(object.id) {
+        if pointer.target.is_none()
+            && let (Some(kind), Some(api_version)) =
+                (pointer.site.kind(), pointer.site.text("apiVersion"))
+        {
+            judge(kind, api_version, &|| pointer.anchor());
+        }
+    }
+}
+
+fn retired(context: &Context<'_>, kind: GroupKind<'_>, api_version: &str) -> Option<Diagnostic> {
+    let successor = versions::successor(kind, api_version)?;
+    // The input may install an older Knative itself.
+    if let Some(crd) = context.index.kinds.crd(kind) {
+        let version = api_version.rsplit('/').next();
+        let mut versions = crd.object.node.items_in(&["spec", "versions"]);
+        if versions.any(|it| it.get_str("name") == version && it.get_str("served") != Some("false"))
+        {
+            return None;
+        }
+    }
+    let message = format!("Knative no longer serves {} at `{api_version}`", kind.kind);
+    let help = format!("write `apiVersion: {}/{successor}`", kind.group);
+    Some(Diagnostic::new(Code::RetiredVersion, message, help))
+}

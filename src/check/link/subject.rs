@@ -1,0 +1,105 @@
+//! A SinkBinding works only on a subject with a pod template at `spec.template`.
+
+use super::sought;
+use crate::check::context::Context;
+use crate::check::lookalike::{of_other_kind, possible_objects};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Mark};
+use crate::knative::kinds::SERVING;
+use crate::knative::links::Role;
+use crate::object::{GroupKind, Object, has_placeholder, is_built_in};
+use crate::path::FieldPath;
+use crate::yaml::Node;
+
+/// Kubernetes' own kinds with a pod template there.
+const WORKLOADS: [&str; 6] = [
+    "DaemonSet",
+    "Deployment",
+    "Job",
+    "ReplicaSet",
+    "ReplicationController",
+    "StatefulSet",
+];
+
+pub(crate) fn check(context: &Context<'_>, holder: &Object<'_>, diagnostics: &mut Diagnostics) {
+    let index = context.index;
+    for pointer in context.wiring.pointers(holder.id) {
+        let is_subject = pointer.site.field.role == Role::Subject && !pointer.is_unfilled;
+        let Some(kind) = pointer.site.kind().filter(|_| is_subject) else {
+            continue;
+        };
+        let objects: Vec<&Object<'_>> = match (&pointer.target, sought::by_labels(context, pointer))
+        {
+            (Some(target), _) => {
+                let ids = possible_objects(index, target.key);
+                let mut others = of_other_kind(index, target.key).into_iter();
+                if ids.is_empty() && others.any(|id| has_pod_template(index.object(id))) {
+                    // It is a near miss, which says more.
+                    continue;
+                }
+                ids.into_iter().map(|id| index.object(id)).collect()
+            }
+            (None, Some(selected)) => selected.objects,
+            (None, None) => Vec::new(),
+        };
+        let warning = match wrong_kind(kind) {
+            Some(warning) => Some(match objects.first() {
+                Some(object) => warning.also_at(object.name_anchor()),
+                None => warning,
+            }),
+            None => objects
+                .iter()
+                .find_map(|object| wrong_object(context, object)),
+        };
+        diagnostics.extend(warning.map(|warning| warning.anchored(pointer.anchor())));
+    }
+}
+
+pub(super) fn has_pod_template(object: &Object<'_>) -> bool {
+    is_workload(object.kind) || object.node.get_in(&["spec", "template", "spec"]).is_some()
+}
+
+fn is_workload(kind: GroupKind<'_>) -> bool {
+    match kind.group {
+        SERVING => ["Service", "Configuration"].contains(&kind.kind),
+        _ => is_built_in(kind) && WORKLOADS.contains(&kind.kind),
+    }
+}
+
+fn wrong_kind(kind: GroupKind<'_>) -> Option<Diagnostic> {
+    if !is_built_in(kind) || is_workload(kind) {
+        return None;
+    }
+    let message =
+        format!("a {kind} has no pod template at `spec.template`, so it gets no `K_SINK`");
+    let help = match kind.kind {
+        "CronJob" => "write `kind: Job`, with a `selector` for the labels of its `jobTemplate`",
+        _ => "name the workload that makes the pods, such as a Deployment",
+    };
+    Some(Diagnostic::new(Code::SubjectNotBindable, message, help))
+}
+
+fn wrong_object(context: &Context<'_>, object: &Object<'_>) -> Option<Diagnostic> {
+    let key = context.index.key(object.id);
+    if object.is_local_config() {
+        return None;
+    }
+    if !has_pod_template(object) {
+        let message =
+            format!("{key} has no pod template at `spec.template`, so it gets no `K_SINK`");
+        let help = "name the workload that its operator makes";
+        return Some(
+            Diagnostic::new(Code::SubjectNotBindable, message, help).also_at(object.name_anchor()),
+        );
+    }
+    let field = FieldPath::of(&["spec", "template", "metadata", "name"]);
+    let revision = object.node.at(&field).and_then(Node::as_str)?;
+    if object.kind.group != SERVING || revision.is_empty() || has_placeholder(revision) {
+        return None;
+    }
+    let message = format!(
+        "{key} names its revision `{revision}`, so Knative Serving refuses the change that adds `K_SINK`"
+    );
+    let help = "remove its `spec.template.metadata.name`";
+    let anchor = object.anchor(&field, Mark::Field);
+    Some(Diagnostic::new(Code::SubjectNotBindable, message, help).also_at(anchor))
+}

@@ -1,0 +1,37 @@
+//! Checks on cluster-local URLs that an author wrote out, in a `uri` or in any other text.
+
+mod broker;
+mod cluster_url;
+mod service;
+mod texts;
+
+pub(super) use cluster_url::ClusterUrl;
+
+use super::context::Context;
+use crate::diagnostic::Diagnostics;
+use crate::object::Object;
+use crate::url::urls_in;
+
+/// To find a URL's line costs a pass over its text, so later findings point at the text's start.
+const PINPOINTED: usize = 32;
+
+pub(super) fn check(context: &Context<'_>, holder: &Object<'_>, diagnostics: &mut Diagnostics) {
+    for text in texts::with_urls(context, holder) {
+        let mut reported = 0;
+        for found in urls_in(text.value) {
+            let Some(url) = ClusterUrl::read(found, context).filter(|_| text.is_address(&found))
+            else {
+                continue;
+            };
+            let warning = broker::judge(context, holder, &url)
+                .or_else(|| service::judge(context, holder, &url));
+            let Some(warning) = warning else { continue };
+            reported += 1;
+            let mut span = text.node.span();
+            if reported <= PINPOINTED {
+                span = text.node.span_of_offset(found.offset).unwrap_or(span);
+            }
+            diagnostics.push(holder.flag_at(&text.path, span, warning));
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! The strings of an object in which an author may have written an address.
+
+use rustc_hash::FxHashSet;
+
+use crate::check::context::Context;
+use crate::object::Object;
+use crate::object::known::{CONFIG_MAP, CRD};
+use crate::path::{FieldPath, Segment};
+use crate::url::UrlInText;
+use crate::yaml::Node;
+
+/// A URL under one of these keys names or describes something. Nothing is sent to it.
+const NOT_ADDRESSES: [&str; 8] = [
+    "_example",
+    "attributes",
+    "audience",
+    "audiences",
+    "ceOverrides",
+    "description",
+    "filters",
+    "status",
+];
+/// A comment is looked for this far back, which keeps a long line cheap.
+const LINE_START_BYTES: usize = 256;
+
+pub(super) struct AuthoredText<'a> {
+    pub(super) path: FieldPath,
+    pub(super) node: Node<'a>,
+    pub(super) value: &'a str,
+    /// Its key or variable is called a host, so a port may be added to it.
+    is_called_host: bool,
+    is_several_lines: bool,
+}
+
+/// What this function or a mutation writes is left out.
+pub(super) fn with_urls<'a>(context: &Context<'_>, holder: &Object<'a>) -> Vec<AuthoredText<'a>> {
+    let key = if holder.kind == CONFIG_MAP {
+        "data"
+    } else {
+        "spec"
+    };
+    let mut texts = Vec::new();
+    if let Some(root) = holder.node.get(key)
+        && holder.kind != CRD
+        && holder.kind.group != "fn.kpt.dev"
+        && !holder.is_local_config()
+        // An alias may bring one in from elsewhere.
+        && (root.source().contains("://") || root.source().contains('*'))
+    {
+        gather(root, key, &mut FieldPath::of(&[key]), &mut texts);
+    }
+    if texts.is_empty() {
+        return texts;
+    }
+    let mut ours = FxHashSet::default();
+    for link in context.wiring.of(holder.id) {
+        if link.literal_uri().is_none() {
+            let path = &link.destination.path;
+            ours.extend([path.key("uri"), path.clone()]);
+        }
+    }
+    texts.retain(|text| {
+        !ours.contains(&text.path) && !context.sites.is_overwritten(holder.id, &text.path)
+    });
+    texts
+}
+
+fn gather<'a>(
+    node: Node<'a>,
+    label: &str,
+    path: &mut FieldPath,
+    texts: &mut Vec<AuthoredText<'a>>,
+) {
+    if let Some(value) = node.as_str().filter(|value| value.contains("://")) {
+        texts.push(AuthoredText {
+            path: path.clone(),
+            node,
+            value,
+            is_called_host: label.to_ascii_lowercase().contains("host"),
+            is_several_lines: value.trim().contains('\n'),
+        });
+    }
+    for (number, item) in node.items().enumerate() {
+        path.0.push(Segment::Index(number));
+        gather(item, label, path, texts);
+        path.0.pop();
+    }
+    for (key, value) in node.entries() {
+        if !NOT_ADDRESSES.contains(&key) {
+            let variable = if key == "value" {
+                node.get_str("name")
+            } else {
+                None
+            };
+            path.0.push(Segment::key(key));
+            gather(value, variable.unwrap_or(key), path, texts);
+            path.0.pop();
+        }
+    }
+}
+
+impl AuthoredText<'_> {
+    /// False if the URL is in a comment, or may not be used as it stands.
+    pub(super) fn is_address(&self, url: &UrlInText<'_>) -> bool {
+        if !self.is_several_lines {
+            return !self.is_called_host || url.port.is_some() || !url.path.is_empty();
+        }
+        // In a proxy's config, a lone word may be the name of an upstream.
+        let may_be_an_alias = url.port.is_none() && !url.host.contains('.');
+        !may_be_an_alias && !self.is_commented_out(url.offset)
+    }
+
+    fn is_commented_out(&self, offset: usize) -> bool {
+        let before = &self.value.as_bytes()[offset.saturating_sub(LINE_START_BYTES)..offset];
+        let line = before
+            .rsplit(|&byte| byte == b'\n')
+            .next()
+            .unwrap_or_default();
+        let line = line.trim_ascii_start();
+        line.starts_with(b"#")
+            || line.starts_with(b"//")
+            || line.windows(2).any(|pair| pair == b" #")
+    }
+}

@@ -1,0 +1,65 @@
+//! Whether anything listens on a port of a Service, be it written out or made by a controller.
+
+use crate::diagnostic::{Anchor, Mark};
+use crate::knative::addressable::EVENT_LISTENER;
+use crate::knative::implied::{self, LISTENER_PREFIX};
+use crate::knative::kinds::SERVING;
+use crate::knative::service;
+use crate::object::known::SERVICE;
+use crate::object::{Index, Object, ObjectId, has_placeholder};
+use crate::path::FieldPath;
+
+/// A Service that lacks a port.
+pub(super) struct Lack {
+    pub(super) service: String,
+    /// Its ports, in words.
+    pub(super) has: String,
+    /// The port to use, if there is no doubt.
+    pub(super) only_port: Option<u16>,
+    pub(super) anchor: Anchor,
+}
+
+/// There is one only if each of `owners`, any of which may be the one that is applied, lacks the port.
+pub(super) fn lack(index: &Index<'_>, owners: &[ObjectId], port: u16) -> Option<Lack> {
+    let mut first = None;
+    for &id in owners {
+        let lack = lack_of(index, index.object(id), &port.to_string())?;
+        first.get_or_insert(lack);
+    }
+    first
+}
+
+fn lack_of(index: &Index<'_>, owner: &Object<'_>, port: &str) -> Option<Lack> {
+    let key = index.key(owner.id);
+    if owner.kind == SERVICE {
+        if !service::lacks_port(index, owner, port) {
+            return None;
+        }
+        let only_port = match &service::ports(owner)[..] {
+            [only] if only.may_be_tcp() => service::dialled_number(index, owner, only).ok(),
+            _ => None,
+        };
+        return Some(Lack {
+            service: key.to_string(),
+            has: service::list_ports(owner),
+            only_port,
+            anchor: owner.anchor(&FieldPath::of(&["spec", "ports"]), Mark::Field),
+        });
+    }
+    let (service, number, other) = if owner.kind == EVENT_LISTENER {
+        let service = format!("the Service `{LISTENER_PREFIX}{}` of {key}", key.name);
+        // The other is for metrics.
+        (service, implied::listener_port(owner)?, "9000")
+    } else if owner.kind.group == SERVING {
+        // The container's own port is behind Knative's gateway.
+        (format!("Knative {key}"), "80", "443")
+    } else {
+        return None;
+    };
+    (port != number && port != other && !has_placeholder(number)).then(|| Lack {
+        service,
+        has: number.to_owned(),
+        only_port: number.parse().ok(),
+        anchor: owner.name_anchor(),
+    })
+}
