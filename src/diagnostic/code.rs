@@ -102,7 +102,7 @@ codes! {
     Warning NearMiss "near-miss" "A link's target is absent, but something close is there.",
     Warning ServicePort "service-port" "A kept ref or a URL leads to a port that the Service does not have.",
     Warning TargetAbsent "target-absent" "A URL was written for a target that is not in the input.",
-    Warning Placeholder "placeholder" "A Destination holds a placeholder that nothing here fills.",
+    Warning Placeholder "placeholder" "A Destination, a mutation or a dependency holds a placeholder that nothing here fills.",
     Warning JoinDropsAddress "join-drops-address" "The `uri` beside a `ref` replaces the address's host or part of its path.",
     Warning LongHostName "long-host-name" "A part of an address's host is too long for DNS.",
     Warning TokenNeedsKpt "token-needs-kpt" "A token was written, but the input does not look like a kpt package.",
@@ -136,6 +136,7 @@ codes! {
     Warning SubjectNotBindable "subject-not-bindable" "A SinkBinding's subject cannot be given a sink.",
     Warning UnknownBrokerClass "unknown-broker-class" "A Broker's class is nearly a known one.",
     Warning RetiredVersion "retired-version" "An object or a link names a version that Knative no longer serves.",
+    Warning DoubtfulSource "doubtful-source" "A mutation reads a field that its source will not have, or pastes a number where a string must be.",
 }
 
 impl Code {

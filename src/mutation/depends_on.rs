@@ -8,7 +8,10 @@ use crate::yaml::Edit;
 
 /// What one of the annotation's entries names, if it is well-formed.
 pub(crate) fn parse_entry(entry: &str) -> Option<Key<'_>> {
-    Key::parse(entry.trim()).filter(|key| !key.name.contains('/'))
+    let mut key = Key::parse(entry.trim()).filter(|key| !key.name.contains('/'))?;
+    // The applier takes an empty namespace for none.
+    key.namespace.take_if(|namespace| namespace.is_empty());
+    Some(key)
 }
 
 /// The edit that gives each entry the name and namespace that its object has today.

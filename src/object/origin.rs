@@ -11,6 +11,8 @@ pub(crate) struct Origin<'a> {
     pub(crate) default_namespace: Option<Arc<str>>,
     /// Where its file is, seen from the run's own directory. A stream does not tell.
     pub(crate) directory: Option<Directory<'a>>,
+    /// The host gives it to functions, but its applier does not read that file.
+    pub(crate) is_in_unapplied_file: bool,
 }
 
 /// Where a finding about the object sends the user.

@@ -1,6 +1,7 @@
 # Each case gives the `target` of package.yaml a mutation annotation, by hand. DB stands for a sourceRef to
 # its Service. `wants` is what the author meant the live `spec` to hold. With `refused`, that finding
-# is ours, and the real applier must fail or leave another value. `other` annotates the ConfigMap `other`.
+# is ours, and the real applier must fail or leave another value. `other` annotates the ConfigMap `other`,
+# and `files` are added to the package.
 - {entries: "[{DB, sourcePath: '$.spec.ports[0].port', targetPath: $.spec.count}]", wants: {/count: 5432}}
 - {entries: "[{DB, sourcePath: '$.spec.ports[-1].name', targetPath: $.spec.dash-key}]", wants: {/dash-key: admin}}
 - {entries: "[{DB, sourcePath: $.spec.ports.0.name, targetPath: \"$.spec['a.b/c']\"}]", wants: {/a.b~1c: sql}}
@@ -26,6 +27,12 @@
 - entries: "[{sourceRef: {kind: ConfigMap, name: other, namespace: NS}, sourcePath: $.data.key, targetPath: $.spec.plain}]"
   other: {config.kubernetes.io/apply-time-mutation: "[{DB, sourcePath: $.metadata.name, targetPath: $.data.key}]"}
   wants: {/plain: db}
+- {entries: "[]", other: {config.kubernetes.io/depends-on: rbac.authorization.k8s.io/namespaces//ClusterRole/NS}, wants: {/count: 0}}
+- {entries: "[{sourceRef: {group: rbac.authorization.k8s.io, kind: ClusterRole, name: NS, namespace: ''}, sourcePath: $.kind, targetPath: $.spec.plain}]", wants: {/plain: ClusterRole}}
+- {entries: "[{DB, sourcePath: '$.spec.ports[?(@.protocol==\"TCP\" && @.port==81)].targetPort', targetPath: $.spec.count}]", wants: {/count: 81}}
+- entries: "[{sourceRef: {kind: Secret, name: login, namespace: NS}, sourcePath: $.data.user, targetPath: $.spec.plain}]"
+  files: &secret {secret.yaml: "{apiVersion: v1, kind: Secret, metadata: {name: login, namespace: NS}, stringData: {user: ann}}"}
+  wants: {/plain: YW5u}
 
 - {refused: invalid-source, entries: "[{sourceRef: {kind: Service, name: db}, sourcePath: $.kind, targetPath: $.spec.plain}]", wants: {/plain: Service}}
 - {refused: invalid-source, entries: "[{sourceRef: {group: core, kind: Service, name: db, namespace: NS}, sourcePath: $.kind, targetPath: $.spec.plain}]", wants: {/plain: Service}}
@@ -63,3 +70,42 @@
   entries: "[{sourceRef: {kind: ConfigMap, name: other, namespace: NS}, sourcePath: $.data.key, targetPath: $.spec.plain}]"
   other: {config.kubernetes.io/depends-on: my.batch.job/namespaces/NS/JobDefinition/target}
   wants: {/plain: v}
+- refused: dependency-cycle
+  entries: "[]"
+  files:
+    loop.yaml: |
+      {apiVersion: my.batch.job/v1alpha1, kind: Pool, metadata: {name: NS-a, annotations: {config.kubernetes.io/depends-on: my.batch.job/Pool/NS-b}}}
+      ---
+      {apiVersion: my.batch.job/v1alpha1, kind: Pool, metadata: {name: NS-b, annotations: {config.kubernetes.io/depends-on: my.batch.job/Pool/NS-a}}}
+  wants: {}
+- refused: invalid-source
+  entries: "[{sourceRef: {kind: ConfigMap, name: json, namespace: NS}, sourcePath: $.kind, targetPath: $.spec.plain}]"
+  files: &json {source.json: '{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "json", "namespace": "NS"}}'}
+  wants: {}
+- {refused: invalid-source, entries: "[]", other: {config.kubernetes.io/depends-on: /namespaces/NS/ConfigMap/json}, files: *json, wants: {}}
+- {refused: invalid-source, entries: "[]", other: {config.kubernetes.io/depends-on: /namespaces//Service/db}, wants: {}}
+- {refused: invalid-source, entries: "[{sourceRef: {kind: Service, name: db, namespace: ''}, sourcePath: $.kind, targetPath: $.spec.plain}]", wants: {}}
+- {refused: invalid-path, entries: "[{DB, sourcePath: '$.kind[0:4]', targetPath: $.spec.plain}]", wants: {}}
+- {refused: invalid-path, entries: "[{DB, sourcePath: '$.kind[0]', targetPath: $.spec.plain}]", wants: {}}
+- {refused: invalid-path, entries: "[{DB, sourcePath: '$.metadata.uid[0:8]', targetPath: $.spec.plain}]", wants: {}}
+- {refused: invalid-path, entries: "[{DB, sourcePath: $.kind, targetPath: '$.spec.text[0:1]'}]", wants: {}}
+- {refused: doubtful-source, entries: "[{sourceRef: {kind: ConfigMap, name: other, namespace: NS}, sourcePath: $.data.kye, targetPath: $.spec.plain}]", wants: {}}
+- {refused: doubtful-source, entries: "[{DB, sourcePath: $.spec.clusterIp, targetPath: $.spec.plain}]", wants: {}}
+- {refused: doubtful-source, entries: "[{DB, sourcePath: '$.spec.ports[2].port', targetPath: $.spec.count}]", wants: {}}
+- {refused: doubtful-source, entries: "[{sourceRef: {kind: Secret, name: login, namespace: NS}, sourcePath: $.stringData.user, targetPath: $.spec.plain}]", files: *secret, wants: {}}
+- refused: doubtful-source
+  entries: "[]"
+  other: {config.kubernetes.io/apply-time-mutation: "[{DB, sourcePath: '$.spec.ports[0].port', targetPath: $.data.key}]"}
+  wants: {}
+- refused: placeholder
+  entries: "[]"
+  files:
+    unset.yaml: |
+      apiVersion: v1
+      kind: ConfigMap
+      metadata:
+        name: unset
+        namespace: NS
+        annotations:
+          config.kubernetes.io/depends-on: service # kpt-set: /namespaces/NS/Service/${service}
+  wants: {}

@@ -13,3 +13,4 @@ mod sarif;
 #[path = "../support/mod.rs"]
 mod support;
 mod threads;
+mod verdict;

@@ -1,59 +1,93 @@
 //! The applier refuses objects that wait for each other.
 
-use super::applier;
+use super::{applier, setter};
 use crate::check::context::Context;
-use crate::check::graph::{self, Edge};
+use crate::check::graph::{self, Cycle, Edge};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::object::known::NAMESPACE;
+use crate::object::known::{DEPENDS_ON, MUTATIONS, NAMESPACE};
 use crate::object::{Index, Object};
 use crate::path::FieldPath;
 
+/// Which of the edges that annotations make count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Counted {
+    All,
+    /// Not those that a setter has yet to fill.
+    Final,
+}
+
 pub(crate) fn check(context: &Context<'_>, diagnostics: &mut Diagnostics) {
+    let as_written = cycles(context, Counted::All);
+    if as_written.is_empty() {
+        return;
+    }
+    let mut report = |cycle: &Cycle, diagnostic| {
+        let start = context.index.object(cycle.start);
+        diagnostics.push(start.flag(&FieldPath::of(&["metadata", "name"]), diagnostic));
+    };
+    let certain = cycles(context, Counted::Final);
+    for cycle in &certain {
+        report(cycle, describe(cycle));
+    }
+    if certain.is_empty() {
+        for cycle in &as_written {
+            report(cycle, setter::placeholder(&describe(cycle)));
+        }
+    }
+}
+
+fn cycles(context: &Context<'_>, counted: Counted) -> Vec<Cycle> {
     let index = context.index;
     // Every cycle has an edge that an annotation made.
     let roots = index
         .objects
         .iter()
-        .filter(|object| !declared_edges(context, object).is_empty());
+        .filter(|object| !declared_edges(context, object, counted).is_empty());
     let edges_of = |id| {
-        let mut edges = declared_edges(context, index.object(id));
+        let mut edges = declared_edges(context, index.object(id), counted);
         edges.extend(implied_edges(index, index.object(id)));
         edges
     };
-    for cycle in graph::cycles(index, roots.map(|object| object.id), edges_of) {
-        let what = if cycle.length == 1 {
-            "this object refers to itself, which is a cycle"
-        } else {
-            "these objects form a cycle"
-        };
-        let error = Diagnostic::new(
-            Code::DependencyCycle,
-            format!("{what}: {}", cycle.description),
-            "remove one of these edges",
-        );
-        diagnostics.push(
-            index
-                .object(cycle.start)
-                .flag(&FieldPath::of(&["metadata", "name"]), error),
-        );
-    }
+    graph::cycles(index, roots.map(|object| object.id), edges_of)
 }
 
-fn declared_edges(context: &Context<'_>, object: &Object<'_>) -> Vec<Edge> {
-    let sources = context
-        .mutations(object)
-        .iter()
-        .map(|line| (line.entry.source_ref.key(), "reads a field of"));
-    let dependencies = applier::dependencies(context, object)
-        .flatten()
-        .map(|key| (key, "depends on"));
-    let edge = |(key, verb)| {
-        Some(Edge {
-            to: applier::find(key, context.index)?.id,
-            verb,
-        })
+fn describe(cycle: &Cycle) -> Diagnostic {
+    let what = if cycle.length == 1 {
+        "this object refers to itself, which is a cycle"
+    } else {
+        "these objects form a cycle"
     };
-    sources.chain(dependencies).filter_map(edge).collect()
+    Diagnostic::new(
+        Code::DependencyCycle,
+        format!("{what}: {}", cycle.description),
+        "remove one of these edges",
+    )
+}
+
+fn declared_edges<'a>(
+    context: &Context<'a>,
+    object: &'a Object<'a>,
+    counted: Counted,
+) -> Vec<Edge> {
+    let mut edges = Vec::new();
+    for need in applier::needs(context, object) {
+        let (annotation, verb) = match need.line {
+            Some(_) => (MUTATIONS, "reads a field of"),
+            None => (DEPENDS_ON, "depends on"),
+        };
+        if counted == Counted::Final
+            && setter::is_unfilled(object, &FieldPath::annotation(annotation))
+        {
+            continue;
+        }
+        if let Some(source) = applier::find(need.key, context.index) {
+            edges.push(Edge {
+                to: source.id,
+                verb,
+            });
+        }
+    }
+    edges
 }
 
 /// The applier also makes an object wait for its Namespace and for its CRD.

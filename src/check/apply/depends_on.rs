@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::applier;
+use super::{applier, setter};
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::object::Object;
@@ -21,9 +21,10 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
                 "write `GROUP/[namespaces/NS/]KIND/NAME`, with commas between",
             ),
         };
-        diagnostics.push(object.flag(
+        let error = object.flag(
             &FieldPath::annotation(DEPENDS_ON),
             Diagnostic::new(Code::InvalidMutation, message, help),
-        ));
+        );
+        diagnostics.push(setter::excused(error, context.index));
     }
 }

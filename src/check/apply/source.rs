@@ -1,88 +1,87 @@
 //! The applier refuses the whole package for one source or dependency that it does not apply.
 
-use super::applier;
+use super::applier::{self, Need};
+use super::setter;
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::object::known::DEPENDS_ON;
 use crate::object::{Index, Key, Lookup, Object, Scope};
-use crate::path::FieldPath;
 
 /// How many objects of a kind to look at, to tell whether it has namespaces.
 const SAMPLE: usize = 16;
 
+/// What is wrong with a source, and the way out.
+type Objection = (&'static str, &'static str);
+
 pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
-    for line in context.mutations(object) {
-        if let Some(fault) = fault(line.entry.source_ref.key(), "the source", context.index) {
-            diagnostics.push(line.flag(fault));
-        }
-    }
-    for key in applier::dependencies(context, object).flatten() {
-        if let Some(fault) = fault(key, "the dependency", context.index) {
-            diagnostics.push(object.flag(&FieldPath::annotation(DEPENDS_ON), fault));
+    let index = context.index;
+    for need in applier::needs(context, object) {
+        let key = need.key;
+        if let Some((why, help)) = misnamed(key, index).or_else(|| unapplied(context, &need)) {
+            let error = Diagnostic::new(Code::InvalidSource, format!("{need} {why}"), help);
+            diagnostics.push(setter::excused(need.flag(error), index));
+        } else if key.namespace.is_none()
+            && index.kinds.scope(key.kind).is_none()
+            && applier::find(key, index).is_some()
+        {
+            diagnostics.push(need.flag(Diagnostic::new(
+                Code::UnknownScope,
+                format!(
+                    "{need} names no namespace, which is right only if its kind is cluster-scoped"
+                ),
+                "add the namespace, or give the kind's `scope` under `kinds`",
+            )));
         }
     }
 }
 
-fn fault(key: Key<'_>, role: &str, index: &Index<'_>) -> Option<Diagnostic> {
-    let report = |code, why: &str, help: &str| {
-        Some(Diagnostic::new(code, format!("{role} {key} {why}"), help))
-    };
+/// Why no object can have this identity for the applier.
+pub(super) fn misnamed(key: Key<'_>, index: &Index<'_>) -> Option<Objection> {
     if key.kind.group == "core" {
-        return report(
-            Code::InvalidSource,
+        return Some((
             "says `group: core`, which the applier does not know",
             "leave the group empty",
-        );
+        ));
     }
     let scope = index.kinds.scope(key.kind);
-    if scope == Some(Scope::Cluster) && key.namespace.is_some() {
-        return report(
-            Code::InvalidSource,
+    if key.namespace.is_some() {
+        return (scope == Some(Scope::Cluster)).then_some((
             "is cluster-scoped, but names a namespace",
             "remove the namespace",
-        );
+        ));
     }
-    let is_absent = index.find_unrenamed(key) == Lookup::Absent;
-    let has_namespaces = || {
-        index
-            .of_kind(key.kind)
-            .take(SAMPLE)
-            .any(|object| object.namespace.is_some())
+    let is_namespaced = match scope {
+        Some(scope) => scope == Scope::Namespaced,
+        None => {
+            let mut sample = index.of_kind(key.kind).take(SAMPLE);
+            index.find_unrenamed(key) == Lookup::Absent
+                && sample.any(|object| object.namespace.is_some())
+        }
     };
-    let is_namespaced = scope.map_or_else(
-        || is_absent && has_namespaces(),
-        |scope| scope == Scope::Namespaced,
-    );
-    if is_namespaced && key.namespace.is_none() {
-        return report(
-            Code::InvalidSource,
-            "names no namespace, and the applier does not default it",
-            "add the namespace",
-        );
+    is_namespaced.then_some((
+        "names no namespace, and the applier does not default it",
+        "add the namespace",
+    ))
+}
+
+/// Why an object of the input will not be applied.
+fn unapplied(context: &Context<'_>, need: &Need<'_>) -> Option<Objection> {
+    let index = context.index;
+    let copies = index.find_unrenamed(need.key);
+    if copies == Lookup::Absent {
+        return None;
     }
-    if is_absent {
-        let why = format!("is not in the input ({})", index.nearest_advice(key));
-        return report(
-            Code::SourceNotFound,
-            &why,
-            "correct it, unless it is in a parent package that is applied with this one",
-        );
-    }
-    if applier::find(key, index).is_none() {
-        let help = "remove that annotation from it, or copy the value another way";
-        return report(
-            Code::InvalidSource,
+    let Some(source) = applier::find(need.key, index) else {
+        return Some((
             "is local-config, so it is never applied",
-            help,
-        );
-    }
-    if scope.is_none() && key.namespace.is_none() {
-        let why = "names no namespace, which is right only if its kind is cluster-scoped";
-        return report(
-            Code::UnknownScope,
-            why,
-            "add the namespace, or give the kind's `scope` under `kinds`",
-        );
-    }
-    None
+            "remove that annotation from it, or copy the value another way",
+        ));
+    };
+    // Other appliers honour `depends-on` too, and they read every file.
+    let is_for_kpt = need.line.is_some() || context.package.gets_tokens_filled;
+    let is_left_behind =
+        source.origin.is_in_unapplied_file && !need.holder.origin.is_in_unapplied_file;
+    (is_for_kpt && is_left_behind).then_some((
+        "is in a file that `kpt live apply` does not read",
+        "move it from its `.json` file to a `.yaml` file",
+    ))
 }

@@ -1,6 +1,6 @@
 //! The field that a mutation reads must be there when the applier reads it.
 
-use super::applier;
+use super::{applier, setter};
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::object::{GroupKind, Kinds, Object, is_built_in};
@@ -26,7 +26,7 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
             continue;
         };
         if let Some(Err(impossible)) = kinds.crd(key.kind).map(|crd| crd.check(&query)) {
-            diagnostics.push(line.flag(impossible));
+            diagnostics.push(setter::excused(line.flag(impossible), context.index));
         } else if query.starts_with_key("status") && !is_awaited(key.kind, kinds) {
             let message = format!("kpt will not wait for `{}` of {key}", clip(path));
             let help = "if the first apply fails, apply again once the field is set";

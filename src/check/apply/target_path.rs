@@ -1,106 +1,83 @@
 //! Each mutation must fill exactly one field, which holds its token and is no other mutation's.
 
-use super::applier;
+use super::{applier, conflicts, setter};
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::mutation::Entry;
+use crate::mutation::{Entry, Line};
 use crate::object::{Object, is_text};
 use crate::path::{FieldPath, SelectError};
 use crate::wording::clip;
 use crate::yaml::Value;
 
 pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
-    let mut filled: Vec<(FieldPath, &Entry)> = Vec::new();
+    let mut filled: Vec<(FieldPath, &Line)> = Vec::new();
+    let mut faults = Diagnostics::default();
     for line in context.mutations(object) {
-        let mut faults = Diagnostics::default();
-        if let Some(field) = target_field(&line.entry, context.edits.applied(object), &mut faults) {
-            let mut overlapping = filled.iter().filter(|(other, _)| other.overlaps(&field));
-            faults.extend(
-                overlapping.find_map(|(_, earlier)| conflict(&field, &line.entry, earlier)),
-            );
-            filled.push((field, &line.entry));
+        match target_field(&line.entry, object, context.edits.applied(object)) {
+            Ok(field) => filled.push((field, line)),
+            Err(fault) => faults.push(line.flag(fault)),
         }
-        diagnostics.extend(faults.into_iter().map(|fault| line.flag(fault)));
+    }
+    conflicts::find(filled, &mut faults);
+    for fault in faults {
+        diagnostics.push(setter::excused(fault, context.index));
     }
 }
 
-/// The one field that the entry fills.
-fn target_field(entry: &Entry, object: Value<'_>, faults: &mut Diagnostics) -> Option<FieldPath> {
-    let shown = || clip(&entry.target_path);
-    let query = faults.ok(applier::parse_path("targetPath", &entry.target_path))?;
-    let mut found = match query.select(object) {
-        Ok(found) => found,
-        Err(SelectError::Fails(why)) => {
-            let message = format!("the applier fails on the `targetPath` `{}`: {why}", shown());
-            faults.report(
-                Code::InvalidPath,
-                message,
-                "filter on a field that every item has",
-            );
-            return None;
-        }
-        Err(SelectError::Unknown(why)) => {
-            let message = format!("the `targetPath` `{}` was not checked: {why}", shown());
-            faults.report(
-                Code::UncheckedPath,
-                message,
-                "use keys, indices and simple filters",
-            );
-            return None;
-        }
-    };
-    if found.len() != 1 {
-        let help = if found.is_empty() {
-            "correct it, or add the field with a placeholder value"
-        } else {
-            "make it match exactly one"
-        };
-        faults.report(
-            Code::InvalidPath,
-            format!(
-                "the `targetPath` `{}` matches {} fields",
-                shown(),
-                found.len()
-            ),
-            help,
-        );
-        return None;
-    }
-    let (field, value) = found.pop()?;
+/// The one field that the entry fills in `applied`, which is `object` with our edits.
+fn target_field(
+    entry: &Entry,
+    object: &Object<'_>,
+    applied: Value<'_>,
+) -> Result<FieldPath, Diagnostic> {
+    let (field, value) = only_match(&entry.target_path, applied)?;
     let Some(token) = entry.token() else {
-        return Some(field);
+        return Ok(field);
     };
     let why = match value.scalar(is_text(&field.0)).unwrap_or_default().as_str() {
-        Some(text) if text.contains(token) => return Some(field),
+        Some(text) if text.contains(token) => return Ok(field),
         Some(_) => "does not hold",
         None => "is not a string, so it cannot hold",
     };
-    let message = format!("`{}` {why} the token `{}`", shown(), clip(token));
-    faults.report(
+    let mismatch = Diagnostic::new(
         Code::TokenMismatch,
-        message,
+        format!(
+            "`{}` {why} the token `{}`",
+            clip(&entry.target_path),
+            clip(token)
+        ),
         "put the token in its value, or remove `token`",
     );
-    None
+    if setter::is_unfilled(object, &field) {
+        return Err(setter::placeholder(&mismatch));
+    }
+    Err(mismatch)
 }
 
-fn conflict(field: &FieldPath, entry: &Entry, earlier: &Entry) -> Option<Diagnostic> {
-    let (message, help) = match (entry.token(), earlier.token()) {
-        (Some(a), Some(b)) if a != b => {
-            if !a.contains(b) && !b.contains(a) {
-                return None;
-            }
-            let message = format!(
-                "the tokens `{}` and `{}` of `{field}` collide: one is part of the other",
-                clip(b),
-                clip(a)
-            );
-            (message, "close each token, as in `${ref1}` and `${ref10}`")
-        }
-        _ => (
-            format!("two entries would overwrite `{field}`"),
-            "remove one, or give each a token of its own",
+fn only_match<'v>(path: &str, object: Value<'v>) -> Result<(FieldPath, Value<'v>), Diagnostic> {
+    let query = applier::parse_path("targetPath", path)?;
+    let shown = || clip(path);
+    let mut found = query.select(object).map_err(|error| match error {
+        SelectError::Fails(why) => Diagnostic::new(
+            Code::InvalidPath,
+            format!("the applier fails on the `targetPath` `{}`: {why}", shown()),
+            "filter on a field that every item has",
         ),
+        SelectError::Unknown(why) => Diagnostic::new(
+            Code::UncheckedPath,
+            format!("the `targetPath` `{}` was not checked: {why}", shown()),
+            "use keys, indices and simple filters",
+        ),
+    })?;
+    let help = match found.len() {
+        1 => return Ok(found.remove(0)),
+        0 => "correct it, or add the field with a placeholder value",
+        _ => "make it match exactly one",
     };
-    Some(Diagnostic::new(Code::MutationConflict, message, help))
+    let message = format!(
+        "the `targetPath` `{}` matches {} fields",
+        shown(),
+        found.len()
+    );
+    Err(Diagnostic::new(Code::InvalidPath, message, help))
 }

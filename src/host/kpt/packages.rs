@@ -56,6 +56,7 @@ pub(crate) fn assign_items<'a>(objects: &mut [Object<'a>]) {
         );
         object.origin.directory =
             annotations::path(object).map(|path| Directory([package, parent_directory(path)]));
+        object.origin.is_in_unapplied_file = annotations::path(object).is_some_and(is_unapplied);
     }
 }
 
@@ -66,7 +67,13 @@ pub(crate) fn assign_files(objects: &mut [Object<'_>], packages: &[&str], root: 
     for object in objects {
         let directory = below(root, parent_directory(&object.source.name));
         object.origin.directory = Some(Directory(["", directory]));
+        object.origin.is_in_unapplied_file = is_unapplied(&object.source.name);
     }
+}
+
+/// `kpt fn render` reads JSON files, and `kpt live apply` does not.
+fn is_unapplied(file: &str) -> bool {
+    file.ends_with(".json")
 }
 
 fn below<'p>(root: &str, path: &'p str) -> &'p str {

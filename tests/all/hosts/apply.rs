@@ -170,6 +170,8 @@ struct Verdict {
     entries: String,
     #[serde(default)]
     other: BTreeMap<String, String>,
+    #[serde(default)]
+    files: BTreeMap<String, String>,
     wants: BTreeMap<String, Json>,
 }
 
@@ -199,6 +201,9 @@ fn our_verdict_is_the_appliers() {
             text.replace("DB", "sourceRef: {kind: Service, name: db, namespace: NS}")
                 .replace("NS", &name),
         );
+        for (file, text) in &case.files {
+            dir.write(&format!("{name}/{file}"), text.replace("NS", &name));
+        }
         dir.write(
             &format!("{name}/Kptfile"),
             "{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {name: case}}",
