@@ -4,7 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Absence, Diagnostic, Finding};
 use crate::knative::implied;
-use crate::object::{Identity, Index, Key};
+use crate::knative::kinds::KNATIVE_SERVICE;
+use crate::object::known::SERVICE;
+use crate::object::{GroupKind, Identity, Index, Key, group_of};
 
 /// As the name of a target, it stands for any object of the kind. No real object has it.
 pub(super) const ANY_NAME: &str = "*";
@@ -18,10 +20,27 @@ impl Inventory {
     pub(crate) fn of(index: &Index<'_>) -> Self {
         let mut identities = Vec::new();
         for object in index.objects.iter().filter(|it| !it.is_owned_below()) {
-            identities.push(index.key(object.id).to_identity());
+            let key = index.key(object.id);
+            identities.push(key.to_identity());
+            if key.kind == KNATIVE_SERVICE {
+                identities.push(SERVICE.named(key.namespace, key.name).to_identity());
+            }
             identities.extend(implied::objects(object, index.namespace(object.id)));
         }
         Self(identities)
+    }
+
+    /// The objects that a template, which does not parse, seems to make. Their namespaces are unknown.
+    pub(crate) fn of_template(text: &str) -> Self {
+        let identities = text.split("\n---").filter_map(|document| {
+            let value = |key: &str| {
+                let rest = document.lines().find_map(|line| line.strip_prefix(key))?;
+                Some(rest.split_whitespace().next()?.trim_matches(['"', '\'']))
+            };
+            let kind = GroupKind::new(group_of(value("apiVersion:")?), value("kind:")?);
+            Some(kind.named(None, value("  name:")?).to_identity())
+        });
+        Self(identities.collect())
     }
 }
 

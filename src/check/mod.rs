@@ -50,6 +50,7 @@ const CHECKS: &[(Needs, Check)] = &[
     (FinalObjects, EachObject(flow::filter::check)),
     (FinalObjects, EachObject(flow::overrides::check)),
     (FinalObjects, EachObject(flow::broker_class::check)),
+    (Both, EachObject(flow::kafka_filter::check)),
     (Both, Whole(flow::never_matches::check)),
     (Both, Whole(flow::event_loop::check)),
     (Mapping, EachLink(link::service_port::check)),

@@ -16,7 +16,7 @@ pub(crate) const COMPARISONS: [(&str, &str); 3] = [
 /// The keys of an entry of `filters`.
 pub(crate) const DIALECTS: [&str; 7] = ["exact", "prefix", "suffix", "all", "any", "not", "cesql"];
 /// Every event has these, so to ask for any value of one is to ask nothing.
-const ALWAYS_SET: [&str; 4] = ["id", "source", "specversion", "type"];
+pub(crate) const ALWAYS_SET: [&str; 4] = ["id", "source", "specversion", "type"];
 
 /// What an event must meet.
 pub(crate) enum Filter<'a> {

@@ -470,6 +470,19 @@
       spec: {broker: harvest, subscriber: {uri: 'https://example.org/in'}, filters: [{prefix: {type: a, crop: ''}}]}}
   findings: {filter-ignored: "`crop` has an empty value"}
 
+- name: an empty attribute on a Kafka Broker
+  objects: |
+    --- {apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: harvest, namespace: farm, annotations: {eventing.knative.dev/broker.class: Kafka}}}
+    --- {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: weigh, namespace: farm},
+      spec: {broker: harvest, subscriber: {uri: 'https://example.org/in'}, filter: {attributes: {crop: ''}}}}
+  findings: {filter-ignored: "a Kafka Broker skips it"}
+
+- name: an empty attribute on another Broker
+  objects: |
+    --- {apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: harvest, namespace: farm}}
+    --- {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: weigh, namespace: farm},
+      spec: {broker: harvest, subscriber: {uri: 'https://example.org/in'}, filter: {attributes: {crop: ''}}}}
+
 - name: an empty entry
   objects: |
     --- {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: weigh, namespace: farm},

@@ -87,6 +87,26 @@ fn a_strict_render_goes_on_once_a_parent_supplies_the_target() {
 }
 
 #[test]
+fn a_skipped_template_supplies_what_it_names() {
+    let template = "\
+{{- if .Values.broker }}
+apiVersion: eventing.knative.dev/v1
+kind: Broker
+metadata:
+  name: harvest
+  namespace: {{ .Release.Namespace }}
+{{- end }}
+";
+    let dir = packages(&[("app", &[NAMESPACE, TRIGGER])]);
+    dir.write("app/broker.yaml", template);
+    dir.ok("resolve-sinks check --strict");
+    dir.edit("app/broker.yaml", "harvest", "market");
+    dir.run("resolve-sinks check --strict")
+        .exits(1)
+        .says("target-missing");
+}
+
+#[test]
 fn every_format_points_at_both_objects() {
     let dir = Dir::new();
     dir.write("broker.yaml", BROKER.replace("harvest", "harvets"));

@@ -98,7 +98,12 @@ pub(super) fn judge(
     }
     let why = format!("names no Service in the input, but {meant} is there");
     let warning = url.wrong(&why, &url.written.with_host(&host), index.object(id));
-    Some(unless_supplied(warning, index.key(holder.id), reading.key))
+    // An inventory lists the Services that objects make, except for those of channels.
+    let missed = match reading.suffix {
+        CHANNEL_SUFFIX => reading.key,
+        _ => SERVICE.named(namespace, url.service),
+    };
+    Some(unless_supplied(warning, index.key(holder.id), missed))
 }
 
 /// An object with the right name, whose namespace was misspelt.

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::report::PartialReport;
+use crate::check::Inventory;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Location};
 use crate::host::paths::{ancestors, file_name, joined, parent_directory};
 use crate::object::known::SINK_MAPPING;
@@ -16,7 +17,7 @@ enum FileKind {
     Manifests(Source),
     /// YAML or JSON that is not our business.
     Other,
-    Template,
+    Template(Inventory),
     Broken(Diagnostics),
 }
 
@@ -32,7 +33,7 @@ pub(super) fn parse_all(files: Vec<File>, report: &mut PartialReport) -> Vec<Sou
     let parsed = parallel::map_owned(files, |file| {
         let name = file.name.clone();
         if ancestors(parent_directory(&name)).any(|directory| chart_templates.contains(directory)) {
-            return (name, FileKind::Template);
+            return (name, template(&String::from_utf8_lossy(&file.bytes)));
         }
         (name, parse(file, &budget))
     });
@@ -46,7 +47,8 @@ pub(super) fn parse_all(files: Vec<File>, report: &mut PartialReport) -> Vec<Sou
         match content {
             FileKind::Manifests(source) => sources.push(source),
             FileKind::Other => {}
-            FileKind::Template => {
+            FileKind::Template(inventory) => {
+                report.inventories.push(inventory);
                 let message = "this file is a template, so it was not read";
                 let help = "pipe its rendered output through resolve-sinks";
                 report.add(
@@ -77,14 +79,18 @@ fn parse(file: File, budget: &NodeBudget) -> FileKind {
     match Source::parse_within(file, budget) {
         // In a mapping, a map as a key is a template that lacks its quotes.
         Ok(source) if source.tree.has_collection_keys() && !is_mapping(source.tree.text()) => {
-            FileKind::Template
+            template(source.tree.text())
         }
         // A saved ResourceList is a function's input, not part of a package.
         Ok(source) if source.is_resource_list || !source.has_objects() => FileKind::Other,
         Ok(source) => FileKind::Manifests(source),
-        Err(unparsed) if is_template(&unparsed) => FileKind::Template,
+        Err(unparsed) if is_template(&unparsed) => template(&unparsed.text),
         Err(unparsed) => FileKind::Broken(unparsed.diagnostics),
     }
+}
+
+fn template(text: &str) -> FileKind {
+    FileKind::Template(Inventory::of_template(text))
 }
 
 pub(super) fn mappings_in(source: &Source) -> Vec<Object<'_>> {
