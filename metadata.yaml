@@ -7,6 +7,7 @@ tags:
 - knative
 examplePackageURLs:
 - examples/ping-job
+- examples/deployment
 - examples/event-flow
 - examples/config-connector
 license: Apache-2.0

@@ -705,6 +705,14 @@
     {apiVersion: v1, kind: Service, metadata: {name: door}, spec: {selector: {app: a}, ports: [{port: 7000}]}}
   uri: ${sink0}/in?back=http%3A//door.demo.svc.cluster.local%3A7000
   reads: ["app $.status.uri"]
+- name: a printed path follows an address
+  spec: {defaultNamespace: demo, rules: [{match: {kind: Deployment}, url: "{{ object | address }}{{ object.spec.path }}"}]}
+  sink: *to-deployment
+  objects: |
+    {apiVersion: apps/v1, kind: Deployment, metadata: {name: app}, spec: {path: /a b, template: {metadata: {labels: {app: a}}}}}
+    ---
+    {apiVersion: v1, kind: Service, metadata: {name: door}, spec: {selector: {app: a}}}
+  uri: http://door.demo.svc.cluster.local/a%20b
 - name: a known address is a value
   spec: {defaultNamespace: demo, rules: [{match: {kind: RunService}, siblings: {worker: {kind: Deployment, name: app}}, url: "{{ worker | address | replace('http', 'ws') }}"}]}
   sink: *to-runservice

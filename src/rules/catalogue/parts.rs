@@ -57,7 +57,7 @@ impl UrlParts {
         let source = self.endpoint_source;
         let mut parts = Vec::new();
         if port == default_port {
-            let why = format!("{why_scheme}; port {port} is {why_port}");
+            let why = format!("{why_scheme}; port {port}: {why_port}");
             parts.extend([Reasoned::text(scheme, why, source), self.host]);
         } else {
             parts.push(Reasoned::text(scheme, why_scheme, source.clone()));

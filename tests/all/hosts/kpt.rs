@@ -36,6 +36,32 @@ fn a_render_resolves_once_and_then_follows_an_edit() {
 }
 
 #[test]
+fn auto_needs_no_file_and_follows_the_service() {
+    if !has(&["kpt"]) {
+        return;
+    }
+    const EVAL: &str = "kpt fn eval --exec resolve-sinks -- unmapped=auto";
+    const URL: &str = "http://reports-api.shop.svc.cluster.local:8080/run";
+    for command in [RENDER, &format!("rm Kptfile; {EVAL}")] {
+        let dir = Dir::example("deployment");
+        dir.ok(command);
+        assert_eq!(dir.sink_uri("source.yaml"), URL);
+    }
+
+    let dir = Dir::example("deployment");
+    dir.edit("source.yaml", "apps/v1", "v1");
+    dir.edit("source.yaml", "kind: Deployment", "kind: Service");
+    dir.edit("source.yaml", "name: reports", "name: reports-api");
+    let written = documents(&dir.read("source.yaml"));
+    dir.ok(EVAL);
+    assert_eq!(dir.sink_uri("source.yaml"), URL);
+    // Once Knative can reach the Service, the ref comes back.
+    dir.edit("reports.yaml", " port: 8080", " port: 80");
+    dir.ok(EVAL);
+    assert_eq!(documents(&dir.read("source.yaml")), written);
+}
+
+#[test]
 fn the_repository_is_a_rendered_package() {
     if !has(&["kpt"]) {
         return;

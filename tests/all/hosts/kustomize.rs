@@ -62,3 +62,30 @@ fn an_overlay_on_a_resolved_layer_gets_a_new_url() {
     dir.ok("resolve-sinks restore saved");
     assert!(dir.read("saved/all.yaml").ends_with("name: stg-pi\n"));
 }
+
+#[test]
+fn a_workload_is_reached_through_its_renamed_service() {
+    if !has(&["kustomize"]) {
+        return;
+    }
+    let dir = Dir::example("deployment");
+    dir.write(
+        "auto.yaml",
+        "apiVersion: fn.kpt.dev/v1alpha1
+kind: SinkMapping
+metadata:
+  name: auto
+  annotations:
+    config.kubernetes.io/function: 'exec: {path: resolve-sinks}'
+spec: {unmapped: auto}",
+    );
+    dir.write(
+        "kustomization.yaml",
+        "{namePrefix: eu-, namespace: live, labels: [{pairs: {site: eu}, includeSelectors: true}],
+          resources: [reports.yaml, source.yaml], transformers: [auto.yaml]}",
+    );
+    assert_eq!(
+        sink_uri(&dir.ok(BUILD).stdout),
+        "http://eu-reports-api.live.svc.cluster.local:8080/run"
+    );
+}
