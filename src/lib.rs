@@ -53,8 +53,12 @@ mod yaml;
 
 pub use diagnostic::{Code, Finding, Location, ObjectRef, Position, Related, Severity};
 pub use explain::{Deferral, Fate, LinkKind, Part, Wire};
-pub use host::files::{Change, Input, Report, Task, is_input_file, run_files};
+pub use host::files::{
+    Change, Input, OverlayCounts, Report, Task, is_input_file, run_files, run_files_in,
+};
 pub use host::function::{FunctionOutput, run_function};
+pub use host::kustomize::config::kustomize_config;
+pub use host::kustomize::workspace::Workspace;
 pub use host::options::Options;
 pub use limits::MAX_INPUT_BYTES;
 pub use mapping::mapping_schema;

@@ -12,6 +12,8 @@ pub(crate) const ALIAS_NODES: usize = 100_000;
 pub(crate) const ALIAS_NODES_PER_NODE: usize = 4;
 /// Kubernetes' own limit on the keys and values of one object's annotations.
 pub(crate) const MAX_ANNOTATION_BYTES: usize = 256 << 10;
+/// The kustomizations and manifests of one overlay, each as often as it is included.
+pub(crate) const MAX_OVERLAY_PARTS: usize = 100_000;
 
 pub(crate) const MAX_TEMPLATE_BYTES: usize = 64 << 10;
 /// Operators in one template tag, and `elif`s in one template. Each nests the syntax tree deeper.

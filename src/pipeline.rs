@@ -27,6 +27,10 @@ pub(crate) struct Job<'a> {
 pub(crate) enum Goal {
     /// Work out the edits, and judge the result.
     Render,
+    /// As `Render`, but the edits will not be made, so a URL that they would change is a finding.
+    Check,
+    /// Report only such URLs.
+    JudgeUrls,
     /// As `Render`, and describe each Destination too.
     Explain,
     /// A host has yet to patch the objects, so judge only what holds for them as they are written.
@@ -117,11 +121,17 @@ pub(crate) fn run(job: &Job<'_>, from_host: Diagnostics) -> Outcome {
         wiring: &wiring,
         edits: &edits,
     };
-    let mut diagnostics = check::run(&context, evidence);
-    if evidence.has_final_objects {
-        diagnostics.extend(certain);
-        if evidence.has_mapping {
-            diagnostics.extend(derived);
+    let mut diagnostics = Diagnostics::default();
+    if matches!(job.goal, Goal::Check | Goal::JudgeUrls) {
+        diagnostics = check::outdated_urls(&context, evidence);
+    }
+    if job.goal != Goal::JudgeUrls {
+        diagnostics.extend(check::run(&context, evidence));
+        if evidence.has_final_objects {
+            diagnostics.extend(certain);
+            if evidence.has_mapping {
+                diagnostics.extend(derived);
+            }
         }
     }
 

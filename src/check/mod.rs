@@ -55,6 +55,7 @@ const CHECKS: &[(Needs, Check)] = &[
     (Both, Whole(flow::event_loop::check)),
     (Mapping, EachLink(link::service_port::check)),
     (Both, EachLink(link::default_namespace::check)),
+    (Both, EachObject(link::stale_name::check)),
     (Both, EachLink(record::forgotten::check)),
     (Both, EachLink(record::namespace_dropped::check)),
     (Both, EachLink(record::no_rule::check)),
@@ -76,4 +77,13 @@ const CHECKS: &[(Needs, Check)] = &[
 
 pub(crate) fn run(context: &Context<'_>, evidence: Evidence) -> Diagnostics {
     runner::run(CHECKS, context, evidence)
+}
+
+/// It is no fault that a run which rewrites the files finds a URL out of date, so this is apart.
+pub(crate) fn outdated_urls(context: &Context<'_>, evidence: Evidence) -> Diagnostics {
+    runner::run(
+        &[(Both, EachLink(record::outdated_url::check))],
+        context,
+        evidence,
+    )
 }

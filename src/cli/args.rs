@@ -7,6 +7,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use super::kustomize::Builder;
 pub use flags::Flags;
 
 const EXAMPLES: &str = "\
@@ -59,6 +60,8 @@ pub enum Command {
         #[arg(long, value_enum, value_name = "FORMAT", default_value = "text")]
         output_format: FindingsFormat,
         #[command(flatten)]
+        building: Building,
+        #[command(flatten)]
         flags: Flags,
     },
     /// Put every recorded ref back
@@ -80,10 +83,15 @@ pub enum Command {
         #[arg(long, value_enum, value_name = "FORMAT", default_value = "text")]
         output_format: WiresFormat,
         #[command(flatten)]
+        building: Building,
+        #[command(flatten)]
         flags: Flags,
     },
     /// Print the JSON Schema of a SinkMapping
     Schema,
+    /// Print a `configurations:` file that makes kustomize follow renames in Knative's links
+    #[command(after_help = "Example:\n  resolve-sinks kustomize-config > base/knative-links.yaml")]
+    KustomizeConfig,
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(resolve-sinks completions bash)")]
     Completions {
@@ -103,6 +111,16 @@ pub struct Rewrite {
     /// Exit 1 if a file would change, instead of writing
     #[arg(long)]
     pub check: bool,
+}
+
+#[derive(Args, Default)]
+pub struct Building {
+    /// Build overlays with this command, which may fetch and run what they name; or `none`
+    #[arg(long, value_name = "COMMAND", value_parser = Builder::parse)]
+    pub kustomize: Option<Builder>,
+    /// Stop a build that takes longer
+    #[arg(long, value_name = "SECONDS", default_value_t = 30)]
+    pub kustomize_timeout: u32,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -1,8 +1,9 @@
 //! Reads the input, calls the library, and prints or writes what it gives.
 
 mod args;
-
+mod child;
 mod input;
+mod kustomize;
 mod output;
 mod progress;
 mod walk;
@@ -10,15 +11,17 @@ mod write;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
-use args::{Arguments, Command, FindingsFormat, Flags, Rewrite, WiresFormat};
+use args::{Arguments, Building, Command, FindingsFormat, Flags, Rewrite, WiresFormat};
 use clap::{CommandFactory, Parser};
 
 use input::Reader;
-use output::{note, plural, print, print_styled};
+use kustomize::{Builder, Machine};
+use output::{note, plural, print, print_styled, summary};
 use progress::Progress;
-use resolve_sinks::{Options, Report, Severity, Task};
+use resolve_sinks::{Options, Report, Task};
 use walk::Walked;
 
 /// More threads than this gain nothing, and each reserves address space.
@@ -57,14 +60,19 @@ pub fn run() -> u8 {
         Some(Command::Check {
             paths,
             output_format,
+            building,
             flags,
-        }) => check(&paths, output_format, flags),
+        }) => check(&paths, output_format, building, flags),
         Some(Command::Explain {
             paths,
             output_format,
+            building,
             flags,
-        }) => explain(&paths, output_format, flags),
+        }) => explain(&paths, output_format, building, flags),
         Some(Command::Schema) => print(resolve_sinks::mapping_schema().as_bytes()).map(|()| 0),
+        Some(Command::KustomizeConfig) => {
+            print(resolve_sinks::kustomize_config().as_bytes()).map(|()| 0)
+        }
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(
@@ -104,11 +112,18 @@ fn function(flags: Flags) -> Result<u8> {
     print(&output.stdout).map(|()| output.exit_code)
 }
 
-fn run_task(task: Task, paths: &[PathBuf], flags: Flags) -> Result<(Report, Walked)> {
+fn run_task(
+    task: Task,
+    paths: &[PathBuf],
+    building: Building,
+    flags: Flags,
+) -> Result<(Report, Walked)> {
     let reader = Reader::default();
     let options = options(flags, &reader)?;
     let progress = Progress::start("reading");
-    let mut walked = walk::read_paths(paths, options.config.is_some(), &reader)?;
+    let takes_kustomizations =
+        options.config.is_some() || matches!(task, Task::Check | Task::Explain);
+    let mut walked = walk::read_paths(paths, takes_kustomizations, &reader)?;
     progress.now(format!("resolving {}", plural(walked.paths.len(), "file")));
     let read = |name: &str| {
         reader
@@ -116,21 +131,13 @@ fn run_task(task: Task, paths: &[PathBuf], flags: Flags) -> Result<(Report, Walk
             .map(|file| file.bytes)
             .map_err(|error| io::Error::other(error.root_cause().to_string()))
     };
-    let report = resolve_sinks::run_files(task, std::mem::take(&mut walked.inputs), options, &read);
+    let builder = building.kustomize.unwrap_or(Builder::Installed);
+    let timeout = Duration::from_secs(building.kustomize_timeout.into());
+    let machine = Machine::new(builder, timeout, &reader);
+    let inputs = std::mem::take(&mut walked.inputs);
+    let report = resolve_sinks::run_files_in(&machine, task, inputs, options, &read);
     drop(progress);
-    for directory in &report.left_to_kustomize {
-        note(&format!(
-            "skipped {directory}: kustomize has not built its objects yet; run resolve-sinks as its transformer"
-        ));
-    }
-    match &report.skipped_templates[..] {
-        [] => {}
-        [only] => note(&format!("skipped {only}: it is a template")),
-        [first, others @ ..] => note(&format!(
-            "skipped {first} and {} more: they are templates",
-            others.len()
-        )),
-    }
+    output::notes(&summary::skipped(&report));
     Ok((report, walked))
 }
 
@@ -138,10 +145,10 @@ fn rewrite(task: Task, how: &Rewrite, flags: Flags) -> Result<u8> {
     if how.paths.iter().any(|path| input::is_stdin(path)) {
         bail!("stdin cannot be rewritten in place; leave out the command to filter a stream");
     }
-    let (report, walked) = run_task(task, &how.paths, flags)?;
+    let (report, walked) = run_task(task, &how.paths, Building::default(), flags)?;
     output::text::findings(&report.findings);
     if report.exit_code != 0 {
-        note(&format!("{}; no file was changed", tally(&report)));
+        note(&format!("{}; no file was changed", summary::tally(&report)));
         return Ok(report.exit_code);
     }
     let writes = !how.diff && !how.check;
@@ -166,12 +173,18 @@ fn rewrite(task: Task, how: &Rewrite, flags: Flags) -> Result<u8> {
     Ok(u8::from(how.check && !report.changes.is_empty()))
 }
 
-fn check(paths: &[PathBuf], format: FindingsFormat, flags: Flags) -> Result<u8> {
-    let (report, _) = run_task(Task::Check, paths, flags)?;
+fn check(
+    paths: &[PathBuf],
+    format: FindingsFormat,
+    building: Building,
+    flags: Flags,
+) -> Result<u8> {
+    let (report, _) = run_task(Task::Check, paths, building, flags)?;
     match format {
         FindingsFormat::Text => {
             output::text::findings(&report.findings);
-            note(&tally(&report));
+            output::notes(&summary::unbuilt(&report));
+            note(&summary::tally(&report));
         }
         FindingsFormat::Json => output::print_json(&output::json::findings(&report.findings))?,
         FindingsFormat::Sarif => output::print_json(&output::sarif::log(&report.findings))?,
@@ -180,9 +193,10 @@ fn check(paths: &[PathBuf], format: FindingsFormat, flags: Flags) -> Result<u8> 
     Ok(report.exit_code)
 }
 
-fn explain(paths: &[PathBuf], format: WiresFormat, flags: Flags) -> Result<u8> {
-    let (report, _) = run_task(Task::Explain, paths, flags)?;
+fn explain(paths: &[PathBuf], format: WiresFormat, building: Building, flags: Flags) -> Result<u8> {
+    let (report, _) = run_task(Task::Explain, paths, building, flags)?;
     output::text::findings(&report.findings);
+    output::notes(&summary::unbuilt(&report));
     match format {
         WiresFormat::Text if report.links.is_empty() => note("no links were found"),
         WiresFormat::Text => print_styled(&output::wires::describe(&report.links))?,
@@ -192,24 +206,4 @@ fn explain(paths: &[PathBuf], format: WiresFormat, flags: Flags) -> Result<u8> {
         WiresFormat::Mermaid => print(output::mermaid::flowchart(&report.links).as_bytes())?,
     }
     Ok(report.exit_code)
-}
-
-fn tally(report: &Report) -> String {
-    let count = |severity| {
-        report
-            .findings
-            .iter()
-            .filter(|finding| finding.severity == severity)
-            .count()
-    };
-    match (count(Severity::Error), count(Severity::Warning)) {
-        (0, 0) => "no problems found".to_owned(),
-        (errors, warnings) => {
-            format!(
-                "found {} and {}",
-                plural(errors, "error"),
-                plural(warnings, "warning")
-            )
-        }
-    }
 }

@@ -22,7 +22,11 @@ pub struct Walked {
 }
 
 /// Each directory is an input, and the files together are one. No file is planned twice.
-pub fn read_paths(paths: &[PathBuf], has_config: bool, reader: &Reader) -> Result<Walked> {
+pub fn read_paths(
+    paths: &[PathBuf],
+    takes_kustomizations: bool,
+    reader: &Reader,
+) -> Result<Walked> {
     let mut walked = Walked::default();
     if paths.iter().any(|path| is_stdin(path)) {
         walked.inputs.push(Input::Stream(reader.stdin()?));
@@ -33,8 +37,8 @@ pub fn read_paths(paths: &[PathBuf], has_config: bool, reader: &Reader) -> Resul
             .range(real.clone()..)
             .next()
             .is_some_and(|file| file.starts_with(&real));
-        // A kustomization is skipped as part of an outer PATH, and rendered as one of its own.
-        let is_own = has_config
+        // As part of an outer PATH, a kustomization is skipped, or may be just a base.
+        let is_own = takes_kustomizations
             && ["kustomization.yaml", "kustomization.yml", "Kustomization"]
                 .iter()
                 .any(|name| real.join(name).exists());

@@ -137,6 +137,9 @@ codes! {
     Warning UnknownBrokerClass "unknown-broker-class" "A Broker's class is nearly a known one.",
     Warning RetiredVersion "retired-version" "An object or a link names a version that Knative no longer serves.",
     Warning DoubtfulSource "doubtful-source" "A mutation reads a field that its source will not have, or pastes a number where a string must be.",
+    Error StaleName "stale-name" "An overlay renames or moves an object, and a link to it is left behind.",
+    Warning OutdatedUrl "outdated-url" "A committed URL is not the one that the mapping gives now.",
+    Info OverlayNotBuilt "overlay-not-built" "A kustomize overlay was built without some of its parts, or only read as written.",
 }
 
 impl Code {

@@ -7,7 +7,7 @@ pub(crate) mod files;
 mod flags;
 pub(crate) mod function;
 mod kpt;
-mod kustomize;
+pub(crate) mod kustomize;
 pub(crate) mod options;
 mod package;
 mod paths;

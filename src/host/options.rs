@@ -61,6 +61,14 @@ impl ParsedOptions {
         self.config.is_some()
     }
 
+    pub(super) fn config(&self) -> Option<&Source> {
+        self.config.as_ref()
+    }
+
+    pub(super) fn settings(&self) -> &[(String, String)] {
+        &self.settings
+    }
+
     /// `host` is what the host passes as the function's config. `--config` outranks it, and `--set` comes last.
     pub(super) fn layers<'a>(
         &'a self,

@@ -141,6 +141,15 @@ fn parsed<'r>(rows: impl Iterator<Item = &'r [&'r str]>) -> Vec<Vec<Query>> {
     .collect()
 }
 
+/// Each of Knative's kinds with each JSONPath at which it holds Destinations.
+pub(crate) fn listed() -> impl Iterator<Item = (GroupKind<'static>, &'static str)> {
+    HOLDERS.iter().flat_map(|&(group, kind, paths, _)| {
+        paths
+            .iter()
+            .map(move |path| (GroupKind::new(group, kind), *path))
+    })
+}
+
 pub(crate) fn of(kind: GroupKind<'_>) -> Positions {
     static LISTED: LazyLock<Vec<Vec<Query>>> =
         LazyLock::new(|| parsed(HOLDERS.iter().map(|row| row.2)));

@@ -169,15 +169,27 @@ impl<'a> Object<'a> {
         })
     }
 
+    pub(crate) fn to_ref(&self) -> ObjectRef {
+        ObjectRef {
+            api_version: self.api_version.to_owned(),
+            kind: self.kind.kind.to_owned(),
+            namespace: self.namespace.map(str::to_owned),
+            name: self.name.to_owned(),
+        }
+    }
+
+    /// The field's text before a host built the object, unless a patch has set it since.
+    pub(crate) fn text_before_build(&self, field: &FieldPath) -> Option<&'a str> {
+        match self.origin.whereabouts {
+            Whereabouts::Built(authorship) => authorship.written_text(self.id, field),
+            _ => None,
+        }
+    }
+
     /// The place to show for a field.
     pub(crate) fn located(&self, field: &FieldPath, mark: &Mark) -> Anchor {
         Anchor::Located {
-            object: Some(ObjectRef {
-                api_version: self.api_version.to_owned(),
-                kind: self.kind.kind.to_owned(),
-                namespace: self.namespace.map(str::to_owned),
-                name: self.name.to_owned(),
-            }),
+            object: Some(self.to_ref()),
             field: field.clone(),
             location: self.location(field, mark),
         }
@@ -194,6 +206,10 @@ impl<'a> Object<'a> {
                 document,
                 ..Location::file(path)
             }),
+            Whereabouts::Built(authorship) => match mark {
+                Mark::Key(key) => authorship.locate(self.id, &field.key(key)),
+                Mark::Field | Mark::Bytes(_) => authorship.locate(self.id, field),
+            },
             Whereabouts::Unknown => None,
         }
     }

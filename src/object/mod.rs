@@ -23,7 +23,9 @@ pub(crate) use index::{Index, Lookup};
 pub(crate) use kinds::{Kinds, Scope, is_built_in};
 pub(crate) use label_selector::LabelSelector;
 pub(crate) use manifest::Object;
-pub(crate) use origin::{Directory, EarlierName, Owner, Renames, Whereabouts};
+pub(crate) use origin::{
+    Authorship, Directory, EarlierName, Following, Owner, Renames, Sighting, Whereabouts,
+};
 pub(crate) use package::{Package, Trust};
 pub(crate) use per_object::PerObject;
 pub(crate) use placeholder::{has_placeholder, may_be_one_namespace, url_has_placeholder};

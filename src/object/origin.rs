@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-#[derive(Debug, Clone, Default)]
+use crate::diagnostic::{Location, ObjectId};
+use crate::path::FieldPath;
+
+#[derive(Clone, Default)]
 pub(crate) struct Origin<'a> {
     pub(crate) whereabouts: Whereabouts<'a>,
     pub(crate) renames: Renames<'a>,
@@ -16,7 +19,7 @@ pub(crate) struct Origin<'a> {
 }
 
 /// Where a finding about the object sends the user.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) enum Whereabouts<'a> {
     /// To a line of the text that we parsed.
     #[default]
@@ -26,7 +29,18 @@ pub(crate) enum Whereabouts<'a> {
         path: &'a str,
         document: Option<usize>,
     },
+    /// To one of the files that a host built it from.
+    Built(&'a dyn Authorship),
     Unknown,
+}
+
+/// Knows what the objects of a package were built from.
+pub(crate) trait Authorship: Sync {
+    /// The place that gave the field its value.
+    fn locate(&self, object: ObjectId, field: &FieldPath) -> Option<Location>;
+
+    /// The field's text in the object's manifest, unless a patch has set it since.
+    fn written_text(&self, object: ObjectId, field: &FieldPath) -> Option<&str>;
 }
 
 /// Whose mapping decides the object's Destinations.
@@ -51,6 +65,27 @@ pub(crate) struct Renames<'a> {
     pub(crate) affixes: [Option<&'a str>; 2],
     /// A hash will be added to its name after we have run.
     pub(crate) awaits_hash_suffix: bool,
+    pub(crate) following: Following<'a>,
+}
+
+/// Whether the object's links follow a rename before it is applied.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) enum Following<'a> {
+    /// What this run writes is what gets applied.
+    #[default]
+    InThisRun,
+    /// The host's build does not run the function.
+    Never,
+    /// The host's build runs it, and may rename more after that.
+    Until(&'a Sighting),
+}
+
+/// An object as the function last sees it in a host's build.
+#[derive(Debug)]
+pub(crate) struct Sighting {
+    pub(crate) name: String,
+    pub(crate) namespace: Option<String>,
+    pub(crate) earlier_names: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy)]

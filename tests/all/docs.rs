@@ -9,7 +9,7 @@ use std::fs;
 use resolve_sinks::Code;
 
 use crate::support::{
-    Dir, PING_AND_TASK, function, repository, sink_uri, snapshot_of, stdout, task_rule,
+    Dir, PING_AND_TASK, function, has, repository, sink_uri, snapshot_of, stdout, task_rule,
 };
 
 fn page(name: &str) -> String {
@@ -45,6 +45,9 @@ pub fn block_after(name: &str, heading: &str) -> String {
 fn sessions_give_the_output_that_they_show() {
     let mut commands = 0;
     for name in pages() {
+        if name == "docs/kustomize.md" && !has(&["kustomize"]) {
+            continue;
+        }
         let dir = Dir::new();
         dir.copy_in("examples", "examples");
         for (language, text) in blocks(&page(&name)) {

@@ -7,6 +7,7 @@ mod flow;
 mod hosts;
 mod layers;
 mod limits;
+mod overlays;
 mod properties;
 mod released;
 mod sarif;

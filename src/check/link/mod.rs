@@ -13,3 +13,4 @@ pub(super) mod sought;
 pub(super) mod subject;
 pub(super) mod target_missing;
 mod unwritten;
+pub(super) mod stale_name;

@@ -3,4 +3,5 @@
 pub(super) mod forgotten;
 pub(super) mod namespace_dropped;
 pub(super) mod no_rule;
+pub(super) mod outdated_url;
 pub(super) mod setter_lost;

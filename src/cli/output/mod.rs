@@ -5,6 +5,7 @@ pub mod github;
 pub mod json;
 pub mod mermaid;
 pub mod sarif;
+pub mod summary;
 pub mod text;
 pub mod wires;
 

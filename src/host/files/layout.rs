@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::overlays::{self, Claim};
+use super::passes;
 use super::reading::{self, mappings_in};
 use super::report::PartialReport;
 use super::run::{Run, Task};
 use super::tree::PackageTree;
-use super::{as_written, passes};
 use crate::host::kpt::kptfile;
 use crate::host::kustomize::kustomization::{self, is_kustomization};
 use crate::host::paths::{ancestors, enclosing, file_name, joined, parent_directory};
@@ -25,28 +26,38 @@ pub(super) fn run_loose_files(run: &Run<'_>, files: Vec<File>) -> PartialReport 
     report
 }
 
-pub(super) fn run_directory(run: &Run<'_>, root: &str, mut files: Vec<File>) -> PartialReport {
+/// What is kustomize's goes into `claims`.
+pub(super) fn run_directory(
+    run: &Run<'_>,
+    root: &str,
+    files: Vec<File>,
+    claims: &mut Vec<Claim>,
+) -> PartialReport {
     let mut report = PartialReport::default();
     let above = kustomizations_above(run, root);
     let patches = kustomization::patches(files.iter().chain(&above));
-    files.retain(|file| !patches.contains(&file.name));
     let kptfiles = directories(&files, |name| file_name(name) == kptfile::FILE_NAME);
     let kustomized = kustomized_directories(run, root, &files, &above, &kptfiles);
 
-    let (theirs, ours): (Vec<File>, Vec<File>) = files
+    let (theirs, mut ours): (Vec<File>, Vec<File>) = files
         .into_iter()
         .partition(|file| enclosing(&kustomized, &file.name).next().is_some());
-    if run.task == Task::Check {
-        as_written::check(run, theirs, &kustomized, &mut report);
-    } else {
-        let outermost: BTreeSet<&str> = theirs
+    ours.retain(|file| !patches.contains(&file.name));
+    if run.task == Task::Render {
+        report.left_to_kustomize = outermost(&kustomized);
+    }
+    if !theirs.is_empty() {
+        let with_mappings = theirs
             .iter()
-            .filter_map(|file| enclosing(&kustomized, &file.name).last())
-            .collect();
-        let shown = |directory: &str| if directory.is_empty() { "." } else { directory }.to_owned();
-        report
-            .left_to_kustomize
-            .extend(outermost.into_iter().map(shown));
+            .chain(&ours)
+            .filter(|file| overlays::may_hold_mapping(file));
+        claims.push(Claim {
+            root: root.to_owned(),
+            with_mappings: with_mappings.cloned().collect(),
+            directories: kustomized,
+            files: theirs,
+            patches,
+        });
     }
 
     let sources = reading::parse_all(ours, &mut report);
@@ -59,6 +70,15 @@ pub(super) fn run_directory(run: &Run<'_>, root: &str, mut files: Vec<File>) -> 
         report.absorb(of_tree);
     }
     report
+}
+
+/// Those of `directories` that are in no other, as they are shown.
+fn outermost(directories: &BTreeSet<String>) -> Vec<String> {
+    if directories.contains("") {
+        return vec![".".to_owned()];
+    }
+    let is_outermost = |directory: &&String| enclosing(directories, directory).next().is_none();
+    directories.iter().filter(is_outermost).cloned().collect()
 }
 
 /// The directories that hold a file with such a name.
@@ -83,7 +103,7 @@ fn kustomized_directories(
     };
     match run.task {
         Task::Restore => kustomized.clear(),
-        Task::Render | Task::Explain if run.options.has_config() => {
+        Task::Render if run.options.has_config() => {
             kustomized.remove(root);
         }
         _ if !kptfiles.contains(root) && above.iter().any(lacks_kptfile) => {

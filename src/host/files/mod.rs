@@ -1,7 +1,7 @@
 //! Runs the pipeline over files, package by package. The caller reads and writes them.
 
-mod as_written;
 mod layout;
+mod overlays;
 mod passes;
 mod reading;
 mod report;
@@ -11,14 +11,17 @@ mod tree;
 
 use std::io;
 
+use overlays::Claim;
 use report::PartialReport;
-pub use report::{Change, Report};
+pub use report::{Change, OverlayCounts, Report};
 use run::Run;
 pub use run::Task;
 
 use super::function;
 use super::kpt::kptfile;
+use super::kustomize::disk::ReadFile;
 use super::kustomize::kustomization;
+use super::kustomize::workspace::Workspace;
 use super::options::{Options, ParsedOptions};
 use crate::object::File;
 use crate::pipeline::Outcome;
@@ -45,12 +48,36 @@ pub fn is_input_file(file_name: &str) -> bool {
 }
 
 /// Does `task` for each input. `read` fetches other files by name: the config that a Kptfile's step
-/// names, and a kustomization above a directory.
+/// names, a kustomization above a directory, and what a kustomization lists.
+///
+/// It builds no kustomize overlay, so they are read as written. [`run_files_in`] builds them.
 pub fn run_files(
     task: Task,
     inputs: Vec<Input>,
     options: Options,
     read: &(dyn Fn(&str) -> io::Result<Vec<u8>> + Sync),
+) -> Report {
+    run_inputs(task, inputs, options, read, None)
+}
+
+/// As [`run_files`], but [`Task::Check`] and [`Task::Explain`] judge each kustomize overlay as
+/// `workspace` builds it.
+pub fn run_files_in(
+    workspace: &dyn Workspace,
+    task: Task,
+    inputs: Vec<Input>,
+    options: Options,
+    read: &(dyn Fn(&str) -> io::Result<Vec<u8>> + Sync),
+) -> Report {
+    run_inputs(task, inputs, options, read, Some(workspace))
+}
+
+fn run_inputs(
+    task: Task,
+    inputs: Vec<Input>,
+    options: Options,
+    read: &ReadFile<'_>,
+    workspace: Option<&dyn Workspace>,
 ) -> Report {
     let strict = options.strict;
     let mut report = PartialReport::default();
@@ -62,19 +89,23 @@ pub fn run_files(
                 options: &options,
                 observed: observed.as_ref(),
                 read,
+                workspace,
             };
+            let mut claims = Vec::new();
             for input in inputs {
-                report.absorb(run_input(&run, input));
+                report.absorb(run_input(&run, input, &mut claims));
             }
+            overlays::run(&run, claims, &mut report);
         }
         Err(diagnostics) => report.add(diagnostics),
     }
     report.finish(strict)
 }
 
-fn run_input(run: &Run<'_>, input: Input) -> PartialReport {
+/// What is kustomize's goes into `claims`.
+fn run_input(run: &Run<'_>, input: Input, claims: &mut Vec<Claim>) -> PartialReport {
     match input {
-        Input::Directory(root, files) => layout::run_directory(run, &root, files),
+        Input::Directory(root, files) => layout::run_directory(run, &root, files, claims),
         Input::Files(files) => layout::run_loose_files(run, files),
         Input::Stream(file) => {
             let outcome = match function::read_input(file) {

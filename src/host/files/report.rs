@@ -46,8 +46,27 @@ pub struct Report {
     pub left_to_kustomize: Vec<String>,
     /// The files that were not read because they are templates, in order of name.
     pub skipped_templates: Vec<String>,
+    /// How the kustomize overlays were judged.
+    pub overlays: OverlayCounts,
+    /// The manifests with links that are below a kustomization, but in no overlay. They were judged
+    /// as written.
+    pub outside_overlays: Vec<String>,
     /// 0 with no errors, 1 with errors, 2 if some input could not be read.
     pub exit_code: u8,
+}
+
+/// How many kustomize overlays were judged in each way. [`Code::OverlayNotBuilt`] gives the reasons.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OverlayCounts {
+    /// As they are applied.
+    pub built: usize,
+    /// Without their remote bases, charts and plugins.
+    pub partly_built: usize,
+    /// Only as written.
+    pub not_built: usize,
+    /// Not at all, since they hold nothing to check.
+    pub without_links: usize,
 }
 
 /// What a run has found so far.
@@ -60,6 +79,9 @@ pub(super) struct PartialReport {
     pub(super) inventories: Vec<Inventory>,
     pub(super) left_to_kustomize: Vec<String>,
     pub(super) skipped_templates: Vec<String>,
+    /// These two are of the whole run, so they are not absorbed.
+    pub(super) overlays: OverlayCounts,
+    pub(super) outside_overlays: Vec<String>,
     pub(super) found_objects: bool,
 }
 
@@ -122,6 +144,8 @@ impl PartialReport {
             links: self.wires,
             left_to_kustomize: self.left_to_kustomize,
             skipped_templates: self.skipped_templates,
+            overlays: self.overlays,
+            outside_overlays: self.outside_overlays,
             exit_code,
         }
     }

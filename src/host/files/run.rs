@@ -1,7 +1,7 @@
 //! What all the packages of a run share.
 
-use std::io;
-
+use crate::host::kustomize::disk::ReadFile;
+use crate::host::kustomize::workspace::Workspace;
 use crate::host::options::ParsedOptions;
 use crate::mapping::Layer;
 use crate::object::Package;
@@ -24,10 +24,10 @@ pub enum Task {
 
 impl Task {
     pub(super) fn goal(self) -> Goal {
-        if self == Self::Explain {
-            Goal::Explain
-        } else {
-            Goal::Render
+        match self {
+            Self::Render | Self::Restore => Goal::Render,
+            Self::Check => Goal::Check,
+            Self::Explain => Goal::Explain,
         }
     }
 
@@ -36,13 +36,12 @@ impl Task {
     }
 }
 
-type ReadFile<'r> = dyn Fn(&str) -> io::Result<Vec<u8>> + Sync + 'r;
-
 pub(super) struct Run<'r> {
     pub(super) task: Task,
     pub(super) options: &'r ParsedOptions,
     pub(super) observed: Option<&'r Observed<'r>>,
     pub(super) read: &'r ReadFile<'r>,
+    pub(super) workspace: Option<&'r dyn Workspace>,
 }
 
 impl Run<'_> {

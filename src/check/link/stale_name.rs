@@ -1,0 +1,211 @@
+//! An overlay renames or moves an object, and a link to it is left behind.
+
+use crate::check::context::Context;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::knative::links::Notation;
+use crate::mutation::{Annotation, depends_on};
+use crate::object::known::{DEPENDS_ON, MUTATIONS, RECORD};
+use crate::object::{Following, Index, Key, Lookup, Object};
+use crate::path::FieldPath;
+use crate::resolve::{Decision, KeptBecause, Link, Pointer};
+
+const CONFIGURE: &str = "save the output of `resolve-sinks kustomize-config` and list it under \
+                         `configurations`, or patch the link too";
+const TRANSFORM: &str = "list resolve-sinks last under this overlay's `transformers`";
+
+/// One way in which the holder names another object.
+struct Naming<'n> {
+    asked: Key<'n>,
+    lookup: &'n Lookup,
+    name: FieldPath,
+    /// Absent if the namespace is the holder's own.
+    namespace: Option<FieldPath>,
+    /// What is applied is a URL made from the object's name and namespace.
+    is_resolved: bool,
+    /// How to mend it with no transformer.
+    help: &'static str,
+}
+
+pub(crate) fn check(context: &Context<'_>, holder: &Object<'_>, diagnostics: &mut Diagnostics) {
+    if matches!(holder.origin.renames.following, Following::InThisRun) || holder.is_local_config() {
+        return;
+    }
+    let index = context.index;
+    let links = context
+        .wiring
+        .of(holder.id)
+        .iter()
+        .filter_map(of_destination);
+    let pointers = context.wiring.pointers(holder.id);
+    for naming in links.chain(pointers.iter().filter_map(of_pointer)) {
+        diagnostics.extend(left_behind(index, holder, &naming));
+        diagnostics.extend(led_astray(index, holder, &naming));
+    }
+    diagnostics.extend(pointers.iter().filter_map(selector_left_behind));
+    check_annotations(index, holder, diagnostics);
+}
+
+fn of_destination<'n>(link: &'n Link<'n>) -> Option<Naming<'n>> {
+    let (target, path) = (link.target.as_ref()?, link.destination.path.key("ref"));
+    let is_transformed = matches!(link.holder.origin.renames.following, Following::Until(_));
+    // Without the transformer, a committed URL is applied, and another check judges that.
+    let is_committed = link.destination.recorded.is_some() && !is_transformed;
+    let is_unfilled = matches!(link.decision, Decision::Kept(KeptBecause::Placeholder));
+    if is_committed || is_unfilled || link.is_external() {
+        return None;
+    }
+    Some(Naming {
+        asked: target.asked,
+        lookup: &target.lookup,
+        name: path.key("name"),
+        namespace: target.reference.namespace.map(|_| path.key("namespace")),
+        is_resolved: link.resolution().is_some(),
+        help: CONFIGURE,
+    })
+}
+
+fn of_pointer<'n>(pointer: &'n Pointer<'n>) -> Option<Naming<'n>> {
+    let target = pointer
+        .target
+        .as_ref()
+        .filter(|_| !pointer.is_external && !pointer.is_unfilled)?;
+    let path = &pointer.site.path;
+    Some(Naming {
+        asked: target.asked,
+        lookup: &target.lookup,
+        name: match pointer.site.field.notation {
+            Notation::Name(_) => path.clone(),
+            Notation::LocalReference | Notation::Reference => path.key("name"),
+        },
+        namespace: target.reference.namespace.map(|_| path.key("namespace")),
+        is_resolved: false,
+        help: CONFIGURE,
+    })
+}
+
+/// kustomize follows no rename in the annotations that kpt's applier reads.
+fn check_annotations(index: &Index<'_>, holder: &Object<'_>, diagnostics: &mut Diagnostics) {
+    let dependencies = holder.annotation(DEPENDS_ON).unwrap_or_default().split(',');
+    let mut named: Vec<_> = dependencies
+        .filter_map(depends_on::parse_entry)
+        .map(|key| (DEPENDS_ON, key))
+        .collect();
+    // With a record, the entries may be those of a committed URL.
+    let mutations = Annotation::read(holder)
+        .ok()
+        .filter(|_| holder.annotation(RECORD).is_none());
+    let entries = mutations.iter().flat_map(|annotation| &annotation.entries);
+    named.extend(entries.map(|entry| (MUTATIONS, entry.source_ref.key())));
+    for (annotation, key) in named {
+        let naming = Naming {
+            asked: index.scoped(key),
+            lookup: &index.find(key, holder),
+            name: FieldPath::annotation(annotation),
+            namespace: Some(FieldPath::annotation(annotation)),
+            is_resolved: false,
+            help: TRANSFORM,
+        };
+        diagnostics.extend(left_behind(index, holder, &naming));
+    }
+}
+
+fn left_behind(index: &Index<'_>, holder: &Object<'_>, naming: &Naming<'_>) -> Option<Diagnostic> {
+    let target = index.object(naming.lookup.any()?);
+    let (asked, now) = (naming.asked, index.key(target.id));
+    let (applied, help) = match holder.origin.renames.following {
+        Following::Until(_) => (as_transformed(naming, target, now), TRANSFORM),
+        _ => (asked, naming.help),
+    };
+    if applied == now || may_mean_another(applied, target, now) {
+        return None;
+    }
+    let (field, how) = match &naming.namespace {
+        _ if applied.name != now.name => (&naming.name, "renames"),
+        Some(namespace) => (namespace, "moves"),
+        None => (&naming.name, "moves"),
+    };
+    let help = if target.awaits_hash_suffix() {
+        naming.help
+    } else {
+        help
+    };
+    let message = format!("this still names {applied}, which the overlay {how} to {now}");
+    Some(holder.flag(field, Diagnostic::new(Code::StaleName, message, help)))
+}
+
+/// What the link names once the transformer has run for the last time.
+fn as_transformed<'k>(naming: &Naming<'k>, target: &Object<'k>, now: Key<'k>) -> Key<'k> {
+    let asked = naming.asked;
+    let Following::Until(then) = target.origin.renames.following else {
+        return asked;
+    };
+    // kustomize's own following comes after every transformer. It mends a ref, but not a URL.
+    if asked == now && !naming.is_resolved {
+        return asked;
+    }
+    let is_known =
+        asked.name == now.name || then.earlier_names.iter().any(|name| name == asked.name);
+    let holds_namespace = naming.is_resolved || naming.namespace.is_some();
+    Key {
+        name: if is_known { &then.name } else { asked.name },
+        namespace: match then.namespace.as_deref() {
+            _ if !holds_namespace || target.namespace.is_none() => now.namespace,
+            Some(namespace) => Some(namespace),
+            None => asked.namespace,
+        },
+        ..now
+    }
+}
+
+/// kustomize records an unset namespace as `default`, so a link into `default` may mean an object that
+/// really is there. Another check warns of that.
+fn may_mean_another(applied: Key<'_>, target: &Object<'_>, now: Key<'_>) -> bool {
+    let written = target.text_before_build(&FieldPath::of(&["metadata", "namespace"]));
+    applied.namespace == Some("default") && now.namespace != applied.namespace && written.is_none()
+}
+
+/// kustomize's `nameReference` does not read a ref's kind, so the ref follows any object of that name.
+fn led_astray(index: &Index<'_>, holder: &Object<'_>, naming: &Naming<'_>) -> Option<Diagnostic> {
+    let asked = naming.asked;
+    if *naming.lookup != Lookup::Absent {
+        return None;
+    }
+    let written = holder
+        .text_before_build(&naming.name)
+        .filter(|name| *name != asked.name)?;
+    let is_followed = |other: &&Object<'_>| {
+        other.name == asked.name && other.kind != asked.kind && other.answers_to_name(written)
+    };
+    let followed = index.objects.iter().find(is_followed)?;
+    let message = format!(
+        "this named the {} `{written}`, but kustomize has made it follow {}",
+        asked.kind.kind,
+        index.key(followed.id)
+    );
+    let help = "give the two different names; kustomize does not read the kind of a ref";
+    Some(holder.flag(
+        &naming.name,
+        Diagnostic::new(Code::StaleName, message, help),
+    ))
+}
+
+/// A subject that selects by labels must be in its binding's namespace.
+fn selector_left_behind(pointer: &Pointer<'_>) -> Option<Diagnostic> {
+    let holder = pointer.holder;
+    let (written, now) = (pointer.site.text("namespace")?, holder.namespace?);
+    let is_followed = match holder.origin.renames.following {
+        Following::Until(then) => then.namespace.as_deref() == Some(now),
+        _ => false,
+    };
+    if pointer.site.selector().is_none()
+        || written == now
+        || is_followed
+        || !holder.was_in_namespace(written)
+    {
+        return None;
+    }
+    let message =
+        format!("this still names the namespace `{written}`, which the overlay changes to `{now}`");
+    let field = pointer.site.path.key("namespace");
+    Some(holder.flag(&field, Diagnostic::new(Code::StaleName, message, CONFIGURE)))
+}

@@ -1,0 +1,94 @@
+//! Runs a program that may never end.
+
+use std::io::{self, Read};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use resolve_sinks::MAX_INPUT_BYTES;
+
+/// What the program prints. If it fails, the error is its stderr.
+pub fn output(command: &mut Command, timeout: Duration) -> io::Result<Vec<u8>> {
+    command
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    // In a group of its own, it can be stopped together with all that it has started.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(command, 0);
+    let mut child = command.spawn()?;
+    let printed = finish(&mut child, timeout);
+    if matches!(child.try_wait(), Ok(None)) {
+        stop(&mut child);
+    }
+    printed
+}
+
+pub fn timed_out(timeout: Duration) -> io::Error {
+    let message = format!(
+        "the builder timed out after {} s, and was stopped",
+        timeout.as_secs()
+    );
+    io::Error::new(io::ErrorKind::TimedOut, message)
+}
+
+fn finish(child: &mut Child, timeout: Duration) -> io::Result<Vec<u8>> {
+    let start = Instant::now();
+    let (stdout, stderr) = (collect(child.stdout.take())?, collect(child.stderr.take())?);
+    let mut wait_for = |stream: Receiver<io::Result<Vec<u8>>>| {
+        stream
+            .recv_timeout(timeout.saturating_sub(start.elapsed()))
+            .unwrap_or_else(|_| {
+                // It may have ended, and left a process behind that holds the pipe.
+                stop(child);
+                Err(timed_out(timeout))
+            })
+    };
+    let (stdout, stderr) = (wait_for(stdout)?, wait_for(stderr)?);
+    loop {
+        match child.try_wait()? {
+            Some(status) if status.success() => return Ok(stdout),
+            Some(status) if stderr.trim_ascii().is_empty() => {
+                return Err(io::Error::other(format!("the builder ended with {status}")));
+            }
+            Some(_) => return Err(io::Error::other(String::from_utf8_lossy(&stderr))),
+            None if start.elapsed() > timeout => return Err(timed_out(timeout)),
+            None => thread::sleep(Duration::from_millis(1)),
+        }
+    }
+}
+
+/// Reads a pipe on a thread of its own, so that the caller can give up on it.
+fn collect(pipe: Option<impl Read + Send + 'static>) -> io::Result<Receiver<io::Result<Vec<u8>>>> {
+    let pipe = pipe.ok_or(io::ErrorKind::BrokenPipe)?;
+    let (sender, receiver) = mpsc::channel();
+    thread::Builder::new().spawn(move || drop(sender.send(read_all(pipe))))?;
+    Ok(receiver)
+}
+
+fn read_all(pipe: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if pipe
+        .take(MAX_INPUT_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)?
+        > MAX_INPUT_BYTES
+    {
+        let limit = MAX_INPUT_BYTES >> 20;
+        return Err(io::Error::other(format!(
+            "the builder printed more than {limit} MiB"
+        )));
+    }
+    Ok(bytes)
+}
+
+/// Each step fails only if there is nothing left to stop.
+fn stop(child: &mut Child) {
+    #[cfg(unix)]
+    {
+        use rustix::process::{Pid, Signal, kill_process_group};
+        let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
+    }
+    let _ = child.kill();
+    let _ = child.wait();
+}

@@ -1,0 +1,175 @@
+//! Has an overlay built, and reads the objects that come back.
+
+use std::sync::LazyLock;
+
+use regex_lite::{Captures, Regex};
+use rustc_hash::FxHashMap;
+
+use super::parts::Gap;
+use super::probe::{self, Stamp};
+use super::repository::{Overlay, Repository};
+use super::workspace::Workspace;
+use crate::object::{File, GroupKind, Object, Sighting, Source};
+use crate::wording::clip;
+
+/// What gets applied.
+pub(crate) struct Build {
+    pub(crate) source: Source,
+    /// One for each object of `source`.
+    pub(crate) provenance: Vec<Provenance>,
+    /// What it was built without.
+    pub(crate) left_out: Vec<Gap>,
+}
+
+pub(crate) struct Provenance {
+    /// Absent for an object that was generated or fetched.
+    pub(crate) written: Option<Stamp>,
+    /// These two are absent for an object that our transformer never gets.
+    pub(crate) sighting: Option<Sighting>,
+    pub(crate) mapping: Option<usize>,
+}
+
+pub(crate) fn run(
+    repository: &Repository,
+    overlay: &Overlay,
+    workspace: Option<&dyn Workspace>,
+) -> Result<Build, Gap> {
+    let failure = |reason: &str| repository.gap(overlay.number, reason);
+    let workspace = workspace.ok_or_else(|| failure("there is no builder"))?;
+    let in_place = workspace.path_in_place(&repository.directories[overlay.number].real);
+    let (files, left_out) = match (in_place, &overlay.obstacle) {
+        (Some(path), _) => (probe::around(&path), Vec::new()),
+        (None, Some(obstacle)) => return Err(obstacle.clone()),
+        (None, None) => (repository.safe_copy(overlay), overlay.left_out.clone()),
+    };
+    let printed = workspace.build(&files).map_err(|error| {
+        let mut reason = gist(&error.to_string(), repository);
+        if let Some(first) = left_out.first() {
+            reason.push_str(&format!(", with {} left out", first.reason));
+        }
+        failure(&reason)
+    })?;
+    let (source, provenance) = read_back(printed, repository, overlay)
+        .ok_or_else(|| failure("what the builder printed does not parse"))?;
+    if provenance.is_empty() && !repository.sources_of(overlay).is_empty() {
+        return Err(failure("the builder printed no objects"));
+    }
+    Ok(Build {
+        source,
+        provenance,
+        left_out,
+    })
+}
+
+fn read_back(
+    printed: Vec<u8>,
+    repository: &Repository,
+    overlay: &Overlay,
+) -> Option<(Source, Vec<Provenance>)> {
+    let name = repository.name(overlay);
+    let printed = Source::parse(File::new(name, printed)).ok()?;
+    let written = WrittenObjects::new(repository, overlay);
+    let (mut text, mut provenance) = (String::new(), Vec::new());
+    for built in Object::all_of(&[&printed]) {
+        let origin = written.origin_of(&built);
+        text.push_str(&probe::restored(&built, origin.map(|(_, object)| object)));
+        provenance.push(Provenance {
+            written: origin.map(|(stamp, _)| stamp),
+            sighting: probe::sighting(&built),
+            mapping: probe::mapping(&built).filter(|number| *number < repository.mappings.len()),
+        });
+    }
+    Some((Source::parse(File::new(name, text)).ok()?, provenance))
+}
+
+/// The objects of the manifests that an overlay reaches.
+pub(crate) struct WrittenObjects<'r> {
+    by_manifest: FxHashMap<usize, Vec<Object<'r>>>,
+    by_name: FxHashMap<(GroupKind<'r>, &'r str), Vec<Stamp>>,
+}
+
+impl<'r> WrittenObjects<'r> {
+    pub(crate) fn new(repository: &'r Repository, overlay: &Overlay) -> Self {
+        let mut found = Self {
+            by_manifest: FxHashMap::default(),
+            by_name: FxHashMap::default(),
+        };
+        for &manifest in &overlay.manifests {
+            let Some(source) = &repository.manifests[manifest].source else {
+                continue;
+            };
+            let objects = Object::all_of(&[source]);
+            for (position, object) in objects.iter().enumerate() {
+                let stamps = found.by_name.entry((object.kind, object.name)).or_default();
+                stamps.push(Stamp { manifest, position });
+            }
+            found.by_manifest.insert(manifest, objects);
+        }
+        found
+    }
+
+    pub(crate) fn get(&self, stamp: Stamp) -> Option<&Object<'r>> {
+        self.by_manifest.get(&stamp.manifest)?.get(stamp.position)
+    }
+
+    /// An object has no stamp if it was built in place, or a patch replaced all of it.
+    fn origin_of(&self, built: &Object<'r>) -> Option<(Stamp, &Object<'r>)> {
+        let stamp = probe::stamp(built).or_else(|| {
+            let (name, namespace) = probe::first_identity(built);
+            let namesakes = self.by_name.get(&(built.kind, name))?;
+            let is_there = |stamp: &&Stamp| {
+                self.get(**stamp)
+                    .is_some_and(|it| it.namespace == namespace)
+            };
+            namesakes
+                .iter()
+                .find(is_there)
+                .or(namesakes.first())
+                .copied()
+        })?;
+        Some((stamp, self.get(stamp)?))
+    }
+}
+
+/// The cause in a builder's stderr. kustomize leads up to it through every base, and follows it with
+/// whole objects, which may be Secrets.
+fn gist(stderr: &str, repository: &Repository) -> String {
+    let mut lines = stderr.lines().filter(|line| !line.trim().is_empty());
+    let error = lines
+        .clone()
+        .find_map(|it| it.strip_prefix("Error: ").or(it.strip_prefix("error: ")));
+    let Some(error) = error else {
+        return clip(lines.next_back().unwrap_or_default());
+    };
+    let cause = error.rsplit("': ").next().unwrap_or(error);
+    let cause = cause.split(['{', '`', ';']).next().unwrap_or(cause);
+    // It would name the patch a second time.
+    let cause = cause.split(": no matches for Id").next().unwrap_or(cause);
+    format!(
+        "kustomize says: {}",
+        clip(&with_real_names(
+            cause.trim_end_matches([' ', ':']),
+            repository
+        ))
+    )
+}
+
+fn with_real_names(text: &str, repository: &Repository) -> String {
+    static NAME_IN_COPY: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r"(?:\.\./|copy-d\d+/)?copy-([dm])(\d+)(?:\.yaml)?").ok());
+    let real_name = |found: &Captures<'_>| {
+        let number: usize = found[2].parse().ok()?;
+        match &found[1] {
+            "d" => Some(repository.directories.get(number)?.name.clone()),
+            _ => Some(repository.manifests.get(number)?.place.name.clone()),
+        }
+    };
+    let Some(pattern) = NAME_IN_COPY.as_ref() else {
+        return text.to_owned();
+    };
+    pattern
+        .replace_all(text, |found: &Captures<'_>| {
+            real_name(found).unwrap_or_default()
+        })
+        .into_owned()
+}

@@ -1,0 +1,128 @@
+//! Finds the configs that an entry of `generators`, `transformers` or `validators` stands for.
+
+use std::sync::Arc;
+
+use clap::Parser;
+use rustc_hash::FxHashSet;
+
+use super::disk::{Disk, Place};
+use super::keys::{BUILTINS, Keys};
+use super::parts::Register;
+use crate::host::flags::Flags;
+use crate::limits::MAX_NESTING;
+use crate::object::known::SINK_MAPPING;
+use crate::object::{Object, Source};
+use crate::yaml::Tree;
+
+const FUNCTION: &str = "config.kubernetes.io/function";
+
+pub(super) enum Plugin {
+    Ours,
+    Builtin(Keys),
+    Foreign,
+}
+
+pub(super) fn classify(config: &Object<'_>) -> Plugin {
+    if config.api_version == "builtin" {
+        let known = BUILTINS.iter().find(|(kind, _)| *kind == config.kind.kind);
+        return known.map_or(Plugin::Foreign, |(_, keys)| Plugin::Builtin(keys));
+    }
+    let names_us = config
+        .annotation(FUNCTION)
+        .is_some_and(|text| text.contains("resolve-sinks"));
+    if names_us || config.kind == SINK_MAPPING {
+        Plugin::Ours
+    } else {
+        Plugin::Foreign
+    }
+}
+
+#[derive(Parser)]
+#[command(no_binary_name = true, disable_help_flag = true)]
+struct TransformerArguments {
+    #[command(flatten)]
+    flags: Flags,
+}
+
+/// The flags that kustomize would give to our transformer. Arguments that are not ours are a wrapper's.
+pub(crate) fn flags(config: &Object<'_>) -> Option<Flags> {
+    let function = config
+        .annotation(FUNCTION)
+        .and_then(|text| Tree::parse_unambiguous(text).ok());
+    let documents = function.iter().flat_map(Tree::documents);
+    let words = documents.flat_map(|document| document.items_in(&["exec", "args"]));
+    let parsed = TransformerArguments::try_parse_from(words.filter_map(|word| word.as_str()));
+    Some(parsed.ok()?.flags)
+}
+
+/// Collects the files of configs behind a path.
+pub(super) struct ConfigSearch<'s> {
+    disk: &'s Disk<'s>,
+    register: &'s mut Register,
+    visited: FxHashSet<String>,
+    pub(super) sources: Vec<Arc<Source>>,
+    /// The numbers of the directories on the way.
+    pub(super) directories: Vec<usize>,
+    /// A kustomization on the way does more than list them. It could patch a URL into a safe one.
+    pub(super) are_altered: bool,
+}
+
+impl<'s> ConfigSearch<'s> {
+    pub(super) fn new(disk: &'s Disk<'s>, register: &'s mut Register) -> Self {
+        Self {
+            disk,
+            register,
+            visited: FxHashSet::default(),
+            sources: Vec::new(),
+            directories: Vec::new(),
+            are_altered: false,
+        }
+    }
+
+    /// The error is the reason, as a clause.
+    pub(super) fn follow(&mut self, from: &Place, path: &str) -> Result<(), String> {
+        if let Ok(directory) = self.disk.place(from, path)
+            && let Some(file) = self.disk.kustomization(&directory)
+        {
+            let entry = (directory.clone(), file.clone());
+            self.directories
+                .push(self.register.directories.add(directory.real.clone(), entry));
+            let source = Source::parse(file).map_err(|_| unparsed(path))?;
+            return self.follow_kustomization(&directory, &source);
+        }
+        let place = self.disk.file_place(from, path)?;
+        let source = Source::parse(self.disk.read(&place)?).map_err(|_| unparsed(path))?;
+        self.register.auxiliary.insert(place.real);
+        self.sources.push(Arc::new(source));
+        Ok(())
+    }
+
+    fn follow_kustomization(&mut self, directory: &Place, source: &Source) -> Result<(), String> {
+        if !self.visited.insert(directory.real.clone()) || self.visited.len() > MAX_NESTING {
+            return Err(format!(
+                "`{}` is included twice, or too deep",
+                directory.name
+            ));
+        }
+        for (key, value) in source
+            .tree
+            .documents()
+            .flat_map(|document| document.entries())
+        {
+            match key {
+                "apiVersion" | "kind" | "metadata" => {}
+                "resources" | "bases" => {
+                    for path in value.items().filter_map(|item| item.as_str()) {
+                        self.follow(directory, path)?;
+                    }
+                }
+                _ => self.are_altered = true,
+            }
+        }
+        Ok(())
+    }
+}
+
+fn unparsed(path: &str) -> String {
+    format!("`{path}` does not parse")
+}

@@ -1,0 +1,152 @@
+//! The program that builds, and overlays that it cannot build.
+
+use resolve_sinks::{Code, File, Input, Options, Task, run_files};
+
+use super::shop::{NOTHING, append, overlay, places, shop};
+use crate::support::Dir;
+
+fn script(dir: &Dir, name: &str, body: &str) {
+    dir.write(name, format!("#!/bin/sh\n{body}\n"));
+    dir.ok(&format!("chmod +x {name}"));
+}
+
+fn with_a_typo() -> Option<Dir> {
+    let dir = shop()?;
+    dir.edit("base/trigger.yaml", "name: display", "name: dispaly");
+    Some(dir)
+}
+
+#[test]
+fn an_overlay_that_cannot_be_built_is_read_as_written() {
+    let Some(dir) = with_a_typo() else { return };
+    dir.write(
+        "prod/patch.yaml",
+        "{apiVersion: v1, kind: Service, metadata: {name: dispaly}}",
+    );
+    overlay(&dir, "prod", "patches: [{path: patch.yaml}]");
+    assert_eq!(
+        places(&dir, "prod"),
+        [
+            "near-miss base/trigger.yaml:8",
+            "overlay-not-built prod/kustomization.yaml:1"
+        ]
+    );
+    let ran = dir
+        .ok("resolve-sinks check")
+        .says("2 overlays: 1 built, 1 not built")
+        .says("dispaly");
+    assert!(!ran.stderr.contains("copy-"), "{}", ran.stderr);
+    dir.ok("resolve-sinks check --kustomize none")
+        .says("2 not built")
+        .says("near-miss");
+    dir.ok("resolve-sinks explain --kustomize none test")
+        .says("Trigger show");
+}
+
+#[test]
+fn kubectl_builds_where_kustomize_is_missing() {
+    let Some(dir) = shop() else { return };
+    let kustomize = dir.ok("command -v kustomize").stdout;
+    let check = r#"us=$(command -v resolve-sinks); PATH=$PWD/bin "$us" check"#;
+    dir.ok(check)
+        .says("2 not built")
+        .says("neither kustomize nor kubectl");
+    script(
+        &dir,
+        "bin/kubectl",
+        &format!(r#"[ "$1" = kustomize ] && {} build "$2""#, kustomize.trim()),
+    );
+    dir.ok(check).says("2 built");
+}
+
+#[test]
+fn a_builder_that_hangs_is_stopped_with_all_that_it_started() {
+    let Some(dir) = with_a_typo() else { return };
+    // The lock is held for as long as the grandchild lives.
+    script(&dir, "hang", "flock lock sleep 600 & wait");
+    dir.ok("mkdir tmp; TMPDIR=$PWD/tmp resolve-sinks check --kustomize ./hang --kustomize-timeout 1 prod")
+        .says("timed out")
+        .says("near-miss");
+    dir.ok("flock --wait 60 lock true; rmdir tmp");
+}
+
+#[test]
+fn a_builder_that_prints_nothing_is_no_all_clear() {
+    let Some(dir) = shop() else { return };
+    for (builder, reason) in [
+        ("true", "printed no objects"),
+        ("false", "ended with"),
+        ("'echo ['", "does not parse"),
+        ("./absent", "was not found"),
+    ] {
+        dir.ok(&format!("resolve-sinks check --kustomize {builder}"))
+            .says("2 not built")
+            .says(reason);
+    }
+    dir.run("resolve-sinks check --kustomize ''").exits(2);
+}
+
+#[test]
+fn the_users_own_builder_may_run_plugins_and_read_outside() {
+    let Some(dir) = with_a_typo() else { return };
+    let service =
+        "{apiVersion: v1, kind: Service, metadata: {name: dispaly}, spec: {ports: [{port: 80}]}}";
+    script(
+        &dir,
+        "prod/generate",
+        &format!("cat >/dev/null; echo '{service}'"),
+    );
+    dir.write(
+        "generator.yaml",
+        "apiVersion: example.com/v1\nkind: Extra\nmetadata:\n  name: extra\n  annotations:\n    \
+         config.kubernetes.io/function: 'exec: {path: ./generate}'\n",
+    );
+    overlay(&dir, "prod", "generators: [../generator.yaml]\n");
+    let own = "--kustomize 'kustomize build --enable-alpha-plugins --enable-exec \
+               --load-restrictor LoadRestrictionsNone' prod";
+    assert_eq!(places(&dir, own), NOTHING);
+    append(&dir, "prod/kustomization.yaml", "namePrefix: p-\n");
+    assert!(places(&dir, own).contains(&"stale-name base/trigger.yaml:6".to_owned()));
+}
+
+#[test]
+fn the_library_reads_overlays_as_written_when_it_has_no_builder() {
+    let Some(dir) = with_a_typo() else { return };
+    let files = dir
+        .snapshot()
+        .into_iter()
+        .map(|(name, bytes)| File::new(name, bytes));
+    let input = Input::Directory(String::new(), files.collect());
+    let no_disk = |_: &str| Err(std::io::ErrorKind::NotFound.into());
+    let report = run_files(Task::Check, vec![input], Options::default(), &no_disk);
+    let codes: Vec<Code> = report.findings.iter().map(|finding| finding.code).collect();
+    assert_eq!(
+        codes,
+        [Code::NearMiss, Code::OverlayNotBuilt, Code::OverlayNotBuilt]
+    );
+    assert_eq!(report.overlays.not_built, 2);
+}
+
+#[test]
+fn each_overlay_is_built_once_from_its_own_files() {
+    let Some(dir) = shop() else { return };
+    for number in 0..10 {
+        overlay(&dir, &format!("tenant{number}"), "");
+    }
+    let kustomize = dir.ok("command -v kustomize").stdout;
+    script(
+        &dir,
+        "bin/kustomize",
+        &format!(
+            r#"find "$2" -type f | wc -l >> log; exec {} "$@""#,
+            kustomize.trim()
+        ),
+    );
+    dir.ok("PATH=$PWD/bin:$PATH resolve-sinks check")
+        .says("12 built");
+    // Eight manifests, two kustomizations, and two files of ours.
+    assert_eq!(
+        dir.read("log").split_whitespace().collect::<Vec<_>>(),
+        ["12"; 12]
+    );
+}

@@ -1,0 +1,129 @@
+//! `kustomize-config`, as kustomize and Flux read it.
+
+use serde_json::{Value as Json, json};
+
+use super::shop::{NOTHING, append, overlay, places, shop};
+use crate::support::{Dir, documents, has};
+
+const MORE_LINKS: &str = "\
+apiVersion: flows.knative.dev/v1
+kind: Sequence
+metadata: {name: steps}
+spec:
+  steps:
+  - ref: {apiVersion: v1, kind: Service, name: display}
+    delivery: {deadLetterSink: {ref: {apiVersion: eventing.knative.dev/v1, kind: Broker, name: orders}}}
+  - uri: https://example.com
+  - ref: {apiVersion: v1, kind: Service, name: mail, namespace: office}
+---
+apiVersion: sources.knative.dev/v1
+kind: SinkBinding
+metadata: {name: jobs, namespace: shop}
+spec:
+  subject: {apiVersion: batch/v1, kind: Job, namespace: shop, selector: {matchLabels: {a: b}}}
+  sink: {ref: {apiVersion: flows.knative.dev/v1, kind: Sequence, name: steps}}
+---
+apiVersion: sources.knative.dev/v1alpha1
+kind: MailSource
+metadata: {name: inbox}
+spec:
+  sink: {ref: {apiVersion: messaging.knative.dev/v1, kind: InMemoryChannel, name: audit}}
+---
+apiVersion: example.com/v1
+kind: Pipe
+metadata: {name: look-alike}
+spec: {sink: stdout, steps: [trim]}
+";
+
+fn configured() -> Option<Dir> {
+    let dir = shop()?;
+    dir.write("base/notes.yaml", MORE_LINKS);
+    append(
+        &dir,
+        "base/broker.yaml",
+        "spec:\n  config: {apiVersion: v1, kind: ConfigMap, name: tuning}\n",
+    );
+    append(
+        &dir,
+        "base/kustomization.yaml",
+        "configMapGenerator: [{name: tuning, literals: [a=b]}]\n",
+    );
+    append(
+        &dir,
+        "base/kustomization.yaml",
+        "configurations: [links.yaml]\n",
+    );
+    dir.ok("resolve-sinks kustomize-config > base/links.yaml");
+    overlay(&dir, "prod", "namePrefix: p-");
+    Some(dir)
+}
+
+#[track_caller]
+fn assert_links_follow(built: &str) {
+    let objects = documents(built);
+    let spec = |name: &str| -> &Json {
+        &objects
+            .iter()
+            .find(|object| object["metadata"]["name"] == name)
+            .unwrap()["spec"]
+    };
+    assert_eq!(spec("p-show")["broker"], "p-orders");
+    assert_eq!(spec("p-show")["subscriber"]["ref"]["name"], "p-display");
+    assert_eq!(spec("p-sales")["subject"]["name"], "p-till");
+    assert_eq!(spec("p-sales")["sink"]["ref"]["name"], "p-orders");
+    assert_eq!(spec("p-jobs")["subject"]["namespace"], "prod");
+    assert_eq!(spec("p-jobs")["sink"]["ref"]["name"], "p-steps");
+    assert_eq!(spec("p-inbox")["sink"]["ref"]["name"], "p-audit");
+    assert!(
+        spec("p-orders")["config"]["name"]
+            .as_str()
+            .unwrap()
+            .starts_with("p-tuning-")
+    );
+    let steps = &spec("p-steps")["steps"];
+    assert_eq!(steps[0]["ref"]["name"], "p-display");
+    assert_eq!(
+        steps[0]["delivery"]["deadLetterSink"]["ref"]["name"],
+        "p-orders"
+    );
+    assert_eq!(
+        (&steps[2]["ref"]["name"], &steps[2]["ref"]["namespace"]),
+        (&json!("mail"), &json!("office"))
+    );
+    // Knative refuses a namespace here.
+    assert_eq!(
+        spec("p-keep")["channel"],
+        json!({"apiVersion": "messaging.knative.dev/v1", "kind": "InMemoryChannel", "name": "p-audit"})
+    );
+}
+
+#[test]
+fn kustomize_follows_every_link_with_it() {
+    let Some(dir) = configured() else { return };
+    assert_links_follow(&dir.ok("kustomize build prod").stdout);
+    assert_eq!(places(&dir, ""), NOTHING);
+}
+
+#[test]
+fn flux_follows_every_link_with_it() {
+    let Some(dir) = configured().filter(|_| has(&["flux"])) else {
+        return;
+    };
+    dir.write(
+        "flux.yaml",
+        "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\n\
+         metadata: {name: shop, namespace: flux-system}\n\
+         spec: {interval: 1h, path: ./prod, prune: true, sourceRef: {kind: GitRepository, name: shop}}\n",
+    );
+    let build =
+        "flux build kustomization shop --path prod --kustomization-file flux.yaml --dry-run";
+    assert_links_follow(&dir.ok(build).stdout);
+}
+
+#[test]
+fn a_ref_that_follows_an_object_of_another_kind_is_reported() {
+    let Some(dir) = configured() else { return };
+    dir.edit("base/trigger.yaml", "name: display", "name: audit");
+    assert_eq!(places(&dir, "prod"), ["stale-name base/trigger.yaml:11"]);
+    dir.run("resolve-sinks check prod").says("InMemoryChannel");
+}

@@ -1,0 +1,9 @@
+//! `check` and `explain` in a kustomize repository, with the real kustomize.
+
+mod builder;
+mod config;
+mod finding;
+mod mapping;
+mod renames;
+mod safety;
+mod shop;

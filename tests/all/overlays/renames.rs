@@ -1,0 +1,114 @@
+//! Links that a rename leaves behind, and targets that an overlay lacks.
+
+use super::shop::{NOTHING, append, overlay, places, shop};
+
+const ALL_LEFT_BEHIND: [&str; 5] = [
+    "stale-name base/binding.yaml:6",
+    "stale-name base/binding.yaml:8",
+    "stale-name base/subscription.yaml:6",
+    "stale-name base/trigger.yaml:6",
+    "stale-name base/trigger.yaml:11",
+];
+
+#[test]
+fn a_prefix_or_a_suffix_leaves_every_link_behind() {
+    let Some(dir) = shop() else { return };
+    for rename in ["namePrefix: prod-", "nameSuffix: -v2"] {
+        overlay(&dir, "prod", rename);
+        assert_eq!(places(&dir, ""), ALL_LEFT_BEHIND);
+    }
+    dir.run("resolve-sinks check")
+        .exits(1)
+        .says("orders-v2")
+        .says("kustomize-config");
+}
+
+#[test]
+fn any_way_to_rename_is_seen() {
+    let Some(dir) = shop() else { return };
+    let operation = "'- {op: replace, path: /metadata/name, value: log}'";
+    let target = "{group: messaging.knative.dev, version: v1, kind: InMemoryChannel, name: audit}";
+    for rename in [
+        format!("patches: [{{target: {target}, patch: {operation}}}]"),
+        format!("patchesJson6902: [{{target: {target}, patch: {operation}}}]"),
+        format!(
+            "replacements: [{{source: {{kind: Broker}}, \
+             targets: [{{select: {target}, fieldPaths: [metadata.name]}}]}}]"
+        ),
+    ] {
+        overlay(&dir, "prod", &rename);
+        assert_eq!(
+            places(&dir, ""),
+            ["stale-name base/subscription.yaml:6"],
+            "{rename}"
+        );
+    }
+}
+
+#[test]
+fn a_name_from_a_layer_between_is_left_behind_too() {
+    let Some(dir) = shop() else { return };
+    dir.write(
+        "middle/kustomization.yaml",
+        "namePrefix: eu-\nresources: [broker.yaml]",
+    );
+    dir.write("middle/broker.yaml", dir.read("base/broker.yaml"));
+    dir.write(
+        "top/kustomization.yaml",
+        "resources: [../middle, binding.yaml, till.yaml]",
+    );
+    dir.write(
+        "top/binding.yaml",
+        dir.read("base/binding.yaml").replace("orders", "eu-orders"),
+    );
+    dir.write("top/till.yaml", dir.read("base/deployment.yaml"));
+    assert_eq!(places(&dir, "top"), NOTHING);
+    append(&dir, "top/kustomization.yaml", "\nnamePrefix: a-");
+    assert_eq!(
+        places(&dir, "top"),
+        [6, 8].map(|line| format!("stale-name top/binding.yaml:{line}"))
+    );
+}
+
+#[test]
+fn a_new_namespace_leaves_behind_a_ref_that_spells_out_the_old_one() {
+    let Some(dir) = shop() else { return };
+    append(&dir, "base/broker.yaml", "  namespace: shop\n");
+    assert_eq!(places(&dir, ""), NOTHING);
+    dir.edit(
+        "base/binding.yaml",
+        "name: orders}",
+        "name: orders, namespace: shop}",
+    );
+    assert_eq!(places(&dir, ""), ["stale-name base/binding.yaml:8"]);
+}
+
+#[test]
+fn a_generated_config_map_leaves_its_broker_behind() {
+    let Some(dir) = shop() else { return };
+    append(
+        &dir,
+        "base/broker.yaml",
+        "spec:\n  config: {apiVersion: v1, kind: ConfigMap, name: tuning}\n",
+    );
+    append(
+        &dir,
+        "base/kustomization.yaml",
+        "configMapGenerator: [{name: tuning, literals: [a=b]}]\n",
+    );
+    assert_eq!(places(&dir, ""), ["stale-name base/broker.yaml:6"]);
+}
+
+#[test]
+fn a_patch_that_gives_the_new_name_is_no_mistake() {
+    let Some(dir) = shop() else { return };
+    let patches = "\
+patches:
+- target: {kind: InMemoryChannel}
+  patch: '- {op: replace, path: /metadata/name, value: log}'
+- target: {kind: Subscription}
+  patch: '- {op: replace, path: /spec/channel/name, value: log}'
+";
+    overlay(&dir, "prod", patches);
+    assert_eq!(places(&dir, ""), NOTHING);
+}
