@@ -19,6 +19,8 @@ pub(crate) struct Build {
     pub(crate) provenance: Vec<Provenance>,
     /// What it was built without.
     pub(crate) left_out: Vec<Gap>,
+    /// The builder has run our transformer itself, if the overlay lists it.
+    pub(crate) is_in_place: bool,
 }
 
 pub(crate) struct Provenance {
@@ -36,9 +38,12 @@ pub(crate) fn run(
 ) -> Result<Build, Gap> {
     let failure = |reason: &str| repository.gap(overlay.number, reason);
     let workspace = workspace.ok_or_else(|| failure("there is no builder"))?;
-    let in_place = workspace.path_in_place(&repository.directories[overlay.number].real);
-    let (files, left_out) = match (in_place, &overlay.obstacle) {
-        (Some(path), _) => (probe::around(&path), Vec::new()),
+    // A copy that lacks nothing is the better of the two, since it has our stamps.
+    let in_place = workspace
+        .path_in_place(&repository.directories[overlay.number].real)
+        .filter(|_| overlay.obstacle.is_some() || !overlay.left_out.is_empty());
+    let (files, left_out) = match (&in_place, &overlay.obstacle) {
+        (Some(path), _) => (probe::around(path), Vec::new()),
         (None, Some(obstacle)) => return Err(obstacle.clone()),
         (None, None) => (repository.safe_copy(overlay), overlay.left_out.clone()),
     };
@@ -58,6 +63,7 @@ pub(crate) fn run(
         source,
         provenance,
         left_out,
+        is_in_place: in_place.is_some(),
     })
 }
 

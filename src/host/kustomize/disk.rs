@@ -25,6 +25,8 @@ pub(crate) struct Disk<'r> {
     workspace: Option<&'r dyn Workspace>,
     /// The files that the caller has read already, by their real paths.
     walked: FxHashMap<String, File>,
+    /// The real paths of the directories that were walked.
+    roots: Vec<String>,
 }
 
 impl<'r> Disk<'r> {
@@ -33,6 +35,7 @@ impl<'r> Disk<'r> {
             read,
             workspace,
             walked: FxHashMap::default(),
+            roots: Vec::new(),
         }
     }
 
@@ -50,7 +53,15 @@ impl<'r> Disk<'r> {
             });
             self.walked.insert(real, file);
         }
+        self.roots.push(real_root);
         places
+    }
+
+    /// True if a walk passed this file by.
+    pub(crate) fn is_ignored(&self, name: &str) -> bool {
+        self.real_path(name).is_ok_and(|real| {
+            !self.walked.contains_key(&real) && self.roots.iter().any(|root| is_below(&real, root))
+        })
     }
 
     pub(crate) fn real_path(&self, name: &str) -> io::Result<String> {

@@ -20,8 +20,8 @@ pub trait Workspace: Sync {
 
     /// A relative path to this real one, from the directory that [`build`](Self::build) makes.
     ///
-    /// Giving one has the overlay built where it is, so it may fetch and run whatever the builder
-    /// allows. By default a copy is built, which can do neither.
+    /// With one, an overlay that needs more than a safe copy holds is built where it is, so it may
+    /// read, fetch and run whatever the builder allows. By default it goes without.
     fn path_in_place(&self, _real_path: &str) -> Option<String> {
         None
     }

@@ -180,6 +180,8 @@ fn a_listed_file_that_does_not_parse_is_an_error() {
         .exits(2)
         .says("base/broker.yaml")
         .says("1 not built");
+    dir.write(".krmignore", "base/broker.yaml");
+    dir.ok("resolve-sinks check").says("2 not built");
 }
 
 #[test]

@@ -209,3 +209,43 @@ fn an_overlay_can_put_a_committed_url_out_of_date() {
     );
     assert_eq!(places(&dir, ""), NOTHING);
 }
+
+#[test]
+fn the_transformer_counts_with_the_users_own_builder_too() {
+    let Some(dir) = needing_a_mapping() else {
+        return;
+    };
+    overlay(&dir, "prod", "namePrefix: p-\ntransformers: [../sinks]\n");
+    assert_eq!(places(&dir, "--kustomize 'kustomize build' prod"), NOTHING);
+    // With a plugin of another's, the builder runs ours as well.
+    dir.write(
+        "prod/cat.yaml",
+        "{apiVersion: example.com/v1, kind: Cat, metadata: {name: cat, \
+         annotations: {config.kubernetes.io/function: 'exec: {path: cat}'}}}",
+    );
+    dir.edit(
+        "prod/kustomization.yaml",
+        "[../sinks]",
+        "[cat.yaml, ../sinks]",
+    );
+    let own = "--kustomize 'kustomize build --enable-alpha-plugins --enable-exec' prod";
+    assert_eq!(places(&dir, own), NOTHING);
+    dir.ok(&format!("resolve-sinks explain {own}"))
+        .says("http://p-till.prod.example.com");
+}
+
+#[test]
+fn the_transformer_gets_its_arguments() {
+    let Some(dir) = needing_a_mapping() else {
+        return;
+    };
+    dir.edit("sinks/sinks.yaml", "example.com", "{{ clusterDomain }}");
+    dir.edit(
+        "sinks/sinks.yaml",
+        "path: resolve-sinks",
+        "path: resolve-sinks, args: [--set, clusterDomain=example.net]",
+    );
+    overlay(&dir, "prod", "transformers: [../sinks]");
+    dir.ok("resolve-sinks explain prod")
+        .says("http://till.prod.example.net");
+}

@@ -112,3 +112,46 @@ patches:
     overlay(&dir, "prod", patches);
     assert_eq!(places(&dir, ""), NOTHING);
 }
+
+#[test]
+fn a_dependency_and_the_namespace_of_a_selector_are_left_behind() {
+    let Some(dir) = shop() else { return };
+    append(&dir, "base/broker.yaml", "  namespace: shop\n");
+    let dependency = "  annotations:\n    config.kubernetes.io/depends-on: eventing.knative.dev/namespaces/shop/Broker/orders\n";
+    append(&dir, "base/channel.yaml", dependency);
+    dir.edit(
+        "base/binding.yaml",
+        "name: sales",
+        "{name: sales, namespace: shop}",
+    );
+    dir.edit(
+        "base/binding.yaml",
+        "name: till",
+        "namespace: shop, selector: {matchLabels: {a: b}}",
+    );
+    let mut found = places(&dir, "");
+    found.retain(|it| it.starts_with("stale-name"));
+    assert_eq!(
+        found,
+        [
+            "stale-name base/binding.yaml:6",
+            "stale-name base/channel.yaml:6"
+        ]
+    );
+}
+
+#[test]
+fn a_ref_into_default_is_only_doubted_unless_its_target_was_written_there() {
+    let Some(dir) = shop() else { return };
+    dir.edit(
+        "base/binding.yaml",
+        "name: orders}",
+        "name: orders, namespace: default}",
+    );
+    assert_eq!(
+        places(&dir, ""),
+        ["default-namespace-followed base/binding.yaml:8"]
+    );
+    append(&dir, "base/broker.yaml", "  namespace: default\n");
+    assert_eq!(places(&dir, "")[0], "stale-name base/binding.yaml:8");
+}

@@ -74,6 +74,13 @@ impl<'r> Claimed<'r> {
         }
     }
 
+    /// The listed files that do not parse, but for those that the walk was told to ignore.
+    pub(super) fn unparsed(&self) -> Vec<File> {
+        let mut files = self.repository.unparsed.clone();
+        files.retain(|file| !self.disk.is_ignored(&file.name));
+        files
+    }
+
     pub(super) fn files(&self, places: &[Place]) -> Vec<File> {
         places
             .iter()

@@ -38,6 +38,7 @@ pub(super) fn as_built(
 
     let choice = |listed: Option<usize>| match listed {
         Some(number) => Ok(Some(&repository.mappings[number])),
+        None if build.is_in_place => mappings.of(repository, overlay),
         None => mappings.above(repository, overlay),
     };
     // Each base may list a transformer of its own. An object is judged with the last that got it.

@@ -40,7 +40,8 @@ pub(super) fn run(run: &Run<'_>, mut claims: Vec<Claim>, report: &mut PartialRep
             .extend(outdated::urls(run, &claimed, &mappings));
     }
     if run.task != Task::Render {
-        reading::parse_all(claimed.repository.unparsed.clone(), report);
+        report.found_objects |= !claimed.repository.kustomizations.is_empty();
+        reading::parse_all(claimed.unparsed(), report);
         judge_mappings(run, &claimed, &mappings, report);
         judge_overlays(run, &claimed, &mappings, report);
         judge_unlisted(run, &claimed, &mappings, report);
@@ -128,7 +129,6 @@ fn judge_overlays(
     }
     report.findings.extend(merged.into_findings());
     report.overlays.without_links = claimed.overlays.len() - wanted.len();
-    report.found_objects |= !claimed.overlays.is_empty();
 }
 
 fn is_worth_building(
