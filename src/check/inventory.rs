@@ -101,16 +101,25 @@ impl<'i> Suppliers<'i> {
         else {
             return false;
         };
-        let alternatives = self.exactly.get(&holder);
-        let candidates = match target.namespace {
+        let alternatives = self.having(holder);
+        let mut numbers = self.having(target).into_iter().flatten().flatten();
+        numbers.any(|number| {
+            !alternatives
+                .iter()
+                .flatten()
+                .any(|its| its.contains(number))
+        })
+    }
+
+    /// An object with no namespace may end up in any.
+    fn having<'s>(&'s self, key: Key<'s>) -> [Option<&'s FxHashSet<usize>>; 2] {
+        match key.namespace {
             Some(_) => [
-                self.exactly.get(&target),
-                self.exactly.get(&without_namespace(target)),
+                self.exactly.get(&key),
+                self.exactly.get(&without_namespace(key)),
             ],
-            None => [self.anywhere.get(&target), None],
-        };
-        let mut numbers = candidates.into_iter().flatten().flatten();
-        numbers.any(|number| alternatives.is_none_or(|its| !its.contains(number)))
+            None => [self.anywhere.get(&key), None],
+        }
     }
 }
 

@@ -207,8 +207,12 @@ impl<'a> Object<'a> {
                 ..Location::file(path)
             }),
             Whereabouts::Built(authorship) => match mark {
-                Mark::Key(key) => authorship.locate(self.id, &field.key(key)),
-                Mark::Field | Mark::Bytes(_) => authorship.locate(self.id, field),
+                Mark::Key(key) => authorship.locate(self.id, &field.key(key), ""),
+                Mark::Field => authorship.locate(self.id, field, ""),
+                Mark::Bytes(bytes) => {
+                    let marked = self.source.tree.text().get(bytes.clone());
+                    authorship.locate(self.id, field, marked.unwrap_or_default())
+                }
             },
             Whereabouts::Unknown => None,
         }

@@ -36,8 +36,8 @@ pub(crate) enum Whereabouts<'a> {
 
 /// Knows what the objects of a package were built from.
 pub(crate) trait Authorship: Sync {
-    /// The place that gave the field its value.
-    fn locate(&self, object: ObjectId, field: &FieldPath) -> Option<Location>;
+    /// The place that gave the field its value, and `word` in it if that is not empty.
+    fn locate(&self, object: ObjectId, field: &FieldPath, word: &str) -> Option<Location>;
 
     /// The field's text in the object's manifest, unless a patch has set it since.
     fn written_text(&self, object: ObjectId, field: &FieldPath) -> Option<&str>;

@@ -10,7 +10,7 @@ pub(super) mod near_miss;
 pub(super) mod retired_version;
 pub(super) mod service_port;
 pub(super) mod sought;
+pub(super) mod stale_name;
 pub(super) mod subject;
 pub(super) mod target_missing;
 mod unwritten;
-pub(super) mod stale_name;

@@ -35,6 +35,10 @@ pub(super) fn read(
     let mut entries = Vec::new();
     if let Some(root) = source.tree.documents().find(|document| !document.is_null()) {
         copier.found.is_component = root.get_str("kind") == Some("Component");
+        copier.found.namespace = root
+            .get_str("namespace")
+            .filter(|it| !it.is_empty())
+            .map(str::to_owned);
         copier.found.location = Some(source.locate(root.span()));
         entries = copier.entries(
             Field {

@@ -8,6 +8,7 @@ pub(super) fn string(text: &str) -> String {
     for character in text.chars() {
         match character {
             '"' | '\\' => quoted.extend(['\\', character]),
+            '\n' => quoted.push_str("\\n"),
             ' '..='~' => quoted.push(character),
             _ => quoted.push_str(&format!("\\U{:08x}", u32::from(character))),
         }

@@ -13,6 +13,7 @@ use crate::object::{File, Object, Source};
 #[derive(Default)]
 pub(crate) struct Kustomization {
     pub(crate) is_component: bool,
+    pub(crate) namespace: Option<String>,
     /// The start of its file.
     pub(crate) location: Option<Location>,
     /// Its bases and components.

@@ -13,6 +13,7 @@ use crate::diagnostic::Location;
 use crate::limits::{MAX_NESTING, MAX_OVERLAY_PARTS};
 use crate::object::{File, Source};
 use crate::parallel;
+use crate::url::{UrlInText, urls_in};
 
 pub(crate) struct Repository {
     /// One for each of `kustomizations`.
@@ -198,7 +199,10 @@ impl Repository {
             .any(|&number| self.manifests[number].may_link)
             || self.kustomizations_of(overlay).any(|kustomization| {
                 !kustomization.mappings.is_empty()
-                    || kustomization.copy.iter().any(|file| may_link(&file.bytes))
+                    || kustomization
+                        .copy
+                        .iter()
+                        .any(|file| may_link(&String::from_utf8_lossy(&file.bytes)))
             })
     }
 
@@ -278,9 +282,7 @@ impl Manifest {
             documents.any(|it| it.get_str("apiVersion").is_none() || it.get_str("kind").is_none())
         });
         let source = source.filter(|source| source.has_objects() && !source.is_resource_list);
-        let may_link = source
-            .as_ref()
-            .is_some_and(|it| may_link(it.tree.text().as_bytes()));
+        let may_link = source.as_ref().is_some_and(|it| may_link(it.tree.text()));
         Self {
             place,
             source,
@@ -300,7 +302,7 @@ fn parse(file: &File) -> Option<Source> {
 
 /// False if the text has no link, no mutation and no cluster-local URL. A patch can bring one in, so
 /// this looks at words and not at objects.
-pub(crate) fn may_link(text: &[u8]) -> bool {
+pub(crate) fn may_link(text: &str) -> bool {
     const WORDS: [&str; 8] = [
         "knative.dev",
         "sink:",
@@ -311,9 +313,12 @@ pub(crate) fn may_link(text: &[u8]) -> bool {
         "ApplyTimeMutation",
         "depends-on",
     ];
-    WORDS
-        .iter()
-        .any(|word| memchr::memmem::find(text, word.as_bytes()).is_some())
+    // Without `.svc`, a host is a Service's name, with or without its namespace.
+    let is_local = |url: &UrlInText<'_>| match url.host.matches('.').count() {
+        0 => url.host != "localhost",
+        dots => dots == 1 && url.scheme == "http",
+    };
+    WORDS.iter().any(|word| text.contains(word)) || urls_in(text).iter().any(is_local)
 }
 
 fn invalid(name: &str) -> Gap {

@@ -57,48 +57,66 @@ impl<'t> Tracer<'t> {
         })
     }
 
-    /// A generator or a replacement gave the value. Its own text is the best place, and else the line
-    /// that names the field.
-    fn in_inputs(&self, value: &str, field: &FieldPath) -> Option<Location> {
+    /// The first of `words` that is in a kustomization, or in a file that one takes values from.
+    fn in_inputs(&self, words: &[&str]) -> Option<Location> {
         let inputs = || self.kustomizations.iter().flat_map(|it| &it.inputs);
-        let words = [value.trim(), &field.dotted()];
         words
             .iter()
             .find_map(|word| inputs().find_map(|file| find_word(file, word)))
     }
+
+    /// For a field that is not what its manifest has, which is `written`.
+    fn where_changed(
+        &self,
+        built: &Object<'_>,
+        field: &FieldPath,
+        written: Option<Node<'_>>,
+        word: &str,
+    ) -> Option<Location> {
+        if let Some(location) = self.in_patches(built, field) {
+            return Some(location);
+        }
+        // A generator or a replacement gave the value. Its own text is the best place, and else the
+        // line that names the field.
+        let (field, value) = changed_text(built.node, field, written)?;
+        self.in_inputs(&[word, value.trim(), &field.dotted()])
+    }
+
+    /// For an object that is in no manifest.
+    fn where_made(&self, built: &Object<'_>) -> Option<Location> {
+        let first_name = built
+            .origin
+            .renames
+            .earlier
+            .first()
+            .map_or(built.name, |it| it.name);
+        self.in_inputs(&[first_name])
+            .or_else(|| self.kustomizations.first()?.location.clone())
+    }
 }
 
 impl Authorship for Tracer<'_> {
-    fn locate(&self, object: ObjectId, field: &FieldPath) -> Option<Location> {
+    fn locate(&self, object: ObjectId, field: &FieldPath, word: &str) -> Option<Location> {
+        // It is cut from the text of the build, in which every string is quoted on one line.
+        let word = word.split(['"', '\\']).next().unwrap_or_default();
         let (built, written) = (self.built.get(object.position())?, self.written(object));
-        let as_written = written.and_then(|it| counterpart(built.node, it.node, &field.0));
-        let is_unchanged =
-            written.is_some() && same(built.node.at(field), as_written.as_ref().map(|it| it.1));
-        if !is_unchanged {
-            if let Some(location) = self.in_patches(built, field) {
-                return Some(location);
-            }
-            if let Some((field, value)) =
-                changed_text(built.node, field, as_written.as_ref().map(|it| it.1))
-                && let Some(location) = self.in_inputs(value, &field)
-            {
-                return Some(location);
-            }
+        let (path, node) = written
+            .and_then(|it| counterpart(built.node, it.node, &field.0))
+            .unzip();
+        if (written.is_none() || !same(built.node.at(field), node))
+            && let Some(location) = self.where_changed(built, field, node, word)
+        {
+            return Some(location);
         }
         let Some(written) = written else {
-            let generator = self.in_inputs(
-                built
-                    .origin
-                    .renames
-                    .earlier
-                    .first()
-                    .map_or(built.name, |it| it.name),
-                field,
-            );
-            return generator.or_else(|| self.kustomizations.first()?.location.clone());
+            return self.where_made(built);
         };
-        let field = as_written.as_ref().map_or(field, |(path, _)| path);
-        Some(written.source.locate(written.node.pointer(field)))
+        let of_word = node.filter(|_| !word.is_empty()).and_then(|node| {
+            let start = node.span().start + node.source().find(word)?;
+            Some(start..start + word.len())
+        });
+        let of_field = || written.node.pointer(path.as_ref().unwrap_or(field));
+        Some(written.source.locate(of_word.unwrap_or_else(of_field)))
     }
 
     fn written_text(&self, object: ObjectId, field: &FieldPath) -> Option<&str> {

@@ -7,3 +7,4 @@ mod mapping;
 mod renames;
 mod safety;
 mod shop;
+mod targets;

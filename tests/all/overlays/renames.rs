@@ -1,4 +1,4 @@
-//! Links that a rename leaves behind, and targets that an overlay lacks.
+//! Links that a rename leaves behind.
 
 use super::shop::{NOTHING, append, overlay, places, shop};
 

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::mappings::{Choice, Mappings};
+use crate::check::Inventory;
 use crate::diagnostic::{Diagnostics, ObjectRef};
 use crate::host::files::run::{Run, Task};
 use crate::host::kustomize::build::Build;
@@ -14,7 +15,7 @@ use crate::host::kustomize::repository::{Overlay, Repository};
 use crate::host::kustomize::trace::Tracer;
 use crate::host::package;
 use crate::mapping::Layer;
-use crate::object::{Following, Package, Source, Trust, Whereabouts};
+use crate::object::{Following, Index, Kinds, Object, Package, Source, Trust, Whereabouts};
 use crate::pipeline::{self, Goal, Job, Outcome};
 
 pub(super) fn as_built(
@@ -27,6 +28,7 @@ pub(super) fn as_built(
     let sources = [&build.source];
     // kustomize has stripped the comments, so their absence says nothing.
     let mut package = package::flat(&sources, Trust::NONE);
+    package.is_whole_overlay = build.left_out.is_empty();
     let tracer = Tracer::new(repository, overlay, build, package.objects.clone());
     for (object, provenance) in package.objects.iter_mut().zip(&build.provenance) {
         object.origin.whereabouts = Whereabouts::Built(&tracer);
@@ -59,8 +61,32 @@ pub(super) fn as_built(
                 .into_iter()
                 .filter(|wire| is_its(&wire.holder)),
         );
+        all.inventory = outcome.inventory;
     }
     all
+}
+
+pub(super) fn unbuilt(
+    run: &Run<'_>,
+    repository: &Repository,
+    mappings: &Mappings,
+    overlay: &Overlay,
+) -> Outcome {
+    let sources = repository.sources_of(overlay);
+    let mut outcome = as_written(run, &sources, mappings.of(repository, overlay));
+    // Objects with no namespace could supply any, which would hide what other overlays lack.
+    if let Some(namespace) = &repository.kustomizations[overlay.number].namespace {
+        let mut objects = Object::all_of(&sources);
+        for object in &mut objects {
+            object.namespace = Some(namespace);
+        }
+        outcome.inventory = Inventory::of(&Index::new(
+            &objects,
+            Kinds::new(&objects, Vec::new()),
+            None,
+        ));
+    }
+    outcome
 }
 
 pub(super) fn as_written(run: &Run<'_>, sources: &[&Source], mapping: Choice<'_>) -> Outcome {

@@ -1,0 +1,80 @@
+//! Adds what was found in the overlays to the report.
+
+use rustc_hash::FxHashSet;
+
+use super::claimed::Claimed;
+use super::merge::Merged;
+use super::survey::Judged;
+use crate::check::Suppliers;
+use crate::diagnostic::{Code, Diagnostic, Finding};
+use crate::explain::Wire;
+use crate::host::files::report::{OverlayCounts, PartialReport};
+use crate::host::kustomize::parts::Gap;
+
+pub(super) fn add(judged: Vec<Judged<'_>>, claimed: &Claimed<'_>, report: &mut PartialReport) {
+    report.overlays.without_links = claimed.overlays.len() - judged.len();
+    // What is wrong whichever overlay is built has been reported already.
+    let place = |it: &Finding| (it.code, it.location.clone(), it.field.clone());
+    let reported: FxHashSet<_> = report.findings.iter().map(place).collect();
+    // One overlay's target may be supplied and another's not, so this comes before the merge.
+    let suppliers = Suppliers::new(&report.inventories);
+
+    let link = |it: &Wire| {
+        (
+            it.holder.clone(),
+            it.field.clone(),
+            it.target.clone(),
+            it.uri.clone(),
+        )
+    };
+    let (mut merged, mut explained) = (Merged::default(), FxHashSet::default());
+    for Judged {
+        overlay,
+        build,
+        outcome,
+    } in judged
+    {
+        let (mut findings, mut wires) = (outcome.findings, outcome.wires);
+        findings.retain(|it| !suppliers.refute(it) && !reported.contains(&place(it)));
+        findings.extend(count(&build, &mut report.overlays));
+        merged.add(claimed.repository.name(overlay), findings);
+        wires.retain(|wire| explained.insert(link(wire)));
+        report.wires.extend(wires);
+    }
+    report.findings.extend(merged.into_findings());
+}
+
+/// Counts the overlay, and says why it was not built in full.
+fn count(build: &Result<Vec<Gap>, Gap>, counts: &mut OverlayCounts) -> Vec<Finding> {
+    match build {
+        Ok(left_out) if left_out.is_empty() => {
+            counts.built += 1;
+            Vec::new()
+        }
+        Ok(left_out) => {
+            counts.partly_built += 1;
+            let help = "if you trust the repository, give a builder that may fetch and run it with `--kustomize`";
+            left_out
+                .iter()
+                .map(|gap| info("built without", gap, help))
+                .collect()
+        }
+        Err(gap) => {
+            counts.not_built += 1;
+            let help = "see that `kustomize build` works on it, or give your own builder with `--kustomize`";
+            vec![info("not built, so only read as written:", gap, help)]
+        }
+    }
+}
+
+fn info(lead: &str, gap: &Gap, help: &str) -> Finding {
+    let info = Diagnostic::new(
+        Code::OverlayNotBuilt,
+        format!("{lead} {}", gap.reason),
+        help,
+    );
+    Finding {
+        location: gap.location.clone(),
+        ..info.into()
+    }
+}

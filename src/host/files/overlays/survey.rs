@@ -1,0 +1,123 @@
+//! Chooses the overlays that are worth building, and has each built and judged.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::claimed::Claimed;
+use super::judge;
+use super::mappings::Mappings;
+use crate::check::Suppliers;
+use crate::host::files::report::PartialReport;
+use crate::host::files::run::Run;
+use crate::host::kustomize::build;
+use crate::host::kustomize::parts::Gap;
+use crate::host::kustomize::repository::Overlay;
+use crate::knative::implied;
+use crate::object::{GroupKind, Key, Object};
+use crate::pipeline::Outcome;
+
+pub(super) struct Judged<'j> {
+    pub(super) overlay: &'j Overlay,
+    /// What it was built without, or why it was not built.
+    pub(super) build: Result<Vec<Gap>, Gap>,
+    pub(super) outcome: Outcome,
+}
+
+/// The overlays' inventories go to `report`, which has those of the run's other packages.
+pub(super) fn all<'j>(
+    run: &Run<'_>,
+    claimed: &'j Claimed<'_>,
+    mappings: &Mappings,
+    report: &mut PartialReport,
+) -> Vec<Judged<'j>> {
+    let overlays = claimed.overlays.iter();
+    let (with_links, mut others): (Vec<&Overlay>, Vec<&Overlay>) =
+        overlays.partition(|overlay| may_link(run, claimed, mappings, overlay));
+    let mut judged = build_and_judge(run, claimed, mappings, &with_links, report);
+
+    let missed = missed_kinds(&judged, report);
+    others.retain(|overlay| !missed.is_empty() && may_supply(claimed, overlay, &missed));
+    judged.extend(build_and_judge(run, claimed, mappings, &others, report));
+    judged
+}
+
+fn build_and_judge<'j>(
+    run: &Run<'_>,
+    claimed: &Claimed<'_>,
+    mappings: &Mappings,
+    overlays: &[&'j Overlay],
+    report: &mut PartialReport,
+) -> Vec<Judged<'j>> {
+    let repository = &claimed.repository;
+    let one = |&overlay: &&'j Overlay| match build::run(repository, overlay, run.workspace) {
+        Ok(build) => Judged {
+            overlay,
+            outcome: judge::as_built(run, repository, mappings, overlay, &build),
+            build: Ok(build.left_out),
+        },
+        Err(gap) => Judged {
+            overlay,
+            outcome: judge::unbuilt(run, repository, mappings, overlay),
+            build: Err(gap),
+        },
+    };
+    // Each build is a process, so even two are worth a thread each.
+    let mut judged: Vec<Judged<'j>> = overlays.par_iter().with_max_len(1).map(one).collect();
+    let inventories = judged
+        .iter_mut()
+        .map(|it| std::mem::take(&mut it.outcome.inventory));
+    report.inventories.extend(inventories);
+    judged
+}
+
+fn may_link(run: &Run<'_>, claimed: &Claimed<'_>, mappings: &Mappings, overlay: &Overlay) -> bool {
+    let repository = &claimed.repository;
+    let real = &repository.directories[overlay.number].real;
+    // The user's own builder sees more than we have read.
+    let is_built_in_place = run
+        .workspace
+        .is_some_and(|it| it.path_in_place(real).is_some());
+    if overlay.obstacle.is_some() || (is_built_in_place && !overlay.left_out.is_empty()) {
+        return true;
+    }
+    let above = mappings.above(repository, overlay).ok().flatten();
+    let mapping = run
+        .options
+        .config()
+        .or(above.map(|mapping| &*mapping.source));
+    // With these keys, a mapping can make a link of any field.
+    let has_key = |key: &&str| mapping.is_some_and(|mapping| mapping.tree.text().contains(key));
+    ["fields", "destinations"].iter().any(has_key) || repository.may_link(overlay)
+}
+
+/// The kinds of the targets that nothing has supplied so far.
+fn missed_kinds<'m>(
+    judged: &'m [Judged<'_>],
+    report: &'m PartialReport,
+) -> FxHashSet<GroupKind<'m>> {
+    let outcomes = || judged.iter().map(|it| &it.outcome);
+    let findings = outcomes()
+        .flat_map(|it| &it.findings)
+        .chain(&report.findings);
+    let wires = outcomes().flat_map(|it| &it.wires).chain(&report.wires);
+    let absences = findings
+        .map(|it| &it.absence)
+        .chain(wires.map(|it| &it.absence));
+    let suppliers = Suppliers::new(&report.inventories);
+    let unmet = absences
+        .flatten()
+        .filter(|absence| !suppliers.supply(absence));
+    unmet
+        .filter_map(|absence| Some(Key::parse(&absence.target)?.kind))
+        .collect()
+}
+
+/// Its names are not known before it is built, so any object of such a kind counts.
+fn may_supply(claimed: &Claimed<'_>, overlay: &Overlay, kinds: &FxHashSet<GroupKind<'_>>) -> bool {
+    Object::all_of(&claimed.repository.sources_of(overlay))
+        .iter()
+        .any(|object| {
+            let implied = implied::objects(object, None);
+            kinds.contains(&object.kind) || implied.iter().any(|it| kinds.contains(&it.key().kind))
+        })
+}
