@@ -1,8 +1,10 @@
 //! Reads stdin and files, within the limit on input.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, bail};
@@ -25,6 +27,7 @@ pub fn display_name(path: &Path) -> String {
 #[derive(Default)]
 pub struct Reader {
     bytes_read: AtomicUsize,
+    names_read: Mutex<BTreeSet<String>>,
 }
 
 impl Reader {
@@ -61,6 +64,22 @@ impl Reader {
         let size = file.metadata().map_or(0, |metadata| {
             usize::try_from(metadata.len()).unwrap_or(usize::MAX)
         });
+        if let Ok(mut names) = self.names_read.lock() {
+            names.insert(name.clone());
+        }
         self.read(file, size, name)
+    }
+
+    /// True if the file of this name has been read, or one below the directory.
+    pub fn has_read(&self, name: &str) -> bool {
+        let Ok(names) = self.names_read.lock() else {
+            return false;
+        };
+        let below = format!("{name}/");
+        names.contains(name)
+            || names
+                .range(below.clone()..)
+                .next()
+                .is_some_and(|it| it.starts_with(&below))
     }
 }

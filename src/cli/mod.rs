@@ -3,6 +3,7 @@
 mod args;
 mod child;
 mod input;
+mod krmignore;
 mod kustomize;
 mod output;
 mod progress;
@@ -138,6 +139,7 @@ fn run_task(
     let report = resolve_sinks::run_files_in(&machine, task, inputs, options, &read);
     drop(progress);
     output::notes(&summary::skipped(&report));
+    output::notes(&walked.skipped_symlinks(&reader));
     Ok((report, walked))
 }
 

@@ -1,16 +1,18 @@
 //! Finds the files that the PATHs stand for.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use ignore::gitignore::Gitignore;
 use rayon::prelude::*;
 use resolve_sinks::{File, Input};
 
 use super::input::{Reader, display_name, is_stdin};
+use super::krmignore::KrmIgnores;
 use super::write::is_leftover;
+
+const SYMLINKS_SHOWN: usize = 10;
 
 #[derive(Default)]
 pub struct Walked {
@@ -19,6 +21,8 @@ pub struct Walked {
     pub paths: HashMap<String, PathBuf>,
     /// Temporary files of a run that was killed.
     pub leftovers: Vec<PathBuf>,
+    /// The names of the symlinks that may lead to manifests.
+    symlinks: BTreeSet<String>,
 }
 
 /// Each directory is an input, and the files together are one. No file is planned twice.
@@ -49,7 +53,7 @@ pub fn read_paths(
             loose.push(path.clone());
             continue;
         }
-        let files = files_below(path, &real, &mut walked.leftovers)?;
+        let files = files_below(path, &real, &mut walked)?;
         covered.extend(
             files
                 .iter()
@@ -69,6 +73,19 @@ pub fn read_paths(
 }
 
 impl Walked {
+    /// Names the symlinks that nothing has led the run through, as a `configPath` would.
+    pub fn skipped_symlinks(&self, reader: &Reader) -> Vec<String> {
+        let skipped = self.symlinks.iter().filter(|name| !reader.has_read(name));
+        let mut lines: Vec<String> = skipped
+            .map(|name| format!("skipped {name}: it is a symlink"))
+            .collect();
+        if lines.len() > SYMLINKS_SHOWN + 1 {
+            let others = lines.split_off(SYMLINKS_SHOWN).len();
+            lines.push(format!("skipped {others} more symlinks"));
+        }
+        lines
+    }
+
     fn read(&mut self, paths: Vec<PathBuf>, reader: &Reader) -> Result<Vec<File>> {
         let files: Vec<File> = paths
             .par_iter()
@@ -96,11 +113,7 @@ fn outermost_first(paths: &[PathBuf]) -> Result<Vec<(PathBuf, &PathBuf)>> {
     Ok(real)
 }
 
-fn files_below(
-    directory: &Path,
-    real: &Path,
-    leftovers: &mut Vec<PathBuf>,
-) -> Result<Vec<PathBuf>> {
+fn files_below(directory: &Path, real: &Path, walked: &mut Walked) -> Result<Vec<PathBuf>> {
     // Only committed ignore files count, so that every machine sees the same files.
     let in_repository = real.ancestors().any(|above| above.join(".git").exists());
     let mut walk = ignore::WalkBuilder::new(directory);
@@ -109,48 +122,27 @@ fn files_below(
         .parents(in_repository)
         .require_git(in_repository);
     walk.filter_entry(|entry| entry.file_name() != ".git");
-    let (mut files, mut packages, mut krmignores) = (Vec::new(), HashSet::new(), HashMap::new());
+    let (mut files, mut symlinks) = (Vec::new(), Vec::new());
     for entry in walk.build() {
         let entry = entry.with_context(|| format!("cannot list {}", directory.display()))?;
-        let Some(parent) = entry
-            .path()
-            .parent()
-            .filter(|_| entry.file_type().is_some_and(|kind| kind.is_file()))
-        else {
+        let Some(kind) = entry.file_type().filter(|_| entry.depth() > 0) else {
             continue;
         };
-        match &*entry.file_name().to_string_lossy() {
-            ".krmignore" => {
-                drop(krmignores.insert(parent.to_owned(), Gitignore::new(entry.path()).0))
-            }
-            name if resolve_sinks::is_input_file(name) => {
-                packages.extend((name == "Kptfile").then(|| parent.to_owned()));
-                files.push(entry.path().to_owned());
-            }
-            name if is_leftover(name) => leftovers.push(entry.path().to_owned()),
-            _ => {}
+        let name = entry.file_name().to_string_lossy();
+        let is_input = resolve_sinks::is_input_file(&name);
+        if kind.is_symlink() && (is_input || entry.path().is_dir()) {
+            symlinks.push(entry.into_path());
+        } else if kind.is_file() && is_input {
+            files.push(entry.into_path());
+        } else if kind.is_file() && is_leftover(&name) {
+            walked.leftovers.push(entry.into_path());
         }
     }
-    files.retain(|file| krmignores.is_empty() || !is_krmignored(file, &krmignores, &packages));
+    let mut ignores = KrmIgnores::new(directory, &files);
+    files.retain(|file| !ignores.hide(file, false));
+    symlinks.retain(|link| !ignores.hide(link, link.is_dir()));
+    walked
+        .symlinks
+        .extend(symlinks.iter().map(|link| display_name(link)));
     Ok(files)
-}
-
-/// As in kpt, a `.krmignore` does not reach into a package below it.
-fn is_krmignored(
-    file: &Path,
-    krmignores: &HashMap<PathBuf, Gitignore>,
-    packages: &HashSet<PathBuf>,
-) -> bool {
-    for directory in file.ancestors().skip(1) {
-        let matched = krmignores
-            .get(directory)
-            .zip(file.strip_prefix(directory).ok())
-            .map(|(rules, inside)| rules.matched_path_or_any_parents(inside, false));
-        match matched.filter(|matched| !matched.is_none()) {
-            Some(matched) => return matched.is_ignore() && !file.ends_with("Kptfile"),
-            None if packages.contains(directory) => break,
-            None => {}
-        }
-    }
-    false
 }

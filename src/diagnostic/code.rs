@@ -116,11 +116,11 @@ codes! {
     Warning NamespaceDropped "namespace-dropped" "A new ref beside a resolved `uri` lacks the namespace that the recorded ref had.",
     Warning NoRule "no-rule" "A ref was resolved earlier, but no rule matches it now.",
     Warning SetterLost "setter-lost" "A `# kpt-set:` comment is inside a replaced ref.",
-    Warning RunsTooEarly "runs-too-early" "A later step of the Kptfile can change what the URLs were made from.",
+    Warning RunsTooEarly "runs-too-early" "A later step of the Kptfile, or of a parent's, can change what the URLs were made from.",
     Warning SourceNotFound "source-not-found" "A mutation's source or a dependency is not in the input.",
     Warning UnknownScope "unknown-scope" "A source has no namespace, and its kind may need one.",
     Warning UncheckedPath "unchecked-path" "A `targetPath` uses an expression that only the applier can evaluate.",
-    Warning PackageSkipped "package-skipped" "A package's step has `selectors` or `exclude`, which only kpt evaluates.",
+    Warning PackageSkipped "package-skipped" "A package's step has `selectors` or `exclude`, which only kpt evaluates, or is a validator, which writes nothing.",
     Info StatusNotAwaited "status-not-awaited" "kpt will not wait for a status field, so the first apply may need repeating.",
     Info TemplateSkipped "template-skipped" "A file is a Helm or other template, and was not read.",
     Error AmbiguousAddress "ambiguous-address" "A route or an EventSource has several hosts, paths or webhooks.",
@@ -140,6 +140,7 @@ codes! {
     Error StaleName "stale-name" "An overlay renames or moves an object, and a link to it is left behind.",
     Warning OutdatedUrl "outdated-url" "A committed URL is not the one that the mapping gives now.",
     Info OverlayNotBuilt "overlay-not-built" "A kustomize overlay was built without some of its parts, or only read as written.",
+    Warning ObjectSkipped "object-skipped" "Objects are in a bare list, or are items with no `apiVersion` or `kind`, and were not read.",
 }
 
 impl Code {

@@ -147,7 +147,9 @@ pub(super) fn run(source: &Source, options: &ParsedOptions, goal: Goal) -> Outco
         goal,
         strict: options.strict,
     };
-    pipeline::run(&job, kpt::order::check(&package))
+    let mut from_host = kpt::order::check(&package);
+    from_host.extend(source.unread_objects());
+    pipeline::run(&job, from_host)
 }
 
 fn function_config(source: &Source) -> Option<Object<'_>> {

@@ -13,6 +13,7 @@ mod package;
 mod per_object;
 mod placeholder;
 pub(crate) mod pods;
+mod secrets;
 mod selection;
 pub(crate) mod selectors;
 mod source;
@@ -29,9 +30,10 @@ pub(crate) use origin::{
 pub(crate) use package::{Package, Trust};
 pub(crate) use per_object::PerObject;
 pub(crate) use placeholder::{has_placeholder, may_be_one_namespace, url_has_placeholder};
+pub(crate) use secrets::{may_hold_secret, secret_spans};
 pub(crate) use selection::{NamespaceFilter, Selection};
 pub use source::File;
-pub(crate) use source::{Source, Unparsed};
+pub(crate) use source::{Source, Unparsed, overlaps_any};
 pub(crate) use text::is_text;
 
 pub(crate) use crate::diagnostic::ObjectId;

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use super::secrets::{may_hold_secret, secret_spans};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Location};
-
+use crate::wording::clip;
 use crate::yaml::{Encoding, Lines, Node, NodeBudget, Splice, SyntaxError, Tree, apply_splices};
 
 /// A file's name and content.
@@ -58,7 +59,7 @@ pub(crate) struct Unparsed {
 impl Unparsed {
     fn new(name: &str, errors: &[SyntaxError], text: String) -> Self {
         let lines = Lines::new(&text);
-        let may_show_secret = text.contains("Secret");
+        let may_show_secret = may_hold_secret(&text);
         let problems = errors.iter().map(|error| {
             let (mut position, _) = lines.position(&text, error.offset..error.offset + 1);
             if may_show_secret {
@@ -148,6 +149,24 @@ impl Source {
         !self.objects.is_empty()
     }
 
+    /// A warning for each list whose objects we do not read, since it may hold a Destination.
+    pub(crate) fn unread_objects(&self) -> Diagnostics {
+        let tops: Vec<Node<'_>> = match self.resource_list() {
+            Some(list) => list.items_in(&["items"]).collect(),
+            None => self.tree.documents().collect(),
+        };
+        let mut warnings = Diagnostics::default();
+        for (item, warning) in tops.into_iter().filter_map(first_unread) {
+            let start = item.span().start;
+            warnings.push(if self.is_resource_list {
+                warning
+            } else {
+                warning.at(self.locate(start..start + 1))
+            });
+        }
+        warnings
+    }
+
     /// The ResourceList itself, if this is one.
     pub(crate) fn resource_list(&self) -> Option<Node<'_>> {
         self.tree
@@ -180,19 +199,9 @@ impl Source {
 
     pub(crate) fn locate(&self, span: Range<usize>) -> Location {
         let text = self.tree.text();
-        let (lines, secrets) = self.lines.get_or_init(|| {
-            let nodes = self
-                .objects
-                .iter()
-                .map(|nodes| self.tree.node(nodes.object));
-            (
-                Lines::new(text),
-                nodes
-                    .filter(|node| node.get_str("kind") == Some("Secret"))
-                    .map(Node::span)
-                    .collect(),
-            )
-        });
+        let (lines, secrets) = self
+            .lines
+            .get_or_init(|| (Lines::new(text), secret_spans(&self.tree)));
         let (mut position, shown) = lines.position(text, span);
         if overlaps_any(secrets, &shown) {
             position.hide_text();
@@ -204,7 +213,8 @@ impl Source {
     }
 }
 
-fn overlaps_any(sorted: &[Range<usize>], range: &Range<usize>) -> bool {
+/// `sorted` has no overlaps of its own.
+pub(crate) fn overlaps_any(sorted: &[Range<usize>], range: &Range<usize>) -> bool {
     sorted
         .get(sorted.partition_point(|other| other.end <= range.start))
         .is_some_and(|other| other.start < range.end)
@@ -214,16 +224,51 @@ fn is_manifest(node: Node<'_>) -> bool {
     node.get_str("apiVersion").is_some() && node.get_str("kind").is_some()
 }
 
+/// The kind of a `List`, or of a typed one such as `ServiceList`.
+fn list_kind(node: Node<'_>) -> Option<&str> {
+    let kind = node.get_str("kind").filter(|kind| kind.ends_with("List"))?;
+    node.get("items")?.is_list().then_some(kind)
+}
+
+/// The first item of a list that looks like an object but is not read as one, and why.
+fn first_unread(node: Node<'_>) -> Option<(Node<'_>, Diagnostic)> {
+    let is_named = |item: &Node<'_>| item.get_in(&["metadata", "name"]).is_some();
+    if let Some(item) = node
+        .items()
+        .filter(is_named)
+        .find(|item| is_manifest(*item))
+    {
+        let message = "these objects are in a bare list, which kubectl and kpt do not apply, so they were not read";
+        let help = "make each a document of its own, or put them under the `items` of a `List`";
+        return Some((item, Diagnostic::new(Code::ObjectSkipped, message, help)));
+    }
+    let kind = list_kind(node)?;
+    for item in node.items_in(&["items"]) {
+        if list_kind(item).is_some() {
+            if let Some(unread) = first_unread(item) {
+                return Some(unread);
+            }
+        } else if is_named(&item) && !is_manifest(item) {
+            let message = format!(
+                "the items of this {} that lack an `apiVersion` or a `kind` were not read",
+                clip(kind)
+            );
+            return Some((
+                item,
+                Diagnostic::new(Code::ObjectSkipped, message, "give each item both"),
+            ));
+        }
+    }
+    None
+}
+
 fn find_objects(
     node: Node<'_>,
     item: Node<'_>,
     document: Node<'_>,
     objects: &mut Vec<ObjectNodes>,
 ) {
-    let is_list = node
-        .get_str("kind")
-        .is_some_and(|kind| kind.ends_with("List"));
-    if is_list && node.get("items").is_some_and(Node::is_list) {
+    if list_kind(node).is_some() {
         node.items_in(&["items"])
             .for_each(|inner| find_objects(inner, item, document, objects));
     } else if is_manifest(node) {

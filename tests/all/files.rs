@@ -97,7 +97,7 @@ fn the_walk_skips_ignored_files_symlinks_patches_and_templates() {
     symlink("build", dir.path("linked")).unwrap();
     assert_eq!(
         dir.ok(RENDER).stderr,
-        "skipped chart/templates/a.yaml: it is a template\nrewrote 0.yaml\n"
+        "skipped chart/templates/a.yaml: it is a template\nskipped link.yaml: it is a symlink\nskipped linked: it is a symlink\nrewrote 0.yaml\n"
     );
     dir.write("sub/other.yaml", format!("note: '{{{{ x }}}}'\n{broken}"));
     dir.run(RENDER).exits(2).says("sub/other.yaml:3");

@@ -11,6 +11,8 @@ mod overlays;
 mod properties;
 mod released;
 mod sarif;
+mod secrets;
+mod skipped;
 #[path = "../support/mod.rs"]
 mod support;
 mod threads;

@@ -8,13 +8,17 @@ use clap::builder::styling::{AnsiColor, Style};
 use resolve_sinks::Change;
 use similar::{Algorithm, TextDiff};
 
-use super::inert;
+use super::{inert, note};
 
 /// After this, the rest of a file's diff is right but not minimal.
 const PATIENCE: Duration = Duration::from_secs(5);
+const CONTEXT_LINES: usize = 3;
 
 pub fn print(changes: &[Change]) -> Result<()> {
-    let patch: String = changes.iter().map(of_file).collect();
+    let patch: String = changes
+        .iter()
+        .map(|change| of_file(&change.without_secrets()))
+        .collect();
     // A pipe gets the exact bytes. A terminal gets colours, and none of the files' own escapes.
     if !io::stdout().is_terminal() {
         return super::print(patch.as_bytes());
@@ -50,7 +54,28 @@ fn of_file(change: &Change) -> String {
     let name = inert(change.name.trim_start_matches('/'));
     // `patch` ends a name at a space, unless a tab ends it.
     let end = if name.contains(' ') { "\t" } else { "" };
-    diff.unified_diff()
-        .header(&format!("a/{name}{end}"), &format!("b/{name}{end}"))
-        .to_string()
+    let with_context = |lines| {
+        diff.unified_diff()
+            .context_radius(lines)
+            .header(&format!("a/{name}{end}"), &format!("b/{name}{end}"))
+            .to_string()
+    };
+    // A hidden line would not match the file, so the context stops short of any.
+    let hidden_context = format!(" {}", Change::HIDDEN_LINE);
+    let mut lines = CONTEXT_LINES;
+    let mut patch = with_context(lines);
+    while lines > 0 && patch.contains(&hidden_context) {
+        lines -= 1;
+        patch = with_context(lines);
+    }
+    if patch.contains(Change::HIDDEN_LINE) {
+        note(&format!(
+            "the patch of {name} hides a Secret's data that changes, so it will not apply"
+        ));
+    } else if lines == 0 {
+        note(&format!(
+            "the patch of {name} has no context, which would show a Secret's data; `git apply` needs `--unidiff-zero`"
+        ));
+    }
+    patch
 }

@@ -6,6 +6,7 @@ mod passes;
 mod reading;
 mod report;
 mod run;
+mod secrets;
 mod step;
 mod tree;
 

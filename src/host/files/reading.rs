@@ -15,6 +15,8 @@ const TEMPLATE_TAGS: [(&str, &str); 3] = [("{{", "}}"), ("{%", "%}"), ("<%", "%>
 
 enum FileKind {
     Manifests(Source),
+    /// It has no object that we read. The warnings name those that we do not.
+    Unread(Diagnostics),
     /// YAML or JSON that is not our business.
     Other,
     Template(Inventory),
@@ -45,7 +47,10 @@ pub(super) fn parse_all(files: Vec<File>, report: &mut PartialReport) -> Vec<Sou
     let mut sources = Vec::new();
     for (name, content) in parsed {
         match content {
-            FileKind::Manifests(source) => sources.push(source),
+            FileKind::Manifests(source) => {
+                report.add(source.unread_objects());
+                sources.push(source);
+            }
             FileKind::Other => {}
             FileKind::Template(inventory) => {
                 report.inventories.push(inventory);
@@ -56,24 +61,34 @@ pub(super) fn parse_all(files: Vec<File>, report: &mut PartialReport) -> Vec<Sou
                 );
                 report.skipped_templates.push(name);
             }
-            FileKind::Broken(diagnostics) => report.add(diagnostics),
+            FileKind::Broken(diagnostics) | FileKind::Unread(diagnostics) => {
+                report.add(diagnostics)
+            }
         }
     }
     sources.sort_by(|a, b| a.name.cmp(&b.name));
     sources
 }
 
-/// True if the key is in `bytes` in UTF-8, UTF-16 or UTF-32. Other JSON is not worth parsing.
-fn has_api_version(bytes: &[u8]) -> bool {
-    let letters = b"\"apiVersion\"".map(|letter| [letter]);
+/// True if the ASCII text is in `bytes` in UTF-8, UTF-16 or UTF-32.
+fn mentions(bytes: &[u8], text: &str) -> bool {
+    let letters: Vec<&[u8]> = text.as_bytes().chunks(1).collect();
     [0, 1, 3].into_iter().any(|zeros| {
-        let key = letters.join(&[0; 3][..zeros]);
-        memchr::memmem::find(bytes, &key).is_some()
+        let encoded = letters.join(&[0; 3][..zeros]);
+        memchr::memmem::find(bytes, &encoded).is_some()
     })
 }
 
 fn parse(file: File, budget: &NodeBudget) -> FileKind {
-    if file.name.ends_with(".json") && !has_api_version(&file.bytes) {
+    // Most JSON in a repository is not worth parsing, and need not be well-formed.
+    if file.name.ends_with(".json") && !mentions(&file.bytes, "\"apiVersion\"") {
+        let words = ["\"kind\"", "List\"", "\"items\"", "\"metadata\""];
+        if words.iter().all(|word| mentions(&file.bytes, word))
+            && let Ok(source) = Source::parse_within(file, budget)
+            && !source.is_resource_list
+        {
+            return FileKind::Unread(source.unread_objects());
+        }
         return FileKind::Other;
     }
     match Source::parse_within(file, budget) {
@@ -82,7 +97,8 @@ fn parse(file: File, budget: &NodeBudget) -> FileKind {
             template(source.tree.text())
         }
         // A saved ResourceList is a function's input, not part of a package.
-        Ok(source) if source.is_resource_list || !source.has_objects() => FileKind::Other,
+        Ok(source) if source.is_resource_list => FileKind::Other,
+        Ok(source) if !source.has_objects() => FileKind::Unread(source.unread_objects()),
         Ok(source) => FileKind::Manifests(source),
         Err(unparsed) if is_template(&unparsed) => template(&unparsed.text),
         Err(unparsed) => FileKind::Broken(unparsed.diagnostics),

@@ -1,0 +1,55 @@
+//! A change in a form that is safe to show.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::report::Change;
+use crate::object::{may_hold_secret, overlaps_any, secret_spans};
+use crate::yaml::Tree;
+
+impl Change {
+    /// What each line starts with that [`Self::without_secrets`] has replaced.
+    pub const HIDDEN_LINE: &str = "# (hidden: Secret data";
+
+    /// This change for showing, not for writing: each line that holds a Secret's value is replaced.
+    /// Lines that were equal still are, so a diff of the two texts has the same shape.
+    #[must_use]
+    pub fn without_secrets(&self) -> Self {
+        let mut numbers = FxHashMap::default();
+        Self {
+            name: self.name.clone(),
+            old_text: hidden(&self.old_text, &mut numbers),
+            new_text: hidden(&self.new_text, &mut numbers),
+            encoding: self.encoding,
+        }
+    }
+}
+
+/// `numbers` tells the hidden lines apart.
+fn hidden<'t>(text: &'t str, numbers: &mut FxHashMap<&'t str, usize>) -> String {
+    if !may_hold_secret(text) {
+        return text.to_owned();
+    }
+    let spans = match Tree::parse(text.to_owned()) {
+        Ok(tree) => secret_spans(&tree),
+        Err(_) => Vec::from([Range {
+            start: 0,
+            end: text.len(),
+        }]),
+    };
+    let (mut shown, mut start) = (String::new(), 0);
+    for line in text.split_inclusive(['\n', '\r']) {
+        let content = line.trim_end_matches(['\n', '\r']);
+        if !content.is_empty() && overlaps_any(&spans, &(start..start + content.len())) {
+            let next = numbers.len() + 1;
+            let number = numbers.entry(content).or_insert(next);
+            shown.push_str(&format!("{} {number})", Change::HIDDEN_LINE));
+            shown.push_str(&line[content.len()..]);
+        } else {
+            shown.push_str(line);
+        }
+        start += line.len();
+    }
+    shown
+}
