@@ -7,7 +7,7 @@ use super::run::{Run, Task};
 use super::step;
 use super::tree::{PackageTree, Pass};
 use crate::diagnostic::{Diagnostics, Location};
-use crate::host::kpt::{kptfile, order};
+use crate::host::kpt::kptfile;
 use crate::object::Source;
 use crate::parallel;
 use crate::pipeline::{self, Outcome};
@@ -70,7 +70,7 @@ fn run_pass(run: &Run<'_>, tree: &PackageTree, pass: &Pass) -> Outcome {
     }
     pipeline::run(
         &run.job(&package, &run.options.layers(None)),
-        order::check(&package),
+        step::order_findings(run, tree, &pass.directory, &package),
     )
 }
 

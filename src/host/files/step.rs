@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::run::Run;
+use super::run::{Run, Task};
 use super::tree::PackageTree;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::host::kpt::kptfile::PipelineStep;
+use crate::host::kpt::kptfile::{self, KPTFILE, PipelineStep};
 use crate::host::kpt::order;
 use crate::host::options::{Options, ParsedOptions, config_object};
-use crate::host::paths::{joined, parent_directory};
+use crate::host::paths::{ancestors, joined, parent_directory};
 use crate::mapping::Layer;
 use crate::object::{File, Object, Package, Source};
 use crate::pipeline::{self, Outcome};
@@ -46,7 +46,54 @@ pub(super) fn run(
     let mut job = run.job(package, &layers);
     job.observed = job.observed.or(observed.as_ref());
     job.strict |= arguments.strict;
-    Ok(pipeline::run(&job, order::check(package)))
+    let mut outcome = pipeline::run(&job, order_findings(run, tree, directory, package));
+    if step.is_validator() {
+        let has_changes = outcome.splices.iter().any(|splices| !splices.is_empty());
+        outcome.splices.clear();
+        if has_changes && run.task == Task::Render && kptfile::our_mutators(kptfile).is_empty() {
+            outcome.findings.push(at_step(unwritten()).into());
+        }
+    }
+    Ok(outcome)
+}
+
+fn unwritten() -> Diagnostic {
+    Diagnostic::new(
+        Code::PackageSkipped,
+        "this step is a validator, so its changes were not written, as under kpt",
+        "move it to `mutators` to have them written",
+    )
+}
+
+/// The steps that run too late for the package in `directory`. Its parents may be outside the PATH.
+pub(super) fn order_findings(
+    run: &Run<'_>,
+    tree: &PackageTree,
+    directory: &str,
+    package: &Package<'_>,
+) -> Diagnostics {
+    let (mut sources, mut outside_tree) = (Vec::new(), Vec::new());
+    if package.objects.iter().any(|object| object.kind == KPTFILE) {
+        let is_on_the_way = |above: &&str| {
+            !above.ends_with("..")
+                && (!above.is_empty()
+                    || !(directory.starts_with('/') || directory.starts_with("..")))
+        };
+        for above in ancestors(directory).skip(1).take_while(is_on_the_way) {
+            let name = joined(above, kptfile::FILE_NAME);
+            if let Some(source) = tree.source(&name) {
+                sources.push(source);
+            } else if let Ok(bytes) = (run.read)(&name)
+                && let Ok(source) = Source::parse(File::new(name, bytes))
+            {
+                outside_tree.push(source);
+            }
+        }
+    }
+    sources.extend(&outside_tree);
+    let mut parents = Object::all_of(&sources);
+    parents.retain(|object| object.kind == KPTFILE);
+    order::check_below(package, &parents)
 }
 
 fn options_of(

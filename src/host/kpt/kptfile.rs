@@ -12,9 +12,13 @@ pub(crate) const KPTFILE: GroupKind<'static> = GroupKind::new("kpt.dev", "Kptfil
 pub(crate) const FILE_NAME: &str = "Kptfile";
 pub(super) const OUR_NAME: &str = "resolve-sinks";
 
-/// One of `pipeline.mutators`.
+const MUTATORS: &str = "mutators";
+const VALIDATORS: &str = "validators";
+
+/// One of `pipeline.mutators` or `pipeline.validators`.
 #[derive(Clone, Copy)]
 pub(crate) struct PipelineStep<'a> {
+    list: &'static str,
     pub(super) index: usize,
     node: Node<'a>,
 }
@@ -28,7 +32,12 @@ struct StepArguments {
 
 impl<'a> PipelineStep<'a> {
     pub(crate) fn path(&self) -> FieldPath {
-        FieldPath::of(&["pipeline", "mutators"]).index(self.index)
+        FieldPath::of(&["pipeline", self.list]).index(self.index)
+    }
+
+    /// True if kpt discards what the step changes.
+    pub(crate) fn is_validator(&self) -> bool {
+        self.list == VALIDATORS
     }
 
     /// The words after the one that names `function`, if the step runs it.
@@ -112,14 +121,31 @@ impl<'a> PipelineStep<'a> {
     }
 }
 
-pub(super) fn steps<'a>(kptfile: &Object<'a>) -> impl Iterator<Item = PipelineStep<'a>> + use<'a> {
-    let mutators = kptfile.node.items_in(&["pipeline", "mutators"]);
-    mutators
+fn steps<'a>(
+    kptfile: &Object<'a>,
+    list: &'static str,
+) -> impl Iterator<Item = PipelineStep<'a>> + use<'a> {
+    let nodes = kptfile.node.items_in(&["pipeline", list]);
+    nodes
         .enumerate()
-        .map(|(index, node)| PipelineStep { index, node })
+        .map(move |(index, node)| PipelineStep { list, index, node })
 }
 
-/// The steps that run this function.
+pub(super) fn mutators<'a>(
+    kptfile: &Object<'a>,
+) -> impl Iterator<Item = PipelineStep<'a>> + use<'a> {
+    steps(kptfile, MUTATORS)
+}
+
+/// The steps that run this function and keep its changes.
+pub(crate) fn our_mutators<'a>(kptfile: &Object<'a>) -> Vec<PipelineStep<'a>> {
+    mutators(kptfile)
+        .filter(|step| step.runs(OUR_NAME))
+        .collect()
+}
+
+/// All the steps that run this function, in kpt's order.
 pub(crate) fn our_steps<'a>(kptfile: &Object<'a>) -> Vec<PipelineStep<'a>> {
-    steps(kptfile).filter(|step| step.runs(OUR_NAME)).collect()
+    let all = mutators(kptfile).chain(steps(kptfile, VALIDATORS));
+    all.filter(|step| step.runs(OUR_NAME)).collect()
 }

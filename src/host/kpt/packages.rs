@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::kptfile::{self, KPTFILE};
+use super::kptfile::{self, KPTFILE, PipelineStep};
 use crate::host::annotations;
 use crate::host::paths::{ancestors, parent_directory};
 use crate::object::known::{CONFIG_MAP, SINK_MAPPING};
@@ -12,6 +12,9 @@ use crate::object::{Directory, Object, Owner};
 
 const PACKAGE_PATH: &str = "internal.config.kubernetes.io/package-path";
 const DEFAULT_NAMESPACE: &str = "defaultNamespace";
+
+/// Picks the steps of a subpackage's Kptfile whose config makes it the owner of its Destinations.
+type OwningSteps = for<'a> fn(&Object<'a>) -> Vec<PipelineStep<'a>>;
 
 /// What the objects of a subpackage say of its mapping.
 #[derive(Default)]
@@ -48,7 +51,7 @@ pub(crate) fn assign_items<'a>(objects: &mut [Object<'a>]) {
         .all(|package| ancestors(package).any(|above| above == shortest));
     let root = if holds_all { shortest } else { "" };
 
-    assign_owners(objects, &packages, root);
+    assign_owners(objects, &packages, root, kptfile::our_mutators);
     for object in objects {
         let package = below(
             root,
@@ -63,12 +66,41 @@ pub(crate) fn assign_items<'a>(objects: &mut [Object<'a>]) {
 /// Fills in the origins of objects that were read from files. `packages` has the directory of each
 /// object's package, and `root` is the run's own.
 pub(crate) fn assign_files(objects: &mut [Object<'_>], packages: &[&str], root: &str) {
-    assign_owners(objects, packages, root);
+    // A parent's step resolves what a subpackage only validates. With no such step, nothing does.
+    let resolves = |(object, &package): (&Object<'_>, &&str)| {
+        package == root && object.kind == KPTFILE && !kptfile::our_mutators(object).is_empty()
+    };
+    let owning_steps: OwningSteps = if objects.iter().zip(packages).any(resolves) {
+        kptfile::our_mutators
+    } else {
+        first_in_charge
+    };
+    assign_owners(objects, packages, root, owning_steps);
     for object in objects {
         let directory = below(root, parent_directory(&object.source.name));
         object.origin.directory = Some(Directory(["", directory]));
         object.origin.is_in_unapplied_file = is_unapplied(&object.source.name);
     }
+}
+
+/// Our mutators, or our validators if there are none.
+fn first_in_charge<'a>(kptfile: &Object<'a>) -> Vec<PipelineStep<'a>> {
+    let mutators = kptfile::our_mutators(kptfile);
+    if mutators.is_empty() {
+        kptfile::our_steps(kptfile)
+    } else {
+        mutators
+    }
+}
+
+/// The directory of a Kptfile, in a form that those of one run can be compared in.
+pub(super) fn directory_of<'a>(kptfile: &Object<'a>) -> &'a str {
+    if !kptfile.source.is_resource_list {
+        return parent_directory(&kptfile.source.name);
+    }
+    annotations::of_item(kptfile, PACKAGE_PATH)
+        .or_else(|| annotations::path(kptfile).map(parent_directory))
+        .unwrap_or_default()
 }
 
 /// `kpt fn render` reads JSON files, and `kpt live apply` does not.
@@ -80,13 +112,21 @@ fn below<'p>(root: &str, path: &'p str) -> &'p str {
     path.strip_prefix(root).unwrap_or(path)
 }
 
-fn assign_owners<'a>(objects: &mut [Object<'a>], packages: &[&str], root: &str) {
+fn assign_owners<'a>(
+    objects: &mut [Object<'a>],
+    packages: &[&str],
+    root: &str,
+    owning_steps: OwningSteps,
+) {
     let mut subpackages: FxHashMap<&str, Subpackage<'a>> = FxHashMap::default();
     // Kptfiles first, since they say which ConfigMap is a config.
     for kind in [KPTFILE, SINK_MAPPING, CONFIG_MAP] {
         for (object, &package) in objects.iter().zip(packages) {
             if object.kind == kind && package != root {
-                subpackages.entry(package).or_default().note(object);
+                subpackages
+                    .entry(package)
+                    .or_default()
+                    .note(object, owning_steps);
             }
         }
     }
@@ -110,7 +150,7 @@ fn assign_owners<'a>(objects: &mut [Object<'a>], packages: &[&str], root: &str) 
 
 impl<'a> Subpackage<'a> {
     /// Takes from one of its objects what that says of its mapping. Settings outrank a SinkMapping.
-    fn note(&mut self, object: &Object<'a>) {
+    fn note(&mut self, object: &Object<'a>, owning_steps: OwningSteps) {
         let under = |key| {
             object
                 .node
@@ -119,7 +159,7 @@ impl<'a> Subpackage<'a> {
                 .map(Arc::from)
         };
         if object.kind == KPTFILE {
-            for step in kptfile::our_steps(object) {
+            for step in owning_steps(object) {
                 self.has_mapping |= step.is_configured();
                 self.config_path = step.config_path();
                 self.default_namespace = step.setting(DEFAULT_NAMESPACE).map(Arc::from);

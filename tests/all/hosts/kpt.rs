@@ -157,7 +157,7 @@ fn three_mistakes_are_all_reported_and_no_file_changes() {
         .exits(1)
         .says("JobDefinition demo/pie is not in the input")
         .says("is absolute")
-        .says("never be addressable");
+        .says("is not addressable");
     assert_eq!(dir.snapshot(), before);
 }
 

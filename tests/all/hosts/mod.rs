@@ -4,6 +4,7 @@ mod apply;
 mod flux;
 mod install;
 mod kpt;
+mod kpt_pipeline;
 mod kustomize;
 mod pre_commit;
 mod recipes;
