@@ -27,7 +27,7 @@ pub fn display_name(path: &Path) -> String {
 #[derive(Default)]
 pub struct Reader {
     bytes_read: AtomicUsize,
-    names_read: Mutex<BTreeSet<String>>,
+    visited: Mutex<BTreeSet<String>>,
 }
 
 impl Reader {
@@ -64,15 +64,20 @@ impl Reader {
         let size = file.metadata().map_or(0, |metadata| {
             usize::try_from(metadata.len()).unwrap_or(usize::MAX)
         });
-        if let Ok(mut names) = self.names_read.lock() {
-            names.insert(name.clone());
-        }
+        self.note_visit(&name);
         self.read(file, size, name)
     }
 
-    /// True if the file of this name has been read, or one below the directory.
-    pub fn has_read(&self, name: &str) -> bool {
-        let Ok(names) = self.names_read.lock() else {
+    /// Notes that the run has gone to this name, which may lead through a symlink.
+    pub fn note_visit(&self, name: &str) {
+        if let Ok(mut names) = self.visited.lock() {
+            names.insert(name.to_owned());
+        }
+    }
+
+    /// True if the run has gone to this name, or to one below it.
+    pub fn has_visited(&self, name: &str) -> bool {
+        let Ok(names) = self.visited.lock() else {
             return false;
         };
         let below = format!("{name}/");

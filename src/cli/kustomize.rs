@@ -78,6 +78,7 @@ impl<'r> Machine<'r> {
 impl Workspace for Machine<'_> {
     fn real_path(&self, name: &str) -> io::Result<String> {
         let real = fs::canonicalize(Path::new(".").join(name))?;
+        self.reader.note_visit(name);
         // Reading a pipe or a device might never end.
         if real.is_file() || real.is_dir() {
             Ok(display_name(&real))

@@ -1,6 +1,6 @@
 //! Finds the files that the PATHs stand for.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -21,8 +21,8 @@ pub struct Walked {
     pub paths: HashMap<String, PathBuf>,
     /// Temporary files of a run that was killed.
     pub leftovers: Vec<PathBuf>,
-    /// The names of the symlinks that may lead to manifests.
-    symlinks: BTreeSet<String>,
+    /// The symlinks that may lead to manifests: the name of each, and its name from the root.
+    symlinks: BTreeMap<String, String>,
 }
 
 /// Each directory is an input, and the files together are one. No file is planned twice.
@@ -73,12 +73,14 @@ pub fn read_paths(
 }
 
 impl Walked {
-    /// Names the symlinks that nothing has led the run through, as a `configPath` would.
+    /// Names the symlinks that nothing has led the run through, as a `configPath` or a kustomization would.
     pub fn skipped_symlinks(&self, reader: &Reader) -> Vec<String> {
-        let skipped = self.symlinks.iter().filter(|name| !reader.has_read(name));
-        let mut lines: Vec<String> = skipped
-            .map(|name| format!("skipped {name}: it is a symlink"))
-            .collect();
+        let mut lines = Vec::new();
+        for (name, absolute) in &self.symlinks {
+            if !reader.has_visited(name) && !reader.has_visited(absolute) {
+                lines.push(format!("skipped {name}: it is a symlink"));
+            }
+        }
         if lines.len() > SYMLINKS_SHOWN + 1 {
             let others = lines.split_off(SYMLINKS_SHOWN).len();
             lines.push(format!("skipped {others} more symlinks"));
@@ -141,8 +143,11 @@ fn files_below(directory: &Path, real: &Path, walked: &mut Walked) -> Result<Vec
     let mut ignores = KrmIgnores::new(directory, &files);
     files.retain(|file| !ignores.hide(file, false));
     symlinks.retain(|link| !ignores.hide(link, link.is_dir()));
-    walked
-        .symlinks
-        .extend(symlinks.iter().map(|link| display_name(link)));
+    for link in symlinks {
+        let absolute = real.join(link.strip_prefix(directory).unwrap_or(&link));
+        walked
+            .symlinks
+            .insert(display_name(&link), display_name(&absolute));
+    }
     Ok(files)
 }

@@ -70,3 +70,17 @@ fn a_symlink_is_named_unless_the_run_was_led_through_it() {
     dir.write("app/.krmignore", "sinks.yaml\n");
     assert!(!dir.ok("resolve-sinks check app").stderr.contains("symlink"));
 }
+
+#[test]
+fn a_symlink_that_a_kustomization_lists_is_read() {
+    let dir = Dir::new();
+    dir.write("base/tick.yaml", format!("{{{TYPE}, {PING}}}"));
+    dir.write("base/kustomization.yaml", "resources: [tick.yaml]");
+    dir.write("prod/kustomization.yaml", "resources: [shared]");
+    symlink("../base", dir.path("prod/shared")).unwrap();
+    let said = dir.run("resolve-sinks check prod").stderr;
+    assert!(!said.contains("symlink"), "{said}");
+    dir.write("prod/kustomization.yaml", "resources: []");
+    dir.run("resolve-sinks check prod")
+        .says("skipped prod/shared: it is a symlink");
+}
