@@ -104,8 +104,7 @@ impl Node<'_> {
                 }
                 node = node.written_item(index)?;
             } else {
-                let mut entries = node.own_entries();
-                let entry = entries.find(|entry| entry.value.ids().contains(&inner.id))?;
+                let entry = node.entry_holding(inner)?;
                 is_merged = entry.is_merge();
                 if !is_merged {
                     path.0.push(Segment::key(entry.name()));

@@ -63,8 +63,8 @@ pub(super) struct Nodes {
     pub(super) has_collection_keys: bool,
     /// How many nodes expanding every alias would add.
     pub(super) from_aliases: usize,
-    /// The ids of the items of each long list. It is filled when one is first needed.
-    long_lists: OnceLock<FxHashMap<u32, Vec<u32>>>,
+    /// The ids of the children of each list or map that has many. It is filled when one is first needed.
+    many_children: OnceLock<FxHashMap<u32, Vec<u32>>>,
     /// The text's line break, if it has only one kind. It too is found when first needed.
     pub(super) only_break: OnceLock<Option<&'static str>>,
     /// The ids of the keys of each long map, sorted by name. It is filled when one is first needed.
@@ -268,18 +268,19 @@ impl<'t> Node<'t> {
         std::iter::successors(child(self.id + 1), move |node| child(node.ids().end))
     }
 
-    /// The ids of the items, if this is a long list.
-    fn long_list(self) -> Option<&'t [u32]> {
-        if !self.is_list() || self.written_children().nth(SHORT_LIST).is_none() {
+    /// The ids of the written children, if there are many.
+    fn many_children(self) -> Option<&'t [u32]> {
+        let has_many = |node: &Self| node.written_children().nth(SHORT_LIST).is_some();
+        if !has_many(&self) {
             return None;
         }
-        let lists = self.parsed.long_lists.get_or_init(|| {
+        let children = self.parsed.many_children.get_or_init(|| {
             let all = (0..self.parsed.nodes.len() as u32).map(|id| self.with_id(id));
-            all.filter(|node| node.is_list() && node.written_children().nth(SHORT_LIST).is_some())
-                .map(|list| (list.id, list.written_children().map(Self::id).collect()))
+            all.filter(has_many)
+                .map(|node| (node.id, node.written_children().map(Self::id).collect()))
                 .collect()
         });
-        lists.get(&self.id).map(Vec::as_slice)
+        children.get(&self.id).map(Vec::as_slice)
     }
 
     /// An item of a list. An alias is not followed.
@@ -288,14 +289,14 @@ impl<'t> Node<'t> {
             return None;
         }
         if index > SHORT_LIST {
-            return Some(self.with_id(*self.long_list()?.get(index)?));
+            return Some(self.with_id(*self.many_children()?.get(index)?));
         }
         self.written_children().nth(index)
     }
 
     /// The index of the item of this list in which `inner` is written.
     pub(super) fn index_holding(self, inner: Self) -> Option<usize> {
-        let started = match self.long_list() {
+        let started = match self.many_children() {
             Some(ids) => ids.partition_point(|&id| id <= inner.id),
             None => self
                 .written_children()
@@ -303,6 +304,19 @@ impl<'t> Node<'t> {
                 .count(),
         };
         started.checked_sub(1)
+    }
+
+    /// The entry of this map in whose value `inner` is written.
+    pub(super) fn entry_holding(self, inner: Self) -> Option<MapEntry<'t>> {
+        let holds = |entry: &MapEntry<'t>| entry.value.ids().contains(&inner.id);
+        match self.many_children() {
+            Some(ids) => {
+                // Keys and values take turns.
+                let child = ids.partition_point(|&id| id <= inner.id).checked_sub(1)?;
+                Some(self.entry_at(ids[child - child % 2])).filter(holds)
+            }
+            None => self.own_entries().find(holds),
+        }
     }
 
     pub(crate) fn items(self) -> impl Iterator<Item = Self> + Clone {

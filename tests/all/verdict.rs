@@ -3,7 +3,7 @@
 use resolve_sinks::Code;
 use serde_json::json;
 
-use crate::support::{Dir, function, has};
+use crate::support::{Dir, documents, function, has, stdout};
 
 fn dependent(name: &str, on: &str) -> String {
     let annotations =
@@ -44,5 +44,23 @@ fn a_dependency_in_a_json_file_is_refused_only_in_a_kpt_package() {
         dir.run("kpt fn eval --exec resolve-sinks")
             .exits(1)
             .says("does not read");
+    }
+}
+
+#[test]
+fn each_comment_of_a_long_map_fills_its_own_field() {
+    let mut input =
+        "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a, namespace: demo}\ndata:\n".to_owned();
+    for number in 0..200 {
+        input +=
+            &format!("  key{number}: x # apply-time-mutation: {number}-${{/Service/db:$.kind}}\n");
+    }
+    let output = function(input, &json!({}), None);
+    let data = &documents(stdout(&output))[0]["data"];
+    for number in 0..200 {
+        assert_eq!(
+            data[format!("key{number}")],
+            format!("{number}-${{ref{number}}}")
+        );
     }
 }

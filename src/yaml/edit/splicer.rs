@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::change::{Change, Edit};
 use super::emit::{self, Block, BlockValue};
 use super::excerpt::Excerpt;
@@ -148,11 +150,15 @@ impl<'t> Splicer<'t> {
 
     fn change_map(&mut self, map: Node<'_>, edits: &[(&'t str, &'t Edit)]) {
         let entries: Vec<MapEntry<'_>> = map.own_entries().collect();
+        let mut places = FxHashMap::default();
+        for (index, entry) in entries.iter().enumerate() {
+            places.entry(entry.name()).or_insert(index);
+        }
         let mut removed = vec![false; entries.len()];
         let mut added = Vec::new();
         for &(key, edit) in edits {
             let new = self.new_entry(key, edit);
-            let Some(index) = entries.iter().position(|entry| entry.name() == key) else {
+            let Some(&index) = places.get(key) else {
                 added.extend(new);
                 continue;
             };
