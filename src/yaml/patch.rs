@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use serde_json::Value as Json;
 
 use crate::path::{FieldPath, Segment};
@@ -11,7 +13,7 @@ use crate::path::{FieldPath, Segment};
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Patch {
     /// In the order of their first change, which is the order of new keys.
-    pub(super) keys: Vec<(Cow<'static, str>, Override)>,
+    pub(super) keys: IndexMap<Cow<'static, str>, Override, FxBuildHasher>,
     items: BTreeMap<usize, Override>,
     /// Something is set under a key, so a null or absent value becomes a map.
     pub(super) makes_map: bool,
@@ -59,20 +61,12 @@ impl Patch {
         let unchanged = || Override::Inside(Self::default());
         match segment {
             Segment::Index(index) => self.items.entry(*index).or_insert_with(unchanged),
-            Segment::Key(key) => {
-                let known = self.keys.iter().position(|(other, _)| other == key);
-                let at = known.unwrap_or(self.keys.len());
-                if known.is_none() {
-                    self.keys.push((key.clone(), unchanged()));
-                }
-                &mut self.keys[at].1
-            }
+            Segment::Key(key) => self.keys.entry(key.clone()).or_insert_with(unchanged),
         }
     }
 
     pub(super) fn of_key(&self, key: &str) -> Option<&Override> {
-        let (_, found) = self.keys.iter().find(|(other, _)| other == key)?;
-        Some(found)
+        self.keys.get(key)
     }
 
     pub(super) fn of_item(&self, index: usize) -> Option<&Override> {

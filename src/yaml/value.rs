@@ -163,7 +163,10 @@ impl<'v> Value<'v> {
             }
         }
         for (key, change) in &patch.keys {
-            let is_new = before.iter().all(|(other, _)| other != key);
+            let is_new = match self.base {
+                Base::Written(node) => node.get(key).is_none(),
+                Base::Given(json) => json.get(key.as_ref()).is_none(),
+            };
             if is_new && let Some(value) = Self::after(None, Some(change)) {
                 entries.push((key, value));
             }
