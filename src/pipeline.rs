@@ -21,6 +21,8 @@ pub(crate) struct Job<'a> {
     pub(crate) observed: Option<&'a Observed<'a>>,
     pub(crate) goal: Goal,
     pub(crate) strict: bool,
+    /// Nothing runs after this, so no record is kept.
+    pub(crate) is_final: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -108,6 +110,7 @@ pub(crate) fn run(job: &Job<'_>, from_host: Diagnostics) -> Outcome {
         sites: &sites,
         observed: job.observed,
         traces_reads: job.goal == Goal::Explain,
+        is_final: job.is_final,
     };
     let wiring = resolve::all(&facts, &mut derived);
     let (edits, splices) = rewrite::plan(&facts, &wiring, &mut derived);

@@ -8,17 +8,12 @@ metadata:
         sourcePath: $.metadata.uid
         targetPath: $.spec.sink.uri
         token: ${sink0}
+    ref.fn.kpt.dev/sink.apiVersion: my.batch.job/v1alpha1
+    ref.fn.kpt.dev/sink.kind: JobDefinition
+    ref.fn.kpt.dev/sink.name: pi
     fn.kpt.dev/resolved-sinks: |-
-      version: 1
-      sinks:
-      - path: $.spec.sink
-        was: |-
-          ref:
-            apiVersion: my.batch.job/v1alpha1
-            kind: JobDefinition
-            name: pi
-        target: my.batch.job/namespaces/demo/JobDefinition/pi
-        uri: http://runner.demo.svc.cluster.local:8080/pi/${sink0}
+      version: 2
+      $.spec.sink: {uri: "http://runner.demo.svc.cluster.local:8080/pi/${sink0}", target: my.batch.job/namespaces/demo/JobDefinition/pi, for: "791b924f"}
       mutations:
       - {path: $.spec.sink.uri, token: "${sink0}", from: sink}
 spec:

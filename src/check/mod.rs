@@ -14,6 +14,7 @@ mod lookalike;
 mod ports;
 mod record;
 mod runner;
+mod unused_field;
 
 pub(crate) use context::Context;
 pub(crate) use inventory::{Inventory, Suppliers, absence};
@@ -59,7 +60,10 @@ const CHECKS: &[(Needs, Check)] = &[
     (Both, EachLink(record::forgotten::check)),
     (Both, EachLink(record::namespace_dropped::check)),
     (Both, EachLink(record::no_rule::check)),
-    (Both, EachLink(record::setter_lost::check)),
+    (Both, EachLink(record::kept_after_update::check)),
+    (Both, EachObject(record::left_behind::check)),
+    (Both, EachObject(record::setter_lost::check)),
+    (Both, Whole(unused_field::check)),
     (FinalObjects, EachObject(apply::local_config::check)),
     (FinalObjects, EachObject(apply::depends_on::check)),
     (FinalObjects, EachObject(apply::source_path::check)),

@@ -97,6 +97,7 @@ fn options(flags: Flags, reader: &Reader) -> Result<Options> {
     options.observed = flags.observed.map(|path| reader.file(&path)).transpose()?;
     options.settings = flags.set;
     options.strict = flags.strict;
+    options.is_final = flags.is_final;
     Ok(options)
 }
 

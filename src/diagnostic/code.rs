@@ -141,6 +141,10 @@ codes! {
     Warning OutdatedUrl "outdated-url" "A committed URL is not the one that the mapping gives now.",
     Info OverlayNotBuilt "overlay-not-built" "A kustomize overlay was built without some of its parts, or only read as written.",
     Warning ObjectSkipped "object-skipped" "Objects are in a bare list, or are items with no `apiVersion` or `kind`, and were not read.",
+    Error AmbiguousRecord "ambiguous-record" "A resolved `uri` has moved, and could belong to several recorded refs.",
+    Error FieldNotFound "field-not-found" "An object that an entry of `fields` matches lacks the field.",
+    Warning UnusedField "unused-field" "An entry of `fields` matches no object.",
+    Warning KeptAfterUpdate "kept-after-update" "A retargeted ref keeps a `namespace` or a relative `uri` that upstream may have deleted.",
 }
 
 impl Code {

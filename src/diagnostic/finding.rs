@@ -166,10 +166,10 @@ pub(crate) fn sort(mut findings: Vec<Finding>) -> Vec<Finding> {
     findings
 }
 
-/// What `strict` does.
+/// What `strict` does. It spares the one warning that is given without knowing of a fault.
 pub(crate) fn raise_warnings(findings: &mut [Finding]) {
     for finding in findings {
-        if finding.severity == Severity::Warning {
+        if finding.severity == Severity::Warning && finding.code != Code::KeptAfterUpdate {
             finding.severity = Severity::Error;
         }
     }

@@ -37,6 +37,11 @@ impl Diagnostic {
         self.code
     }
 
+    pub(crate) fn with_code(mut self, code: Code) -> Self {
+        self.code = code;
+        self
+    }
+
     pub(crate) fn is_error(&self) -> bool {
         self.code.severity() == Severity::Error
     }

@@ -20,6 +20,9 @@ pub struct Flags {
     /// Count warnings as errors
     #[arg(long)]
     pub strict: bool,
+    /// Nothing runs after this: keep no record, and drop local-config objects from a plain stream
+    #[arg(long = "final")]
+    pub is_final: bool,
 }
 
 fn key_and_value(text: &str) -> Result<(String, String), &'static str> {

@@ -2,7 +2,7 @@
 
 use super::annotations::whereabouts;
 use super::options::{Options, ParsedOptions};
-use super::{kpt, package, results};
+use super::{kpt, local_config, package, results};
 use crate::diagnostic::{self, Code, Diagnostic, Diagnostics, Finding, Location};
 use crate::mapping::Layer;
 use crate::object::{File, Object, Source, Trust};
@@ -38,6 +38,7 @@ pub fn run_function(input: File, options: Options) -> FunctionOutput {
             return output(Vec::new(), diagnostic::sort(diagnostics.into_findings()));
         }
     };
+    let drops_local_config = options.is_final && !source.is_resource_list;
     let outcome = match ParsedOptions::new(options) {
         Ok(options) => run(&source, &options, Goal::Render),
         Err(diagnostics) => Outcome::from(diagnostics),
@@ -53,10 +54,14 @@ pub fn run_function(input: File, options: Options) -> FunctionOutput {
         None if has_failed => return output(Vec::new(), findings),
         None => {}
     }
-    match source.spliced(&mut splices) {
+    let mut text = source.spliced(&mut splices);
+    if drops_local_config {
+        text = text.and_then(|text| local_config::dropped(&source, text));
+    }
+    match text {
         Ok(text) => output(source.encoding.encode(text), findings),
-        Err(overlap) => {
-            findings.insert(0, overlap.into());
+        Err(error) => {
+            findings.insert(0, error.into());
             output(Vec::new(), findings)
         }
     }
@@ -146,6 +151,7 @@ pub(super) fn run(source: &Source, options: &ParsedOptions, goal: Goal) -> Outco
         observed: observed.as_ref(),
         goal,
         strict: options.strict,
+        is_final: options.is_final,
     };
     let mut from_host = kpt::order::check(&package);
     from_host.extend(source.unread_objects());

@@ -8,6 +8,7 @@ mod flags;
 pub(crate) mod function;
 mod kpt;
 pub(crate) mod kustomize;
+mod local_config;
 pub(crate) mod options;
 mod package;
 mod paths;

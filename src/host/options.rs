@@ -19,6 +19,8 @@ pub struct Options {
     pub settings: Vec<(String, String)>,
     /// `--strict`: count warnings as errors.
     pub strict: bool,
+    /// `--final`: keep no record, and drop `local-config` objects from a plain stream.
+    pub is_final: bool,
 }
 
 /// [`Options`], with its files parsed.
@@ -27,6 +29,7 @@ pub(super) struct ParsedOptions {
     observed: Option<Source>,
     settings: Vec<(String, String)>,
     pub(super) strict: bool,
+    pub(super) is_final: bool,
 }
 
 impl ParsedOptions {
@@ -54,6 +57,7 @@ impl ParsedOptions {
             observed,
             settings: options.settings,
             strict: options.strict,
+            is_final: options.is_final,
         })
     }
 

@@ -17,6 +17,9 @@ pub(super) fn flat<'a>(sources: &'a [&'a Source], trust: Trust) -> Package<'a> {
     Package {
         sources,
         gets_tokens_filled: objects.iter().any(|object| object.kind == KPTFILE),
+        has_upstream: objects
+            .iter()
+            .any(|object| object.kind == KPTFILE && object.node.get("upstream").is_some()),
         objects,
         trust,
         is_whole_overlay: false,

@@ -1,6 +1,8 @@
 //! The mapping of one run, with all of its layers laid.
 
-use super::spec::{Matcher, Spec, Unmapped};
+use super::fields::{FieldPlace, FieldSpec};
+use super::matcher::Matcher;
+use super::spec::{OnDeferred, Spec, Unmapped};
 use crate::diagnostic::Diagnostic;
 use crate::knative::settings::Installation;
 use crate::object::{GroupKind, Index, Object, Scope};
@@ -17,8 +19,16 @@ pub(crate) struct Mapping<'a> {
     pub(crate) left_to_knative: Vec<KnativeRule<'a>>,
     /// It has mistakes, so nothing that depends on it can be judged.
     pub(crate) is_broken: bool,
+    pub(super) paths: Paths,
+}
+
+/// The parsed paths of the spec.
+#[derive(Default)]
+pub(super) struct Paths {
     /// One for each entry of `spec.kinds`.
-    pub(super) paths: Vec<KindPaths>,
+    pub(super) kinds: Vec<KindPaths>,
+    /// One for each entry of `spec.fields`, unless it has a mistake.
+    pub(super) fields: Vec<Option<FieldPlace>>,
 }
 
 /// The parsed paths of an entry of `spec.kinds`.
@@ -75,6 +85,16 @@ impl<'a> Mapping<'a> {
         self.spec.unmapped.unwrap_or(Unmapped::Keep)
     }
 
+    pub(crate) fn on_deferred(&self) -> OnDeferred {
+        self.spec.on_deferred.unwrap_or(OnDeferred::Annotate)
+    }
+
+    /// The entries of `spec.fields`, each with its number.
+    pub(crate) fn fields(&self) -> impl Iterator<Item = (usize, &FieldSpec, &FieldPlace)> {
+        let entries = self.spec.fields.iter().zip(&self.paths.fields).enumerate();
+        entries.filter_map(|(number, (entry, place))| Some((number, entry, place.as_ref()?)))
+    }
+
     pub(crate) fn installation(&self) -> Installation<'_> {
         Installation {
             cluster_domain: self
@@ -100,7 +120,7 @@ impl<'a> Mapping<'a> {
     }
 
     fn paths_of<'m>(&'m self, kind: GroupKind<'m>) -> impl Iterator<Item = &'m KindPaths> {
-        let entries = self.spec.kinds.iter().zip(&self.paths);
+        let entries = self.spec.kinds.iter().zip(&self.paths.kinds);
         entries
             .filter(move |(facts, _)| facts.kind() == kind)
             .map(|(_, paths)| paths)

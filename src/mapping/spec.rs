@@ -6,8 +6,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
+use super::fields::FieldSpec;
+use super::matcher::Matcher;
 use crate::knative::settings::Settings;
-use crate::object::{GroupKind, Index, Object, Scope, group_of};
+use crate::object::{GroupKind, Scope, group_of};
 
 /// The variables of every template.
 pub(crate) const VARIABLES: &[&str] = &[
@@ -47,6 +49,9 @@ pub(crate) struct Spec {
     /// Tried in order. The first that matches a ref decides.
     #[serde(default)]
     pub(crate) rules: Vec<RuleSpec>,
+    /// Fields that are not Destinations, and the objects whose URLs they hold.
+    #[serde(default)]
+    pub(super) fields: Vec<FieldSpec>,
     /// What to do with a ref that no rule matches. The default is `keep`.
     pub(crate) unmapped: Option<Unmapped>,
     /// What to do when a URL needs a field that exists only after creation. The default is `annotate`.
@@ -132,62 +137,6 @@ pub(crate) struct RuleSpec {
     /// The target lives outside the package.
     #[serde(default)]
     pub(crate) external: bool,
-}
-
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub(crate) struct Matcher {
-    /// Required in a rule.
-    pub(crate) kind: Option<String>,
-    /// The group and the version.
-    pub(crate) api_version: Option<String>,
-    /// The group, in any version. `""` is the core group.
-    pub(crate) group: Option<String>,
-    /// The object's name, or an earlier one.
-    pub(crate) name: Option<String>,
-    /// The object's namespace, or an earlier one.
-    pub(crate) namespace: Option<String>,
-    /// Labels that the object must have.
-    #[serde(default)]
-    pub(crate) labels: BTreeMap<String, String>,
-}
-
-impl Matcher {
-    /// A ref that gives only a group has no version, and so matches any.
-    pub(crate) fn matches_kind(&self, kind: GroupKind<'_>, api_version: Option<&str>) -> bool {
-        let has_version = |wanted: &String| {
-            api_version.map_or(group_of(wanted) == kind.group, |given| given == wanted)
-        };
-        self.kind.as_ref().is_none_or(|wanted| wanted == kind.kind)
-            && self
-                .group
-                .as_ref()
-                .is_none_or(|wanted| wanted == kind.group)
-            && self.api_version.as_ref().is_none_or(has_version)
-    }
-
-    pub(crate) fn matches_object(&self, object: &Object<'_>, index: &Index<'_>) -> bool {
-        self.matches_kind(object.kind, Some(object.api_version))
-            && self.matches_name(index.namespace(object.id), object.name, Some(object))
-            && object.has_labels(&self.labels)
-    }
-
-    /// `object` adds the names and namespaces that it had before.
-    pub(crate) fn matches_name(
-        &self,
-        namespace: Option<&str>,
-        name: &str,
-        object: Option<&Object<'_>>,
-    ) -> bool {
-        let has_namespace = |wanted: &String| {
-            namespace == Some(wanted)
-                || object.is_some_and(|object| object.was_in_namespace(wanted))
-        };
-        let has_name = |wanted: &String| {
-            name == wanted || object.is_some_and(|object| object.answers_to_name(wanted))
-        };
-        self.name.as_ref().is_none_or(has_name) && self.namespace.as_ref().is_none_or(has_namespace)
-    }
 }
 
 /// Selects by `name` or by `labels`. These and `namespace` are templates.

@@ -1,9 +1,14 @@
 //! Checks a mapping for what its types cannot say.
 
-use super::loaded::KindPaths;
+use super::fields::{FieldPlace, FieldSpec};
+use super::loaded::{KindPaths, Paths};
+use super::matcher::Matcher;
 use super::settings;
-use super::spec::{ActionSpec, Matcher, RuleSpec, Selector, Spec, VARIABLES};
+use super::spec::{ActionSpec, RuleSpec, Selector, Spec, VARIABLES};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Severity};
+use crate::knative::reference::Reference;
+use crate::knative::webhook;
+use crate::object::known::MUTATIONS;
 use crate::object::{Object, group_of};
 use crate::path::{FieldPath, Query, Segment, Step};
 use crate::wording::{self, clip};
@@ -13,12 +18,7 @@ struct Validator<'c> {
     diagnostics: &'c mut Diagnostics,
 }
 
-/// Returns the parsed paths of each entry of `spec.kinds`.
-pub(super) fn validate(
-    spec: &Spec,
-    object: &Object<'_>,
-    diagnostics: &mut Diagnostics,
-) -> Vec<KindPaths> {
+pub(super) fn validate(spec: &Spec, object: &Object<'_>, diagnostics: &mut Diagnostics) -> Paths {
     let mut validator = Validator {
         object,
         diagnostics,
@@ -38,11 +38,16 @@ pub(super) fn validate(
             validator.matcher(matcher, &path.key("match"));
         }
     }
-    let mut paths = Vec::new();
+    let mut paths = Paths::default();
+    for (index, entry) in spec.fields.iter().enumerate() {
+        paths
+            .fields
+            .push(validator.field(entry, &root.key("fields").index(index)));
+    }
     for (index, facts) in spec.kinds.iter().enumerate() {
         let path = root.key("kinds").index(index);
         validator.group(Some(facts.kind().group), None, &path);
-        paths.push(KindPaths {
+        paths.kinds.push(KindPaths {
             destinations: validator.queries(
                 &facts.destinations,
                 &path.key("destinations"),
@@ -128,6 +133,59 @@ impl Validator<'_> {
             }
             self.selector(selector, &at);
         }
+    }
+
+    fn field(&mut self, entry: &FieldSpec, path: &FieldPath) -> Option<FieldPlace> {
+        let at_match = path.key("match");
+        match entry.matcher.kind.as_deref() {
+            None => self.report(
+                &at_match,
+                "`kind` is missing",
+                "add the kind of the objects that have the field",
+            ),
+            Some("Secret") => self.report(
+                &at_match.key("kind"),
+                "a Secret is never changed, since the record would hold its old value in the open",
+                "keep the URL in a ConfigMap, or in an `env` value",
+            ),
+            Some(_) => {}
+        }
+        self.matcher(&entry.matcher, &at_match);
+        let mistakes = [
+            ("ref", Reference::read(&entry.reference()).err()),
+            (
+                "uri",
+                entry
+                    .uri
+                    .as_deref()
+                    .and_then(|uri| webhook::check_relative_uri(uri).err()),
+            ),
+        ];
+        let is_usable = mistakes.iter().all(|(_, mistake)| mistake.is_none());
+        for (key, mistake) in mistakes {
+            if let Some(mistake) = mistake {
+                self.diagnostics.push(
+                    self.object
+                        .flag(&path.key(key), mistake.with_code(Code::InvalidMapping)),
+                );
+            }
+        }
+        self.place(entry, path).filter(|_| is_usable)
+    }
+
+    fn place(&mut self, entry: &FieldSpec, path: &FieldPath) -> Option<FieldPlace> {
+        let (message, help) = match (&entry.env, &entry.path) {
+            (Some(name), None) => return Some(FieldPlace::Variable(name.clone())),
+            (None, Some(text)) => {
+                return self
+                    .query(text, &path.key("path"), parse_field)
+                    .map(FieldPlace::Path);
+            }
+            (Some(_), Some(_)) => ("an entry has both `env` and `path`", "remove one"),
+            (None, None) => ("an entry has neither `env` nor `path`", "add one"),
+        };
+        self.report(path, message, help);
+        None
     }
 
     fn matcher(&mut self, matcher: &Matcher, path: &FieldPath) {
@@ -218,18 +276,22 @@ impl Validator<'_> {
         path: &FieldPath,
         parse: fn(&str) -> Result<Query, String>,
     ) -> Vec<Query> {
-        let mut queries = Vec::new();
-        for (index, text) in texts.iter().enumerate() {
-            match parse(text) {
-                Ok(query) => queries.push(query),
-                Err(why) => self.report(
-                    &path.index(index),
-                    format!("`{}` is not a usable JSONPath", clip(text)),
-                    why,
-                ),
-            }
-        }
-        queries
+        let texts = texts.iter().enumerate();
+        texts
+            .filter_map(|(index, text)| self.query(text, &path.index(index), parse))
+            .collect()
+    }
+
+    fn query(
+        &mut self,
+        text: &str,
+        path: &FieldPath,
+        parse: fn(&str) -> Result<Query, String>,
+    ) -> Option<Query> {
+        let message = || format!("`{}` is not a usable JSONPath", clip(text));
+        parse(text)
+            .map_err(|why| self.report(path, message(), why))
+            .ok()
     }
 }
 
@@ -248,4 +310,26 @@ fn parse_simple(text: &str) -> Result<Query, String> {
         return Err("only keys, indices and `[*]` are allowed here".to_owned());
     }
     Ok(query)
+}
+
+/// What names an object must not follow a URL, and the record must not hold itself.
+fn parse_field(text: &str) -> Result<Query, String> {
+    let query = parse_query(text)?;
+    let keys: Vec<&str> = query
+        .0
+        .iter()
+        .map_while(|step| match step {
+            Step::Key(key) => Some(key.as_ref()),
+            _ => None,
+        })
+        .collect();
+    match keys[..] {
+        ["apiVersion" | "kind"] | ["metadata", "name" | "namespace"] => {
+            Err("it is part of the object's identity".to_owned())
+        }
+        ["metadata", "annotations", key] if key == MUTATIONS || key.contains("fn.kpt.dev/") => {
+            Err("resolve-sinks keeps its own notes there".to_owned())
+        }
+        _ => Ok(query),
+    }
 }

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::entry::{Declared, Entry, SourceRef};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Mark};
-use crate::object::known::SECRET;
+use crate::diagnostic::{Anchor, Code, Diagnostic, Diagnostics, Mark};
+
 use crate::object::{GroupKind, Object, ObjectId, Source};
 use crate::path::{self, FieldPath};
-use crate::record::{MutationRecord, Reason};
+use crate::record::Reason;
 use crate::wording::clip;
-use crate::yaml::{self, Edit, Spelling};
+use crate::yaml;
 
 const MARKER: &str = "apply-time-mutation";
 const GRAMMAR: &str = "write `# apply-time-mutation: ${GROUP/[VERSION/][namespaces/NS/]KIND/NAME:$.path}`; the core group is empty";
@@ -64,101 +64,112 @@ pub(crate) fn find(
     found
 }
 
-/// What the comments of one object ask for.
-#[derive(Default)]
-pub(crate) struct Compiled {
+/// One comment, and the field that it stands beside.
+pub(crate) struct Comment {
+    pub(crate) path: FieldPath,
+    bytes: Range<usize>,
+    /// The text before, between and after its references.
+    literals: Vec<String>,
+    /// The number of its first reference, among those of its object.
+    first: usize,
+    /// An entry for each reference.
     pub(crate) declared: Vec<Declared>,
-    /// They put the tokens into the values.
-    pub(crate) edits: Vec<Edit>,
 }
 
-pub(crate) fn compile(
+/// The comments at `places` of one object, in document order.
+pub(crate) fn read_all(
     object: &Object<'_>,
-    comments: &[Range<usize>],
-    recorded: &[MutationRecord],
+    places: &[Range<usize>],
     diagnostics: &mut Diagnostics,
-) -> Compiled {
-    let mut compiled = Compiled::default();
-    for comment in comments {
-        let path = object
-            .node
-            .scalar_before_comment(comment.start)
-            .and_then(|node| object.node.path_to(node));
-        let added = match &path {
-            Some(path) => compiled.add(object, path, comment, recorded),
+) -> Vec<Comment> {
+    let (mut comments, mut references) = (Vec::new(), 0);
+    for bytes in places {
+        let scalar = object.node.scalar_before_comment(bytes.start);
+        let path = scalar.and_then(|node| object.node.path_to(node));
+        let read = match &path {
+            Some(path) => Comment::read(object, path, bytes, references),
             None => Err(invalid(
                 "this `apply-time-mutation` comment is beside a key",
                 "put it beside a value",
             )),
         };
-        if let Err(mistake) = added {
-            diagnostics.push(object.flag_at(&path.unwrap_or_default(), comment.clone(), mistake));
-        }
-    }
-    compiled
-}
-
-impl Compiled {
-    fn add(
-        &mut self,
-        object: &Object<'_>,
-        path: &FieldPath,
-        comment: &Range<usize>,
-        recorded: &[MutationRecord],
-    ) -> Result<(), Diagnostic> {
-        let text = body(&object.source.tree.text()[comment.clone()])?;
-        let (literals, references) = split(&text)?;
-        let is_lone = literals == ["", ""];
-        let first = self.declared.len();
-        let token = |number: usize| format!("${{ref{}}}", first + number);
-        let written = object.node.at(path).and_then(yaml::Node::as_str);
-        let mut was = placeholder(recorded, path, written.unwrap_or_default());
-        if !is_lone {
-            let tokens = (0..references.len()).map(token).chain([String::new()]);
-            let value: String = literals
-                .iter()
-                .zip(tokens)
-                .map(|(literal, token)| format!("{literal}{token}"))
-                .collect();
-            if written != Some(&value) {
-                // Annotations are shown where a Secret's data is not.
-                was = was
-                    .or_else(|| Spelling::of(object.node, path))
-                    .filter(|_| object.kind != SECRET);
-                self.edits.push(Edit::set(path.clone(), value));
+        match read {
+            Ok(comment) => {
+                references += comment.references();
+                comments.push(comment);
+            }
+            Err(mistake) => {
+                diagnostics.push(object.flag_at(&path.unwrap_or_default(), bytes.clone(), mistake))
             }
         }
+    }
+    comments
+}
+
+impl Comment {
+    fn read(
+        object: &Object<'_>,
+        path: &FieldPath,
+        bytes: &Range<usize>,
+        first: usize,
+    ) -> Result<Self, Diagnostic> {
+        let text = body(&object.source.tree.text()[bytes.clone()])?;
+        let (literals, references) = split(&text)?;
+        let mut comment = Self {
+            path: path.clone(),
+            bytes: bytes.clone(),
+            literals: literals.into_iter().map(str::to_owned).collect(),
+            first,
+            declared: Vec::new(),
+        };
         for (number, reference) in references.into_iter().enumerate() {
             let (source_ref, source_path) = parse_reference(reference)?;
+            let token = (!comment.is_lone()).then(|| comment.token(number));
             let entry = Entry {
                 source_ref,
                 source_path,
                 target_path: path.to_string(),
-                token: (!is_lone).then(|| token(number)),
+                token,
             };
-            let blame = object.anchor(path, Mark::Bytes(comment.clone()));
-            self.declared.push(Declared {
-                was: was.take(),
-                ..Declared::new(entry, Reason::Comment, blame)
-            });
+            comment.declared.push(Declared::new(
+                entry,
+                Reason::Comment,
+                comment.anchor(object),
+            ));
         }
-        Ok(())
+        Ok(comment)
     }
-}
 
-/// What the author had in the field before we wrote `written` there. Its token tells, even if the
-/// field has moved within a list.
-fn placeholder(recorded: &[MutationRecord], path: &FieldPath, written: &str) -> Option<Spelling> {
-    let is_it = |record: &&MutationRecord| match &record.token {
-        Some(token) => written.contains(token),
-        None => record.path == path.to_string(),
-    };
-    recorded
-        .iter()
-        .filter(|record| record.was.is_some())
-        .find(is_it)?
-        .was
-        .clone()
+    pub(crate) fn anchor(&self, object: &Object<'_>) -> Anchor {
+        object.anchor(&self.path, Mark::Bytes(self.bytes.clone()))
+    }
+
+    pub(crate) fn references(&self) -> usize {
+        self.literals.len() - 1
+    }
+
+    /// A lone reference stands for the whole value, which need not be text.
+    fn is_lone(&self) -> bool {
+        self.literals == ["", ""]
+    }
+
+    fn token(&self, number: usize) -> String {
+        format!("${{ref{}}}", self.first + number)
+    }
+
+    /// The comment's text with a value for each reference. A lone reference has no text.
+    pub(crate) fn with_values(&self, values: impl Iterator<Item = String>) -> Option<String> {
+        let pieces = self.literals.iter().zip(values.chain([String::new()]));
+        (!self.is_lone()).then(|| {
+            pieces
+                .map(|(literal, value)| format!("{literal}{value}"))
+                .collect()
+        })
+    }
+
+    pub(crate) fn with_tokens(&self) -> Option<String> {
+        self.with_values((0..self.references()).map(|number| self.token(number)))
+    }
 }
 
 /// The text after the marker, without its quotes.

@@ -7,18 +7,21 @@ use crate::object::known::MUTATIONS;
 use crate::object::{Index, Object};
 use crate::path::{FieldPath, Query};
 use crate::record::{MutationRecord, Reason};
+use crate::url::has_token;
 
 #[derive(Clone, Default)]
 pub(crate) struct Ledger {
     pub(crate) lines: Vec<Line>,
     /// The entries of ours that have lost their reason.
-    pub(crate) dropped: Vec<Entry>,
+    pub(crate) dropped: Vec<Line>,
 }
 
 /// A field that an entry will overwrite at apply time.
 pub(crate) struct Overwrite {
     pub(crate) field: FieldPath,
     pub(crate) entry: Entry,
+    /// False for a comment that we fill from observed state, so that no entry is written.
+    pub(crate) is_left_to_applier: bool,
 }
 
 impl Ledger {
@@ -57,6 +60,16 @@ impl Ledger {
         }
     }
 
+    /// Takes an entry with one of our tokens in `field` for ours, though the record has lost it.
+    pub(crate) fn reclaim(&mut self, field: &FieldPath) {
+        for line in self.lines.iter_mut().filter(|line| line.record.is_none()) {
+            if line.entry.token().is_some_and(has_token) && line.entry.targets(&field.to_string()) {
+                let declared = Declared::new(line.entry.clone(), Reason::Sink, line.blame.clone());
+                line.record = line_for(declared, None).record;
+            }
+        }
+    }
+
     /// Makes `declared` ours, and drops our other entries for which `is_gone` holds.
     pub(crate) fn settle(
         &mut self,
@@ -85,7 +98,7 @@ impl Ledger {
         }
         for (line, claimed) in std::mem::take(&mut self.lines).into_iter().zip(claimed) {
             if !claimed && line.record.as_ref().is_some_and(&is_gone) {
-                self.dropped.push(line.entry);
+                self.dropped.push(line);
             } else {
                 self.lines.push(line);
             }
@@ -102,6 +115,7 @@ impl Ledger {
             for field in query.places_for_applier(object.node) {
                 overwrites.push(Overwrite {
                     field,
+                    is_left_to_applier: true,
                     entry: line.entry.clone(),
                 });
             }
@@ -117,11 +131,11 @@ impl Ledger {
     }
 }
 
-/// Only a comment takes over an entry that another author wrote for a purpose of their own.
+/// A sink does not take over an entry that another author wrote for a purpose of their own.
 fn can_take(declared: &Declared, line: &Line) -> bool {
     let wanted = &declared.entry;
     line.entry.fills(&wanted.target_path, wanted.token())
-        && (declared.reason == Reason::Comment
+        && (declared.reason != Reason::Sink
             || line.record.is_some()
             || line.entry.does_the_same_as(wanted)
             || line.entry.lacks_only_the_namespace_of(wanted))

@@ -13,6 +13,8 @@ pub(crate) struct Package<'a> {
     /// It is an overlay that was built with all of its parts, so the namespace of each of its
     /// objects holds nothing else.
     pub(crate) is_whole_overlay: bool,
+    /// It is a copy of a package that updates are merged from.
+    pub(crate) has_upstream: bool,
     /// True for an annotation that is there only while a function runs.
     pub(crate) is_host_annotation: fn(&str) -> bool,
 }

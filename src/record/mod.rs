@@ -1,6 +1,80 @@
 //! Stored state: the record of what we did to an object, and what was observed on a cluster.
+//!
+//! Users store the record, so every later release must read each version of it. `docs/record.md`
+//! has the formats.
 
-mod format;
+mod authors_part;
+mod model;
 pub(crate) mod observed;
+mod ref_text;
+mod v1;
+mod v2;
 
-pub(crate) use format::{MutationRecord, Reason, Record, SinkRecord, damaged, fingerprint};
+pub(crate) use authors_part::StoredAnnotation;
+pub(crate) use model::{
+    AuthoredRef, FilledRecord, MutationRecord, Original, Reason, Record, SinkRecord, damaged,
+    fingerprint, ref_fingerprint,
+};
+pub(crate) use ref_text::with_value;
+use serde_json::Value as Json;
+
+use crate::diagnostic::{Code, Diagnostic, Mark};
+use crate::object::Object;
+use crate::object::known::RECORD;
+use crate::path::FieldPath;
+use crate::wording::clip;
+use crate::yaml::{self, Node};
+
+/// True for the key of an annotation that is a part of the record.
+pub(crate) fn is_annotation(key: &str) -> bool {
+    key == RECORD || key.starts_with(authors_part::PREFIX)
+}
+
+/// The keys of the object's annotations that hold its record.
+pub(crate) fn annotation_keys<'a>(object: &Object<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+    let entries = object.annotations().map(Node::entries).unwrap_or_default();
+    entries
+        .into_iter()
+        .map(|(key, _)| key)
+        .filter(|key| is_annotation(key))
+}
+
+pub(crate) fn read(object: &Object<'_>) -> Result<Record, Diagnostic> {
+    let record = match object.annotation(RECORD) {
+        Some(text) => parse(text, object),
+        None => v2::read(Json::Null, object),
+    };
+    record.map_err(|error| {
+        error.or_anchored(|| object.anchor(&FieldPath::annotation(RECORD), Mark::Field))
+    })
+}
+
+fn parse(text: &str, object: &Object<'_>) -> Result<Record, Diagnostic> {
+    let mut value = yaml::json_of(text, |_| false).map_err(|error| damaged(&error.message))?;
+    let version = value
+        .as_object_mut()
+        .and_then(|map| map.shift_remove("version"));
+    match version.ok_or_else(|| damaged("it has no `version`"))? {
+        version if version == 1 => v1::read(value),
+        version if version == v2::VERSION => v2::read(value, object),
+        version => {
+            let message = format!(
+                "the record has version {}, and this release reads only versions 1 and 2",
+                clip(&version.to_string())
+            );
+            Err(Diagnostic::new(
+                Code::InvalidRecord,
+                message,
+                "upgrade resolve-sinks",
+            ))
+        }
+    }
+}
+
+/// The annotations that store `record` in `object`, in the newest version.
+pub(crate) fn annotations(record: &Record, object: &Object<'_>) -> Vec<StoredAnnotation> {
+    if record.is_empty() {
+        return Vec::new();
+    }
+    v2::write(record, authors_part::has_room_for_comments(object))
+}

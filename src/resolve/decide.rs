@@ -1,6 +1,7 @@
 //! Decides what becomes of one Destination.
 
 use super::auto::{self, Outlook};
+use super::facts::Facts;
 use super::target::Target;
 use super::views::Views;
 use super::wiring::{Decision, KeptBecause, Link};
@@ -9,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::mapping::Unmapped;
 use crate::object::{Index, Lookup, Object, ObjectId, has_placeholder};
 use crate::rules::{Action, Rule};
-use crate::site::{Destination, RecordMatch};
+use crate::site::{Destination, Purpose, RecordMatch};
 use crate::template::Blocked;
 use crate::wording::clip;
 
@@ -75,6 +76,9 @@ fn weigh<'a>(
     if holder.is_owned_below() && destination.record_match != RecordMatch::Ours {
         return Ok(Decision::LeftToSubpackage);
     }
+    if destination.purpose == Purpose::FormerField {
+        return Ok(without_entry(facts, holder));
+    }
     if destination.reference.is_none() {
         return Ok(Decision::Literal);
     }
@@ -91,7 +95,11 @@ fn weigh<'a>(
     if holder.is_owned_below() && !destination.recorded.as_ref().is_some_and(has_moved) {
         return Ok(Decision::LeftToSubpackage);
     }
-    link.rule = matching::rule_for(facts, &target)?;
+    link.rule = if destination.is_field() {
+        Some(matching::rule_for_field(facts, &target)?)
+    } else {
+        matching::rule_for(facts, &target)?
+    };
     if link.is_external() {
         target = Target::find_unrenamed(facts, holder, reference);
     }
@@ -133,6 +141,9 @@ fn weigh<'a>(
             action: Action::Broken,
             ..
         }) => Ok(Decision::Failed),
+        Some(rule) if destination.is_field() => {
+            resolution::resolve(views, holder, destination, target, rule, diagnostics)
+        }
         Some(Rule {
             action: Action::Keep,
             ..
@@ -142,6 +153,17 @@ fn weigh<'a>(
             ..
         }) => Ok(keep(facts.index, target, diagnostics)),
         Some(rule) => resolution::resolve(views, holder, destination, target, rule, diagnostics),
+    }
+}
+
+/// A field gets its old value back when its entry goes, but not for want of the whole mapping.
+fn without_entry(facts: &Facts<'_>, holder: &Object<'_>) -> Decision {
+    if holder.is_owned_below() {
+        Decision::LeftToSubpackage
+    } else if facts.mapping.origin.is_none() {
+        Decision::Unmatched
+    } else {
+        Decision::Kept(KeptBecause::Mapping)
     }
 }
 

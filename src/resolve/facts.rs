@@ -18,4 +18,6 @@ pub(crate) struct Facts<'a> {
     pub(crate) observed: Option<&'a Observed<'a>>,
     /// Note where each part of a URL came from, and every field that was read.
     pub(crate) traces_reads: bool,
+    /// Nothing runs after this, so no record is kept.
+    pub(crate) is_final: bool,
 }

@@ -5,8 +5,9 @@ use std::fmt::Display;
 use super::facts::Facts;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::object::Object;
-use crate::object::known::{MUTATIONS, RECORD, SECRET};
+use crate::object::known::{MUTATIONS, SECRET};
 use crate::path::{FieldPath, Segment};
+use crate::record;
 use crate::yaml::Patch;
 
 /// Appliers keep a copy of the whole object in these annotations.
@@ -49,7 +50,8 @@ pub(super) fn remove(facts: &Facts<'_>, object: &Object<'_>, patch: &mut Patch) 
     };
     let is_hidden = |key: &str| {
         (facts.package.is_host_annotation)(key)
-            || [RECORD, MUTATIONS].contains(&key)
+            || key == MUTATIONS
+            || record::is_annotation(key)
             || COPIES.contains(&key)
     };
     let (path, entries) = (

@@ -101,7 +101,12 @@ fn is_ready(
 
 /// Takes out the fields that kubectl has applied unfilled, and those that were filled from a Secret.
 fn remove_unusable(facts: &Facts<'_>, id: ObjectId, live: Node<'_>, patch: &mut Patch) {
-    for Overwrite { field, entry } in facts.sites.overwrites(id) {
+    for Overwrite {
+        field,
+        entry,
+        is_left_to_applier,
+    } in facts.sites.overwrites(id)
+    {
         let Some(value) = live.at(field) else {
             continue;
         };
@@ -114,12 +119,13 @@ fn remove_unusable(facts: &Facts<'_>, id: ObjectId, live: Node<'_>, patch: &mut 
                 .at(field)
                 .is_some_and(|placeholder| placeholder.typed() == value.typed()),
         };
-        if is_unfilled || may_copy_secret(facts, entry) {
+        // A field that we fill may have been applied before we did.
+        if is_unfilled || !is_left_to_applier || may_copy_secret(facts, entry) {
             patch.put(field, Some(Json::Null));
         }
     }
     for destination in facts.sites.destinations(id) {
-        for field in WRITTEN_KEYS.map(|key| destination.path.key(key)) {
+        for field in WRITTEN_KEYS.map(|key| destination.field_of(key)) {
             if live
                 .at(&field)
                 .and_then(Node::as_str)

@@ -6,7 +6,7 @@ use super::target::Target;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mapping::Matcher;
 use crate::object::ObjectId;
-use crate::rules::Rule;
+use crate::rules::{Action, Rule};
 
 pub(super) fn rule_for<'a>(
     facts: &Facts<'a>,
@@ -20,6 +20,27 @@ pub(super) fn rule_for<'a>(
         }
     }
     Ok(None)
+}
+
+/// A field cannot be left to Knative, so `action: keep` only says whether its target is `external`.
+pub(super) fn rule_for_field<'a>(
+    facts: &Facts<'a>,
+    target: &Target<'_>,
+) -> Result<&'a Rule<'a>, Diagnostic> {
+    let mut keeping = None;
+    for (matcher, rule) in &facts.rules.list {
+        if matches_identity(facts, matcher, rule, target)
+            && matches_labels(facts, matcher, rule, target)?
+        {
+            if !matches!(rule.action, Action::Keep) {
+                return Ok(rule);
+            }
+            keeping = keeping.or(Some(rule));
+        }
+    }
+    Ok(keeping
+        .filter(|rule| rule.external)
+        .unwrap_or(&facts.rules.fallback))
 }
 
 fn matches_identity(

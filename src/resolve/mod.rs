@@ -6,6 +6,7 @@ mod address;
 mod auto;
 mod decide;
 mod facts;
+mod filling;
 mod hidden;
 mod knative_rule;
 mod known;
@@ -23,28 +24,42 @@ mod views;
 mod wiring;
 
 pub(crate) use facts::Facts;
+pub(crate) use filling::{Fill, Filling};
 pub(crate) use pointer::Pointer;
 pub(crate) use target::Target;
 use views::Views;
 pub(crate) use wiring::{Decision, KeptBecause, Link, Resolution, Wiring};
 
 use crate::diagnostic::Diagnostics;
+use crate::object::PerObject;
 
 pub(crate) fn all<'a>(facts: &Facts<'a>, diagnostics: &mut Diagnostics) -> Wiring<'a> {
     let views = Views::new(*facts);
     diagnostics.ok(variables::prepare_values(&views));
     let links = order::decide_all(&views, diagnostics);
-    let mut pointers = Vec::with_capacity(facts.index.objects.len());
-    for holder in facts.index.objects {
-        let sites = facts.sites.pointers(holder.id).iter();
-        pointers.push(
-            sites
-                .map(|site| pointer::follow(facts, holder, site, diagnostics))
-                .collect(),
-        );
-    }
-    Wiring {
+    let objects = facts.index.objects.len();
+    let mut wiring = Wiring {
         links,
-        pointers: pointers.into_iter().collect(),
+        pointers: PerObject::filled(objects),
+        fillings: PerObject::filled(objects),
+    };
+    for holder in facts.sites.values().iter().flatten() {
+        for site in &holder.pointers {
+            wiring.pointers[holder.object.id].push(pointer::follow(
+                facts,
+                holder.object,
+                site,
+                diagnostics,
+            ));
+        }
+        for site in &holder.comments {
+            wiring.fillings[holder.object.id].push(filling::decide(
+                facts,
+                holder,
+                site,
+                diagnostics,
+            ));
+        }
     }
+    wiring
 }

@@ -85,7 +85,7 @@ fn settle(views: &Views<'_>, holder: ObjectId, links: &[Link<'_>]) {
                 let with_holes = resolution
                     .texts()
                     .filter(|(_, text)| text.as_known().is_none());
-                fields.extend(with_holes.map(|(key, _)| destination.path.key(key)));
+                fields.extend(with_holes.map(|(key, _)| destination.field_of(key)));
             }
             Decision::Unmatched | Decision::LeftToSubpackage
                 if destination
@@ -93,7 +93,7 @@ fn settle(views: &Views<'_>, holder: ObjectId, links: &[Link<'_>]) {
                     .as_ref()
                     .is_some_and(|sink| has_token(&sink.uri)) =>
             {
-                fields.push(destination.path.key("uri"));
+                fields.push(destination.field_of("uri"));
             }
             _ => {}
         }

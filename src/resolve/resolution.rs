@@ -25,15 +25,11 @@ pub(super) fn resolve<'a>(
     let facts = &views.facts;
     require_final_ref(destination, target, rule)?;
     require_target(facts, target, rule)?;
-    let on_deferred = facts
-        .mapping
-        .spec
-        .on_deferred
-        .unwrap_or(OnDeferred::Annotate);
+    let on_deferred = facts.mapping.on_deferred();
     let resolution = match url::make(views, holder, destination, target, rule, diagnostics) {
         // Observed state makes the field an ordinary value, so the same template will work then.
         Err(Blocked::NeedsLiveValue(why)) if on_deferred == OnDeferred::Keep => {
-            return Ok(wait(&why.message, diagnostics));
+            return Ok(wait(destination, &why.message, diagnostics));
         }
         made => made?,
     };
@@ -44,7 +40,11 @@ pub(super) fn resolve<'a>(
         && let Some(fields) = resolution.describe_holes(facts.index)
     {
         if on_deferred == OnDeferred::Keep {
-            return Ok(wait(&format!("the URL needs {fields}"), diagnostics));
+            return Ok(wait(
+                destination,
+                &format!("the URL needs {fields}"),
+                diagnostics,
+            ));
         }
         let message = format!("the URL needs {fields}, and `onDeferred` is `error`");
         let help = "supply it with `--observed`, or print only fields of the package";
@@ -53,11 +53,16 @@ pub(super) fn resolve<'a>(
     Ok(Decision::Resolved(Box::new(resolution)))
 }
 
-fn wait(why: &str, diagnostics: &mut Diagnostics) -> Decision {
+fn wait(destination: &Destination<'_>, why: &str, diagnostics: &mut Diagnostics) -> Decision {
     let help = "apply the package, save `kubectl get -o yaml` of that object to a file, render with `--observed FILE`, and apply again";
+    let what = if destination.is_field() {
+        "value"
+    } else {
+        "ref"
+    };
     diagnostics.report(
         Code::DeferredKept,
-        format!("the ref stays for now: {why}"),
+        format!("the {what} stays for now: {why}"),
         help,
     );
     Decision::Kept(KeptBecause::AwaitsLiveValue)

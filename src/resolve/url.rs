@@ -51,10 +51,10 @@ pub(super) fn make<'a>(
         is_external: rule.external,
     };
 
-    // What the author wrote on the Destination wins.
+    // What the author wrote on the Destination wins. Another field holds only a URL.
     let (wants_audience, wants_ca_certs) = (
-        destination.audience.is_none(),
-        destination.ca_certs.is_none(),
+        destination.audience.is_none() && !destination.is_field(),
+        destination.ca_certs.is_none() && !destination.is_field(),
     );
     let audience = detail(
         &mut variables,

@@ -11,7 +11,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::object::{Object, ObjectId, PerObject};
 use crate::path::FieldPath;
 use crate::record::observed::Live;
-use crate::site::{Changes, Destination, WRITTEN_KEYS};
+use crate::site::{Changes, Destination, Purpose, WRITTEN_KEYS};
 use crate::template::{Content, Hole, ObjectView};
 use crate::yaml::Patch;
 
@@ -68,7 +68,7 @@ impl<'a> Views<'a> {
             .sites
             .destinations(id)
             .iter()
-            .filter(|destination| destination.reference.is_some())
+            .filter(|destination| destination.reference.is_some() && !destination.is_field())
     }
 
     fn build(&self, object: &Object<'_>, is_reader: bool) -> ObjectView {
@@ -95,7 +95,7 @@ impl<'a> Views<'a> {
     /// Puts recorded refs back, hides what is not the author's, and fills in the default namespace.
     fn as_authored(&self, object: &Object<'_>) -> Patch {
         let mut undo = Changes::default();
-        for destination in self.with_refs(object.id) {
+        for destination in self.facts.sites.destinations(object.id) {
             undo.keep_ref(destination, None, None);
         }
         let mut patch = Patch::new(&undo.edits);
@@ -128,6 +128,20 @@ impl<'a> Views<'a> {
                 FieldPath::of(&["metadata", "name"]),
                 Hole::Forbidden(known::name_not_final(key)),
             ));
+        }
+        for destination in self.facts.sites.destinations(object.id) {
+            if destination.purpose == Purpose::Field {
+                let message = format!(
+                    "`{}` of {key} is set by the mapping's `fields`, so a template cannot read it",
+                    destination.path
+                );
+                let error = Diagnostic::new(
+                    Code::UnknownValue,
+                    message,
+                    "make its target a sibling, and print `sibling | address`",
+                );
+                holes.push((destination.path.clone(), Hole::Forbidden(error)));
+            }
         }
         for overwrite in self.facts.sites.overwrites(object.id) {
             // Nothing will ever fill it, and a token is no value.

@@ -1,5 +1,6 @@
 //! The model of the wiring. Edits, checks and `explain` only read it.
 
+use super::filling::Filling;
 use super::pointer::Pointer;
 use super::target::Target;
 use crate::diagnostic::Anchor;
@@ -14,9 +15,15 @@ use crate::wording::{self, clip};
 pub(crate) struct Wiring<'a> {
     pub(super) links: PerObject<Vec<Link<'a>>>,
     pub(super) pointers: PerObject<Vec<Pointer<'a>>>,
+    pub(super) fillings: PerObject<Vec<Filling<'a>>>,
 }
 
 impl<'a> Wiring<'a> {
+    /// The object's fields that have a mutation comment.
+    pub(crate) fn fillings(&self, holder: ObjectId) -> &[Filling<'a>] {
+        &self.fillings[holder]
+    }
+
     /// The object's links that are not Destinations.
     pub(crate) fn pointers(&self, holder: ObjectId) -> &[Pointer<'a>] {
         &self.pointers[holder]

@@ -1,5 +1,6 @@
 //! The edits that bring an object's record and its mutation annotation up to date.
 
+use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 
 use crate::diagnostic::{Code, Diagnostic};
@@ -7,9 +8,9 @@ use crate::mutation::{Annotation, Line};
 use crate::object::known::{MUTATIONS, RECORD};
 use crate::object::{Object, is_text};
 use crate::path::{FieldPath, Segment};
-use crate::record::Record;
+use crate::record::{self, Record, StoredAnnotation};
 use crate::site::Changes;
-use crate::yaml::{self, Change, Edit, Node, Spelling};
+use crate::yaml::{self, Change, Edit, Node, Remark, Spelling};
 
 pub(super) struct AnnotationChange<'c> {
     pub(super) object: &'c Object<'c>,
@@ -20,7 +21,7 @@ pub(super) struct AnnotationChange<'c> {
     pub(super) lines: &'c [Line],
 }
 
-/// What happens to one annotation.
+/// What happens to the mutation annotation.
 #[derive(Clone, PartialEq)]
 enum Update {
     Stays,
@@ -30,6 +31,10 @@ enum Update {
 
 fn annotations_path() -> FieldPath {
     FieldPath::of(&["metadata", "annotations"])
+}
+
+fn annotation_path(key: &str) -> FieldPath {
+    annotations_path().child(Segment::key(key))
 }
 
 /// True if `edit` fills an `audience` or a `CACerts` that the author wrote empty.
@@ -47,7 +52,7 @@ impl AnnotationChange<'_> {
         let mutations = self.mutations_update();
         if mutations == Update::Stays
             && changes.edits.is_empty()
-            && self.new_record == *self.old_record
+            && self.new_record.is_stored_as(self.old_record)
         {
             return Ok(());
         }
@@ -69,8 +74,9 @@ impl AnnotationChange<'_> {
         } else {
             self.remember_spellings(&mutations, &changes.edits);
         }
-        let updates = vec![(MUTATIONS, mutations), (RECORD, self.record_update())];
-        changes.edits.extend(self.edits(updates));
+        let stored = record::annotations(&self.new_record, self.object);
+        changes.remarks.extend(self.remarks(&stored));
+        changes.edits.extend(self.edits(mutations, stored));
         Ok(())
     }
 
@@ -113,19 +119,18 @@ impl AnnotationChange<'_> {
         }
     }
 
-    fn record_update(&self) -> Update {
-        if self.new_record.is_empty() {
-            return if self.object.annotation(RECORD).is_some() {
-                Update::Goes
-            } else {
-                Update::Stays
-            };
-        }
-        if self.new_record == *self.old_record {
-            Update::Stays
-        } else {
-            Update::Becomes(self.new_record.to_text())
-        }
+    /// The comments that the record's annotations are to have, where they differ from today's.
+    fn remarks(&self, stored: &[StoredAnnotation]) -> Vec<Remark> {
+        let today = |key: &str| self.object.annotations()?.get(key)?.remark();
+        let differing = stored
+            .iter()
+            .filter(|it| it.key != RECORD && it.comment.as_deref() != today(&it.key));
+        differing
+            .map(|it| Remark {
+                path: annotation_path(&it.key),
+                comment: it.comment.clone(),
+            })
+            .collect()
     }
 
     /// Notes in the record how the author wrote the values whose form our edits change.
@@ -133,10 +138,10 @@ impl AnnotationChange<'_> {
         let root = self.object.node;
         let mut found = Vec::new();
         if root.has_aliases() {
-            let with_record = self.edits(vec![
-                (MUTATIONS, mutations.clone()),
-                (RECORD, Update::Becomes(String::new())),
-            ]);
+            let with_record = self.edits(
+                mutations.clone(),
+                record::annotations(&self.new_record, self.object),
+            );
             found = yaml::shared_spellings(root, &[edits, &with_record].concat());
         }
         let mut remember = |path: FieldPath| {
@@ -165,15 +170,17 @@ impl AnnotationChange<'_> {
     }
 
     /// If no annotation is left, `annotations` goes too, unless the author wrote it empty.
-    fn edits(&self, updates: Vec<(&'static str, Update)>) -> Vec<Edit> {
+    fn edits(&self, mutations: Update, mut stored: Vec<StoredAnnotation>) -> Vec<Edit> {
         let (mut set, mut removed) = (Vec::new(), Vec::new());
-        for (key, update) in updates {
-            match update {
-                Update::Stays => {}
-                Update::Becomes(text) => set.push((key, text)),
-                Update::Goes => removed.push(key),
-            }
+        match mutations {
+            Update::Stays => {}
+            Update::Becomes(text) => set.push((MUTATIONS.to_owned(), text)),
+            Update::Goes => removed.push(MUTATIONS),
         }
+        let wanted: FxHashSet<&str> = stored.iter().map(|it| it.key.as_str()).collect();
+        removed.extend(record::annotation_keys(self.object).filter(|key| !wanted.contains(key)));
+        stored.retain(|it| self.object.annotation(&it.key) != Some(&it.value));
+        set.extend(stored.into_iter().map(|it| (it.key, it.value)));
         if set.is_empty() && removed.is_empty() {
             return Vec::new();
         }
@@ -191,11 +198,11 @@ impl AnnotationChange<'_> {
         if !present.is_empty() {
             let removals = removed
                 .into_iter()
-                .map(|key| Edit::remove(FieldPath::annotation(key)));
+                .map(|key| Edit::remove(annotation_path(key)));
             return removals
                 .chain(
                     set.into_iter()
-                        .map(|(key, text)| Edit::set(FieldPath::annotation(key), text)),
+                        .map(|(key, text)| Edit::set(annotation_path(&key), text)),
                 )
                 .collect();
         }

@@ -1,71 +1,47 @@
-//! The part of a Destination's record that says what its author wrote.
+//! The part of a record that says what the author wrote.
 
-use serde_json::Value as Json;
+use crate::object::Object;
+use crate::record::{self, AuthoredRef, Original};
+use crate::site::{Destination, RecordMatch, spelling_of};
+use crate::yaml::{Excerpt, Spelling};
 
-use crate::object::{Object, is_text};
-use crate::path::{FieldPath, Segment};
-use crate::record::SinkRecord;
-use crate::site::{Destination, RecordMatch};
-use crate::yaml::{self, Edit, Excerpt, Spelling};
-
-pub(super) fn authored(holder: &Object<'_>, destination: &Destination<'_>) -> SinkRecord {
-    let node = destination.node;
-    let mut sink = destination.recorded.clone().unwrap_or_default();
-    let has_our_uri = destination.recorded.is_some()
-        && (destination.record_match == RecordMatch::Doubtful
-            || destination.written_uri() == Some(&sink.uri));
-    if !has_our_uri {
-        let spelling = Spelling::of(holder.node, &destination.path.key("uri"));
-        sink.relative_spelling =
-            spelling.filter(|spelling| Some(&spelling.0) != destination.uri.as_ref());
-        sink.relative.clone_from(&destination.uri);
+pub(super) fn original(holder: &Object<'_>, destination: &Destination<'_>) -> Original {
+    if !destination.is_field() {
+        return Original::Ref(authored_ref(holder, destination));
     }
-    let reference = destination.reference.clone().unwrap_or_default();
-    let excerpt = match destination.record_match {
-        RecordMatch::Unrecorded | RecordMatch::Retargeted
-            if has_our_uri || node.get("uri").is_none() =>
-        {
-            Excerpt::replaced(node, "ref").unwrap_or_default()
-        }
-        RecordMatch::Unrecorded | RecordMatch::Retargeted => {
-            Excerpt::removed(node, "ref").unwrap_or_default()
-        }
-        RecordMatch::Patched => {
-            let text = patched(&sink.was, &reference)
-                .unwrap_or_else(|| format!("ref: {}", yaml::flow(&reference)));
-            Excerpt {
-                text,
-                exact: None,
-                ..sink.excerpt()
-            }
-        }
-        RecordMatch::Ours | RecordMatch::NewUri | RecordMatch::Doubtful => {
-            sink.reference = sink.reference.map(|_| reference);
-            return sink;
-        }
-    };
-    sink.set_excerpt(excerpt);
-    sink.reference = None;
-    if sink.recorded_reference().as_ref() != Some(&reference) {
-        sink.reference = Some(reference);
+    match &destination.recorded {
+        Some(sink) if destination.has_our_uri() => sink.original.clone(),
+        _ => Original::Value(
+            spelling_of(holder, &destination.path).unwrap_or(Spelling(String::new())),
+        ),
     }
-    sink
 }
 
-/// The recorded text of a ref, edited to have the value `reference`. Its comments stay.
-fn patched(text: &str, reference: &Json) -> Option<String> {
-    let old = yaml::json_of(text, is_text).ok()?;
-    let (old, new) = (old["ref"].as_object()?, reference.as_object()?);
-    let at = |key: &str| FieldPath::of(&["ref"]).child(Segment::key(key));
-    let mut edits: Vec<Edit> = old
-        .keys()
-        .filter(|key| !new.contains_key(*key))
-        .map(|key| Edit::remove(at(key)))
-        .collect();
-    for (key, value) in new {
-        if old.get(key) != Some(value) {
-            edits.push(Edit::set(at(key), value.clone()));
-        }
+fn authored_ref(holder: &Object<'_>, destination: &Destination<'_>) -> AuthoredRef {
+    let node = destination.node;
+    let mut authored = destination.authored().cloned().unwrap_or_default();
+    if !destination.has_our_uri() {
+        let spelling = Spelling::of(holder.node, &destination.path.key("uri"));
+        authored.relative_spelling =
+            spelling.filter(|spelling| Some(&spelling.0) != destination.uri.as_ref());
+        authored.relative.clone_from(&destination.uri);
     }
-    yaml::edit_text(text, &edits)
+    authored.reference = destination.reference.clone().unwrap_or_default();
+    match destination.record_match {
+        RecordMatch::Unrecorded | RecordMatch::Retargeted => {
+            let takes_its_place = destination.has_our_uri() || node.get("uri").is_none();
+            let excerpt = if takes_its_place {
+                Excerpt::replaced(node, "ref")
+            } else {
+                Excerpt::removed(node, "ref")
+            };
+            authored.excerpt = excerpt.unwrap_or_default();
+        }
+        RecordMatch::Patched => {
+            authored.excerpt.text = record::with_value(&authored.excerpt.text, &authored.reference);
+            authored.excerpt.exact = None;
+        }
+        RecordMatch::Ours | RecordMatch::Edited | RecordMatch::NewUri | RecordMatch::Doubtful => {}
+    }
+    authored
 }

@@ -1,13 +1,15 @@
 //! Turns the decisions on one holder's Destinations into edits, record entries and mutation entries.
 
-use super::authored::authored;
+use serde_json::Value as Json;
+
+use super::authored::original;
 use super::tokens::Tokens;
 use crate::diagnostic::Mark;
 use crate::mutation::{Declared, Entry, SourceRef};
 use crate::object::Index;
-use crate::record::{Reason, SinkRecord, fingerprint};
+use crate::record::{Reason, SinkRecord, fingerprint, ref_fingerprint};
 use crate::resolve::{Decision, KeptBecause, Link, Resolution};
-use crate::site::{Changes, Destination, Holder, RecordMatch, WRITTEN_KEYS};
+use crate::site::{Changes, Destination, Holder, RecordMatch, WRITTEN_KEYS, list_length};
 
 pub(super) struct DestinationWriter<'w> {
     holder: &'w Holder<'w>,
@@ -21,7 +23,7 @@ impl<'w> DestinationWriter<'w> {
     pub(super) fn new(holder: &'w Holder<'w>, index: &'w Index<'w>) -> Self {
         let changes = Changes {
             edits: holder.edits.clone(),
-            spellings: Vec::new(),
+            ..Changes::default()
         };
         Self {
             holder,
@@ -79,7 +81,12 @@ impl<'w> DestinationWriter<'w> {
             audience,
             ca_certs: ca_certs.as_deref().map(fingerprint),
             observed: resolution.observed.clone(),
-            ..authored(link.holder, destination)
+            list_length: list_length(link.holder, &destination.path),
+            original: original(link.holder, destination),
+            made_for: ref_fingerprint(
+                destination.reference.as_ref().unwrap_or(&Json::Null),
+                destination.uri.as_deref(),
+            ),
         });
     }
 
@@ -98,7 +105,7 @@ impl<'w> DestinationWriter<'w> {
                 let entry = Entry {
                     source_ref: SourceRef::by_group(self.index.key(field.object)),
                     source_path: field.path.to_string(),
-                    target_path: destination.path.key(key).to_string(),
+                    target_path: destination.field_of(key).to_string(),
                     token: Some(tokens.of(field)),
                 };
                 self.declare(destination, entry);
@@ -121,10 +128,15 @@ impl<'w> DestinationWriter<'w> {
             self.changes.remove(destination, "ref");
         }
         for key in WRITTEN_KEYS {
-            let recorded_at = sink.path.key(key).to_string();
+            let recorded_at = if destination.is_field() {
+                sink.path.clone()
+            } else {
+                sink.path.key(key)
+            }
+            .to_string();
             for line in &self.holder.ledger.lines {
                 if line.is_for_sink() && line.entry.targets(&recorded_at) {
-                    let target_path = destination.path.key(key).to_string();
+                    let target_path = destination.field_of(key).to_string();
                     self.declare(
                         destination,
                         Entry {
@@ -137,6 +149,7 @@ impl<'w> DestinationWriter<'w> {
         }
         self.sinks.push(SinkRecord {
             path: destination.path.clone(),
+            list_length: list_length(self.holder.object, &destination.path),
             ..sink.clone()
         });
     }

@@ -3,7 +3,7 @@
 use super::tokens::Tokens;
 use crate::mutation::Ledger;
 use crate::object::{Object, PerObject};
-use crate::path::FieldPath;
+use crate::record::SinkRecord;
 use crate::yaml::{Patch, Value};
 
 pub(crate) type Edits = PerObject<Option<Box<ObjectEdits>>>;
@@ -11,8 +11,8 @@ pub(crate) type Edits = PerObject<Option<Box<ObjectEdits>>>;
 pub(crate) struct ObjectEdits {
     pub(super) patch: Patch,
     pub(crate) is_changed: bool,
-    /// The Destinations whose recorded ref has a setter comment.
-    pub(crate) with_setters: Vec<FieldPath>,
+    /// The entries of its new record whose ref has a comment.
+    pub(crate) sinks_with_comments: Vec<SinkRecord>,
     /// Its mutations.
     pub(crate) ledger: Ledger,
     /// The tokens of each of its Destinations.

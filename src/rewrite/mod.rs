@@ -2,12 +2,14 @@
 
 mod annotations;
 mod authored;
+mod comments;
 mod destinations;
 mod edits;
 mod pointers;
 mod restore;
 mod splices;
 mod tokens;
+mod unfilled;
 
 use annotations::AnnotationChange;
 use destinations::DestinationWriter;
@@ -15,10 +17,11 @@ pub(crate) use edits::{Edits, ObjectEdits};
 pub(crate) use restore::restore;
 use splices::ObjectRewrite;
 pub(crate) use tokens::Tokens;
+pub(crate) use unfilled::unfilled_tokens;
 
 use crate::diagnostic::Diagnostics;
 use crate::parallel;
-use crate::record::{Reason, Record};
+use crate::record::{Reason, Record, SinkRecord};
 use crate::resolve::{Facts, Wiring};
 use crate::site::Holder;
 use crate::yaml::{Patch, Splice};
@@ -70,23 +73,30 @@ fn plan_object<'a>(holder: &Holder<'a>, facts: &Facts<'_>, wiring: &Wiring<'_>) 
     for pointer in wiring.pointers(holder.object.id) {
         pointers::follow_rename(pointer, facts.index, &mut changes.edits);
     }
-    let with_setters = sinks
-        .iter()
-        .filter(|sink| sink.was.contains("kpt-set:"))
-        .map(|sink| sink.path.clone())
-        .collect();
+    let filled = comments::write(holder, wiring.fillings(holder.object.id), &mut changes);
+    let has_comment = |sink: &&SinkRecord| {
+        sink.authored()
+            .is_some_and(|authored| authored.excerpt.text.contains('#'))
+    };
+    let sinks_with_comments = sinks.iter().filter(has_comment).cloned().collect();
     let mut ledger = holder.ledger.clone();
     ledger.settle(declared, |entry| entry.from == Reason::Sink);
 
     let mut diagnostics = Diagnostics::default();
+    let mut new_record = Record::default();
+    if !facts.is_final {
+        new_record = Record {
+            sinks,
+            mutations: ledger.records(),
+            filled,
+            spellings: holder.record.spellings.clone(),
+            is_version_1: false,
+        };
+    }
     let annotations = AnnotationChange {
         object: holder.object,
         old_record: &holder.record,
-        new_record: Record {
-            sinks,
-            mutations: ledger.records(),
-            spellings: holder.record.spellings.clone(),
-        },
+        new_record,
         annotation: &holder.annotation,
         lines: &ledger.lines,
     };
@@ -96,7 +106,7 @@ fn plan_object<'a>(holder: &Holder<'a>, facts: &Facts<'_>, wiring: &Wiring<'_>) 
     let edits = Box::new(ObjectEdits {
         patch: Patch::new(&changes.edits),
         is_changed,
-        with_setters,
+        sinks_with_comments,
         ledger,
         tokens,
     });

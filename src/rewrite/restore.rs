@@ -2,15 +2,17 @@
 
 use super::annotations::AnnotationChange;
 use super::splices::{self, ObjectRewrite};
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use super::unfilled::unfilled_tokens;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::mutation::{Annotation, Ledger};
 use crate::object::known::RECORD;
-use crate::object::{Object, Package, is_text};
+use crate::object::{Object, Package};
 use crate::parallel;
-use crate::path::FieldPath;
-use crate::record::{MutationRecord, Record};
-use crate::site::{self, Changes, RecordMatch};
-use crate::yaml::{Edit, Node, Splice};
+use crate::path::{FieldPath, Query};
+use crate::record::{self, Record, fingerprint};
+use crate::site::{self, Changes, RecordMatch, leftovers};
+use crate::wording::clip;
+use crate::yaml::{Patch, Spelling, Splice, Value};
 
 /// The splices of each source.
 pub(crate) fn restore(package: &Package<'_>, diagnostics: &mut Diagnostics) -> Vec<Vec<Splice>> {
@@ -22,7 +24,7 @@ pub(crate) fn restore(package: &Package<'_>, diagnostics: &mut Diagnostics) -> V
     let recorded: Vec<&Object<'_>> = package
         .objects
         .iter()
-        .filter(|object| object.annotation(RECORD).is_some())
+        .filter(|object| record::annotation_keys(object).next().is_some())
         .collect();
     let restored = parallel::map(&recorded, |object| {
         let mut warnings = Diagnostics::default();
@@ -44,26 +46,34 @@ fn restore_object<'a>(
     follows_renames: bool,
     diagnostics: &mut Diagnostics,
 ) -> Result<ObjectRewrite<'a>, Diagnostic> {
-    let (record, annotation) = (Record::read(object)?, Annotation::read(object)?);
+    let (record, annotation) = (record::read(object)?, Annotation::read(object)?);
     let mut changes = Changes::default();
-    for destination in site::recorded_destinations(object, &record.sinks, diagnostics) {
+    let found = site::find_recorded(object, &record.sinks, diagnostics);
+    diagnostics.extend(leftovers::of_removed(
+        object,
+        &found.removed,
+        &found.destinations,
+    ));
+    for destination in found
+        .destinations
+        .iter()
+        .filter(|destination| destination.recorded.is_some())
+    {
         if destination.record_match == RecordMatch::Doubtful {
-            changes.release(&destination);
+            changes.release(destination);
             diagnostics.push(object.flag(&destination.path.key("uri"), destination.forgotten()));
         } else {
             let followed = destination
                 .recorded_for_same_ref()
                 .filter(|sink| sink.renamed && follows_renames);
             changes.keep_ref(
-                &destination,
+                destination,
                 followed.map(|sink| &sink.target),
                 object.namespace,
             );
         }
     }
-    for mutation in &record.mutations {
-        restore_commented_value(object, mutation, &mut changes);
-    }
+    restore_commented_values(object, &record, &mut changes);
     let mut ledger = Ledger::open(object, &annotation, &record.mutations);
     ledger.settle(Vec::new(), |entry| !entry.adopted);
     let annotations = AnnotationChange {
@@ -74,6 +84,23 @@ fn restore_object<'a>(
         lines: &ledger.lines,
     };
     annotations.write(&mut changes)?;
+    for (field, token) in unfilled_tokens(
+        &ledger,
+        Value::new(object.node, &Patch::new(&changes.edits)),
+    ) {
+        let message = format!(
+            "the value that was here is not in the record, so `{}` stays, and nothing fills it now",
+            clip(token)
+        );
+        diagnostics.push(object.flag(
+            &field,
+            Diagnostic::new(
+                Code::Placeholder,
+                message,
+                "write the value that the field is to have",
+            ),
+        ));
+    }
 
     // In a List, an anchor or alias that comes back may reach into another object.
     let has_shared_text = object
@@ -85,22 +112,29 @@ fn restore_object<'a>(
     ObjectRewrite::new(object, changes)
 }
 
-/// Puts back the value that the text of a mutation comment replaced.
-fn restore_commented_value(object: &Object<'_>, mutation: &MutationRecord, changes: &mut Changes) {
-    let (Ok(path), Some(spelling)) = (FieldPath::try_from(mutation.path.clone()), &mutation.was)
-    else {
-        return;
+/// Puts back the values that mutation comments replaced. One that the author has changed since is theirs.
+fn restore_commented_values(object: &Object<'_>, record: &Record, changes: &mut Changes) {
+    let mut put_back = |path: &FieldPath,
+                        was: &Option<Spelling>,
+                        is_ours: &dyn Fn(&str) -> bool| {
+        // The field may have moved within its list.
+        let mut places = object.node.matches(&Query::any_index(path));
+        places.retain(|(at, node)| {
+            node.as_str().is_some_and(is_ours) && changes.edits.iter().all(|edit| edit.path != *at)
+        });
+        if let (Some((at, _)), Some(was)) = (places.iter().min_by_key(|(at, _)| at != path), was) {
+            changes.put_back_value(at, was);
+        }
     };
-    let written = object
-        .node
-        .at(&path)
-        .and_then(Node::as_str)
-        .unwrap_or_default();
-    // A value that the author has changed since is theirs.
-    if written.contains(mutation.token.as_deref().unwrap_or("${ref"))
-        && let Some(value) = spelling.value_at(&path, is_text)
-    {
-        changes.spellings.push((path.clone(), spelling.clone()));
-        changes.edits.push(Edit::set(path, value));
+    for mutation in &record.mutations {
+        if let Ok(path) = FieldPath::try_from(mutation.path.clone()) {
+            let token = mutation.token.as_deref().unwrap_or("${ref");
+            put_back(&path, &mutation.was, &|text| text.contains(token));
+        }
+    }
+    for filled in &record.filled {
+        put_back(&filled.path, &filled.was, &|text| {
+            fingerprint(text) == filled.written
+        });
     }
 }

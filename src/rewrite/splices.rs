@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::object::{Object, Source};
 use crate::path::FieldPath;
 use crate::site::Changes;
-use crate::yaml::{self, Edit, Splice};
+use crate::yaml::{self, Edit, Remark, Splice};
 
 pub(super) struct ObjectRewrite<'a> {
     object: &'a Object<'a>,
@@ -27,7 +27,7 @@ impl<'a> ObjectRewrite<'a> {
         match yaml::rewrite(object.node, &changes.edits, &changes.spellings) {
             Ok(splices) => Ok(Self {
                 object,
-                work: Work::Done(splices),
+                work: Work::Done(yaml::with_remarks(object.node, splices, &changes.remarks)),
             }),
             Err(obstacle) => Err(refusal(object, obstacle)),
         }
@@ -93,9 +93,17 @@ fn in_document(shared: &[(&Object<'_>, Changes)]) -> Result<Vec<Splice>, Diagnos
                 change: edit.change.clone(),
             });
         }
+        for remark in &changes.remarks {
+            all.remarks.push(Remark {
+                path: place.join(&remark.path.0),
+                comment: remark.comment.clone(),
+            });
+        }
         for (path, spelling) in &changes.spellings {
             all.spellings.push((place.join(&path.0), spelling.clone()));
         }
     }
-    yaml::rewrite(document, &all.edits, &all.spellings).map_err(|obstacle| refusal(first, obstacle))
+    let splices = yaml::rewrite(document, &all.edits, &all.spellings)
+        .map_err(|obstacle| refusal(first, obstacle))?;
+    Ok(yaml::with_remarks(document, splices, &all.remarks))
 }

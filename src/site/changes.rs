@@ -4,9 +4,10 @@ use serde_json::Value as Json;
 
 use super::destination::Destination;
 use crate::knative::reference;
-use crate::object::Identity;
+use crate::object::{Identity, is_text};
 use crate::path::FieldPath;
-use crate::yaml::{Change, Edit, Spelling};
+use crate::record::Original;
+use crate::yaml::{Change, Edit, Remark, Spelling};
 
 /// Edits to one object.
 #[derive(Default)]
@@ -14,12 +15,13 @@ pub(crate) struct Changes {
     pub(crate) edits: Vec<Edit>,
     /// How the author wrote the values that the edits put back.
     pub(crate) spellings: Vec<(FieldPath, Spelling)>,
+    pub(crate) remarks: Vec<Remark>,
 }
 
 impl Changes {
     /// Puts `uri` in the place of the ref.
     pub(crate) fn write_uri(&mut self, destination: &Destination<'_>, uri: &str) {
-        if destination.node.get("uri").is_none() {
+        if !destination.is_field() && destination.node.get("uri").is_none() {
             let change = Change::Replace {
                 key: "uri",
                 value: uri.into(),
@@ -32,7 +34,7 @@ impl Changes {
         }
         self.remove(destination, "ref");
         if destination.written_uri() != Some(uri) {
-            self.edits.push(Edit::set(destination.path.key("uri"), uri));
+            self.edits.push(Edit::set(destination.field_of("uri"), uri));
         }
     }
 
@@ -74,13 +76,23 @@ impl Changes {
         self.write_details(destination, None, None);
     }
 
-    /// Leaves the ref to Knative, putting it back if need be. It follows its target to `renamed`.
+    /// Leaves the ref to Knative, putting it back if need be, or gives a field its old value.
+    /// It follows its target to `renamed`.
     pub(crate) fn keep_ref(
         &mut self,
         destination: &Destination<'_>,
         renamed: Option<&Identity>,
         holder_namespace: Option<&str>,
     ) {
+        if destination.is_field() {
+            if let Some(Original::Value(original)) =
+                destination.recorded.as_ref().map(|sink| &sink.original)
+                && destination.has_our_uri()
+            {
+                self.put_back_value(&destination.path, original);
+            }
+            return;
+        }
         let Some(reference) = &destination.reference else {
             return;
         };
@@ -102,15 +114,25 @@ impl Changes {
         self.put_back(destination, reference);
     }
 
+    /// Gives a field the value that its author wrote.
+    pub(crate) fn put_back_value(&mut self, path: &FieldPath, original: &Spelling) {
+        if let Some(value) = original.value_at(path, is_text) {
+            self.spellings.push((path.clone(), original.clone()));
+            self.edits.push(Edit::set(path.clone(), value));
+        }
+    }
+
     fn put_back(&mut self, destination: &Destination<'_>, reference: Json) {
-        let Some(sink) = &destination.recorded else {
+        let Some(authored) = destination.authored() else {
             return;
         };
         let uri_path = destination.path.key("uri");
         let uri = match &destination.uri {
             Some(uri) => Some(Json::from(uri.as_str())),
             // `uri:` with nothing after it is recorded as a spelling alone.
-            None if sink.relative.is_none() && sink.relative_spelling.is_some() => Some(Json::Null),
+            None if authored.relative.is_none() && authored.relative_spelling.is_some() => {
+                Some(Json::Null)
+            }
             None => None,
         };
         let written = destination.node.get("ref").map(reference::to_json);
@@ -118,7 +140,7 @@ impl Changes {
             let change = Change::Replace {
                 key: "ref",
                 value: reference,
-                saved: Some(sink.excerpt()),
+                saved: Some(authored.excerpt.clone()),
             };
             self.edits.push(Edit {
                 path: uri_path,
@@ -127,7 +149,7 @@ impl Changes {
             return self.write_details(destination, None, None);
         }
         if written.as_ref() != Some(&reference) {
-            let change = Change::Insert(reference, sink.excerpt());
+            let change = Change::Insert(reference, authored.excerpt.clone());
             self.edits.push(Edit {
                 path: destination.path.key("ref"),
                 change,
@@ -137,10 +159,10 @@ impl Changes {
             None => self.remove(destination, "uri"),
             Some(uri) if uri.as_str() == destination.written_uri() => {}
             Some(uri) => {
-                if let Some(spelling) = sink
+                if let Some(spelling) = authored
                     .relative_spelling
                     .clone()
-                    .or(sink.relative.clone().map(Spelling))
+                    .or(authored.relative.clone().map(Spelling))
                 {
                     self.spellings.push((uri_path.clone(), spelling));
                 }

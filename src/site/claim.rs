@@ -1,64 +1,258 @@
-//! Matches the entries of a record to the Destinations that an object has now.
+//! Matches the entries of a record to the places that an object has now.
+//!
+//! A `uri` that we wrote is followed wherever it has gone. Failing that, an entry stays with its path.
 
-use crate::path::{FieldPath, Query};
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::object::Object;
+use crate::path::{FieldPath, Query, Segment};
 use crate::record::SinkRecord;
+use crate::wording::{self, clip};
 use crate::yaml::Node;
 
-/// A place that may hold a Destination.
+/// A place that may hold a URL of ours.
 pub(super) struct Candidate<'a> {
     pub(super) path: FieldPath,
     pub(super) node: Node<'a>,
-    /// Knative or the mapping says that it does. Otherwise only the record points here.
+    pub(super) uri: Option<&'a str>,
+    /// Knative or the mapping says that it does. Otherwise only the record could.
     pub(super) is_declared: bool,
 }
 
-type Fits = fn(&SinkRecord, &Candidate<'_>) -> bool;
+pub(super) struct Claims<'r> {
+    /// For each candidate.
+    pub(super) claimed: Vec<Option<&'r SinkRecord>>,
+    /// The entries whose place has gone.
+    pub(super) unclaimed: Vec<&'r SinkRecord>,
+}
 
-/// From the surest match to the least sure.
-const ROUNDS: [Fits; 5] = [
-    |sink, place| is_at(sink, place) && has_all_we_wrote(sink, place),
-    |sink, place| has_all_we_wrote(sink, place) && is_in_same_list(sink, place),
-    |sink, place| is_at(sink, place) && has_our_uri(sink, place),
-    |sink, place| has_our_uri(sink, place) && is_in_same_list(sink, place),
-    is_at,
-];
+/// How many items the innermost list on `path` has.
+pub(crate) fn list_length(object: &Object<'_>, path: &FieldPath) -> Option<usize> {
+    let list = path
+        .0
+        .iter()
+        .rposition(|segment| matches!(segment, Segment::Index(_)))?;
+    Some(
+        object
+            .node
+            .at(&FieldPath(path.0[..list].to_vec()))
+            .map_or(0, |list| list.items().count()),
+    )
+}
 
-/// The record of each candidate. One whose `uri` is now at another index of its list follows it.
+/// `candidates` and `recorded` are in document order.
 pub(super) fn claim<'r>(
+    object: &Object<'_>,
     candidates: &[Candidate<'_>],
-    recorded: &'r [SinkRecord],
-) -> Vec<Option<&'r SinkRecord>> {
-    let mut claims = vec![None; candidates.len()];
-    let mut open: Vec<&SinkRecord> = recorded.iter().collect();
-    for fits in ROUNDS {
-        for (candidate, claim) in candidates.iter().zip(&mut claims) {
-            if claim.is_none()
-                && let Some(at) = open.iter().position(|sink| fits(sink, candidate))
+    recorded: Vec<&'r SinkRecord>,
+    diagnostics: &mut Diagnostics,
+) -> Claims<'r> {
+    let claims = Claims {
+        claimed: vec![None; candidates.len()],
+        unclaimed: recorded,
+    };
+    if claims.unclaimed.is_empty() {
+        return claims;
+    }
+    let at_path = candidates
+        .iter()
+        .enumerate()
+        .map(|(at, candidate)| (&candidate.path, at))
+        .collect();
+    let mut pairing = Pairing {
+        object,
+        candidates,
+        at_path,
+        claims,
+        diagnostics,
+    };
+    if !pairing.take_if_undisturbed() {
+        for round in [Round::ListAndAudience, Round::List, Round::Anywhere] {
+            pairing.follow_uris(round);
+        }
+        pairing.stay_with_paths();
+    }
+    pairing.claims
+}
+
+/// How much a place must share with an entry, besides the `uri`.
+#[derive(Clone, Copy, PartialEq)]
+enum Round {
+    /// Steps behind one gateway have one `uri`, and differ only in their audience.
+    ListAndAudience,
+    List,
+    Anywhere,
+}
+
+/// The entries and the places that have one `uri`.
+#[derive(Default)]
+struct Group<'r> {
+    sinks: Vec<&'r SinkRecord>,
+    places: Vec<usize>,
+}
+
+struct Pairing<'p, 'r> {
+    object: &'p Object<'p>,
+    candidates: &'p [Candidate<'p>],
+    at_path: FxHashMap<&'p FieldPath, usize>,
+    claims: Claims<'r>,
+    diagnostics: &'p mut Diagnostics,
+}
+
+impl<'r> Pairing<'_, 'r> {
+    fn own_place(&self, sink: &SinkRecord) -> Option<usize> {
+        self.at_path.get(&sink.path).copied()
+    }
+
+    /// The usual case: one Destination, which is where it was and has our `uri`.
+    fn take_if_undisturbed(&mut self) -> bool {
+        let ([sink], [only]) = (&self.claims.unclaimed[..], self.candidates) else {
+            return false;
+        };
+        let is_undisturbed = only.path == sink.path && only.uri == Some(&sink.uri);
+        if is_undisturbed {
+            self.claims.claimed[0] = self.claims.unclaimed.pop();
+        }
+        is_undisturbed
+    }
+
+    fn has_shrunk(&self, sink: &SinkRecord) -> bool {
+        sink.list_length
+            .is_some_and(|then| list_length(self.object, &sink.path) < Some(then))
+    }
+
+    fn follow_uris(&mut self, round: Round) {
+        let key = |path: &FieldPath, uri: &str, audience: Option<&str>| match round {
+            Round::ListAndAudience => Some((
+                Query::any_index(path).to_string(),
+                uri.to_owned(),
+                audience?.to_owned(),
+            )),
+            Round::List => Some((
+                Query::any_index(path).to_string(),
+                uri.to_owned(),
+                String::new(),
+            )),
+            Round::Anywhere => Some((String::new(), uri.to_owned(), String::new())),
+        };
+        let open = std::mem::take(&mut self.claims.unclaimed);
+        let open_uris: FxHashSet<&str> = open.iter().map(|sink| sink.uri.as_str()).collect();
+        let mut groups: BTreeMap<_, Group<'r>> = BTreeMap::new();
+        for &sink in &open {
+            match key(&sink.path, &sink.uri, sink.audience.as_deref()) {
+                Some(key) if round != Round::Anywhere || self.has_left(sink, &open_uris) => {
+                    groups.entry(key).or_default().sinks.push(sink)
+                }
+                _ => self.claims.unclaimed.push(sink),
+            }
+        }
+        for (at, candidate) in self.candidates.iter().enumerate() {
+            if self.claims.claimed[at].is_none()
+                && let Some(key) = candidate
+                    .uri
+                    .and_then(|uri| key(&candidate.path, uri, candidate.node.get_str("audience")))
+                && let Some(group) = groups.get_mut(&key)
             {
-                *claim = Some(open.remove(at));
+                group.places.push(at);
+            }
+        }
+        for group in groups.into_values() {
+            self.pair(group, round);
+        }
+    }
+
+    /// False if the entry's own place may have been edited, so that its `uri` elsewhere is a coincidence.
+    fn has_left(&self, sink: &SinkRecord, open_uris: &FxHashSet<&str>) -> bool {
+        let Some(at) = self.own_place(sink) else {
+            return true;
+        };
+        self.claims.claimed[at].is_some()
+            || self.candidates[at]
+                .uri
+                .is_some_and(|uri| open_uris.contains(uri))
+            || self.has_shrunk(sink)
+    }
+
+    fn pair(
+        &mut self,
+        Group {
+            mut sinks,
+            mut places,
+        }: Group<'r>,
+        round: Round,
+    ) {
+        let keeps_order = round != Round::Anywhere && sinks.len() == places.len();
+        if !keeps_order && !places.is_empty() {
+            if round != Round::Anywhere && sinks.iter().all(|sink| self.is_list_intact(sink)) {
+                sinks.retain(
+                    |sink| match self.own_place(sink).filter(|at| places.contains(at)) {
+                        Some(at) => self.claims.claimed[at].replace(sink).is_some(),
+                        None => true,
+                    },
+                );
+                places.retain(|&at| self.claims.claimed[at].is_none());
+            }
+            places.sort_by_key(|&at| !self.candidates[at].is_declared);
+            self.refuse_a_guess(&sinks, &places);
+        }
+        let mut sinks = sinks.into_iter();
+        for (at, sink) in places.into_iter().zip(&mut sinks) {
+            self.claims.claimed[at] = Some(sink);
+        }
+        self.claims.unclaimed.extend(sinks);
+    }
+
+    /// True unless items have been added to the entry's list, or taken from it.
+    fn is_list_intact(&self, sink: &SinkRecord) -> bool {
+        match sink.list_length {
+            Some(then) => list_length(self.object, &sink.path) == Some(then),
+            None => self.own_place(sink).is_some(),
+        }
+    }
+
+    /// Reports each of `places` that could be any of several refs.
+    fn refuse_a_guess(&mut self, sinks: &[&SinkRecord], places: &[usize]) {
+        // The mapping says what belongs in a field, so only the refs of Destinations are at stake.
+        if sinks
+            .iter()
+            .all(|sink| sink.made_for == sinks[0].made_for || sink.authored().is_none())
+        {
+            return;
+        }
+        let targets = wording::list(sinks.iter().map(|sink| sink.target.key().to_string()));
+        for place in places.iter().map(|&at| &self.candidates[at]) {
+            if place.node.get_in(&["ref", "kind"]).is_none()
+                || place.node.get_in(&["ref", "name"]).is_none()
+            {
+                let message = format!(
+                    "`{}` was written for each of {targets}, and the Destinations have changed, so it is not clear which this one is",
+                    clip(&sinks[0].uri)
+                );
+                let error = Diagnostic::new(
+                    Code::AmbiguousRecord,
+                    message,
+                    "write the `ref` that you mean in place of this `uri`",
+                );
+                self.diagnostics
+                    .push(self.object.flag(&place.path.key("uri"), error));
             }
         }
     }
-    claims
-}
 
-fn is_at(sink: &SinkRecord, place: &Candidate<'_>) -> bool {
-    sink.path == place.path
-}
-
-fn is_in_same_list(sink: &SinkRecord, place: &Candidate<'_>) -> bool {
-    Query::any_index(&sink.path) == Query::any_index(&place.path)
-}
-
-fn has_our_uri(sink: &SinkRecord, place: &Candidate<'_>) -> bool {
-    place.node.get_str("uri") == Some(&sink.uri)
-}
-
-/// Steps behind one gateway have one `uri`, and differ only in their audience.
-fn has_all_we_wrote(sink: &SinkRecord, place: &Candidate<'_>) -> bool {
-    has_our_uri(sink, place)
-        && sink
-            .audience
-            .as_deref()
-            .is_none_or(|ours| place.node.get_str("audience") == Some(ours))
+    /// The author has edited these places. In a list that has shrunk, a plain `uri` is another item's.
+    fn stay_with_paths(&mut self) {
+        for sink in std::mem::take(&mut self.claims.unclaimed) {
+            let is_its = |&at: &usize| {
+                self.claims.claimed[at].is_none()
+                    && (self.candidates[at].node.get("ref").is_some() || !self.has_shrunk(sink))
+            };
+            match self.own_place(sink).filter(is_its) {
+                Some(at) => self.claims.claimed[at] = Some(sink),
+                None => self.claims.unclaimed.push(sink),
+            }
+        }
+    }
 }

@@ -1,15 +1,18 @@
 //! One Destination, and what its author means by it once the record is taken into account.
+//!
+//! A string that the mapping's `fields` keep current is one too: its ref is in the mapping, and it is its own `uri`.
 
 use serde_json::Value as Json;
 
 use crate::diagnostic::{Anchor, Code, Diagnostic, Mark};
 use crate::knative::reference::{self, Reference};
 use crate::knative::webhook;
+use crate::mapping::FieldSpec;
 use crate::mutation::Overwrite;
 use crate::object::known::RECORD;
 use crate::object::{Object, has_placeholder, url_has_placeholder};
 use crate::path::FieldPath;
-use crate::record::{self, SinkRecord, fingerprint};
+use crate::record::{self, AuthoredRef, SinkRecord, fingerprint};
 use crate::url::Url;
 use crate::wording::clip;
 use crate::yaml::{self, Node};
@@ -26,6 +29,8 @@ pub(crate) enum RecordMatch {
     Ours,
     /// It has a new relative `uri`, or none.
     NewUri,
+    /// The annotations that hold its ref have changed since its URL was written.
+    Edited,
     /// Some fields of the ref are new.
     Patched,
     /// The whole ref is new.
@@ -34,7 +39,18 @@ pub(crate) enum RecordMatch {
     Doubtful,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// Knative sends events there.
+    Sink,
+    /// An entry of `fields` keeps it current.
+    Field,
+    /// Such an entry did, and has gone.
+    FormerField,
+}
+
 pub(crate) struct Destination<'a> {
+    pub(crate) purpose: Purpose,
     pub(crate) path: FieldPath,
     pub(crate) node: Node<'a>,
     pub(crate) recorded: Option<SinkRecord>,
@@ -56,6 +72,7 @@ impl<'a> Destination<'a> {
         sink: Option<&SinkRecord>,
     ) -> Result<Self, Diagnostic> {
         let mut destination = Self {
+            purpose: Purpose::Sink,
             path,
             node,
             recorded: None,
@@ -70,23 +87,65 @@ impl<'a> Destination<'a> {
             overwritten: Vec::new(),
         };
         if let Some(sink) = sink
+            && let Some(authored) = sink.authored()
             && (destination.reference.is_some() || destination.uri.is_some())
         {
-            let Some(recorded_ref) = sink.reference_in(object.node).filter(Json::is_object) else {
+            destination.recall(sink, authored, authored.reference_in(object.node));
+            if destination.reference.as_ref().is_some_and(|reference| {
+                reference.as_object().is_none_or(serde_json::Map::is_empty)
+            }) && destination.record_match != RecordMatch::Retargeted
+            {
                 let damaged =
-                    record::damaged(&format!("the ref of `{}` does not parse", sink.path));
+                    record::damaged(&format!("it does not hold the ref of `{}`", sink.path));
                 return Err(object.flag(&FieldPath::annotation(RECORD), damaged));
-            };
-            destination.recall(sink, recorded_ref);
+            }
         }
         Ok(destination)
     }
 
+    /// With no `entry`, `sink` is the record of one that has gone.
+    pub(super) fn of_field(
+        path: FieldPath,
+        node: Node<'a>,
+        entry: Option<&FieldSpec>,
+        sink: Option<&SinkRecord>,
+    ) -> Self {
+        let (reference, uri) = (
+            entry.map(FieldSpec::reference),
+            entry.and_then(|entry| entry.uri.clone()),
+        );
+        let record_match = match (sink, &reference) {
+            (None, _) => RecordMatch::Unrecorded,
+            (Some(sink), Some(reference)) if !sink.is_made_for(reference, uri.as_deref()) => {
+                RecordMatch::Retargeted
+            }
+            (Some(_), _) => RecordMatch::Ours,
+        };
+        Self {
+            purpose: if entry.is_some() {
+                Purpose::Field
+            } else {
+                Purpose::FormerField
+            },
+            path,
+            node,
+            recorded: sink.cloned(),
+            record_match,
+            reference,
+            uri,
+            audience: None,
+            ca_certs: None,
+            overwritten: Vec::new(),
+        }
+    }
+
     /// Takes out what we wrote, and puts back what that replaced.
-    fn recall(&mut self, sink: &SinkRecord, recorded_ref: Json) {
-        let has_our_uri = self.written_uri() == Some(&sink.uri);
-        let is_absolute =
-            |uri: &str| Url::split(uri).scheme.is_some() || uri.starts_with(['$', '<', '{']);
+    fn recall(&mut self, sink: &SinkRecord, authored: &AuthoredRef, recorded_ref: Json) {
+        let has_recorded_uri = self.written_uri() == Some(&sink.uri);
+        let is_absolute = self.written_uri().is_some_and(|uri| {
+            Url::split(uri).scheme.is_some() || uri.starts_with(['$', '<', '{'])
+        });
+        let is_edited = !sink.is_made_for(&authored.reference, authored.relative.as_deref());
         let (record_match, reference) = match self.reference.take() {
             Some(written) if is_complete(&written) || !written.is_object() => {
                 (RecordMatch::Retargeted, written)
@@ -94,16 +153,20 @@ impl<'a> Destination<'a> {
             Some(Json::Object(patch)) if !patch.is_empty() => {
                 (RecordMatch::Patched, merged(recorded_ref, patch))
             }
-            _ if has_our_uri => (RecordMatch::Ours, recorded_ref),
-            _ if self.written_uri().is_some_and(is_absolute) => {
-                (RecordMatch::Doubtful, recorded_ref)
+            // A merge may pair upstream's record with a URL that was made here for the edited ref.
+            _ if is_edited && (has_recorded_uri || is_absolute) => {
+                (RecordMatch::Edited, recorded_ref)
             }
+            _ if is_edited => (RecordMatch::Patched, recorded_ref),
+            _ if has_recorded_uri => (RecordMatch::Ours, recorded_ref),
+            _ if is_absolute => (RecordMatch::Doubtful, recorded_ref),
             _ => (RecordMatch::NewUri, recorded_ref),
         };
         self.record_match = record_match;
         self.reference = Some(reference);
-        if has_our_uri || record_match == RecordMatch::Doubtful {
-            self.uri.clone_from(&sink.relative);
+        self.recorded = Some(sink.clone());
+        if self.has_our_uri() {
+            self.uri.clone_from(&authored.relative);
         }
         self.audience
             .take_if(|text| sink.audience.as_deref() == Some(text));
@@ -112,7 +175,35 @@ impl<'a> Destination<'a> {
                 .as_ref()
                 .is_some_and(|ours| *ours == fingerprint(text))
         });
-        self.recorded = Some(sink.clone());
+    }
+
+    pub(crate) fn is_field(&self) -> bool {
+        self.purpose != Purpose::Sink
+    }
+
+    /// Where one of [`WRITTEN_KEYS`] goes.
+    pub(crate) fn field_of(&self, key: &'static str) -> FieldPath {
+        if self.is_field() {
+            self.path.clone()
+        } else {
+            self.path.key(key)
+        }
+    }
+
+    /// What the record has of the author's ref.
+    pub(crate) fn authored(&self) -> Option<&AuthoredRef> {
+        self.recorded.as_ref()?.authored()
+    }
+
+    /// True if the `uri` in the file is a URL that we wrote, or is taken for one.
+    pub(crate) fn has_our_uri(&self) -> bool {
+        matches!(
+            self.record_match,
+            RecordMatch::Doubtful | RecordMatch::Edited
+        ) || self
+            .recorded
+            .as_ref()
+            .is_some_and(|sink| self.written_uri() == Some(&sink.uri))
     }
 
     pub(super) fn note_overwrites(&mut self, overwrites: &[Overwrite]) {
@@ -124,7 +215,10 @@ impl<'a> Destination<'a> {
             }
             // To give our `uri` a mutation is to take it over.
             if *field == self.path.key("uri")
-                && matches!(self.record_match, RecordMatch::Ours | RecordMatch::NewUri)
+                && matches!(
+                    self.record_match,
+                    RecordMatch::Ours | RecordMatch::Edited | RecordMatch::NewUri
+                )
             {
                 self.record_match = RecordMatch::Doubtful;
             }
@@ -147,13 +241,17 @@ impl<'a> Destination<'a> {
 
     /// The `uri` that is in the file.
     pub(crate) fn written_uri(&self) -> Option<&'a str> {
-        self.node.get_str("uri")
+        if self.is_field() {
+            self.node.as_str()
+        } else {
+            self.node.get_str("uri")
+        }
     }
 
     /// The record, if the ref is still the recorded one.
     pub(crate) fn recorded_for_same_ref(&self) -> Option<&SinkRecord> {
         match self.record_match {
-            RecordMatch::Patched | RecordMatch::Retargeted => None,
+            RecordMatch::Edited | RecordMatch::Patched | RecordMatch::Retargeted => None,
             _ => self.recorded.as_ref(),
         }
     }

@@ -1,11 +1,12 @@
 //! What each object holds and asks for.
 
+use super::comments::CommentSite;
 use super::destination::Destination;
 use super::pointer::PointerSite;
 use crate::mutation::{Annotation, Ledger, Overwrite};
 use crate::object::{Object, ObjectId, PerObject};
 use crate::path::FieldPath;
-use crate::record::Record;
+use crate::record::{FilledRecord, Record, SinkRecord};
 use crate::yaml::Edit;
 
 /// An object that has a link, a mutation or a record.
@@ -20,10 +21,26 @@ pub(crate) struct Holder<'a> {
     /// What mutations other than those of its own sinks will fill.
     pub(crate) overwrites: Vec<Overwrite>,
     pub(crate) pointers: Vec<PointerSite<'a>>,
-    /// Those that need nothing resolved: the tokens of its comments, and renames in `depends-on`.
+    /// The entries of the record whose Destination has gone.
+    pub(crate) removed: Vec<SinkRecord>,
+    pub(crate) comments: Vec<CommentSite>,
+    /// The fields that we filled for comments which this run cannot see.
+    pub(crate) filled_out_of_sight: Vec<FilledRecord>,
+    /// Those that need nothing resolved, such as a rename in `depends-on`.
     pub(crate) edits: Vec<Edit>,
     /// It has an error that makes its edits unreliable.
     pub(crate) is_broken: bool,
+}
+
+impl Holder<'_> {
+    pub(super) fn is_empty(&self) -> bool {
+        self.destinations.is_empty()
+            && self.pointers.is_empty()
+            && self.comments.is_empty()
+            && self.edits.is_empty()
+            && self.annotation.entries.is_empty()
+            && self.record.is_empty()
+    }
 }
 
 pub(crate) type Sites<'a> = PerObject<Option<Box<Holder<'a>>>>;
@@ -33,10 +50,6 @@ impl<'a> Sites<'a> {
         self[object]
             .as_ref()
             .map_or(&[], |holder| &holder.destinations)
-    }
-
-    pub(crate) fn pointers(&self, object: ObjectId) -> &[PointerSite<'a>] {
-        self[object].as_ref().map_or(&[], |holder| &holder.pointers)
     }
 
     pub(crate) fn overwrites(&self, object: ObjectId) -> &[Overwrite] {

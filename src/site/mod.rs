@@ -3,25 +3,30 @@
 
 mod changes;
 mod claim;
+mod comments;
 mod destination;
+mod fields;
 mod holder;
+pub(crate) mod leftovers;
 mod places;
 mod pointer;
 mod requests;
 
 pub(crate) use changes::Changes;
-pub(crate) use destination::{Destination, RecordMatch, WRITTEN_KEYS};
+pub(crate) use claim::list_length;
+pub(crate) use comments::{CommentSite, spelling_of};
+pub(crate) use destination::{Destination, Purpose, RecordMatch, WRITTEN_KEYS};
 pub(crate) use holder::{Holder, Sites};
-pub(crate) use places::recorded_destinations;
+pub(crate) use places::find_recorded;
 pub(crate) use pointer::PointerSite;
 use requests::Requests;
 
 use crate::diagnostic::Diagnostics;
-use crate::mapping::Mapping;
+use crate::mapping::{Mapping, OnDeferred};
 use crate::mutation::{Annotation, Ledger, comment, depends_on};
 use crate::object::{Index, Object, Package};
 use crate::parallel;
-use crate::record::Record;
+use crate::record;
 
 /// The mistakes that reading finds.
 #[derive(Default)]
@@ -34,7 +39,7 @@ pub(crate) struct Mistakes {
 
 pub(crate) fn find<'a>(
     package: &'a Package<'a>,
-    mapping: &Mapping<'_>,
+    mapping: &'a Mapping<'_>,
     index: &Index<'a>,
 ) -> (Sites<'a>, Mistakes) {
     let mut all = Mistakes::default();
@@ -57,7 +62,7 @@ pub(crate) fn find<'a>(
 
 fn read_holder<'a>(
     object: &'a Object<'a>,
-    mapping: &Mapping<'_>,
+    mapping: &'a Mapping<'_>,
     index: &Index<'a>,
     requests: &Requests<'_>,
     Mistakes {
@@ -65,55 +70,71 @@ fn read_holder<'a>(
         dangling,
     }: &mut Mistakes,
 ) -> Option<Box<Holder<'a>>> {
-    let record = malformed.ok(Record::read(object))?;
+    let record = malformed.ok(record::read(object))?;
     let annotation = malformed.ok(Annotation::read(object)).unwrap_or_default();
-    let mut destinations = places::destinations(object, mapping, &record.sinks, malformed);
-    let comments = comment::compile(
+    let fields = fields::find(object, mapping, index, dangling);
+    let found = places::find(object, Some(mapping), &fields, &record.sinks, malformed);
+    let comments = comment::read_all(object, requests.comments(object), malformed).into_iter();
+    let mut holder = Holder {
         object,
-        requests.comments(object),
-        &record.mutations,
-        malformed,
-    );
-    let mut declared = Vec::new();
-    for of_comment in comments.declared {
-        declared.extend(dangling.ok(of_comment.complete_source(object, index)));
-    }
-    let commented: Vec<String> = declared
-        .iter()
-        .map(|declared| declared.entry.target_path.clone())
-        .collect();
-    declared.extend_from_slice(requests.declared(object));
-    let mut edits = comments.edits;
-    edits.extend(depends_on::follow_renames(object, index, dangling));
-    let pointers = pointer::find(object);
-    if destinations.is_empty()
-        && pointers.is_empty()
-        && edits.is_empty()
-        && declared.is_empty()
-        && annotation.entries.is_empty()
-        && record.is_empty()
-    {
-        return None;
-    }
-
-    let mut ledger = Ledger::open(object, &annotation, &record.mutations);
-    ledger.follow_renames(object, index, dangling);
-    ledger.settle(declared, |entry| {
-        requests.is_withdrawn(object, entry, &commented)
-    });
-    let overwrites = ledger.overwrites(object);
-    for destination in &mut destinations {
-        destination.note_overwrites(&overwrites);
-    }
-    Some(Box::new(Holder {
-        object,
+        destinations: found.destinations,
+        removed: found.removed,
+        pointers: pointer::find(object),
+        comments: comments
+            .map(|comment| CommentSite::new(object, comment, &record, index, dangling))
+            .collect(),
+        filled_out_of_sight: Vec::new(),
+        edits: depends_on::follow_renames(object, index, dangling)
+            .into_iter()
+            .collect(),
+        ledger: Ledger::open(object, &annotation, &record.mutations),
+        overwrites: Vec::new(),
         record,
         annotation,
-        destinations,
-        ledger,
-        overwrites,
-        pointers,
-        edits,
-        is_broken: malformed.has_errors() || dangling.has_errors(),
-    }))
+        is_broken: false,
+    };
+    if holder.is_empty() && requests.declared(object).is_empty() {
+        return None;
+    }
+    holder.ledger.follow_renames(object, index, dangling);
+    settle_mutations(&mut holder, requests, mapping.on_deferred());
+    holder.is_broken = malformed.has_errors() || dangling.has_errors();
+    Some(Box::new(holder))
+}
+
+/// Settles the entries of comments and ApplyTimeMutations, and notes what they will overwrite.
+fn settle_mutations(holder: &mut Holder<'_>, requests: &Requests<'_>, on_deferred: OnDeferred) {
+    let object = holder.object;
+    let mut declared = Vec::new();
+    for site in &holder.comments {
+        if on_deferred == OnDeferred::Annotate {
+            declared.extend(site.declare(object));
+        } else {
+            holder.overwrites.extend(site.overwrite());
+        }
+    }
+    declared.extend_from_slice(requests.declared(object));
+    let commented: Vec<String> = holder
+        .comments
+        .iter()
+        .map(|site| site.comment.path.to_string())
+        .collect();
+    holder.ledger.settle(declared, |entry| {
+        requests.is_withdrawn(object, entry, &commented)
+    });
+    for filled in &holder.record.filled {
+        if !requests.sees_comment(object, &filled.path.to_string(), &commented) {
+            holder.filled_out_of_sight.push(filled.clone());
+        }
+    }
+
+    for destination in &holder.destinations {
+        if destination.is_field() || destination.record_match == RecordMatch::Edited {
+            holder.ledger.reclaim(&destination.field_of("uri"));
+        }
+    }
+    holder.overwrites.extend(holder.ledger.overwrites(object));
+    for destination in &mut holder.destinations {
+        destination.note_overwrites(&holder.overwrites);
+    }
 }

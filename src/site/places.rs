@@ -1,4 +1,4 @@
-//! Finds the Destinations of an object.
+//! Finds the places of an object where we may write a URL, and gives each its record.
 
 use rustc_hash::FxHashSet;
 
@@ -6,99 +6,170 @@ use super::claim::{Candidate, claim};
 use super::destination::Destination;
 use crate::diagnostic::Diagnostics;
 use crate::knative::positions;
-use crate::mapping::Mapping;
+use crate::mapping::{FieldSpec, Mapping};
 use crate::object::Object;
 use crate::path::{FieldPath, Query};
 use crate::record::SinkRecord;
 use crate::yaml::Node;
 
-pub(super) fn destinations<'a>(
+#[derive(Default)]
+pub(crate) struct Found<'a> {
+    /// In document order.
+    pub(crate) destinations: Vec<Destination<'a>>,
+    /// The entries of the record whose place has gone.
+    pub(crate) removed: Vec<SinkRecord>,
+}
+
+/// A string that an entry of `fields` keeps current.
+pub(super) struct ManagedField<'a> {
+    pub(super) path: FieldPath,
+    pub(super) node: Node<'a>,
+    pub(super) entry: &'a FieldSpec,
+}
+
+/// With no mapping, it finds only what Knative or the record knows of.
+pub(super) fn find<'a>(
     object: &Object<'a>,
-    mapping: &Mapping<'_>,
+    mapping: Option<&Mapping<'_>>,
+    fields: &[ManagedField<'a>],
     recorded: &[SinkRecord],
     diagnostics: &mut Diagnostics,
-) -> Vec<Destination<'a>> {
-    let positions = positions::of(object.kind);
-    let looks_like_one = |node: Node<'_>| node.get("ref").is_some() || node.get("uri").is_some();
-    let mut declared: Vec<_> = positions
-        .queries
-        .iter()
-        .flat_map(|query| object.node.matches(query))
-        .collect();
-    if positions.is_guess {
-        declared.retain(|(_, node)| looks_like_one(*node));
+) -> Found<'a> {
+    let (of_refs, of_fields) = recorded.iter().partition(|sink| sink.authored().is_some());
+    let mut found = Found::default();
+    found.add_destinations(object, mapping, of_refs, diagnostics);
+    found.add_fields(object, fields, of_fields, diagnostics);
+    found
+        .destinations
+        .sort_by_key(|destination| destination.node.id());
+    found
+}
+
+/// For `restore`.
+pub(crate) fn find_recorded<'a>(
+    object: &Object<'a>,
+    recorded: &[SinkRecord],
+    diagnostics: &mut Diagnostics,
+) -> Found<'a> {
+    find(object, None, &[], recorded, diagnostics)
+}
+
+impl<'a> Found<'a> {
+    fn add_destinations(
+        &mut self,
+        object: &Object<'a>,
+        mapping: Option<&Mapping<'_>>,
+        recorded: Vec<&SinkRecord>,
+        diagnostics: &mut Diagnostics,
+    ) {
+        let positions = positions::of(object.kind);
+        let mut declared: Vec<_> = positions
+            .queries
+            .iter()
+            .flat_map(|query| object.node.matches(query))
+            .collect();
+        if positions.is_guess {
+            declared.retain(|(_, node)| node.get("ref").is_some() || node.get("uri").is_some());
+        }
+        for query in mapping
+            .into_iter()
+            .flat_map(|mapping| mapping.destinations(object.kind))
+        {
+            declared.extend(object.node.matches(query));
+        }
+        let mut candidates = candidates(object, declared, &recorded, |node| node.get_str("uri"));
+        candidates.retain(|candidate| !is_absent(object, candidate));
+
+        let claims = claim(object, &candidates, recorded, diagnostics);
+        for (candidate, sink) in candidates.into_iter().zip(claims.claimed) {
+            if candidate.is_declared || sink.is_some() {
+                self.destinations.extend(diagnostics.ok(Destination::read(
+                    object,
+                    candidate.path,
+                    candidate.node,
+                    sink,
+                )));
+            }
+        }
+        self.removed.extend(claims.unclaimed.into_iter().cloned());
     }
-    declared.extend(
-        mapping
-            .destinations(object.kind)
-            .flat_map(|query| object.node.matches(query)),
-    );
-    with_records(object, declared, recorded, diagnostics)
+
+    fn add_fields(
+        &mut self,
+        object: &Object<'a>,
+        fields: &[ManagedField<'a>],
+        recorded: Vec<&SinkRecord>,
+        diagnostics: &mut Diagnostics,
+    ) {
+        let declared = fields
+            .iter()
+            .map(|field| (field.path.clone(), field.node))
+            .collect();
+        let candidates = candidates(object, declared, &recorded, Node::as_str);
+        let claims = claim(object, &candidates, recorded, diagnostics);
+        for (candidate, sink) in candidates.into_iter().zip(claims.claimed) {
+            // A value that is no longer ours is the author's own, and the next to be put back.
+            let sink =
+                sink.filter(|sink| candidate.is_declared || candidate.uri == Some(&sink.uri));
+            let entry = fields
+                .iter()
+                .find(|field| field.path == candidate.path)
+                .map(|field| field.entry);
+            if entry.is_some() || sink.is_some() {
+                self.destinations.push(Destination::of_field(
+                    candidate.path,
+                    candidate.node,
+                    entry,
+                    sink,
+                ));
+            }
+        }
+    }
 }
 
-/// Only those that the record knows of. This needs no mapping.
-pub(crate) fn recorded_destinations<'a>(
-    object: &Object<'a>,
-    recorded: &[SinkRecord],
-    diagnostics: &mut Diagnostics,
-) -> Vec<Destination<'a>> {
-    with_records(object, Vec::new(), recorded, diagnostics)
-}
-
-fn with_records<'a>(
+/// The declared places, and the recorded ones at any index of their lists, in document order.
+fn candidates<'a>(
     object: &Object<'a>,
     declared: Vec<(FieldPath, Node<'a>)>,
-    recorded: &[SinkRecord],
-    diagnostics: &mut Diagnostics,
-) -> Vec<Destination<'a>> {
+    recorded: &[&SinkRecord],
+    uri_of: fn(Node<'a>) -> Option<&'a str>,
+) -> Vec<Candidate<'a>> {
     let candidate = |(path, node), is_declared| Candidate {
         path,
         node,
+        uri: uri_of(node),
         is_declared,
     };
     let mut candidates: Vec<_> = declared
         .into_iter()
         .map(|place| candidate(place, true))
         .collect();
-    // A recorded place counts even if the mapping no longer declares it.
-    let mut patterns: Vec<Query> = recorded
-        .iter()
-        .map(|sink| Query::any_index(&sink.path))
-        .collect();
-    patterns.dedup();
-    for pattern in &patterns {
-        candidates.extend(
-            object
-                .node
-                .matches(pattern)
-                .into_iter()
-                .map(|place| candidate(place, false)),
-        );
-    }
-    let mut seen = FxHashSet::default();
-    candidates
-        .retain(|candidate| !is_absent(object, candidate) && seen.insert(candidate.path.clone()));
-
-    let claims = claim(&candidates, recorded);
-    let mut destinations = Vec::new();
-    for (candidate, sink) in candidates.into_iter().zip(claims) {
-        if candidate.is_declared || sink.is_some() {
-            destinations.extend(diagnostics.ok(Destination::read(
-                object,
-                candidate.path,
-                candidate.node,
-                sink,
-            )));
+    let mut patterns: Vec<Query> = Vec::new();
+    for pattern in recorded.iter().map(|sink| Query::any_index(&sink.path)) {
+        if !patterns.contains(&pattern) {
+            candidates.extend(
+                object
+                    .node
+                    .matches(&pattern)
+                    .into_iter()
+                    .map(|place| candidate(place, false)),
+            );
+            patterns.push(pattern);
         }
     }
-    destinations.sort_by_key(|destination| destination.node.id());
-    destinations
+    if candidates.len() > 1 {
+        let mut seen = FxHashSet::default();
+        candidates.retain(|candidate| seen.insert(candidate.path.clone()));
+        // Items of a list that are aliases have their anchor's node, so paths give the order in a list.
+        candidates.sort_by(|a, b| a.path.cmp(&b.path));
+    }
+    candidates
 }
 
 fn is_absent(object: &Object<'_>, Candidate { path, node, .. }: &Candidate<'_>) -> bool {
     node.is_null()
-        || (*path == FieldPath::of(&["spec", "reply"])
-            && node.is_map()
+        || (node.is_map()
+            && *path == FieldPath::of(&["spec", "reply"])
             && node.entries().is_empty()
             && positions::of(object.kind).traits.empty_reply_is_absent)
 }

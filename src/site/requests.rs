@@ -74,6 +74,17 @@ impl<'a> Requests<'a> {
         self.declared.get(&object.id).map_or(&[], Vec::as_slice)
     }
 
+    /// True if this run would see a mutation comment at `path`, if there were one.
+    pub(super) fn sees_comment(
+        &self,
+        object: &Object<'_>,
+        path: &str,
+        commented: &[String],
+    ) -> bool {
+        !object.is_owned_below()
+            && (self.trust.comments || commented.iter().any(|other| same_path(other, path)))
+    }
+
     /// Nothing asks for `entry` now. True if that is because its reason has gone, and is not merely
     /// out of sight. `commented` has the fields of the object that have a mutation comment.
     pub(super) fn is_withdrawn(
@@ -84,11 +95,7 @@ impl<'a> Requests<'a> {
     ) -> bool {
         match &entry.from {
             Reason::Sink => false,
-            Reason::Comment => {
-                !object.is_owned_below()
-                    && (self.trust.comments
-                        || commented.iter().any(|path| same_path(path, &entry.path)))
-            }
+            Reason::Comment => self.sees_comment(object, &entry.path, commented),
             Reason::Object(name) if self.left_alone.contains(name.as_str()) => false,
             Reason::Object(name) if self.compiled.contains(name.as_str()) => true,
             // One further up is out of sight when a subdirectory is rendered.

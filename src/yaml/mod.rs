@@ -15,8 +15,9 @@ mod tree;
 mod value;
 
 pub(crate) use edit::{
-    Change, Edit, Excerpt, Spelling, Splice, apply_splices, edit_text, flow, inline_field, rewrite,
-    shared_spellings, unchecked_splices,
+    Change, Edit, Excerpt, Remark, Spelling, Splice, apply_splices, edit_text, flow, inline_field,
+    omit_document, omit_items, remarked, rewrite, shared_spellings, unchecked_splices,
+    with_remarks,
 };
 pub(crate) use error::SyntaxError;
 pub(crate) use lines::Lines;

@@ -82,14 +82,14 @@
     {apiVersion: v1, kind: ConfigMap, metadata: {name: c, namespace: demo}}
   findings: {dependency-cycle: "Namespace demo reads a field of ConfigMap demo/c; ConfigMap demo/c is in Namespace demo"}
 - name: a record from a later release
-  objects: "{apiVersion: v1, kind: A, metadata: {name: a, annotations: {fn.kpt.dev/resolved-sinks: 'version: 2'}}}"
+  objects: "{apiVersion: v1, kind: A, metadata: {name: a, annotations: {fn.kpt.dev/resolved-sinks: 'version: 3'}}}"
   findings: {invalid-record: upgrade}
 - name: a step that runs too late
   objects: "{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {name: k}, pipeline: {mutators: [{exec: resolve-sinks}, {image: 'set-namespace:v0.4'}]}}"
   findings: {runs-too-early: set-namespace}
 - {name: a misspelt marker, objects: "apiVersion: v1\nkind: A\na: x # Apply_Time_Mutation: ${/Service/db:$.a}", findings: {invalid-comment: does not start}}
 - {name: a remark after it, objects: "apiVersion: v1\nkind: A\na: x # apply-time-mutation: ${/Service/db:$.a} # why", findings: {invalid-comment: second comment}}
-- name: an ApplyTimeMutation does not replace another author's entry
+- name: an ApplyTimeMutation takes over the entry that is there for its field
   objects: |
     apiVersion: v1
     kind: ConfigMap
@@ -106,4 +106,5 @@
     spec:
       targetRef: {kind: ConfigMap, name: c}
       substitutions: [{sourceRef: {kind: Namespace, name: b}, sourcePath: $.metadata.uid, targetPath: $.data.id}]
-  findings: {mutation-conflict: $.data.id, source-not-found: Namespace}
+  findings: {source-not-found: Namespace b}
+  reads: [b $.metadata.uid]

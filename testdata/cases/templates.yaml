@@ -148,7 +148,7 @@
     stringData:
       url: db://hunter2@old # apply-time-mutation: db://${/Service/db:$.spec.clusterIP}
   reads: [db $.spec.clusterIP]
-  want: {/0/metadata/annotations/fn.kpt.dev~1resolved-sinks: "version: 1\nmutations:\n- {path: $.stringData.url, token: \"${ref0}\", from: comment}"}
+  want: {/0/metadata/annotations/fn.kpt.dev~1resolved-sinks: "version: 2\nmutations:\n- {path: $.stringData.url, token: \"${ref0}\", from: comment}"}
   findings: {source-not-found: db}
 
 # Text that is put together before it is printed.

@@ -230,7 +230,10 @@ fn a_path_that_an_earlier_release_left_unquoted_still_matches() {
     dir.edit("a.yaml", "['zone-2east']", ".zone-2east");
     dir.ok(RENDER);
     assert_eq!(dir.sink_uri("a.yaml"), "http://h/${sink0}/seen");
-    assert_eq!(dir.read("a.yaml"), rendered);
+    assert_eq!(
+        dir.read("a.yaml"),
+        rendered.replace("\"$.status.x--y\"", "$.status.x--y")
+    );
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod layers;
 mod limits;
 mod overlays;
 mod properties;
+mod record;
 mod released;
 mod sarif;
 mod secrets;

@@ -8,16 +8,16 @@ use crate::wording::clip;
 
 pub(crate) fn check(_: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
     let destination = link.destination;
-    let Some(sink) = &destination.recorded else {
+    let Some(authored) = destination.authored() else {
         return;
     };
     if destination.record_match != RecordMatch::Retargeted
-        || destination.written_uri() != Some(&sink.uri)
+        || !destination.has_our_uri()
         || destination.node.get_in(&["ref", "namespace"]).is_some()
     {
         return;
     }
-    if let Some(namespace) = sink.recorded_reference().unwrap_or_default()["namespace"].as_str() {
+    if let Some(namespace) = authored.reference["namespace"].as_str() {
         let message = format!(
             "the new ref names no namespace, and the one that it replaces had `namespace: {}`",
             clip(namespace)

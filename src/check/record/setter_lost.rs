@@ -1,20 +1,49 @@
-//! A kpt setter cannot reach a comment that is inside the record.
+//! A kpt setter reaches a resolved ref only through a comment on one of its annotations.
 
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::resolve::Link;
+use crate::object::Object;
+use crate::record::{self, Record};
 
-pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
-    let (Some(_), Some(edits)) = (link.resolution(), &context.edits[link.holder.id]) else {
+const SETTER: &str = "kpt-set:";
+
+pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
+    let Some(edits) = &context.edits[object.id] else {
         return;
     };
-    if edits.with_setters.contains(&link.destination.path) {
+    let is_version_1 = !edits.is_changed
+        && context.sites[object.id]
+            .as_ref()
+            .is_some_and(|holder| holder.record.is_version_1);
+    for sink in &edits.sinks_with_comments {
+        let Some(authored) = sink
+            .authored()
+            .filter(|authored| authored.excerpt.text.contains(SETTER))
+        else {
+            continue;
+        };
+        let help = if is_version_1 {
+            "run `resolve-sinks restore` and render again, which gives the comment an annotation of its own"
+        } else {
+            let stored = record::annotations(
+                &Record {
+                    sinks: vec![sink.clone()],
+                    ..Record::default()
+                },
+                object,
+            );
+            let alive = stored.iter().filter(|it| {
+                it.comment
+                    .as_ref()
+                    .is_some_and(|comment| comment.contains(SETTER))
+            });
+            if alive.count() >= authored.excerpt.text.matches(SETTER).count() {
+                continue;
+            }
+            "run `resolve-sinks restore`, write `metadata` and the ref with one key on each line, and render again"
+        };
         let message =
             "the replaced ref has a `# kpt-set:` comment, which the setter no longer reaches";
-        let help = "before changing that setter, put the ref back with `resolve-sinks restore`";
-        diagnostics.push(link.holder.flag(
-            &link.destination.path,
-            Diagnostic::new(Code::SetterLost, message, help),
-        ));
+        diagnostics.push(object.flag(&sink.path, Diagnostic::new(Code::SetterLost, message, help)));
     }
 }

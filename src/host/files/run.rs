@@ -52,6 +52,7 @@ impl Run<'_> {
             observed: self.observed,
             goal: self.task.goal(),
             strict: self.options.strict,
+            is_final: self.options.is_final,
         }
     }
 }

@@ -46,6 +46,7 @@ pub(super) fn run(
     let mut job = run.job(package, &layers);
     job.observed = job.observed.or(observed.as_ref());
     job.strict |= arguments.strict;
+    job.is_final |= arguments.is_final;
     let mut outcome = pipeline::run(&job, order_findings(run, tree, directory, package));
     if step.is_validator() {
         let has_changes = outcome.splices.iter().any(|splices| !splices.is_empty());
@@ -116,6 +117,7 @@ fn options_of(
         observed: flags.observed.map(file).transpose()?,
         settings: flags.set,
         strict: flags.strict,
+        is_final: flags.is_final,
     })
 }
 

@@ -130,7 +130,7 @@ fn essence(object: &Json) -> Json {
         .remove("annotations")
         .and_then(|it| it.as_object().cloned())
         .unwrap_or_default();
-    annotations.remove(RECORD);
+    annotations.retain(|key, _| key != RECORD && !key.starts_with("ref.fn.kpt.dev/"));
     let entries = annotations.remove(MUTATIONS).map_or(json!([]), |text| {
         documents(text.as_str().unwrap()).remove(0)
     });

@@ -4,17 +4,12 @@ metadata:
   name: ping
   annotations:
     fn.kpt.dev/resolved-sinks: |-
-      version: 1
-      sinks:
-      - path: $.spec.sink
-        was: |-
-          ref:
-            apiVersion: example.com/v1
-            kind: Task
-            name: a # the nightly one
-        relative: run
-        target: example.com/namespaces/demo/Task/a
-        uri: http://jobs/a/run
+      version: 2
+      $.spec.sink: {uri: "http://jobs/a/run", target: example.com/namespaces/demo/Task/a, for: e1a214fd}
+    ref.fn.kpt.dev/sink.apiVersion: example.com/v1
+    ref.fn.kpt.dev/sink.kind: Task
+    ref.fn.kpt.dev/sink.name: a # the nightly one
+    ref.fn.kpt.dev/sink.uri: run
 spec:
   sink:
     uri: http://jobs/a/run

@@ -4,16 +4,8 @@ metadata:
   name: ping
   annotations:
     fn.kpt.dev/resolved-sinks: |-
-      version: 1
-      sinks:
-      - path: $.spec.sink
-        was: |-
-          ref:
-            apiVersion: example.com/v1
-            kind: Task
-            name: a # the nightly one
-        target: example.com/namespaces/demo/Task/a
-        uri: http://jobs/a/${sink0}
+      version: 2
+      $.spec.sink: {uri: "http://jobs/a/${sink0}", target: example.com/namespaces/demo/Task/a, for: "6e6d162d"}
       mutations:
       - {path: $.spec.sink.uri, token: "${sink0}", from: sink}
     config.kubernetes.io/apply-time-mutation: |
@@ -21,6 +13,9 @@ metadata:
         sourcePath: $.metadata.uid
         targetPath: $.spec.sink.uri
         token: ${sink0}
+    ref.fn.kpt.dev/sink.apiVersion: example.com/v1
+    ref.fn.kpt.dev/sink.kind: Task
+    ref.fn.kpt.dev/sink.name: a # the nightly one
 spec:
   sink:
     uri: http://jobs/a/${sink0}

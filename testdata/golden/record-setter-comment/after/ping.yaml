@@ -3,17 +3,12 @@ kind: PingSource
 metadata:
   name: ping
   annotations:
+    ref.fn.kpt.dev/sink.apiVersion: example.com/v1
+    ref.fn.kpt.dev/sink.kind: Task
+    ref.fn.kpt.dev/sink.name: a # kpt-set: ${task}
     fn.kpt.dev/resolved-sinks: |-
-      version: 1
-      sinks:
-      - path: $.spec.sink
-        was: |-
-          ref:
-            apiVersion: example.com/v1
-            kind: Task
-            name: a # kpt-set: ${task}
-        target: example.com/namespaces/demo/Task/a
-        uri: http://jobs/a/
+      version: 2
+      $.spec.sink: {uri: "http://jobs/a/", target: example.com/namespaces/demo/Task/a, for: "6e6d162d"}
 spec:
   sink:
     uri: http://jobs/a/

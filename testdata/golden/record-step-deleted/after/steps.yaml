@@ -4,13 +4,11 @@ metadata:
   name: steps
   annotations:
     fn.kpt.dev/resolved-sinks: |-
-      version: 1
-      sinks:
-      - path: $.spec.steps[0]
-        was: "ref: {apiVersion: example.com/v1, kind: Task, name: b}"
-        target: example.com/namespaces/demo/Task/b
-        uri: http://gateway
-        audience: b
+      version: 2
+      $.spec.steps[0]: {uri: "http://gateway", target: example.com/namespaces/demo/Task/b, for: "793a911e", of: 1, audience: b, flow: true}
+    ref.fn.kpt.dev/steps.0.apiVersion: example.com/v1
+    ref.fn.kpt.dev/steps.0.kind: Task
+    ref.fn.kpt.dev/steps.0.name: b
 spec:
   steps:
   - uri: http://gateway

@@ -13,19 +13,18 @@ metadata:
         targetPath: $.spec.steps[2].uri
         token: ${sink1}
     fn.kpt.dev/resolved-sinks: |-
-      version: 1
-      sinks:
-      - path: $.spec.steps[1]
-        was: "ref: {apiVersion: example.com/v1, kind: Task, name: b}"
-        target: example.com/namespaces/demo/Task/b
-        uri: http://jobs/b/${sink0}
-      - path: $.spec.steps[2]
-        was: "ref: {apiVersion: example.com/v1, kind: Task, name: a}"
-        target: example.com/namespaces/demo/Task/a
-        uri: http://jobs/a/${sink1}
+      version: 2
+      $.spec.steps[1]: {uri: "http://jobs/b/${sink0}", target: example.com/namespaces/demo/Task/b, for: "793a911e", of: 3, flow: true}
+      $.spec.steps[2]: {uri: "http://jobs/a/${sink1}", target: example.com/namespaces/demo/Task/a, for: "6e6d162d", of: 3, flow: true}
       mutations:
       - {path: "$.spec.steps[1].uri", token: "${sink0}", from: sink}
       - {path: "$.spec.steps[2].uri", token: "${sink1}", from: sink}
+    ref.fn.kpt.dev/steps.1.apiVersion: example.com/v1
+    ref.fn.kpt.dev/steps.1.kind: Task
+    ref.fn.kpt.dev/steps.1.name: b
+    ref.fn.kpt.dev/steps.2.apiVersion: example.com/v1
+    ref.fn.kpt.dev/steps.2.kind: Task
+    ref.fn.kpt.dev/steps.2.name: a
 spec:
   steps:
   - uri: http://first

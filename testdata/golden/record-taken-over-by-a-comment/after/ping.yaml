@@ -4,7 +4,7 @@ metadata:
   name: ping
   annotations:
     fn.kpt.dev/resolved-sinks: |-
-      version: 1
+      version: 2
       mutations:
       - {path: $.spec.sink.uri, from: comment}
     config.kubernetes.io/apply-time-mutation: |

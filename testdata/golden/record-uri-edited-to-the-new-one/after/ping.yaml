@@ -4,16 +4,11 @@ metadata:
   name: ping
   annotations:
     fn.kpt.dev/resolved-sinks: |-
-      version: 1
-      sinks:
-      - path: $.spec.sink
-        was: |-
-          ref:
-            apiVersion: example.com/v1
-            kind: Task
-            name: a # the nightly one
-        target: example.com/namespaces/demo/Task/a
-        uri: http://runner/a/
+      version: 2
+      $.spec.sink: {uri: "http://runner/a/", target: example.com/namespaces/demo/Task/a, for: "6e6d162d"}
+    ref.fn.kpt.dev/sink.apiVersion: example.com/v1
+    ref.fn.kpt.dev/sink.kind: Task
+    ref.fn.kpt.dev/sink.name: a # the nightly one
 spec:
   sink:
     uri: http://runner/a/

@@ -5,17 +5,16 @@ metadata:
   labels: &common {team: a}
   annotations:
     team: a
+    ref.fn.kpt.dev/steps.0.delivery.deadLetterSink.apiVersion: example.com/v1
+    ref.fn.kpt.dev/steps.0.delivery.deadLetterSink.kind: Task
+    ref.fn.kpt.dev/steps.0.delivery.deadLetterSink.name: a
+    ref.fn.kpt.dev/steps.1.delivery.deadLetterSink.apiVersion: example.com/v1
+    ref.fn.kpt.dev/steps.1.delivery.deadLetterSink.kind: Task
+    ref.fn.kpt.dev/steps.1.delivery.deadLetterSink.name: a
     fn.kpt.dev/resolved-sinks: |-
-      version: 1
-      sinks:
-      - path: $.spec.steps[0].delivery.deadLetterSink
-        was: "ref: {apiVersion: example.com/v1, kind: Task, name: a}"
-        target: example.com/namespaces/demo/Task/a
-        uri: http://jobs/a/
-      - path: $.spec.steps[1].delivery.deadLetterSink
-        was: "ref: {apiVersion: example.com/v1, kind: Task, name: a}"
-        target: example.com/namespaces/demo/Task/a
-        uri: http://jobs/a/
+      version: 2
+      $.spec.steps[0].delivery.deadLetterSink: {uri: "http://jobs/a/", target: example.com/namespaces/demo/Task/a, for: "6e6d162d", of: 2, flow: true}
+      $.spec.steps[1].delivery.deadLetterSink: {uri: "http://jobs/a/", target: example.com/namespaces/demo/Task/a, for: "6e6d162d", of: 2, flow: true}
       spellings: {$.metadata.annotations: "*common"}
 spec:
   steps:

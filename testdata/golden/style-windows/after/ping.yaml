@@ -4,20 +4,13 @@ kind: PingSource
 metadata:
     name: ping
     annotations:   # none yet
+        ref.fn.kpt.dev/sink.apiVersion: example.com/v1
+        ref.fn.kpt.dev/sink.kind: Task
+        ref.fn.kpt.dev/sink.name: a
+        ref.fn.kpt.dev/sink.uri: run
         fn.kpt.dev/resolved-sinks: |-
-            version: 1
-            sinks:
-            - path: $.spec.sink
-              was: |-
-                "ref":
-                    apiVersion: example.com/v1
-                    kind: Task
-                    name: a
-              cut: {index: 0}
-              relative: run
-              relativeSpelling: "'run'"
-              target: example.com/namespaces/demo/Task/a
-              uri: http://jobs/a/run
+            version: 2
+            $.spec.sink: {uri: "http://jobs/a/run", target: example.com/namespaces/demo/Task/a, for: e1a214fd, was: "\"ref\":\n    apiVersion: example.com/v1\n    kind: Task\n    name: a", cut: {index: 0}, relativeSpelling: "'run'"}
             spellings: {$.metadata.annotations: "{}"}
 
 spec:

@@ -3,17 +3,12 @@ kind: PingSource
 metadata:
   name: own
   annotations:
+    ref.fn.kpt.dev/sink.apiVersion: v1
+    ref.fn.kpt.dev/sink.kind: Service
+    ref.fn.kpt.dev/sink.name: a # the nightly one
     fn.kpt.dev/resolved-sinks: |-
-      version: 1
-      sinks:
-      - path: $.spec.sink
-        was: |-
-          ref:
-            apiVersion: v1
-            kind: Service
-            name: a # the nightly one
-        target: /namespaces/demo/Service/a
-        uri: http://a.demo.svc.own.local
+      version: 2
+      $.spec.sink: {uri: "http://a.demo.svc.own.local", target: /namespaces/demo/Service/a, for: "3e105779"}
 spec:
   sink:
     uri: http://a.demo.svc.own.local

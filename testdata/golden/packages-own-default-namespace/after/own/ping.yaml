@@ -3,17 +3,12 @@ kind: PingSource
 metadata:
   name: ping
   annotations:
+    ref.fn.kpt.dev/sink.apiVersion: v1
+    ref.fn.kpt.dev/sink.kind: Service
+    ref.fn.kpt.dev/sink.name: a # the nightly one
     fn.kpt.dev/resolved-sinks: |-
-      version: 1
-      sinks:
-      - path: $.spec.sink
-        was: |-
-          ref:
-            apiVersion: v1
-            kind: Service
-            name: a # the nightly one
-        target: /namespaces/own/Service/a
-        uri: http://a.own.svc.cluster.local
+      version: 2
+      $.spec.sink: {uri: "http://a.own.svc.cluster.local", target: /namespaces/own/Service/a, for: "3e105779"}
 spec:
   sink:
     uri: http://a.own.svc.cluster.local

@@ -1,0 +1,37 @@
+//! An entry of the mapping's `fields` matches no object.
+
+use super::context::Context;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::path::FieldPath;
+
+pub(crate) fn check(context: &Context<'_>, diagnostics: &mut Diagnostics) {
+    let Some(mapping) = context.mapping.origin else {
+        return;
+    };
+    for (number, entry, _) in context.mapping.fields() {
+        if !context
+            .index
+            .objects
+            .iter()
+            .any(|object| entry.matcher.matches_object(object, context.index))
+        {
+            let message = format!(
+                "the input has no {}, so this entry sets nothing",
+                entry.matcher
+            );
+            let warning = Diagnostic::new(
+                Code::UnusedField,
+                message,
+                "correct its `match`, or remove it",
+            );
+            diagnostics.push(
+                mapping.flag(
+                    &FieldPath::of(&["spec", "fields"])
+                        .index(number)
+                        .key("match"),
+                    warning,
+                ),
+            );
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The annotations that hold a resolved ref, one for each of its fields: `ref.fn.kpt.dev/sink.name`.
+//!
+//! They are ordinary YAML, so kpt merges them one by one and a setter comment goes on working.
+
+use std::collections::BTreeMap;
+
+use sha2::{Digest, Sha256};
+
+use super::ref_text::RefField;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::knative::names::{MAX_LABEL, hex};
+use crate::object::Object;
+use crate::path::{FieldPath, Segment};
+use crate::wording::clip;
+use crate::yaml::Node;
+
+pub(super) const PREFIX: &str = "ref.fn.kpt.dev/";
+/// Starts the slot of a path that cannot be spelt in an annotation's key.
+const HASHED: &str = "at-";
+/// What Kubernetes allows after the prefix, less the longest field.
+const MAX_SLOT: usize = MAX_LABEL - ".apiVersion".len();
+
+pub(crate) struct StoredAnnotation {
+    pub(crate) key: String,
+    pub(crate) value: String,
+    pub(crate) comment: Option<String>,
+}
+
+/// The name of a Destination in the keys: `sink` for `$.spec.sink`, `steps.0` for `$.spec.steps[0]`.
+pub(super) fn slot_of(path: &FieldPath) -> String {
+    let spell = |segment: &Segment| match segment {
+        Segment::Key(key) => key.to_string(),
+        Segment::Index(index) => index.to_string(),
+    };
+    let slot = path
+        .0
+        .iter()
+        .skip(1)
+        .map(spell)
+        .collect::<Vec<_>>()
+        .join(".");
+    let is_allowed = slot.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && slot
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte));
+    if is_allowed && slot.len() <= MAX_SLOT && path_of(&slot).as_ref() == Some(path) {
+        return slot;
+    }
+    format!("{HASHED}{}", hex(&Sha256::digest(path.to_string())[..6]))
+}
+
+pub(super) fn path_of(slot: &str) -> Option<FieldPath> {
+    if slot.is_empty() || slot.starts_with(HASHED) {
+        return None;
+    }
+    let mut path = FieldPath::of(&["spec"]);
+    path.0.extend(slot.split('.').map(|part| {
+        part.parse()
+            .map_or_else(|_| Segment::key(part), Segment::Index)
+    }));
+    Some(path)
+}
+
+/// The fields in each slot.
+pub(super) fn read<'a>(object: &Object<'a>) -> BTreeMap<&'a str, Vec<RefField>> {
+    let mut slots: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (key, node) in object.annotations().map(Node::entries).unwrap_or_default() {
+        let (Some(name), Some(value)) = (key.strip_prefix(PREFIX), node.as_str()) else {
+            continue;
+        };
+        let (slot, key) = name.rsplit_once('.').unwrap_or(("", name));
+        let comment = node.remark().map(str::to_owned);
+        slots.entry(slot).or_default().push(RefField {
+            key: key.to_owned(),
+            value: value.to_owned(),
+            comment,
+        });
+    }
+    // Hosts may sort annotations, so their order says nothing.
+    for fields in slots.values_mut() {
+        fields.sort_by_key(RefField::rank);
+    }
+    slots
+}
+
+pub(super) fn write(
+    path: &FieldPath,
+    mut fields: Vec<RefField>,
+    relative: Option<&str>,
+) -> impl Iterator<Item = StoredAnnotation> + use<> {
+    fields.extend(relative.map(|uri| RefField {
+        key: "uri".to_owned(),
+        value: uri.to_owned(),
+        comment: None,
+    }));
+    let slot = slot_of(path);
+    fields.into_iter().map(move |field| StoredAnnotation {
+        key: format!("{PREFIX}{slot}.{}", field.key),
+        value: field.value,
+        comment: field.comment,
+    })
+}
+
+/// False if the annotations are in braces, where an entry has no line of its own for a comment.
+pub(super) fn has_room_for_comments(object: &Object<'_>) -> bool {
+    let is_in_braces = |map: Node<'_>| map.is_flow() && !map.entries().is_empty();
+    !object.node.is_flow()
+        && !object.node.get("metadata").is_some_and(Node::is_flow)
+        && !object.annotations().is_some_and(is_in_braces)
+}
+
+/// The error for annotations that belong to no Destination and make no whole ref.
+pub(super) fn stray(object: &Object<'_>, slot: &str, fields: &[RefField]) -> Diagnostic {
+    let field = fields.first().map_or("", |field| &field.key);
+    let key = format!(
+        "{PREFIX}{}",
+        format!("{slot}.{field}").trim_start_matches('.')
+    );
+    let message = format!(
+        "the annotation `{}` is a part of no resolved ref",
+        clip(&key)
+    );
+    let error = Diagnostic::new(
+        Code::InvalidRecord,
+        message,
+        "spell it like the others of its Destination, or remove it",
+    );
+    object.flag(
+        &FieldPath::of(&["metadata", "annotations"]).child(Segment::key(&key)),
+        error,
+    )
+}

@@ -1,0 +1,120 @@
+//! From the text of a `ref` entry to its fields, and back.
+
+use serde_json::Value as Json;
+
+use super::model::AuthoredRef;
+use crate::knative::reference::KEYS;
+use crate::object::is_text;
+use crate::path::{FieldPath, Segment};
+use crate::yaml::{self, Edit, Node, Remark, Tree};
+
+pub(super) struct RefField {
+    pub(super) key: String,
+    pub(super) value: String,
+    /// The comment on its line.
+    pub(super) comment: Option<String>,
+}
+
+impl RefField {
+    /// Its place in the usual order.
+    pub(super) fn rank(&self) -> usize {
+        KEYS.iter().take_while(|key| **key != self.key).count()
+    }
+}
+
+fn path_of(key: &str) -> FieldPath {
+    FieldPath::of(&["ref"]).child(Segment::key(key))
+}
+
+/// The fields that have a value, in the usual order.
+pub(super) fn fields(authored: &AuthoredRef, with_comments: bool) -> Vec<RefField> {
+    let text = &authored.excerpt.text;
+    let tree = (with_comments && text.contains('#'))
+        .then(|| Tree::parse_unambiguous(text).ok())
+        .flatten();
+    let comment_of = |key: &str| {
+        tree.as_ref()?
+            .documents()
+            .next()?
+            .at(&path_of(key))
+            .and_then(Node::remark)
+    };
+    let mut fields = Vec::new();
+    for (key, value) in authored.reference.as_object().into_iter().flatten() {
+        if let Some(value) = value.as_str() {
+            fields.push(RefField {
+                key: key.clone(),
+                value: value.to_owned(),
+                comment: comment_of(key).map(str::to_owned),
+            });
+        }
+    }
+    fields.sort_by_key(RefField::rank);
+    fields
+}
+
+pub(super) fn value(fields: &[RefField]) -> Json {
+    fields
+        .iter()
+        .map(|field| (field.key.as_str(), field.value.as_str()))
+        .collect()
+}
+
+/// The usual layout: a line for each field.
+pub(super) fn block(fields: &[RefField]) -> String {
+    let mut text = "ref:\n".to_owned();
+    for field in fields {
+        yaml::inline_field(&mut text, 2, &field.key, &Json::from(field.value.as_str()));
+        if let Some(comment) = &field.comment {
+            text.insert_str(text.len() - 1, &format!(" {comment}"));
+        }
+    }
+    text.pop();
+    text
+}
+
+/// The other usual layout: one line, in braces.
+pub(super) fn flow(reference: &Json) -> String {
+    format!("ref: {}", yaml::flow(reference))
+}
+
+/// `text`, edited to have the value `reference`. Its comments stay if they can.
+pub(crate) fn with_value(text: &str, reference: &Json) -> String {
+    edited(text, reference).unwrap_or_else(|| flow(reference))
+}
+
+fn edited(text: &str, reference: &Json) -> Option<String> {
+    let old = yaml::json_of(text, is_text).ok()?;
+    let (old, new) = (old["ref"].as_object()?, reference.as_object()?);
+    let mut edits: Vec<Edit> = old
+        .keys()
+        .filter(|key| !new.contains_key(*key))
+        .map(|key| Edit::remove(path_of(key)))
+        .collect();
+    for (key, value) in new {
+        if old.get(key) != Some(value) {
+            edits.push(Edit::set(path_of(key), value.clone()));
+        }
+    }
+    yaml::edit_text(text, &edits)
+}
+
+/// `text`, with the comments that the fields have now.
+pub(super) fn with_comments(text: String, fields: &[RefField]) -> String {
+    let comments = || fields.iter().filter_map(|field| field.comment.as_deref());
+    if !text.contains('#') && comments().next().is_none() {
+        return text;
+    }
+    let remark = |field: &RefField| Remark {
+        path: path_of(&field.key),
+        comment: field.comment.clone(),
+    };
+    let remarks: Vec<Remark> = fields.iter().map(remark).collect();
+    let text = yaml::remarked(&text, &remarks).unwrap_or(text);
+    // A ref on one line has no room for the comment of a field.
+    if comments().all(|comment| text.contains(comment)) {
+        text
+    } else {
+        block(fields)
+    }
+}

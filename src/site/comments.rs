@@ -1,0 +1,104 @@
+//! The fields that have a mutation comment.
+
+use crate::diagnostic::Diagnostics;
+use crate::mutation::comment::Comment;
+use crate::mutation::{Declared, Entry, Overwrite};
+use crate::object::known::SECRET;
+use crate::object::{Index, Object, is_text};
+use crate::path::FieldPath;
+use crate::record::{FilledRecord, Reason, Record, fingerprint};
+use crate::yaml::{self, Node, Spelling};
+
+pub(crate) struct CommentSite {
+    pub(crate) comment: Comment,
+    /// What the field holds now.
+    pub(crate) written: Option<String>,
+    /// The value that the author had there, if the field now holds something of ours.
+    pub(crate) replaced: Option<Spelling>,
+}
+
+impl CommentSite {
+    pub(super) fn new(
+        object: &Object<'_>,
+        mut comment: Comment,
+        record: &Record,
+        index: &Index<'_>,
+        diagnostics: &mut Diagnostics,
+    ) -> Self {
+        let declared = std::mem::take(&mut comment.declared).into_iter();
+        comment.declared = declared
+            .filter_map(|declared| diagnostics.ok(declared.complete_source(object, index)))
+            .collect();
+        let written = object.node.at(&comment.path).and_then(Node::as_str);
+        let replaced = replaced_value(record, &comment.path, written.unwrap_or_default());
+        Self {
+            comment,
+            written: written.map(str::to_owned),
+            replaced,
+        }
+    }
+
+    /// What the record is to say that the author had in the field, once it holds `text`.
+    pub(crate) fn original(&self, object: &Object<'_>, text: &str) -> Option<Spelling> {
+        if self.replaced.is_some() || self.written.as_deref() == Some(text) {
+            return self.replaced.clone();
+        }
+        // Annotations are shown where a Secret's data is not.
+        spelling_of(object, &self.comment.path).filter(|_| object.kind != SECRET)
+    }
+
+    /// The entries that leave the field to the applier.
+    pub(super) fn declare(&self, object: &Object<'_>) -> Vec<Declared> {
+        let mut declared = self.comment.declared.clone();
+        if let (Some(first), Some(text)) = (declared.first_mut(), self.comment.with_tokens()) {
+            first.was = self.original(object, &text);
+        }
+        declared
+    }
+
+    /// For a field that we fill ourselves, or leave as it is.
+    pub(super) fn overwrite(&self) -> Option<Overwrite> {
+        let entry: &Entry = &self.comment.declared.first()?.entry;
+        Some(Overwrite {
+            field: self.comment.path.clone(),
+            entry: entry.clone(),
+            is_left_to_applier: false,
+        })
+    }
+}
+
+/// What we wrote tells which entry is the field's, even if the field has moved within a list.
+fn replaced_value(record: &Record, path: &FieldPath, written: &str) -> Option<Spelling> {
+    for mutation in record
+        .mutations
+        .iter()
+        .filter(|mutation| mutation.from == Reason::Comment && mutation.was.is_some())
+    {
+        let is_its = match &mutation.token {
+            Some(token) => written.contains(token),
+            None => mutation.path == path.to_string(),
+        };
+        if is_its {
+            return mutation.was.clone();
+        }
+    }
+    let holds = |filled: &&FilledRecord| filled.written == fingerprint(written);
+    record
+        .filled
+        .iter()
+        .filter(holds)
+        .min_by_key(|filled| filled.path != *path)?
+        .was
+        .clone()
+}
+
+/// How the value at `path` is written, in a form that can be read without its object.
+pub(crate) fn spelling_of(object: &Object<'_>, path: &FieldPath) -> Option<Spelling> {
+    let spelling = Spelling::of(object.node, path)?;
+    if spelling.value_at(path, is_text).is_some() {
+        return Some(spelling);
+    }
+    Some(Spelling(yaml::flow(
+        &object.node.at(path)?.to_json_at(path, is_text),
+    )))
+}

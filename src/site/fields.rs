@@ -1,0 +1,124 @@
+//! Finds the strings of an object that the mapping's `fields` keep current.
+
+use std::sync::LazyLock;
+
+use super::places::ManagedField;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::mapping::{FieldPlace, Mapping};
+use crate::object::{Index, Object, is_text};
+use crate::path::{FieldPath, Query};
+use crate::wording::{self, clip};
+use crate::yaml::{Node, Value};
+
+/// Workloads, Knative Services and custom kinds each keep their containers at another depth.
+static VARIABLES: LazyLock<Vec<Query>> = LazyLock::new(|| {
+    let paths = [
+        "$.spec..initContainers[*].env[*]",
+        "$.spec..containers[*].env[*]",
+    ];
+    paths
+        .into_iter()
+        .filter_map(|path| Query::parse(path).ok())
+        .collect()
+});
+
+type Strings<'a> = Vec<(FieldPath, Node<'a>)>;
+
+pub(super) fn find<'a>(
+    object: &Object<'a>,
+    mapping: &'a Mapping<'_>,
+    index: &Index<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Vec<ManagedField<'a>> {
+    let mut fields: Vec<ManagedField<'a>> = Vec::new();
+    if object.is_owned_below() {
+        return fields;
+    }
+    for (number, entry, place) in mapping
+        .fields()
+        .filter(|(_, entry, _)| entry.matcher.matches_object(object, index))
+    {
+        let found = match place {
+            FieldPlace::Variable(name) => variables(object, name),
+            FieldPlace::Path(query) => string_at(object, query).map(|found| vec![found]),
+        };
+        let strings = found.map_err(|why| {
+            let message =
+                format!("`spec.fields[{number}]` of the mapping matches this object, but {why}");
+            let help = "give the object that field, with any value, or correct the entry";
+            object.flag(
+                &FieldPath::default(),
+                Diagnostic::new(Code::FieldNotFound, message, help),
+            )
+        });
+        for (path, node) in diagnostics.ok(strings).unwrap_or_default() {
+            if fields.iter().any(|field| field.path == path) {
+                let message = format!(
+                    "`spec.fields[{number}]` of the mapping sets this field, and so does an earlier entry"
+                );
+                diagnostics.push(object.flag(
+                    &path,
+                    Diagnostic::new(
+                        Code::InvalidMapping,
+                        message,
+                        "narrow the `match` of one of them",
+                    ),
+                ));
+            } else {
+                fields.push(ManagedField { path, node, entry });
+            }
+        }
+    }
+    fields
+}
+
+/// The `value` of each environment variable with this name.
+fn variables<'a>(object: &Object<'a>, name: &str) -> Result<Strings<'a>, String> {
+    let all: Strings<'a> = VARIABLES
+        .iter()
+        .flat_map(|query| query.select(object.node).unwrap_or_default())
+        .collect();
+    let named = || {
+        all.iter()
+            .filter(|(_, variable)| variable.get_str("name") == Some(name))
+    };
+    let value_of = |(path, variable): &(FieldPath, Node<'a>)| {
+        Some((path.key("value"), variable.get("value")?))
+    };
+    let values: Strings<'a> = named()
+        .filter_map(value_of)
+        .filter(|(_, value)| !value.is_map() && !value.is_list())
+        .collect();
+    if !values.is_empty() {
+        return Ok(values);
+    }
+    if named().next().is_some() {
+        return Err(format!("its variable `{}` has no `value`", clip(name)));
+    }
+    let nearest = wording::nearest(
+        name,
+        all.iter()
+            .filter_map(|(_, variable)| variable.get_str("name")),
+    );
+    let advice = nearest.map(|nearest| format!(" (the nearest is `{}`)", clip(nearest)));
+    Err(format!(
+        "no container of it has the variable `{}`{}",
+        clip(name),
+        advice.unwrap_or_default()
+    ))
+}
+
+fn string_at<'a>(object: &Object<'a>, query: &Query) -> Result<(FieldPath, Node<'a>), String> {
+    let shown = clip(&query.to_string());
+    let mut found = query
+        .select(object.node)
+        .map_err(|why| format!("`{shown}` cannot be used: {why}"))?;
+    if found.len() != 1 {
+        return Err(format!("`{shown}` matches {} of its fields", found.len()));
+    }
+    let (path, node) = found.remove(0);
+    match Value::from(node).scalar(is_text(&path.0)) {
+        Some(value) if value.is_string() || value.is_null() => Ok((path, node)),
+        _ => Err(format!("its `{shown}` is not a string")),
+    }
+}

@@ -1,0 +1,57 @@
+//! Looks for what we wrote, in places that the record does not account for.
+
+use super::destination::Destination;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::object::Object;
+use crate::object::known::MUTATIONS;
+use crate::path::{FieldPath, Query, Segment, Step};
+use crate::record::{self, SinkRecord};
+use crate::wording::clip;
+use crate::yaml::{self, Value};
+
+/// Every string of an object with its place, but for our own annotations.
+pub(crate) fn strings_in(object: Value<'_>) -> Vec<(FieldPath, &str)> {
+    let is_ours = |path: &FieldPath| matches!(path.0.last(), Some(Segment::Key(key)) if key == MUTATIONS || record::is_annotation(key));
+    let everything = Query(vec![Step::Descend])
+        .select(object)
+        .unwrap_or_default();
+    let strings = everything
+        .into_iter()
+        .filter_map(|(path, value)| Some((path, value.as_str()?)));
+    strings.filter(|(path, _)| !is_ours(path)).collect()
+}
+
+/// A finding for each removed Destination whose `uri` is still somewhere in the object.
+pub(crate) fn of_removed(
+    object: &Object<'_>,
+    removed: &[SinkRecord],
+    destinations: &[Destination<'_>],
+) -> Vec<Diagnostic> {
+    if removed.is_empty() {
+        return Vec::new();
+    }
+    let mut strings = strings_in(object.node.into());
+    let accounted = |path: &FieldPath| {
+        destinations
+            .iter()
+            .any(|it| it.recorded.is_some() && path.starts_with(&it.path))
+    };
+    strings.retain(|(path, text)| !text.is_empty() && !accounted(path));
+    let mut findings = Vec::new();
+    for sink in removed {
+        let Some((path, _)) = strings.iter().find(|(_, text)| *text == sink.uri) else {
+            continue;
+        };
+        let reference = sink
+            .authored()
+            .map(|authored| clip(&yaml::flow(&authored.reference)));
+        let message = format!(
+            "this URL was written at `{}` for the ref {}, which is forgotten now that no Destination has it",
+            sink.path.dotted(),
+            reference.unwrap_or_default()
+        );
+        let help = "if this is a Destination, check its key and indent, or list it under `kinds[].destinations`";
+        findings.push(object.flag(path, Diagnostic::new(Code::RefForgotten, message, help)));
+    }
+    findings
+}

@@ -1,0 +1,359 @@
+//! What happens to a resolved ref when its author edits the rendered file.
+
+use serde_json::{Value as Json, json};
+
+use crate::support::{Dir, documents, mapping};
+
+const RENDER: &str = "resolve-sinks render --config sinks.txt";
+const STABLE: &str = "resolve-sinks render --config sinks.txt --strict && resolve-sinks render --config sinks.txt --check";
+
+/// Tasks `a` and `b` have one URL, `c` has its own, and that of `late` has a token.
+fn package(holder: &str) -> Dir {
+    let dir = Dir::new();
+    let rules = json!([
+        {"match": {"kind": "Task", "name": "late"}, "url": "http://h/{{ object.metadata.uid }}"},
+        {"match": {"kind": "Task"}, "url": "http://h/{{ object.spec.queue }}/"},
+    ]);
+    dir.write(
+        "sinks.txt",
+        mapping(&json!({"defaultNamespace": "demo", "onDeferred": "annotate", "rules": rules})),
+    );
+    let task = |(name, queue)| {
+        format!(
+            "---\n{{apiVersion: example.com/v1, kind: Task, metadata: {{name: {name}}}, spec: {{queue: {queue}}}}}\n"
+        )
+    };
+    dir.write(
+        "tasks.yaml",
+        [
+            ("a", "shared"),
+            ("b", "shared"),
+            ("c", "own"),
+            ("late", "none"),
+        ]
+        .map(task)
+        .concat(),
+    );
+    dir.write("holder.yaml", holder);
+    dir
+}
+
+fn reference(name: &str) -> String {
+    format!("ref: {{apiVersion: example.com/v1, kind: Task, name: {name}}}")
+}
+
+fn sequence(steps: &[&str]) -> String {
+    let steps: String = steps
+        .iter()
+        .map(|name| format!("  - {}\n", reference(name)))
+        .collect();
+    format!(
+        "apiVersion: flows.knative.dev/v1\nkind: Sequence\nmetadata:\n  name: s\nspec:\n  steps:\n{steps}"
+    )
+}
+
+const PING: &str = "\
+apiVersion: sources.knative.dev/v1
+kind: PingSource
+metadata:
+  name: ping
+spec:
+  sink:
+    ref:
+      apiVersion: example.com/v1
+      kind: Task
+      name: a # kpt-set: ${task}
+      namespace: demo
+";
+
+fn spec(dir: &Dir) -> Json {
+    documents(&dir.read("holder.yaml")).remove(0)["spec"].take()
+}
+
+#[test]
+fn a_plain_sink_costs_at_most_eight_lines() {
+    let dir = package(PING);
+    dir.ok(STABLE);
+    let rendered = dir.read("holder.yaml");
+    let annotations = rendered
+        .lines()
+        .skip_while(|line| *line != "  annotations:")
+        .take_while(|line| *line != "spec:");
+    assert_eq!(annotations.count(), 8, "{rendered}");
+}
+
+#[test]
+fn editing_an_annotation_retargets_the_sink() {
+    let dir = package(PING);
+    dir.ok(RENDER);
+    dir.edit(
+        "holder.yaml",
+        "sink.name: a # kpt-set: ${task}",
+        "sink.name: c # kpt-set: ${other}\n    ref.fn.kpt.dev/sink.uri: run",
+    );
+    dir.ok(STABLE);
+    assert_eq!(dir.sink_uri("holder.yaml"), "http://h/own/run");
+    dir.ok("resolve-sinks restore");
+    assert_eq!(
+        dir.read("holder.yaml"),
+        PING.replace("a # kpt-set: ${task}", "c # kpt-set: ${other}") + "    uri: run\n"
+    );
+}
+
+#[test]
+fn a_misspelt_annotation_is_an_error() {
+    let dir = package(PING);
+    dir.ok(RENDER);
+    dir.edit("holder.yaml", "sink.name:", "snk.name:");
+    dir.run(RENDER)
+        .exits(1)
+        .says("invalid-record")
+        .says("ref.fn.kpt.dev/snk.name");
+}
+
+#[test]
+fn a_ref_survives_the_loss_of_our_part() {
+    let dir = package(PING);
+    dir.ok(RENDER);
+    dir.ok("sed -i '/resolved-sinks/,/spec.sink/d' holder.yaml");
+    dir.edit("tasks.yaml", "queue: shared", "queue: moved");
+    dir.ok(STABLE);
+    assert_eq!(dir.sink_uri("holder.yaml"), "http://h/moved/");
+}
+
+#[test]
+fn a_renamed_key_keeps_its_ref_and_its_mutation() {
+    let written = format!(
+        "apiVersion: messaging.knative.dev/v1\nkind: Subscription\nmetadata:\n  name: s\nspec:\n  channel: {{apiVersion: messaging.knative.dev/v1, kind: Channel, name: c}}\n  subscriber:\n    uri: http://first\n  reply:\n    {}\n",
+        reference("late")
+    );
+    let rename = |text: &str| {
+        text.replace(
+            "  subscriber:\n    uri: http://first\n  reply:",
+            "  subscriber:",
+        )
+    };
+    let (dir, fresh) = (package(&written), package(&rename(&written)));
+    dir.ok(RENDER);
+    dir.write("holder.yaml", rename(&dir.read("holder.yaml")));
+    dir.ok(STABLE);
+    fresh.ok(RENDER);
+    assert_eq!(
+        documents(&dir.read("holder.yaml")),
+        documents(&fresh.read("holder.yaml"))
+    );
+    dir.ok("resolve-sinks restore");
+    assert_eq!(dir.read("holder.yaml"), rename(&written));
+}
+
+#[test]
+fn deleting_a_step_is_silent_and_keeps_the_others() {
+    let dir = package(&sequence(&["c", "a", "late"]));
+    dir.ok(RENDER);
+    dir.edit("holder.yaml", "  - uri: http://h/own/\n", "");
+    dir.ok(STABLE);
+    dir.ok("resolve-sinks restore");
+    assert_eq!(dir.read("holder.yaml"), sequence(&["a", "late"]));
+}
+
+#[test]
+fn deleting_one_of_two_steps_with_one_url_is_not_guessed_at() {
+    let dir = package(&sequence(&["a", "b"]));
+    dir.ok(RENDER);
+    dir.edit(
+        "holder.yaml",
+        "  - uri: http://h/shared/\n  - uri",
+        "  - uri",
+    );
+    let edited = dir.snapshot();
+    for command in [RENDER, "resolve-sinks restore"] {
+        dir.run(command)
+            .exits(1)
+            .says("ambiguous-record")
+            .says("Task demo/a")
+            .says("Task demo/b");
+        assert_eq!(dir.snapshot(), edited);
+    }
+    dir.edit(
+        "holder.yaml",
+        "- uri: http://h/shared/",
+        &format!("- {}", reference("b")),
+    );
+    dir.ok(&format!("{RENDER} && resolve-sinks restore"));
+    assert_eq!(dir.read("holder.yaml"), sequence(&["b"]));
+}
+
+#[test]
+fn an_update_that_may_have_deleted_a_key_warns_but_passes_strict() {
+    let dir = package(PING);
+    dir.write(
+        "Kptfile",
+        "{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {name: p}, upstream: {type: git}}",
+    );
+    dir.ok(RENDER);
+    dir.edit(
+        "holder.yaml",
+        "  sink:\n",
+        "  sink:\n    ref:\n      name: c\n",
+    );
+    dir.ok(STABLE)
+        .says("kept-after-update")
+        .says("`namespace: demo`");
+    assert_eq!(spec(&dir), json!({"sink": {"uri": "http://h/own/"}}));
+}
+
+#[test]
+fn a_setter_that_no_annotation_can_carry_is_reported() {
+    let dir = package(&PING.replace("metadata:\n  name: ping", "metadata: {name: ping}"));
+    dir.ok(RENDER).says("setter-lost");
+    dir.ok("resolve-sinks restore");
+    assert!(
+        dir.read("holder.yaml")
+            .contains("name: a # kpt-set: ${task}")
+    );
+}
+
+const CONFIG: &str =
+    "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: c\ndata:\n  url: 'unset' # kept\n";
+
+fn with_field(dir: &Dir, task: &str) {
+    let mut mapping = documents(&dir.read("sinks.txt")).remove(0);
+    let entry = json!({"match": {"kind": "ConfigMap"}, "path": "$.data.url", "ref": {"apiVersion": "example.com/v1", "kind": "Task", "name": task}});
+    mapping["spec"]["fields"] = if task.is_empty() {
+        json!([])
+    } else {
+        json!([entry])
+    };
+    dir.write("sinks.txt", mapping.to_string());
+}
+
+#[test]
+fn a_field_follows_its_entry_and_gets_its_old_value_back() {
+    let dir = package(CONFIG);
+    for (task, url) in [
+        ("a", "http://h/shared/"),
+        ("late", "http://h/${sink0}"),
+        ("c", "http://h/own/"),
+    ] {
+        with_field(&dir, task);
+        dir.ok(STABLE);
+        assert_eq!(documents(&dir.read("holder.yaml"))[0]["data"]["url"], url);
+    }
+    dir.ok("resolve-sinks restore");
+    assert_eq!(dir.read("holder.yaml"), CONFIG);
+
+    with_field(&dir, "late");
+    dir.ok(RENDER);
+    with_field(&dir, "");
+    dir.ok(STABLE);
+    assert_eq!(dir.read("holder.yaml"), CONFIG);
+}
+
+#[test]
+fn a_variable_is_followed_when_its_list_is_reordered() {
+    let pod = |variables: [&str; 2]| {
+        format!(
+            "apiVersion: v1\nkind: Pod\nmetadata:\n  name: p\nspec:\n  containers:\n  - env:\n    - {}\n    - {}\n",
+            variables[0], variables[1]
+        )
+    };
+    let (url, other) = ("{name: URL, value: unset}", "{name: OTHER, value: x}");
+    let dir = package(&pod([url, other]));
+    with_field(&dir, "late");
+    dir.edit("sinks.txt", "ConfigMap", "Pod");
+    dir.edit("sinks.txt", r#""path":"$.data.url""#, r#""env":"URL""#);
+    dir.ok(RENDER);
+    dir.edit("holder.yaml", &format!("    - {other}\n"), "");
+    dir.edit(
+        "holder.yaml",
+        "  - env:\n",
+        &format!("  - env:\n    - {other}\n"),
+    );
+    dir.ok(STABLE);
+    assert!(
+        dir.read("holder.yaml")
+            .contains("targetPath: $.spec.containers[0].env[1].value")
+    );
+    dir.ok("resolve-sinks restore");
+    assert_eq!(dir.read("holder.yaml"), pod([other, url]));
+}
+
+#[test]
+fn a_final_render_keeps_the_urls_and_mutations_and_no_record() {
+    let comment = "  id: x # apply-time-mutation: id-${example.com/Task/a:$.metadata.uid}\n";
+    let holders = format!("{}---\n{CONFIG}{comment}", sequence(&["c", "late"]));
+    let mut results = Vec::new();
+    for before in ["true", RENDER] {
+        let dir = package(&holders);
+        with_field(&dir, "late");
+        dir.ok(&format!(
+            "{before} && {RENDER} --final --strict && {RENDER} --final --strict --check"
+        ));
+        let rendered = dir.read("holder.yaml");
+        assert!(!rendered.contains("fn.kpt.dev"), "{rendered}");
+        assert_eq!(rendered.matches("sourceRef").count(), 3, "{rendered}");
+        assert_eq!(
+            spec(&dir)["steps"],
+            json!([{"uri": "http://h/own/"}, {"uri": "http://h/${sink0}"}])
+        );
+        dir.ok("resolve-sinks check --strict --set defaultNamespace=demo");
+        results.push(rendered);
+    }
+    assert_eq!(results[0], results[1]);
+}
+
+#[test]
+fn a_final_stream_loses_its_local_config_objects_and_no_other_byte() {
+    let local = r#"{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "values", "annotations": {"config.kubernetes.io/local-config": "true"}}}"#;
+    let applied = r#"{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "live"}}"#;
+    let list = "apiVersion: v1\nkind: List\nitems:";
+    for (input, output) in [
+        ("# about L\nL\n---\nA\n", "---\nA\n"),
+        ("A\n--- # L\nL\n# more\n---\nA\n---\nL", "A\n---\nA\n"),
+        ("A\n---\nL\n...\nA\n", "A\n...\nA\n"),
+        ("L\n...\nA\n", "A\n"),
+        ("A\r\n---\r\nL\r\n", "A\r\n"),
+        ("@\n- L\n- A # stays\n-\n  L\n", "@\n- A # stays\n"),
+        ("@ [L, L, A, L, L]\n", "@ [A]\n"),
+        ("@\n- L\n---\nA\n", "---\nA\n"),
+    ] {
+        let spelt = |text: &str| {
+            text.replace('A', applied)
+                .replace('L', local)
+                .replace('@', list)
+        };
+        let dir = Dir::new();
+        dir.write("in", spelt(input));
+        assert_eq!(
+            dir.ok("resolve-sinks --final < in").stdout,
+            spelt(output),
+            "{input}"
+        );
+        assert_eq!(dir.ok("resolve-sinks < in").stdout, spelt(input));
+    }
+
+    let dir = Dir::new();
+    dir.write("in", local);
+    assert_eq!(
+        dir.run("resolve-sinks --final < in")
+            .exits(2)
+            .says("nothing to apply")
+            .stdout,
+        ""
+    );
+    let shared = local.replace("\"v1\"", "&v v1");
+    dir.write(
+        "in",
+        format!(
+            "{list}\n- {shared}\n- {}\n",
+            applied.replace("\"v1\"", "*v ")
+        ),
+    );
+    assert_eq!(
+        dir.run("resolve-sinks --final < in")
+            .exits(1)
+            .says("edit-refused")
+            .stdout,
+        ""
+    );
+}
