@@ -1,5 +1,7 @@
 //! Merges the entries that are asked for now with those in the annotation, ours and other authors'.
 
+use rustc_hash::FxHashMap;
+
 use super::annotation::Annotation;
 use super::entry::{Declared, Entry, Line};
 use crate::diagnostic::{Diagnostics, Mark};
@@ -77,20 +79,26 @@ impl Ledger {
         is_gone: impl Fn(&MutationRecord) -> bool,
     ) {
         let mut claimed = vec![false; self.lines.len()];
+        // Only the lines for one field and token need be compared.
+        let mut places: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+        for (at, line) in self.lines.iter().enumerate() {
+            places.entry(filled_by(&line.entry)).or_default().push(at);
+        }
         for declared in declared {
-            let mut lines = self.lines.iter().zip(&claimed);
-            if lines
-                .clone()
-                .any(|(line, &claimed)| claimed && line.entry.does_the_same_as(&declared.entry))
-            {
+            let alike = places.entry(filled_by(&declared.entry)).or_default();
+            let repeats =
+                |&at: &usize| claimed[at] && self.lines[at].entry.does_the_same_as(&declared.entry);
+            if alike.iter().any(repeats) {
                 continue;
             }
-            match lines.position(|(line, &claimed)| !claimed && can_take(&declared, line)) {
+            let is_free = |&at: &usize| !claimed[at] && can_take(&declared, &self.lines[at]);
+            match alike.iter().copied().find(is_free) {
                 Some(at) => {
                     self.lines[at] = line_for(declared, Some(&self.lines[at]));
                     claimed[at] = true;
                 }
                 None => {
+                    alike.push(self.lines.len());
                     self.lines.push(line_for(declared, None));
                     claimed.push(true);
                 }
@@ -139,6 +147,15 @@ fn can_take(declared: &Declared, line: &Line) -> bool {
             || line.record.is_some()
             || line.entry.does_the_same_as(wanted)
             || line.entry.lacks_only_the_namespace_of(wanted))
+}
+
+/// The entry's `targetPath` in one spelling, and its token.
+fn filled_by(entry: &Entry) -> (String, Option<String>) {
+    let path = match Query::parse(&entry.target_path) {
+        Ok(query) => query.to_string(),
+        Err(_) => entry.target_path.clone(),
+    };
+    (path, entry.token().map(str::to_owned))
 }
 
 /// The line for `declared`, which takes the place of `old`.
