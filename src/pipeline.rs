@@ -99,7 +99,9 @@ pub(crate) fn run(job: &Job<'_>, from_host: Diagnostics) -> Outcome {
     }
 
     let (sites, mistakes) = site::find(package, &mapping, &index);
-    certain.extend(mistakes.malformed);
+    for mistake in mistakes.malformed {
+        certain.push(check::excuse_annotation(mistake, &index, &sites));
+    }
     derived.extend(mistakes.dangling);
     let facts = Facts {
         package,

@@ -16,6 +16,7 @@ mod record;
 mod runner;
 mod unused_field;
 
+pub(crate) use apply::setter::excuse_annotation;
 pub(crate) use context::Context;
 pub(crate) use inventory::{Inventory, Suppliers, absence};
 pub(crate) use link::absent::Implied;

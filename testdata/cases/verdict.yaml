@@ -379,3 +379,28 @@
           - {sourceRef: {kind: ConfigMap, name: from, namespace: demo}, sourcePath: $.kind, targetPath: $.spec.to}
     spec: {to: "@"}
   findings: {mutation-conflict: $.spec.to}
+
+- name: an annotation that a setter has yet to fill
+  objects: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata:
+      name: to
+      annotations:
+        config.kubernetes.io/apply-time-mutation: unset # kpt-set: [${entries}]
+  findings: {placeholder: does not parse}
+
+- name: an unfilled annotation that we would have to add to
+  objects: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata:
+      name: to
+      namespace: demo
+      annotations:
+        config.kubernetes.io/apply-time-mutation: unset # kpt-set: [${entries}]
+    data:
+      id: unset # apply-time-mutation: ${/Namespace/demo:$.metadata.uid}
+    ---
+    {apiVersion: v1, kind: Namespace, metadata: {name: demo}}
+  findings: {invalid-mutation: does not parse}

@@ -10,7 +10,7 @@ pub(super) mod depends_on;
 pub(super) mod local_config;
 pub(super) mod orphaned_token;
 pub(super) mod pasted_type;
-mod setter;
+pub(super) mod setter;
 pub(super) mod source;
 pub(super) mod source_field;
 pub(super) mod source_path;

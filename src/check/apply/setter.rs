@@ -1,14 +1,31 @@
 //! A value that a kpt setter has yet to fill is not what will be applied, so it causes no error.
 
 use crate::diagnostic::{Anchor, Code, Diagnostic};
+use crate::object::known::MUTATIONS;
 use crate::object::{Index, Object};
 use crate::path::FieldPath;
+use crate::site::Sites;
 
 /// Makes an error a warning, if a setter has yet to fill the field that it is about.
 pub(super) fn excused(fault: Diagnostic, index: &Index<'_>) -> Diagnostic {
     match fault.field() {
         Some(at) if fault.is_error() && is_unfilled(index.object(at.object), &at.field) => {
             placeholder(&fault).anchored(Anchor::Field(at.clone()))
+        }
+        _ => fault,
+    }
+}
+
+/// As [`excused`], for a mutation annotation that does not parse. If we have anything to do in
+/// its object, the error stays, since we could not add to the annotation.
+pub(crate) fn excuse_annotation(
+    fault: Diagnostic,
+    index: &Index<'_>,
+    sites: &Sites<'_>,
+) -> Diagnostic {
+    match fault.field() {
+        Some(at) if at.field == FieldPath::annotation(MUTATIONS) && sites[at.object].is_none() => {
+            excused(fault, index)
         }
         _ => fault,
     }
