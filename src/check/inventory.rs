@@ -1,5 +1,7 @@
 //! What a package puts on the cluster, so that it can answer the links of the others in a run.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Absence, Diagnostic, Finding};
@@ -7,6 +9,7 @@ use crate::knative::implied;
 use crate::knative::kinds::KNATIVE_SERVICE;
 use crate::object::known::SERVICE;
 use crate::object::{GroupKind, Identity, Index, Key, group_of};
+use crate::wording::is_typo;
 
 /// As the name of a target, it stands for any object of the kind. No real object has it.
 pub(super) const ANY_NAME: &str = "*";
@@ -57,6 +60,7 @@ pub(crate) fn absence(holder: Key<'_>, target: Key<'_>) -> Absence {
     Absence {
         holder: holder.to_identity().into(),
         target: target.to_identity().into(),
+        needs_lookalike: false,
     }
 }
 
@@ -65,6 +69,8 @@ pub(crate) struct Suppliers<'i> {
     exactly: FxHashMap<Key<'i>, FxHashSet<usize>>,
     /// Its keys have no namespace.
     anywhere: FxHashMap<Key<'i>, FxHashSet<usize>>,
+    /// Those of each kind in each namespace.
+    names: FxHashMap<Key<'i>, BTreeSet<&'i str>>,
 }
 
 impl<'i> Suppliers<'i> {
@@ -72,17 +78,21 @@ impl<'i> Suppliers<'i> {
         let mut suppliers = Self {
             exactly: FxHashMap::default(),
             anywhere: FxHashMap::default(),
+            names: FxHashMap::default(),
         };
         // One package alone has nobody to supply.
         if inventories.len() < 2 {
             return suppliers;
         }
         for (number, inventory) in inventories.iter().enumerate() {
-            let keys = inventory.0.iter().map(Identity::key);
-            for key in keys.flat_map(|key| [key, key.kind.named(key.namespace, ANY_NAME)]) {
-                suppliers.exactly.entry(key).or_default().insert(number);
-                let bare = without_namespace(key);
-                suppliers.anywhere.entry(bare).or_default().insert(number);
+            for own in inventory.0.iter().map(Identity::key) {
+                let any = own.kind.named(own.namespace, ANY_NAME);
+                suppliers.names.entry(any).or_default().insert(own.name);
+                for key in [own, any] {
+                    suppliers.exactly.entry(key).or_default().insert(number);
+                    let bare = without_namespace(key);
+                    suppliers.anywhere.entry(bare).or_default().insert(number);
+                }
             }
         }
         suppliers
@@ -94,21 +104,35 @@ impl<'i> Suppliers<'i> {
         absence.is_some_and(|absence| self.supply(absence))
     }
 
-    /// A package that has the holder too is an alternative to the holder's, so it does not count.
     pub(crate) fn supply(&self, absence: &Absence) -> bool {
-        let (Some(holder), Some(target)) =
-            (Key::parse(&absence.holder), Key::parse(&absence.target))
-        else {
-            return false;
+        self.of(absence).next().is_some()
+    }
+
+    /// The numbers of the inventories that have the target. A package that has the holder too is an
+    /// alternative to the holder's, so it does not count.
+    pub(crate) fn of<'s>(&'s self, absence: &'s Absence) -> impl Iterator<Item = usize> + 's {
+        let having = |identity| {
+            Key::parse(identity)
+                .map(|key| self.having(key))
+                .unwrap_or_default()
         };
-        let alternatives = self.having(holder);
-        let mut numbers = self.having(target).into_iter().flatten().flatten();
-        numbers.any(|number| {
+        let (alternatives, candidates) = (having(&absence.holder), having(&absence.target));
+        let numbers = candidates.into_iter().flatten().flatten().copied();
+        numbers.filter(move |number| {
             !alternatives
                 .iter()
                 .flatten()
                 .any(|its| its.contains(number))
         })
+    }
+
+    /// An object of that kind and namespace, whose name `wanted` misspells.
+    pub(crate) fn misspelt<'s>(&'s self, wanted: Key<'s>) -> Option<Key<'s>> {
+        let names = self
+            .names
+            .get(&wanted.kind.named(wanted.namespace, ANY_NAME))?;
+        let name = names.iter().find(|name| is_typo(wanted.name, name))?;
+        Some(Key { name, ..wanted })
     }
 
     /// An object with no namespace may end up in any.

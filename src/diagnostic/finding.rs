@@ -98,6 +98,8 @@ pub struct Related {
 pub(crate) struct Absence {
     pub(crate) holder: String,
     pub(crate) target: String,
+    /// The finding holds only if another package has nearly that target. The host completes it.
+    pub(crate) needs_lookalike: bool,
 }
 
 /// One thing that is wrong, or worth knowing.

@@ -3,11 +3,11 @@
 use super::sought::{self, Sought};
 use super::{absent, subject};
 use crate::check::context::Context;
-use crate::check::inventory::unless_supplied;
+use crate::check::inventory::{absence, unless_supplied};
 use crate::check::lookalike;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Absence, Code, Diagnostic, Diagnostics};
 use crate::knative::links::{Notation, Role};
-use crate::object::Object;
+use crate::object::{Object, Whereabouts};
 use crate::parallel;
 
 pub(crate) fn check(context: &Context<'_>, diagnostics: &mut Diagnostics) {
@@ -18,7 +18,9 @@ pub(crate) fn check(context: &Context<'_>, diagnostics: &mut Diagnostics) {
 
 fn by_name(context: &Context<'_>, link: &Sought<'_>) -> Option<Diagnostic> {
     let index = context.index;
-    let (near, help) = closest(context, link)?;
+    let Some((near, help)) = closest(context, link) else {
+        return in_another_overlay(context, link);
+    };
     let (wanted, other) = (link.target.key, index.key(near.id));
     let message = format!(
         "{wanted} ({}) is not in the input, but {other} ({}) is",
@@ -29,6 +31,22 @@ fn by_name(context: &Context<'_>, link: &Sought<'_>) -> Option<Diagnostic> {
         .anchored(link.anchor.clone())
         .also_at(near.name_anchor());
     Some(unless_supplied(warning, index.key(link.holder.id), wanted))
+}
+
+/// An overlay's link into another namespace is usually meant for what another overlay has. Only the
+/// host can tell whether something close is there.
+fn in_another_overlay(context: &Context<'_>, link: &Sought<'_>) -> Option<Diagnostic> {
+    let (holder, wanted) = (context.index.key(link.holder.id), link.target.key);
+    let is_in_overlay = matches!(link.holder.origin.whereabouts, Whereabouts::Built(_));
+    if !is_in_overlay || wanted.namespace == holder.namespace {
+        return None;
+    }
+    let message = format!("{wanted} ({}) is not in the input", wanted.kind);
+    let warning = Diagnostic::new(Code::NearMiss, message, "").anchored(link.anchor.clone());
+    Some(warning.resting_on(Absence {
+        needs_lookalike: true,
+        ..absence(holder, wanted)
+    }))
 }
 
 /// An object that differs from the target in just one way, and how to reach it.

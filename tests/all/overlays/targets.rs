@@ -128,3 +128,42 @@ fn a_literal_url_is_judged_by_the_names_of_the_build_and_found_on_its_own_line()
         ["wrong-address app.ini:3", "wrong-address map.yaml:8"]
     );
 }
+
+#[test]
+fn a_part_that_was_dropped_from_an_overlay_does_not_supply_it() {
+    let Some(dir) = shop() else { return };
+    dir.write("base/web/kustomization.yaml", "resources: [service.yaml]");
+    dir.ok("mv base/service.yaml base/web");
+    dir.edit("base/kustomization.yaml", "service.yaml", "web");
+    assert_eq!(places(&dir, ""), NOTHING);
+    dir.edit("base/kustomization.yaml", "- web\n", "");
+    assert_eq!(places(&dir, ""), ["target-missing base/trigger.yaml:8"]);
+    dir.ok("mv base/web web");
+    assert_eq!(places(&dir, ""), NOTHING);
+}
+
+#[test]
+fn a_link_into_the_namespace_of_another_overlay_can_be_misspelt() {
+    let Some(dir) = shop() else { return };
+    dir.write(
+        "infra/kustomization.yaml",
+        "{namespace: infra, resources: [broker.yaml]}",
+    );
+    dir.write(
+        "infra/broker.yaml",
+        dir.read("base/broker.yaml").replace("orders", "central"),
+    );
+    dir.edit(
+        "base/binding.yaml",
+        "name: orders}",
+        "name: central, namespace: infra}",
+    );
+    assert_eq!(places(&dir, ""), NOTHING);
+    dir.edit("base/binding.yaml", "central", "centarl");
+    assert_eq!(places(&dir, ""), ["near-miss base/binding.yaml:8"]);
+    dir.ok("resolve-sinks check").says("write `name: central`");
+    assert_eq!(places(&dir, "prod"), NOTHING);
+    // Another repository may apply this one.
+    dir.edit("base/binding.yaml", "centarl", "billing");
+    assert_eq!(places(&dir, "--strict"), NOTHING);
+}

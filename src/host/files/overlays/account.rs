@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::claimed::Claimed;
 use super::merge::Merged;
+use super::supply::Supply;
 use super::survey::Judged;
-use crate::check::Suppliers;
 use crate::diagnostic::{Code, Diagnostic, Finding};
 use crate::explain::Wire;
 use crate::host::files::report::{OverlayCounts, PartialReport};
@@ -17,7 +17,7 @@ pub(super) fn add(judged: Vec<Judged<'_>>, claimed: &Claimed<'_>, report: &mut P
     let place = |it: &Finding| (it.code, it.location.clone(), it.field.clone());
     let reported: FxHashSet<_> = report.findings.iter().map(place).collect();
     // One overlay's target may be supplied and another's not, so this comes before the merge.
-    let suppliers = Suppliers::new(&report.inventories);
+    let supply = Supply::new(&claimed.repository, &report.inventories, &judged);
 
     let link = |it: &Wire| {
         (
@@ -32,10 +32,11 @@ pub(super) fn add(judged: Vec<Judged<'_>>, claimed: &Claimed<'_>, report: &mut P
         overlay,
         build,
         outcome,
+        ..
     } in judged
     {
-        let (mut findings, mut wires) = (outcome.findings, outcome.wires);
-        findings.retain(|it| !suppliers.refute(it) && !reported.contains(&place(it)));
+        let (mut findings, mut wires) = (supply.settle(overlay, outcome.findings), outcome.wires);
+        findings.retain(|it| !reported.contains(&place(it)));
         findings.extend(count(&build, &mut report.overlays));
         merged.add(claimed.repository.name(overlay), findings);
         wires.retain(|wire| explained.insert(link(wire)));

@@ -6,6 +6,7 @@ mod judge;
 mod mappings;
 mod merge;
 mod outdated;
+mod supply;
 mod survey;
 mod unlisted;
 

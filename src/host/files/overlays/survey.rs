@@ -21,6 +21,8 @@ pub(super) struct Judged<'j> {
     /// What it was built without, or why it was not built.
     pub(super) build: Result<Vec<Gap>, Gap>,
     pub(super) outcome: Outcome,
+    /// Its number among the inventories of the report.
+    pub(super) inventory: usize,
 }
 
 /// The overlays' inventories go to `report`, which has those of the run's other packages.
@@ -49,24 +51,28 @@ fn build_and_judge<'j>(
     report: &mut PartialReport,
 ) -> Vec<Judged<'j>> {
     let repository = &claimed.repository;
-    let one = |&overlay: &&'j Overlay| match build::run(repository, overlay, run.workspace) {
-        Ok(build) => Judged {
-            overlay,
-            outcome: judge::as_built(run, repository, mappings, overlay, &build),
-            build: Ok(build.left_out),
-        },
-        Err(gap) => Judged {
-            overlay,
-            outcome: judge::unbuilt(run, repository, mappings, overlay),
-            build: Err(gap),
-        },
+    let one = |overlay: &&Overlay| match build::run(repository, overlay, run.workspace) {
+        Ok(build) => {
+            let outcome = judge::as_built(run, repository, mappings, overlay, &build);
+            (Ok(build.left_out), outcome)
+        }
+        Err(gap) => (Err(gap), judge::unbuilt(run, repository, mappings, overlay)),
     };
     // Each build is a process, so even two are worth a thread each.
-    let mut judged: Vec<Judged<'j>> = overlays.par_iter().with_max_len(1).map(one).collect();
-    let inventories = judged
-        .iter_mut()
-        .map(|it| std::mem::take(&mut it.outcome.inventory));
-    report.inventories.extend(inventories);
+    let results: Vec<_> = overlays.par_iter().with_max_len(1).map(one).collect();
+    let mut judged = Vec::new();
+    for (&overlay, (build, mut outcome)) in overlays.iter().zip(results) {
+        let inventory = report.inventories.len();
+        report
+            .inventories
+            .push(std::mem::take(&mut outcome.inventory));
+        judged.push(Judged {
+            overlay,
+            build,
+            outcome,
+            inventory,
+        });
+    }
     judged
 }
 
