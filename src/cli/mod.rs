@@ -148,19 +148,20 @@ fn rewrite(task: Task, how: &Rewrite, flags: Flags) -> Result<u8> {
     if how.paths.iter().any(|path| input::is_stdin(path)) {
         bail!("stdin cannot be rewritten in place; leave out the command to filter a stream");
     }
+    let writes = !how.diff && !how.check;
+    let lock = writes.then(|| write::Lock::wait_for(&how.paths));
     let (report, walked) = run_task(task, &how.paths, Building::default(), flags)?;
     output::text::findings(&report.findings);
     if report.exit_code != 0 {
         note(&format!("{}; no file was changed", summary::tally(&report)));
         return Ok(report.exit_code);
     }
-    let writes = !how.diff && !how.check;
     if how.diff {
         output::diff::print(&report.changes)?;
     }
-    if writes {
+    if let Some(lock) = &lock {
         let _progress = Progress::start("writing");
-        write::replace_all(&report.changes, &walked.paths, &walked.leftovers)?;
+        write::replace_all(&report.changes, &walked.paths, &walked.leftovers, lock)?;
     }
     let verb = if writes { "rewrote" } else { "would rewrite" };
     let lines: Vec<String> = report

@@ -18,3 +18,4 @@ mod skipped;
 mod support;
 mod threads;
 mod verdict;
+mod writes;
