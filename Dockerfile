@@ -1,14 +1,12 @@
 FROM rust:1 AS build
 WORKDIR /src
 COPY . .
-# Naming the target keeps the static flag away from build scripts and proc macros.
-RUN target=$(rustc --print host-tuple) \
-    && RUSTFLAGS='-C target-feature=+crt-static' cargo build --release --locked --target "$target" \
-    && cp "target/$target/release/resolve-sinks" /resolve-sinks
+# A static binary needs nothing else in the image.
+RUN cargo rustc --release --locked --bin resolve-sinks -- -C target-feature=+crt-static
 
 FROM scratch
 # kpt and kustomize ask for the user by name.
 COPY container/passwd /etc/passwd
-COPY --from=build /resolve-sinks /usr/local/bin/resolve-sinks
+COPY --from=build /src/target/release/resolve-sinks /usr/local/bin/resolve-sinks
 USER nobody
 ENTRYPOINT ["/usr/local/bin/resolve-sinks"]

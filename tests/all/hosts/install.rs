@@ -1,120 +1,77 @@
-//! The ways to get the program: `cargo install`, pre-commit and the container.
-
-use std::sync::{Mutex, MutexGuard, PoisonError};
+//! The ways to get the program from its source: the packaged crate, git, and pre-commit.
 
 use super::PI;
-use crate::support::{Dir, has, repository, skip};
+use super::cargo::share_dependencies;
+use super::pre_commit::{commit_after, use_hooks};
+use crate::support::{Dir, has};
+
+/// A `cargo install` that builds as the tests were built, so that no dependency is compiled again.
+/// Our crate gets settings of its own, or it would overwrite the build that is under test.
+const CARGO: &str = r#"#!/usr/bin/env bash
+if [[ $1 == install ]]; then
+  ours=profile.dev.package.resolve-sinks
+  set -- "$@" --debug --config $ours.debug=false --config $ours.incremental=false
+  [[ " $* " == *" --locked "* ]] || set -- "$@" --locked
+fi
+exec "$CARGO" "$@"
+"#;
 
 /// A scratch directory with a git repository of this project in `project`, and the first example in `user`.
-fn with_project() -> (Dir, MutexGuard<'static, ()>) {
-    // One test at a time, or its build would replace the binary that another is about to copy.
-    static BUILD: Mutex<()> = Mutex::new(());
-    let turn = BUILD.lock().unwrap_or_else(PoisonError::into_inner);
+fn with_project() -> Dir {
     let mut dir = Dir::new();
-    // These tests are about what is built, not how well, so they share one unoptimised build.
-    dir.set(
-        "CARGO_TARGET_DIR",
-        repository().join("target/install-tests"),
+    share_dependencies(&mut dir);
+    dir.write("bin/cargo", CARGO);
+    // Without the binary under test, which could stand in for the installed one.
+    let inherited = std::env::var("PATH").unwrap();
+    let hosts = crate::support::repository().join(".hosts/bin");
+    let path = format!(
+        "{}:{}:{inherited}",
+        dir.path("bin").display(),
+        hosts.display()
     );
-    for (setting, value) in [
-        ("OPT_LEVEL", "0"),
-        ("LTO", "false"),
-        ("CODEGEN_UNITS", "16"),
-    ] {
-        dir.set(&format!("CARGO_PROFILE_RELEASE_{setting}"), value);
-    }
+    dir.set("PATH", path);
     dir.copy_in(".", "project");
     dir.add_example("ping-job", "user");
-    dir.ok("cd project; git init -qb main; git add .; git commit -qm project");
-    (dir, turn)
+    dir.ok("chmod +x bin/cargo; cd project; git init -qb main; git add .; git commit -qm project");
+    dir
+}
+
+fn runs_its_main_job_without_the_source(dir: &Dir) {
+    dir.ok("rm -rf project target resolve-sinks-*; installed/bin/resolve-sinks render user");
+    assert_eq!(dir.sink_uri("user/source.yaml"), PI);
 }
 
 #[test]
 #[ignore = "compiles the crate again"]
-fn cargo_installs_it_from_a_package_archive_and_from_git() {
-    let (dir, _turn) = with_project();
-    dir.ok(r#"
-        (cd project; cargo package --no-verify --target-dir ../packaged)
-        tar xzf packaged/package/resolve-sinks-*.crate
-        cargo install --quiet --locked --root from-archive --path resolve-sinks-*/
-        cargo install --quiet --locked --root from-git --git "file://$PWD/project" resolve-sinks
-        rm -rf project resolve-sinks-*/"#);
-    for root in ["from-archive", "from-git"] {
-        dir.ok(&format!(
-            "cp -r user {root}/user; {root}/bin/resolve-sinks render {root}/user"
-        ));
-        assert_eq!(dir.sink_uri(&format!("{root}/user/source.yaml")), PI);
-    }
+fn cargo_installs_it_from_the_packaged_crate() {
+    let dir = with_project();
+    // Without -m the files look older than an earlier build, which cargo would then reuse.
+    dir.ok("
+        (cd project; CARGO_BUILD_BUILD_DIR=../target cargo package --no-verify)
+        tar xzmf target/package/resolve-sinks-*.crate
+        cargo install --locked --root installed --path resolve-sinks-*/");
+    runs_its_main_job_without_the_source(&dir);
 }
 
 #[test]
 #[ignore = "compiles the crate again"]
-fn pre_commit_blocks_a_broken_wire_and_rewrites_a_stale_url() {
+fn cargo_installs_it_from_git() {
+    let dir = with_project();
+    dir.ok(r#"cargo install --locked --root installed --git "file://$PWD/project" resolve-sinks"#);
+    runs_its_main_job_without_the_source(&dir);
+}
+
+#[test]
+#[ignore = "compiles the crate again"]
+fn pre_commit_compiles_the_hooks() {
     if !has(&["pre-commit"]) {
         return;
     }
-    let (mut dir, _turn) = with_project();
-    dir.set("PRE_COMMIT_HOME", dir.path("cache"));
-    let revision = dir.ok("git -C project rev-parse HEAD").stdout;
-    let config = crate::docs::block_after("docs/hosts.md", "## pre-commit");
-    dir.write(
-        "user/.pre-commit-config.yaml",
-        config
-            .replace("URL", dir.path("project").to_str().unwrap())
-            .replace("COMMIT", revision.trim())
-            .replace("-installed", ""),
-    );
-    let commit = |before: &str| {
-        dir.run(&format!(
-            "cd user; {before}; git add -A; git commit -m change"
-        ))
-    };
-
-    commit("git init -q; pre-commit install")
+    let mut dir = with_project();
+    use_hooks(&mut dir);
+    dir.edit("user/.pre-commit-config.yaml", "-installed", "");
+    commit_after(&dir, "true")
         .exits(1)
         .says("rewrote source.yaml");
-    commit("true").exits(0);
-    commit("git rm -q job.yaml")
-        .exits(1)
-        .says("target-not-found");
-    commit("git reset -q --hard; sed -i s/8080/9090/ runner.yaml")
-        .exits(1)
-        .says("rewrote source.yaml");
-    assert_eq!(dir.sink_uri("user/source.yaml"), PI.replace("8080", "9090"));
-    commit("true").exits(0);
-}
-
-/// With no engine to pull a base image, the build stage's command runs here, and buildah builds the last stage.
-#[test]
-#[ignore = "compiles the crate again"]
-fn the_image_is_a_static_binary_that_runs_as_nobody() {
-    let (dir, _turn) = with_project();
-    if !has(&["buildah"])
-        || (dir.ok("id -u").stdout != "0\n" && !skip("buildah's chroot isolation needs root"))
-    {
-        return;
-    }
-    let dockerfile = dir.read("project/Dockerfile");
-    let build = dockerfile
-        .split_once("\nRUN ")
-        .unwrap()
-        .1
-        .split_once("\n\n")
-        .unwrap()
-        .0;
-    let build = build
-        .replace("\"target/", "\"$CARGO_TARGET_DIR/")
-        .replace(" /resolve-sinks", " ../stage/resolve-sinks");
-    dir.ok(&format!("mkdir stage; cd project; {build}"));
-    let ran = dir.ok(r#"
-        buildah() { command buildah --root "$PWD/storage" --runroot "$PWD/run" --storage-driver vfs "$@"; }
-        buildah build --quiet --isolation chroot --build-context build="$PWD/stage" --tag resolve-sinks project >&2
-        buildah inspect --format '{{.OCIv1.Config.User}} {{.OCIv1.Config.Entrypoint}}' resolve-sinks >&2
-        container=$(buildah from --pull-never resolve-sinks)
-        for file in user/*.yaml; do echo ---; cat "$file"; done |
-          buildah run --isolation chroot "$container" /usr/local/bin/resolve-sinks"#);
-    assert_eq!(
-        crate::support::sink_uri(&ran.says("nobody [/usr/local/bin/resolve-sinks]").stdout),
-        PI
-    );
+    assert_eq!(dir.sink_uri("user/source.yaml"), PI);
 }

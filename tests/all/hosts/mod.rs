@@ -1,7 +1,9 @@
 //! Tests against the real programs. Those that compile the crate again are `#[ignore]`d, and `scripts/test` runs them.
 
 mod apply;
+mod cargo;
 mod flux;
+mod image;
 mod install;
 mod kpt;
 mod kpt_pipeline;

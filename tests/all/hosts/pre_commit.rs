@@ -4,16 +4,21 @@ use super::PI;
 use crate::docs::block_after;
 use crate::support::{Dir, PING_AND_TASK, Ran, has, repository};
 
-/// The first example in the git repository `user`, with the documented configuration.
+/// The hooks in the git repository `project`, and the first example in `user`.
 fn with_hooks() -> Dir {
     let mut dir = Dir::new();
-    dir.set("PRE_COMMIT_HOME", dir.path("cache"));
     let hooks = std::fs::read(repository().join(".pre-commit-hooks.yaml")).unwrap();
     dir.write("project/.pre-commit-hooks.yaml", hooks);
-    let revision = dir
-        .ok("cd project; git init -q; git add .; git commit -qm hooks; git rev-parse HEAD")
-        .stdout;
+    dir.ok("cd project; git init -q; git add .; git commit -qm hooks");
     dir.add_example("ping-job", "user");
+    use_hooks(&mut dir);
+    dir
+}
+
+/// Makes `user` a git repository that takes its hooks from `project`, as the docs say.
+pub fn use_hooks(dir: &mut Dir) {
+    dir.set("PRE_COMMIT_HOME", dir.path("cache"));
+    let revision = dir.ok("git -C project rev-parse HEAD").stdout;
     dir.write(
         "user/.pre-commit-config.yaml",
         block_after("docs/hosts.md", "## pre-commit")
@@ -21,10 +26,9 @@ fn with_hooks() -> Dir {
             .replace("COMMIT", revision.trim()),
     );
     dir.ok("cd user; git init -q; pre-commit install");
-    dir
 }
 
-fn commit_after(dir: &Dir, script: &str) -> Ran {
+pub fn commit_after(dir: &Dir, script: &str) -> Ran {
     dir.run(&format!(
         "cd user; {script}; git add -A; git commit -m change"
     ))
