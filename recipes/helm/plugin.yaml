@@ -7,3 +7,5 @@ runtime: subprocess
 runtimeConfig:
   platformCommand:
   - command: resolve-sinks
+    # Helm fills no tokens and hides our warnings, so a URL that needs a deferred field must fail.
+    args: [--final, --set=onDeferred=error]

@@ -1,8 +1,10 @@
 //! Tests against the real programs. Those that compile the crate again are `#[ignore]`d, and `scripts/test` runs them.
 
 mod apply;
+mod argo_cd;
 mod cargo;
 mod flux;
+mod helm;
 mod image;
 mod install;
 mod kpt;

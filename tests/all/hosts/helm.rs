@@ -1,0 +1,81 @@
+//! The post-renderer, under Helm 4.
+
+use crate::docs::block_after;
+use crate::support::{Dir, documents, has, sink_uri, skip};
+
+/// A chart, its mapping and the installed plugin, with the documented command that uses them.
+fn with_chart() -> Option<(Dir, String)> {
+    if !has(&["helm"]) {
+        return None;
+    }
+    let mut dir = Dir::new();
+    for variable in ["HELM_DATA_HOME", "HELM_CACHE_HOME", "HELM_CONFIG_HOME"] {
+        dir.set(variable, dir.path(".helm"));
+    }
+    if dir.ok("helm version --short").stdout.starts_with("v3") {
+        skip("the plugin needs Helm 4");
+        return None;
+    }
+    dir.copy_in("recipes", "recipes");
+    dir.add_example("overlays/base", "chart/templates");
+    dir.add_example("overlays/sinks", ".");
+    dir.write(
+        "chart/Chart.yaml",
+        "{apiVersion: v2, name: chart, version: 1.0.0}",
+    );
+    dir.edit(
+        "chart/templates/runner.yaml",
+        "name: runner",
+        "name: {{ .Release.Name }}-runner",
+    );
+    dir.ok("rm chart/templates/kustomization.yaml");
+    let recipe = block_after("docs/hosts.md", "## Helm");
+    let (install, template) = recipe.trim_end().split_once('\n').unwrap();
+    dir.ok(install);
+    Some((dir, template.to_owned()))
+}
+
+#[test]
+fn helm_ships_the_url_with_no_record_and_no_local_config() {
+    let Some((dir, template)) = with_chart() else {
+        return;
+    };
+    dir.write(
+        "chart/templates/local.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: local, annotations: {config.kubernetes.io/local-config: 'true'}}}",
+    );
+    let shipped = dir.ok(&template).stdout;
+    assert_eq!(
+        sink_uri(&shipped),
+        "http://shop-runner.demo.svc.cluster.local:8080/pi"
+    );
+    assert_eq!(documents(&shipped).len(), 3, "{shipped}");
+    assert!(!shipped.contains("fn.kpt.dev"), "{shipped}");
+}
+
+#[test]
+fn helm_stops_at_a_deferred_field_and_the_documented_check_says_why() {
+    let Some((dir, template)) = with_chart() else {
+        return;
+    };
+    dir.edit("sinks.yaml", "{{ ref.name }}", "{{ object.metadata.uid }}");
+    assert_eq!(dir.run(&template).exits(1).stdout, "");
+    dir.run(&block_after("docs/hosts.md", "### Seeing the findings"))
+        .exits(1)
+        .says("deferred-refused");
+
+    let first_pass = format!("{template} --post-renderer-args --set=onDeferred=keep");
+    let shipped = dir.ok(&first_pass).says("ref:").stdout;
+    assert!(!shipped.contains("${"), "{shipped}");
+    dir.run(&format!("{first_pass} --post-renderer-args --strict"))
+        .exits(1);
+
+    dir.write(
+        "live.yaml",
+        "{apiVersion: my.batch.job/v1alpha1, kind: JobDefinition, metadata: {name: pi, namespace: demo, uid: u}}",
+    );
+    let second_pass = dir.ok(&format!(
+        "{template} --post-renderer-args --observed=live.yaml"
+    ));
+    assert!(sink_uri(&second_pass.stdout).ends_with(":8080/u"));
+}
