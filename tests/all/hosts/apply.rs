@@ -2,79 +2,33 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
-use crate::support::{Dir, documents, has, repository};
-
-/// It is stopped when dropped.
-struct Cluster(Dir);
-
-impl Cluster {
-    fn start() -> Option<Self> {
-        if !has(&[
-            "kpt",
-            "kubectl",
-            "kube-apiserver",
-            "etcd",
-            "openssl",
-            "python3",
-        ]) {
-            return None;
-        }
-        let mut dir = Dir::new();
-        dir.set("KUBECONFIG", dir.path(".cluster/kubeconfig"));
-        dir.set("KUBECACHEDIR", dir.path(".cluster/cache"));
-        dir.set("REPOSITORY", repository());
-        let cluster = Self(dir);
-        cluster.0.ok(r#"
-            "$REPOSITORY/scripts/cluster.sh" up .cluster
-            kubectl create -f "$REPOSITORY/testdata/cluster/crds.yaml"
-            kubectl wait --for condition=Established -f "$REPOSITORY/testdata/cluster/crds.yaml"
-            kubectl create namespace demo
-            kubectl config set-context --current --namespace demo
-            kpt live install-resource-group"#);
-        Some(cluster)
-    }
-
-    fn get(&self, what: &str) -> Json {
-        serde_json::from_str(&self.0.run(&format!("kubectl get {what} -o json")).stdout)
-            .unwrap_or_default()
-    }
-
-    fn text(&self, what: &str, pointer: &str) -> String {
-        self.get(what)
-            .pointer(pointer)
-            .and_then(Json::as_str)
-            .unwrap_or_else(|| panic!("{what} has no {pointer}"))
-            .to_owned()
-    }
-}
-
-impl Drop for Cluster {
-    fn drop(&mut self) {
-        self.0
-            .run(r#""$REPOSITORY/scripts/cluster.sh" down .cluster"#);
-    }
-}
+use super::cluster::Cluster;
+use crate::support::{documents, repository};
 
 const APPLY: &str = "kpt live apply --reconcile-timeout 60s";
-const RENDER_AND_INIT: &str =
-    "kpt fn render --allow-exec package; kpt live init package --namespace demo";
+
+fn render_and_init(namespace: &str) -> String {
+    format!("kpt fn render --allow-exec package; kpt live init package --namespace {namespace}")
+}
 
 #[test]
 fn a_live_sink_holds_the_real_uid_and_cluster_ip() {
-    let Some(cluster) = Cluster::start() else {
+    let Some(cluster) = Cluster::in_namespace("live") else {
         return;
     };
-    let dir = &cluster.0;
+    let dir = &cluster.dir;
     dir.add_example("ping-job", "package");
+    dir.edit("package/sinks.yaml", "Namespace: demo", "Namespace: live");
     dir.edit(
         "package/sinks.yaml",
         "{{ runner.metadata.name }}.{{ ref.namespace }}.svc.{{ clusterDomain }}",
         "{{ runner.spec.clusterIP }}",
     );
-    dir.ok(&format!("{RENDER_AND_INIT}; {APPLY} package"));
+    dir.ok(&format!("{}; {APPLY} package", render_and_init("live")));
     let (ip, uid) = (
         cluster.text("service runner", "/spec/clusterIP"),
         cluster.text("jobdefinition pi", "/metadata/uid"),
@@ -87,11 +41,12 @@ fn a_live_sink_holds_the_real_uid_and_cluster_ip() {
 
 #[test]
 fn a_chain_of_all_three_forms_applies_once_its_status_is_set() {
-    let Some(cluster) = Cluster::start() else {
+    let Some(cluster) = Cluster::in_namespace("chain") else {
         return;
     };
-    let dir = &cluster.0;
+    let dir = &cluster.dir;
     dir.add_example("ping-job", "package");
+    dir.edit("package/sinks.yaml", "Namespace: demo", "Namespace: chain");
     dir.edit(
         "package/sinks.yaml",
         "{{ object.metadata.uid }}",
@@ -120,7 +75,7 @@ spec:
   substitutions:
   - {sourceRef: {group: my.batch.job, kind: JobDefinition, name: setup}, sourcePath: $.status.id, targetPath: $.data.run, token: '${id}'}
 ");
-    dir.ok(RENDER_AND_INIT)
+    dir.ok(&render_and_init("chain"))
         .says("kpt will not wait for `$.status.id`");
     assert_ne!(
         dir.run(&format!("{APPLY} package"))
@@ -134,16 +89,16 @@ spec:
     dir.ok(&format!("{APPLY} package"));
     assert_eq!(
         cluster.text("pingsource trigger-job", "/spec/sink/uri"),
-        "http://runner.demo.svc.cluster.local:8080/pi/via-run-7"
+        "http://runner.chain.svc.cluster.local:8080/pi/via-run-7"
     );
 }
 
 #[test]
 fn the_documented_route_for_kubectl_leaves_no_token() {
-    let Some(cluster) = Cluster::start() else {
+    let Some(cluster) = Cluster::in_namespace("demo") else {
         return;
     };
-    let dir = &cluster.0;
+    let dir = &cluster.dir;
     dir.add_example("kubectl", "examples/kubectl");
     dir.ok(&crate::docs::block_after(
         "docs/observed.md",
@@ -177,16 +132,16 @@ struct Verdict {
 
 #[test]
 fn our_verdict_is_the_appliers() {
-    let Some(cluster) = Cluster::start() else {
+    let Some(cluster) = Cluster::in_namespace("verdicts") else {
         return;
     };
-    let dir = &cluster.0;
+    let dir = &cluster.dir;
     let read = |name: &str| {
         std::fs::read_to_string(repository().join("testdata/cluster").join(name)).unwrap()
     };
     let cases: Vec<Verdict> = serde_yaml::from_str(&read("verdicts.yaml")).unwrap();
     assert!(cases.len() >= 20);
-    let disagreements = cases.iter().enumerate().filter_map(|(number, case)| {
+    let disagreements = cases.par_iter().enumerate().filter_map(|(number, case)| {
         let mut objects = documents(&read("package.yaml"));
         objects[0]["metadata"]["annotations"] =
             json!({"config.kubernetes.io/apply-time-mutation": case.entries});
@@ -235,5 +190,11 @@ fn our_verdict_is_the_appliers() {
             )
         })
     });
-    assert_eq!(disagreements.collect::<Vec<_>>().join("\n"), "");
+    // kpt spends most of its time waiting, so use more threads than there are cores.
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(6)
+        .build()
+        .unwrap();
+    let disagreements: Vec<String> = pool.install(|| disagreements.collect());
+    assert_eq!(disagreements.join("\n"), "");
 }

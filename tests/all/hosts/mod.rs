@@ -3,6 +3,7 @@
 mod apply;
 mod argo_cd;
 mod cargo;
+mod cluster;
 mod flux;
 mod helm;
 mod image;
