@@ -127,7 +127,7 @@ impl Excerpt {
             .filter(|(_, gone)| !**gone)
             .map(|(entry, _)| *entry)
             .collect();
-        let (first, index) = (staying.first()?, self.index?.min(staying.len()));
+        let (first, index) = (staying.first()?, self.index.unwrap_or(0).min(staying.len()));
         let (map, text) = (first.map, first.map.text);
         let at = if map.is_flow() {
             staying
@@ -145,7 +145,12 @@ impl Excerpt {
         };
         let is_last = index == staying.len();
         let usual = framed(&localized(&self.text, map), map, index, is_last);
-        Some(Splice::insert(at, self.exact_or(usual, map)))
+        // The bytes of an entry that was replaced have no separator.
+        let text = match self.index {
+            Some(_) => self.exact_or(usual, map),
+            None => usual,
+        };
+        Some(Splice::insert(at, text))
     }
 }
 

@@ -76,34 +76,6 @@ fn the_repository_is_a_rendered_package() {
 }
 
 #[test]
-fn a_package_update_that_retargets_the_ref_gives_the_new_url() {
-    if !has(&["kpt", "git"]) {
-        return;
-    }
-    let mut dir = Dir::new();
-    dir.set("KPT_CACHE_DIR", dir.path("cache"));
-    dir.add_example("ping-job", "upstream.git/package");
-    dir.ok("cd upstream.git; git init -qb main; git add .; git commit -qm one; git tag v1");
-    dir.ok(&format!(
-        "kpt pkg get \"file://$PWD/upstream.git/package@v1\" local; {RENDER} local"
-    ));
-    assert_eq!(dir.sink_uri("local/source.yaml"), PI);
-
-    dir.edit("upstream.git/package/source.yaml", "name: pi", "name: tau");
-    dir.write(
-        "upstream.git/package/tau.yaml",
-        dir.read("upstream.git/package/job.yaml")
-            .replace("pi\n", "tau\n"),
-    );
-    dir.ok("cd upstream.git; git add .; git commit -qm two; git tag v2");
-    dir.ok(&format!("kpt pkg update local@v2; {RENDER} local"));
-    assert_eq!(
-        documents(&dir.read("local/source.yaml"))[0]["spec"]["sink"],
-        serde_json::json!({"uri": PI.replace("/pi/", "/tau/")})
-    );
-}
-
-#[test]
 fn a_subpackage_gives_the_same_files_whether_it_or_its_parent_is_rendered() {
     if !has(&["kpt"]) {
         return;

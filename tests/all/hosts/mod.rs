@@ -10,6 +10,7 @@ mod image;
 mod install;
 mod kpt;
 mod kpt_pipeline;
+mod kpt_update;
 mod kustomize;
 mod pre_commit;
 mod recipes;

@@ -1,0 +1,161 @@
+//! A resolved ref through `kpt pkg update`, and through kpt's own rewriting of a file.
+
+use super::PI;
+use crate::support::{Dir, documents, has};
+
+const RENDER: &str = "kpt fn render --allow-exec";
+const UPSTREAM: &str = "upstream.git/package";
+
+/// Upstream has the jobs `pi` and `tau`. `local` is a rendered copy of what `prepare` leaves of it.
+fn copy_of_upstream(prepare: impl Fn(&Dir)) -> Option<Dir> {
+    if !has(&["kpt", "git"]) {
+        return None;
+    }
+    let mut dir = Dir::new();
+    dir.set("KPT_CACHE_DIR", dir.path("cache"));
+    dir.add_example("ping-job", UPSTREAM);
+    let job = dir.read(&format!("{UPSTREAM}/job.yaml"));
+    dir.write(
+        &format!("{UPSTREAM}/tau.yaml"),
+        job.replace("pi\n", "tau\n"),
+    );
+    prepare(&dir);
+    dir.ok("cd upstream.git; git init -qb main; git add .; git commit -qm one; git tag v1");
+    dir.ok(&format!(
+        "kpt pkg get \"file://$PWD/{UPSTREAM}@v1\" local; {RENDER} local"
+    ));
+    Some(dir)
+}
+
+fn render_upstream(dir: &Dir) {
+    dir.ok(&format!("{RENDER} {UPSTREAM}"));
+}
+
+fn edit_upstream(dir: &Dir, file: &str, from: &str, to: &str) {
+    dir.edit(&format!("{UPSTREAM}/{file}"), from, to);
+}
+
+/// Releases upstream as it is now, and merges that into `local`.
+fn update(dir: &Dir) {
+    dir.ok("(cd upstream.git; git commit -qam two; git tag v2); kpt pkg update local@v2");
+}
+
+#[test]
+fn upstream_retargets_a_ref_that_only_we_have_rendered() {
+    let Some(dir) = copy_of_upstream(|_| ()) else {
+        return;
+    };
+    assert_eq!(dir.sink_uri("local/source.yaml"), PI);
+    edit_upstream(&dir, "source.yaml", "name: pi", "name: tau");
+    update(&dir);
+    dir.ok(&format!("{RENDER} local"));
+    assert_eq!(
+        documents(&dir.read("local/source.yaml"))[0]["spec"]["sink"],
+        serde_json::json!({"uri": PI.replace("/pi/", "/tau/")})
+    );
+}
+
+#[test]
+fn our_target_and_upstreams_new_port_both_reach_the_url() {
+    let by_annotation = ("sink.name: pi", "sink.name: tau");
+    let by_ref = (
+        "  sink:\n",
+        "  sink:\n    ref: {apiVersion: my.batch.job/v1alpha1, kind: JobDefinition, name: tau}\n",
+    );
+    for (from, to) in [by_annotation, by_ref] {
+        let Some(dir) = copy_of_upstream(render_upstream) else {
+            return;
+        };
+        dir.edit("local/source.yaml", from, to);
+        dir.ok(&format!("{RENDER} local"));
+
+        edit_upstream(&dir, "runner.yaml", "8080", "9090");
+        render_upstream(&dir);
+        update(&dir);
+        dir.ok(&format!(
+            "{RENDER} local; resolve-sinks check --strict local"
+        ));
+        assert_eq!(
+            dir.sink_uri("local/source.yaml"),
+            PI.replace("8080/pi/", "9090/tau/")
+        );
+        let source = documents(&dir.read("local/source.yaml")).remove(0);
+        let mutations =
+            source["metadata"]["annotations"]["config.kubernetes.io/apply-time-mutation"].as_str();
+        let entries = documents(mutations.unwrap()).remove(0);
+        assert_eq!(entries.as_array().unwrap().len(), 1);
+        assert_eq!(entries[0]["sourceRef"]["name"], "tau");
+    }
+}
+
+fn name_the_namespace(dir: &Dir) {
+    edit_upstream(
+        dir,
+        "source.yaml",
+        "name: pi\n",
+        "name: pi\n      namespace: demo\n",
+    );
+}
+
+#[test]
+fn a_namespace_that_a_rendered_upstream_deletes_goes() {
+    let Some(dir) = copy_of_upstream(|dir| {
+        name_the_namespace(dir);
+        render_upstream(dir);
+    }) else {
+        return;
+    };
+    edit_upstream(
+        &dir,
+        "source.yaml",
+        "    ref.fn.kpt.dev/sink.namespace: demo\n",
+        "",
+    );
+    render_upstream(&dir);
+    update(&dir);
+    dir.ok(&format!("{RENDER} local; resolve-sinks restore local"));
+    let source = documents(&dir.read("local/source.yaml")).remove(0);
+    assert_eq!(
+        source["spec"]["sink"]["ref"],
+        serde_json::json!({"apiVersion": "my.batch.job/v1alpha1", "kind": "JobDefinition", "name": "pi"})
+    );
+}
+
+#[test]
+fn a_namespace_that_an_unrendered_upstream_deletes_is_not_kept_in_silence() {
+    let Some(dir) = copy_of_upstream(name_the_namespace) else {
+        return;
+    };
+    edit_upstream(&dir, "source.yaml", "      namespace: demo\n", "");
+    update(&dir);
+    dir.ok(&format!("{RENDER} local"))
+        .says("keeps its `namespace: demo`");
+}
+
+#[test]
+fn a_setter_comment_stays_on_its_value_through_renders() {
+    let Some(dir) = copy_of_upstream(|dir| {
+        edit_upstream(dir, "source.yaml", "name: pi", "name: pi # kpt-set: ${job}")
+    }) else {
+        return;
+    };
+    dir.ok(&format!("{RENDER} local"));
+    // This is all that `apply-setters` does: it replaces the value before the comment.
+    dir.edit(
+        "local/source.yaml",
+        ": pi # kpt-set: ${job}",
+        ": tau # kpt-set: ${job}",
+    );
+    dir.ok(&format!(
+        "{RENDER} local; resolve-sinks check --strict local"
+    ));
+    assert_eq!(
+        dir.sink_uri("local/source.yaml"),
+        PI.replace("/pi/", "/tau/")
+    );
+    dir.ok("resolve-sinks restore local");
+    assert!(
+        dir.read("local/source.yaml")
+            .contains("      name: tau # kpt-set: ${job}\n")
+    );
+}
