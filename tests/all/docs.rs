@@ -1,8 +1,10 @@
 //! Runs the examples in the README and in `docs`.
 //!
-//! A `console` block is a session in a directory that has a copy of `examples`, and must give the
-//! output shown. A `yaml` block that starts with `# FILE.yaml` is written there first. Tests
-//! against the hosts take their commands from other blocks, by heading.
+//! A `console` block is a session in a directory that has a copy of `examples`. Each command must
+//! give the output shown, and exit with 0 unless `$ echo $?` follows it and shows another code.
+//! A first line of `...` stands for output that differs from run to run, such as kpt's timings.
+//! A `yaml` block that starts with `# FILE.yaml` or `# DIRECTORY/Kptfile` is written there first.
+//! Tests against other programs take their commands from other blocks, by heading.
 
 use std::fs;
 
@@ -41,33 +43,80 @@ pub fn block_after(name: &str, heading: &str) -> String {
         .to_owned()
 }
 
-#[test]
-fn sessions_give_the_output_that_they_show() {
+struct Step {
+    command: String,
+    output: String,
+    exit_code: i32,
+}
+
+fn steps(session: &str) -> Vec<Step> {
+    let mut steps: Vec<Step> = Vec::new();
+    for text in format!("\n{session}").split("\n$ ").skip(1) {
+        let (command, output) = text.split_once('\n').unwrap_or((text, ""));
+        if command == "echo $?" {
+            steps.last_mut().unwrap().exit_code = output.trim().parse().unwrap();
+        } else {
+            steps.push(Step {
+                command: command.to_owned(),
+                output: output.trim_end().to_owned(),
+                exit_code: 0,
+            });
+        }
+    }
+    steps
+}
+
+/// The file that a block names in its first line.
+fn file_of(block: &str) -> Option<&str> {
+    let (file, _) = block.strip_prefix("# ")?.split_once('\n')?;
+    (file.ends_with(".yaml") || file.ends_with("/Kptfile")).then_some(file)
+}
+
+/// The programs that the sessions of a page need.
+fn programs_for(name: &str) -> &'static [&'static str] {
+    match name {
+        "README.md" => &["kpt"],
+        "docs/guides/kpt.md" => &["kpt", "git"],
+        "docs/kustomize.md" | "docs/guides/kustomize.md" => &["kustomize"],
+        _ => &[],
+    }
+}
+
+/// Runs the sessions of a page, and gives the number of commands in them.
+fn run_sessions(name: &str) -> usize {
+    let mut dir = Dir::new();
+    dir.set("KPT_CACHE_DIR", dir.path(".kpt"));
+    dir.copy_in("examples", "examples");
     let mut commands = 0;
-    for name in pages() {
-        if name == "docs/kustomize.md" && !has(&["kustomize"]) {
+    for (language, text) in blocks(&page(name)) {
+        if let Some(file) = file_of(text) {
+            dir.write(file, text);
+        }
+        if language != "console" {
             continue;
         }
-        let dir = Dir::new();
-        dir.copy_in("examples", "examples");
-        for (language, text) in blocks(&page(&name)) {
-            if let Some((file, _)) = text
-                .strip_prefix("# ")
-                .and_then(|rest| rest.split_once('\n'))
-                .filter(|(file, _)| file.ends_with(".yaml"))
-            {
-                dir.write(file, text);
+        for step in steps(text) {
+            let place = format!("{name}: {}", step.command);
+            let ran = dir.run(&format!("exec 2>&1; {}", step.command));
+            let output = ran.stdout.trim_end();
+            if let Some(end) = step.output.strip_prefix("...\n") {
+                assert!(output.ends_with(end), "{place}\n{output}");
+            } else {
+                assert_eq!(output, step.output, "{place}");
             }
-            for step in format!("\n{text}")
-                .split("\n$ ")
-                .skip(1)
-                .filter(|_| language == "console")
-            {
-                let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-                let ran = dir.run(&format!("exec 2>&1; {command}"));
-                assert_eq!(ran.stdout.trim_end(), shown.trim_end(), "{name}: {command}");
-                commands += 1;
-            }
+            assert_eq!(ran.code, step.exit_code, "the exit code of {place}");
+            commands += 1;
+        }
+    }
+    commands
+}
+
+#[test]
+fn sessions_give_the_output_and_the_exit_codes_that_they_show() {
+    let mut commands = 0;
+    for name in pages() {
+        if has(programs_for(&name)) {
+            commands += run_sessions(&name);
         }
     }
     assert!(commands >= 8);
@@ -139,24 +188,39 @@ fn every_code_is_listed_with_its_severity_and_has_a_test() {
     }
 }
 
+/// The name by which a link refers to a heading, as GitHub makes it.
+fn anchor(heading: &str) -> String {
+    heading
+        .trim_start_matches(['#', ' '])
+        .to_lowercase()
+        .replace(|c: char| !c.is_alphanumeric() && !"-_ ".contains(c), "")
+        .replace(' ', "-")
+}
+
 #[test]
-fn links_lead_to_files() {
+fn links_lead_to_files_and_headings() {
     for name in pages() {
         let text = page(&name);
-        let targets = text
+        let links = text
             .split("](")
             .skip(1)
-            .map(|rest| rest.split([')', '#']).next().unwrap())
-            .filter(|target| !target.contains(':'));
-        for target in targets {
+            .map(|rest| rest.split(')').next().unwrap())
+            .filter(|link| !link.contains(':'));
+        for link in links {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let mut path = repository().join(&name);
+            if !file.is_empty() {
+                path = path.parent().unwrap().join(file);
+            }
+            assert!(path.exists(), "{name} links to {link}");
+            if heading.is_empty() {
+                continue;
+            }
+            let linked = fs::read_to_string(path).unwrap();
+            let mut headings = linked.lines().filter(|line| line.starts_with('#'));
             assert!(
-                repository()
-                    .join(&name)
-                    .parent()
-                    .unwrap()
-                    .join(target)
-                    .exists(),
-                "{name} links to {target}"
+                headings.any(|line| anchor(line) == heading),
+                "{name} links to {link}"
             );
         }
     }
