@@ -75,6 +75,7 @@ const CHECKS: &[(Needs, Check)] = &[
     (Both, EachObject(apply::absent_field::check)),
     (Both, EachObject(apply::pasted_type::check)),
     (Both, EachObject(apply::orphaned_token::check)),
+    (Both, EachObject(apply::final_token::check)),
     (Both, EachObject(apply::annotation_size::check)),
     (Both, EachLink(apply::token_needs_kpt::check)),
     (Both, Whole(apply::cycle::check)),

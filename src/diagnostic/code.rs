@@ -66,7 +66,7 @@ codes! {
     Error MissingField "missing-field" "A template reads a field that is not there.",
     Error SecretRead "secret-read" "A template or `valuesFrom` reads a Secret's data.",
     Error DeferredMisuse "deferred-misuse" "A field that exists only after creation is used other than by printing it.",
-    Error DeferredRefused "deferred-refused" "A URL needs a deferred field, and `onDeferred` is `error`.",
+    Error DeferredRefused "deferred-refused" "A URL needs a deferred field and `onDeferred` is `error`, or `--final` would leave a token that nothing fills.",
     Error ImpossiblePath "impossible-path" "A CRD in the input rules out a path that is to be read at apply time.",
     Error UnknownNamespace "unknown-namespace" "A URL or a `sourceRef` needs a namespace, and nothing gives one.",
     Error UnknownName "unknown-name" "A name is not final: kustomize will add a hash, or it is a placeholder.",

@@ -7,6 +7,7 @@ mod applier;
 mod conflicts;
 pub(super) mod cycle;
 pub(super) mod depends_on;
+pub(super) mod final_token;
 pub(super) mod local_config;
 pub(super) mod orphaned_token;
 pub(super) mod pasted_type;

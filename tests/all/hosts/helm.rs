@@ -79,3 +79,24 @@ fn helm_stops_at_a_deferred_field_and_the_documented_check_says_why() {
     ));
     assert!(sink_uri(&second_pass.stdout).ends_with(":8080/u"));
 }
+
+#[test]
+fn helm_stops_at_a_token_that_came_with_the_chart() {
+    let Some((dir, template)) = with_chart() else {
+        return;
+    };
+    dir.add_example("ping-job", "package");
+    dir.ok("resolve-sinks render package; cp package/source.yaml chart/templates");
+    dir.edit("sinks.yaml", "kind: JobDefinition", "kind: Other");
+    for setting in ["error", "keep"] {
+        let command = format!("{template} --post-renderer-args --set=onDeferred={setting}");
+        assert_eq!(dir.run(&command).exits(1).stdout, "");
+    }
+    dir.run(&block_after("docs/hosts.md", "### Seeing the findings"))
+        .exits(1)
+        .says("`${sink0}` would reach the cluster as text");
+    dir.ok(&format!(
+        "{template} --post-renderer-args --set=onDeferred=annotate"
+    ))
+    .says("${sink0}");
+}
