@@ -136,6 +136,13 @@ fn the_first_command_of_the_readme_shows_the_main_job() {
         .says("+    uri: http://runner.demo.svc.cluster.local:8080/pi/${sink0}");
 }
 
+#[test]
+fn the_flow_in_the_readme_is_what_explain_draws() {
+    let dir = Dir::example("event-flow");
+    let drawn = dir.ok("resolve-sinks explain --output-format mermaid");
+    assert_eq!(drawn.stdout, block_after("README.md", "## See the flow"));
+}
+
 /// Rows of the form "| … | `expression` | `result` |".
 #[test]
 fn the_table_of_filters_is_true() {

@@ -40,6 +40,25 @@ fn a_live_sink_holds_the_real_uid_and_cluster_ip() {
 }
 
 #[test]
+fn the_apply_step_of_the_kpt_guide_fills_the_token() {
+    let Some(cluster) = Cluster::in_namespace("guide") else {
+        return;
+    };
+    let dir = &cluster.dir;
+    dir.add_example("ping-job", "jobs");
+    dir.edit("jobs/sinks.yaml", "Namespace: demo", "Namespace: guide");
+    dir.ok("kpt fn render --allow-exec jobs");
+    let step = crate::docs::block_after("docs/guides/kpt.md", "## Apply");
+    dir.ok(&step.replace("demo", "guide"));
+    let uid = cluster.text("jobdefinition pi", "/metadata/uid");
+    assert_eq!(
+        cluster.text("pingsource trigger-job", "/spec/sink/uri"),
+        format!("http://runner.guide.svc.cluster.local:8080/pi/{uid}")
+    );
+    assert!(dir.sink_uri("jobs/source.yaml").ends_with("${sink0}"));
+}
+
+#[test]
 fn a_chain_of_all_three_forms_applies_once_its_status_is_set() {
     let Some(cluster) = Cluster::in_namespace("chain") else {
         return;
