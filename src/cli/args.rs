@@ -6,7 +6,9 @@ mod flags;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use resolve_sinks::Code;
 
+use super::code_name::CodeName;
 use super::kustomize::Builder;
 pub use flags::Flags;
 
@@ -86,6 +88,13 @@ pub enum Command {
         building: Building,
         #[command(flatten)]
         flags: Flags,
+    },
+    /// Explain a kind of finding, with an example and the fix
+    #[command(after_help = "Example:\n  resolve-sinks explain-code near-miss")]
+    ExplainCode {
+        /// The code that a finding shows in brackets; leave it out to list them all
+        #[arg(value_parser = CodeName, hide_possible_values = true)]
+        code: Option<Code>,
     },
     /// Print the JSON Schema of a SinkMapping
     Schema,

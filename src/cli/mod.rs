@@ -2,6 +2,7 @@
 
 mod args;
 mod child;
+mod code_name;
 mod input;
 mod krmignore;
 mod kustomize;
@@ -70,25 +71,32 @@ pub fn run() -> u8 {
             building,
             flags,
         }) => explain(&paths, output_format, building, flags),
+        Some(Command::ExplainCode { code }) => {
+            let text = code.map_or_else(output::codes::list, output::codes::explanation);
+            print(text.as_bytes()).map(|()| 0)
+        }
         Some(Command::Schema) => print(resolve_sinks::mapping_schema().as_bytes()).map(|()| 0),
         Some(Command::KustomizeConfig) => {
             print(resolve_sinks::kustomize_config().as_bytes()).map(|()| 0)
         }
-        Some(Command::Completions { shell }) => {
-            let mut script = Vec::new();
-            clap_complete::generate(
-                shell,
-                &mut Arguments::command(),
-                "resolve-sinks",
-                &mut script,
-            );
-            print(&script).map(|()| 0)
-        }
+        Some(Command::Completions { shell }) => print(completions(shell).as_bytes()).map(|()| 0),
     };
     ran.unwrap_or_else(|error| {
         output::text::failure(&error);
         2
     })
+}
+
+fn completions(shell: clap_complete::Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(
+        shell,
+        &mut Arguments::command(),
+        "resolve-sinks",
+        &mut script,
+    );
+    // clap_complete spells a hyphenated name in two ways for bash, so no subcommand would match.
+    String::from_utf8_lossy(&script).replace("resolve__subcmd__sinks", "resolve__sinks")
 }
 
 fn options(flags: Flags, reader: &Reader) -> Result<Options> {
@@ -152,6 +160,7 @@ fn rewrite(task: Task, how: &Rewrite, flags: Flags) -> Result<u8> {
     let lock = writes.then(|| write::Lock::wait_for(&how.paths));
     let (report, walked) = run_task(task, &how.paths, Building::default(), flags)?;
     output::text::findings(&report.findings);
+    output::notes(&summary::where_to_learn_more(&report));
     if report.exit_code != 0 {
         note(&format!("{}; no file was changed", summary::tally(&report)));
         return Ok(report.exit_code);
@@ -187,6 +196,7 @@ fn check(
     match format {
         FindingsFormat::Text => {
             output::text::findings(&report.findings);
+            output::notes(&summary::where_to_learn_more(&report));
             output::notes(&summary::unbuilt(&report));
             note(&summary::tally(&report));
         }

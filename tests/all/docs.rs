@@ -8,8 +8,6 @@
 
 use std::fs;
 
-use resolve_sinks::Code;
-
 use crate::support::{
     Dir, PING_AND_TASK, function, has, repository, sink_uri, snapshot_of, stdout, task_rule,
 };
@@ -169,29 +167,6 @@ fn the_table_of_filters_is_true() {
         );
         assert_eq!(output.exit_code, 0, "{expression}: {:?}", output.findings);
         assert_eq!(sink_uri(stdout(&output)), format!("http://h/?{result}"));
-    }
-}
-
-#[test]
-fn every_code_is_listed_with_its_severity_and_has_a_test() {
-    let text = page("docs/findings.md");
-    let listed = text
-        .lines()
-        .filter(|line| line.starts_with("| `") && line.matches(" | ").count() == 2)
-        .count();
-    assert_eq!(listed, Code::ALL.len());
-    let fixtures = ["testdata", "tests"]
-        .into_iter()
-        .flat_map(|directory| snapshot_of(&repository().join(directory), false).into_values());
-    let tests = String::from_utf8_lossy(&fixtures.flatten().collect::<Vec<u8>>()).into_owned();
-    for code in Code::ALL {
-        let row = format!(
-            "| `{code}` | {} | {} |",
-            code.severity().as_str(),
-            code.summary()
-        );
-        assert!(text.contains(&row), "docs/findings.md lacks:\n{row}");
-        assert!(tests.contains(code.as_str()), "no test names {code}");
     }
 }
 

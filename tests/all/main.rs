@@ -2,6 +2,7 @@
 
 mod command;
 mod docs;
+mod explanations;
 mod files;
 mod flow;
 mod hosts;

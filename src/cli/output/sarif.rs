@@ -28,11 +28,14 @@ pub fn log(findings: &[Finding]) -> Json {
 }
 
 fn rule(code: Code) -> Json {
+    let explanation = code.explanation();
+    // GitHub shows a description as plain text, and takes only 1,024 characters of it.
+    let first_paragraph = explanation.split("\n\n").next().unwrap_or_default();
     json!({
         "id": code.as_str(),
         "shortDescription": {"text": code.summary()},
-        "fullDescription": {"text": code.explanation()},
-        "help": {"text": code.explanation()},
+        "fullDescription": {"text": first_paragraph.replace('\n', " ")},
+        "help": {"text": explanation, "markdown": explanation},
         "defaultConfiguration": {"level": level(code.severity())},
     })
 }

@@ -56,6 +56,18 @@ pub fn unbuilt(report: &Report) -> Vec<String> {
     lines
 }
 
+/// One line if a finding was shown, and else none.
+pub fn where_to_learn_more(report: &Report) -> Vec<String> {
+    if report
+        .findings
+        .iter()
+        .all(|it| it.severity == Severity::Info)
+    {
+        return Vec::new();
+    }
+    vec!["for an example and the fix, run `resolve-sinks explain-code CODE`".to_owned()]
+}
+
 pub fn tally(report: &Report) -> String {
     let count = |severity| {
         report
