@@ -12,7 +12,7 @@ use crate::support::{
     Dir, PING_AND_TASK, function, has, repository, sink_uri, snapshot_of, stdout, task_rule,
 };
 
-fn page(name: &str) -> String {
+pub fn page(name: &str) -> String {
     fs::read_to_string(repository().join(name)).unwrap()
 }
 

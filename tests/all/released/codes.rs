@@ -105,3 +105,18 @@ fn each_keeps_its_place() {
     }
     assert!(all.is_sorted());
 }
+
+#[test]
+fn the_upgrade_note_lists_every_later_code_under_its_severity() {
+    let note = crate::docs::page("docs/upgrading.md");
+    let later = &Code::ALL[ERRORS.len() + WARNINGS.len() + INFOS.len()..];
+    for severity in [Severity::Error, Severity::Warning, Severity::Info] {
+        let codes: Vec<String> = later
+            .iter()
+            .filter(|code| code.severity() == severity)
+            .map(|code| format!("`{code}`"))
+            .collect();
+        let row = format!("| {} | {} |", severity.as_str(), codes.join(", "));
+        assert!(note.contains(&row), "docs/upgrading.md lacks:\n{row}");
+    }
+}
