@@ -32,6 +32,9 @@
 mod check;
 mod diagnostic;
 mod explain;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub mod fuzzing;
 mod host;
 mod knative;
 mod limits;

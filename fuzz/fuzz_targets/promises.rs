@@ -1,4 +1,4 @@
-//! What every fuzz target checks, besides the absence of panics and hangs.
+//! What the targets that make a whole run check, besides the absence of panics and hangs.
 
 use resolve_sinks::{File, Options, run_function};
 use serde_json::{Value as Json, json};

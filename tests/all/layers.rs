@@ -28,6 +28,7 @@ const ORDER: &[&str] = &[
     "rewrite",
     "check",
     "explain",
+    "fuzzing",
     "pipeline",
     "host",
     "cli",
