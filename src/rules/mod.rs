@@ -23,7 +23,7 @@ pub(crate) struct RuleSet<'a> {
     pub(crate) engine: Engine<'a>,
     /// In the order in which they are tried.
     pub(crate) list: Vec<(&'a Matcher, Rule<'a>)>,
-    /// What `unmapped: address` and `unmapped: auto` do.
+    /// For `unmapped: address`, `unmapped: auto`, and an entry of `fields` that no rule matches.
     pub(crate) fallback: Rule<'a>,
     pub(crate) unsettled_selectors: UnsettledSelectors,
     pub(crate) values_from: Vec<Choice<'a>>,
@@ -55,7 +55,8 @@ impl<'a> RuleSet<'a> {
         };
         let fallback_name = match mapping.unmapped() {
             Unmapped::Auto => "unmapped: auto",
-            _ => "unmapped: address",
+            Unmapped::Address => "unmapped: address",
+            Unmapped::Keep | Unmapped::Error => "none, so the target's address",
         };
         Self {
             list: compiler.rules(),

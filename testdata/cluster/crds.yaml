@@ -41,3 +41,18 @@ spec:
     storage: true
     schema:
       openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: cloudfunctionsfunctions.cloudfunctions.cnrm.cloud.google.com}
+spec:
+  group: cloudfunctions.cnrm.cloud.google.com
+  names: {kind: CloudFunctionsFunction, plural: cloudfunctionsfunctions}
+  scope: Namespaced
+  versions:
+  - name: v1beta1
+    served: true
+    storage: true
+    subresources: {status: {}}
+    schema:
+      openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}

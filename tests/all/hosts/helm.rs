@@ -100,3 +100,21 @@ fn helm_stops_at_a_token_that_came_with_the_chart() {
     ))
     .says("${sink0}");
 }
+
+#[test]
+fn helm_ships_a_url_in_another_field() {
+    let Some((dir, template)) = with_chart() else {
+        return;
+    };
+    dir.write(
+        "chart/templates/conn.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: conn}, data: {jobs: unset}}",
+    );
+    dir.edit("sinks.yaml", "  rules:\n", "  fields:\n  - {match: {kind: ConfigMap}, path: $.data.jobs, ref: {apiVersion: my.batch.job/v1alpha1, kind: JobDefinition, name: pi}}\n  rules:\n");
+    let shipped = documents(&dir.ok(&template).stdout);
+    let config = shipped.iter().find(|object| object["kind"] == "ConfigMap");
+    assert_eq!(
+        config.unwrap()["data"]["jobs"],
+        "http://shop-runner.demo.svc.cluster.local:8080/pi"
+    );
+}

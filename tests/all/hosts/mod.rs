@@ -4,6 +4,7 @@ mod apply;
 mod argo_cd;
 mod cargo;
 mod cluster;
+mod fields;
 mod flux;
 mod helm;
 mod image;

@@ -1,4 +1,4 @@
-//! Version 1 records. These tests look at what users see, and never at the form of a rewritten record.
+//! Stored records. These tests look at what users see, and never at the form of a rewritten record.
 
 use serde_json::Value as Json;
 
@@ -123,4 +123,20 @@ fn every_mutation_follows_its_comment_or_object() {
     for file in ["comments.yaml", "adopted.yaml", "app/settings.yaml"] {
         assert_eq!(sources(&dir, file), ["grind"], "{file}");
     }
+}
+
+#[test]
+fn version_2_is_left_as_it_is_and_can_be_restored() {
+    let with = |parts: &[&str]| {
+        let dir = written();
+        for part in parts {
+            dir.copy_in(&format!("testdata/released/record-v2/{part}"), ".");
+        }
+        dir.ok("mv filled/Kptfile.example filled/Kptfile");
+        dir
+    };
+    let dir = with(&["written", "rendered"]);
+    dir.ok("resolve-sinks render --check && resolve-sinks render --check --observed live.txt");
+    dir.ok("resolve-sinks restore");
+    assert_same_files(&dir, &with(&["written"]));
 }
