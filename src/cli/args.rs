@@ -14,21 +14,22 @@ pub use flags::Flags;
 
 const EXAMPLES: &str = "\
 Examples:
-  resolve-sinks render --diff                       Show what would change here
-  resolve-sinks render                              Rewrite the files
-  resolve-sinks explain                             Why this URL?
+  resolve-sinks check            Find broken wiring in this directory
+  resolve-sinks render --diff    Show which refs would be rewritten
+  resolve-sinks render           Rewrite them
+  resolve-sinks explain          Show how each URL is made
   kpt fn eval --exec resolve-sinks -- unmapped=address defaultNamespace=demo
   kustomize build . | resolve-sinks --config sinks.yaml
 
 Exit codes:
   0  no errors
-  1  errors, warnings under --strict, or a pending change under --check
-  2  misuse, or input that cannot be read";
+  1  errors, warnings under --strict, or a file that would change under --check
+  2  wrong arguments, or input that cannot be read";
 
-/// Turns the refs of Knative Destinations into URIs, offline.
+/// Rewrites Knative's `sink.ref`s and other refs as URIs, and finds broken event wiring, offline.
 ///
-/// With no command it is a KRM function: it reads a ResourceList, or a plain stream of manifests,
-/// from stdin and writes the same to stdout.
+/// With no command, it reads manifests from stdin and writes them to stdout with their refs
+/// rewritten. It also takes a ResourceList, so kpt and kustomize can run it as a KRM function.
 #[derive(Parser)]
 #[command(name = "resolve-sinks", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 pub struct Arguments {
@@ -40,7 +41,7 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Rewrite files in place
+    /// Rewrite refs as URIs, in the files themselves
     #[command(
         after_help = "Examples:\n  resolve-sinks render --check\n  resolve-sinks render --observed live.yaml prod/"
     )]
@@ -50,7 +51,7 @@ pub enum Command {
         #[command(flatten)]
         flags: Flags,
     },
-    /// Report findings, and write nothing
+    /// Report broken wiring and other faults, and change no file
     #[command(
         after_help = "Examples:\n  resolve-sinks check --output-format github\n  helm template . | resolve-sinks check -"
     )]
@@ -58,7 +59,7 @@ pub enum Command {
         /// Directories or files, or `-` for stdin
         #[arg(value_name = "PATH", default_value = ".")]
         paths: Vec<PathBuf>,
-        /// Text goes to stderr, the others to stdout
+        /// How to print the findings; `text` goes to stderr, the others to stdout
         #[arg(long, value_enum, value_name = "FORMAT", default_value = "text")]
         output_format: FindingsFormat,
         #[command(flatten)]
@@ -66,7 +67,7 @@ pub enum Command {
         #[command(flatten)]
         flags: Flags,
     },
-    /// Put every recorded ref back
+    /// Undo `render`: put every ref back in place of its URI
     #[command(after_help = "Example:\n  resolve-sinks restore --diff")]
     Restore {
         #[command(flatten)]
@@ -75,13 +76,13 @@ pub enum Command {
         #[arg(long)]
         strict: bool,
     },
-    /// Show each Destination's target, rule and URL, and where each part came from
+    /// Show where events go, and how each URL is made
     #[command(after_help = "Example:\n  resolve-sinks explain --output-format mermaid > flow.mmd")]
     Explain {
         /// Directories or files, or `-` for stdin
         #[arg(value_name = "PATH", default_value = ".")]
         paths: Vec<PathBuf>,
-        /// `mermaid` draws the event flow
+        /// How to print it; `mermaid` draws the event flow
         #[arg(long, value_enum, value_name = "FORMAT", default_value = "text")]
         output_format: WiresFormat,
         #[command(flatten)]
@@ -98,7 +99,7 @@ pub enum Command {
     },
     /// Print the JSON Schema of a SinkMapping
     Schema,
-    /// Print a `configurations:` file that makes kustomize follow renames in Knative's links
+    /// Print a `configurations:` file that makes kustomize update Knative's refs when it renames an object
     #[command(after_help = "Example:\n  resolve-sinks kustomize-config > base/knative-links.yaml")]
     KustomizeConfig,
     /// Print a completion script for a shell
@@ -124,10 +125,10 @@ pub struct Rewrite {
 
 #[derive(Args, Default)]
 pub struct Building {
-    /// Build overlays with this command, which may fetch and run what they name; or `none`
+    /// Build kustomize overlays with this command, which may fetch and run whatever they name; `none` builds nothing
     #[arg(long, value_name = "COMMAND", value_parser = Builder::parse)]
     pub kustomize: Option<Builder>,
-    /// Stop a build that takes longer
+    /// Stop a kustomize build that takes longer than this
     #[arg(long, value_name = "SECONDS", default_value_t = 30)]
     pub kustomize_timeout: u32,
 }

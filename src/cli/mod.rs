@@ -154,7 +154,9 @@ fn run_task(
 
 fn rewrite(task: Task, how: &Rewrite, flags: Flags) -> Result<u8> {
     if how.paths.iter().any(|path| input::is_stdin(path)) {
-        bail!("stdin cannot be rewritten in place; leave out the command to filter a stream");
+        bail!(
+            "stdin cannot be rewritten in place; to rewrite a stream, pipe it through `resolve-sinks` with no command"
+        );
     }
     let writes = !how.diff && !how.check;
     let lock = writes.then(|| write::Lock::wait_for(&how.paths));

@@ -8,10 +8,10 @@ use clap::{Args, ValueHint};
 
 #[derive(Args, Default)]
 pub struct Flags {
-    /// The mapping: a SinkMapping, or a ConfigMap of settings and Knative rules
+    /// The mapping, which says what refs become what URLs: a SinkMapping, or a ConfigMap of settings and Knative rules
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub config: Option<PathBuf>,
-    /// Live objects, from `kubectl get -o yaml` or `-o json`
+    /// The output of `kubectl get -o yaml` or `-o json`, for URLs that need a UID or a status field
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub observed: Option<PathBuf>,
     /// Override a setting of the mapping, such as `defaultNamespace=demo`
@@ -20,7 +20,7 @@ pub struct Flags {
     /// Count warnings as errors
     #[arg(long)]
     pub strict: bool,
-    /// Nothing runs after this: keep no record, and drop local-config objects from a plain stream
+    /// Prepare the output to be applied as it is: keep no record of the replaced refs, and drop local-config objects from a stream of manifests
     #[arg(long = "final")]
     pub is_final: bool,
 }

@@ -169,7 +169,7 @@ impl Addressee<'_> {
         let (key, help) = (self.key, format!("set `knative.{name}` in the mapping"));
         if self.object.is_none() {
             let message = format!(
-                "{key} is not in the input, and its address depends on a {name} that nothing gives"
+                "{key} is not in the input, and its address depends on a `{name}` that nothing gives"
             );
             return Err(Diagnostic::new(Code::UnknownSetting, message, help));
         }

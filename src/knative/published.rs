@@ -16,7 +16,7 @@ pub(crate) fn choose(live: Value<'_>, target: &Addressee<'_>) -> Result<Option<J
         Diagnostic::new(
             Code::NoAddress,
             message,
-            "observe it again once it has one, or correct the ref",
+            "save `kubectl get -o yaml` again once it has that address, or correct the ref",
         )
     };
     let status = |key| live.get("status")?.get(key);

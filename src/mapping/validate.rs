@@ -145,7 +145,7 @@ impl Validator<'_> {
             ),
             Some("Secret") => self.report(
                 &at_match.key("kind"),
-                "a Secret is never changed, since the record would hold its old value in the open",
+                "a Secret is never changed, since its old value would be recorded in an annotation for anyone to read",
                 "keep the URL in a ConfigMap, or in an `env` value",
             ),
             Some(_) => {}

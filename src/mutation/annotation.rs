@@ -266,7 +266,7 @@ fn text(map: Node<'_>, key: &str) -> Result<Option<String>, Flaw> {
     };
     match node.as_str() {
         Some(text) if node.is_plain() && yaml::retyped_by_yaml_1_1(text) => Err((
-            format!("has `{key}: {text}`, which the applier reads as a number or a boolean"),
+            format!("has `{key}: {text}`, which kpt reads as a number or a boolean"),
             "put the value in quotes",
         )),
         Some(text) => Ok(Some(text.to_owned())),

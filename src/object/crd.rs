@@ -110,7 +110,7 @@ fn judge(schema: Node<'_>, steps: &[Step]) -> SchemaAnswer {
         (_, Step::Descend | Step::Script(_)) => SchemaAnswer::Open,
         (Some("array"), Step::Key(key)) if key.parse::<usize>().is_err() && key != "length" => {
             SchemaAnswer::RuledOut(format!(
-                "`{key}` is asked of a list; choose an item first, as in `[0].{key}`"
+                "the path looks for `{key}` in a list; choose an item first, as in `[0].{key}`"
             ))
         }
         (Some("array"), _) => schema
@@ -144,11 +144,13 @@ fn judge(schema: Node<'_>, steps: &[Step]) -> SchemaAnswer {
             }
         }
         (Some("object"), Step::Index(_)) if !is_open && schema.get("properties").is_some() => {
-            SchemaAnswer::RuledOut(format!("`{step}` is asked of a map; name a key instead"))
+            SchemaAnswer::RuledOut(format!(
+                "the path applies `{step}` to a map; name a key instead"
+            ))
         }
         (Some("object") | None, _) => SchemaAnswer::Open,
         (Some(scalar), _) => SchemaAnswer::RuledOut(format!(
-            "`{step}` is asked of a {scalar}; end the path before it"
+            "the path applies `{step}` to a {scalar}; end the path before it"
         )),
     }
 }

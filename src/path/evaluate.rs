@@ -71,7 +71,7 @@ impl Expression {
 }
 
 fn not_offline(what: &str) -> SelectError {
-    SelectError::Unknown(format!("only the applier evaluates `{}`", clip(what)))
+    SelectError::Unknown(format!("only kpt can evaluate `{}`", clip(what)))
 }
 
 fn wrong_type(operator: &str) -> SelectError {

@@ -101,7 +101,7 @@ impl Step {
                 Ok(steps.filter_map(|step| step.named_child(value)).collect())
             }
             Self::Selector(text) => RfcSelector::new(text).and_then(|rfc| rfc.select(value)),
-            Self::Script(script) => Err(format!("only the applier evaluates `({script})`")),
+            Self::Script(script) => Err(format!("only kpt can evaluate `({script})`")),
         };
         selected.map_err(SelectError::Unknown)
     }

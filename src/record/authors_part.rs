@@ -117,7 +117,7 @@ pub(super) fn stray(object: &Object<'_>, slot: &str, fields: &[RefField]) -> Dia
         format!("{slot}.{field}").trim_start_matches('.')
     );
     let message = format!(
-        "the annotation `{}` is a part of no resolved ref",
+        "the annotation `{}` belongs to no ref that resolve-sinks has replaced",
         clip(&key)
     );
     let error = Diagnostic::new(

@@ -151,7 +151,7 @@ impl Observations {
             self.warnings.report(
                 Code::StaleObserved,
                 message,
-                "observe it again once it has one",
+                "save `kubectl get -o yaml` again once the object has that field",
             );
         } else if recorded.is_some() && matches!(live, Live::Unavailable) {
             let message = format!(
@@ -160,7 +160,7 @@ impl Observations {
             self.warnings.report(
                 Code::StaleObserved,
                 message,
-                "observe it again once it is ready",
+                "save `kubectl get -o yaml` again once the object is ready",
             );
         }
         if let Some(value) = &value {

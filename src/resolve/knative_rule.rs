@@ -58,7 +58,7 @@ fn uid(
             return Err(Diagnostic::new(
                 Code::MissingField,
                 message,
-                "add the live object's",
+                "copy the live object's `metadata.uid` into it",
             ));
         };
         return Ok(Uid::Known(uid.to_owned()));

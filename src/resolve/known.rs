@@ -79,7 +79,7 @@ pub(super) fn require_readable_at_apply(
     let key = index.key(field.object);
     if field.object == holder.id {
         let message = format!(
-            "`{path}` of the holder itself exists only after creation, and an object cannot wait for itself"
+            "`{path}` of `holder`, the object that gets the URL, exists only after creation, and an object cannot wait for itself"
         );
         return Err(Diagnostic::new(
             Code::DeferredMisuse,
@@ -101,7 +101,7 @@ pub(super) fn require_readable_at_apply(
         return Err(Diagnostic::new(
             Code::TemplateFailed,
             message,
-            "print one whole field",
+            "print one field inside it",
         ));
     }
     index

@@ -47,7 +47,7 @@ pub(super) fn resolve<'a>(
             ));
         }
         let message = format!("the URL needs {fields}, and `onDeferred` is `error`");
-        let help = "supply it with `--observed`, or print only fields of the package";
+        let help = "supply the live object with `--observed`, or print only fields that are in the manifests";
         return Err(Diagnostic::new(Code::DeferredRefused, message, help).into());
     }
     Ok(Decision::Resolved(Box::new(resolution)))

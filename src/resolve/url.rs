@@ -157,13 +157,13 @@ fn has_room(
         return true;
     }
     let message = format!(
-        "a {} has no room for `{key}`, so it is not written, and the target may refuse the events",
+        "a {} has no room for `{key}` in its schema, so it is not written, and the target may refuse the events",
         holder.kind.kind
     );
     diagnostics.report(
         Code::NoRoom,
         message,
-        "leave this ref to Knative with `action: keep`, or relax the target",
+        "leave this ref to Knative with `action: keep`, or let the target take events without it",
     );
     false
 }

@@ -160,7 +160,7 @@ impl<'r, 'a> Variables<'r, 'a> {
         let cycle = Diagnostic::new(
             Code::TemplateFailed,
             message,
-            "break the cycle among the selectors",
+            "select it by something that does not depend on it",
         );
         let at = self.bound.len();
         self.bound.push((name, Binding::Unbound(cycle.into())));
@@ -239,7 +239,7 @@ impl<'r, 'a> Variables<'r, 'a> {
         let error = Diagnostic::new(
             Code::DeferredMisuse,
             message,
-            "select by a field of the package",
+            "select by a field that is in the manifests",
         );
         Err(Blocked::NeedsLiveValue(
             located.blame(error, Spot::default()),
@@ -284,7 +284,7 @@ fn target_object(index: &Index<'_>, target: &Target<'_>) -> Result<ObjectId, Blo
         Lookup::Absent => Diagnostic::new(
             Code::TargetNotFound,
             format!("the rule reads `object`, but {}", target.absence(index)),
-            "add a local-config copy of it, or print only `ref`",
+            "add a copy of it that is marked local-config, or print only fields of `ref`",
         ),
         several => index.ambiguity(&target.key.to_string(), several.ids()),
     };

@@ -138,7 +138,7 @@ impl<'a> Views<'a> {
                 let error = Diagnostic::new(
                     Code::UnknownValue,
                     message,
-                    "make its target a sibling, and print `sibling | address`",
+                    "list the object that it points to under the rule's `siblings`, and print that with `| address`",
                 );
                 holes.push((destination.path.clone(), Hole::Forbidden(error)));
             }

@@ -233,7 +233,7 @@ fn explain(error: &TemplateError, name: &str) -> Blocked {
             let message = format!(
                 "`.UID`, the `$.metadata.uid` of `{name}`, exists only after creation, so it can only be printed as it is"
             );
-            let help = "print it with a plain `{{ .UID }}` and use it no other way, or supply it with `--observed`";
+            let help = "print it with a plain `{{ .UID }}` and use it no other way, or supply the live object with `--observed`";
             Blocked::NeedsLiveValue(Diagnostic::new(Code::DeferredMisuse, message, help))
         }
         TemplateError::MissingKey { key } if key == "Namespace" => {
@@ -249,7 +249,7 @@ fn explain(error: &TemplateError, name: &str) -> Blocked {
         }
         TemplateError::Write | TemplateError::RangeIterLimit | TemplateError::RecursionLimit => {
             let message = "the Go template ran past its limit on fuel, depth or output";
-            Diagnostic::new(Code::TemplateFailed, message, "make it do less").into()
+            Diagnostic::new(Code::TemplateFailed, message, "use fewer or shorter loops").into()
         }
         _ => {
             let message = format!("the Go template fails: {}", clip(&error.to_string()));

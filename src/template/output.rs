@@ -69,7 +69,11 @@ impl Output {
         }
         let limit = MAX_RENDERED_BYTES >> 10;
         let message = format!("the result is over the limit of {limit} KiB");
-        Err(Diagnostic::new(Code::TemplateFailed, message, "print less"))
+        Err(Diagnostic::new(
+            Code::TemplateFailed,
+            message,
+            "make the template print less",
+        ))
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -180,9 +184,9 @@ fn forbid_tokens(text: &PartialText) -> Result<(), Diagnostic> {
         return Ok(());
     }
     let message = format!(
-        "the result, `{}`, holds text that looks like one of our tokens",
+        "the result, `{}`, holds text that looks like one of the tokens that resolve-sinks writes",
         clip(&text.to_string())
     );
-    let help = "print the deferred field itself, and leave the token to us";
+    let help = "print the field itself, such as `{{ object.metadata.uid }}`, and resolve-sinks writes the token";
     Err(Diagnostic::new(Code::UnsafeValue, message, help))
 }

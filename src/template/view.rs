@@ -126,7 +126,7 @@ impl ObjectView {
             "`{path}` of {} exists only after creation, so it can only be printed as it is",
             self.label
         );
-        let help = "print it with a plain `{{ … }}` and use it no other way, or supply it with `--observed`";
+        let help = "print it with a plain `{{ … }}` and use it no other way, or supply the live object with `--observed`";
         Blocked::NeedsLiveValue(Diagnostic::new(Code::DeferredMisuse, message, help))
     }
 }

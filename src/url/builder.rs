@@ -120,7 +120,10 @@ fn escape<'f>(
             }
             Err("starts with `/`, and would cut the URL's host or port short".to_owned())
         }
-        Zone::AfterWholeUrl(_) => only(".-_", "a URL straight after a deferred value"),
+        Zone::AfterWholeUrl(_) => only(
+            ".-_",
+            "a URL straight after a value that is filled at apply time",
+        ),
         Zone::Authority(_) => only(".-_:[]", "a URL's host or port"),
     }
 }

@@ -33,13 +33,13 @@ pub(crate) fn join(address: &PartialText, relative: &str) -> Result<Joined, Join
     let resolve_against = |stand_ins: &StandIns| {
         resolve(&stand_ins.base, relative).map_err(|why| {
             let message = format!(
-                "`uri: {}` may not be joined as Knative would join it: {why}",
+                "`uri: {}` might be joined differently here than by Knative: {why}",
                 clip(relative)
             );
             JoinError::Invalid(Diagnostic::new(
                 Code::InvalidJoin,
                 message,
-                "write the `uri` more plainly",
+                "write the `uri` as a plain path, with no `//`, `.` or `..`",
             ))
         })
     };

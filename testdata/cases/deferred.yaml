@@ -28,7 +28,7 @@
 - {name: a filter block, url: "http://h/{% filter upper %}{{ object.status.id }}{% endfilter %}", findings: {deferred-misuse: $.status.id}}
 - {name: a filtered macro, spec: {macros: "{% macro id() %}{{ object.status.id }}{% endmacro %}"}, url: "http://h/{{ id() | upper }}", findings: {deferred-misuse: $.status.id}}
 - {name: a selector, rule: {siblings: {s: {kind: Service, name: "{{ object.status.id }}"}}}, url: "http://{{ s.metadata.name }}", findings: {deferred-misuse: select}}
-- {name: of the holder, url: "http://h/{{ holder.metadata.uid }}", findings: {deferred-misuse: holder itself}}
+- {name: of the holder, url: "http://h/{{ holder.metadata.uid }}", findings: {deferred-misuse: cannot wait for itself}}
 - {name: refused, spec: {onDeferred: error}, url: "http://h/{{ object.status.id }}", findings: {deferred-refused: $.status.id}}
 - {name: kept, spec: {onDeferred: keep}, url: "http://h/{{ object.status.id }}", findings: {deferred-kept: --observed}}
 - {name: kept until it can be filtered, spec: {onDeferred: keep}, url: "http://h/{{ object.status.id | upper }}", findings: {deferred-kept: --observed}}
@@ -130,7 +130,7 @@
   findings: {dependency-cycle: Relay demo/a reads a field of Relay demo/b}
 - {name: sorting objects with holes, url: "http://h/{{ [object, holder] | sort | unique | list | length }}", findings: {deferred-misuse: $.status}}
 - {name: a whole status, url: "http://h/{{ object.status }}", findings: {template-failed: cannot be printed}}
-- {name: a filter that the applier lacks, url: "http://h/{{ object | jsonpath('$.status.l[?(!@.a)].b') }}", findings: {template-failed: applier}}
+- {name: a filter that the applier lacks, url: "http://h/{{ object | jsonpath('$.status.l[?(!@.a)].b') }}", findings: {template-failed: kpt will read it}}
 - name: observed fields that are unfilled, or filled from a Secret, stay deferred
   rule: &settings-rule {siblings: {c: {kind: ConfigMap, name: c}}}
   url: "http://h/{{ c.data.lone }}/{{ c.data.token }}/{{ c.data.secret }}/{{ c.data.filled }}"

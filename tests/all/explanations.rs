@@ -7,7 +7,7 @@
 //! - A `diff` block holds them twice. With its `-` lines they give the code. With its `+` lines they
 //!   give no error and no warning.
 //! - In both, a line `# FILE` starts another file, and `# spec of the SinkMapping` starts the `spec` of
-//!   `sinks.yaml`. With such a mapping come [`TASK`] and [`TICK`], where the example needs and lacks them.
+//!   `sinks.yaml`. If it has `rules`, [`TASK`] and [`TICK`] are added where the example lacks them.
 //! - An `sh` block has commands to run in place of `check`. Only the last one must give the code.
 
 use std::collections::BTreeMap;
@@ -76,14 +76,11 @@ fn directory_with(example: &str) -> Dir {
             None => *files.entry(name).or_default() += &format!("{indent}{line}\n"),
         }
     }
-    if files.contains_key("sinks.yaml") {
+    if example.contains("\nrules:") {
         if !example.contains("\nkind: Task\n") {
             files.insert("task.yaml", TASK.to_owned());
         }
-        if !example.contains("ref: {")
-            && !example.contains("ref:\n")
-            && !example.contains("depends-on")
-        {
+        if !example.contains(" ref:") {
             files.insert("tick.yaml", TICK.to_owned());
         }
     }

@@ -50,7 +50,7 @@ fn in_one_field(field: &FieldPath, lines: &[&Line], faults: &mut Diagnostics) {
                 clip(part),
                 clip(token)
             );
-            let help = "close each token, as in `${ref1}` and `${ref10}`";
+            let help = "end each token with a mark of its own, as in `${ref1}` and `${ref10}`";
             faults.push(line.flag(Diagnostic::new(Code::MutationConflict, message, help)));
         }
     }
@@ -66,7 +66,7 @@ fn parts<'t>(token: &'t str, lengths: &BTreeSet<usize>) -> impl Iterator<Item = 
 fn overwritten(field: &FieldPath) -> Diagnostic {
     Diagnostic::new(
         Code::MutationConflict,
-        format!("two entries would overwrite `{field}`"),
+        format!("two mutation entries would overwrite `{field}`"),
         "remove one, or give each a token of its own",
     )
 }

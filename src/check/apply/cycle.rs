@@ -60,7 +60,7 @@ fn describe(cycle: &Cycle) -> Diagnostic {
     Diagnostic::new(
         Code::DependencyCycle,
         format!("{what}: {}", cycle.description),
-        "remove one of these edges",
+        "remove one of these dependencies",
     )
 }
 

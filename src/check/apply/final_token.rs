@@ -14,7 +14,7 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
     for line in context.mutations(object) {
         if let Some(token) = line.entry.token() {
             let message = format!(
-                "`{}` would reach the cluster as text: nothing runs after `--final`, and `onDeferred` says that the applier fills no tokens",
+                "`{}` would reach the cluster as text: nothing runs after `--final`, and `onDeferred` says that your deploy tool fills no tokens",
                 clip(token)
             );
             let help = "give the mapping a rule for the ref that it came from, or write the value in its place";

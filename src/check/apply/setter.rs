@@ -36,7 +36,7 @@ pub(super) fn placeholder(fault: &Diagnostic) -> Diagnostic {
     Diagnostic::new(
         Code::Placeholder,
         format!(
-            "a setter has yet to fill the value, and until then {}",
+            "a kpt setter has yet to fill the value, and until then {}",
             fault.message
         ),
         "run `apply-setters` before this function",

@@ -38,7 +38,7 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
 pub(super) fn misnamed(key: Key<'_>, index: &Index<'_>) -> Option<Objection> {
     if key.kind.group == "core" {
         return Some((
-            "says `group: core`, which the applier does not know",
+            "says `group: core`, which kpt does not know",
             "leave the group empty",
         ));
     }
@@ -58,7 +58,7 @@ pub(super) fn misnamed(key: Key<'_>, index: &Index<'_>) -> Option<Objection> {
         }
     };
     is_namespaced.then_some((
-        "names no namespace, and the applier does not default it",
+        "names no namespace, and kpt does not assume one",
         "add the namespace",
     ))
 }

@@ -43,7 +43,7 @@ fn check_entry(context: &Context<'_>, entry: &Entry) -> Result<(), Diagnostic> {
     if count == 0 && cuts_scalar(context, source, &query) {
         return fault(
             "indexes or slices a scalar".to_owned(),
-            "the applier copies only whole values, so give the part a field of its own",
+            "kpt copies only whole values, so give the part a field of its own",
         );
     }
     Ok(())

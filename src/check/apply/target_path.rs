@@ -60,7 +60,7 @@ fn only_match<'v>(path: &str, object: Value<'v>) -> Result<(FieldPath, Value<'v>
     let mut found = query.select(object).map_err(|error| match error {
         SelectError::Fails(why) => Diagnostic::new(
             Code::InvalidPath,
-            format!("the applier fails on the `targetPath` `{}`: {why}", shown()),
+            format!("kpt fails on the `targetPath` `{}`: {why}", shown()),
             "filter on a field that every item has",
         ),
         SelectError::Unknown(why) => Diagnostic::new(

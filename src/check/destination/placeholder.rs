@@ -23,7 +23,7 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
         Decision::Literal => {
             if let Some(uri) = link.literal_uri().filter(|uri| has_token(uri)) {
                 let message = format!(
-                    "`{}` holds one of our tokens, but nothing will fill it",
+                    "`{}` holds a token that resolve-sinks wrote elsewhere, but nothing will fill it here",
                     clip(uri)
                 );
                 diagnostics.report(

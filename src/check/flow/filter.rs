@@ -148,7 +148,7 @@ impl FilterJudge<'_> {
         }
         if used.len() > 1 {
             let message = format!(
-                "Knative refuses an entry with several dialects: {}",
+                "Knative refuses an entry with several dialects, or kinds of test: {}",
                 wording::list(used)
             );
             self.report(

@@ -50,7 +50,7 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
 fn missing(key: &str) -> Diagnostic {
     let message = format!("`spec.{key}` is missing, so Knative will refuse this object");
     let help = match key {
-        "broker" => "add it; to leave it out does not mean `broker: default`",
+        "broker" => "add it; leaving it out does not mean `broker: default`",
         _ => "add it, or check its spelling and indent",
     };
     Diagnostic::new(Code::MissingDestination, message, help)

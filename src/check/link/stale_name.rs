@@ -182,7 +182,7 @@ fn led_astray(index: &Index<'_>, holder: &Object<'_>, naming: &Naming<'_>) -> Op
         asked.kind.kind,
         index.key(followed.id)
     );
-    let help = "give the two different names; kustomize does not read the kind of a ref";
+    let help = "give the two objects different names; kustomize does not read the kind of a ref";
     Some(holder.flag(
         &naming.name,
         Diagnostic::new(Code::StaleName, message, help),

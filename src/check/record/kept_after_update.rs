@@ -31,7 +31,7 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
     }
     if !kept.is_empty() {
         let message = format!(
-            "this ref keeps its {}, since an update cannot show that upstream deleted a key",
+            "this ref keeps its {}, since `kpt pkg update` cannot show that upstream deleted a key",
             kept.join(" and ")
         );
         let help = "compare it with upstream's; if the key has gone there, remove its `ref.fn.kpt.dev` annotation";

@@ -11,7 +11,7 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
     let help = match link.holder.origin.renames.following {
         Following::InThisRun => "run `resolve-sinks render`",
         Following::Never => {
-            "the overlay changes what it was made from, so list the mapping under its `transformers`"
+            "the overlay changes what the URL was made from, so list the mapping under the overlay's `transformers`"
         }
         // The build writes it afresh.
         Following::Until(_) => return,

@@ -238,7 +238,7 @@ fn gateway_address(inquiry: &mut Inquiry<'_>, listener: &Field<'_>) -> Result<Re
     let is_ipv6 = asked_for.any(|it| it.get_str("value").is_some_and(late::is_ipv6));
     if is_ipv6 && host.as_known().is_none() {
         let message = format!(
-            "{} asks for an IPv6 address, which the applier would paste with no brackets",
+            "{} asks for an IPv6 address, which kpt would paste with no brackets",
             listener.key
         );
         let help = "give the route `hostnames`, or supply the live Gateway with `--observed`";

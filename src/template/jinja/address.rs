@@ -70,10 +70,10 @@ fn look_up(session: &Session, value: &Value) -> Result<Rendered, Blocked> {
 fn as_value(session: &Session, address: &Rendered) -> Result<Value, Blocked> {
     let Some(url) = address.text.as_known() else {
         let message = format!(
-            "this address, `{}`, is whole only after creation, so it can only be printed as it is",
+            "this address, `{}`, has a part that exists only after creation, so it can only be printed as it is",
             address.text
         );
-        let help = "print it with a plain `{{ … | address }}`, or supply it with `--observed`";
+        let help = "print it with a plain `{{ … | address }}`, or supply the live object with `--observed`";
         let error = Diagnostic::new(Code::DeferredMisuse, message, help);
         return Err(Blocked::NeedsLiveValue(error));
     };

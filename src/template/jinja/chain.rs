@@ -110,7 +110,7 @@ impl Chain<'_> {
             }
             ChainEnd::Computed(value) if value.is_none() => {
                 let message = format!(
-                    "`{}` looks inside none, which is what an optional sibling is when nothing matches",
+                    "`{}` looks inside none; an optional sibling is none when no object matches it",
                     clip(self.source)
                 );
                 let help = "test it with `is none`, or add `| default(…)`";

@@ -15,7 +15,8 @@ impl From<Error> for Blocked {
     fn from(error: Error) -> Self {
         if error.kind() == ErrorKind::OutOfFuel {
             let message = format!("the template ran past its fuel limit of {TEMPLATE_FUEL} steps");
-            return Diagnostic::new(Code::TemplateFailed, message, "make it do less").into();
+            return Diagnostic::new(Code::TemplateFailed, message, "use fewer or shorter loops")
+                .into();
         }
         let message = match error.detail() {
             Some(detail) => clip(detail),

@@ -107,7 +107,7 @@ fn print_deferred(
         return Err(view.misuse(&path));
     };
     path.check_for_applier()
-        .map_err(|why| unusable(&path, &format!("the applier will read it, and {why}")))?;
+        .map_err(|why| unusable(&path, &format!("kpt will read it at apply time, and {why}")))?;
     session.note_read(view, &path, " (deferred)");
     let mut render = session.lock();
     let printed = Printed::Deferred(DeferredField { object, path }, render.provenance(source));

@@ -54,7 +54,7 @@ fn count(build: &Result<Vec<Gap>, Gap>, counts: &mut OverlayCounts) -> Vec<Findi
         }
         Ok(left_out) => {
             counts.partly_built += 1;
-            let help = "if you trust the repository, give a builder that may fetch and run it with `--kustomize`";
+            let help = "if you trust the repository, use `--kustomize 'kustomize build'`, or another command that may fetch and run what it names";
             left_out
                 .iter()
                 .map(|gap| info("built without", gap, help))
@@ -62,7 +62,7 @@ fn count(build: &Result<Vec<Gap>, Gap>, counts: &mut OverlayCounts) -> Vec<Findi
         }
         Err(gap) => {
             counts.not_built += 1;
-            let help = "see that `kustomize build` works on it, or give your own builder with `--kustomize`";
+            let help = "see that `kustomize build` works on it, or give your own build command with `--kustomize`";
             vec![info("not built, so only read as written:", gap, help)]
         }
     }
