@@ -1,4 +1,4 @@
-# For kpt's function catalog. No image is published: this is the local tag that docs/hosts.md builds.
+# For kpt's function catalog. No image is published: this is the local tag that docs/integrations.md builds.
 # `sourceURL` and `emails` are to be added when there is a public home.
 image: resolve-sinks
 description: Turn the refs of Knative Destinations into URIs, and write apply-time mutations.

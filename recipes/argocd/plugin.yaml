@@ -1,5 +1,5 @@
 # Mount this at /home/argocd/cmp-server/config/plugin.yaml in a repo-server sidecar that has bash,
-# resolve-sinks and, for overlays, kustomize. docs/hosts.md says how an Application uses it.
+# resolve-sinks and, for overlays, kustomize. docs/integrations.md says how an Application uses it.
 apiVersion: argoproj.io/v1alpha1
 kind: ConfigManagementPlugin
 metadata:

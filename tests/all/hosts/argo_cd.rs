@@ -34,7 +34,7 @@ fn config_map(name: &str) -> String {
 fn overlay() -> (Dir, String) {
     let mut dir = Dir::new();
     dir.copy_in("examples/overlays", "examples/overlays");
-    let source = &documents(&block_after("docs/hosts.md", "## Argo CD"))[0]["source"];
+    let source = &documents(&block_after("docs/integrations.md", "## Argo CD"))[0]["source"];
     let text = |pointer| source.pointer(pointer).unwrap().as_str().unwrap();
     let variable = format!("ARGOCD_ENV_{}", text("/plugin/env/0/name"));
     dir.set(&variable, text("/plugin/env/0/value"));

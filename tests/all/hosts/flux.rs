@@ -1,11 +1,11 @@
-//! The two routes for Flux in `docs/hosts.md`.
+//! The two routes for Flux in `docs/integrations.md`.
 
 use crate::docs::block_after;
 use crate::support::{Dir, documents, has, sink_uri};
 
 fn with_kustomization() -> Dir {
     let dir = Dir::new();
-    dir.write("flux.yaml", block_after("docs/hosts.md", "## Flux"));
+    dir.write("flux.yaml", block_after("docs/integrations.md", "## Flux"));
     dir
 }
 
@@ -16,7 +16,7 @@ fn flux_builds_a_rendered_directory_without_its_mapping() {
     }
     let dir = with_kustomization();
     dir.add_example("kubectl", "deploy");
-    let route = block_after("docs/hosts.md", "### A plain directory");
+    let route = block_after("docs/integrations.md", "### A plain directory");
 
     let waiting = dir.ok(&route).says("deferred-kept").stdout;
     assert!(!waiting.contains("${"), "{waiting}");
@@ -39,7 +39,7 @@ fn flux_builds_the_committed_output_of_an_overlay() {
     }
     let dir = with_kustomization();
     dir.copy_in("examples/overlays", "examples/overlays");
-    let route = block_after("docs/hosts.md", "### An overlay");
+    let route = block_after("docs/integrations.md", "### An overlay");
     assert_eq!(
         sink_uri(&dir.ok(&route).stdout),
         "http://stg-runner.staging.svc.cluster.local:8080/stg-pi"

@@ -29,7 +29,7 @@ fn with_chart() -> Option<(Dir, String)> {
         "name: {{ .Release.Name }}-runner",
     );
     dir.ok("rm chart/templates/kustomization.yaml");
-    let recipe = block_after("docs/hosts.md", "## Helm");
+    let recipe = block_after("docs/integrations.md", "## Helm");
     let (install, template) = recipe.trim_end().split_once('\n').unwrap();
     dir.ok(install);
     Some((dir, template.to_owned()))
@@ -60,9 +60,12 @@ fn helm_stops_at_a_deferred_field_and_the_documented_check_says_why() {
     };
     dir.edit("sinks.yaml", "{{ ref.name }}", "{{ object.metadata.uid }}");
     assert_eq!(dir.run(&template).exits(1).stdout, "");
-    dir.run(&block_after("docs/hosts.md", "### Seeing the findings"))
-        .exits(1)
-        .says("deferred-refused");
+    dir.run(&block_after(
+        "docs/integrations.md",
+        "### Seeing the findings",
+    ))
+    .exits(1)
+    .says("deferred-refused");
 
     let first_pass = format!("{template} --post-renderer-args --set=onDeferred=keep");
     let shipped = dir.ok(&first_pass).says("ref:").stdout;
@@ -92,9 +95,12 @@ fn helm_stops_at_a_token_that_came_with_the_chart() {
         let command = format!("{template} --post-renderer-args --set=onDeferred={setting}");
         assert_eq!(dir.run(&command).exits(1).stdout, "");
     }
-    dir.run(&block_after("docs/hosts.md", "### Seeing the findings"))
-        .exits(1)
-        .says("`${sink0}` would reach the cluster as text");
+    dir.run(&block_after(
+        "docs/integrations.md",
+        "### Seeing the findings",
+    ))
+    .exits(1)
+    .says("`${sink0}` would reach the cluster as text");
     dir.ok(&format!(
         "{template} --post-renderer-args --set=onDeferred=annotate"
     ))

@@ -69,13 +69,13 @@ fn kpt_and_kustomize_run_the_image() {
     assert_eq!(user.stdout, "nobody\n");
 
     dir.add_example("ping-job", "package");
-    let step = block_after("docs/hosts.md", "In a Kptfile");
+    let step = block_after("docs/integrations.md", "In a Kptfile");
     dir.edit("package/Kptfile", "- exec: resolve-sinks", step.trim());
     dir.ok("KPT_FN_RUNTIME=podman kpt fn render --image-pull-policy never package");
     assert_eq!(dir.sink_uri("package/source.yaml"), PI);
 
     dir.add_example("overlays", "overlays");
-    let function = block_after("docs/hosts.md", "In the annotation");
+    let function = block_after("docs/integrations.md", "In the annotation");
     dir.edit(
         "overlays/sinks/sinks.yaml",
         "exec: {path: resolve-sinks}",

@@ -21,7 +21,7 @@ pub fn use_hooks(dir: &mut Dir) {
     let revision = dir.ok("git -C project rev-parse HEAD").stdout;
     dir.write(
         "user/.pre-commit-config.yaml",
-        block_after("docs/hosts.md", "## pre-commit")
+        block_after("docs/integrations.md", "## pre-commit")
             .replace("URL", dir.path("project").to_str().unwrap())
             .replace("COMMIT", revision.trim()),
     );
