@@ -2,6 +2,8 @@
 
 /// Longer names are compared by their start, which keeps the distance cheap.
 const COMPARED_CHARS: usize = 256;
+/// How many names a message lists.
+pub(crate) const LISTED: usize = 16;
 
 pub(crate) fn distance(a: &str, b: &str) -> usize {
     let fold = |name: &str| -> String {
@@ -78,9 +80,8 @@ fn differ_by_a_word(a: &str, b: &str) -> bool {
 
 /// Joins names for a message, and cuts a long list short.
 pub(crate) fn list(names: impl IntoIterator<Item = String>) -> String {
-    const SHOWN: usize = 16;
     let mut names = names.into_iter();
-    let mut shown: Vec<String> = names.by_ref().take(SHOWN).collect();
+    let mut shown: Vec<String> = names.by_ref().take(LISTED).collect();
     if names.next().is_some() {
         shown.push("…".to_owned());
     }

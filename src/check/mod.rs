@@ -46,7 +46,7 @@ const CHECKS: &[(Needs, Check)] = &[
     (Both, EachObject(link::near_miss::check_selector)),
     (Both, Whole(link::target_missing::check)),
     (Both, EachLink(link::kept_join::check)),
-    (Both, EachObject(link::subject::check)),
+    (Both, Whole(link::subject::check)),
     (Both, EachObject(link::retired_version::check)),
     (Both, EachObject(literal::check)),
     (FinalObjects, EachObject(flow::filter::check)),

@@ -1,5 +1,7 @@
 //! An entry of the mapping's `fields` matches no object.
 
+use rustc_hash::FxHashSet;
+
 use super::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::path::FieldPath;
@@ -8,13 +10,13 @@ pub(crate) fn check(context: &Context<'_>, diagnostics: &mut Diagnostics) {
     let Some(mapping) = context.mapping.origin else {
         return;
     };
+    let mut used = FxHashSet::default();
+    for object in context.index.objects {
+        let entries = context.mapping.fields_of(object, context.index);
+        used.extend(entries.into_iter().map(|(number, ..)| number));
+    }
     for (number, entry, _) in context.mapping.fields() {
-        if !context
-            .index
-            .objects
-            .iter()
-            .any(|object| entry.matcher.matches_object(object, context.index))
-        {
+        if !used.contains(&number) {
             let message = format!(
                 "the input has no {}, so this entry sets nothing",
                 entry.matcher

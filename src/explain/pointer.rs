@@ -25,7 +25,7 @@ pub(super) fn wire(context: &Context<'_>, implied: &Implied, pointer: &Pointer<'
         wire.absence = target_absence(context, implied, holder, target);
     } else if let Some(subject) = selected_by_labels(context, pointer) {
         wire.selector = Some(format!("{} with {}", subject.kind.kind, subject.selector));
-        let keys = subject.objects.iter().map(|object| index.key(object.id));
+        let keys = subject.objects.iter().map(|&id| index.key(id));
         wire.selected = keys.map(|key| name(index, key, None)).collect();
     }
     wire

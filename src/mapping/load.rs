@@ -1,6 +1,6 @@
 //! Finds the mapping, and lays settings over it.
 
-use super::loaded::{KnativeRule, Mapping, MappingField};
+use super::loaded::{KnativeRule, Mapping, MappingField, Shortlists};
 use super::schema::read_typed;
 use super::spec::SinkMapping;
 use super::{settings, validate};
@@ -96,6 +96,7 @@ impl<'a> Loader<'a> {
         match read_typed::<SinkMapping>(object, Code::InvalidMapping) {
             Ok(read) => {
                 self.mapping.spec = read.spec.unwrap_or_default();
+                self.mapping.shortlists = Shortlists::of(&self.mapping.spec);
                 self.mapping.origin = Some(object);
                 self.mapping.paths =
                     validate::validate(&self.mapping.spec, object, &mut self.diagnostics);

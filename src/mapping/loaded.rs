@@ -2,6 +2,7 @@
 
 use super::fields::{FieldPlace, FieldSpec};
 use super::matcher::Matcher;
+use super::shortlist::{Feature, Shortlist};
 use super::spec::{OnDeferred, Spec, Unmapped};
 use crate::diagnostic::Diagnostic;
 use crate::knative::settings::Installation;
@@ -20,6 +21,27 @@ pub(crate) struct Mapping<'a> {
     /// It has mistakes, so nothing that depends on it can be judged.
     pub(crate) is_broken: bool,
     pub(super) paths: Paths,
+    pub(super) shortlists: Shortlists,
+}
+
+/// They find the entries of the spec that may be about an object.
+#[derive(Default)]
+pub(super) struct Shortlists {
+    fields: Shortlist,
+    ignore: Shortlist,
+}
+
+impl Shortlists {
+    pub(super) fn of(spec: &Spec) -> Self {
+        let fields = spec.fields.iter().map(|entry| &entry.matcher);
+        let ignore = spec.ignore.iter().map(|entry| entry.matcher.as_ref());
+        Self {
+            fields: Shortlist::new(fields.map(Feature::required_by)),
+            ignore: Shortlist::new(
+                ignore.map(|it| it.map(Feature::required_by).unwrap_or_default()),
+            ),
+        }
+    }
 }
 
 /// The parsed paths of the spec.
@@ -95,6 +117,24 @@ impl<'a> Mapping<'a> {
         entries.filter_map(|(number, (entry, place))| Some((number, entry, place.as_ref()?)))
     }
 
+    /// Those of [`Self::fields`] that match the object.
+    pub(crate) fn fields_of(
+        &self,
+        object: &Object<'_>,
+        index: &Index<'_>,
+    ) -> Vec<(usize, &FieldSpec, &FieldPlace)> {
+        let mut entries = Vec::new();
+        for number in self.shortlists.fields.candidates_for(object, index) {
+            let entry = &self.spec.fields[number];
+            if let Some(Some(place)) = self.paths.fields.get(number)
+                && entry.matcher.matches_object(object, index)
+            {
+                entries.push((number, entry, place));
+            }
+        }
+        entries
+    }
+
     pub(crate) fn installation(&self) -> Installation<'_> {
         Installation {
             cluster_domain: self
@@ -142,16 +182,17 @@ impl<'a> Mapping<'a> {
 
     /// True if `spec.ignore` drops this diagnostic. Errors cannot be ignored.
     pub(crate) fn ignores(&self, diagnostic: &Diagnostic, index: &Index<'_>) -> bool {
-        let is_about = |matcher: &Matcher| {
-            diagnostic
-                .field()
-                .is_some_and(|anchor| matcher.matches_object(index.object(anchor.object), index))
-        };
-        let mut entries = self
-            .spec
-            .ignore
-            .iter()
-            .filter(|ignore| ignore.code == diagnostic.code().as_str());
-        !diagnostic.is_error() && entries.any(|ignore| ignore.matcher.as_ref().is_none_or(is_about))
+        if diagnostic.is_error() {
+            return false;
+        }
+        let object = diagnostic.field().map(|anchor| index.object(anchor.object));
+        let is_about =
+            |matcher: &Matcher| object.is_some_and(|it| matcher.matches_object(it, index));
+        let features = object.map(|it| Feature::of(it, index)).unwrap_or_default();
+        let numbers = self.shortlists.ignore.candidates(&features);
+        numbers.map(|at| &self.spec.ignore[at]).any(|ignore| {
+            ignore.code == diagnostic.code().as_str()
+                && ignore.matcher.as_ref().is_none_or(is_about)
+        })
     }
 }

@@ -6,6 +6,7 @@ mod loaded;
 mod matcher;
 mod schema;
 mod settings;
+mod shortlist;
 mod spec;
 mod validate;
 
@@ -15,4 +16,5 @@ pub(crate) use loaded::{Mapping, MappingField};
 pub(crate) use matcher::Matcher;
 pub use schema::mapping_schema;
 pub(crate) use schema::read_typed;
+pub(crate) use shortlist::{Feature, Shortlist};
 pub(crate) use spec::{ActionSpec, OnDeferred, RuleSpec, Selector, Unmapped, VARIABLES};

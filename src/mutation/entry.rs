@@ -106,7 +106,7 @@ impl Entry {
         given(&self.token)
     }
 
-    pub(crate) fn targets(&self, path: &str) -> bool {
+    fn targets(&self, path: &str) -> bool {
         same_path(&self.target_path, path)
     }
 

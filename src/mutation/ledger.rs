@@ -1,13 +1,15 @@
 //! Merges the entries that are asked for now with those in the annotation, ours and other authors'.
 
-use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::annotation::Annotation;
 use super::entry::{Declared, Entry, Line};
 use crate::diagnostic::{Diagnostics, Mark};
 use crate::object::known::MUTATIONS;
 use crate::object::{Index, Object};
-use crate::path::{FieldPath, Query};
+use crate::path::{FieldPath, Query, respelt};
 use crate::record::{MutationRecord, Reason};
 use crate::url::has_token;
 
@@ -26,6 +28,22 @@ pub(crate) struct Overwrite {
     pub(crate) is_left_to_applier: bool,
 }
 
+impl Overwrite {
+    /// Those at `field`, around it or inside it. `sorted` is in order of field.
+    pub(crate) fn overlapping<'o>(
+        sorted: &'o [Self],
+        field: &'o FieldPath,
+    ) -> impl Iterator<Item = &'o Self> {
+        (0..=field.0.len()).flat_map(move |depth| {
+            let (outer, is_whole) = (&field.0[..depth], depth == field.0.len());
+            let start = sorted.partition_point(|it| it.field.0[..] < *outer);
+            sorted[start..].iter().take_while(move |it| {
+                it.field.0 == outer || (is_whole && it.field.starts_with(field))
+            })
+        })
+    }
+}
+
 impl Ledger {
     /// The annotation's entries as they stand. `recorded` says which are ours.
     pub(crate) fn open(
@@ -33,16 +51,18 @@ impl Ledger {
         annotation: &Annotation,
         recorded: &[MutationRecord],
     ) -> Self {
-        let mut unclaimed: Vec<&MutationRecord> = recorded.iter().collect();
+        let mut unclaimed: FxHashMap<_, VecDeque<&MutationRecord>> = FxHashMap::default();
+        for record in recorded {
+            let filled = (respelt(&record.path), record.token.clone());
+            unclaimed.entry(filled).or_default().push_back(record);
+        }
         let mut ledger = Self::default();
         for (place, entry) in annotation.entries.iter().enumerate() {
-            let record = unclaimed
-                .iter()
-                .position(|record| entry.fills(&record.path, record.token.as_deref()));
+            let records = unclaimed.get_mut(&filled_by(entry));
             ledger.lines.push(Line {
                 entry: entry.clone(),
                 place: Some(place),
-                record: record.map(|at| unclaimed.remove(at).clone()),
+                record: records.and_then(VecDeque::pop_front).cloned(),
                 blame: object.anchor(&FieldPath::annotation(MUTATIONS), Mark::Field),
             });
         }
@@ -62,10 +82,13 @@ impl Ledger {
         }
     }
 
-    /// Takes an entry with one of our tokens in `field` for ours, though the record has lost it.
-    pub(crate) fn reclaim(&mut self, field: &FieldPath) {
+    /// Takes an entry with one of our tokens in one of `fields` for ours, though the record has lost it.
+    pub(crate) fn reclaim(&mut self, fields: impl Iterator<Item = FieldPath>) {
+        let fields: FxHashSet<String> = fields.map(String::from).collect();
         for line in self.lines.iter_mut().filter(|line| line.record.is_none()) {
-            if line.entry.token().is_some_and(has_token) && line.entry.targets(&field.to_string()) {
+            if line.entry.token().is_some_and(has_token)
+                && fields.contains(&respelt(&line.entry.target_path))
+            {
                 let declared = Declared::new(line.entry.clone(), Reason::Sink, line.blame.clone());
                 line.record = line_for(declared, None).record;
             }
@@ -131,6 +154,16 @@ impl Ledger {
         overwrites
     }
 
+    /// The entries of sinks, by the path of the field that they fill.
+    pub(crate) fn sink_entries(&self) -> FxHashMap<String, Vec<&Entry>> {
+        let mut entries: FxHashMap<String, Vec<&Entry>> = FxHashMap::default();
+        for line in self.lines.iter().filter(|line| line.is_for_sink()) {
+            let path = respelt(&line.entry.target_path);
+            entries.entry(path).or_default().push(&line.entry);
+        }
+        entries
+    }
+
     pub(crate) fn records(&self) -> Vec<MutationRecord> {
         self.lines
             .iter()
@@ -151,11 +184,10 @@ fn can_take(declared: &Declared, line: &Line) -> bool {
 
 /// The entry's `targetPath` in one spelling, and its token.
 fn filled_by(entry: &Entry) -> (String, Option<String>) {
-    let path = match Query::parse(&entry.target_path) {
-        Ok(query) => query.to_string(),
-        Err(_) => entry.target_path.clone(),
-    };
-    (path, entry.token().map(str::to_owned))
+    (
+        respelt(&entry.target_path),
+        entry.token().map(str::to_owned),
+    )
 }
 
 /// The line for `declared`, which takes the place of `old`.

@@ -1,9 +1,10 @@
 //! Finds objects by identity, following renames.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::candidates::{Candidates, Facet, FacetValue, Facets};
 use super::identity::{GroupKind, Key};
 use super::kinds::Kinds;
 use super::manifest::Object;
@@ -11,6 +12,7 @@ use super::per_object::PerObject;
 use super::pods::Selected;
 use super::selectors::SelectorTree;
 use crate::diagnostic::{Code, Diagnostic, Mark, ObjectId};
+use crate::parallel::Memo;
 use crate::path::FieldPath;
 use crate::wording;
 
@@ -22,6 +24,8 @@ pub(super) struct Family {
     pub(super) by_name: OnceLock<[Vec<ObjectId>; 2]>,
     /// From the hash of a namespace with a label or a name, to the objects that may have them.
     pub(super) postings: OnceLock<FxHashMap<u64, Vec<ObjectId>>>,
+    /// Likewise for a namespace alone, and with the key of a label.
+    pub(super) key_postings: OnceLock<FxHashMap<u64, Vec<ObjectId>>>,
 }
 
 pub(crate) struct Index<'a> {
@@ -30,6 +34,12 @@ pub(crate) struct Index<'a> {
     namespaces: PerObject<Option<&'a str>>,
     /// Each object is here under its identity, and under its earlier ones.
     by_identity: FxHashMap<Key<'a>, Vec<ObjectId>>,
+    /// The identities that several objects have, or had.
+    contested: FxHashMap<Key<'a>, Candidates>,
+    /// The selections that many objects may match, by their description.
+    pub(super) wide_selections: Memo<String, Arc<Candidates>>,
+    /// What each label selector has selected, by its description.
+    pub(super) by_label_selector: Memo<String, Arc<[ObjectId]>>,
     pub(super) families: FxHashMap<GroupKind<'a>, Family>,
     /// Built when first needed.
     pub(super) selectors: OnceLock<SelectorTree<Selected>>,
@@ -40,9 +50,20 @@ pub(crate) enum Lookup {
     Absent,
     One(ObjectId),
     /// Several objects have this very identity.
-    Duplicates(Vec<ObjectId>),
+    Duplicates(Arc<[ObjectId]>),
     /// Several objects once had it.
-    Ambiguous(Vec<ObjectId>),
+    Ambiguous(Arc<[ObjectId]>),
+}
+
+impl From<&Candidates> for Lookup {
+    fn from(candidates: &Candidates) -> Self {
+        match candidates.ids[..] {
+            [] => Self::Absent,
+            [id] => Self::One(id),
+            _ if candidates.share_identity => Self::Duplicates(Arc::clone(&candidates.ids)),
+            _ => Self::Ambiguous(Arc::clone(&candidates.ids)),
+        }
+    }
 }
 
 impl Lookup {
@@ -85,12 +106,19 @@ impl<'a> Index<'a> {
             namespaces: objects.iter().map(namespace_of).collect(),
             kinds,
             by_identity: FxHashMap::with_capacity_and_hasher(objects.len(), FxBuildHasher),
+            contested: FxHashMap::default(),
+            wide_selections: Memo::default(),
+            by_label_selector: Memo::default(),
             families: FxHashMap::default(),
             selectors: OnceLock::new(),
         };
         for object in objects {
             index.add(object);
         }
+        let contested = index.by_identity.iter().filter(|(_, ids)| ids.len() > 1);
+        index.contested = contested
+            .map(|(&key, ids)| (key, Candidates::new(ids, &index)))
+            .collect();
         index
     }
 
@@ -158,63 +186,55 @@ impl<'a> Index<'a> {
         key
     }
 
-    fn candidates(&self, key: Key<'_>) -> Vec<ObjectId> {
-        self.by_identity.get(&key).cloned().unwrap_or_default()
+    /// `choose` is asked only if several objects have the identity, or had it.
+    fn look_up(&self, key: Key<'_>, choose: impl FnOnce(&Candidates) -> Lookup) -> Lookup {
+        match self.by_identity.get(&key).map(Vec::as_slice) {
+            Some(&[id]) => Lookup::One(id),
+            _ => self.contested.get(&key).map_or(Lookup::Absent, choose),
+        }
     }
 
     /// The objects that have this identity today.
     pub(crate) fn find_unrenamed(&self, key: Key<'_>) -> Lookup {
         let key = self.scoped(key);
-        let mut ids = self.candidates(key);
-        ids.retain(|&id| self.key(id) == key);
-        self.lookup(ids)
+        let found = self.look_up(key, |candidates| {
+            let named = candidates.prefer(Facet::Name, [Some(key.name), None], self);
+            Lookup::from(named.prefer(Facet::Namespace, [key.namespace, None], self))
+        });
+        match found.any() {
+            Some(id) if self.key(id) == key => found,
+            _ => Lookup::Absent,
+        }
     }
 
     /// The object that `asker` means by this identity, which may be an earlier one.
     pub(crate) fn find(&self, key: Key<'_>, asker: &Object<'_>) -> Lookup {
         let key = self.scoped(key);
-        let mut ids = self.candidates(key);
-        self.narrow(&mut ids, Some(key.name), key.namespace, asker);
-        self.lookup(ids)
+        self.look_up(key, |candidates| {
+            self.narrow(candidates, Some(key.name), key.namespace, asker)
+        })
     }
 
-    fn lookup(&self, ids: Vec<ObjectId>) -> Lookup {
-        match ids[..] {
-            [] => Lookup::Absent,
-            [id] => Lookup::One(id),
-            _ if self.share_identity(&ids) => Lookup::Duplicates(ids),
-            _ => Lookup::Ambiguous(ids),
-        }
-    }
-
-    fn share_identity(&self, ids: &[ObjectId]) -> bool {
-        ids.windows(2)
-            .all(|pair| self.key(pair[0]) == self.key(pair[1]))
-    }
-
-    /// Of several candidates, keeps those that were renamed together with `asker`.
-    pub(crate) fn narrow(
+    /// Of several candidates, those that were renamed together with `asker`.
+    pub(super) fn narrow(
         &self,
-        ids: &mut Vec<ObjectId>,
+        mut candidates: &Candidates,
         name: Option<&str>,
         namespace: Option<&str>,
         asker: &Object<'_>,
-    ) {
-        let mut prefer = |wanted: &dyn Fn(&Object<'_>) -> bool| {
-            if ids.len() > 1 && ids.iter().any(|&id| wanted(self.object(id))) {
-                ids.retain(|&id| wanted(self.object(id)));
-            }
-        };
+    ) -> Lookup {
         let affixes = asker.origin.renames.affixes;
         // Labels choose among equals, and that one of them has no prefix says nothing.
         if name.is_some() || affixes != [None, None] {
-            prefer(&|object| object.origin.renames.affixes == affixes);
+            candidates = candidates.prefer(Facet::Affixes, affixes, self);
         }
-        prefer(&|object| Some(object.name) == name);
+        if name.is_some() {
+            candidates = candidates.prefer(Facet::Name, [name, None], self);
+        }
         if namespace.is_some_and(|then| asker.was_in_namespace(then)) {
-            prefer(&|object| object.namespace == asker.namespace);
+            candidates = candidates.prefer(Facet::WrittenNamespace, [asker.namespace, None], self);
         }
-        prefer(&|object| self.namespace(object.id) == namespace);
+        Lookup::from(candidates.prefer(Facet::Namespace, [namespace, None], self))
     }
 
     /// The error for finding `ids` where `wanted` should be one object.
@@ -227,12 +247,29 @@ impl<'a> Index<'a> {
             None => self.key(id).to_string(),
         };
         let names = wording::list(ids.iter().map(describe));
-        let help = if self.share_identity(ids) {
+        let help = if self.share_identity(&ids[..ids.len().min(wording::LISTED)]) {
             "remove or rename all but one"
         } else {
             "name the one you mean by its final name, or by labels that only it has"
         };
         let message = format!("{} objects match {wanted}: {names}", ids.len());
         Diagnostic::new(Code::AmbiguousObject, message, help)
+    }
+}
+
+impl Facets for Index<'_> {
+    fn value(&self, id: ObjectId, facet: Facet) -> FacetValue<'_> {
+        let object = self.object(id);
+        match facet {
+            Facet::Affixes => object.origin.renames.affixes,
+            Facet::Name => [Some(object.name), None],
+            Facet::WrittenNamespace => [object.namespace, None],
+            Facet::Namespace => [self.namespace(id), None],
+        }
+    }
+
+    fn share_identity(&self, ids: &[ObjectId]) -> bool {
+        ids.windows(2)
+            .all(|pair| self.key(pair[0]) == self.key(pair[1]))
     }
 }

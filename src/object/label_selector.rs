@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::Value as Json;
@@ -16,7 +17,7 @@ use crate::diagnostic::ObjectId;
 use crate::path::FieldPath;
 use crate::yaml::Node;
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(crate) struct LabelSelector {
     #[serde(default)]
@@ -25,7 +26,7 @@ pub(crate) struct LabelSelector {
     match_expressions: Vec<LabelRequirement>,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 struct LabelRequirement {
     key: String,
     operator: LabelOperator,
@@ -33,7 +34,7 @@ struct LabelRequirement {
     values: Vec<String>,
 }
 
-#[derive(PartialEq, Eq, Deserialize)]
+#[derive(Debug, PartialEq, Eq, Deserialize)]
 enum LabelOperator {
     In,
     NotIn,
@@ -67,6 +68,17 @@ impl LabelSelector {
     pub(crate) fn select(
         &self,
         index: &Index<'_>,
+        kind: (Option<&str>, &str),
+        namespace: Option<&str>,
+    ) -> Arc<[ObjectId]> {
+        let question = format!("{:?}", (self, kind, namespace));
+        let search = || self.search(index, kind, namespace).into();
+        index.by_label_selector.answer(question, search)
+    }
+
+    fn search(
+        &self,
+        index: &Index<'_>,
         (group, kind): (Option<&str>, &str),
         namespace: Option<&str>,
     ) -> Vec<ObjectId> {
@@ -74,6 +86,8 @@ impl LabelSelector {
             Some(name) => vec![NamespaceFilter::Named(name), NamespaceFilter::Unset],
             None => vec![NamespaceFilter::Any],
         };
+        let mut requirements = self.match_expressions.iter();
+        let required = requirements.find(|it| it.operator == LabelOperator::Exists);
         let mut ids = Vec::new();
         for labels in &self.label_sets() {
             for &namespace in &namespaces {
@@ -84,6 +98,7 @@ impl LabelSelector {
                     follows_moves: false,
                     name: None,
                     labels,
+                    label_key: required.map(|it| it.key.as_str()),
                 }));
             }
         }
@@ -98,7 +113,7 @@ impl LabelSelector {
         index: &Index<'_>,
         kind: GroupKind<'_>,
         namespace: Option<&str>,
-    ) -> Vec<ObjectId> {
+    ) -> Arc<[ObjectId]> {
         self.select(index, (Some(kind.group), kind.kind), namespace)
     }
 

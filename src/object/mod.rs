@@ -1,5 +1,6 @@
 //! Kubernetes objects in parsed text: their identity, their origin, and how to find one.
 
+mod candidates;
 mod crd;
 mod identity;
 mod index;

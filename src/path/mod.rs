@@ -18,5 +18,5 @@ pub(crate) use data::{Data, Shape};
 pub(crate) use evaluate::SelectError;
 pub(crate) use field::{FieldPath, Segment};
 pub(crate) use filter::Filter;
-pub(crate) use query::{Query, Step, same_path};
+pub(crate) use query::{Query, Step, respelt, same_path};
 pub(crate) use scan::unquoted;

@@ -109,6 +109,14 @@ pub(crate) fn same_path(a: &str, b: &str) -> bool {
     a == b || (may_be_respelt() && Query::parse(a).is_ok_and(|a| Query::parse(b) == Ok(a)))
 }
 
+/// The path in the one spelling that we would give it, so that it can be a key.
+pub(crate) fn respelt(path: &str) -> String {
+    match Query::parse(path) {
+        Ok(query) => query.to_string(),
+        Err(_) => path.to_owned(),
+    }
+}
+
 fn parse(text: &str, lenient: bool) -> Result<Query, String> {
     if text.len() > MAX_PATH_BYTES {
         return Err(format!(

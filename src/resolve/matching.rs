@@ -4,43 +4,92 @@ use super::facts::Facts;
 use super::known;
 use super::target::Target;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::mapping::Matcher;
+use crate::mapping::{Feature, Matcher};
 use crate::object::ObjectId;
+use crate::path::FieldPath;
 use crate::rules::{Action, Rule};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Asker {
+    Destination,
+    /// It cannot be left to Knative, so `action: keep` only says whether its target is `external`.
+    Field,
+}
 
 pub(super) fn rule_for<'a>(
     facts: &Facts<'a>,
     target: &Target<'_>,
 ) -> Result<Option<&'a Rule<'a>>, Diagnostic> {
-    for (matcher, rule) in &facts.rules.list {
-        if matches_identity(facts, matcher, rule, target)
-            && matches_labels(facts, matcher, rule, target)?
-        {
-            return Ok(Some(rule));
-        }
-    }
-    Ok(None)
+    deciding_rule(facts, target, Asker::Destination)
 }
 
-/// A field cannot be left to Knative, so `action: keep` only says whether its target is `external`.
 pub(super) fn rule_for_field<'a>(
     facts: &Facts<'a>,
     target: &Target<'_>,
 ) -> Result<&'a Rule<'a>, Diagnostic> {
+    Ok(deciding_rule(facts, target, Asker::Field)?
+        .filter(|rule| rule.external || !matches!(rule.action, Action::Keep))
+        .unwrap_or(&facts.rules.fallback))
+}
+
+fn deciding_rule<'a>(
+    facts: &Facts<'a>,
+    target: &Target<'_>,
+    asker: Asker,
+) -> Result<Option<&'a Rule<'a>>, Diagnostic> {
+    let search = || search(facts, target, asker);
+    let ids = target.lookup.ids();
+    let number = if ids.len() > 1 {
+        // The search reads every one of them. The index keeps the list, so its address names it.
+        let version = target.reference.api_version;
+        let question = format!("{:?}", (ids.as_ptr(), target.asked, version, asker));
+        facts.rules.for_several_targets.answer(question, search)?
+    } else {
+        search()?
+    };
+    Ok(number.map(|at| &facts.rules.list[at].1))
+}
+
+/// The number of the rule.
+fn search(
+    facts: &Facts<'_>,
+    target: &Target<'_>,
+    asker: Asker,
+) -> Result<Option<usize>, Diagnostic> {
     let mut keeping = None;
-    for (matcher, rule) in &facts.rules.list {
+    for number in candidates(facts, target) {
+        let (matcher, rule) = &facts.rules.list[number];
         if matches_identity(facts, matcher, rule, target)
             && matches_labels(facts, matcher, rule, target)?
         {
-            if !matches!(rule.action, Action::Keep) {
-                return Ok(rule);
+            if asker == Asker::Destination || !matches!(rule.action, Action::Keep) {
+                return Ok(Some(number));
             }
-            keeping = keeping.or(Some(rule));
+            keeping = keeping.or(Some(number));
         }
     }
-    Ok(keeping
-        .filter(|rule| rule.external)
-        .unwrap_or(&facts.rules.fallback))
+    Ok(keeping)
+}
+
+/// The rules that may match the ref, or may fail for want of its target's labels.
+fn candidates(facts: &Facts<'_>, target: &Target<'_>) -> impl Iterator<Item = usize> {
+    let (index, reference) = (facts.index, target.reference);
+    let mut features = vec![
+        Feature::Kind(reference.kind.kind),
+        Feature::Name(reference.name),
+    ];
+    features.extend(target.asked.namespace.map(Feature::Namespace));
+    let labels = [FieldPath::of(&["metadata", "labels"])];
+    let mut has_known_labels = !target.is_absent();
+    for &id in target.lookup.ids() {
+        features.extend(Feature::of(index.object(id), index));
+        has_known_labels &= known::require(facts, id, &labels, "select the object").is_ok();
+    }
+    if has_known_labels {
+        facts.rules.shortlist.candidates(&features)
+    } else {
+        facts.rules.shortlist_without_labels.candidates(&features)
+    }
 }
 
 fn matches_identity(

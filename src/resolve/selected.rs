@@ -12,7 +12,7 @@ use crate::object::{GroupKind, Index, NamespaceFilter, Object, ObjectId, Selecti
 use crate::path::FieldPath;
 use crate::rules::Choice;
 use crate::template::{Blocked, Content, ObjectView, Values};
-use crate::wording::clip;
+use crate::wording::{LISTED, clip};
 use crate::yaml::Patch;
 
 /// A selector with its templates rendered.
@@ -36,6 +36,7 @@ impl Criteria<'_> {
             follows_moves: self.namespace.is_some(),
             name: self.name.as_deref(),
             labels: &self.labels,
+            label_key: None,
         }
     }
 
@@ -55,9 +56,10 @@ pub(super) fn sibling(
 ) -> Result<Option<ObjectId>, Diagnostic> {
     let index = facts.index;
     let selection = criteria.selection(NamespaceFilter::exactly(namespace));
-    let mut ids = index.select(&selection);
-    index.narrow(&mut ids, selection.name, selection.namespace.name(), asker);
-    criteria.require_known_labels(facts, &ids)?;
+    let found = index.select_for(&selection, asker);
+    let ids = found.ids();
+    // Several are an error in any case.
+    criteria.require_known_labels(facts, &ids[..ids.len().min(LISTED)])?;
     match ids[..] {
         [id] => Ok(Some(id)),
         [] if criteria.choice.selector.optional => Ok(None),
@@ -74,7 +76,7 @@ pub(super) fn sibling(
         }
         _ => Err(index.ambiguity(
             &format!("the sibling `{name}` ({})", describe(&selection)),
-            &ids,
+            ids,
         )),
     }
 }

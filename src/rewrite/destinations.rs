@@ -1,5 +1,8 @@
 //! Turns the decisions on one holder's Destinations into edits, record entries and mutation entries.
 
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::authored::original;
@@ -14,6 +17,7 @@ use crate::site::{Changes, Destination, Holder, RecordMatch, WRITTEN_KEYS, list_
 pub(super) struct DestinationWriter<'w> {
     holder: &'w Holder<'w>,
     index: &'w Index<'w>,
+    old_entries: OnceCell<FxHashMap<String, Vec<&'w Entry>>>,
     pub(super) changes: Changes,
     pub(super) sinks: Vec<SinkRecord>,
     pub(super) declared: Vec<Declared>,
@@ -28,6 +32,7 @@ impl<'w> DestinationWriter<'w> {
         Self {
             holder,
             index,
+            old_entries: OnceCell::new(),
             changes,
             sinks: Vec::new(),
             declared: Vec::new(),
@@ -134,17 +139,14 @@ impl<'w> DestinationWriter<'w> {
                 sink.path.key(key)
             }
             .to_string();
-            for line in &self.holder.ledger.lines {
-                if line.is_for_sink() && line.entry.targets(&recorded_at) {
-                    let target_path = destination.field_of(key).to_string();
-                    self.declare(
-                        destination,
-                        Entry {
-                            target_path,
-                            ..line.entry.clone()
-                        },
-                    );
-                }
+            let ledger = &self.holder.ledger;
+            let entries = self.old_entries.get_or_init(|| ledger.sink_entries());
+            for old in entries.get(&recorded_at).cloned().unwrap_or_default() {
+                let entry = Entry {
+                    target_path: destination.field_of(key).to_string(),
+                    ..old.clone()
+                };
+                self.declare(destination, entry);
             }
         }
         self.sinks.push(SinkRecord {

@@ -1,5 +1,7 @@
 //! Undoes everything that a record lists. It needs no mapping.
 
+use rustc_hash::FxHashSet;
+
 use super::annotations::AnnotationChange;
 use super::splices::{self, ObjectRewrite};
 use super::unfilled::unfilled_tokens;
@@ -12,7 +14,7 @@ use crate::path::{FieldPath, Query};
 use crate::record::{self, Record, fingerprint};
 use crate::site::{self, Changes, RecordMatch, leftovers};
 use crate::wording::clip;
-use crate::yaml::{Patch, Spelling, Splice, Value};
+use crate::yaml::{Node, Patch, Spelling, Splice, Value};
 
 /// The splices of each source.
 pub(crate) fn restore(package: &Package<'_>, diagnostics: &mut Diagnostics) -> Vec<Vec<Splice>> {
@@ -114,18 +116,27 @@ fn restore_object<'a>(
 
 /// Puts back the values that mutation comments replaced. One that the author has changed since is theirs.
 fn restore_commented_values(object: &Object<'_>, record: &Record, changes: &mut Changes) {
-    let mut put_back = |path: &FieldPath,
-                        was: &Option<Spelling>,
-                        is_ours: &dyn Fn(&str) -> bool| {
-        // The field may have moved within its list.
-        let mut places = object.node.matches(&Query::any_index(path));
-        places.retain(|(at, node)| {
-            node.as_str().is_some_and(is_ours) && changes.edits.iter().all(|edit| edit.path != *at)
-        });
-        if let (Some((at, _)), Some(was)) = (places.iter().min_by_key(|(at, _)| at != path), was) {
-            changes.put_back_value(at, was);
-        }
-    };
+    let mut edited: FxHashSet<FieldPath> = changes.edits.iter().map(|it| it.path.clone()).collect();
+    let mut put_back =
+        |path: &FieldPath, was: &Option<Spelling>, is_ours: &dyn Fn(&str) -> bool| {
+            let Some(was) = was else { return };
+            let is_its = |(at, node): &(FieldPath, Node<'_>)| {
+                node.as_str().is_some_and(is_ours) && !edited.contains(at)
+            };
+            let own = object.node.at(path).map(|node| (path.clone(), node));
+            // The field may have moved within its list.
+            let moved = || {
+                object
+                    .node
+                    .matches(&Query::any_index(path))
+                    .into_iter()
+                    .find(is_its)
+            };
+            if let Some((at, _)) = own.filter(is_its).or_else(moved) {
+                changes.put_back_value(&at, was);
+                edited.insert(at);
+            }
+        };
     for mutation in &record.mutations {
         if let Ok(path) = FieldPath::try_from(mutation.path.clone()) {
             let token = mutation.token.as_deref().unwrap_or("${ref");

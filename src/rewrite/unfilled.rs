@@ -1,5 +1,7 @@
 //! Finds the tokens that are left in an object after their mutations have gone.
 
+use rustc_hash::FxHashSet;
+
 use crate::mutation::{Ledger, Line};
 use crate::path::{FieldPath, Query};
 use crate::record::Reason;
@@ -14,7 +16,11 @@ pub(crate) fn unfilled_tokens<'l>(
     if ledger.dropped.is_empty() {
         return Vec::new();
     }
-    let strings = strings_in(object);
+    let mut strings = strings_in(object);
+    // Tokens nearly always start alike, so this leaves few strings to search for each.
+    let tokens = ledger.dropped.iter().filter_map(|line| line.entry.token());
+    let initials: FxHashSet<char> = tokens.filter_map(|token| token.chars().next()).collect();
+    strings.retain(|(_, text)| text.contains(|c| initials.contains(&c)));
     let fields_of = |line: &Line| {
         Query::parse(&line.entry.target_path)
             .map_or_else(|_| Vec::new(), |query| query.places_for_applier(object))

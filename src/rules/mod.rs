@@ -11,11 +11,12 @@ use compile::Compiler;
 pub(crate) use located::Located;
 pub(crate) use rule::{Action, Choice, Rule, SelectorText};
 
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::knative::cluster::Cluster;
 use crate::knative::domains::Domains;
-use crate::mapping::{Mapping, Matcher, Unmapped};
+use crate::mapping::{Feature, Mapping, Matcher, Shortlist, Unmapped};
 use crate::object::{GroupKind, Index};
+use crate::parallel::Memo;
 use crate::path::FieldPath;
 use crate::template::{Engine, Template};
 
@@ -23,6 +24,11 @@ pub(crate) struct RuleSet<'a> {
     pub(crate) engine: Engine<'a>,
     /// In the order in which they are tried.
     pub(crate) list: Vec<(&'a Matcher, Rule<'a>)>,
+    pub(crate) shortlist: Shortlist,
+    /// For a target whose labels are not known, which any rule by labels may match.
+    pub(crate) shortlist_without_labels: Shortlist,
+    /// The number of the rule that decides a ref with several possible targets.
+    pub(crate) for_several_targets: Memo<String, Result<Option<usize>, Diagnostic>>,
     /// For `unmapped: address`, `unmapped: auto`, and an entry of `fields` that no rule matches.
     pub(crate) fallback: Rule<'a>,
     pub(crate) unsettled_selectors: UnsettledSelectors,
@@ -58,8 +64,19 @@ impl<'a> RuleSet<'a> {
             Unmapped::Address => "unmapped: address",
             Unmapped::Keep | Unmapped::Error => "none, so the target's address",
         };
+        let list = compiler.rules();
+        let required = list
+            .iter()
+            .map(|(matcher, _)| Feature::required_by(matcher));
+        let without_labels = required.clone().map(|mut features| {
+            features.retain(|feature| !matches!(feature, Feature::Label(..)));
+            features
+        });
         Self {
-            list: compiler.rules(),
+            shortlist: Shortlist::new(required),
+            shortlist_without_labels: Shortlist::new(without_labels),
+            for_several_targets: Memo::default(),
+            list,
             values_from: compiler.values_from(),
             ready_when: compiler.ready_when(),
             fallback: Rule::bare(fallback_name, Action::Address),

@@ -39,7 +39,7 @@ pub(crate) fn list_length(object: &Object<'_>, path: &FieldPath) -> Option<usize
         object
             .node
             .at(&FieldPath(path.0[..list].to_vec()))
-            .map_or(0, |list| list.items().count()),
+            .map_or(0, Node::item_count),
     )
 }
 
@@ -91,6 +91,7 @@ enum Round {
 #[derive(Default)]
 struct Group<'r> {
     sinks: Vec<&'r SinkRecord>,
+    /// In order.
     places: Vec<usize>,
 }
 
@@ -187,12 +188,15 @@ impl<'r> Pairing<'_, 'r> {
         let keeps_order = round != Round::Anywhere && sinks.len() == places.len();
         if !keeps_order && !places.is_empty() {
             if round != Round::Anywhere && sinks.iter().all(|sink| self.is_list_intact(sink)) {
-                sinks.retain(
-                    |sink| match self.own_place(sink).filter(|at| places.contains(at)) {
+                sinks.retain(|sink| {
+                    match self
+                        .own_place(sink)
+                        .filter(|at| places.binary_search(at).is_ok())
+                    {
                         Some(at) => self.claims.claimed[at].replace(sink).is_some(),
                         None => true,
-                    },
-                );
+                    }
+                });
                 places.retain(|&at| self.claims.claimed[at].is_none());
             }
             places.sort_by_key(|&at| !self.candidates[at].is_declared);

@@ -69,6 +69,7 @@ impl CommentSite {
 
 /// What we wrote tells which entry is the field's, even if the field has moved within a list.
 fn replaced_value(record: &Record, path: &FieldPath, written: &str) -> Option<Spelling> {
+    let spelt = path.to_string();
     for mutation in record
         .mutations
         .iter()
@@ -76,13 +77,14 @@ fn replaced_value(record: &Record, path: &FieldPath, written: &str) -> Option<Sp
     {
         let is_its = match &mutation.token {
             Some(token) => written.contains(token),
-            None => mutation.path == path.to_string(),
+            None => mutation.path == spelt,
         };
         if is_its {
             return mutation.was.clone();
         }
     }
-    let holds = |filled: &&FilledRecord| filled.written == fingerprint(written);
+    let print = fingerprint(written);
+    let holds = |filled: &&FilledRecord| filled.written == print;
     record
         .filled
         .iter()

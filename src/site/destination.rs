@@ -207,7 +207,7 @@ impl<'a> Destination<'a> {
     }
 
     pub(super) fn note_overwrites(&mut self, overwrites: &[Overwrite]) {
-        for Overwrite { field, .. } in overwrites {
+        for Overwrite { field, .. } in Overwrite::overlapping(overwrites, &self.path) {
             for key in ["ref", "uri", "CACerts"] {
                 if field.overlaps(&self.path.key(key)) {
                     self.overwritten.push(key);

@@ -1,6 +1,9 @@
 //! Finds the strings of an object that the mapping's `fields` keep current.
 
+use std::cell::LazyCell;
 use std::sync::LazyLock;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::places::ManagedField;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
@@ -23,6 +26,8 @@ static VARIABLES: LazyLock<Vec<Query>> = LazyLock::new(|| {
 });
 
 type Strings<'a> = Vec<(FieldPath, Node<'a>)>;
+/// The entries of every container's `env`, by name.
+type Environment<'a> = FxHashMap<&'a str, Strings<'a>>;
 
 pub(super) fn find<'a>(
     object: &Object<'a>,
@@ -34,12 +39,11 @@ pub(super) fn find<'a>(
     if object.is_owned_below() {
         return fields;
     }
-    for (number, entry, place) in mapping
-        .fields()
-        .filter(|(_, entry, _)| entry.matcher.matches_object(object, index))
-    {
+    let environment = LazyCell::new(|| environment_of(object));
+    let mut taken = FxHashSet::default();
+    for (number, entry, place) in mapping.fields_of(object, index) {
         let found = match place {
-            FieldPlace::Variable(name) => variables(object, name),
+            FieldPlace::Variable(name) => variables(&environment, name),
             FieldPlace::Path(query) => string_at(object, query).map(|found| vec![found]),
         };
         let strings = found.map_err(|why| {
@@ -52,7 +56,7 @@ pub(super) fn find<'a>(
             )
         });
         for (path, node) in diagnostics.ok(strings).unwrap_or_default() {
-            if fields.iter().any(|field| field.path == path) {
+            if !taken.insert(path.clone()) {
                 let message = format!(
                     "`spec.fields[{number}]` of the mapping sets this field, and so does an earlier entry"
                 );
@@ -72,34 +76,36 @@ pub(super) fn find<'a>(
     fields
 }
 
+fn environment_of<'a>(object: &Object<'a>) -> Environment<'a> {
+    let mut environment = Environment::default();
+    for query in VARIABLES.iter() {
+        for (path, variable) in query.select(object.node).unwrap_or_default() {
+            if let Some(name) = variable.get_str("name") {
+                environment.entry(name).or_default().push((path, variable));
+            }
+        }
+    }
+    environment
+}
+
 /// The `value` of each environment variable with this name.
-fn variables<'a>(object: &Object<'a>, name: &str) -> Result<Strings<'a>, String> {
-    let all: Strings<'a> = VARIABLES
-        .iter()
-        .flat_map(|query| query.select(object.node).unwrap_or_default())
-        .collect();
-    let named = || {
-        all.iter()
-            .filter(|(_, variable)| variable.get_str("name") == Some(name))
-    };
+fn variables<'a>(environment: &Environment<'a>, name: &str) -> Result<Strings<'a>, String> {
+    let named = environment.get(name).map_or(&[][..], Vec::as_slice);
     let value_of = |(path, variable): &(FieldPath, Node<'a>)| {
         Some((path.key("value"), variable.get("value")?))
     };
-    let values: Strings<'a> = named()
+    let values: Strings<'a> = named
+        .iter()
         .filter_map(value_of)
         .filter(|(_, value)| !value.is_map() && !value.is_list())
         .collect();
     if !values.is_empty() {
         return Ok(values);
     }
-    if named().next().is_some() {
+    if !named.is_empty() {
         return Err(format!("its variable `{}` has no `value`", clip(name)));
     }
-    let nearest = wording::nearest(
-        name,
-        all.iter()
-            .filter_map(|(_, variable)| variable.get_str("name")),
-    );
+    let nearest = wording::nearest(name, environment.keys().copied());
     let advice = nearest.map(|nearest| format!(" (the nearest is `{}`)", clip(nearest)));
     Err(format!(
         "no container of it has the variable `{}`{}",

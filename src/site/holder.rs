@@ -18,7 +18,7 @@ pub(crate) struct Holder<'a> {
     pub(crate) destinations: Vec<Destination<'a>>,
     /// With the entries of comments and ApplyTimeMutations settled, but not yet those of sinks.
     pub(crate) ledger: Ledger,
-    /// What mutations other than those of its own sinks will fill.
+    /// What mutations other than those of its own sinks will fill, in order of field.
     pub(crate) overwrites: Vec<Overwrite>,
     pub(crate) pointers: Vec<PointerSite<'a>>,
     /// The entries of the record whose Destination has gone.
@@ -60,8 +60,7 @@ impl<'a> Sites<'a> {
 
     /// True if a mutation will fill this field, something in it, or something around it.
     pub(crate) fn is_overwritten(&self, object: ObjectId, field: &FieldPath) -> bool {
-        self.overwrites(object)
-            .iter()
-            .any(|overwrite| overwrite.field.overlaps(field))
+        let mut overwrites = Overwrite::overlapping(self.overwrites(object), field);
+        overwrites.next().is_some()
     }
 }

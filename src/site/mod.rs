@@ -21,6 +21,8 @@ pub(crate) use places::find_recorded;
 pub(crate) use pointer::PointerSite;
 use requests::Requests;
 
+use rustc_hash::FxHashSet;
+
 use crate::diagnostic::Diagnostics;
 use crate::mapping::{Mapping, OnDeferred};
 use crate::mutation::{Annotation, Ledger, comment, depends_on};
@@ -114,7 +116,7 @@ fn settle_mutations(holder: &mut Holder<'_>, requests: &Requests<'_>, on_deferre
         }
     }
     declared.extend_from_slice(requests.declared(object));
-    let commented: Vec<String> = holder
+    let commented: FxHashSet<String> = holder
         .comments
         .iter()
         .map(|site| site.comment.path.to_string())
@@ -128,12 +130,11 @@ fn settle_mutations(holder: &mut Holder<'_>, requests: &Requests<'_>, on_deferre
         }
     }
 
-    for destination in &holder.destinations {
-        if destination.is_field() || destination.record_match == RecordMatch::Edited {
-            holder.ledger.reclaim(&destination.field_of("uri"));
-        }
-    }
+    let destinations = holder.destinations.iter();
+    let changed = destinations.filter(|it| it.is_field() || it.record_match == RecordMatch::Edited);
+    holder.ledger.reclaim(changed.map(|it| it.field_of("uri")));
     holder.overwrites.extend(holder.ledger.overwrites(object));
+    holder.overwrites.sort_by(|a, b| a.field.cmp(&b.field));
     for destination in &mut holder.destinations {
         destination.note_overwrites(&holder.overwrites);
     }

@@ -1,6 +1,6 @@
 //! Finds the places of an object where we may write a URL, and gives each its record.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::{Candidate, claim};
 use super::destination::Destination;
@@ -106,15 +106,16 @@ impl<'a> Found<'a> {
             .map(|field| (field.path.clone(), field.node))
             .collect();
         let candidates = candidates(object, declared, &recorded, Node::as_str);
+        let entries: FxHashMap<&FieldPath, &FieldSpec> = fields
+            .iter()
+            .map(|field| (&field.path, field.entry))
+            .collect();
         let claims = claim(object, &candidates, recorded, diagnostics);
         for (candidate, sink) in candidates.into_iter().zip(claims.claimed) {
             // A value that is no longer ours is the author's own, and the next to be put back.
             let sink =
                 sink.filter(|sink| candidate.is_declared || candidate.uri == Some(&sink.uri));
-            let entry = fields
-                .iter()
-                .find(|field| field.path == candidate.path)
-                .map(|field| field.entry);
+            let entry = entries.get(&candidate.path).copied();
             if entry.is_some() || sink.is_some() {
                 self.destinations.push(Destination::of_field(
                     candidate.path,
@@ -144,9 +145,9 @@ fn candidates<'a>(
         .into_iter()
         .map(|place| candidate(place, true))
         .collect();
-    let mut patterns: Vec<Query> = Vec::new();
+    let mut patterns = FxHashSet::default();
     for pattern in recorded.iter().map(|sink| Query::any_index(&sink.path)) {
-        if !patterns.contains(&pattern) {
+        if patterns.insert(pattern.to_string()) {
             candidates.extend(
                 object
                     .node
@@ -154,7 +155,6 @@ fn candidates<'a>(
                     .into_iter()
                     .map(|place| candidate(place, false)),
             );
-            patterns.push(pattern);
         }
     }
     if candidates.len() > 1 {

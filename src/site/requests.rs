@@ -9,7 +9,7 @@ use crate::mutation::object::MutationSpec;
 use crate::mutation::{Declared, comment};
 use crate::object::known::APPLY_TIME_MUTATION;
 use crate::object::{Directory, Index, Object, ObjectId, Package, Trust};
-use crate::path::same_path;
+use crate::path::respelt;
 use crate::record::{MutationRecord, Reason};
 
 pub(super) struct Requests<'a> {
@@ -79,10 +79,9 @@ impl<'a> Requests<'a> {
         &self,
         object: &Object<'_>,
         path: &str,
-        commented: &[String],
+        commented: &FxHashSet<String>,
     ) -> bool {
-        !object.is_owned_below()
-            && (self.trust.comments || commented.iter().any(|other| same_path(other, path)))
+        !object.is_owned_below() && (self.trust.comments || commented.contains(&respelt(path)))
     }
 
     /// Nothing asks for `entry` now. True if that is because its reason has gone, and is not merely
@@ -91,7 +90,7 @@ impl<'a> Requests<'a> {
         &self,
         object: &Object<'_>,
         entry: &MutationRecord,
-        commented: &[String],
+        commented: &FxHashSet<String>,
     ) -> bool {
         match &entry.from {
             Reason::Sink => false,

@@ -294,6 +294,13 @@ impl<'t> Node<'t> {
         self.written_children().nth(index)
     }
 
+    pub(crate) fn item_count(self) -> usize {
+        match self.many_children() {
+            Some(ids) if self.is_list() => ids.len(),
+            _ => self.items().count(),
+        }
+    }
+
     /// The index of the item of this list in which `inner` is written.
     pub(super) fn index_holding(self, inner: Self) -> Option<usize> {
         let started = match self.many_children() {

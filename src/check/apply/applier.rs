@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::mutation::{Line, depends_on};
+use crate::mutation::{Line, Overwrite, depends_on};
 use crate::object::known::DEPENDS_ON;
 use crate::object::{Index, Key, Object};
 use crate::path::{FieldPath, Query, Step};
@@ -127,6 +127,6 @@ pub(super) fn may_be_replaced(
     object: &Object<'_>,
     field: &FieldPath,
 ) -> bool {
-    let mut overwrites = context.sites.overwrites(object.id).iter();
-    overwrites.any(|overwrite| overwrite.entry.token().is_none() && overwrite.field.overlaps(field))
+    let mut overwrites = Overwrite::overlapping(context.sites.overwrites(object.id), field);
+    overwrites.any(|overwrite| overwrite.entry.token().is_none())
 }

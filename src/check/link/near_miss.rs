@@ -150,6 +150,6 @@ pub(super) fn selected_in_other_group<'c>(
     let ids = subject
         .selector
         .select(context.index, any_group, subject.namespace);
-    let mut objects = ids.into_iter().map(|id| context.index.object(id));
+    let mut objects = ids.iter().map(|&id| context.index.object(id));
     objects.find(|object| subject::has_pod_template(object))
 }

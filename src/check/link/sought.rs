@@ -1,10 +1,12 @@
 //! The links whose targets Knative will look up, whether they are kept refs or not Destinations at all.
 
+use std::sync::Arc;
+
 use super::kept;
 use crate::check::context::Context;
 use crate::diagnostic::Anchor;
 use crate::knative::links::{PointerField, Role};
-use crate::object::{GroupKind, LabelSelector, Object};
+use crate::object::{GroupKind, LabelSelector, Object, ObjectId};
 use crate::resolve::{Pointer, Target};
 
 pub(super) struct Sought<'s> {
@@ -55,7 +57,7 @@ pub(crate) struct Selected<'s> {
     pub(crate) kind: GroupKind<'s>,
     pub(crate) namespace: Option<&'s str>,
     pub(crate) selector: LabelSelector,
-    pub(crate) objects: Vec<&'s Object<'s>>,
+    pub(crate) objects: Arc<[ObjectId]>,
 }
 
 pub(crate) fn by_labels<'s>(context: &Context<'s>, pointer: &Pointer<'s>) -> Option<Selected<'s>> {
@@ -69,11 +71,11 @@ pub(crate) fn by_labels<'s>(context: &Context<'s>, pointer: &Pointer<'s>) -> Opt
     let namespace = index
         .namespace(pointer.holder.id)
         .or(pointer.site.text("namespace"));
-    let ids = selector.select_kind(index, kind, namespace);
+    let objects = selector.select_kind(index, kind, namespace);
     Some(Selected {
         kind,
         namespace,
         selector,
-        objects: ids.into_iter().map(|id| index.object(id)).collect(),
+        objects,
     })
 }

@@ -1,12 +1,16 @@
 //! A SinkBinding works only on a subject with a pod template at `spec.template`.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
 use super::sought;
 use crate::check::context::Context;
 use crate::check::lookalike::{of_other_kind, possible_objects};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Mark};
 use crate::knative::kinds::SERVING;
 use crate::knative::links::Role;
-use crate::object::{GroupKind, Object, has_placeholder, is_built_in};
+use crate::object::{GroupKind, Object, ObjectId, has_placeholder, is_built_in};
 use crate::path::FieldPath;
 use crate::yaml::Node;
 
@@ -20,15 +24,32 @@ const WORKLOADS: [&str; 6] = [
     "StatefulSet",
 ];
 
-pub(crate) fn check(context: &Context<'_>, holder: &Object<'_>, diagnostics: &mut Diagnostics) {
+/// What is wrong with the objects that a selector selects. Many bindings may have the same one.
+type Verdicts = FxHashMap<String, Option<Diagnostic>>;
+
+pub(crate) fn check(context: &Context<'_>, diagnostics: &mut Diagnostics) {
+    let mut verdicts = Verdicts::default();
+    for holder in context.index.objects {
+        if !holder.is_owned_below() {
+            check_holder(context, holder, &mut verdicts, diagnostics);
+        }
+    }
+}
+
+fn check_holder(
+    context: &Context<'_>,
+    holder: &Object<'_>,
+    verdicts: &mut Verdicts,
+    diagnostics: &mut Diagnostics,
+) {
     let index = context.index;
     for pointer in context.wiring.pointers(holder.id) {
         let is_subject = pointer.site.field.role == Role::Subject && !pointer.is_unfilled;
         let Some(kind) = pointer.site.kind().filter(|_| is_subject) else {
             continue;
         };
-        let objects: Vec<&Object<'_>> = match (&pointer.target, sought::by_labels(context, pointer))
-        {
+        let selected = sought::by_labels(context, pointer);
+        let ids: Arc<[ObjectId]> = match (&pointer.target, &selected) {
             (Some(target), _) => {
                 let ids = possible_objects(index, target.key);
                 let mut others = of_other_kind(index, target.key).into_iter();
@@ -36,19 +57,25 @@ pub(crate) fn check(context: &Context<'_>, holder: &Object<'_>, diagnostics: &mu
                     // It is a near miss, which says more.
                     continue;
                 }
-                ids.into_iter().map(|id| index.object(id)).collect()
+                ids.into()
             }
-            (None, Some(selected)) => selected.objects,
-            (None, None) => Vec::new(),
+            (None, Some(selected)) => Arc::clone(&selected.objects),
+            (None, None) => Arc::default(),
         };
-        let warning = match wrong_kind(kind) {
-            Some(warning) => Some(match objects.first() {
-                Some(object) => warning.also_at(object.name_anchor()),
+        let first_wrong = || {
+            ids.iter()
+                .find_map(|&id| wrong_object(context, index.object(id)))
+        };
+        let warning = match (wrong_kind(kind), &selected) {
+            (Some(warning), _) => Some(match ids.first() {
+                Some(&id) => warning.also_at(index.object(id).name_anchor()),
                 None => warning,
             }),
-            None => objects
-                .iter()
-                .find_map(|object| wrong_object(context, object)),
+            (None, Some(it)) => {
+                let question = format!("{:?}", (kind, it.namespace, &it.selector));
+                verdicts.entry(question).or_insert_with(first_wrong).clone()
+            }
+            (None, None) => first_wrong(),
         };
         diagnostics.extend(warning.map(|warning| warning.anchored(pointer.anchor())));
     }
