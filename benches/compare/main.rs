@@ -1,5 +1,6 @@
 //! Times the function and `check` beside `kpt fn source` and `cat`. Needs kpt and GNU time.
 
+mod growth;
 mod oversized;
 mod package;
 
@@ -195,5 +196,6 @@ fn main() -> Result<()> {
     beside_kpt()?;
     start_up()?;
     refusals()?;
+    growth::table(OURS)?;
     scaling()
 }

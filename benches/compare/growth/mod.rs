@@ -1,0 +1,66 @@
+//! What ten times the input costs in CPU time, for each shape in `rows.rs`. Needs bash.
+
+mod rows;
+
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+use rows::{ROWS, Row};
+use tempfile::TempDir;
+
+const TURNS: usize = 5;
+
+/// User and system time. One thread does the work, since idle ones would spin and be counted.
+fn cpu_seconds(ours: &str, directory: &Path, words: &[&str], exit_code: i32) -> Result<f64> {
+    // bash's `time` counts milliseconds, and GNU time only hundredths of a second.
+    let script = r#"TIMEFORMAT='%3U %3S'; time "$@" >/dev/null 2>&1"#;
+    let output = Command::new("bash")
+        .args(["-c", script, "bash", ours])
+        .args(words)
+        .envs([("RAYON_NUM_THREADS", "1"), ("LC_ALL", "C")])
+        .current_dir(directory)
+        .output()?;
+    ensure!(
+        output.status.code() == Some(exit_code),
+        "{words:?} ended with {}",
+        output.status
+    );
+    let mut seconds = 0.0;
+    for part in String::from_utf8(output.stderr)?.split_whitespace() {
+        seconds += part.parse::<f64>()?;
+    }
+    Ok(seconds)
+}
+
+fn prepare(ours: &str, row: &Row, count: usize) -> Result<TempDir> {
+    let directory = tempfile::tempdir()?;
+    row.write(directory.path(), count)?;
+    if row.is_rendered {
+        cpu_seconds(ours, directory.path(), &["render"], 0)?;
+    }
+    Ok(directory)
+}
+
+/// The two sizes take turns, and each gets its least time.
+pub fn table(ours: &str) -> Result<()> {
+    println!("\n| Shape | How many | CPU time | Ten times as many |\n|---|--:|--:|--:|");
+    for row in ROWS {
+        let small = prepare(ours, row, row.count)?;
+        let large = prepare(ours, row, row.count * 10)?;
+        let run = |it: &TempDir| cpu_seconds(ours, it.path(), row.command, row.exit_code);
+        let (mut of_small, mut of_large) = (f64::MAX, f64::MAX);
+        for _ in 0..TURNS {
+            of_small = of_small.min(run(&small)?);
+            of_large = of_large.min(run(&large)?);
+        }
+        println!(
+            "| {} | {} | {:.0} ms | {:.1}× |",
+            row.name,
+            row.count,
+            of_small * 1000.0,
+            of_large / of_small
+        );
+    }
+    Ok(())
+}
