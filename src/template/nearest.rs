@@ -32,7 +32,10 @@ impl KeyCache {
         keys: impl FnOnce() -> Vec<&'k str>,
     ) -> Option<String> {
         let mut maps = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if !maps.contains_key(path) {
+        if maps
+            .get(path)
+            .is_none_or(|it| it.forwards.len() <= FEW_KEYS)
+        {
             let keys = keys();
             if keys.len() <= FEW_KEYS {
                 return wording::nearest(wanted, keys).map(str::to_owned);
@@ -43,6 +46,24 @@ impl KeyCache {
         drop(maps);
         wording::nearest(wanted, candidates.iter().map(String::as_str)).map(str::to_owned)
     }
+
+    /// The first keys in sorted order: one more than a message lists.
+    pub(super) fn first<'k>(
+        &self,
+        path: &FieldPath,
+        keys: impl FnOnce() -> Vec<&'k str>,
+    ) -> Vec<String> {
+        let mut maps = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let sorted = maps
+            .entry(path.clone())
+            .or_insert_with(|| SortedKeys::new(&keys()));
+        sorted
+            .forwards
+            .iter()
+            .take(wording::LISTED + 1)
+            .cloned()
+            .collect()
+    }
 }
 
 impl SortedKeys {
@@ -50,6 +71,7 @@ impl SortedKeys {
         let sorted = |spell: fn(&str) -> String| {
             let mut keys: Vec<String> = keys.iter().map(|key| spell(key)).collect();
             keys.sort_unstable();
+            keys.dedup();
             keys
         };
         Self {

@@ -168,6 +168,11 @@ impl Cursor {
         Diagnostic::new(Code::MissingField, message, help)
     }
 
+    /// As many keys as a message needs, without listing a large map for each message.
+    pub(super) fn first_keys(&self) -> Vec<String> {
+        self.view.key_cache.first(&self.path, || self.keys())
+    }
+
     /// Those of holes too.
     fn keys(&self) -> Vec<&str> {
         let entries = self.value().map(yaml::Value::entries).unwrap_or_default();

@@ -65,3 +65,9 @@
       spec: {sink: {uri: 'https://example.org/in'},
         subject: {apiVersion: example.com/v1, kind: Barn, selector: {matchExpressions: [{key: stock, operator: Exists}]}}}}
   findings: {subject-not-bindable: "Barn farm/hayloft has no pod template"}
+
+- name: a failed lookup lists the first keys of a long table
+  spec:
+    values: {q19: x, q18: x, q17: x, q16: x, q15: x, q14: x, q13: x, q12: x, q11: x, q10: x, q09: x, q08: x, q07: x, q06: x, q05: x, q04: x, q03: x, q02: x, q01: x, q00: x}
+  url: "http://h/{{ ref.name | lookup(values) }}"
+  findings: {template-failed: "q15"}

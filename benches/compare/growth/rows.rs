@@ -67,6 +67,7 @@ pub const ROWS: &[Row] = &[
     Row::new("rules by label", 300, rules_by_label),
     Row::new("rules by name", 300, rules_by_name),
     Row::new("refs with a missing key", 300, missing_key).failing(),
+    Row::new("refs that `lookup` does not find", 300, failing_lookup).failing(),
     Row::new("refs with an ambiguous sibling", 300, ambiguous_sibling).failing(),
     Row::new("refs to duplicate targets", 300, duplicate_targets).failing(),
     Row::new("mutation comments in one object", 80, comments),
@@ -207,10 +208,17 @@ fn rules_by_name(count: usize) -> Files {
 }
 
 fn missing_key(count: usize) -> Files {
+    with_table(count, "{{ values[ref.name] }}")
+}
+
+fn failing_lookup(count: usize) -> Files {
+    with_table(count, "{{ ref.name | lookup(values) }}")
+}
+
+fn with_table(count: usize, path: &str) -> Files {
     let keys = each(count, |n| format!("  queue-{n}: x\n"));
     let table = object("v1 ConfigMap", "queues", &format!("data:\n{keys}"));
-    let settings = rule("{{ values[ref.name] }}")
-        + "  valuesFrom: [{apiVersion: v1, kind: ConfigMap, name: queues}]";
+    let settings = rule(path) + "  valuesFrom: [{apiVersion: v1, kind: ConfigMap, name: queues}]";
     package(&settings, table + &each(count, pair))
 }
 

@@ -139,7 +139,13 @@ fn lookup(value: &Value, table: &Value) -> Result<Value, Error> {
             return Ok(found);
         }
     }
-    let keys = wording::list(table.try_iter()?.map(|key| describe(&key)));
+    let keys = match table.downcast_object_ref::<Container>() {
+        Some(map) if map.cursor.forbid_child_holes().is_ok() => {
+            let keys = map.cursor.first_keys().into_iter();
+            wording::list(keys.map(|key| describe(&Value::from(key))))
+        }
+        _ => wording::list(table.try_iter()?.map(|key| describe(&key))),
+    };
     Err(failure(format!(
         "`lookup` found no `{}` in its table, which has {keys}",
         clip(&key)
