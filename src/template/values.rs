@@ -25,7 +25,7 @@ impl Values {
     /// Merges the map at `path` of `source` over the values. A field that is a hole there stays one.
     pub(crate) fn lay_over(&mut self, source: &Arc<ObjectView>, path: &FieldPath) {
         let map = source.content.root().at(path).filter(|it| it.is_map());
-        let layer = match map {
+        let mut layer = match map {
             Some(map) => map.to_json_at(path, source.content.is_text()),
             None => Json::Object(serde_json::Map::new()),
         };
@@ -41,6 +41,7 @@ impl Values {
         }
         if let Some(map) = map {
             self.note_disputes(source, path.0.len(), path, map);
+            keep_names_as_spelt(map, &mut layer);
         }
         merge(&mut self.merged, layer);
     }
@@ -75,6 +76,25 @@ impl Values {
         let mut view = ObjectView::plain("values", self.merged);
         view.holes = self.holes;
         view
+    }
+}
+
+/// `version: 1.10` is not the number 1.1, and `name: 1e3` is not a thousand.
+fn keep_names_as_spelt(written: yaml::Value<'_>, copy: &mut Json) {
+    for (key, value) in copy.as_object_mut().into_iter().flatten() {
+        let Some(written) = written.get(key) else {
+            continue;
+        };
+        let key = key.to_ascii_lowercase();
+        let is_name = ["name", "namespace", "version"]
+            .iter()
+            .any(|end| key.ends_with(end));
+        match (value.as_number(), written.text()) {
+            (Some(number), Some(spelling)) if is_name && number.to_string() != spelling => {
+                *value = spelling.into()
+            }
+            _ => keep_names_as_spelt(written, value),
+        }
     }
 }
 

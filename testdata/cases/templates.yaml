@@ -304,6 +304,16 @@
     http://h/{{ g.spec.oncePerNamespace or g.spec.labels.enabled or values.byNamespace or 'none' }}/{{
     g.spec.template.metadata.labels.v }}/{{ g.spec.selector.v }}/{{ g.spec.v }}/{{ g.spec.quoted == g.metadata.labels.tls }}
   uri: http://h/none/1.10/1e3/1.1/true
+- name: a name or a version among the values keeps its spelling
+  sink: {ref: {apiVersion: example.com/v1, kind: Task, name: nightly}}
+  objects: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata: {name: values, namespace: demo}
+    data: {name: 1e3, api: {appVersion: 1.10, minVersion: 2, ratio: 0.50}}
+  spec: {valuesFrom: [{kind: ConfigMap, name: values}]}
+  url: http://h/{{ values.name }}/{{ values.api.appVersion }}/{{ values.api.minVersion + 1 }}/{{ values.api.ratio * 3 }}
+  uri: http://h/1e3/1.10/3/1.5
 - name: a plain no can be printed
   task: &plain-no {country: no, ports: [{open: off, port: 1}], flags: [yes]}
   url: >-

@@ -15,7 +15,7 @@ pub(crate) fn check(_: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnost
         diagnostics.report(
             Code::NoRule,
             message,
-            "add a rule for it, or put the ref back with `resolve-sinks restore`",
+            "give this run a rule for it or `unmapped: auto`, or put the ref back with `resolve-sinks restore`",
         );
     }
 }
