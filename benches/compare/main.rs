@@ -97,31 +97,72 @@ fn measure_in_turns(
     Ok((small_cost, large_cost))
 }
 
-fn beside_kpt() -> Result<()> {
+/// The median CPU time and peak memory of each command. They take turns, since a machine's speed drifts.
+fn cpu_in_turns(commands: &[(String, &Path, Vec<&str>)]) -> Result<Vec<Cost>> {
+    const TURNS: usize = 5;
+    let mut runs = vec![(Vec::new(), Vec::new()); commands.len()];
+    for _ in 0..TURNS {
+        for ((_, directory, words), (times, peaks)) in commands.iter().zip(&mut runs) {
+            let time = ["time", "--quiet", "--format=%U %S %M", "--output=cost"];
+            run(directory, &[&time, &words[..]].concat(), 0)?;
+            let cost = fs::read_to_string(directory.join("cost"))?;
+            let numbers = cost.split_whitespace().map(str::parse);
+            let numbers: Vec<f64> = numbers.collect::<Result<_, _>>()?;
+            times.push((numbers[0] + numbers[1]) * 1000.0);
+            peaks.push(numbers[2] / 1024.0);
+        }
+    }
+    let cost = |(times, peaks)| Cost {
+        milliseconds: median(times),
+        mebibytes: median(peaks),
+    };
+    Ok(runs.into_iter().map(cost).collect())
+}
+
+/// The package and its ResourceList, as `program` leaves them.
+fn rendered_by(program: &str) -> Result<tempfile::TempDir> {
     let directory = tempfile::tempdir()?;
-    let bytes = package::write(directory.path(), Shape::Spread, 10_002)?;
+    package::write(directory.path(), Shape::Spread, 10_002)?;
+    run(directory.path(), &[program, "render", "package"], 0)?;
+    let list = directory.path().join("list.yaml");
+    let output = Command::new(program).stdin(File::open(&list)?).output()?;
+    ensure!(output.status.success(), "{program} failed");
+    fs::write(list, output.stdout)?;
+    Ok(directory)
+}
+
+/// `BASELINE` may name another build, whose rows then follow ours.
+fn beside_kpt() -> Result<()> {
+    let fresh = tempfile::tempdir()?;
+    let bytes = package::write(fresh.path(), Shape::Spread, 10_002)?;
+    let baseline = std::env::var("BASELINE").ok();
+    let mut builds = vec![("", OURS, rendered_by(OURS)?)];
+    if let Some(program) = &baseline {
+        builds.push(("baseline: ", program, rendered_by(program)?));
+    }
+    let kpt = vec!["kpt", "fn", "source", "package"];
+    let mut commands = vec![("`kpt fn source`".to_owned(), fresh.path(), kpt)];
+    for (build, program, rendered) in &builds {
+        for (state, directory) in [("", fresh.path()), (", already rendered", rendered.path())] {
+            for (name, words) in [("the function", FUNCTION), ("`check`", CHECK)] {
+                let words = [&[*program], &words[1..]].concat();
+                commands.push((format!("{build}{name}{state}"), directory, words));
+            }
+        }
+    }
     println!(
-        "| 10,002 objects, {:.1} MB | Time | Peak memory | Faster than kpt | Less memory |\n|---|--:|--:|--:|--:|",
+        "| 10,002 objects, {:.1} MB | CPU time | Peak memory | Faster than kpt | Less memory |\n|---|--:|--:|--:|--:|",
         bytes as f64 / 1e6
     );
-    let kpt = measure(directory.path(), &["kpt", "fn", "source", "package"], 3, 0)?;
-    println!(
-        "| `kpt fn source` | {:.0} ms | {:.0} MiB | | |",
-        kpt.milliseconds, kpt.mebibytes
-    );
-    for (name, words) in [
-        ("the function", FUNCTION),
-        ("`check`", CHECK),
-        ("`cat`", &["cat"]),
-    ] {
-        let Cost {
-            milliseconds,
-            mebibytes,
-        } = measure(directory.path(), words, 15, 0)?;
+    let costs = cpu_in_turns(&commands)?;
+    let kpt = costs[0];
+    for ((name, ..), cost) in commands.iter().zip(costs) {
         println!(
-            "| {name} | {milliseconds:.0} ms | {mebibytes:.0} MiB | {:.0}× | {:.0}× |",
-            kpt.milliseconds / milliseconds,
-            kpt.mebibytes / mebibytes
+            "| {name} | {:.0} ms | {:.0} MiB | {:.0}× | {:.0}× |",
+            cost.milliseconds,
+            cost.mebibytes,
+            kpt.milliseconds / cost.milliseconds,
+            kpt.mebibytes / cost.mebibytes
         );
     }
     Ok(())

@@ -28,8 +28,15 @@ pub fn inputs() -> Vec<(&'static str, String, i32)> {
         .collect();
     let doubling = "{% set n = namespace(v='x') %}{% for i in range(9999) %}{% set n.v = n.v ~ n.v %}{% endfor %}";
     let go = json!({"apiVersion": "v1", "kind": "ConfigMap", "data": {"Task.v1.a.io": "{{range 1000000000}}{{end}}"}});
+    let sequence = "apiVersion: flows.knative.dev/v1\nkind: Sequence\nspec: {steps: ";
     vec![
         ("size", "a: b\n".repeat(60 << 20), 2),
+        ("nodes", "- a\n".repeat(50 << 20), 2),
+        (
+            "package memory",
+            format!("{sequence}[{}]}}", "{}, ".repeat(3_000_000)),
+            2,
+        ),
         ("nesting", "[".repeat(100_000), 2),
         ("alias expansion", format!("a0: &a0 x\n{aliases}"), 2),
         ("template size", template(&"x".repeat(1 << 20)), 1),
