@@ -82,6 +82,14 @@ impl Tree {
         &self.text
     }
 
+    pub(crate) fn into_text(self) -> String {
+        self.text
+    }
+
+    pub(crate) fn node_count(&self) -> usize {
+        self.parsed.nodes.len() + self.parsed.comments.len()
+    }
+
     pub(crate) fn documents(&self) -> impl Iterator<Item = Node<'_>> {
         self.parsed.documents.iter().map(|&id| self.node(id))
     }
@@ -144,8 +152,18 @@ impl<'t> MapEntry<'t> {
             .unwrap_or_else(|| self.key.source())
     }
 
+    /// Most look-ups end here, so a plain key is compared where it is written.
+    fn is_named(self, name: &str) -> bool {
+        let key = self.key.raw();
+        if key.kind == NodeKind::Plain && !key.decoded {
+            let span = self.key.span();
+            return span.len() == name.len() && self.key.text.as_bytes()[span] == *name.as_bytes();
+        }
+        self.name() == name
+    }
+
     pub(super) fn is_merge(self) -> bool {
-        self.key.kind() == NodeKind::Plain && self.key.scalar() == Some("<<")
+        self.key.kind() == NodeKind::Plain && self.is_named("<<")
     }
 
     /// The maps that a merge key brings in, strongest first.
@@ -333,18 +351,24 @@ impl<'t> Node<'t> {
     }
 
     pub(super) fn own_entries(self) -> impl Iterator<Item = MapEntry<'t>> {
-        let mut children = self.written_children().take_while(move |_| self.is_map());
+        let mut key_id = self.id + 1;
+        let end = if self.is_map() {
+            self.ids().end
+        } else {
+            key_id
+        };
         std::iter::from_fn(move || {
-            Some(MapEntry {
-                map: self,
-                key: children.next()?,
-                value: children.next()?,
-            })
+            if key_id >= end {
+                return None;
+            }
+            let entry = self.entry_at(key_id);
+            key_id = entry.value.ids().end;
+            Some(entry)
         })
     }
 
     pub(super) fn own_entry(self, key: &str) -> Option<MapEntry<'t>> {
-        self.own_entries().find(|entry| entry.name() == key)
+        self.own_entries().find(|entry| entry.is_named(key))
     }
 
     fn entry_at(self, key_id: u32) -> MapEntry<'t> {
@@ -407,10 +431,9 @@ impl<'t> Node<'t> {
                 merge = self.merges().pop();
                 break;
             }
-            let name = entry.name();
-            if name == "<<" && entry.is_merge() {
+            if entry.is_merge() {
                 merge = Some(entry);
-            } else if name == key {
+            } else if entry.is_named(key) {
                 return Some(entry);
             }
         }

@@ -60,6 +60,11 @@ impl<'v> Value<'v> {
         }
     }
 
+    /// The node, if this value is written in the text and nothing in it is patched.
+    pub(super) fn as_unpatched(self) -> Option<Node<'v>> {
+        self.as_node().filter(|_| self.patch.is_none())
+    }
+
     fn was_null(self) -> bool {
         match self.base {
             Base::Written(node) => node.is_null(),

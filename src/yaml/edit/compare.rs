@@ -4,6 +4,7 @@ use serde_json::Value as Json;
 
 use crate::path::{Data, Shape};
 use crate::yaml::patch::{Override, Patch};
+use crate::yaml::tree::Node;
 use crate::yaml::value::Value;
 
 /// Where a plain scalar such as `1e3` may stand for the string of the same text.
@@ -32,6 +33,11 @@ impl<'p> Leniency<'p> {
 
 /// True if `found` is the value `wanted`. The order of keys does not matter.
 pub(super) fn is_same(found: Value<'_>, wanted: Value<'_>, leniency: Leniency<'_>) -> bool {
+    if let (Some(found), Some(wanted)) = (found.as_unpatched(), wanted.as_unpatched())
+        && has_same_nodes(found, wanted)
+    {
+        return true;
+    }
     match wanted.shape() {
         shape if shape != found.shape() => false,
         Shape::Map => is_same_map(found, wanted, leniency),
@@ -44,6 +50,19 @@ pub(super) fn is_same(found: Value<'_>, wanted: Value<'_>, leniency: Leniency<'_
         }
         Shape::Scalar => is_same_scalar(found, wanted, leniency),
     }
+}
+
+/// Most of an edited object is untouched, and then one pass over the nodes shows that it is equal.
+fn has_same_nodes(a: Node<'_>, b: Node<'_>) -> bool {
+    let is_alike = |a: Node<'_>, b: Node<'_>| {
+        a.kind() == b.kind()
+            && !a.is_alias()
+            && a.is_plain() == b.is_plain()
+            && a.ids().len() == b.ids().len()
+            && a.scalar() == b.scalar()
+    };
+    let mut pairs = a.ids().zip(b.ids());
+    pairs.all(|(in_a, in_b)| is_alike(a.with_id(in_a), b.with_id(in_b)))
 }
 
 fn is_same_map(found: Value<'_>, wanted: Value<'_>, leniency: Leniency<'_>) -> bool {
