@@ -3,7 +3,12 @@
 /// The most bytes that one run reads.
 pub const MAX_INPUT_BYTES: usize = 256 << 20;
 /// The most keys, values and comments in all the files of one run.
-pub(crate) const MAX_NODES: usize = 6_000_000;
+pub(crate) const MAX_NODES: usize = 12_000_000;
+/// An object counts as this many more of them.
+pub(crate) const NODES_PER_OBJECT: usize = 10;
+/// What one package may need, by the estimate of `site/size.rs`. The rest of 1 GiB is for the
+/// program, its threads and the findings.
+pub(crate) const MAX_PACKAGE_BYTES: usize = 800 << 20;
 /// Comment lines in a row, where the parser must hold them all to see what follows.
 pub(crate) const MAX_COMMENT_LINES: usize = 500_000;
 pub(crate) const MAX_NESTING: usize = 200;

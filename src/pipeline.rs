@@ -82,6 +82,9 @@ pub(crate) fn run(job: &Job<'_>, from_host: Diagnostics) -> Outcome {
     let (mut certain, mut derived) = (from_host, Diagnostics::default());
 
     let mapping = mapping::load(job.layers, &package.objects, &mut certain);
+    if let Err(refusal) = site::check_size(package, &mapping) {
+        return Diagnostics::from(refusal).into();
+    }
     let kinds = Kinds::new(&package.objects, mapping.scopes());
     let index = Index::new(
         &package.objects,

@@ -10,7 +10,7 @@ use crate::rewrite::Edits;
 pub(crate) struct Context<'a> {
     pub(crate) facts: &'a Facts<'a>,
     pub(crate) wiring: &'a Wiring<'a>,
-    pub(crate) edits: &'a Edits,
+    pub(crate) edits: &'a Edits<'a>,
 }
 
 impl<'a> Deref for Context<'a> {

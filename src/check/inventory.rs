@@ -1,6 +1,7 @@
 //! What a package puts on the cluster, so that it can answer the links of the others in a run.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -8,7 +9,7 @@ use crate::diagnostic::{Absence, Diagnostic, Finding};
 use crate::knative::implied;
 use crate::knative::kinds::KNATIVE_SERVICE;
 use crate::object::known::SERVICE;
-use crate::object::{GroupKind, Identity, Index, Key, group_of};
+use crate::object::{GroupKind, Index, Key, group_of};
 use crate::wording::is_typo;
 
 /// As the name of a target, it stands for any object of the kind. No real object has it.
@@ -16,34 +17,62 @@ pub(super) const ANY_NAME: &str = "*";
 
 /// The objects of one package or overlay, with those that their controllers make.
 #[derive(Default)]
-pub(crate) struct Inventory(Vec<Identity>);
+pub(crate) struct Inventory {
+    /// All their names end to end. Most runs never read them, so they must be cheap to keep.
+    text: String,
+    /// For each object, where its group, kind, namespace and name are in `text`.
+    parts: Vec<[Range<usize>; 4]>,
+}
 
 impl Inventory {
     /// A subpackage that has had a run of its own has an inventory of its own.
     pub(crate) fn of(index: &Index<'_>) -> Self {
-        let mut identities = Vec::new();
+        let mut inventory = Self::default();
         for object in index.objects.iter().filter(|it| !it.is_owned_below()) {
             let key = index.key(object.id);
-            identities.push(key.to_identity());
+            inventory.add(key);
             if key.kind == KNATIVE_SERVICE {
-                identities.push(SERVICE.named(key.namespace, key.name).to_identity());
+                inventory.add(SERVICE.named(key.namespace, key.name));
             }
-            identities.extend(implied::objects(object, index.namespace(object.id)));
+            for implied in implied::objects(object, index.namespace(object.id)) {
+                inventory.add(implied.key());
+            }
         }
-        Self(identities)
+        inventory
     }
 
     /// The objects that a template, which does not parse, seems to make. Their namespaces are unknown.
     pub(crate) fn of_template(text: &str) -> Self {
-        let identities = text.split("\n---").filter_map(|document| {
+        let keys = text.split("\n---").filter_map(|document| {
             let value = |key: &str| {
                 let rest = document.lines().find_map(|line| line.strip_prefix(key))?;
                 Some(rest.split_whitespace().next()?.trim_matches(['"', '\'']))
             };
             let kind = GroupKind::new(group_of(value("apiVersion:")?), value("kind:")?);
-            Some(kind.named(None, value("  name:")?).to_identity())
+            Some(kind.named(None, value("  name:")?))
         });
-        Self(identities.collect())
+        let mut inventory = Self::default();
+        for key in keys {
+            inventory.add(key);
+        }
+        inventory
+    }
+
+    fn add(&mut self, key: Key<'_>) {
+        let namespace = key.namespace.unwrap_or_default();
+        let parts = [key.kind.group, key.kind.kind, namespace, key.name].map(|part| {
+            let start = self.text.len();
+            self.text.push_str(part);
+            start..self.text.len()
+        });
+        self.parts.push(parts);
+    }
+
+    fn keys(&self) -> impl Iterator<Item = Key<'_>> {
+        self.parts.iter().cloned().map(|parts| {
+            let [group, kind, namespace, name] = parts.map(|part| &self.text[part]);
+            GroupKind::new(group, kind).named(Some(namespace).filter(|it| !it.is_empty()), name)
+        })
     }
 }
 
@@ -85,7 +114,7 @@ impl<'i> Suppliers<'i> {
             return suppliers;
         }
         for (number, inventory) in inventories.iter().enumerate() {
-            for own in inventory.0.iter().map(Identity::key) {
+            for own in inventory.keys() {
                 let any = own.kind.named(own.namespace, ANY_NAME);
                 suppliers.names.entry(any).or_default().insert(own.name);
                 for key in [own, any] {

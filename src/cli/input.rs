@@ -51,6 +51,7 @@ impl Reader {
             .read_to_end(&mut bytes)
             .with_context(|| format!("cannot read {name}"))?;
         self.spend(bytes.len().saturating_sub(expected), &name)?;
+        bytes.shrink_to_fit();
         Ok(File::new(name, bytes))
     }
 

@@ -8,7 +8,7 @@ use crate::mapping::Layer;
 use crate::object::{File, Object, Source, Trust};
 use crate::pipeline::{self, Goal, Job, Outcome};
 use crate::wording::clip;
-use crate::yaml::Node;
+use crate::yaml::{Node, NodeBudget};
 
 const LIST_VERSIONS: &[&str] = &[
     "config.kubernetes.io/v1",
@@ -32,7 +32,7 @@ pub struct FunctionOutput {
 ///
 /// With any error, a ResourceList comes back with its items unchanged, and a stream gives no output.
 pub fn run_function(input: File, options: Options) -> FunctionOutput {
-    let source = match read_input(input) {
+    let source = match read_input(input, &NodeBudget::default()) {
         Ok(source) => source,
         Err(diagnostics) => {
             return output(Vec::new(), diagnostic::sort(diagnostics.into_findings()));
@@ -76,8 +76,8 @@ fn output(stdout: Vec<u8>, findings: Vec<Finding>) -> FunctionOutput {
 }
 
 /// Refuses input for which an answer could be taken to mean "delete everything".
-pub(super) fn read_input(input: File) -> Result<Source, Diagnostics> {
-    let source = Source::parse(input).map_err(|unparsed| unparsed.diagnostics)?;
+pub(super) fn read_input(input: File, budget: &NodeBudget) -> Result<Source, Diagnostics> {
+    let source = Source::parse_within(input, budget).map_err(|unparsed| unparsed.diagnostics)?;
     let checked = match source.resource_list() {
         Some(list) => check_list(list),
         None => check_stream(&source),

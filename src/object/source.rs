@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::secrets::{may_hold_secret, secret_spans};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Location};
+use crate::limits::NODES_PER_OBJECT;
 use crate::wording::clip;
 use crate::yaml::{Encoding, Lines, Node, NodeBudget, Splice, SyntaxError, Tree, apply_splices};
 
@@ -114,6 +115,9 @@ impl Source {
                 .for_each(|document| find_objects(document, document, document, &mut objects)),
         }
         let is_resource_list = list.is_some();
+        if let Err(refusal) = budget.spend(objects.len() * NODES_PER_OBJECT) {
+            return Err(Unparsed::new(&name, &[refusal], tree.into_text()));
+        }
 
         // Duplicate keys in YAML that is not a manifest are not our business.
         let manifests: Vec<Range<usize>> = match tree.ambiguities() {
@@ -133,7 +137,7 @@ impl Source {
             .cloned()
             .collect();
         if !errors.is_empty() {
-            return Err(Unparsed::new(&name, &errors, tree.text().to_owned()));
+            return Err(Unparsed::new(&name, &errors, tree.into_text()));
         }
         Ok(Self {
             name,

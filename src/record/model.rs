@@ -1,6 +1,7 @@
 //! What we replaced and added in one object, whichever version stored it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -53,7 +54,8 @@ pub(crate) struct SinkRecord {
 /// What the URL took the place of.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Original {
-    Ref(AuthoredRef),
+    /// It is large, so the copies of a record share it.
+    Ref(Arc<AuthoredRef>),
     /// The old value of a field.
     Value(Spelling),
 }

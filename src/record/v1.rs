@@ -68,12 +68,15 @@ fn sink(stored: SinkV1) -> SinkRecord {
         path: stored.path,
         list_length: None,
         made_for: ref_fingerprint(&reference, stored.relative.as_deref()),
-        original: Original::Ref(AuthoredRef {
-            reference,
-            excerpt,
-            relative: stored.relative,
-            relative_spelling: stored.relative_spelling,
-        }),
+        original: Original::Ref(
+            AuthoredRef {
+                reference,
+                excerpt,
+                relative: stored.relative,
+                relative_spelling: stored.relative_spelling,
+            }
+            .into(),
+        ),
         target: stored.target,
         renamed: stored.renamed,
         absent: stored.absent,

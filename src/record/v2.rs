@@ -93,6 +93,7 @@ pub(super) fn read(ours: Json, object: &Object<'_>) -> Result<Record, Diagnostic
     }
     let others = OtherKeys::deserialize(Json::Object(others))
         .map_err(|error| damaged(&error.to_string()))?;
+    sinks.shrink_to_fit();
     Ok(Record {
         sinks,
         mutations: others.mutations,
@@ -110,7 +111,7 @@ fn sink(
 ) -> SinkRecord {
     let original = match stored.replaced.take() {
         Some(value) => Original::Value(value),
-        None => Original::Ref(authored(&mut stored, fields, has_comments)),
+        None => Original::Ref(authored(&mut stored, fields, has_comments).into()),
     };
     SinkRecord {
         path,

@@ -92,7 +92,7 @@ fn weigh<'a>(
         destination.recorded_for_same_ref(),
     );
     let has_moved = |sink| target.has_moved(facts.index, holder, sink);
-    if holder.is_owned_below() && !destination.recorded.as_ref().is_some_and(has_moved) {
+    if holder.is_owned_below() && !destination.recorded.as_deref().is_some_and(has_moved) {
         return Ok(Decision::LeftToSubpackage);
     }
     link.rule = if destination.is_field() {

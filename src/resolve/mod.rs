@@ -44,6 +44,7 @@ pub(crate) fn all<'a>(facts: &Facts<'a>, diagnostics: &mut Diagnostics) -> Wirin
         fillings: PerObject::filled(objects),
     };
     for holder in facts.sites.values().iter().flatten() {
+        wiring.pointers[holder.object.id].reserve_exact(holder.pointers.len());
         for site in &holder.pointers {
             wiring.pointers[holder.object.id].push(pointer::follow(
                 facts,

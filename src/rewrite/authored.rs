@@ -7,7 +7,7 @@ use crate::yaml::{Excerpt, Spelling};
 
 pub(super) fn original(holder: &Object<'_>, destination: &Destination<'_>) -> Original {
     if !destination.is_field() {
-        return Original::Ref(authored_ref(holder, destination));
+        return Original::Ref(authored_ref(holder, destination).into());
     }
     match &destination.recorded {
         Some(sink) if destination.has_our_uri() => sink.original.clone(),

@@ -126,7 +126,7 @@ impl<'w> DestinationWriter<'w> {
 
     /// Keeps the record and the mutation entries of a Destination that this run does not resolve.
     fn carry_over(&mut self, destination: &Destination<'_>) {
-        let Some(sink) = &destination.recorded else {
+        let Some(sink) = destination.recorded.as_deref() else {
             return;
         };
         if destination.record_match == RecordMatch::Ours {

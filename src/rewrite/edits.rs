@@ -1,16 +1,28 @@
 //! What each object will be like after the run.
 
+use std::ops::Index;
+use std::sync::OnceLock;
+
+use super::draft;
 use super::tokens::Tokens;
 use crate::mutation::Ledger;
-use crate::object::{Object, PerObject};
+use crate::object::{Object, ObjectId, PerObject};
 use crate::record::SinkRecord;
+use crate::resolve::{Facts, Wiring};
 use crate::yaml::{Patch, Value};
 
-pub(crate) type Edits = PerObject<Option<Box<ObjectEdits>>>;
+pub(crate) struct Edits<'a> {
+    pub(super) facts: &'a Facts<'a>,
+    pub(super) wiring: &'a Wiring<'a>,
+    pub(super) of_objects: PerObject<Option<Box<ObjectEdits>>>,
+}
 
 pub(crate) struct ObjectEdits {
-    pub(super) patch: Patch,
+    /// It is large and seldom read, so most objects work it out again if they are asked.
+    pub(super) patch: OnceLock<Patch>,
     pub(crate) is_changed: bool,
+    /// The size of the annotations that will be applied, as Kubernetes counts it.
+    pub(crate) annotation_bytes: usize,
     /// The entries of its new record whose ref has a comment.
     pub(crate) sinks_with_comments: Vec<SinkRecord>,
     /// Its mutations.
@@ -19,12 +31,24 @@ pub(crate) struct ObjectEdits {
     pub(crate) tokens: Vec<Tokens>,
 }
 
-impl Edits {
+impl Edits<'_> {
     /// The object as it will be applied.
     pub(crate) fn applied<'v>(&'v self, object: &Object<'v>) -> Value<'v> {
-        match &self[object.id] {
-            Some(edits) => Value::new(object.node, &edits.patch),
-            None => Value::from(object.node),
-        }
+        let (Some(edits), Some(holder)) = (&self[object.id], &self.facts.sites[object.id]) else {
+            return Value::from(object.node);
+        };
+        let patch = edits.patch.get_or_init(|| {
+            let draft = draft::of(holder, self.facts, self.wiring);
+            Patch::new(&draft.changes.edits)
+        });
+        Value::new(object.node, patch)
+    }
+}
+
+impl Index<ObjectId> for Edits<'_> {
+    type Output = Option<Box<ObjectEdits>>;
+
+    fn index(&self, id: ObjectId) -> &Self::Output {
+        &self.of_objects[id]
     }
 }

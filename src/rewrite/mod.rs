@@ -4,6 +4,7 @@ mod annotations;
 mod authored;
 mod comments;
 mod destinations;
+mod draft;
 mod edits;
 mod pointers;
 mod restore;
@@ -11,8 +12,9 @@ mod splices;
 mod tokens;
 mod unfilled;
 
-use annotations::AnnotationChange;
-use destinations::DestinationWriter;
+use std::sync::OnceLock;
+
+use draft::Draft;
 pub(crate) use edits::{Edits, ObjectEdits};
 pub(crate) use restore::restore;
 use splices::ObjectRewrite;
@@ -21,17 +23,16 @@ pub(crate) use unfilled::unfilled_tokens;
 
 use crate::diagnostic::Diagnostics;
 use crate::parallel;
-use crate::record::{Reason, Record, SinkRecord};
 use crate::resolve::{Facts, Wiring};
 use crate::site::Holder;
-use crate::yaml::{Patch, Splice};
+use crate::yaml::{Patch, Splice, Value};
 
 /// The edits of each object, and the splices of each source.
 pub(crate) fn plan<'a>(
-    facts: &Facts<'a>,
-    wiring: &Wiring<'_>,
+    facts: &'a Facts<'a>,
+    wiring: &'a Wiring<'a>,
     diagnostics: &mut Diagnostics,
-) -> (Edits, Vec<Vec<Splice>>) {
+) -> (Edits<'a>, Vec<Vec<Splice>>) {
     let planned = parallel::map(facts.sites.values(), |holder| {
         holder
             .as_deref()
@@ -48,7 +49,12 @@ pub(crate) fn plan<'a>(
         diagnostics.extend(planned.diagnostics);
     }
     let splices = splices::by_source(facts.package.sources, rewrites, diagnostics);
-    (edits.into_iter().collect(), splices)
+    let edits = Edits {
+        facts,
+        wiring,
+        of_objects: edits.into_iter().collect(),
+    };
+    (edits, splices)
 }
 
 struct Planned<'a> {
@@ -58,65 +64,49 @@ struct Planned<'a> {
 }
 
 fn plan_object<'a>(holder: &Holder<'a>, facts: &Facts<'_>, wiring: &Wiring<'_>) -> Planned<'a> {
-    let links = wiring.of(holder.object.id);
-    let tokens = tokens::number(links);
-    let mut writer = DestinationWriter::new(holder, facts.index);
-    for (link, tokens) in links.iter().zip(&tokens) {
-        writer.write(link, tokens);
-    }
-    let DestinationWriter {
-        mut changes,
-        sinks,
-        declared,
-        ..
-    } = writer;
-    for pointer in wiring.pointers(holder.object.id) {
-        pointers::follow_rename(pointer, facts.index, &mut changes.edits);
-    }
-    let filled = comments::write(holder, wiring.fillings(holder.object.id), &mut changes);
-    let has_comment = |sink: &&SinkRecord| {
-        sink.authored()
-            .is_some_and(|authored| authored.excerpt.text.contains('#'))
-    };
-    let sinks_with_comments = sinks.iter().filter(has_comment).cloned().collect();
-    let mut ledger = holder.ledger.clone();
-    ledger.settle(declared, |entry| entry.from == Reason::Sink);
-
-    let mut diagnostics = Diagnostics::default();
-    let mut new_record = Record::default();
-    if !facts.is_final {
-        new_record = Record {
-            sinks,
-            mutations: ledger.records(),
-            filled,
-            spellings: holder.record.spellings.clone(),
-            is_version_1: false,
-        };
-    }
-    let annotations = AnnotationChange {
-        object: holder.object,
-        old_record: &holder.record,
-        new_record,
-        annotation: &holder.annotation,
-        lines: &ledger.lines,
-    };
-    diagnostics.ok(annotations.write(&mut changes));
-
+    let Draft {
+        changes,
+        sinks_with_comments,
+        ledger,
+        tokens,
+        mut diagnostics,
+    } = draft::of(holder, facts, wiring);
     let is_changed = !changes.edits.is_empty() && !holder.is_broken;
+    let patch = Patch::new(&changes.edits);
+    let annotation_bytes = annotation_bytes(Value::new(holder.object.node, &patch), facts);
+    let mut rewrite = None;
+    let has_no_edits = changes.edits.is_empty();
+    if is_changed {
+        rewrite = diagnostics.ok(ObjectRewrite::new(holder.object, changes));
+    }
+    // The checks on mutations are sure to read the patch, and an empty one takes no room.
+    let kept_patch = if has_no_edits || !ledger.lines.is_empty() {
+        OnceLock::from(patch)
+    } else {
+        OnceLock::new()
+    };
     let edits = Box::new(ObjectEdits {
-        patch: Patch::new(&changes.edits),
+        patch: kept_patch,
         is_changed,
+        annotation_bytes,
         sinks_with_comments,
         ledger,
         tokens,
     });
-    let mut rewrite = None;
-    if is_changed {
-        rewrite = diagnostics.ok(ObjectRewrite::new(holder.object, changes));
-    }
     Planned {
         edits,
         rewrite,
         diagnostics,
     }
+}
+
+fn annotation_bytes(object: Value<'_>, facts: &Facts<'_>) -> usize {
+    let annotations = object.get("metadata").and_then(|it| it.get("annotations"));
+    let mut bytes = 0;
+    for (key, value) in annotations.map(Value::entries).unwrap_or_default() {
+        if !(facts.package.is_host_annotation)(key) {
+            bytes += key.len() + value.as_str().map_or(0, str::len);
+        }
+    }
+    bytes
 }

@@ -34,7 +34,7 @@ impl Tokens {
 
 /// The tokens of each of one holder's links.
 pub(super) fn number(links: &[Link<'_>]) -> Vec<Tokens> {
-    let mut numbered: Vec<Tokens> = Vec::new();
+    let mut numbered: Vec<Tokens> = Vec::with_capacity(links.len());
     let mut next = 0;
     // Aliases of one node share their tokens.
     for aliases in links.chunk_by(|a, b| a.destination.node.id() == b.destination.node.id()) {

@@ -53,7 +53,7 @@ pub(crate) struct Destination<'a> {
     pub(crate) purpose: Purpose,
     pub(crate) path: FieldPath,
     pub(crate) node: Node<'a>,
-    pub(crate) recorded: Option<SinkRecord>,
+    pub(crate) recorded: Option<Box<SinkRecord>>,
     pub(crate) record_match: RecordMatch,
     /// These four are what the author means, with the recorded ref put back and our additions left out.
     pub(crate) reference: Option<Json>,
@@ -129,7 +129,7 @@ impl<'a> Destination<'a> {
             },
             path,
             node,
-            recorded: sink.cloned(),
+            recorded: sink.cloned().map(Box::new),
             record_match,
             reference,
             uri,
@@ -164,7 +164,7 @@ impl<'a> Destination<'a> {
         };
         self.record_match = record_match;
         self.reference = Some(reference);
-        self.recorded = Some(sink.clone());
+        self.recorded = Some(Box::new(sink.clone()));
         if self.has_our_uri() {
             self.uri.clone_from(&authored.relative);
         }
@@ -252,7 +252,7 @@ impl<'a> Destination<'a> {
     pub(crate) fn recorded_for_same_ref(&self) -> Option<&SinkRecord> {
         match self.record_match {
             RecordMatch::Edited | RecordMatch::Patched | RecordMatch::Retargeted => None,
-            _ => self.recorded.as_ref(),
+            _ => self.recorded.as_deref(),
         }
     }
 

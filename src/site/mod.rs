@@ -11,6 +11,7 @@ pub(crate) mod leftovers;
 mod places;
 mod pointer;
 mod requests;
+mod size;
 
 pub(crate) use changes::Changes;
 pub(crate) use claim::list_length;
@@ -20,6 +21,7 @@ pub(crate) use holder::{Holder, Sites};
 pub(crate) use places::find_recorded;
 pub(crate) use pointer::PointerSite;
 use requests::Requests;
+pub(crate) use size::check_size;
 
 use rustc_hash::FxHashSet;
 
@@ -101,6 +103,10 @@ fn read_holder<'a>(
     holder.ledger.follow_renames(object, index, dangling);
     settle_mutations(&mut holder, requests, mapping.on_deferred());
     holder.is_broken = malformed.has_errors() || dangling.has_errors();
+    // Most holders have one of each, and a vector starts with room for four.
+    holder.destinations.shrink_to_fit();
+    holder.pointers.shrink_to_fit();
+    holder.ledger.lines.shrink_to_fit();
     Some(Box::new(holder))
 }
 

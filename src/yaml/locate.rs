@@ -17,6 +17,25 @@ impl Node<'_> {
         found
     }
 
+    /// How many nodes [`Self::matches`] would give.
+    pub(crate) fn count_matches(self, steps: &[Step]) -> usize {
+        let Some((step, rest)) = steps.split_first() else {
+            return 1;
+        };
+        let below = |child: Self| child.count_matches(rest);
+        match step {
+            Step::Key(key) => self.get(key).map_or(0, below),
+            Step::Wildcard => {
+                let values = self.entries().into_iter().map(|(_, value)| value);
+                self.items().chain(values).map(below).sum()
+            }
+            _ => step
+                .segment()
+                .and_then(|it| self.child(&it))
+                .map_or(0, below),
+        }
+    }
+
     fn match_steps(self, steps: &[Step], path: &mut FieldPath, found: &mut Vec<(FieldPath, Self)>) {
         let Some((step, rest)) = steps.split_first() else {
             found.push((path.clone(), self));

@@ -233,14 +233,28 @@ fn a_chain_of_50_000_objects_passes_and_its_cycle_is_found() {
 }
 
 #[test]
-fn nodes_are_counted_over_all_files() {
-    // Comments are the quickest nodes to parse.
+fn a_package_with_too_many_links_for_its_memory_is_refused() {
     let dir = Dir::new();
-    for name in ["a.yaml", "b.yaml"] {
-        dir.write(name, PING_AND_TASK.to_owned() + &"#\n".repeat(3_100_000));
+    let steps = "{}, ".repeat(300_000);
+    let head = "apiVersion: flows.knative.dev/v1\nkind: Sequence\nmetadata: {name: long}";
+    dir.write("a.yaml", format!("{head}\nspec: {{steps: [{steps}]}}\n"));
+    dir.run("ulimit -v 1048576 || true; resolve-sinks check")
+        .exits(2)
+        .says("over the limit of 800 MiB (objects: 1, Destinations: 300000)");
+}
+
+#[test]
+fn nodes_are_counted_over_all_paths() {
+    // A duplicate key counts as many nodes, so these are the quickest to parse.
+    let duplicates = format!("---\n{{{}}}\n", "a, ".repeat(1000)).repeat(70);
+    let dir = Dir::new();
+    for path in ["one", "two"] {
+        dir.write(&format!("{path}/objects.yaml"), PING_AND_TASK);
+        dir.write(&format!("{path}/other.yaml"), &duplicates);
     }
-    let ran = dir.run("ulimit -v 1048576 || true; resolve-sinks check");
-    let ran = ran.exits(2).says("limit of 6 million YAML nodes");
+    dir.run("resolve-sinks check one").exits(0);
+    let ran = dir.run("ulimit -v 1048576 || true; resolve-sinks check one two");
+    let ran = ran.exits(2).says("limit of 12 million YAML nodes");
     assert_eq!(
         ran.stdout.matches("input-too-large").count()
             + ran.stderr.matches("input-too-large").count(),

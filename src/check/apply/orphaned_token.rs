@@ -10,7 +10,7 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
     let (Some(edits), Some(holder)) = (&context.edits[object.id], &context.sites[object.id]) else {
         return;
     };
-    if !edits.is_changed {
+    if !edits.is_changed || edits.ledger.dropped.is_empty() {
         return;
     }
     for (field, token) in unfilled_tokens(&edits.ledger, context.edits.applied(object)) {

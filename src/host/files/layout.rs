@@ -16,7 +16,7 @@ use crate::parallel;
 
 pub(super) fn run_loose_files(run: &Run<'_>, files: Vec<File>) -> PartialReport {
     let mut report = PartialReport::default();
-    let sources = reading::parse_all(files, &mut report);
+    let sources = reading::parse_all(files, &run.budget, &mut report);
     // An ApplyTimeMutation may be in a file that was not named.
     let trust = Trust {
         comments: true,
@@ -60,7 +60,7 @@ pub(super) fn run_directory(
         });
     }
 
-    let sources = reading::parse_all(ours, &mut report);
+    let sources = reading::parse_all(ours, &run.budget, &mut report);
     let trees = if run.task == Task::Restore || run.options.has_config() {
         vec![PackageTree::flat(root, sources, Trust::ALL)]
     } else {

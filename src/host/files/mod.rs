@@ -26,6 +26,7 @@ use super::kustomize::workspace::Workspace;
 use super::options::{Options, ParsedOptions};
 use crate::object::File;
 use crate::pipeline::Outcome;
+use crate::yaml::NodeBudget;
 
 /// One PATH of the command line.
 #[derive(Debug, Clone)]
@@ -91,6 +92,7 @@ fn run_inputs(
                 observed: observed.as_ref(),
                 read,
                 workspace,
+                budget: NodeBudget::default(),
             };
             let mut claims = Vec::new();
             for input in inputs {
@@ -109,7 +111,7 @@ fn run_input(run: &Run<'_>, input: Input, claims: &mut Vec<Claim>) -> PartialRep
         Input::Directory(root, files) => layout::run_directory(run, &root, files, claims),
         Input::Files(files) => layout::run_loose_files(run, files),
         Input::Stream(file) => {
-            let outcome = match function::read_input(file) {
+            let outcome = match function::read_input(file, &run.budget) {
                 Ok(source) => function::run(&source, run.options, run.task.goal()),
                 Err(diagnostics) => Outcome::from(diagnostics),
             };

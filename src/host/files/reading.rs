@@ -24,20 +24,23 @@ enum FileKind {
 }
 
 /// The files that hold manifests, in order of name.
-pub(super) fn parse_all(files: Vec<File>, report: &mut PartialReport) -> Vec<Source> {
+pub(super) fn parse_all(
+    files: Vec<File>,
+    budget: &NodeBudget,
+    report: &mut PartialReport,
+) -> Vec<Source> {
     let charts = files
         .iter()
         .filter(|file| file_name(&file.name) == "Chart.yaml");
     let chart_templates: FxHashSet<String> = charts
         .map(|chart| joined(parent_directory(&chart.name), "templates"))
         .collect();
-    let budget = NodeBudget::default();
     let parsed = parallel::map_owned(files, |file| {
         let name = file.name.clone();
         if ancestors(parent_directory(&name)).any(|directory| chart_templates.contains(directory)) {
             return (name, template(&String::from_utf8_lossy(&file.bytes)));
         }
-        (name, parse(file, &budget))
+        (name, parse(file, budget))
     });
     if budget.is_spent() {
         // Which file used the last of it is a matter of chance, so none is named.

@@ -7,6 +7,7 @@ use crate::mapping::Layer;
 use crate::object::Package;
 use crate::pipeline::{Goal, Job};
 use crate::record::observed::Observed;
+use crate::yaml::NodeBudget;
 
 /// What to do with the files.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,6 +43,7 @@ pub(super) struct Run<'r> {
     pub(super) observed: Option<&'r Observed<'r>>,
     pub(super) read: &'r ReadFile<'r>,
     pub(super) workspace: Option<&'r dyn Workspace>,
+    pub(super) budget: NodeBudget,
 }
 
 impl Run<'_> {

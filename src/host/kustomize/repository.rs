@@ -14,6 +14,7 @@ use crate::limits::{MAX_NESTING, MAX_OVERLAY_PARTS};
 use crate::object::{File, Source};
 use crate::parallel;
 use crate::url::{UrlInText, urls_in};
+use crate::yaml::NodeBudget;
 
 pub(crate) struct Repository {
     /// One for each of `kustomizations`.
@@ -49,12 +50,12 @@ pub(crate) struct Overlay {
 
 impl Repository {
     /// Reads the kustomizations of `register`, and all that they include.
-    pub(crate) fn read(mut register: Register, disk: &Disk<'_>) -> Self {
+    pub(crate) fn read(mut register: Register, disk: &Disk<'_>, budget: &NodeBudget) -> Self {
         let (mut kustomizations, mut unparsed) = (Vec::new(), Vec::new());
         // Reading one can add others to the end of the list.
         while let Some(next) = register.directories.items.get(kustomizations.len()) {
             let (directory, file) = next.clone();
-            if let Some(source) = parse(&file) {
+            if let Some(source) = parse(&file, budget) {
                 kustomizations.push(copy::read(&directory, &source, disk, &mut register));
             } else {
                 let obstacles = vec![invalid(&file.name)];
@@ -66,7 +67,7 @@ impl Repository {
             }
         }
         let mut manifests = Vec::new();
-        let parsed = parallel::map(&register.manifests.items, |(_, file)| parse(file));
+        let parsed = parallel::map(&register.manifests.items, |(_, file)| parse(file, budget));
         for ((place, file), source) in register.manifests.items.into_iter().zip(parsed) {
             if source.is_none() {
                 unparsed.push(file);
@@ -294,8 +295,8 @@ impl Manifest {
 }
 
 /// A map as a key is how an unquoted template parses.
-fn parse(file: &File) -> Option<Source> {
-    Source::parse(file.clone())
+fn parse(file: &File, budget: &NodeBudget) -> Option<Source> {
+    Source::parse_within(file.clone(), budget)
         .ok()
         .filter(|source| !source.tree.has_collection_keys())
 }

@@ -22,7 +22,16 @@ impl NodeBudget {
     pub(crate) fn refusal() -> SyntaxError {
         let millions = MAX_NODES / 1_000_000;
         let message = format!("the input is over the limit of {millions} million YAML nodes");
-        SyntaxError::over_limit(0, message, "split it into smaller packages")
+        SyntaxError::over_limit(0, message, "run on less at a time")
+    }
+
+    /// Counts something else that takes as much memory as `nodes` do.
+    pub(crate) fn spend(&self, nodes: usize) -> Result<(), SyntaxError> {
+        self.used.fetch_add(nodes, Ordering::Relaxed);
+        if self.is_spent() {
+            return Err(Self::refusal());
+        }
+        Ok(())
     }
 
     /// Runs one try at parsing a text. If that fails, its nodes are gone and no longer count.
@@ -52,11 +61,7 @@ pub(super) struct Allowance<'b> {
 impl Allowance<'_> {
     pub(super) fn spend(&self, nodes: usize) -> Result<(), SyntaxError> {
         self.used.fetch_add(nodes, Ordering::Relaxed);
-        self.budget.used.fetch_add(nodes, Ordering::Relaxed);
-        if self.budget.is_spent() {
-            return Err(NodeBudget::refusal());
-        }
-        Ok(())
+        self.budget.spend(nodes)
     }
 }
 

@@ -47,6 +47,7 @@ pub(super) fn parse_range(
     }
     allowance.spend(builder.out.weight() - spent)?;
     builder.out.comments.sort_by_key(|comment| comment.start);
+    builder.out.nodes.shrink_to_fit();
     Ok(builder.out)
 }
 

@@ -61,7 +61,7 @@ impl<'r> Claimed<'r> {
                 }
             }
         }
-        let repository = Repository::read(register, &disk);
+        let repository = Repository::read(register, &disk, &run.budget);
         let overlays = repository.overlays(&walked, &asked_for);
         for places in by_directory.values_mut() {
             places.retain(|place| !repository.auxiliary.contains(&place.real));

@@ -38,7 +38,7 @@ pub(super) fn run(run: &Run<'_>, mut claims: Vec<Claim>, report: &mut PartialRep
     }
     if run.task != Task::Render {
         report.found_objects |= !claimed.repository.kustomizations.is_empty();
-        reading::parse_all(claimed.unparsed(), report);
+        reading::parse_all(claimed.unparsed(), &run.budget, report);
         judge_mappings(run, &claimed, &mappings, report);
         let judged = survey::all(run, &claimed, &mappings, report);
         account::add(judged, &claimed, report);

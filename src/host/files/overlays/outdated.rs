@@ -11,6 +11,7 @@ use crate::host::package;
 use crate::object::known::RECORD;
 use crate::object::{File, Source, Trust};
 use crate::pipeline::Goal;
+use crate::yaml::NodeBudget;
 
 pub(super) fn has_record(file: &File) -> bool {
     memchr::memmem::find(&file.bytes, RECORD.as_bytes()).is_some()
@@ -29,7 +30,9 @@ pub(super) fn urls(run: &Run<'_>, claimed: &Claimed<'_>, mappings: &Mappings) ->
         if !files.iter().any(has_record) {
             continue;
         }
-        let sources = reading::parse_all(files, &mut PartialReport::default());
+        // The run counts these files where it reads them as parts of overlays.
+        let budget = NodeBudget::default();
+        let sources = reading::parse_all(files, &budget, &mut PartialReport::default());
         let sources: Vec<&Source> = sources.iter().collect();
         let package = package::flat(&sources, Trust::ALL);
         for mut finding in judge::with_mapping(run, &package, Ok(mapping), Goal::JudgeUrls).findings

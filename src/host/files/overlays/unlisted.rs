@@ -31,7 +31,7 @@ pub(super) fn judge(
     for (directory, places) in &claimed.by_directory {
         let mut places = places.clone();
         places.retain(|place| !included.contains(place.real.as_str()));
-        let sources = reading::parse_all(claimed.files(&places), report);
+        let sources = reading::parse_all(claimed.files(&places), &run.budget, report);
         if sources.is_empty() {
             continue;
         }
