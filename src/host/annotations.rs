@@ -15,6 +15,9 @@ pub(super) fn is_host_annotation(key: &str) -> bool {
 
 /// A host annotates a `List`, not the objects in it.
 pub(super) fn of_item<'a>(object: &Object<'a>, key: &str) -> Option<&'a str> {
+    if object.item().id() == object.node.id() {
+        return object.annotation(key);
+    }
     object
         .item()
         .get_in(&["metadata", "annotations", key])?

@@ -45,7 +45,7 @@ pub(super) fn with_urls<'a>(context: &Context<'_>, holder: &Object<'a>) -> Vec<A
         && holder.kind.group != "fn.kpt.dev"
         && !holder.is_local_config()
         // An alias may bring one in from elsewhere.
-        && (root.source().contains("://") || root.source().contains('*'))
+        && (root.source().contains("://") || root.has_aliases())
     {
         gather(root, key, &mut FieldPath::of(&[key]), &mut texts);
     }

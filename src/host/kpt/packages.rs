@@ -57,9 +57,9 @@ pub(crate) fn assign_items<'a>(objects: &mut [Object<'a>]) {
             root,
             annotations::of_item(object, PACKAGE_PATH).unwrap_or_default(),
         );
-        object.origin.directory =
-            annotations::path(object).map(|path| Directory([package, parent_directory(path)]));
-        object.origin.is_in_unapplied_file = annotations::path(object).is_some_and(is_unapplied);
+        let path = annotations::path(object);
+        object.origin.directory = path.map(|path| Directory([package, parent_directory(path)]));
+        object.origin.is_in_unapplied_file = path.is_some_and(is_unapplied);
     }
 }
 

@@ -27,7 +27,10 @@ pub(super) struct BlockValue {
 
 impl Block {
     pub(super) fn new_line(self) -> String {
-        format!("{}{:2$}", self.eol, "", self.column)
+        let mut line = String::with_capacity(self.eol.len() + self.column);
+        line.push_str(self.eol);
+        line.extend(std::iter::repeat_n(' ', self.column));
+        line
     }
 
     fn deeper(self, by: usize) -> Self {
@@ -43,7 +46,8 @@ impl Block {
 
     pub(super) fn quoted_entry(self, key: &str, value: Value<'_>, quote: Quote) -> String {
         let BlockValue { head, below } = self.value(value, quote);
-        format!("{}:{head}{below}", scalar::inline(key, false, Quote::Least))
+        let key = scalar::inline(key, false, Quote::Least);
+        [&*key, ":", &head, &below].concat()
     }
 
     pub(super) fn value(self, value: Value<'_>, quote: Quote) -> BlockValue {
@@ -119,7 +123,7 @@ impl Flow {
     pub(super) fn quoted_entry(self, key: &str, value: Value<'_>, quote: Quote) -> String {
         let key = scalar::inline(key, true, self.quote(Quote::Least));
         let space = if self.spaced { " " } else { "" };
-        format!("{key}:{space}{}", self.value(value, quote))
+        [&*key, ":", space, &self.value(value, quote)].concat()
     }
 
     fn quote(self, preferred: Quote) -> Quote {

@@ -193,7 +193,7 @@ fn localized(text: &str, map: Node<'_>) -> String {
         } else {
             column
         };
-        format!("{:indent$}{line}", "")
+        " ".repeat(indent) + line
     });
     indented.collect::<Vec<_>>().join(eol)
 }
