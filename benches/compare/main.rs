@@ -99,7 +99,7 @@ fn measure_in_turns(
 
 /// The median CPU time and peak memory of each command. They take turns, since a machine's speed drifts.
 fn cpu_in_turns(commands: &[(String, &Path, Vec<&str>)]) -> Result<Vec<Cost>> {
-    const TURNS: usize = 5;
+    const TURNS: usize = 3;
     let mut runs = vec![(Vec::new(), Vec::new()); commands.len()];
     for _ in 0..TURNS {
         for ((_, directory, words), (times, peaks)) in commands.iter().zip(&mut runs) {
