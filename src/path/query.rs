@@ -166,12 +166,15 @@ fn parse(text: &str, lenient: bool) -> Result<Query, String> {
 fn bracketed(inner: &str, lenient: bool) -> Result<Step, String> {
     let inner = if lenient { inner.trim() } else { inner };
     if let Some(condition) = inner.strip_prefix('?') {
-        return match parenthesised(condition) {
-            Some(condition) if condition.trim().is_empty() => Err("a filter is empty".to_owned()),
-            Some(condition) => Ok(Step::Filter(Filter::new(condition))),
-            None if lenient => Ok(Step::Filter(Filter::new(condition.trim()))),
-            None => Err(format!("a filter needs parentheses: `[?({condition})]`")),
+        let condition = match parenthesised(condition) {
+            Some(condition) => condition,
+            None if lenient => condition.trim(),
+            None => return Err(format!("a filter needs parentheses: `[?({condition})]`")),
         };
+        if condition.trim().is_empty() {
+            return Err("a filter is empty".to_owned());
+        }
+        return Ok(Step::Filter(Filter::new(condition)));
     }
     if let Some(script) = parenthesised(inner) {
         return Ok(Step::Script(script.to_owned()));
@@ -270,6 +273,16 @@ mod tests {
             let path = FieldPath(vec![Segment::key(&key)]);
             let read = Query::parse_for_applier(&path.to_string());
             assert_eq!(read, Ok(Query::from(&path)), "{path}");
+        }
+    }
+
+    #[test]
+    fn an_empty_filter_is_refused_in_both_spellings() {
+        for text in ["$.a[?]", "$.a[? ]", "$.a[?( )]"] {
+            assert_eq!(
+                Query::parse_lenient(text),
+                Err("a filter is empty".to_owned())
+            );
         }
     }
 

@@ -26,7 +26,7 @@ fn path_of(key: &str) -> FieldPath {
     FieldPath::of(&["ref"]).child(Segment::key(key))
 }
 
-/// The fields that have a value, in the usual order.
+/// The fields that have a value, in the usual order. An unknown key may not fit in that of an annotation.
 pub(super) fn fields(authored: &AuthoredRef, with_comments: bool) -> Vec<RefField> {
     let text = &authored.excerpt.text;
     let tree = (with_comments && text.contains('#'))
@@ -41,7 +41,7 @@ pub(super) fn fields(authored: &AuthoredRef, with_comments: bool) -> Vec<RefFiel
     };
     let mut fields = Vec::new();
     for (key, value) in authored.reference.as_object().into_iter().flatten() {
-        if let Some(value) = value.as_str() {
+        if let Some(value) = value.as_str().filter(|_| KEYS.contains(&key.as_str())) {
             fields.push(RefField {
                 key: key.clone(),
                 value: value.to_owned(),

@@ -140,3 +140,27 @@ fn version_2_is_left_as_it_is_and_can_be_restored() {
     dir.ok("resolve-sinks restore");
     assert_same_files(&dir, &with(&["written"]));
 }
+
+#[test]
+fn a_key_that_no_annotation_can_hold_does_not_damage_the_migrated_record() {
+    let dir = rendered();
+    dir.edit(
+        "plain.yaml",
+        "            kind: Task\n",
+        "            kind: Task\n            a.b: c\n",
+    );
+    dir.edit(
+        "plain.yaml",
+        "spec:\n",
+        "spec:\n  note: x # apply-time-mutation: ${example.com/Task/sift:$.metadata.uid}\n",
+    );
+    dir.ok(
+        "mkdir alone; mv plain.yaml alone; resolve-sinks render --set defaultNamespace=mill alone",
+    );
+    assert!(dir.read("alone/plain.yaml").contains("version: 2"));
+    dir.ok("resolve-sinks restore alone");
+    assert_eq!(
+        object(&dir, "alone/plain.yaml")["spec"]["sink"]["ref"]["name"],
+        "grind"
+    );
+}
