@@ -5,7 +5,7 @@ pub const MAX_INPUT_BYTES: usize = 256 << 20;
 /// The most keys, values and comments in all the files of one run.
 pub(crate) const MAX_NODES: usize = 12_000_000;
 /// An object counts as this many more of them.
-pub(crate) const NODES_PER_OBJECT: usize = 10;
+pub(crate) const NODES_PER_OBJECT: usize = 5;
 /// What one package may need, by the estimate of `site/size.rs`. The rest of 1 GiB is for the
 /// program, its threads and the findings.
 pub(crate) const MAX_PACKAGE_BYTES: usize = 800 << 20;

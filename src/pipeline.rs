@@ -82,7 +82,8 @@ pub(crate) fn run(job: &Job<'_>, from_host: Diagnostics) -> Outcome {
     let (mut certain, mut derived) = (from_host, Diagnostics::default());
 
     let mapping = mapping::load(job.layers, &package.objects, &mut certain);
-    if let Err(refusal) = site::check_size(package, &mapping) {
+    let size = site::Size::of(package, &mapping);
+    if let Err(refusal) = size.check() {
         return Diagnostics::from(refusal).into();
     }
     let kinds = Kinds::new(&package.objects, mapping.scopes());
@@ -118,6 +119,9 @@ pub(crate) fn run(job: &Job<'_>, from_host: Diagnostics) -> Outcome {
         is_final: job.is_final,
     };
     let wiring = resolve::all(&facts, &mut derived);
+    if let Err(refusal) = size.with_tokens(wiring.hole_count()).check() {
+        return Diagnostics::from(refusal).into();
+    }
     let (edits, splices) = rewrite::plan(&facts, &wiring, &mut derived);
 
     let evidence = Evidence {
@@ -176,12 +180,11 @@ fn findings(
     mapping: &Mapping<'_>,
     index: &Index<'_>,
 ) -> Vec<Finding> {
+    let mut findings = Vec::with_capacity(diagnostics.len());
     let wanted = diagnostics
         .into_iter()
         .filter(|diagnostic| !mapping.ignores(diagnostic, index));
-    let mut findings: Vec<Finding> = wanted
-        .map(|diagnostic| locate(diagnostic, job.package))
-        .collect();
+    findings.extend(wanted.map(|diagnostic| locate(diagnostic, job.package)));
     if job.strict || mapping.spec.strict {
         raise_warnings(&mut findings);
     }

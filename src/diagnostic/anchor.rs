@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::finding::{Location, ObjectRef};
+use super::finding::{Location, ObjectRef, Related};
 use crate::path::FieldPath;
 
 /// The number of an object in its package.
@@ -26,11 +26,24 @@ pub(crate) enum Anchor {
     /// A field of an object of the package.
     Field(FieldAnchor),
     /// A place that is already known, such as a line of a file that does not parse.
-    Located {
-        object: Option<ObjectRef>,
-        field: FieldPath,
-        location: Option<Location>,
-    },
+    Located(Box<KnownPlace>),
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct KnownPlace {
+    pub(crate) object: Option<ObjectRef>,
+    pub(crate) field: FieldPath,
+    pub(crate) location: Option<Location>,
+}
+
+impl KnownPlace {
+    pub(super) fn into_related(self) -> Option<Related> {
+        Some(Related {
+            object: self.object?,
+            field: self.field.dotted(),
+            location: self.location,
+        })
+    }
 }
 
 #[derive(Debug, Clone)]

@@ -9,7 +9,7 @@ mod collector;
 mod finding;
 mod unlocated;
 
-pub(crate) use anchor::{Anchor, FieldAnchor, Mark, ObjectId};
+pub(crate) use anchor::{Anchor, FieldAnchor, KnownPlace, Mark, ObjectId};
 pub use code::{Code, Severity};
 pub(crate) use collector::Diagnostics;
 pub(crate) use finding::{Absence, exit_code, raise_warnings, sort};

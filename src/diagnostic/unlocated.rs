@@ -1,8 +1,8 @@
 //! A finding on its way through the pipeline.
 
-use super::anchor::{Anchor, FieldAnchor};
+use super::anchor::{Anchor, FieldAnchor, KnownPlace};
 use super::code::{Code, Severity};
-use super::finding::{Absence, Finding, Location, Related};
+use super::finding::{Absence, Finding, Location};
 use crate::path::FieldPath;
 
 #[derive(Debug, Clone)]
@@ -72,11 +72,10 @@ impl Diagnostic {
 
     /// Says that it is about text that holds no object.
     pub(crate) fn at(self, location: Location) -> Self {
-        self.anchored(Anchor::Located {
-            object: None,
-            field: FieldPath::default(),
+        self.anchored(Anchor::Located(Box::new(KnownPlace {
             location: Some(location),
-        })
+            ..KnownPlace::default()
+        })))
     }
 
     /// The field of the package that it is about.
@@ -118,23 +117,11 @@ impl From<Diagnostic> for Finding {
             absence,
         } = *diagnostic.places;
         let related = match related {
-            Anchor::Located {
-                object: Some(object),
-                field,
-                location,
-            } => Some(Related {
-                object,
-                field: field.dotted(),
-                location,
-            }),
+            Anchor::Located(place) => place.into_related(),
             _ => None,
         };
         let (object, field, location) = match anchor {
-            Anchor::Located {
-                object,
-                field,
-                location,
-            } => (object, field, location),
+            Anchor::Located(place) => (place.object, place.field, place.location),
             Anchor::Field(anchor) => (None, anchor.field, None),
             Anchor::Nowhere => (None, FieldPath::default(), None),
         };

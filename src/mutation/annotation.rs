@@ -54,9 +54,11 @@ impl Annotation {
                 read_entry(node)
                     .map_err(|(why, help)| malformed(format!("entry {} {why}", index + 1), help))
             });
+        let mut entries: Vec<Entry> = entries.collect::<Result<_, _>>()?;
+        entries.shrink_to_fit();
         Ok(Self {
             text: text.to_owned(),
-            entries: entries.collect::<Result<_, _>>()?,
+            entries,
             is_flow: list.is_some_and(Node::is_flow),
         })
     }

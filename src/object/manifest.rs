@@ -7,7 +7,9 @@ use super::identity::{GroupKind, group_of};
 use super::known::LOCAL_CONFIG;
 use super::origin::{Origin, Owner, Whereabouts};
 use super::source::{ObjectNodes, Source};
-use crate::diagnostic::{Anchor, Diagnostic, FieldAnchor, Location, Mark, ObjectId, ObjectRef};
+use crate::diagnostic::{
+    Anchor, Diagnostic, FieldAnchor, KnownPlace, Location, Mark, ObjectId, ObjectRef,
+};
 use crate::parallel;
 use crate::path::FieldPath;
 use crate::yaml::Node;
@@ -188,11 +190,11 @@ impl<'a> Object<'a> {
 
     /// The place to show for a field.
     pub(crate) fn located(&self, field: &FieldPath, mark: &Mark) -> Anchor {
-        Anchor::Located {
+        Anchor::Located(Box::new(KnownPlace {
             object: Some(self.to_ref()),
             field: field.clone(),
             location: self.location(field, mark),
-        }
+        }))
     }
 
     pub(crate) fn location(&self, field: &FieldPath, mark: &Mark) -> Option<Location> {

@@ -29,6 +29,15 @@ impl<'a> Wiring<'a> {
         &self.pointers[holder]
     }
 
+    /// How many deferred fields all the URLs have.
+    pub(crate) fn hole_count(&self) -> usize {
+        let links = self.links.values().iter().flatten();
+        links
+            .filter_map(Link::resolution)
+            .flat_map(Resolution::holes)
+            .count()
+    }
+
     /// The Destinations that an object holds, in document order.
     pub(crate) fn of(&self, holder: ObjectId) -> &[Link<'a>] {
         &self.links[holder]

@@ -36,7 +36,7 @@ pub(crate) fn plan<'a>(
     let planned = parallel::map(facts.sites.values(), |holder| {
         holder
             .as_deref()
-            .map(|holder| plan_object(holder, facts, wiring))
+            .map(|holder| Box::new(plan_object(holder, facts, wiring)))
     });
     let (mut edits, mut rewrites) = (Vec::new(), Vec::new());
     for planned in planned {
@@ -72,7 +72,7 @@ fn plan_object<'a>(holder: &Holder<'a>, facts: &Facts<'_>, wiring: &Wiring<'_>) 
         mut diagnostics,
     } = draft::of(holder, facts, wiring);
     let is_changed = !changes.edits.is_empty() && !holder.is_broken;
-    let patch = Patch::new(&changes.edits);
+    let mut patch = Patch::new(&changes.edits);
     let annotation_bytes = annotation_bytes(Value::new(holder.object.node, &patch), facts);
     let mut rewrite = None;
     let has_no_edits = changes.edits.is_empty();
@@ -81,6 +81,7 @@ fn plan_object<'a>(holder: &Holder<'a>, facts: &Facts<'_>, wiring: &Wiring<'_>) 
     }
     // The checks on mutations are sure to read the patch, and an empty one takes no room.
     let kept_patch = if has_no_edits || !ledger.lines.is_empty() {
+        patch.shrink_to_fit();
         OnceLock::from(patch)
     } else {
         OnceLock::new()

@@ -21,7 +21,7 @@ pub(crate) use holder::{Holder, Sites};
 pub(crate) use places::find_recorded;
 pub(crate) use pointer::PointerSite;
 use requests::Requests;
-pub(crate) use size::check_size;
+pub(crate) use size::Size;
 
 use rustc_hash::FxHashSet;
 

@@ -1,4 +1,4 @@
-//! Refuses a package that would not fit in memory, before its links are read.
+//! Refuses a package that would not fit in memory.
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::positions;
@@ -10,32 +10,58 @@ use crate::object::{Object, Package};
 /// A text is held as it was read, as it will be written, and in its decoded scalars.
 const COPIES_OF_TEXT: usize = 3;
 const NODE_BYTES: usize = 16;
-const OBJECT_BYTES: usize = 1000;
-const DESTINATION_BYTES: usize = 3000;
+const OBJECT_BYTES: usize = 800;
+const DESTINATION_BYTES: usize = 4000;
+const TOKEN_BYTES: usize = 4000;
 
-pub(crate) fn check_size(package: &Package<'_>, mapping: &Mapping<'_>) -> Result<(), Diagnostic> {
-    let (mut text_bytes, mut nodes) = (0, 0);
-    for source in package.sources {
-        text_bytes += source.tree.text().len();
-        nodes += source.tree.node_count();
+/// The parts of a package that take memory. It is known before any Destination is read.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Size {
+    text_bytes: usize,
+    nodes: usize,
+    objects: usize,
+    destinations: usize,
+    tokens: usize,
+}
+
+impl Size {
+    pub(crate) fn of(package: &Package<'_>, mapping: &Mapping<'_>) -> Self {
+        let mut size = Self::default();
+        for source in package.sources {
+            size.text_bytes += source.tree.text().len();
+            size.nodes += source.tree.node_count();
+        }
+        for object in &package.objects {
+            size.objects += 1;
+            size.destinations += count_destinations(object, mapping);
+        }
+        size
     }
-    let objects = package.objects.len();
-    let count = |object| count_destinations(object, mapping);
-    let destinations: usize = package.objects.iter().map(count).sum();
-    let needed = text_bytes * COPIES_OF_TEXT
-        + nodes * NODE_BYTES
-        + objects * OBJECT_BYTES
-        + destinations * DESTINATION_BYTES;
-    if needed <= MAX_PACKAGE_BYTES {
-        return Ok(());
+
+    /// Each token needs a mutation. Only resolving tells how many there are.
+    pub(crate) fn with_tokens(self, tokens: usize) -> Self {
+        Self { tokens, ..self }
     }
-    let message = format!(
-        "the package would need {} MiB of memory, which is over the limit of {} MiB (objects: {objects}, Destinations: {destinations})",
-        needed >> 20,
-        MAX_PACKAGE_BYTES >> 20
-    );
-    let help = "split it into smaller packages";
-    Err(Diagnostic::new(Code::InputTooLarge, message, help))
+
+    pub(crate) fn check(self) -> Result<(), Diagnostic> {
+        let needed = self.text_bytes * COPIES_OF_TEXT
+            + self.nodes * NODE_BYTES
+            + self.objects * OBJECT_BYTES
+            + self.destinations * DESTINATION_BYTES
+            + self.tokens * TOKEN_BYTES;
+        if needed <= MAX_PACKAGE_BYTES {
+            return Ok(());
+        }
+        let message = format!(
+            "the package would need {} MiB of memory, which is over the limit of {} MiB (objects: {}, Destinations: {})",
+            needed >> 20,
+            MAX_PACKAGE_BYTES >> 20,
+            self.objects,
+            self.destinations
+        );
+        let help = "split it into smaller packages";
+        Err(Diagnostic::new(Code::InputTooLarge, message, help))
+    }
 }
 
 fn count_destinations(object: &Object<'_>, mapping: &Mapping<'_>) -> usize {

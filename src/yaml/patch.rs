@@ -65,6 +65,16 @@ impl Patch {
         }
     }
 
+    /// For a patch that is kept.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        self.keys.shrink_to_fit();
+        for change in self.keys.values_mut().chain(self.items.values_mut()) {
+            if let Override::Inside(inner) = change {
+                inner.shrink_to_fit();
+            }
+        }
+    }
+
     pub(super) fn of_key(&self, key: &str) -> Option<&Override> {
         self.keys.get(key)
     }
