@@ -220,7 +220,32 @@
   objects: |
     {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: app}, spec: {rules: [{host: a.test, http: {paths: [{path: /x}]}}, {host: a.test, http: {paths: [{path: /y}]}}]}}
   uri: http://a.test/z
-  findings: {join-drops-address: "drops part"}
+  findings: {join-drops-address: "does not serve `/z`; it serves `/x`, `/y`"}
+- name: an exact path serves nothing below it
+  spec: *auto
+  sink: {ref: {apiVersion: networking.k8s.io/v1, kind: Ingress, name: app}, uri: "/x/1"}
+  objects: |
+    {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: app}, spec: {rules: [{host: a.test, http: {paths: [{path: /x, pathType: Exact}, {path: /, pathType: Exact}]}}]}}
+  uri: http://a.test/x/1
+  findings: {join-drops-address: "it serves exactly `/x`, exactly `/`"}
+- name: a match with a query serves only its own path
+  spec: *auto
+  sink: {ref: {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, name: app}, uri: "/y?k=v"}
+  objects: |
+    {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: g}, spec: {listeners: [{name: l, protocol: HTTP, port: 80}]}}
+    ---
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: g}], hostnames: [a.test], rules: [{matches: [{path: {value: /x}, queryParams: [{name: k, value: v}]}]}]}}
+  uri: http://a.test/y?k=v
+  findings: {join-drops-address: "it serves `/x` with a query"}
+- name: a match on a header counts only if events have it
+  spec: *auto
+  sink: {ref: {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, name: app}}
+  objects: |
+    {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: g}, spec: {listeners: [{name: l, protocol: HTTP, port: 80}]}}
+    ---
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: g}], hostnames: [a.test], rules: [{matches: [
+      {path: {value: /trial}, headers: [{name: X-Trial, value: "1"}]}, {path: {value: /orders}, headers: [{name: Ce-Type, value: order}]}]}]}}
+  uri: http://a.test/orders
 - name: a regular expression is no path
   spec: *auto
   sink: *to-ingress

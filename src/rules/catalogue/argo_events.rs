@@ -2,7 +2,7 @@
 
 use super::inquiry::{Field, Inquiry};
 use super::parts::{Reasoned, UrlParts};
-use super::paths::RoutePath;
+use super::paths::{Matching, RoutePath};
 use super::selecting::{self, Wanted};
 use super::service;
 use crate::diagnostic::{Code, Diagnostic};
@@ -59,7 +59,8 @@ pub(super) fn address(inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
     let path = RoutePath {
         text: &webhook.endpoint,
         field: hook.get("endpoint"),
-        is_literal: true,
+        matching: Matching::Exact,
+        needs_query: false,
     };
     let url = UrlParts {
         endpoint: Endpoint {

@@ -3,7 +3,7 @@
 use super::inquiry::{Field, Inquiry};
 use super::listeners::{self, Listener};
 use super::parts::{Reasoned, UrlParts};
-use super::paths::{self, RoutePath};
+use super::paths::{self, Matching, RoutePath};
 use super::{hosts, late, service};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::service::Endpoint;
@@ -262,23 +262,44 @@ fn paths_of<'q>(inquiry: &Inquiry<'_>, route: &Field<'q>) -> Result<Vec<RoutePat
             matches.push(rule.get("matches"));
         }
         for matcher in matches {
-            if matcher.get("method").text()?.is_some_and(|it| it != "POST") {
+            if !takes_events(&matcher)? {
                 continue;
             }
-            let is_pattern = matcher.at(&["path", "type"]).text()? == Some("RegularExpression");
+            let matching = match matcher.at(&["path", "type"]).text()? {
+                Some("RegularExpression") => Matching::Pattern,
+                Some("Exact") => Matching::Exact,
+                _ => Matching::Prefix,
+            };
             let field = matcher.at(&["path", "value"]);
             paths.push(RoutePath {
                 text: field.text()?.unwrap_or("/"),
                 field,
-                is_literal: !is_pattern && matcher.get("queryParams").items().is_empty(),
+                matching,
+                needs_query: !matcher.get("queryParams").items().is_empty(),
             });
         }
     }
     if paths.is_empty() && !rules.is_empty() {
-        let why = "events are POSTs, and each of its rules redirects or matches another method";
+        let why = "events are POSTs, and each of its rules redirects, matches another method, or needs a header that events lack";
         return Err(inquiry.no_address(why, "add a rule that passes a POST on"));
     }
     Ok(paths)
+}
+
+/// An event is a POST, whose headers are those of CloudEvents and those of any request.
+fn takes_events(matcher: &Field<'_>) -> Result<bool, Diagnostic> {
+    const USUAL: [&str; 4] = ["content-type", "host", "user-agent", "authorization"];
+    for header in matcher.get("headers").items() {
+        let name = header
+            .get("name")
+            .text()?
+            .unwrap_or_default()
+            .to_lowercase();
+        if !name.starts_with("ce-") && !USUAL.contains(&name.as_str()) {
+            return Ok(false);
+        }
+    }
+    Ok(matcher.get("method").text()?.is_none_or(|it| it == "POST"))
 }
 
 fn redirects(rule: &Field<'_>) -> Result<bool, Diagnostic> {

@@ -2,7 +2,7 @@
 
 use super::inquiry::{Field, Inquiry};
 use super::parts::{Reasoned, UrlParts};
-use super::paths::{self, RoutePath};
+use super::paths::{self, Matching, RoutePath};
 use super::{hosts, late};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::path::FieldPath;
@@ -97,12 +97,19 @@ fn paths_of<'q>(rules: &[Field<'q>]) -> Result<Vec<RoutePath<'q>>, Diagnostic> {
         for entry in rule.at(&["http", "paths"]).items() {
             let field = entry.get("path");
             let text = field.text()?.unwrap_or("/");
-            let is_plain_type = matches!(entry.get("pathType").text()?, Some("Exact" | "Prefix"));
             let has_operator = text.contains(|c| r"\^$*+?()[]{}|".contains(c));
+            let matching = match entry.get("pathType").text()? {
+                _ if are_all_patterns && has_operator => Matching::Pattern,
+                Some("Exact") if !are_all_patterns => Matching::Exact,
+                Some("Prefix") => Matching::Prefix,
+                _ if has_operator => Matching::Pattern,
+                _ => Matching::Prefix,
+            };
             paths.push(RoutePath {
                 text,
                 field,
-                is_literal: !has_operator || (is_plain_type && !are_all_patterns),
+                matching,
+                needs_query: false,
             });
         }
     }

@@ -2,7 +2,7 @@
 
 use super::inquiry::Inquiry;
 use super::parts::UrlParts;
-use super::paths::{self, RoutePath};
+use super::paths::{self, Matching, RoutePath};
 use super::{hosts, late};
 use crate::path::FieldPath;
 use crate::template::{Blocked, Rendered};
@@ -36,7 +36,8 @@ pub(super) fn address(inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
     let path = RoutePath {
         text: field.text()?.unwrap_or("/"),
         field,
-        is_literal: true,
+        matching: Matching::Prefix,
+        needs_query: false,
     };
     let url = UrlParts {
         endpoint,

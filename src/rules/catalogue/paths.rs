@@ -9,14 +9,34 @@ use crate::wording::{self, clip};
 pub(super) struct RoutePath<'q> {
     pub(super) text: &'q str,
     pub(super) field: Field<'q>,
-    /// False if the text is not all that a URL needs: it is a pattern, or a query must follow it.
-    pub(super) is_literal: bool,
+    pub(super) matching: Matching,
+    /// The route also asks for a query.
+    pub(super) needs_query: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Matching {
+    Exact,
+    Prefix,
+    /// A regular expression, which we do not evaluate.
+    Pattern,
 }
 
 impl RoutePath<'_> {
-    fn may_serve(&self, path: &str) -> bool {
-        let rest = path.strip_prefix(self.text.trim_end_matches('/'));
-        !self.is_literal || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    /// True if the text is all that a URL needs.
+    fn is_literal(&self) -> bool {
+        self.matching != Matching::Pattern && !self.needs_query
+    }
+
+    fn may_serve(&self, path: &str, has_query: bool) -> bool {
+        let fits = match self.matching {
+            Matching::Exact => path == self.text,
+            Matching::Prefix => path
+                .strip_prefix(self.text.trim_end_matches('/'))
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/')),
+            Matching::Pattern => true,
+        };
+        fits && (has_query || !self.needs_query)
     }
 
     pub(super) fn reasoned(&self, inquiry: &Inquiry<'_>, why: &str) -> Result<Reasoned, Blocked> {
@@ -30,23 +50,23 @@ impl RoutePath<'_> {
     }
 }
 
-/// The path of the address. It has none if the `uri` gives one that the route serves.
+/// The path of the address. It has none if the `uri` gives one.
 pub(super) fn choose(
-    inquiry: &Inquiry<'_>,
+    inquiry: &mut Inquiry<'_>,
     paths: &[RoutePath<'_>],
 ) -> Result<Option<Reasoned>, Blocked> {
     const HELP: &str = "give the path beside the ref, as a `uri` that starts with `/`";
-    let Some(first) = paths.first() else {
+    if paths.is_empty() {
         return Ok(None);
-    };
-    if let Some(rooted) = inquiry.rooted_path() {
-        if paths.iter().any(|path| path.may_serve(rooted)) {
-            return Ok(None);
-        }
-        // The join will warn that the `uri` leaves this path.
-        return first.reasoned(inquiry, "the route's first path").map(Some);
     }
-    let mut literal: Vec<&RoutePath<'_>> = paths.iter().filter(|path| path.is_literal).collect();
+    if let Some(rooted) = inquiry.rooted_path() {
+        let has_query = inquiry.uri.contains('?');
+        if !paths.iter().any(|path| path.may_serve(rooted, has_query)) {
+            inquiry.warnings.push(not_served(inquiry, paths));
+        }
+        return Ok(None);
+    }
+    let mut literal: Vec<&RoutePath<'_>> = paths.iter().filter(|path| path.is_literal()).collect();
     literal.sort_by_key(|path| path.text);
     literal.dedup_by_key(|path| path.text);
     match literal[..] {
@@ -67,4 +87,28 @@ pub(super) fn choose(
             Err(Diagnostic::new(Code::AmbiguousAddress, message, HELP).into())
         }
     }
+}
+
+fn not_served(inquiry: &Inquiry<'_>, paths: &[RoutePath<'_>]) -> Diagnostic {
+    let describe = |path: &RoutePath<'_>| {
+        let exactly = if path.matching == Matching::Exact {
+            "exactly "
+        } else {
+            ""
+        };
+        let query = if path.needs_query {
+            " with a query"
+        } else {
+            ""
+        };
+        format!("{exactly}`{}`{query}", clip(path.text))
+    };
+    let message = format!(
+        "{} does not serve `{}`; it serves {}",
+        inquiry.key,
+        clip(inquiry.uri),
+        wording::list(paths.iter().map(describe))
+    );
+    let help = "correct the `uri`, or add that path to the route";
+    Diagnostic::new(Code::JoinDropsAddress, message, help)
 }
