@@ -4,13 +4,15 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
 use sha2::{Digest, Sha256};
 
+use super::model::SinkRecord;
 use super::ref_text::RefField;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::names::{MAX_LABEL, hex};
 use crate::object::Object;
-use crate::path::{FieldPath, Segment};
+use crate::path::{FieldPath, Query, Segment};
 use crate::wording::clip;
 use crate::yaml::Node;
 
@@ -24,6 +26,13 @@ pub(crate) struct StoredAnnotation {
     pub(crate) key: String,
     pub(crate) value: String,
     pub(crate) comment: Option<String>,
+}
+
+impl StoredAnnotation {
+    /// A relative `uri` is no field of the ref: its comment stays on the Destination's `uri`.
+    pub(crate) fn is_field_of_ref(&self) -> bool {
+        self.key.starts_with(PREFIX) && !self.key.ends_with(".uri")
+    }
 }
 
 /// The name of a Destination in the keys: `sink` for `$.spec.sink`, `steps.0` for `$.spec.steps[0]`.
@@ -46,13 +55,63 @@ pub(super) fn slot_of(path: &FieldPath) -> String {
     if is_allowed && slot.len() <= MAX_SLOT && path_of(&slot).as_ref() == Some(path) {
         return slot;
     }
-    format!("{HASHED}{}", hex(&Sha256::digest(path.to_string())[..6]))
+    hashed(&path.to_string())
 }
 
+fn hashed(text: &str) -> String {
+    format!("{HASHED}{}", hex(&Sha256::digest(text)[..6]))
+}
+
+impl SinkRecord {
+    pub(super) fn slot_name(&self) -> String {
+        self.slot.clone().unwrap_or_else(|| slot_of(&self.path))
+    }
+
+    /// Its `slot`, now that the Destination is at `path`. An item keeps its slot when it moves in
+    /// its list. Otherwise a merge would mix the fields of two items' refs.
+    pub(crate) fn slot_at(&self, path: &FieldPath) -> Option<String> {
+        if *path == self.path {
+            return self.slot.clone();
+        }
+        if self.authored().is_none() || Query::any_index(path) != Query::any_index(&self.path) {
+            return None;
+        }
+        Some(self.slot_name()).filter(|kept| *kept != slot_of(path))
+    }
+}
+
+/// Numbers the slot of each new item whose own is kept by one that has moved: `steps.0_2`.
+pub(crate) fn separate_slots(sinks: &mut [SinkRecord]) {
+    let mut taken: FxHashSet<String> = sinks.iter().filter_map(|it| it.slot.clone()).collect();
+    if taken.is_empty() {
+        return;
+    }
+    for sink in sinks.iter_mut().filter(|sink| sink.slot.is_none()) {
+        let own = slot_of(&sink.path);
+        if taken.contains(&own) {
+            let mut others = (2..).map(|number| numbered(&own, number));
+            sink.slot = others.find(|slot| taken.insert(slot.clone()));
+        }
+    }
+}
+
+fn numbered(slot: &str, number: usize) -> String {
+    let slot = format!("{slot}_{number}");
+    if slot.len() > MAX_SLOT {
+        return hashed(&slot);
+    }
+    slot
+}
+
+/// The path that a slot was named after.
 pub(super) fn path_of(slot: &str) -> Option<FieldPath> {
     if slot.is_empty() || slot.starts_with(HASHED) {
         return None;
     }
+    let slot = match slot.rsplit_once('_') {
+        Some((own, number)) if number.parse::<usize>().is_ok() => own,
+        _ => slot,
+    };
     let mut path = FieldPath::of(&["spec"]);
     path.0.extend(slot.split('.').map(|part| {
         part.parse()
@@ -84,7 +143,7 @@ pub(super) fn read<'a>(object: &Object<'a>) -> BTreeMap<&'a str, Vec<RefField>> 
 }
 
 pub(super) fn write(
-    path: &FieldPath,
+    slot: String,
     mut fields: Vec<RefField>,
     relative: Option<&str>,
 ) -> impl Iterator<Item = StoredAnnotation> + use<> {
@@ -93,7 +152,6 @@ pub(super) fn write(
         value: uri.to_owned(),
         comment: None,
     }));
-    let slot = slot_of(path);
     fields.into_iter().map(move |field| StoredAnnotation {
         key: format!("{PREFIX}{slot}.{}", field.key),
         value: field.value,

@@ -10,10 +10,11 @@ mod ref_text;
 mod v1;
 mod v2;
 
-pub(crate) use authors_part::StoredAnnotation;
+pub(crate) use authors_part::{StoredAnnotation, separate_slots};
+use model::damaged;
 pub(crate) use model::{
-    AuthoredRef, FilledRecord, MutationRecord, Original, Reason, Record, SinkRecord, damaged,
-    fingerprint, ref_fingerprint,
+    AuthoredRef, FilledRecord, MutationRecord, Original, Reason, Record, SinkRecord, fingerprint,
+    ref_fingerprint,
 };
 pub(crate) use ref_text::with_value;
 use serde_json::Value as Json;

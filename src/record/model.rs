@@ -36,6 +36,10 @@ pub(crate) struct SinkRecord {
     pub(crate) path: FieldPath,
     /// How many items the innermost list on that path had. Version 1 does not tell.
     pub(crate) list_length: Option<usize>,
+    /// The name in the keys of the ref's annotations, unless it is that of `path`.
+    pub(crate) slot: Option<String>,
+    /// The name of the environment variable that an entry of `fields` sets.
+    pub(crate) variable: Option<String>,
     pub(crate) original: Original,
     /// The [`ref_fingerprint`] of what the URL was made for.
     pub(crate) made_for: String,
@@ -170,6 +174,11 @@ impl SinkRecord {
         self.made_for == ref_fingerprint(reference, relative)
     }
 
+    /// True if only the annotations of its ref are left, as after a merge that took upstream's part.
+    pub(crate) fn is_adopted(&self) -> bool {
+        self.made_for.is_empty()
+    }
+
     /// There is none for an entry of `fields`.
     pub(crate) fn authored(&self) -> Option<&AuthoredRef> {
         match &self.original {
@@ -215,7 +224,7 @@ pub(crate) fn ref_fingerprint(reference: &Json, relative: Option<&str>) -> Strin
     hex(&hash.finalize()[..4])
 }
 
-pub(crate) fn damaged(why: &str) -> Diagnostic {
+pub(super) fn damaged(why: &str) -> Diagnostic {
     let help =
         "take the annotation back from version control, or delete it and write the refs again";
     Diagnostic::new(

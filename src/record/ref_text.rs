@@ -8,6 +8,9 @@ use crate::object::is_text;
 use crate::path::{FieldPath, Segment};
 use crate::yaml::{self, Edit, Node, Remark, Tree};
 
+/// Stands for the `*` of an alias, since a ref's text lacks the anchor and would not parse.
+const ALIAS: &str = "alias--";
+
 pub(super) struct RefField {
     pub(super) key: String,
     pub(super) value: String,
@@ -22,6 +25,14 @@ impl RefField {
     }
 }
 
+fn masked(text: &str) -> String {
+    text.replace(": *", &format!(": {ALIAS}"))
+}
+
+fn unmasked(text: &str) -> String {
+    text.replace(&format!(": {ALIAS}"), ": *")
+}
+
 fn path_of(key: &str) -> FieldPath {
     FieldPath::of(&["ref"]).child(Segment::key(key))
 }
@@ -30,7 +41,7 @@ fn path_of(key: &str) -> FieldPath {
 pub(super) fn fields(authored: &AuthoredRef, with_comments: bool) -> Vec<RefField> {
     let text = &authored.excerpt.text;
     let tree = (with_comments && text.contains('#'))
-        .then(|| Tree::parse_unambiguous(text).ok())
+        .then(|| Tree::parse_unambiguous(&masked(text)).ok())
         .flatten();
     let comment_of = |key: &str| {
         tree.as_ref()?
@@ -45,7 +56,7 @@ pub(super) fn fields(authored: &AuthoredRef, with_comments: bool) -> Vec<RefFiel
             fields.push(RefField {
                 key: key.clone(),
                 value: value.to_owned(),
-                comment: comment_of(key).map(str::to_owned),
+                comment: comment_of(key).map(unmasked),
             });
         }
     }
@@ -78,12 +89,13 @@ pub(super) fn flow(reference: &Json) -> String {
     format!("ref: {}", yaml::flow(reference))
 }
 
-/// `text`, edited to have the value `reference`. Its comments stay if they can.
-pub(crate) fn with_value(text: &str, reference: &Json) -> String {
-    edited(text, reference).unwrap_or_else(|| flow(reference))
+/// `text`, edited to have the value `reference`. Its comments stay if they can, and so does the
+/// alias of each field that has the value that it had `before`.
+pub(crate) fn with_value(text: &str, before: &Json, reference: &Json) -> String {
+    edited(&masked(text), before, reference).map_or_else(|| flow(reference), |it| unmasked(&it))
 }
 
-fn edited(text: &str, reference: &Json) -> Option<String> {
+fn edited(text: &str, before: &Json, reference: &Json) -> Option<String> {
     let old = yaml::json_of(text, is_text).ok()?;
     let (old, new) = (old["ref"].as_object()?, reference.as_object()?);
     let mut edits: Vec<Edit> = old
@@ -92,7 +104,11 @@ fn edited(text: &str, reference: &Json) -> Option<String> {
         .map(|key| Edit::remove(path_of(key)))
         .collect();
     for (key, value) in new {
-        if old.get(key) != Some(value) {
+        let old_value = match old.get(key) {
+            Some(Json::String(text)) if text.starts_with(ALIAS) => before.get(key),
+            written => written,
+        };
+        if old_value != Some(value) {
             edits.push(Edit::set(path_of(key), value.clone()));
         }
     }
@@ -110,7 +126,7 @@ pub(super) fn with_comments(text: String, fields: &[RefField]) -> String {
         comment: field.comment.clone(),
     };
     let remarks: Vec<Remark> = fields.iter().map(remark).collect();
-    let text = yaml::remarked(&text, &remarks).unwrap_or(text);
+    let text = yaml::remarked(&masked(&text), &remarks).map_or(text, |it| unmasked(&it));
     // A ref on one line has no room for the comment of a field.
     if comments().all(|comment| text.contains(comment)) {
         text

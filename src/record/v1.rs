@@ -67,6 +67,8 @@ fn sink(stored: SinkV1) -> SinkRecord {
     SinkRecord {
         path: stored.path,
         list_length: None,
+        slot: None,
+        variable: None,
         made_for: ref_fingerprint(&reference, stored.relative.as_deref()),
         original: Original::Ref(
             AuthoredRef {

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::authors_part::{self, StoredAnnotation};
 use super::model::{
@@ -19,7 +19,7 @@ use crate::diagnostic::Diagnostic;
 use crate::knative::reference::Reference;
 use crate::object::known::RECORD;
 use crate::object::{Identity, Object, is_text};
-use crate::path::FieldPath;
+use crate::path::{FieldPath, Segment};
 use crate::yaml::{self, Node, Spelling};
 
 pub(super) const VERSION: u64 = 2;
@@ -42,6 +42,10 @@ struct SinkV2 {
     made_for: String,
     #[serde(default, skip_serializing_if = "is_default")]
     of: Option<usize>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    slot: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    env: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     renamed: bool,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -82,10 +86,13 @@ pub(super) fn read(ours: Json, object: &Object<'_>) -> Result<Record, Diagnostic
             continue;
         }
         let path = FieldPath::try_from(key).map_err(|why| damaged(&why))?;
-        let stored = SinkV2::deserialize(value).map_err(|error| damaged(&error.to_string()))?;
-        let fields = slots
-            .remove(&*authors_part::slot_of(&path))
-            .unwrap_or_default();
+        let mut stored = SinkV2::deserialize(value).map_err(|error| damaged(&error.to_string()))?;
+        let fields = match &stored.slot {
+            Some(slot) => slots.remove(slot.as_str()),
+            None => slots.remove(authors_part::slot_of(&path).as_str()),
+        };
+        let fields = fields.unwrap_or_default();
+        stored.slot.take_if(|_| fields.is_empty());
         sinks.push(sink(path, stored, fields, has_comments));
     }
     for (slot, fields) in slots {
@@ -116,6 +123,8 @@ fn sink(
     SinkRecord {
         path,
         list_length: stored.of,
+        slot: stored.slot,
+        variable: stored.env,
         original,
         made_for: stored.made_for,
         target: stored.target,
@@ -134,13 +143,18 @@ fn authored(stored: &mut SinkV2, mut fields: Vec<RefField>, has_comments: bool) 
         .next()
         .map(|field| field.value);
     let mut reference = ref_text::value(&fields);
+    let is_block = stored.was.is_none() && !stored.flow;
     let text = match stored.was.take() {
         Some(was) if ref_fingerprint(&reference, relative.as_deref()) == stored.made_for => was,
-        Some(was) => ref_text::with_value(&was, &reference),
+        Some(was) => {
+            let target = stored.target.key();
+            let before = json!({"kind": target.kind.kind, "name": target.name, "namespace": target.namespace});
+            ref_text::with_value(&was, &before, &reference)
+        }
         None if stored.flow => ref_text::flow(&reference),
         None => ref_text::block(&fields),
     };
-    let is_usual = text == ref_text::block(&fields);
+    let is_usual = is_block || text == ref_text::block(&fields);
     let text = if has_comments && !is_usual {
         ref_text::with_comments(text, &fields)
     } else {
@@ -174,13 +188,12 @@ fn adopt(
     let (Some(path), Ok(valid)) = (authors_part::path_of(slot), Reference::read(&reference)) else {
         return Err(authors_part::stray(object, slot, &fields));
     };
+    // In a list, the `uri` at that index may be another item's.
+    let is_in_list = path.0.iter().any(|it| matches!(it, Segment::Index(_)));
+    let written = object.node.at(&path.key("uri")).and_then(Node::as_str);
     let stored = SinkV2 {
-        uri: object
-            .node
-            .at(&path.key("uri"))
-            .and_then(Node::as_str)
-            .unwrap_or_default()
-            .to_owned(),
+        uri: written.filter(|_| !is_in_list).unwrap_or("").to_owned(),
+        slot: (slot != authors_part::slot_of(&path)).then(|| slot.to_owned()),
         target: valid.kind.named(valid.namespace, valid.name).to_identity(),
         ..SinkV2::default()
     };
@@ -199,7 +212,7 @@ pub(super) fn write(record: &Record, has_comments: bool) -> Vec<StoredAnnotation
                 let fields = ref_text::fields(authored, has_comments);
                 store_layout(&mut stored, authored, &fields);
                 annotations.extend(authors_part::write(
-                    &sink.path,
+                    sink.slot_name(),
                     fields,
                     authored.relative.as_deref(),
                 ));
@@ -227,6 +240,8 @@ fn stored_facts(sink: &SinkRecord) -> SinkV2 {
         target: sink.target.clone(),
         made_for: sink.made_for.clone(),
         of: sink.list_length,
+        slot: sink.slot.clone(),
+        env: sink.variable.clone(),
         renamed: sink.renamed,
         absent: sink.absent,
         audience: sink.audience.clone(),

@@ -56,15 +56,11 @@ pub(super) fn resolve<'a>(
 fn wait(destination: &Destination<'_>, why: &str, diagnostics: &mut Diagnostics) -> Decision {
     let help = "apply the package, save `kubectl get -o yaml` of that object to a file, render with `--observed FILE`, and apply again";
     let what = if destination.is_field() {
-        "value"
+        "the field has the value that you wrote"
     } else {
-        "ref"
+        "the ref stays"
     };
-    diagnostics.report(
-        Code::DeferredKept,
-        format!("the {what} stays for now: {why}"),
-        help,
-    );
+    diagnostics.report(Code::DeferredKept, format!("{what} for now: {why}"), help);
     Decision::Kept(KeptBecause::AwaitsLiveValue)
 }
 

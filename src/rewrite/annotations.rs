@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::mutation::{Annotation, Line};
-use crate::object::known::{MUTATIONS, RECORD};
+use crate::object::known::MUTATIONS;
 use crate::object::{Object, is_text};
 use crate::path::{FieldPath, Segment};
 use crate::record::{self, Record, StoredAnnotation};
@@ -124,7 +124,7 @@ impl AnnotationChange<'_> {
         let today = |key: &str| self.object.annotations()?.get(key)?.remark();
         let differing = stored
             .iter()
-            .filter(|it| it.key != RECORD && it.comment.as_deref() != today(&it.key));
+            .filter(|it| it.is_field_of_ref() && it.comment.as_deref() != today(&it.key));
         differing
             .map(|it| Remark {
                 path: annotation_path(&it.key),

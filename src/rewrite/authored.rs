@@ -26,6 +26,7 @@ fn authored_ref(holder: &Object<'_>, destination: &Destination<'_>) -> AuthoredR
             spelling.filter(|spelling| Some(&spelling.0) != destination.uri.as_ref());
         authored.relative.clone_from(&destination.uri);
     }
+    let before = authored.reference_in(holder.node);
     authored.reference = destination.reference.clone().unwrap_or_default();
     match destination.record_match {
         RecordMatch::Unrecorded | RecordMatch::Retargeted => {
@@ -38,7 +39,8 @@ fn authored_ref(holder: &Object<'_>, destination: &Destination<'_>) -> AuthoredR
             authored.excerpt = excerpt.unwrap_or_default();
         }
         RecordMatch::Patched => {
-            authored.excerpt.text = record::with_value(&authored.excerpt.text, &authored.reference);
+            let text = &authored.excerpt.text;
+            authored.excerpt.text = record::with_value(text, &before, &authored.reference);
             authored.excerpt.exact = None;
         }
         RecordMatch::Ours | RecordMatch::Edited | RecordMatch::NewUri | RecordMatch::Doubtful => {}

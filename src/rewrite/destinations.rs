@@ -77,6 +77,7 @@ impl<'w> DestinationWriter<'w> {
         self.changes.write_uri(destination, &uri);
         self.changes
             .write_details(destination, audience.as_deref(), ca_certs.as_deref());
+        let recorded = destination.recorded.as_deref();
         self.sinks.push(SinkRecord {
             path: destination.path.clone(),
             target: target.key.to_identity(),
@@ -87,6 +88,8 @@ impl<'w> DestinationWriter<'w> {
             ca_certs: ca_certs.as_deref().map(fingerprint),
             observed: resolution.observed.clone(),
             list_length: list_length(link.holder, &destination.path),
+            slot: recorded.and_then(|sink| sink.slot_at(&destination.path)),
+            variable: destination.variable.map(str::to_owned),
             original: original(link.holder, destination),
             made_for: ref_fingerprint(
                 destination.reference.as_ref().unwrap_or(&Json::Null),
@@ -152,6 +155,7 @@ impl<'w> DestinationWriter<'w> {
         self.sinks.push(SinkRecord {
             path: destination.path.clone(),
             list_length: list_length(self.holder.object, &destination.path),
+            slot: sink.slot_at(&destination.path),
             ..sink.clone()
         });
     }

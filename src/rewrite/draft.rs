@@ -6,7 +6,7 @@ use super::tokens::{self, Tokens};
 use super::{comments, pointers};
 use crate::diagnostic::Diagnostics;
 use crate::mutation::Ledger;
-use crate::record::{Reason, Record, SinkRecord};
+use crate::record::{self, Reason, Record, SinkRecord};
 use crate::resolve::{Facts, Wiring};
 use crate::site::{Changes, Holder};
 
@@ -27,10 +27,11 @@ pub(super) fn of(holder: &Holder<'_>, facts: &Facts<'_>, wiring: &Wiring<'_>) ->
     }
     let DestinationWriter {
         mut changes,
-        sinks,
+        mut sinks,
         declared,
         ..
     } = writer;
+    record::separate_slots(&mut sinks);
     for pointer in wiring.pointers(holder.object.id) {
         pointers::follow_rename(pointer, facts.index, &mut changes.edits);
     }

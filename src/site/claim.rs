@@ -18,8 +18,17 @@ pub(super) struct Candidate<'a> {
     pub(super) path: FieldPath,
     pub(super) node: Node<'a>,
     pub(super) uri: Option<&'a str>,
+    /// The name of the environment variable, if it is the value of one.
+    pub(super) variable: Option<&'a str>,
     /// Knative or the mapping says that it does. Otherwise only the record could.
     pub(super) is_declared: bool,
+}
+
+impl Candidate<'_> {
+    fn names_a_target(&self) -> bool {
+        let has = |key| self.node.get_in(&["ref", key]).is_some();
+        has("kind") && has("name")
+    }
 }
 
 pub(super) struct Claims<'r> {
@@ -70,7 +79,7 @@ pub(super) fn claim<'r>(
         diagnostics,
     };
     if !pairing.take_if_undisturbed() {
-        for round in [Round::ListAndAudience, Round::List, Round::Anywhere] {
+        for round in [Round::ListAndLabel, Round::List, Round::Anywhere] {
             pairing.follow_uris(round);
         }
         pairing.stay_with_paths();
@@ -81,8 +90,8 @@ pub(super) fn claim<'r>(
 /// How much a place must share with an entry, besides the `uri`.
 #[derive(Clone, Copy, PartialEq)]
 enum Round {
-    /// Steps behind one gateway have one `uri`, and differ only in their audience.
-    ListAndAudience,
+    /// Steps behind one gateway differ only in their audience, and variables in their name.
+    ListAndLabel,
     List,
     Anywhere,
 }
@@ -126,11 +135,11 @@ impl<'r> Pairing<'_, 'r> {
     }
 
     fn follow_uris(&mut self, round: Round) {
-        let key = |path: &FieldPath, uri: &str, audience: Option<&str>| match round {
-            Round::ListAndAudience => Some((
+        let key = |path: &FieldPath, uri: &str, label: Option<&str>| match round {
+            Round::ListAndLabel => Some((
                 Query::any_index(path).to_string(),
                 uri.to_owned(),
-                audience?.to_owned(),
+                label?.to_owned(),
             )),
             Round::List => Some((
                 Query::any_index(path).to_string(),
@@ -143,18 +152,25 @@ impl<'r> Pairing<'_, 'r> {
         let open_uris: FxHashSet<&str> = open.iter().map(|sink| sink.uri.as_str()).collect();
         let mut groups: BTreeMap<_, Group<'r>> = BTreeMap::new();
         for &sink in &open {
-            match key(&sink.path, &sink.uri, sink.audience.as_deref()) {
-                Some(key) if round != Round::Anywhere || self.has_left(sink, &open_uris) => {
-                    groups.entry(key).or_default().sinks.push(sink)
-                }
+            let may_follow = match round {
+                Round::ListAndLabel => true,
+                // Another variable may hold the same URL by chance.
+                _ if sink.variable.is_some() => false,
+                Round::List => true,
+                Round::Anywhere => self.has_left(sink, &open_uris),
+            };
+            let label = sink.variable.as_deref().or(sink.audience.as_deref());
+            match key(&sink.path, &sink.uri, label) {
+                Some(key) if may_follow => groups.entry(key).or_default().sinks.push(sink),
                 _ => self.claims.unclaimed.push(sink),
             }
         }
         for (at, candidate) in self.candidates.iter().enumerate() {
+            let label = candidate.variable.or(candidate.node.get_str("audience"));
             if self.claims.claimed[at].is_none()
                 && let Some(key) = candidate
                     .uri
-                    .and_then(|uri| key(&candidate.path, uri, candidate.node.get_str("audience")))
+                    .and_then(|uri| key(&candidate.path, uri, label))
                 && let Some(group) = groups.get_mut(&key)
             {
                 group.places.push(at);
@@ -228,9 +244,7 @@ impl<'r> Pairing<'_, 'r> {
         }
         let targets = wording::list(sinks.iter().map(|sink| sink.target.key().to_string()));
         for place in places.iter().map(|&at| &self.candidates[at]) {
-            if place.node.get_in(&["ref", "kind"]).is_none()
-                || place.node.get_in(&["ref", "name"]).is_none()
-            {
+            if !place.names_a_target() {
                 let message = format!(
                     "`{}` was written for each of {targets}, and the Destinations have changed, so it is not clear which this one is",
                     clip(&sinks[0].uri)
@@ -246,12 +260,13 @@ impl<'r> Pairing<'_, 'r> {
         }
     }
 
-    /// The author has edited these places. In a list that has shrunk, a plain `uri` is another item's.
+    /// The author has edited these places. In a list that has shrunk, a `uri` or a part of a ref may
+    /// be another item's.
     fn stay_with_paths(&mut self) {
         for sink in std::mem::take(&mut self.claims.unclaimed) {
             let is_its = |&at: &usize| {
                 self.claims.claimed[at].is_none()
-                    && (self.candidates[at].node.get("ref").is_some() || !self.has_shrunk(sink))
+                    && (self.candidates[at].names_a_target() || !self.has_shrunk(sink))
             };
             match self.own_place(sink).filter(is_its) {
                 Some(at) => self.claims.claimed[at] = Some(sink),

@@ -4,15 +4,15 @@
 
 use serde_json::Value as Json;
 
+use super::claim::Candidate;
 use crate::diagnostic::{Anchor, Code, Diagnostic, Mark};
 use crate::knative::reference::{self, Reference};
 use crate::knative::webhook;
 use crate::mapping::FieldSpec;
 use crate::mutation::Overwrite;
-use crate::object::known::RECORD;
 use crate::object::{Object, has_placeholder, url_has_placeholder};
 use crate::path::FieldPath;
-use crate::record::{self, AuthoredRef, SinkRecord, fingerprint};
+use crate::record::{AuthoredRef, SinkRecord, fingerprint};
 use crate::url::Url;
 use crate::wording::clip;
 use crate::yaml::{self, Node};
@@ -29,7 +29,7 @@ pub(crate) enum RecordMatch {
     Ours,
     /// It has a new relative `uri`, or none.
     NewUri,
-    /// The annotations that hold its ref have changed since its URL was written.
+    /// It has our `uri`, but the annotations that hold its ref have changed.
     Edited,
     /// Some fields of the ref are new.
     Patched,
@@ -53,8 +53,12 @@ pub(crate) struct Destination<'a> {
     pub(crate) purpose: Purpose,
     pub(crate) path: FieldPath,
     pub(crate) node: Node<'a>,
+    /// The name of the environment variable, if it is the value of one.
+    pub(crate) variable: Option<&'a str>,
     pub(crate) recorded: Option<Box<SinkRecord>>,
     pub(crate) record_match: RecordMatch,
+    /// The annotations that hold its ref have changed since its URL was written.
+    pub(super) is_edited: bool,
     /// These four are what the author means, with the recorded ref put back and our additions left out.
     pub(crate) reference: Option<Json>,
     pub(crate) uri: Option<String>,
@@ -75,8 +79,10 @@ impl<'a> Destination<'a> {
             purpose: Purpose::Sink,
             path,
             node,
+            variable: None,
             recorded: None,
             record_match: RecordMatch::Unrecorded,
+            is_edited: false,
             reference: node
                 .get("ref")
                 .filter(|written| !written.is_null())
@@ -91,13 +97,13 @@ impl<'a> Destination<'a> {
             && (destination.reference.is_some() || destination.uri.is_some())
         {
             destination.recall(sink, authored, authored.reference_in(object.node));
-            if destination.reference.as_ref().is_some_and(|reference| {
-                reference.as_object().is_none_or(serde_json::Map::is_empty)
-            }) && destination.record_match != RecordMatch::Retargeted
-            {
-                let damaged =
-                    record::damaged(&format!("it does not hold the ref of `{}`", sink.path));
-                return Err(object.flag(&FieldPath::annotation(RECORD), damaged));
+            let is_empty = |reference: &Json| reference.as_object().is_none_or(|it| it.is_empty());
+            let needs_no_ref = matches!(
+                destination.record_match,
+                RecordMatch::Retargeted | RecordMatch::Doubtful
+            );
+            if !needs_no_ref && destination.reference.as_ref().is_some_and(is_empty) {
+                return Err(lost_ref(sink).anchored(destination.anchor(object)));
             }
         }
         Ok(destination)
@@ -105,8 +111,7 @@ impl<'a> Destination<'a> {
 
     /// With no `entry`, `sink` is the record of one that has gone.
     pub(super) fn of_field(
-        path: FieldPath,
-        node: Node<'a>,
+        place: Candidate<'a>,
         entry: Option<&FieldSpec>,
         sink: Option<&SinkRecord>,
     ) -> Self {
@@ -127,10 +132,12 @@ impl<'a> Destination<'a> {
             } else {
                 Purpose::FormerField
             },
-            path,
-            node,
+            path: place.path,
+            node: place.node,
+            variable: place.variable,
             recorded: sink.cloned().map(Box::new),
             record_match,
+            is_edited: false,
             reference,
             uri,
             audience: None,
@@ -153,16 +160,14 @@ impl<'a> Destination<'a> {
             Some(Json::Object(patch)) if !patch.is_empty() => {
                 (RecordMatch::Patched, merged(recorded_ref, patch))
             }
-            // A merge may pair upstream's record with a URL that was made here for the edited ref.
-            _ if is_edited && (has_recorded_uri || is_absolute) => {
-                (RecordMatch::Edited, recorded_ref)
-            }
-            _ if is_edited => (RecordMatch::Patched, recorded_ref),
+            _ if has_recorded_uri && is_edited => (RecordMatch::Edited, recorded_ref),
             _ if has_recorded_uri => (RecordMatch::Ours, recorded_ref),
             _ if is_absolute => (RecordMatch::Doubtful, recorded_ref),
+            _ if is_edited => (RecordMatch::Patched, recorded_ref),
             _ => (RecordMatch::NewUri, recorded_ref),
         };
         self.record_match = record_match;
+        self.is_edited = is_edited;
         self.reference = Some(reference);
         self.recorded = Some(Box::new(sink.clone()));
         if self.has_our_uri() {
@@ -197,13 +202,11 @@ impl<'a> Destination<'a> {
 
     /// True if the `uri` in the file is a URL that we wrote, or is taken for one.
     pub(crate) fn has_our_uri(&self) -> bool {
-        matches!(
-            self.record_match,
-            RecordMatch::Doubtful | RecordMatch::Edited
-        ) || self
-            .recorded
-            .as_ref()
-            .is_some_and(|sink| self.written_uri() == Some(&sink.uri))
+        self.record_match == RecordMatch::Doubtful
+            || self
+                .recorded
+                .as_ref()
+                .is_some_and(|sink| self.written_uri() == Some(&sink.uri))
     }
 
     pub(super) fn note_overwrites(&mut self, overwrites: &[Overwrite]) {
@@ -251,7 +254,8 @@ impl<'a> Destination<'a> {
     /// The record, if the ref is still the recorded one.
     pub(crate) fn recorded_for_same_ref(&self) -> Option<&SinkRecord> {
         match self.record_match {
-            RecordMatch::Edited | RecordMatch::Patched | RecordMatch::Retargeted => None,
+            RecordMatch::Patched | RecordMatch::Retargeted => None,
+            _ if self.is_edited => None,
             _ => self.recorded.as_deref(),
         }
     }
@@ -290,7 +294,11 @@ impl<'a> Destination<'a> {
 
     /// The warning for a `uri` that the author has taken over.
     pub(crate) fn forgotten(&self) -> Diagnostic {
-        let reference = clip(&yaml::flow(self.reference.as_ref().unwrap_or(&Json::Null)));
+        let reference = match (&self.reference, &self.recorded) {
+            (Some(reference), _) if is_complete(reference) => clip(&yaml::flow(reference)),
+            (_, Some(sink)) => format!("to {}", sink.target.key()),
+            _ => String::new(),
+        };
         let message = format!(
             "the `uri` is no longer the one that was written for the ref {reference}, so that ref is forgotten"
         );
@@ -300,6 +308,15 @@ impl<'a> Destination<'a> {
             "to have it resolved again, write the ref in place of the `uri`",
         )
     }
+}
+
+fn lost_ref(sink: &SinkRecord) -> Diagnostic {
+    let message = format!(
+        "this URL was written for {}, but the annotations that held the ref are gone; `kpt pkg update` does that to a Destination that you had deleted or taken over",
+        sink.target.key()
+    );
+    let help = "write the `ref` or the `uri` that you want here, or delete the Destination";
+    Diagnostic::new(Code::InvalidRecord, message, help)
 }
 
 fn is_complete(reference: &Json) -> bool {

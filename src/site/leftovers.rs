@@ -21,7 +21,8 @@ pub(crate) fn strings_in(object: Value<'_>) -> Vec<(FieldPath, &str)> {
     strings.filter(|(path, _)| !is_ours(path)).collect()
 }
 
-/// A finding for each removed Destination whose `uri` is still somewhere in the object.
+/// A finding for each removed Destination whose `uri` is still somewhere in the object, or that a
+/// merge has removed.
 pub(crate) fn of_removed(
     object: &Object<'_>,
     removed: &[SinkRecord],
@@ -39,19 +40,33 @@ pub(crate) fn of_removed(
     strings.retain(|(path, text)| !text.is_empty() && !accounted(path));
     let mut findings = Vec::new();
     for sink in removed {
+        let reference = sink
+            .authored()
+            .map(|authored| clip(&yaml::flow(&authored.reference)))
+            .unwrap_or_default();
+        if sink.is_adopted() {
+            let annotations = FieldPath::of(&["metadata", "annotations"]);
+            findings.push(object.flag(&annotations, without_destination(sink, &reference)));
+            continue;
+        }
         let Some((path, _)) = strings.iter().find(|(_, text)| *text == sink.uri) else {
             continue;
         };
-        let reference = sink
-            .authored()
-            .map(|authored| clip(&yaml::flow(&authored.reference)));
         let message = format!(
-            "this URL was written at `{}` for the ref {}, which is forgotten now that no Destination has it",
+            "this URL was written at `{}` for the ref {reference}, which is forgotten now that no Destination has it",
             sink.path.dotted(),
-            reference.unwrap_or_default()
         );
         let help = "if this is a Destination, check its key and indent, or list it under `kinds[].destinations`";
         findings.push(object.flag(path, Diagnostic::new(Code::RefForgotten, message, help)));
     }
     findings
+}
+
+fn without_destination(sink: &SinkRecord, reference: &str) -> Diagnostic {
+    let message = format!(
+        "the ref {reference} was at `{}`, and is forgotten now that no Destination has it",
+        sink.path.dotted()
+    );
+    let help = "`kpt pkg update` replaces a whole list that upstream has changed; if you had added this item, write it again";
+    Diagnostic::new(Code::RefForgotten, message, help)
 }

@@ -30,6 +30,7 @@ use crate::mapping::{Mapping, OnDeferred};
 use crate::mutation::{Annotation, Ledger, comment, depends_on};
 use crate::object::{Index, Object, Package};
 use crate::parallel;
+use crate::path::{FieldPath, Query};
 use crate::record;
 
 /// The mistakes that reading finds.
@@ -136,12 +137,33 @@ fn settle_mutations(holder: &mut Holder<'_>, requests: &Requests<'_>, on_deferre
         }
     }
 
-    let destinations = holder.destinations.iter();
-    let changed = destinations.filter(|it| it.is_field() || it.record_match == RecordMatch::Edited);
-    holder.ledger.reclaim(changed.map(|it| it.field_of("uri")));
+    reclaim_mutations(holder);
     holder.overwrites.extend(holder.ledger.overwrites(object));
     holder.overwrites.sort_by(|a, b| a.field.cmp(&b.field));
     for destination in &mut holder.destinations {
         destination.note_overwrites(&holder.overwrites);
     }
+}
+
+/// A merge may keep our mutation entries and take upstream's record, which does not list them.
+fn reclaim_mutations(holder: &mut Holder<'_>) {
+    let destinations = holder.destinations.iter();
+    let changed = destinations.filter(|it| it.is_field() || it.is_edited);
+    let mut fields: Vec<FieldPath> = changed.map(|it| it.field_of("uri")).collect();
+
+    // The merge has made these lists shorter, so their last entries fill nothing.
+    let displaced = holder.removed.iter().filter(|sink| sink.is_adopted());
+    let places: FxHashSet<String> = displaced
+        .map(|sink| Query::any_index(&sink.path.key("uri")).to_string())
+        .collect();
+    for entry in &holder.annotation.entries {
+        if !places.is_empty()
+            && let Ok(field) = FieldPath::try_from(entry.target_path.clone())
+            && places.contains(&Query::any_index(&field).to_string())
+            && holder.object.node.at(&field).is_none()
+        {
+            fields.push(field);
+        }
+    }
+    holder.ledger.reclaim(fields.into_iter());
 }

@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostics;
 use crate::knative::positions;
 use crate::mapping::{FieldSpec, Mapping};
 use crate::object::Object;
-use crate::path::{FieldPath, Query};
+use crate::path::{FieldPath, Query, Segment};
 use crate::record::SinkRecord;
 use crate::yaml::Node;
 
@@ -105,7 +105,10 @@ impl<'a> Found<'a> {
             .iter()
             .map(|field| (field.path.clone(), field.node))
             .collect();
-        let candidates = candidates(object, declared, &recorded, Node::as_str);
+        let mut candidates = candidates(object, declared, &recorded, Node::as_str);
+        for candidate in &mut candidates {
+            candidate.variable = variable_name(object, &candidate.path);
+        }
         let entries: FxHashMap<&FieldPath, &FieldSpec> = fields
             .iter()
             .map(|field| (&field.path, field.entry))
@@ -117,15 +120,24 @@ impl<'a> Found<'a> {
                 sink.filter(|sink| candidate.is_declared || candidate.uri == Some(&sink.uri));
             let entry = entries.get(&candidate.path).copied();
             if entry.is_some() || sink.is_some() {
-                self.destinations.push(Destination::of_field(
-                    candidate.path,
-                    candidate.node,
-                    entry,
-                    sink,
-                ));
+                self.destinations
+                    .push(Destination::of_field(candidate, entry, sink));
             }
         }
     }
+}
+
+/// The `name` beside the `value` of an item of `env`.
+fn variable_name<'a>(object: &Object<'a>, path: &FieldPath) -> Option<&'a str> {
+    let [.., Segment::Key(list), Segment::Index(_), _] = &path.0[..] else {
+        return None;
+    };
+    let item = FieldPath(path.0[..path.0.len() - 1].to_vec());
+    object
+        .node
+        .at(&item)?
+        .get_str("name")
+        .filter(|_| list == "env")
 }
 
 /// The declared places, and the recorded ones at any index of their lists, in document order.
@@ -139,6 +151,7 @@ fn candidates<'a>(
         path,
         node,
         uri: uri_of(node),
+        variable: None,
         is_declared,
     };
     let mut candidates: Vec<_> = declared

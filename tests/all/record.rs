@@ -184,6 +184,105 @@ fn deleting_one_of_two_steps_with_one_url_is_not_guessed_at() {
 }
 
 #[test]
+fn a_step_keeps_its_annotations_when_it_moves() {
+    let dir = package(&sequence(&["a", "c"]));
+    dir.ok(RENDER);
+    let first = format!("  steps:\n  - {}\n", reference("late"));
+    dir.edit("holder.yaml", "  steps:\n", &first);
+    dir.ok(STABLE);
+    let annotations =
+        documents(&dir.read("holder.yaml")).remove(0)["metadata"]["annotations"].take();
+    for (slot, name) in [("0_2", "late"), ("0", "a"), ("1", "c")] {
+        assert_eq!(
+            annotations[format!("ref.fn.kpt.dev/steps.{slot}.name")],
+            name
+        );
+    }
+    dir.edit("holder.yaml", "steps.0.name: a", "steps.0.name: b");
+    dir.ok(&format!("{STABLE} && resolve-sinks restore"));
+    assert_eq!(dir.read("holder.yaml"), sequence(&["late", "b", "c"]));
+}
+
+#[test]
+fn a_part_of_a_ref_is_not_merged_over_that_of_a_deleted_step() {
+    let dir = package(&sequence(&["a", "c"]));
+    dir.ok(RENDER);
+    dir.edit(
+        "holder.yaml",
+        "uri: http://h/shared/\n  - uri: http://h/own/",
+        "ref: {namespace: demo}",
+    );
+    dir.run(RENDER).exits(1).says("invalid-destination");
+}
+
+#[test]
+fn a_url_of_the_authors_stays_though_a_setter_has_changed_the_ref() {
+    let dir = package(PING);
+    dir.ok(RENDER);
+    dir.edit(
+        "holder.yaml",
+        "    uri: http://h/shared/",
+        "    uri: https://mine.test",
+    );
+    dir.edit("holder.yaml", "sink.name: a", "sink.name: c");
+    dir.ok(RENDER).says("ref-forgotten");
+    assert_eq!(dir.sink_uri("holder.yaml"), "https://mine.test");
+}
+
+#[test]
+fn a_lost_record_puts_no_ref_on_another_step() {
+    let dir = package(&sequence(&["a", "c"]));
+    dir.ok(RENDER);
+    dir.ok("sed -i '/resolved-sinks/,/spec.steps.1/d' holder.yaml");
+    dir.edit("holder.yaml", "  - uri: http://h/shared/\n", "");
+    dir.ok(RENDER)
+        .says("ref-forgotten")
+        .says("name: a")
+        .says("name: c");
+    assert_eq!(spec(&dir), json!({"steps": [{"uri": "http://h/own/"}]}));
+}
+
+#[test]
+fn an_alias_in_a_ref_leaves_its_setter_working() {
+    let written = PING
+        .replace("namespace: demo", "namespace: *here")
+        .replace("name: ping", "name: ping\n  namespace: &here demo");
+    let dir = package(&written);
+    dir.ok(STABLE);
+    dir.edit(
+        "holder.yaml",
+        "sink.name: a # kpt-set",
+        "sink.name: c # kpt-set",
+    );
+    dir.ok(STABLE);
+    assert_eq!(dir.sink_uri("holder.yaml"), "http://h/own/");
+    dir.ok("resolve-sinks restore");
+    assert_eq!(
+        dir.read("holder.yaml"),
+        written.replace("name: a", "name: c")
+    );
+}
+
+#[test]
+fn a_setter_that_an_alias_shared_is_reported() {
+    let shared = PING.replace("    ref:", "    ref: &task");
+    let dir = package(&format!(
+        "{shared}  delivery: {{deadLetterSink: {{ref: *task}}}}\n"
+    ));
+    dir.ok(RENDER).says("setter-lost").says("each alias");
+}
+
+#[test]
+fn a_comment_on_the_annotation_of_a_relative_uri_stays() {
+    let dir = package(&format!("{PING}    uri: run\n"));
+    dir.ok(RENDER);
+    dir.edit("holder.yaml", "sink.uri: run", "sink.uri: walk # why");
+    dir.ok(STABLE);
+    assert_eq!(dir.sink_uri("holder.yaml"), "http://h/shared/walk");
+    assert!(dir.read("holder.yaml").contains("sink.uri: walk # why"));
+}
+
+#[test]
 fn an_update_that_may_have_deleted_a_key_warns_but_passes_strict() {
     let dir = package(PING);
     dir.write(
@@ -242,11 +341,42 @@ fn a_field_follows_its_entry_and_gets_its_old_value_back() {
     dir.ok("resolve-sinks restore");
     assert_eq!(dir.read("holder.yaml"), CONFIG);
 
-    with_field(&dir, "late");
+    for task in ["a", "late"] {
+        with_field(&dir, task);
+        dir.ok(RENDER);
+        let rendered = dir.read("holder.yaml");
+        dir.ok("resolve-sinks render").says("no entry of `fields`");
+        assert_eq!(dir.read("holder.yaml"), rendered);
+        with_field(&dir, "");
+        dir.ok(STABLE);
+        assert_eq!(dir.read("holder.yaml"), CONFIG);
+    }
+}
+
+#[test]
+fn variables_with_one_url_each_get_their_own_value_back() {
+    let head = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: p\nspec:\n  containers:\n  - env:\n";
+    let variable = |name: &str, value: &str| format!("    - name: {name}\n      value: {value}\n");
+    let dir = package(&[head, &variable("A", "one"), &variable("B", "two")].concat());
+    let mut mapping = documents(&dir.read("sinks.txt")).remove(0);
+    let entry = |name| json!({"match": {"kind": "Pod"}, "env": name, "ref": {"apiVersion": "example.com/v1", "kind": "Task", "name": "c"}});
+    mapping["spec"]["fields"] = json!([entry("A"), entry("B")]);
+    dir.write("sinks.txt", mapping.to_string());
     dir.ok(RENDER);
-    with_field(&dir, "");
-    dir.ok(STABLE);
-    assert_eq!(dir.read("holder.yaml"), CONFIG);
+    let rendered = dir.read("holder.yaml");
+
+    dir.edit("holder.yaml", &variable("A", "http://h/own/"), "");
+    dir.ok("resolve-sinks restore");
+    assert_eq!(
+        dir.read("holder.yaml"),
+        [head, &variable("B", "two")].concat()
+    );
+
+    let own = format!("  - env:\n{}", variable("MINE", "http://h/own/"));
+    dir.write("holder.yaml", rendered.replace("  - env:\n", &own));
+    dir.ok("resolve-sinks restore");
+    let restored = [own, variable("A", "one"), variable("B", "two")].concat();
+    assert!(dir.read("holder.yaml").ends_with(&restored));
 }
 
 #[test]

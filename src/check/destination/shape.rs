@@ -4,9 +4,13 @@ use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostics};
 use crate::object::has_placeholder;
 use crate::resolve::{Decision, Link};
+use crate::site::Purpose;
 
 pub(crate) fn check(_: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
     let (destination, node) = (link.destination, link.destination.node);
+    if destination.purpose == Purpose::FormerField {
+        return;
+    }
     if !matches!(link.decision, Decision::Released) {
         diagnostics.ok(destination.valid_reference());
     }

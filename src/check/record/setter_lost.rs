@@ -24,6 +24,8 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
         };
         let help = if is_version_1 {
             "run `resolve-sinks restore` and render again, which gives the comment an annotation of its own"
+        } else if has_anchor(&authored.excerpt.text) {
+            "run `resolve-sinks restore`, write out each alias of this ref with a comment of its own, and render again"
         } else {
             let stored = record::annotations(
                 &Record {
@@ -46,4 +48,11 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
             "the replaced ref has a `# kpt-set:` comment, which the setter no longer reaches";
         diagnostics.push(object.flag(&sink.path, Diagnostic::new(Code::SetterLost, message, help)));
     }
+}
+
+/// The aliases of a replaced ref each get a copy of its fields, without their comments.
+fn has_anchor(reference: &str) -> bool {
+    let code = reference.lines().filter_map(|line| line.split('#').next());
+    code.flat_map(str::split_whitespace)
+        .any(|word| word.starts_with('&'))
 }

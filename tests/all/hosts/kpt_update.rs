@@ -159,3 +159,99 @@ fn a_setter_comment_stays_on_its_value_through_renders() {
             .contains("      name: tau # kpt-set: ${job}\n")
     );
 }
+
+/// Upstream has rendered a Sequence whose steps are `pi` and `tau`.
+fn copy_with_steps() -> Option<Dir> {
+    copy_of_upstream(|dir| {
+        let head = "apiVersion: flows.knative.dev/v1\nkind: Sequence\nmetadata:\n  name: s\nspec:\n  steps:\n";
+        let step = |name| {
+            format!(
+                "  - ref: {{apiVersion: my.batch.job/v1alpha1, kind: JobDefinition, name: {name}}}\n"
+            )
+        };
+        dir.write(
+            &format!("{UPSTREAM}/steps.yaml"),
+            [head, &step("pi"), &step("tau")].concat(),
+        );
+        render_upstream(dir);
+    })
+}
+
+/// The job in the URL of each step.
+fn steps(dir: &Dir) -> Vec<String> {
+    let sequence = documents(&dir.read("local/steps.yaml")).remove(0);
+    let job = |step: &serde_json::Value| {
+        step["uri"]
+            .as_str()
+            .unwrap()
+            .split('/')
+            .nth(3)
+            .unwrap()
+            .to_owned()
+    };
+    sequence["spec"]["steps"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(job)
+        .collect()
+}
+
+#[test]
+fn a_step_of_ours_that_upstreams_list_displaces_is_reported_and_shifts_no_other() {
+    let Some(dir) = copy_with_steps() else {
+        return;
+    };
+    let first = "  steps:\n  - ref: {apiVersion: my.batch.job/v1alpha1, kind: JobDefinition, name: tau}\n    uri: ?mine\n";
+    dir.edit("local/steps.yaml", "  steps:\n", first);
+    dir.ok(&format!("{RENDER} local"));
+    assert_eq!(steps(&dir), ["tau", "pi", "tau"]);
+    edit_upstream(&dir, "runner.yaml", "8080", "9090");
+    render_upstream(&dir);
+    update(&dir);
+    dir.ok(&format!("{RENDER} local")).says("is forgotten");
+    assert_eq!(steps(&dir), ["pi", "tau"]);
+}
+
+#[test]
+fn our_edit_of_a_step_that_upstream_deletes_reaches_no_other() {
+    let Some(dir) = copy_with_steps() else {
+        return;
+    };
+    let name = "steps.0.name: pi\n";
+    dir.edit(
+        "local/steps.yaml",
+        name,
+        &format!("{name}    ref.fn.kpt.dev/steps.0.uri: ?mine\n"),
+    );
+    dir.ok(&format!("{RENDER} local"));
+    edit_upstream(&dir, "steps.yaml", &format!("  - uri: {PI}\n"), "");
+    render_upstream(&dir);
+    update(&dir);
+    dir.run("resolve-sinks render local")
+        .exits(1)
+        .says("`ref.fn.kpt.dev/steps.0.uri` belongs to no ref");
+}
+
+#[test]
+fn a_url_of_ours_that_an_update_takes_back_is_an_error_with_a_way_out() {
+    let Some(dir) = copy_of_upstream(render_upstream) else {
+        return;
+    };
+    let mine = "    uri: https://mine.test";
+    dir.edit("local/source.yaml", &format!("    uri: {PI}"), mine);
+    dir.ok(&format!("{RENDER} local"));
+    edit_upstream(&dir, "runner.yaml", "8080", "9090");
+    render_upstream(&dir);
+    update(&dir);
+    dir.run("resolve-sinks render local")
+        .exits(1)
+        .says("kpt pkg update");
+    dir.edit(
+        "local/source.yaml",
+        &format!("    uri: {}", PI.replace("8080", "9090")),
+        mine,
+    );
+    dir.ok("resolve-sinks render local").says("ref-forgotten");
+    assert_eq!(dir.sink_uri("local/source.yaml"), "https://mine.test");
+}

@@ -15,16 +15,16 @@ metadata:
     fn.kpt.dev/resolved-sinks: |-
       version: 2
       $.spec.steps[1]: {uri: "http://jobs/b/${sink0}", target: example.com/namespaces/demo/Task/b, for: "793a911e", of: 3, flow: true}
-      $.spec.steps[2]: {uri: "http://jobs/a/${sink1}", target: example.com/namespaces/demo/Task/a, for: "6e6d162d", of: 3, flow: true}
+      $.spec.steps[2]: {uri: "http://jobs/a/${sink1}", target: example.com/namespaces/demo/Task/a, for: "6e6d162d", of: 3, slot: steps.0, flow: true}
       mutations:
       - {path: "$.spec.steps[1].uri", token: "${sink0}", from: sink}
       - {path: "$.spec.steps[2].uri", token: "${sink1}", from: sink}
     ref.fn.kpt.dev/steps.1.apiVersion: example.com/v1
     ref.fn.kpt.dev/steps.1.kind: Task
     ref.fn.kpt.dev/steps.1.name: b
-    ref.fn.kpt.dev/steps.2.apiVersion: example.com/v1
-    ref.fn.kpt.dev/steps.2.kind: Task
-    ref.fn.kpt.dev/steps.2.name: a
+    ref.fn.kpt.dev/steps.0.apiVersion: example.com/v1
+    ref.fn.kpt.dev/steps.0.kind: Task
+    ref.fn.kpt.dev/steps.0.name: a
 spec:
   steps:
   - uri: http://first
