@@ -26,10 +26,10 @@ const HISTORY: [&str; 5] = ["v1alpha1", "v1alpha2", "v1beta1", "v1beta2", "v1"];
 /// The version to write instead, if this one is no longer served. One that is newer than ours is
 /// merely unknown.
 pub(crate) fn successor(kind: GroupKind<'_>, api_version: &str) -> Option<&'static str> {
-    let (_, version) = api_version.rsplit_once('/')?;
     let (_, _, served) = SERVED
         .iter()
         .find(|(group, kinds, _)| *group == kind.group && kinds.contains(&kind.kind))?;
+    let (_, version) = api_version.rsplit_once('/')?;
     let newest = *served.first()?;
     let mut earlier = HISTORY.iter().take_while(|it| **it != newest);
     (!served.contains(&version) && earlier.any(|it| *it == version)).then_some(newest)

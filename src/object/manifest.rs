@@ -33,7 +33,8 @@ pub(crate) struct Object<'a> {
 impl<'a> Object<'a> {
     fn new(source: &'a Source, nodes: ObjectNodes) -> Self {
         let node = source.tree.node(nodes.object);
-        let metadata = |key| node.get_in(&["metadata", key]);
+        let all_metadata = node.get("metadata");
+        let metadata = |key| all_metadata?.get(key);
         let api_version = node.get_str("apiVersion").unwrap_or_default();
         let kind = node.get_str("kind").unwrap_or_default();
         Self {

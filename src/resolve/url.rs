@@ -31,7 +31,7 @@ pub(super) fn make<'a>(
         .as_ref()
         .map(|sink| sink.observed.clone());
     let trace = Trace {
-        memory: Observations::new(recorded.unwrap_or_default()),
+        observations: Observations::new(recorded.unwrap_or_default()),
         reads: facts.traces_reads.then(Vec::new),
         ..Trace::default()
     };
@@ -75,13 +75,13 @@ pub(super) fn make<'a>(
             facts,
             template,
             target,
-            &mut variables.trace.memory,
+            &mut variables.trace.observations,
         )?),
         Action::Address | Action::Keep | Action::Broken => address::of(
             facts,
             target,
             variables.usage,
-            &mut variables.trace.memory,
+            &mut variables.trace.observations,
             diagnostics,
         )?,
     };
@@ -102,7 +102,7 @@ pub(super) fn make<'a>(
         webhook::check_ca_certs(pem)?;
     }
     let Trace {
-        memory: observations,
+        observations,
         reads,
         ..
     } = variables.trace;

@@ -110,7 +110,7 @@ impl<'r, 'a> Variables<'r, 'a> {
             facts,
             &addressee,
             self.usage,
-            &mut self.trace.memory,
+            &mut self.trace.observations,
             &mut self.warnings,
         )?;
         self.trace.addresses.push((id, address.url));

@@ -77,7 +77,7 @@ fn plan_object<'a>(holder: &Holder<'a>, facts: &Facts<'_>, wiring: &Wiring<'_>) 
     let mut rewrite = None;
     let has_no_edits = changes.edits.is_empty();
     if is_changed {
-        rewrite = diagnostics.ok(ObjectRewrite::new(holder.object, changes));
+        rewrite = diagnostics.ok(ObjectRewrite::new(holder.object, changes, &patch));
     }
     // The checks on mutations are sure to read the patch, and an empty one takes no room.
     let kept_patch = if has_no_edits || !ledger.lines.is_empty() {

@@ -86,10 +86,8 @@ fn restore_object<'a>(
         lines: &ledger.lines,
     };
     annotations.write(&mut changes)?;
-    for (field, token) in unfilled_tokens(
-        &ledger,
-        Value::new(object.node, &Patch::new(&changes.edits)),
-    ) {
+    let patch = Patch::new(&changes.edits);
+    for (field, token) in unfilled_tokens(&ledger, Value::new(object.node, &patch)) {
         let message = format!(
             "the value that was here is not in the record, so `{}` stays, and nothing fills it now",
             clip(token)
@@ -111,7 +109,7 @@ fn restore_object<'a>(
     if has_shared_text && object.document().id() != object.node.id() {
         return Ok(ObjectRewrite::with_others(object, changes));
     }
-    ObjectRewrite::new(object, changes)
+    ObjectRewrite::new(object, changes, &patch)
 }
 
 /// Puts back the values that mutation comments replaced. One that the author has changed since is theirs.

@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::object::{Object, Source};
 use crate::path::FieldPath;
 use crate::site::Changes;
-use crate::yaml::{self, Edit, Remark, Splice};
+use crate::yaml::{self, Edit, Patch, Remark, Splice};
 
 pub(super) struct ObjectRewrite<'a> {
     object: &'a Object<'a>,
@@ -20,11 +20,15 @@ enum Work {
 }
 
 impl<'a> ObjectRewrite<'a> {
-    pub(super) fn new(object: &'a Object<'a>, changes: Changes) -> Result<Self, Diagnostic> {
+    pub(super) fn new(
+        object: &'a Object<'a>,
+        changes: Changes,
+        patch: &Patch,
+    ) -> Result<Self, Diagnostic> {
         if !object.node.is_self_contained() {
             return Ok(Self::with_others(object, changes));
         }
-        match yaml::rewrite(object.node, &changes.edits, &changes.spellings) {
+        match yaml::rewrite(object.node, &changes.edits, patch, &changes.spellings) {
             Ok(splices) => Ok(Self {
                 object,
                 work: Work::Done(yaml::with_remarks(object.node, splices, &changes.remarks)),
@@ -103,7 +107,12 @@ fn in_document(shared: &[(&Object<'_>, Changes)]) -> Result<Vec<Splice>, Diagnos
             all.spellings.push((place.join(&path.0), spelling.clone()));
         }
     }
-    let splices = yaml::rewrite(document, &all.edits, &all.spellings)
-        .map_err(|obstacle| refusal(first, obstacle))?;
+    let splices = yaml::rewrite(
+        document,
+        &all.edits,
+        &Patch::new(&all.edits),
+        &all.spellings,
+    )
+    .map_err(|obstacle| refusal(first, obstacle))?;
     Ok(yaml::with_remarks(document, splices, &all.remarks))
 }

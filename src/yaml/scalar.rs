@@ -90,11 +90,19 @@ pub(super) fn is_word(text: &str) -> bool {
 }
 
 fn can_be_plain(text: &str, in_flow: bool) -> bool {
+    let ends_scalar = |before: char, c: char| match c {
+        'a'..='z' | '0'..='9' => false,
+        ',' | ':' | '?' | '[' | ']' | '{' | '}' => in_flow,
+        '#' => in_flow || before == ' ',
+        ' ' => before == ':',
+        _ => needs_escape(c),
+    };
+    let mut before = '\0';
     text.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '$' | '/' | '_'))
         && !text.ends_with([' ', ':'])
-        && !text.contains(|c| needs_escape(c) || (in_flow && ",:?[]{}#".contains(c)))
-        && !text.contains(": ")
-        && !text.contains(" #")
+        && !text
+            .chars()
+            .any(|c| ends_scalar(std::mem::replace(&mut before, c), c))
         && !is_null(text)
         && !is_boolean_in_1_1(text)
         && !looks_numeric(text)

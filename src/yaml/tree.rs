@@ -34,13 +34,22 @@ pub(super) struct RawNode {
     pub(super) start: u32,
     pub(super) end: u32,
     /// For a collection, how many nodes it holds at all depths. For an alias, how far back its
-    /// anchor is. For a decoded scalar, its index in `Nodes::decoded`.
+    /// anchor is. For a decoded scalar, its index in `Nodes::decoded`. For any other scalar, its
+    /// [`outline`].
     pub(super) link: u32,
     pub(super) kind: NodeKind,
     /// The scalar's value is not simply its text.
     pub(super) decoded: bool,
     /// A tag makes this plain scalar a string.
     pub(super) tagged_string: bool,
+}
+
+/// The length and the outer bytes of a text, which tell most keys apart.
+pub(super) fn outline(text: &str) -> u32 {
+    match text.as_bytes() {
+        [first, .., last] => (text.len() as u32) << 16 | u32::from(*first) << 8 | u32::from(*last),
+        _ => 0,
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -152,16 +161,18 @@ impl<'t> MapEntry<'t> {
             .unwrap_or_else(|| self.key.source())
     }
 
-    /// Most look-ups end here, so a plain key is compared where it is written.
+    /// Most look-ups end here, so a plain key's text is read only if its outline fits.
+    #[inline(always)]
     fn is_named(self, name: &str) -> bool {
         let key = self.key.raw();
         if key.kind == NodeKind::Plain && !key.decoded {
-            let span = self.key.span();
-            return span.len() == name.len() && self.key.text.as_bytes()[span] == *name.as_bytes();
+            return key.link == outline(name)
+                && self.key.text.as_bytes()[self.key.span()] == *name.as_bytes();
         }
         self.name() == name
     }
 
+    #[inline(always)]
     pub(super) fn is_merge(self) -> bool {
         self.key.kind() == NodeKind::Plain && self.is_named("<<")
     }
@@ -265,18 +276,22 @@ impl<'t> Node<'t> {
     }
 
     pub(super) fn scalar(self) -> Option<&'t str> {
-        let (raw, source) = (self.raw(), self.source());
+        let (raw, span) = (self.raw(), self.span());
         match raw.kind {
             _ if raw.decoded => Some(&self.parsed.decoded[raw.link as usize]),
-            NodeKind::Plain | NodeKind::Omitted => Some(source),
-            NodeKind::SingleQuoted | NodeKind::DoubleQuoted => Some(&source[1..source.len() - 1]),
+            NodeKind::Plain | NodeKind::Omitted => Some(&self.text[span]),
+            NodeKind::SingleQuoted | NodeKind::DoubleQuoted => {
+                Some(&self.text[span.start + 1..span.end - 1])
+            }
             _ => None,
         }
     }
 
     /// The text of a scalar other than null, whatever type it would have.
     pub(crate) fn as_str(self) -> Option<&'t str> {
-        self.scalar().filter(|_| !self.is_null())
+        let may_be_null = self.is_plain() || self.kind() == NodeKind::Omitted;
+        self.scalar()
+            .filter(|text| !(may_be_null && scalar::is_null(text)))
     }
 
     /// Items, or keys and values in turn. Aliases are not followed.
@@ -365,6 +380,20 @@ impl<'t> Node<'t> {
             key_id = entry.value.ids().end;
             Some(entry)
         })
+    }
+
+    /// True for most maps: a few plain keys, none of them `<<`, whose outlines all differ.
+    pub(super) fn has_plainly_distinct_keys(self) -> bool {
+        let mut seen = [outline("<<"); SHORT_MAP];
+        for (count, entry) in (1..).zip(self.own_entries()) {
+            let key = entry.key.raw();
+            let is_plain = key.kind == NodeKind::Plain && !key.decoded;
+            if count == SHORT_MAP || !is_plain || seen[..count].contains(&key.link) {
+                return false;
+            }
+            seen[count] = key.link;
+        }
+        true
     }
 
     pub(super) fn own_entry(self, key: &str) -> Option<MapEntry<'t>> {

@@ -99,6 +99,14 @@ impl<'v> Value<'v> {
         }
     }
 
+    /// The text of a string that was given as JSON.
+    pub(super) fn as_given_string(self) -> Option<&'v str> {
+        match self.base {
+            Base::Given(json) => json.as_str(),
+            Base::Written(_) => None,
+        }
+    }
+
     /// The text of any scalar other than null.
     pub(crate) fn text(self) -> Option<Cow<'v, str>> {
         match self.base {

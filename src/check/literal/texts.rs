@@ -44,8 +44,7 @@ pub(super) fn with_urls<'a>(context: &Context<'_>, holder: &Object<'a>) -> Vec<A
         && holder.kind != CRD
         && holder.kind.group != "fn.kpt.dev"
         && !holder.is_local_config()
-        // An alias may bring one in from elsewhere.
-        && (root.source().contains("://") || root.has_aliases())
+        && may_hold_url(root)
     {
         gather(root, key, &mut FieldPath::of(&[key]), &mut texts);
     }
@@ -65,12 +64,20 @@ pub(super) fn with_urls<'a>(context: &Context<'_>, holder: &Object<'a>) -> Vec<A
     texts
 }
 
+/// An alias may bring one in from elsewhere.
+fn may_hold_url(node: Node<'_>) -> bool {
+    node.source().contains("://") || node.has_aliases()
+}
+
 fn gather<'a>(
     node: Node<'a>,
     label: &str,
     path: &mut FieldPath,
     texts: &mut Vec<AuthoredText<'a>>,
 ) {
+    if !may_hold_url(node) {
+        return;
+    }
     if let Some(value) = node.as_str().filter(|value| value.contains("://")) {
         texts.push(AuthoredText {
             path: path.clone(),

@@ -67,6 +67,9 @@ impl<'a> PipelineStep<'a> {
             .rsplit(|word| word == "--")
             .next()
             .unwrap_or_default();
+        if ours.is_empty() {
+            return Ok(Flags::default());
+        }
         match StepArguments::try_parse_from(ours) {
             Ok(parsed) => Ok(parsed.flags),
             Err(error) => {

@@ -65,7 +65,7 @@ pub(super) fn observed(
     let Some((_, identity)) = &view.object else {
         return Ok(None);
     };
-    let recalled = (session.lock().trace.memory).recall_field(identity, &view.live, path);
+    let recalled = (session.lock().trace.observations).recall_field(identity, &view.live, path);
     let Some(value) = recalled? else {
         return Ok(None);
     };

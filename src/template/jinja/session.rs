@@ -17,7 +17,7 @@ use crate::template::view::ObjectView;
 /// What the templates of one Destination have in common.
 #[derive(Debug, Default)]
 pub(crate) struct Trace {
-    pub(crate) memory: Observations,
+    pub(crate) observations: Observations,
     /// Every field that was read, if `explain` asks.
     pub(crate) reads: Option<Vec<String>>,
     /// What the `address` filter gives for each object.

@@ -1,5 +1,7 @@
 //! Writes new values as YAML, in a style that suits the place where they go.
 
+use std::borrow::Cow;
+
 use serde_json::Value as Json;
 
 use crate::path::{Data, Shape};
@@ -54,7 +56,8 @@ impl Block {
         let mut out = BlockValue::default();
         let inner = self.deeper(self.step);
         for (key, value) in value.entries() {
-            out.below += &(inner.new_line() + &inner.entry(key, value));
+            out.below
+                .extend([inner.new_line(), inner.entry(key, value)]);
         }
         for item in value.items() {
             out.below += &(self.new_line() + &self.item(item));
@@ -72,7 +75,7 @@ impl Block {
                     out.below += line;
                 }
             }
-            _ => out.head = format!(" {}", one_line(value, false, quote)),
+            _ => out.head = [" ", &one_line(value, false, quote)].concat(),
         }
         out
     }
@@ -121,9 +124,15 @@ impl Flow {
     }
 
     pub(super) fn quoted_entry(self, key: &str, value: Value<'_>, quote: Quote) -> String {
-        let key = scalar::inline(key, true, self.quote(Quote::Least));
-        let space = if self.spaced { " " } else { "" };
-        [&*key, ":", space, &self.value(value, quote)].concat()
+        let mut out = String::new();
+        self.write_entry(&mut out, key, value, quote);
+        out
+    }
+
+    fn write_entry(self, out: &mut String, key: &str, value: Value<'_>, quote: Quote) {
+        out.push_str(&scalar::inline(key, true, self.quote(Quote::Least)));
+        out.push_str(if self.spaced { ": " } else { ":" });
+        self.write(out, value, quote);
     }
 
     fn quote(self, preferred: Quote) -> Quote {
@@ -131,41 +140,63 @@ impl Flow {
     }
 
     pub(super) fn value(self, value: Value<'_>, quote: Quote) -> String {
+        let mut out = String::new();
+        self.write(&mut out, value, quote);
+        out
+    }
+
+    fn write(self, out: &mut String, value: Value<'_>, quote: Quote) {
+        let (open, close) = match value.shape() {
+            Shape::Map => ('{', '}'),
+            Shape::List => ('[', ']'),
+            Shape::Scalar => return out.push_str(&one_line(value, true, self.quote(quote))),
+        };
         let inner = Self {
             lines: self.lines.map(|lines| lines.deeper(lines.step)),
             ..self
         };
-        let (open, close) = match value.shape() {
-            Shape::Map => ('{', '}'),
-            Shape::List => ('[', ']'),
-            Shape::Scalar => return one_line(value, true, self.quote(quote)),
-        };
-        let entries = value.entries().into_iter();
-        let entries = entries.map(|(key, value)| inner.entry(key, value));
-        let items = value.items().map(|item| inner.value(item, Quote::Least));
-        let children: Vec<String> = entries.chain(items).collect();
-        if children.is_empty() {
-            return format!("{open}{close}");
-        }
         let margin = |style: Self| style.lines.map(Block::new_line).unwrap_or_default();
-        let children = children.join(&inner.separator());
-        format!("{open}{}{children}{}{close}", margin(inner), margin(self))
+        let (first, separator) = (margin(inner), inner.separator());
+        out.push(open);
+        let start = out.len();
+        let lead = |out: &mut String| {
+            *out += if out.len() == start {
+                &first
+            } else {
+                &separator
+            }
+        };
+        for (key, value) in value.entries() {
+            lead(out);
+            inner.write_entry(out, key, value, Quote::Least);
+        }
+        for item in value.items() {
+            lead(out);
+            inner.write(out, item, Quote::Least);
+        }
+        if out.len() > start {
+            out.push_str(&margin(self));
+        }
+        out.push(close);
     }
 }
 
 /// The value with no line break in it. `in_flow` says whether it stands inside brackets.
-pub(super) fn one_line(value: Value<'_>, in_flow: bool, quote: Quote) -> String {
+pub(super) fn one_line(value: Value<'_>, in_flow: bool, quote: Quote) -> Cow<'_, str> {
+    if let Some(text) = value.as_given_string() {
+        return scalar::inline(text, in_flow, quote);
+    }
     // Readers disagree on what `no` or `0644` is, so only the author's spelling keeps its meaning.
     if value.as_node().is_some_and(|node| node.is_plain())
         && let Some(word) = value.as_str().filter(|text| scalar::is_word(text))
     {
-        return word.to_owned();
+        return Cow::Borrowed(word);
     }
-    match value.scalar(false) {
+    Cow::Owned(match value.scalar(false) {
         Some(Json::String(text)) => scalar::inline(&text, in_flow, quote).into_owned(),
         Some(other) => other.to_string(),
         None => Flow::YAML.value(value, quote),
-    }
+    })
 }
 
 /// The value on one line.
@@ -175,6 +206,11 @@ pub(crate) fn flow(value: &Json) -> String {
 
 /// Adds `key: value` at `column` of a text that we generate. A map or a list goes on one line.
 pub(crate) fn inline_field(out: &mut String, column: usize, key: &str, value: &Json) {
+    if let Some(text) = value.as_str().filter(|text| !text.contains('\n')) {
+        let [key, text] = [key, text].map(|it| scalar::inline(it, false, Quote::Least));
+        out.extend(std::iter::repeat_n(' ', column));
+        return out.extend([&*key, ": ", &text, "\n"]);
+    }
     let style = Block {
         eol: "\n",
         column,

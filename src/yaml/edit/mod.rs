@@ -36,15 +36,15 @@ use crate::path::{FieldPath, Segment};
 
 /// Splices that make the edits and change nothing else of `root`, or the place that prevents it.
 ///
-/// `root` must not share nodes with the text around it. Each of `spellings` is put back if the
+/// `patch` is that of the edits. `root` must not share nodes with the text around it. Each of `spellings` is put back if the
 /// result stays the same.
 pub(crate) fn rewrite(
     root: Node<'_>,
     edits: &[Edit],
+    patch: &Patch,
     spellings: &[(FieldPath, Spelling)],
 ) -> Result<Vec<Splice>, Range<usize>> {
-    let patch = Patch::new(edits);
-    let expected = Value::new(root, &patch);
+    let expected = Value::new(root, patch);
     let edits = shared::untangle(root, edits, expected);
     for spellings in choices_of_spellings(root, spellings) {
         let respelt = respelt(root, &edits, &spellings, expected);
@@ -73,7 +73,8 @@ pub(crate) fn unchecked_splices(root: Node<'_>, edits: &[Edit]) -> Vec<Splice> {
 pub(crate) fn edit_text(text: &str, edits: &[Edit]) -> Option<String> {
     let tree = Tree::parse_unambiguous(text).ok()?;
     let root = tree.documents().next()?;
-    apply_splices(text, 0..text.len(), &mut rewrite(root, edits, &[]).ok()?)
+    let mut splices = rewrite(root, edits, &Patch::new(edits), &[]).ok()?;
+    apply_splices(text, 0..text.len(), &mut splices)
 }
 
 /// The sets of spellings to try, the fullest first. Those of neighbours are found by their place
@@ -277,7 +278,8 @@ mod tests {
         let tree = Tree::parse_unambiguous("a: x\n").unwrap();
         let root = tree.documents().next().unwrap();
         let rewritten = |spellings: &[(FieldPath, Spelling)]| {
-            let splices = rewrite(root, &[Edit::set(path("$.a"), "1e3")], spellings);
+            let edits = [Edit::set(path("$.a"), "1e3")];
+            let splices = rewrite(root, &edits, &Patch::new(&edits), spellings);
             apply_splices(tree.text(), 0..5, &mut splices.unwrap()).unwrap()
         };
         assert_eq!(rewritten(&[]), "a: \"1e3\"\n");
@@ -291,7 +293,8 @@ mod tests {
         let tree = Tree::parse_unambiguous(text).unwrap();
         let root = tree.documents().next().unwrap();
         let spellings = [(path("$.a"), Spelling(spelling.to_owned()))];
-        let mut splices = rewrite(root, &[Edit::set(path("$.a"), value)], &spellings).unwrap();
+        let edits = [Edit::set(path("$.a"), value)];
+        let mut splices = rewrite(root, &edits, &Patch::new(&edits), &spellings).unwrap();
         apply_splices(text, 0..text.len(), &mut splices).unwrap()
     }
 

@@ -139,7 +139,7 @@ impl<'t> Splicer<'t> {
         };
         let mut text = match (&edit.change, self.new_entry("", edit)) {
             (Change::Respell(raw), _) => list.with_own_breaks(raw),
-            (_, Some(new)) => emit::one_line(new.value, list.is_flow(), item.quote()),
+            (_, Some(new)) => emit::one_line(new.value, list.is_flow(), item.quote()).into(),
             (_, None) => return,
         };
         if item.kind() == NodeKind::Omitted && !text.is_empty() {

@@ -11,7 +11,7 @@ use super::budget::Allowance;
 use crate::limits::{ALIAS_NODES, ALIAS_NODES_PER_NODE, MAX_COMMENT_LINES, MAX_NESTING, MAX_NODES};
 use crate::yaml::error::SyntaxError;
 use crate::yaml::lines;
-use crate::yaml::tree::{Anchor, NodeKind, Nodes, RawNode};
+use crate::yaml::tree::{Anchor, NodeKind, Nodes, RawNode, outline};
 
 /// A scalar of this many bytes counts as one more node when an alias repeats it.
 const BYTES_PER_NODE: usize = 64;
@@ -219,13 +219,14 @@ impl Builder<'_> {
         let written = &self.text[range.clone()];
         let verbatim = match kind {
             NodeKind::Omitted => true,
-            NodeKind::Plain => written == value,
+            NodeKind::Plain => std::ptr::eq(written, value) || written == value,
             NodeKind::BlockScalar => false,
             _ => written.get(1..written.len().saturating_sub(1)) == Some(value),
         };
         let id = self.push(kind, range);
-        self.out.nodes[id as usize].tagged_string =
-            tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
+        let node = &mut self.out.nodes[id as usize];
+        node.tagged_string = tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
+        node.link = outline(value);
         if !verbatim {
             self.store(id, value.into());
         }

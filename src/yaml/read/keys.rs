@@ -6,8 +6,6 @@ use crate::wording::clip;
 use crate::yaml::error::SyntaxError;
 use crate::yaml::tree::Nodes;
 
-/// Up to this many keys, comparing each pair is quicker than hashing.
-const FEW_KEYS: usize = 12;
 /// Of one map, so that a file of nothing but duplicates stays cheap.
 const MAX_REPORTED: usize = 1000;
 
@@ -15,14 +13,14 @@ impl Nodes {
     /// Notes duplicate keys, and a merge key that does not name maps.
     pub(super) fn check_keys(&mut self, text: &str, map: u32) {
         let map = self.node(text, map);
-        let mut few = [""; FEW_KEYS];
-        let mut many = FxHashSet::default();
+        if map.has_plainly_distinct_keys() {
+            return;
+        }
+        let mut names = FxHashSet::default();
         let mut found = Vec::new();
-        for (index, entry) in map.own_entries().enumerate() {
+        for entry in map.own_entries() {
             let (name, at) = (entry.name(), entry.key.span().start);
-            if few[..index.min(FEW_KEYS)].contains(&name)
-                || (index >= FEW_KEYS && !many.insert(name))
-            {
+            if !names.insert(name) {
                 found.push(SyntaxError::new(
                     at,
                     format!("duplicate key `{}`", clip(name)),
@@ -40,9 +38,6 @@ impl Nodes {
             }
             if found.len() == MAX_REPORTED {
                 break;
-            }
-            if let Some(slot) = few.get_mut(index) {
-                *slot = name;
             }
         }
         self.ambiguities.extend(found);
