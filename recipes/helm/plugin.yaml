@@ -6,6 +6,6 @@ version: 0.2.0
 runtime: subprocess
 runtimeConfig:
   platformCommand:
-  - command: resolve-sinks
+  - command: sh
     # Helm fills no tokens and hides our warnings, so a URL that needs a deferred field must fail.
-    args: [--final, --set=onDeferred=error]
+    args: ["${HELM_PLUGIN_DIR}/post-render.sh", --final, --set=onDeferred=error]

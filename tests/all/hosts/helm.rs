@@ -124,3 +124,16 @@ fn helm_ships_a_url_in_another_field() {
         "http://shop-runner.demo.svc.cluster.local:8080/pi"
     );
 }
+
+#[test]
+fn helm_takes_a_chart_that_renders_nothing() {
+    let Some((dir, template)) = with_chart() else {
+        return;
+    };
+    dir.ok("rm chart/templates/*");
+    dir.write(
+        "chart/templates/off.yaml",
+        "# Off.\n{{ if .Values.on }}kind: Pod{{ end }}\n",
+    );
+    assert_eq!(dir.ok(&template).stdout.trim(), "");
+}
