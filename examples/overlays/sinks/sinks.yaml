@@ -5,8 +5,9 @@ metadata:
   name: sinks
   annotations:
     config.kubernetes.io/function: |
-      exec: {path: resolve-sinks}
+      exec: {path: resolve-sinks, args: [--final]}
 spec:
+  onDeferred: keep # Argo CD and Flux fill no tokens
   rules:
   - match: {group: my.batch.job, kind: JobDefinition}
     siblings:

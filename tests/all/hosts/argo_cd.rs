@@ -127,6 +127,7 @@ fn it_serves_an_overlay_with_no_record_and_no_token() {
         "http://stg-runner.staging.svc.cluster.local:8080/stg-pi"
     );
     assert!(!served.contains("fn.kpt.dev"), "{served}");
+    dir.ok("resolve-sinks check --strict");
 
     let mapping = "examples/overlays/sinks/sinks.yaml";
     dir.edit(mapping, "{{ ref.name }}", "{{ object.metadata.uid }}");

@@ -44,6 +44,7 @@ fn flux_builds_the_committed_output_of_an_overlay() {
         sink_uri(&dir.ok(&route).stdout),
         "http://stg-runner.staging.svc.cluster.local:8080/stg-pi"
     );
+    dir.ok("resolve-sinks check --strict; resolve-sinks check --strict deploy");
 
     let preview = route.lines().last().unwrap();
     dir.run(&preview.replace("--path deploy", "--path examples/overlays/staging"))

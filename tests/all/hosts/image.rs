@@ -78,7 +78,7 @@ fn kpt_and_kustomize_run_the_image() {
     let function = block_after("docs/integrations.md", "In the annotation");
     dir.edit(
         "overlays/sinks/sinks.yaml",
-        "exec: {path: resolve-sinks}",
+        "exec: {path: resolve-sinks, args: [--final]}",
         function.trim(),
     );
     let built = dir.ok(r#"

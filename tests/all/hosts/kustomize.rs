@@ -30,6 +30,7 @@ fn an_overlay_on_a_resolved_layer_gets_a_new_url() {
         return;
     }
     let dir = Dir::example("overlays");
+    dir.edit("sinks/sinks.yaml", ", args: [--final]", "");
     dir.write("saved/all.yaml", dir.ok(&format!("{BUILD} staging")).stdout);
     dir.write("saved/kustomization.yaml", "resources: [all.yaml]");
     // The saved output has no rename history, and the layer that is built again does.
