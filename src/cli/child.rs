@@ -2,11 +2,16 @@
 
 use std::io::{self, Read};
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use resolve_sinks::MAX_INPUT_BYTES;
+
+use super::interrupt;
+
+/// How long a wait goes on before it looks for a signal.
+const GLANCE: Duration = Duration::from_millis(20);
 
 /// What the program prints. If it fails, the error is its stderr.
 pub fn output(command: &mut Command, timeout: Duration) -> io::Result<Vec<u8>> {
@@ -36,14 +41,19 @@ pub fn timed_out(timeout: Duration) -> io::Error {
 fn finish(child: &mut Child, timeout: Duration) -> io::Result<Vec<u8>> {
     let start = Instant::now();
     let (stdout, stderr) = (collect(child.stdout.take())?, collect(child.stderr.take())?);
-    let mut wait_for = |stream: Receiver<io::Result<Vec<u8>>>| {
-        stream
-            .recv_timeout(timeout.saturating_sub(start.elapsed()))
-            .unwrap_or_else(|_| {
-                // It may have ended, and left a process behind that holds the pipe.
-                stop(child);
-                Err(timed_out(timeout))
-            })
+    let may_go_on = || {
+        if start.elapsed() > timeout {
+            return Err(timed_out(timeout));
+        }
+        interrupt::check()
+    };
+    let mut wait_for = |stream: Receiver<io::Result<Vec<u8>>>| loop {
+        match stream.recv_timeout(GLANCE) {
+            Ok(printed) => return printed,
+            Err(RecvTimeoutError::Disconnected) => return Err(io::ErrorKind::BrokenPipe.into()),
+            // It may have ended, and left a process behind that holds the pipe.
+            Err(RecvTimeoutError::Timeout) => may_go_on().inspect_err(|_| stop(child))?,
+        }
     };
     let (stdout, stderr) = (wait_for(stdout)?, wait_for(stderr)?);
     loop {
@@ -53,9 +63,9 @@ fn finish(child: &mut Child, timeout: Duration) -> io::Result<Vec<u8>> {
                 return Err(io::Error::other(format!("the builder ended with {status}")));
             }
             Some(_) => return Err(io::Error::other(String::from_utf8_lossy(&stderr))),
-            None if start.elapsed() > timeout => return Err(timed_out(timeout)),
-            None => thread::sleep(Duration::from_millis(1)),
+            None => may_go_on()?,
         }
+        thread::sleep(Duration::from_millis(1));
     }
 }
 

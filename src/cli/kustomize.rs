@@ -10,6 +10,7 @@ use resolve_sinks::{File, Workspace};
 
 use super::child;
 use super::input::{Reader, display_name};
+use super::interrupt;
 
 /// A builder that has hung this often is not started again, or each overlay would wait in turn.
 const MAX_TIMEOUTS: usize = 3;
@@ -113,6 +114,9 @@ impl Workspace for Machine<'_> {
         if self.timeouts.load(Ordering::Relaxed) >= MAX_TIMEOUTS {
             return Err(child::timed_out(self.timeout));
         }
+        interrupt::check()?;
+        // It is dropped after the directory.
+        let _delay = interrupt::Delay::start();
         let directory = write_temporary(files)?;
         let real = fs::canonicalize(directory.path())?;
         self.run_builder(&real).map_err(|error| {

@@ -4,6 +4,7 @@ mod args;
 mod child;
 mod code_name;
 mod input;
+mod interrupt;
 mod krmignore;
 mod kustomize;
 mod output;
