@@ -1,9 +1,11 @@
 //! Describes the wiring for `explain`.
 
+mod merge;
 mod naming;
 mod pointer;
 mod wire;
 
+pub(crate) use merge::merge_overlays;
 use naming::{name, target_absence, target_name};
 use rustc_hash::FxHashSet;
 pub use wire::{Deferral, Fate, LinkKind, Part, Wire};

@@ -91,6 +91,8 @@ pub struct Wire {
     pub selector: Option<String>,
     /// The objects of the input that the selector finds.
     pub selected: Vec<ObjectRef>,
+    /// The kustomize overlays that have it in this form. Empty outside any.
+    pub overlays: Vec<String>,
     pub(crate) absence: Option<Absence>,
 }
 
@@ -112,6 +114,7 @@ impl Wire {
             filter: None,
             selector: None,
             selected: Vec::new(),
+            overlays: Vec::new(),
             absence: None,
         }
     }

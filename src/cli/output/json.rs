@@ -30,6 +30,7 @@ fn link(link: &Wire) -> Json {
         "filter": link.filter,
         "selector": link.selector,
         "selected": link.selected.iter().map(object).collect::<Json>(),
+        "overlays": link.overlays,
     })
 }
 
@@ -71,6 +72,8 @@ pub fn wires(wires: &[Wire], links: &[Wire]) -> Json {
             "parts": parts.collect::<Json>(),
             "reads": wire.reads,
             "deferred": deferred.collect::<Json>(),
+            "absent": wire.is_target_absent(),
+            "overlays": wire.overlays,
         })
     };
     json!({

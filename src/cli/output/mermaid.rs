@@ -1,18 +1,22 @@
 //! The event flow as a Mermaid flowchart. A resolved ref is a solid arrow, and a kept one is dotted.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use resolve_sinks::{Fate, LinkKind, ObjectRef, Wire};
 
+use super::first_few;
+
 #[derive(Default)]
-struct Chart {
+struct Chart<'w> {
+    /// The overlays that have each holder.
+    overlays: HashMap<&'w ObjectRef, HashSet<&'w String>>,
     ids: HashMap<String, usize>,
     nodes: String,
     edges: String,
     absent: BTreeSet<usize>,
 }
 
-impl Chart {
+impl Chart<'_> {
     /// Node ids are ours, so no name can be taken for syntax.
     fn node(&mut self, identity: String, shape: impl FnOnce() -> String) -> usize {
         let next = self.ids.len();
@@ -34,7 +38,8 @@ impl Chart {
             .map(|part| label(part))
             .collect::<Vec<_>>()
             .join("/");
-        self.node(format!("{group} {object}"), || {
+        // What one overlay lacks, another may have, so the note is part of the identity.
+        self.node(format!("{group} {object}{note}"), || {
             format!("[\"{}<br>{name}{note}\"]", label(&object.kind))
         })
     }
@@ -53,10 +58,25 @@ impl Chart {
         Some(id)
     }
 
-    fn edge(&mut self, from: usize, arrow: &str, text: Option<&str>, to: usize) {
-        let text = text
-            .map(|text| format!("|\"{}\"|", label(text)))
-            .unwrap_or_default();
+    /// The overlays that have the link, unless all that have its holder do.
+    fn only_in(&self, link: &Wire) -> Option<String> {
+        let is_in_all = link.overlays.len() >= self.overlays.get(&link.holder)?.len();
+        (!is_in_all && !link.overlays.is_empty())
+            .then(|| format!("in {}", first_few(&link.overlays, OVERLAYS_SHOWN)))
+    }
+
+    fn edge(&mut self, link: &Wire, from: usize, arrow: &str, text: Option<&str>, to: usize) {
+        let only_in = self.only_in(link);
+        let lines: Vec<String> = text
+            .into_iter()
+            .chain(only_in.as_deref())
+            .map(label)
+            .collect();
+        let text = if lines.is_empty() {
+            String::new()
+        } else {
+            format!("|\"{}\"|", lines.join("<br>"))
+        };
         self.edges
             .push_str(&format!("  n{from} {arrow}{text} n{to}\n"));
     }
@@ -75,6 +95,7 @@ impl Chart {
             _ => "-->",
         };
         self.edge(
+            link,
             holder,
             arrow,
             Some(link.field.trim_start_matches("spec.")),
@@ -94,7 +115,7 @@ impl Chart {
                     None => filter.clone(),
                 });
         if let Some(upstream) = upstream {
-            self.edge(upstream, "==>", filter.as_deref(), holder);
+            self.edge(link, upstream, "==>", filter.as_deref(), holder);
         }
     }
 
@@ -109,16 +130,24 @@ impl Chart {
         }
         let holder = self.object(&link.holder, "");
         for other in others {
-            self.edge(other, "-.-", Some(link.kind.as_str()), holder);
+            self.edge(link, other, "-.-", Some(link.kind.as_str()), holder);
         }
     }
 }
 
 /// A longer filter is cut short, or it would push the picture apart.
 const FILTER_CHARS: usize = 80;
+const OVERLAYS_SHOWN: usize = 3;
 
 pub fn flowchart(links: &[Wire]) -> String {
     let mut chart = Chart::default();
+    for link in links {
+        chart
+            .overlays
+            .entry(&link.holder)
+            .or_default()
+            .extend(&link.overlays);
+    }
     for link in links {
         match link.kind {
             LinkKind::Destination => chart.destination(link),

@@ -80,6 +80,15 @@ pub fn notes(lines: &[String]) {
     );
 }
 
+fn first_few(names: &[String], shown: usize) -> String {
+    match names.split_at_checked(shown) {
+        Some((first, others)) if !others.is_empty() => {
+            format!("{} and {} more", first.join(", "), others.len())
+        }
+        _ => names.join(", "),
+    }
+}
+
 pub fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -3,12 +3,13 @@
 use clap::builder::styling::Style;
 use resolve_sinks::{Fate, LinkKind, Part, Wire};
 
-use super::inert;
+use super::{first_few, inert};
 
 const BOLD: Style = Style::new().bold();
 const DIM: Style = Style::new().dimmed();
 /// A longer part pushes its explanation to the right, not everyone's.
 const ALIGNED_CHARS: usize = 28;
+const OVERLAYS_SHOWN: usize = 10;
 
 pub fn describe(wires: &[Wire]) -> String {
     wires.iter().map(one).collect::<Vec<_>>().join("\n")
@@ -30,6 +31,9 @@ fn one(wire: &Wire) -> String {
             inert(text.trim_end())
         ))
     };
+    if !wire.overlays.is_empty() {
+        row("overlay", &first_few(&wire.overlays, OVERLAYS_SHOWN));
+    }
     wire.upstream
         .iter()
         .for_each(|upstream| row("fed by", &upstream.to_string()));

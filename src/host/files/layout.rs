@@ -14,18 +14,6 @@ use crate::host::paths::{ancestors, enclosing, file_name, joined, parent_directo
 use crate::object::{File, Source, Trust};
 use crate::parallel;
 
-pub(super) fn run_loose_files(run: &Run<'_>, files: Vec<File>) -> PartialReport {
-    let mut report = PartialReport::default();
-    let sources = reading::parse_all(files, &run.budget, &mut report);
-    // An ApplyTimeMutation may be in a file that was not named.
-    let trust = Trust {
-        comments: true,
-        objects: false,
-    };
-    report.absorb(passes::run_tree(run, PackageTree::flat("", sources, trust)));
-    report
-}
-
 /// What is kustomize's goes into `claims`.
 pub(super) fn run_directory(
     run: &Run<'_>,
@@ -52,7 +40,7 @@ pub(super) fn run_directory(
             .chain(&ours)
             .filter(|file| overlays::may_hold_mapping(file));
         claims.push(Claim {
-            root: root.to_owned(),
+            root: Some(root.to_owned()),
             with_mappings: with_mappings.cloned().collect(),
             directories: kustomized,
             files: theirs,

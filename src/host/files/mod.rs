@@ -1,6 +1,7 @@
 //! Runs the pipeline over files, package by package. The caller reads and writes them.
 
 mod layout;
+mod named;
 mod overlays;
 mod passes;
 mod reading;
@@ -34,7 +35,8 @@ use crate::yaml::NodeBudget;
 pub enum Input {
     /// A directory and the files below it, whose names all start with its path. The working directory is `""`.
     Directory(String, Vec<File>),
-    /// Files that together are one package.
+    /// Files that together are one package. For [`Task::Check`] and [`Task::Explain`], a kustomization
+    /// among them stands for its overlay.
     Files(Vec<File>),
     /// A ResourceList or a stream, as the function takes it. It is never changed.
     Stream(File),
@@ -109,7 +111,7 @@ fn run_inputs(
 fn run_input(run: &Run<'_>, input: Input, claims: &mut Vec<Claim>) -> PartialReport {
     match input {
         Input::Directory(root, files) => layout::run_directory(run, &root, files, claims),
-        Input::Files(files) => layout::run_loose_files(run, files),
+        Input::Files(files) => named::run(run, files, claims),
         Input::Stream(file) => {
             let outcome = match function::read_input(file, &run.budget) {
                 Ok(source) => function::run(&source, run.options, run.task.goal()),

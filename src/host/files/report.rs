@@ -2,7 +2,7 @@
 
 use crate::check::{Inventory, Suppliers};
 use crate::diagnostic::{self, Code, Diagnostic, Diagnostics, Finding};
-use crate::explain::{LinkKind, Wire};
+use crate::explain::{LinkKind, Wire, merge_overlays};
 use crate::yaml::Encoding;
 
 /// A file whose content is to be replaced.
@@ -79,8 +79,8 @@ pub(super) struct PartialReport {
     pub(super) inventories: Vec<Inventory>,
     pub(super) left_to_kustomize: Vec<String>,
     pub(super) skipped_templates: Vec<String>,
-    /// These two are of the whole run, so they are not absorbed.
     pub(super) overlays: OverlayCounts,
+    /// It is of the whole run, so it is not absorbed.
     pub(super) outside_overlays: Vec<String>,
     pub(super) found_objects: bool,
 }
@@ -97,6 +97,8 @@ impl PartialReport {
         self.inventories.extend(other.inventories);
         self.left_to_kustomize.extend(other.left_to_kustomize);
         self.skipped_templates.extend(other.skipped_templates);
+        // Overlays are built last, and counted in the report of the whole run.
+        self.overlays.not_built += other.overlays.not_built;
         self.found_objects |= other.found_objects;
     }
 
@@ -116,6 +118,7 @@ impl PartialReport {
 
     pub(super) fn finish(mut self, strict: bool) -> Report {
         self.drop_supplied_absences();
+        self.wires = merge_overlays(std::mem::take(&mut self.wires));
         if !self.found_objects && self.left_to_kustomize.is_empty() && self.findings.is_empty() {
             let help = "name a directory with manifests, and check `.gitignore` and `.krmignore`";
             self.add(Diagnostic::new(

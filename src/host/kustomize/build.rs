@@ -1,16 +1,13 @@
 //! Has an overlay built, and reads the objects that come back.
 
-use std::sync::LazyLock;
-
-use regex_lite::{Captures, Regex};
 use rustc_hash::FxHashMap;
 
+use super::failure;
 use super::parts::Gap;
 use super::probe::{self, Stamp};
 use super::repository::{Overlay, Repository};
 use super::workspace::Workspace;
 use crate::object::{File, GroupKind, Object, Sighting, Source};
-use crate::wording::clip;
 
 /// What gets applied.
 pub(crate) struct Build {
@@ -48,7 +45,10 @@ pub(crate) fn run(
         (None, None) => (repository.safe_copy(overlay), overlay.left_out.clone()),
     };
     let printed = workspace.build(&files).map_err(|error| {
-        let mut reason = gist(&error.to_string(), repository);
+        let mut reason = failure::reason(&error.to_string(), repository);
+        if in_place.is_none() && failure::is_about_secret_key(&reason) {
+            reason.push_str(" (a check does not read the `envs` of a `secretGenerator`)");
+        }
         if let Some(first) = left_out.first() {
             reason.push_str(&format!(", with {} left out", first.reason));
         }
@@ -118,6 +118,10 @@ impl<'r> WrittenObjects<'r> {
         self.by_manifest.get(&stamp.manifest)?.get(stamp.position)
     }
 
+    pub(crate) fn has(&self, kind: GroupKind<'_>, name: &str) -> bool {
+        self.by_name.contains_key(&(kind, name))
+    }
+
     /// An object has no stamp if it was built in place, or a patch replaced all of it.
     fn origin_of(&self, built: &Object<'r>) -> Option<(Stamp, &Object<'r>)> {
         let stamp = probe::stamp(built).or_else(|| {
@@ -135,47 +139,4 @@ impl<'r> WrittenObjects<'r> {
         })?;
         Some((stamp, self.get(stamp)?))
     }
-}
-
-/// The cause in a builder's stderr. kustomize leads up to it through every base, and follows it with
-/// whole objects, which may be Secrets.
-fn gist(stderr: &str, repository: &Repository) -> String {
-    let mut lines = stderr.lines().filter(|line| !line.trim().is_empty());
-    let error = lines
-        .clone()
-        .find_map(|it| it.strip_prefix("Error: ").or(it.strip_prefix("error: ")));
-    let Some(error) = error else {
-        return clip(lines.next_back().unwrap_or_default());
-    };
-    let cause = error.rsplit("': ").next().unwrap_or(error);
-    let cause = cause.split(['{', '`', ';']).next().unwrap_or(cause);
-    // It would name the patch a second time.
-    let cause = cause.split(": no matches for Id").next().unwrap_or(cause);
-    format!(
-        "kustomize says: {}",
-        clip(&with_real_names(
-            cause.trim_end_matches([' ', ':']),
-            repository
-        ))
-    )
-}
-
-fn with_real_names(text: &str, repository: &Repository) -> String {
-    static NAME_IN_COPY: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"(?:\.\./|copy-d\d+/)?copy-([dm])(\d+)(?:\.yaml)?").ok());
-    let real_name = |found: &Captures<'_>| {
-        let number: usize = found[2].parse().ok()?;
-        match &found[1] {
-            "d" => Some(repository.directories.get(number)?.name.clone()),
-            _ => Some(repository.manifests.get(number)?.place.name.clone()),
-        }
-    };
-    let Some(pattern) = NAME_IN_COPY.as_ref() else {
-        return text.to_owned();
-    };
-    pattern
-        .replace_all(text, |found: &Captures<'_>| {
-            real_name(found).unwrap_or_default()
-        })
-        .into_owned()
 }

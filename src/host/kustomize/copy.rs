@@ -19,6 +19,9 @@ use crate::object::{File, Object, Source};
 use crate::wording::clip;
 use crate::yaml::Node;
 
+/// Each value of a generated Secret.
+const STAND_IN: &str = "hidden";
+
 /// `source` is the kustomization file of `directory`.
 pub(super) fn read(
     directory: &Place,
@@ -152,12 +155,24 @@ impl Copier<'_> {
             }
             Shape::Input => self.input(field, field.text()),
             Shape::KeyedInput => {
-                let text = field.text();
-                let (key, path) = text.split_once('=').unwrap_or((file_name(text), text));
+                let (key, path) = key_and_path(field.text());
                 let name = self.input(field, path)?;
                 Some(flow::string(&format!("{key}={name}")))
             }
-            Shape::SecretInput => self.secret_input(field),
+            Shape::SecretLiteral => match field.text().split_once('=') {
+                Some((key, _)) => Some(flow::string(&format!("{key}={STAND_IN}"))),
+                None => self.obstacle(field, "a Secret's literal is not `KEY=VALUE`".into()),
+            },
+            Shape::SecretFile => {
+                let (key, path) = key_and_path(field.text());
+                self.note_secret_input(field, path);
+                let name = self.add_file(STAND_IN.into());
+                Some(flow::string(&format!("{key}={name}")))
+            }
+            Shape::SecretInput => {
+                self.note_secret_input(field, field.text());
+                None
+            }
             Shape::PatchText => {
                 self.note_inline_patch(field);
                 Some(flow::string(field.text()))
@@ -213,18 +228,13 @@ impl Copier<'_> {
         Some(self.add_file(file.bytes))
     }
 
-    fn secret_input(&mut self, field: Field<'_>) -> Option<String> {
-        let path = field
-            .text()
-            .split_once('=')
-            .map_or(field.text(), |(_, path)| path);
-        if is_remote(field.text()) {
-            return self.leave_out(field, "a Secret's remote file".to_owned());
+    fn note_secret_input(&mut self, field: Field<'_>, path: &str) {
+        if is_remote(path) {
+            let gap = field.gap("a Secret's remote file".to_owned());
+            self.found.left_out.push(gap);
+        } else if let Ok(place) = self.disk.place(self.directory, path) {
+            self.register.auxiliary.insert(place.real);
         }
-        self.register
-            .auxiliary
-            .insert(self.disk.place(self.directory, path).ok()?.real);
-        None
     }
 
     fn note_inline_patch(&mut self, field: Field<'_>) {
@@ -360,4 +370,9 @@ impl Copier<'_> {
         self.found.obstacles.push(field.gap(reason));
         None
     }
+}
+
+/// For an entry of a generator's `files`.
+fn key_and_path(entry: &str) -> (&str, &str) {
+    entry.split_once('=').unwrap_or((file_name(entry), entry))
 }

@@ -4,9 +4,9 @@ use std::io;
 
 use rustc_hash::FxHashMap;
 
-use super::kustomization::FILE_NAMES;
+use super::kustomization::{FILE_NAMES, is_kustomization};
 use super::workspace::Workspace;
-use crate::host::paths::joined;
+use crate::host::paths::{file_name, joined, parent_directory};
 use crate::object::File;
 
 pub(crate) type ReadFile<'r> = dyn Fn(&str) -> io::Result<Vec<u8>> + Sync + 'r;
@@ -54,6 +54,27 @@ impl<'r> Disk<'r> {
             self.walked.insert(real, file);
         }
         self.roots.push(real_root);
+        places
+    }
+
+    /// Takes files that were named one by one, and gives their places.
+    pub(crate) fn add_named(&mut self, files: Vec<File>) -> Vec<Place> {
+        let mut places = Vec::new();
+        for file in files {
+            // A kustomization belongs to the directory that it is named in, even if it is a symlink.
+            let real = if is_kustomization(&file.name) {
+                self.real_path(parent_directory(&file.name))
+                    .map(|directory| joined(&directory, file_name(&file.name)))
+            } else {
+                self.real_path(&file.name)
+            };
+            let real = real.unwrap_or_else(|_| file.name.clone());
+            places.push(Place {
+                name: file.name.clone(),
+                real: real.clone(),
+            });
+            self.walked.insert(real, file);
+        }
         places
     }
 

@@ -19,7 +19,11 @@ pub(super) enum Shape {
     Input,
     /// As `Input`, with an optional `KEY=` before it.
     KeyedInput,
-    /// The path of a Secret's content, which is not read.
+    /// A Secret's `KEY=VALUE`.
+    SecretLiteral,
+    /// As `KeyedInput`, for a Secret. The file is not read.
+    SecretFile,
+    /// The path of a Secret's keys and values, which is not read.
     SecretInput,
     PatchPath,
     PatchText,
@@ -33,7 +37,7 @@ pub(super) type Keys = &'static [(&'static str, Shape)];
 
 use Shape::{
     Chart, Data, File, Input, KeyedInput, List, Map, PatchPath, PatchPathOrText, PatchText,
-    Plugins, Resource, SecretInput, Unneeded,
+    Plugins, Resource, SecretFile, SecretInput, SecretLiteral, Unneeded,
 };
 
 pub(super) const KUSTOMIZATION: Keys = &[
@@ -98,15 +102,16 @@ const CONFIG_MAP: Keys = &[
     ("env", Input),
 ];
 
-/// The Secret is made empty. Its files are often kept out of Git, and no check may read them.
+/// Its files are often kept out of Git, and no check may read them. A replacement may need a key, so
+/// those that the kustomization spells out get a stand-in value.
 const SECRET: Keys = &[
     ("name", Data),
     ("namespace", Data),
     ("behavior", Data),
     ("options", Data),
     ("type", Data),
-    ("literals", Unneeded),
-    ("files", List(&SecretInput)),
+    ("literals", List(&SecretLiteral)),
+    ("files", List(&SecretFile)),
     ("envs", List(&SecretInput)),
     ("env", SecretInput),
 ];

@@ -15,18 +15,24 @@ pub(crate) fn is_kustomization(path: &str) -> bool {
 
 /// The files that the kustomizations among `files` list as patches.
 pub(crate) fn patches<'f>(files: impl Iterator<Item = &'f File>) -> FxHashSet<String> {
-    let mut patches = FxHashSet::default();
+    listed(files, &PATCH_LISTS)
+}
+
+/// The files that the kustomizations among `files` list under these keys.
+pub(crate) fn listed<'f>(
+    files: impl Iterator<Item = &'f File>,
+    keys: &[&'static str],
+) -> FxHashSet<String> {
+    let mut found = FxHashSet::default();
     for file in files.filter(|file| is_kustomization(&file.name)) {
         let Ok(source) = Source::parse(file.clone()) else {
             continue;
         };
         for document in source.tree.documents() {
-            let listed = PATCH_LISTS
-                .into_iter()
-                .flat_map(|key| document.items_in(&[key]));
-            let paths = listed.filter_map(|patch| patch.get_str("path").or(patch.as_str()));
-            patches.extend(paths.map(|path| joined(parent_directory(&file.name), path)));
+            let entries = keys.iter().flat_map(|key| document.items_in(&[key]));
+            let paths = entries.filter_map(|entry| entry.get_str("path").or(entry.as_str()));
+            found.extend(paths.map(|path| joined(parent_directory(&file.name), path)));
         }
     }
-    patches
+    found
 }

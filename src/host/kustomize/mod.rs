@@ -7,13 +7,16 @@
 pub(super) mod build;
 pub(crate) mod config;
 mod copy;
+mod counterpart;
 pub(super) mod disk;
+mod failure;
 mod flow;
 pub(super) mod history;
 mod inline;
 mod keys;
 pub(super) mod kustomization;
 pub(super) mod parts;
+mod patches;
 pub(super) mod plugins;
 mod probe;
 pub(super) mod repository;

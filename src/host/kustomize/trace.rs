@@ -1,16 +1,18 @@
 //! From a field of a built object to the line that its author must edit.
 
-use std::ops::Range;
-
-use regex_lite::Regex;
+use rustc_hash::FxHashMap;
 
 use super::build::{Build, WrittenObjects};
+use super::counterpart::{counterpart, same};
 use super::parts::{Kustomization, Patch};
+use super::patches;
 use super::repository::{Overlay, Repository};
-use crate::diagnostic::{Location, ObjectId};
-use crate::object::{Authorship, File, Object};
-use crate::path::{FieldPath, Segment};
+use crate::diagnostic::{Finding, Location, ObjectId, ObjectRef, Related};
+use crate::object::{Authorship, File, Key, Object, Source, may_hold_secret};
+use crate::path::FieldPath;
 use crate::yaml::{Lines, Node};
+
+const DESTINATION_KEYS: [&str; 4] = ["ref", "uri", "CACerts", "audience"];
 
 pub(crate) struct Tracer<'t> {
     build: &'t Build,
@@ -19,6 +21,8 @@ pub(crate) struct Tracer<'t> {
     written: WrittenObjects<'t>,
     /// The overlay's own comes first, as it has the last word.
     kustomizations: Vec<&'t Kustomization>,
+    /// Likewise.
+    patches: Vec<&'t Patch>,
 }
 
 impl<'t> Tracer<'t> {
@@ -28,12 +32,71 @@ impl<'t> Tracer<'t> {
         build: &'t Build,
         built: Vec<Object<'t>>,
     ) -> Self {
+        let kustomizations: Vec<_> = repository.kustomizations_of(overlay).collect();
+        let patches = kustomizations.iter().flat_map(|it| it.patches.iter().rev());
         Self {
             build,
             built,
             written: WrittenObjects::new(repository, overlay),
-            kustomizations: repository.kustomizations_of(overlay).collect(),
+            patches: patches.collect(),
+            kustomizations,
         }
+    }
+
+    /// A finding may point at lines that are right but for a patch. That becomes its second place.
+    pub(crate) fn show_patches(&self, findings: &mut [Finding]) {
+        if self.patches.is_empty() || findings.is_empty() {
+            return;
+        }
+        let objects: FxHashMap<ObjectRef, &Object<'_>> =
+            self.built.iter().map(|it| (it.to_ref(), it)).collect();
+        for finding in findings.iter_mut().filter(|it| it.related.is_none()) {
+            let holder = finding.object.as_ref().and_then(|it| objects.get(it));
+            finding.related = self
+                .deleted_target(finding)
+                .or_else(|| self.patched_destination(holder?, finding));
+        }
+    }
+
+    fn deleted_target(&self, finding: &Finding) -> Option<Related> {
+        let target = Key::parse(&finding.absence.as_ref()?.target)?;
+        // A patch with a selector would fit a name that never existed, too.
+        if !self.written.has(target.kind, target.name) {
+            return None;
+        }
+        let (location, api_version) =
+            patches::deleting(&self.patches, target.kind.kind, target.name)?;
+        Some(Related {
+            object: ObjectRef {
+                api_version: api_version.to_owned(),
+                kind: target.kind.kind.to_owned(),
+                namespace: target.namespace.map(str::to_owned),
+                name: target.name.to_owned(),
+            },
+            field: "metadata.name".to_owned(),
+            location: Some(location),
+        })
+    }
+
+    /// For a finding at one key of a Destination in its manifest, where a patch sets another.
+    fn patched_destination(&self, built: &Object<'_>, finding: &Finding) -> Option<Related> {
+        let written = self.written(built.id)?;
+        if finding.location.as_ref()?.file != written.source.name {
+            return None;
+        }
+        let destination = plain_path(finding.field.as_ref()?);
+        DESTINATION_KEYS.into_iter().find_map(|key| {
+            let field = destination.key(key);
+            let before = counterpart(built.node, written.node, &field.0).map(|(_, node)| node);
+            if same(built.node.at(&field), before) {
+                return None;
+            }
+            Some(Related {
+                location: Some(self.in_patches(built, &field)?),
+                object: built.to_ref(),
+                field: field.dotted(),
+            })
+        })
     }
 
     fn written(&self, object: ObjectId) -> Option<&Object<'t>> {
@@ -42,19 +105,7 @@ impl<'t> Tracer<'t> {
     }
 
     fn in_patches(&self, object: &Object<'_>, field: &FieldPath) -> Option<Location> {
-        let mut patches = self
-            .kustomizations
-            .iter()
-            .flat_map(|it| it.patches.iter().rev());
-        patches.find_map(|patch| {
-            let span = span_in_patch(patch, object, field)?;
-            Some(
-                patch
-                    .location
-                    .clone()
-                    .unwrap_or_else(|| patch.source.locate(span)),
-            )
-        })
+        patches::setting(&self.patches, object, field)
     }
 
     /// The first of `words` that is in a kustomization, or in a file that one takes values from.
@@ -144,144 +195,13 @@ fn changed_text<'t>(
     (written.and_then(|it| it.get_str("name")) != Some(name)).then(|| (field.key("name"), name))
 }
 
-/// The place in `other` that `path` names in `built`. A merge can reorder a list, so an item that has
-/// a name is found by it.
-fn counterpart<'o>(
-    built: Node<'_>,
-    mut other: Node<'o>,
-    path: &[Segment],
-) -> Option<(FieldPath, Node<'o>)> {
-    let (mut built, mut found) = (Some(built), FieldPath::default());
-    for segment in path {
-        built = built.and_then(|node| node.at(&FieldPath(vec![segment.clone()])));
-        let mut segment = segment.clone();
-        if let (Segment::Index(_), Some(name)) = (&segment, built.and_then(|it| it.get_str("name")))
-        {
-            segment = Segment::Index(
-                other
-                    .items()
-                    .position(|it| it.get_str("name") == Some(name))?,
-            );
-        }
-        other = other.at(&FieldPath(vec![segment.clone()]))?;
-        found.0.push(segment);
-    }
-    Some((found, other))
-}
-
-fn same(a: Option<Node<'_>>, b: Option<Node<'_>>) -> bool {
-    let (Some(a), Some(b)) = (a, b) else {
-        return a.is_none() && b.is_none();
+/// Reads a path such as `spec.steps[0]`. With a key that needs quotes, it leads nowhere.
+fn plain_path(dotted: &str) -> FieldPath {
+    let step = |path: FieldPath, part: &str| match part.strip_suffix(']').map(str::parse) {
+        Some(Ok(index)) => path.index(index),
+        _ => path.named(part),
     };
-    if a.is_map() {
-        let entries = a.entries();
-        entries.len() == b.entries().len()
-            && entries
-                .into_iter()
-                .all(|(key, value)| same(Some(value), b.get(key)))
-    } else if a.is_list() {
-        a.items().count() == b.items().count()
-            && a.items()
-                .zip(b.items())
-                .all(|(a, b)| same(Some(a), Some(b)))
-    } else {
-        a.as_str() == b.as_str()
-    }
-}
-
-/// Where the patch gives the field the value that it has in the build.
-fn span_in_patch(patch: &Patch, object: &Object<'_>, field: &FieldPath) -> Option<Range<usize>> {
-    patch.source.tree.documents().find_map(|document| {
-        if !applies(patch, document, object) {
-            return None;
-        }
-        if document.is_list() {
-            return document
-                .items()
-                .filter_map(|it| span_in_operation(it, object.node, field))
-                .last();
-        }
-        let (path, value) = counterpart(object.node, document, &field.0)?;
-        explains(value, object.node.at(field)).then(|| document.pointer(&path))
-    })
-}
-
-/// Label selectors are not evaluated: that the value agrees is evidence enough.
-fn applies(patch: &Patch, document: Node<'_>, object: &Object<'_>) -> bool {
-    let Some(target) = &patch.target else {
-        let name = document
-            .get_in(&["metadata", "name"])
-            .and_then(Node::as_str);
-        return document.get_str("kind") == Some(object.kind.kind)
-            && name.is_some_and(|name| object.answers_to_name(name));
-    };
-    let matches = |pattern: &Option<String>, texts: &[&str]| match pattern {
-        Some(pattern) => Regex::new(&format!("^(?:{pattern})$"))
-            .is_ok_and(|regex| texts.iter().any(|text| regex.is_match(text))),
-        None => true,
-    };
-    let earlier = object.origin.renames.earlier.iter().map(|then| then.name);
-    matches(&target.kind, &[object.kind.kind])
-        && matches(
-            &target.name,
-            &earlier.chain([object.name]).collect::<Vec<_>>(),
-        )
-}
-
-/// For one operation of a JSON patch.
-fn span_in_operation(
-    operation: Node<'_>,
-    object: Node<'_>,
-    field: &FieldPath,
-) -> Option<Range<usize>> {
-    let pointer = operation.get("path")?;
-    let tokens: Vec<String> = pointer
-        .as_str()?
-        .split('/')
-        .skip(1)
-        .map(|it| it.replace("~1", "/").replace("~0", "~"))
-        .collect();
-    let names = |(token, segment): (&String, &Segment)| match segment {
-        Segment::Key(key) => token == key.as_ref(),
-        Segment::Index(index) => token == "-" || token.parse() == Ok(*index),
-    };
-    if !tokens.iter().zip(&field.0).all(names) {
-        return None;
-    }
-    let Some(value) = operation.get("value") else {
-        return Some(pointer.span());
-    };
-    let Some(inside) = field.0.get(tokens.len()..) else {
-        // It sets something below the field.
-        let below = tokens[field.0.len()..]
-            .iter()
-            .try_fold(object.at(field)?, |node, key| node.get(key));
-        return explains(value, below).then(|| value.span());
-    };
-    let inside = FieldPath(inside.to_vec());
-    let is_explained = match value.at(&inside) {
-        Some(set) => explains(set, object.at(field)),
-        None => object.at(field).is_none(),
-    };
-    (is_explained && operation.get_str("op") != Some("test")).then(|| value.pointer(&inside))
-}
-
-/// True if some of what a patch sets is in the build. A name may have got a prefix or a suffix since.
-fn explains(set: Node<'_>, built: Option<Node<'_>>) -> bool {
-    let Some(built) = built else {
-        return set.is_null();
-    };
-    if set.is_map() {
-        set.entries()
-            .into_iter()
-            .any(|(key, value)| explains(value, built.get(key)))
-    } else if set.is_list() {
-        built.is_list()
-    } else {
-        set.as_str()
-            .zip(built.as_str())
-            .is_some_and(|(set, built)| built.contains(set))
-    }
+    dotted.split(['.', '[']).fold(FieldPath::default(), step)
 }
 
 fn find_word(file: &File, word: &str) -> Option<Location> {
@@ -292,7 +212,14 @@ fn find_word(file: &File, word: &str) -> Option<Location> {
     let (start, _) = text.match_indices(word).find(|(at, _)| {
         !text[..*at].ends_with(is_in_name) && !text[at + word.len()..].starts_with(is_in_name)
     })?;
-    let (position, _) = Lines::new(text).position(text, start..start + word.len());
+    let span = start..start + word.len();
+    // A parsed file knows which of its lines hold a Secret's values.
+    if may_hold_secret(text)
+        && let Ok(source) = Source::parse(file.clone())
+    {
+        return Some(source.locate(span));
+    }
+    let (position, _) = Lines::new(text).position(text, span);
     Some(Location {
         position: Some(position),
         ..Location::file(&file.name)

@@ -150,3 +150,77 @@ fn each_overlay_is_built_once_from_its_own_files() {
         ["12"; 12]
     );
 }
+
+#[test]
+fn a_signal_stops_the_builders_and_removes_their_directories() {
+    let Some(dir) = shop() else { return };
+    // The lock is held for as long as a grandchild lives.
+    script(
+        &dir,
+        "hang",
+        "flock --shared lock sh -c 'touch started; exec sleep 60' & wait",
+    );
+    for (signal, code) in [("INT", 130), ("TERM", 143)] {
+        dir.ok(&format!(
+            "mkdir tmp; TMPDIR=$PWD/tmp resolve-sinks check --kustomize ./hang & us=$!
+             for _ in $(seq 600); do [ -f started ] || sleep 0.1; done
+             kill -{signal} $us; wait $us || echo \"ended with $?\""
+        ))
+        .says(&format!("ended with {code}"));
+        dir.ok("flock --wait 20 lock true; rmdir tmp; rm started");
+    }
+}
+
+#[test]
+fn a_failed_build_gives_its_cause_and_no_secret() {
+    let Some(dir) = shop() else { return };
+    dir.write(
+        "base/notes.yaml",
+        "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {pin: private}}",
+    );
+    dir.write("prod/again.yaml", dir.read("base/broker.yaml"));
+    dir.write("top/kustomization.yaml", "resources: [../prod]");
+    let replacement = |source: &str| {
+        format!(
+            "replacements: [{{source: {{{source}}}, targets: [{{select: {{kind: Trigger}}, fieldPaths: [spec.broker]}}]}}]"
+        )
+    };
+    for (more, cause) in [
+        (
+            "bases: [again.yaml]",
+            "prod/again.yaml: may not add resource with an already registered id: Broker",
+        ),
+        (
+            "bases: [../base]",
+            "may not add resource with an already registered id",
+        ),
+        (
+            &replacement("kind: Broker, fieldPath: spec.nope"),
+            "fieldPath 'spec.nope' is missing for replacement source Broker",
+        ),
+        (
+            &replacement(
+                "kind: Secret, fieldPath: stringData.pin, options: {delimiter: x, index: 3}",
+            ),
+            "options.index 3 is out of bounds",
+        ),
+        (
+            "configMapGenerator: [{name: a, behavior: merge}]",
+            "the generated ConfigMap a does not exist; cannot merge",
+        ),
+        (
+            "patches: [{patch: 'stringData: pin: private'}]",
+            "unable to parse SM or JSON patch",
+        ),
+        (
+            r#"patches: [{patch: "- op: add\n  path: /stringData/pin\n  value: private"}]"#,
+            "must specify a target for JSON patch",
+        ),
+    ] {
+        overlay(&dir, "prod", more);
+        let ran = dir
+            .ok("resolve-sinks check top")
+            .says(&format!("kustomize says: {cause}"));
+        assert!(!ran.stderr.contains("private"), "{}", ran.stderr);
+    }
+}

@@ -1,6 +1,9 @@
 //! Which overlays are judged, and where their findings point.
 
+use serde_json::{Value as Json, json};
+
 use super::shop::{NOTHING, append, findings, overlay, places, shop};
+use crate::support::Dir;
 
 #[test]
 fn a_sound_repository_passes_and_the_summary_counts_its_overlays() {
@@ -210,4 +213,151 @@ replicas: [{name: till, count: 0x2}]
     );
     dir.ok("kustomize build prod; resolve-sinks check prod")
         .says("1 built");
+}
+
+#[test]
+fn a_kustomization_file_stands_for_its_overlay() {
+    let Some(dir) = shop() else { return };
+    dir.write("prod/unnamed.yaml", "kind: [");
+    dir.ok("resolve-sinks check --strict base/*.yaml prod/kustomization.yaml")
+        .says("no problems found; 1 overlay: 1 built");
+    dir.ok("rm prod/unnamed.yaml");
+    overlay(&dir, "prod", "namePrefix: p-\n");
+    let expected = places(&dir, "prod");
+    assert!(expected.contains(&"stale-name base/trigger.yaml:6".to_owned()));
+    for paths in ["prod/kustomization.yaml", "*/*.yaml", "base prod/*.yaml"] {
+        let mut found = places(&dir, paths);
+        found.retain(|it| it.starts_with("stale-name"));
+        assert_eq!(found, expected, "{paths}");
+    }
+    dir.ok("cd prod; resolve-sinks render kustomization.yaml")
+        .says("skipped .");
+    dir.run("cd prod; resolve-sinks check *.yaml")
+        .exits(1)
+        .says("stale-name");
+}
+
+fn step(name: &str) -> String {
+    format!("{{ref: {{apiVersion: v1, kind: Service, name: {name}}}}}")
+}
+
+#[test]
+fn a_finding_follows_its_item_when_a_patch_shifts_the_list() {
+    let Some(dir) = shop() else { return };
+    let (good, bad, other) = (step("display"), step("gone"), step("lost"));
+    dir.write(
+        "base/notes.yaml",
+        format!(
+            "apiVersion: flows.knative.dev/v1\nkind: Sequence\nmetadata: {{name: q}}\n\
+             spec:\n  steps:\n  - {good}\n  - {bad}\n  - {good}\n"
+        ),
+    );
+    dir.ok("resolve-sinks kustomize-config > prod/links.yaml");
+    let add =
+        |at: &str, value: &str| format!("- {{op: add, path: /spec/steps/{at}, value: {value}}}\n");
+    let remove = "- {op: remove, path: /spec/steps/0}\n";
+    let in_base = "base/notes.yaml:7";
+    for (operations, expected) in [
+        (add("0", &good), vec![in_base]),
+        (remove.to_owned(), vec![in_base]),
+        (
+            "- {op: move, from: /spec/steps/1, path: /spec/steps/0}".to_owned(),
+            vec![in_base],
+        ),
+        (
+            add("0", &other) + &add("0", &good),
+            vec![in_base, "prod/ops.yaml:1"],
+        ),
+        (
+            add("-", &other) + &add("-", &good),
+            vec![in_base, "prod/ops.yaml:1"],
+        ),
+        (
+            "- {op: replace, path: /spec/steps/2/ref/name, value: lost}\n".to_owned() + remove,
+            vec![in_base, "prod/ops.yaml:1"],
+        ),
+    ] {
+        dir.write("prod/ops.yaml", &operations);
+        let expected: Vec<_> = expected
+            .iter()
+            .map(|it| format!("target-missing {it}"))
+            .collect();
+        for more in ["", "namePrefix: p-\n"] {
+            let patch = "configurations: [links.yaml]\npatches: [{path: ops.yaml, target: {kind: Sequence}}]\n";
+            overlay(&dir, "prod", &format!("{patch}{more}"));
+            assert_eq!(places(&dir, "prod"), expected, "{more}{operations}");
+        }
+    }
+}
+
+const DELETE_BROKER: &str =
+    "{$patch: delete, apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: orders}}";
+
+#[test]
+fn a_patch_that_breaks_a_sound_base_is_the_second_place() {
+    let Some(dir) = shop() else { return };
+    for (kind, patch, code) in [
+        (
+            "Trigger",
+            "- {op: add, path: /spec/subscriber/uri, value: 'https://example.com'}",
+            "invalid-destination",
+        ),
+        (
+            "Trigger",
+            "{kind: Trigger, metadata: {name: show}, spec: {subscriber: {uri: 'https://example.com'}}}",
+            "invalid-destination",
+        ),
+        (
+            "Service",
+            "- {op: replace, path: /spec/ports/0/port, value: 8080}",
+            "service-port",
+        ),
+        ("Broker", DELETE_BROKER, "target-missing"),
+    ] {
+        dir.write("prod/patch.yaml", patch);
+        overlay(
+            &dir,
+            "prod",
+            &format!("patches: [{{path: patch.yaml, target: {{kind: {kind}}}}}]"),
+        );
+        let found = &findings(&dir, "prod")[0];
+        assert_eq!(found["code"], code);
+        assert_eq!(
+            found["related"]["location"]["file"], "prod/patch.yaml",
+            "{patch}"
+        );
+    }
+}
+
+/// The overlays of each link at this field of the Trigger, and whether its target is absent there.
+fn forms(dir: &Dir, field: &str) -> Json {
+    let explained = dir.ok("resolve-sinks explain --output-format json").stdout;
+    let explained: Json = serde_json::from_str(&explained).unwrap();
+    let links = explained["links"].as_array().unwrap().iter();
+    links
+        .filter(|it| it["holder"]["kind"] == "Trigger" && it["field"] == field)
+        .map(|it| json!([it["overlays"], it["absent"]]))
+        .collect()
+}
+
+#[test]
+fn explain_tells_apart_overlays_that_share_their_names() {
+    let Some(dir) = shop() else { return };
+    dir.edit("test/kustomization.yaml", "test", "prod");
+    dir.write("prod/patch.yaml", DELETE_BROKER);
+    overlay(&dir, "prod", "patches: [{path: patch.yaml}]");
+    assert_eq!(
+        forms(&dir, "spec.broker"),
+        json!([[["prod"], true], [["test"], false]])
+    );
+    assert_eq!(
+        forms(&dir, "spec.subscriber"),
+        json!([[["prod", "test"], false]])
+    );
+    dir.ok("resolve-sinks explain").says("overlay  prod, test");
+    dir.ok("resolve-sinks explain --output-format mermaid")
+        .says("prod/orders<br>absent")
+        .says("prod/orders\"]")
+        .says("|\"sink<br>in prod\"|")
+        .says("|\"subscriber\"|");
 }

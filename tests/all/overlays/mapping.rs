@@ -249,3 +249,54 @@ fn the_transformer_gets_its_arguments() {
     dir.ok("resolve-sinks explain prod")
         .says("http://till.prod.example.net");
 }
+
+#[test]
+fn files_that_are_named_with_a_kustomization_keep_their_mapping() {
+    let Some(dir) = needing_a_mapping() else {
+        return;
+    };
+    dir.ok("resolve-sinks check --strict sinks/*.yaml prod/*.yaml --set defaultNamespace=shop")
+        .says("1 built");
+    overlay(&dir, "prod", "transformers: [../sinks]");
+    dir.run("resolve-sinks check */*.yaml")
+        .exits(1)
+        .says("(overlay test)");
+
+    // The target is outside the overlay, but `render` would find it among these files.
+    dir.edit(
+        "sinks/sinks.yaml",
+        "function: 'exec: {path: resolve-sinks}'",
+        "local-config: 'true'",
+    );
+    dir.ok("mv base/deployment.yaml .; touch base/deployment.yaml");
+    dir.ok("resolve-sinks check --strict --set defaultNamespace=shop deployment.yaml sinks/sinks.yaml base/*.yaml")
+        .says("1 not built")
+        .says("name the directory");
+}
+
+#[test]
+fn a_mapping_that_is_named_with_an_overlay_still_finds_its_values() {
+    let Some(dir) = needing_a_mapping() else {
+        return;
+    };
+    dir.edit(
+        "sinks/sinks.yaml",
+        "function: 'exec: {path: resolve-sinks}'",
+        "local-config: 'true'",
+    );
+    append(
+        &dir,
+        "sinks/sinks.yaml",
+        "  defaultNamespace: shop\n  valuesFrom: [{apiVersion: v1, kind: ConfigMap, name: site}]\n",
+    );
+    dir.write(
+        "base/site.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: site, annotations: {config.kubernetes.io/local-config: 'true'}}}",
+    );
+    let check = "resolve-sinks check --strict sinks/sinks.yaml base/*.yaml";
+    dir.ok(check).says("1 not built");
+    append(&dir, "base/kustomization.yaml", "- site.yaml\n");
+    dir.ok(check).says("1 built");
+    dir.ok(&check.replace("--strict", "--strict --config"))
+        .says("1 built");
+}

@@ -232,3 +232,40 @@ fn a_few_files_that_multiply_are_refused_quickly() {
     }
     dir.ok("resolve-sinks check layer79").says("too many times");
 }
+
+#[test]
+fn a_replacement_reads_a_stand_in_for_a_generated_secret() {
+    let Some(dir) = shop() else { return };
+    let with_key = |key: &str| {
+        let more = format!(
+            "secretGenerator: [{{name: db, literals: [pin=private], files: [keys/token], envs: [db.env]}}]\n\
+             replacements:\n- source: {{kind: Secret, fieldPath: data.{key}}}\n  \
+             targets: [{{select: {{kind: Trigger}}, fieldPaths: [spec.broker]}}]\n"
+        );
+        overlay(&dir, "prod", &more);
+        dir.run("resolve-sinks explain prod; resolve-sinks check prod")
+    };
+    for key in ["pin", "token"] {
+        let ran = with_key(key).says("1 built");
+        let printed = ran.stdout + &ran.stderr;
+        assert!(
+            !printed.contains("private") && !printed.contains("cHJpdmF0"),
+            "{printed}"
+        );
+    }
+    with_key("user").says("does not read the `envs`");
+}
+
+#[test]
+fn a_line_of_a_kustomization_is_not_shown_if_it_holds_a_secret() {
+    let Some(dir) = shop() else { return };
+    dir.write(
+        "prod/kustomization.yaml",
+        "{resources: [../base], secretGenerator: [{name: db, literals: [pin=private]}], \
+         replacements: [{sourceValue: odrers, targets: [{select: {kind: Trigger}, fieldPaths: [spec.broker]}]}]}",
+    );
+    let ran = dir
+        .ok("resolve-sinks check prod")
+        .says("prod/kustomization.yaml:1");
+    assert!(!ran.stderr.contains("private"), "{}", ran.stderr);
+}

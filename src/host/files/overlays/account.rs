@@ -7,7 +7,6 @@ use super::merge::Merged;
 use super::supply::Supply;
 use super::survey::Judged;
 use crate::diagnostic::{Code, Diagnostic, Finding};
-use crate::explain::Wire;
 use crate::host::files::report::{OverlayCounts, PartialReport};
 use crate::host::kustomize::parts::Gap;
 
@@ -19,15 +18,7 @@ pub(super) fn add(judged: Vec<Judged<'_>>, claimed: &Claimed<'_>, report: &mut P
     // One overlay's target may be supplied and another's not, so this comes before the merge.
     let supply = Supply::new(&claimed.repository, &report.inventories, &judged);
 
-    let link = |it: &Wire| {
-        (
-            it.holder.clone(),
-            it.field.clone(),
-            it.target.clone(),
-            it.uri.clone(),
-        )
-    };
-    let (mut merged, mut explained) = (Merged::default(), FxHashSet::default());
+    let mut merged = Merged::default();
     for Judged {
         overlay,
         build,
@@ -38,8 +29,11 @@ pub(super) fn add(judged: Vec<Judged<'_>>, claimed: &Claimed<'_>, report: &mut P
         let (mut findings, mut wires) = (supply.settle(overlay, outcome.findings), outcome.wires);
         findings.retain(|it| !reported.contains(&place(it)));
         findings.extend(count(&build, &mut report.overlays));
-        merged.add(claimed.repository.name(overlay), findings);
-        wires.retain(|wire| explained.insert(link(wire)));
+        let name = claimed.repository.name(overlay);
+        merged.add(name, findings);
+        for wire in &mut wires {
+            wire.overlays.push(name.to_owned());
+        }
         report.wires.extend(wires);
     }
     report.findings.extend(merged.into_findings());

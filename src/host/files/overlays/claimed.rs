@@ -12,9 +12,10 @@ use crate::host::kustomize::repository::{Overlay, Repository};
 use crate::host::paths::{enclosing, parent_directory};
 use crate::object::File;
 
-/// What one directory PATH leaves to kustomize.
+/// What one directory PATH, or all the file PATHs, leave to kustomize.
 pub(crate) struct Claim {
-    pub(crate) root: String,
+    /// The directory PATH, if it is one.
+    pub(crate) root: Option<String>,
     /// The directories with a kustomization, and `root` if it is below one.
     pub(crate) directories: BTreeSet<String>,
     /// All the files below those.
@@ -41,7 +42,10 @@ impl<'r> Claimed<'r> {
         let mut by_directory: BTreeMap<String, Vec<Place>> = BTreeMap::new();
         let mut seen = FxHashSet::default();
         for claim in claims {
-            let mut places = disk.add_walked(&claim.root, claim.files);
+            let mut places = match &claim.root {
+                Some(root) => disk.add_walked(root, claim.files),
+                None => disk.add_named(claim.files),
+            };
             places.sort_by(|a, b| a.name.cmp(&b.name));
             for place in places {
                 if is_kustomization(&place.name) {
@@ -49,7 +53,8 @@ impl<'r> Claimed<'r> {
                         continue;
                     };
                     walked.push(number);
-                    if parent_directory(&place.name) == claim.root {
+                    // A glob names the kustomizations of bases too, so a file asks for no more than a walk.
+                    if Some(parent_directory(&place.name)) == claim.root.as_deref() {
                         asked_for.push(number);
                     }
                 } else if !claim.patches.contains(&place.name) && seen.insert(place.real.clone()) {

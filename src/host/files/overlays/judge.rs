@@ -63,6 +63,7 @@ pub(super) fn as_built(
         );
         all.inventory = outcome.inventory;
     }
+    tracer.show_patches(&mut all.findings);
     all
 }
 

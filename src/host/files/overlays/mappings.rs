@@ -10,6 +10,7 @@ use crate::host::files::run::Run;
 use crate::host::kustomize::disk::Disk;
 use crate::host::kustomize::parts::MappingInFile;
 use crate::host::kustomize::repository::{Overlay, Repository};
+use crate::host::kustomize::workspace::Workspace;
 use crate::host::paths::{ancestors, parent_directory};
 use crate::object::known::SINK_MAPPING;
 use crate::object::{File, Object, Source};
@@ -24,6 +25,8 @@ pub(super) struct Mappings {
     /// By the real paths of their directories.
     by_directory: FxHashMap<String, Vec<MappingInFile>>,
     pub(super) in_paths: Vec<MappingInFile>,
+    /// The one among the file PATHs, by the real directories of the kustomizations among them.
+    named: FxHashMap<String, MappingInFile>,
     /// The real paths of the files.
     seen: FxHashSet<String>,
 }
@@ -32,17 +35,21 @@ impl Mappings {
     pub(super) fn find(run: &Run<'_>, claims: &mut [Claim]) -> Self {
         let disk = Disk::new(run.read, run.workspace);
         let mut mappings = Self::default();
-        for file in claims
-            .iter_mut()
-            .flat_map(|claim| claim.with_mappings.drain(..))
-        {
-            let added = mappings.add(file, &disk);
+        for claim in claims.iter_mut() {
+            let files = claim.with_mappings.drain(..);
+            let added: Vec<_> = files.flat_map(|file| mappings.add(file, &disk)).collect();
+            if let (None, [only]) = (&claim.root, &added[..]) {
+                let directories = claim.directories.iter().flat_map(|it| disk.real_path(it));
+                mappings
+                    .named
+                    .extend(directories.map(|real| (real, only.clone())));
+            }
             mappings.in_paths.extend(added);
         }
         if let Some(workspace) = run.workspace {
             let above = claims
                 .iter()
-                .flat_map(|claim| workspace.files_above(&claim.root));
+                .flat_map(|claim| files_above(workspace, claim));
             for file in above.filter(may_hold_one) {
                 mappings.add(file, &disk);
             }
@@ -88,14 +95,16 @@ impl Mappings {
     }
 
     /// For the objects that no transformer gets. A base may hold URLs that were made with a mapping
-    /// beside it, so that one is the last resort.
+    /// beside it, so that one comes next. The last resort is one that was named with the overlay.
     pub(super) fn above(&self, repository: &Repository, overlay: &Overlay) -> Choice<'_> {
         for &number in overlay.kustomizations.iter().rev() {
             if let Some(mapping) = self.nearest(&repository.directories[number].real)? {
                 return Ok(Some(mapping));
             }
         }
-        Ok(None)
+        // A mapping that is listed as a transformer is meant for the overlays that list it.
+        let named = self.named.get(&repository.directories[overlay.number].real);
+        Ok(named.filter(|_| repository.mappings.is_empty()))
     }
 
     /// For all of an overlay's files at once.
@@ -133,6 +142,19 @@ impl Mappings {
         };
         claimed.by_directory.keys().filter_map(choose).collect()
     }
+}
+
+fn files_above(workspace: &dyn Workspace, claim: &Claim) -> Vec<File> {
+    if let Some(root) = &claim.root {
+        return workspace.files_above(root);
+    }
+    // Overlays that lie side by side have the same files above them.
+    let mut parents = FxHashSet::default();
+    let directories = claim.directories.iter();
+    directories
+        .filter(|it| it.is_empty() || parents.insert(parent_directory(it)))
+        .flat_map(|it| workspace.files_above(it))
+        .collect()
 }
 
 pub(crate) fn may_hold_one(file: &File) -> bool {

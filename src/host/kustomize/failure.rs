@@ -1,0 +1,96 @@
+//! Why a build failed, from the builder's stderr.
+//!
+//! kustomize leads up to the cause through every base, and quotes values, patches and whole objects.
+//! Those may be a Secret's, so they are left out.
+
+use std::sync::LazyLock;
+
+use regex_lite::{Captures, Regex};
+
+use super::repository::Repository;
+use crate::wording::clip;
+
+/// Patterns with their replacements, in the order in which they are applied.
+const REWORDINGS: [(&str, &str); 11] = [
+    // A builtin's whole config comes before what is wrong with it.
+    (
+        r"(?s)trouble configuring builtin \w+ with config: `.*?\n`: ",
+        "",
+    ),
+    (r"(?s)\n.*", ""),
+    // Go structs, of which a kind and a name matter.
+    (
+        r#"merging from generator .*? Kind:"(\w+)".*? Name:"([^"]*)".*?\}"#,
+        "the generated $1 $2",
+    ),
+    (r"var '\{(\S+) [^']*'", "var $1"),
+    (r"fieldPath `([^`]*)`", "fieldPath '$1'"),
+    (r"repeats the key `([^`]*)`", "repeats the key '$1'"),
+    (r"literal sources \[.*", "a literal is not key=value"),
+    // From here on it quotes the input.
+    (
+        r"( from)? \[patch: .*|: node contents.*| for value .*|( in object)?[ :]*[{`].*",
+        "",
+    ),
+    // It tries a file that fails as a directory too, and names a patch a second time.
+    (
+        r"': must build at directory.*|(merge patch .*): no matches for Id.*",
+        "$1",
+    ),
+    // The way through the bases. Only the last file on it is worth naming.
+    (r"^.*(?:of|from|for) path '[^']*': ", ""),
+    (r"^.*resources from '([^']*)': ", "$1: "),
+];
+
+pub(super) fn reason(stderr: &str, repository: &Repository) -> String {
+    match cause(stderr) {
+        Some(cause) => format!(
+            "kustomize says: {}",
+            clip(&with_real_names(&cause, repository))
+        ),
+        None => clip(stderr.trim_end().lines().next_back().unwrap_or_default()),
+    }
+}
+
+/// True if a replacement reads a key that a Secret lacks.
+pub(super) fn is_about_secret_key(reason: &str) -> bool {
+    reason.contains("is missing for replacement source Secret.")
+}
+
+fn cause(stderr: &str) -> Option<String> {
+    static PATTERNS: LazyLock<Option<Vec<Regex>>> = LazyLock::new(|| {
+        let patterns = REWORDINGS
+            .iter()
+            .map(|(pattern, _)| Regex::new(pattern).ok());
+        patterns.collect()
+    });
+    let stderr = format!("\n{stderr}");
+    let (_, error) = stderr
+        .split_once("\nError: ")
+        .or(stderr.split_once("\nerror: "))?;
+    let mut cause = error.to_owned();
+    for (pattern, (_, replacement)) in PATTERNS.as_ref()?.iter().zip(REWORDINGS) {
+        cause = pattern.replace(&cause, replacement).into_owned();
+    }
+    Some(cause)
+}
+
+fn with_real_names(text: &str, repository: &Repository) -> String {
+    static NAME_IN_COPY: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r"(?:\.\./|copy-d\d+/)?copy-([dm])(\d+)(?:\.yaml)?").ok());
+    let real_name = |found: &Captures<'_>| {
+        let number: usize = found[2].parse().ok()?;
+        match &found[1] {
+            "d" => Some(repository.directories.get(number)?.name.clone()),
+            _ => Some(repository.manifests.get(number)?.place.name.clone()),
+        }
+    };
+    let Some(pattern) = NAME_IN_COPY.as_ref() else {
+        return text.to_owned();
+    };
+    pattern
+        .replace_all(text, |found: &Captures<'_>| {
+            real_name(found).unwrap_or_default()
+        })
+        .into_owned()
+}
