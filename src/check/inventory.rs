@@ -1,16 +1,14 @@
 //! What a package puts on the cluster, so that it can answer the links of the others in a run.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use crate::diagnostic::{Absence, Diagnostic, Finding};
+use super::ports;
+use super::unwritten::Unwritten;
+use crate::diagnostic::{Absence, Condition, Diagnostic};
 use crate::knative::implied;
 use crate::knative::kinds::KNATIVE_SERVICE;
 use crate::object::known::SERVICE;
-use crate::object::{GroupKind, Index, Key, group_of};
-use crate::wording::is_typo;
+use crate::object::{GroupKind, Identity, Index, Key, Object, group_of};
 
 /// As the name of a target, it stands for any object of the kind. No real object has it.
 pub(super) const ANY_NAME: &str = "*";
@@ -22,13 +20,72 @@ pub(crate) struct Inventory {
     text: String,
     /// For each object, where its group, kind, namespace and name are in `text`.
     parts: Vec<[Range<usize>; 4]>,
+    pub(super) overlay: OverlayFacts,
+}
+
+/// What more is known of an overlay. For any other package it is empty.
+#[derive(Default)]
+pub(super) struct OverlayFacts {
+    /// The numbers of the files that it reaches, in order.
+    pub(super) manifests: Vec<usize>,
+    /// It was built with all of its parts.
+    pub(super) is_whole: bool,
+    /// Its sources, Triggers and Subscriptions, under each name that they have had.
+    pub(super) senders: Vec<Identity>,
+    pub(super) closed_ports: Vec<ClosedPort>,
+    /// These two are those of [`Unwritten`].
+    pub(super) sugared_brokers: Vec<Identity>,
+    pub(super) stems: Vec<Identity>,
+}
+
+/// A port that Knative may send to, and that a Service lacks.
+pub(super) struct ClosedPort {
+    pub(super) service: Identity,
+    pub(super) port: u16,
+    /// The Service's ports, in words.
+    pub(super) has: String,
+}
+
+impl OverlayFacts {
+    fn of(index: &Index<'_>) -> Self {
+        let mut facts = Self::default();
+        for object in index.objects.iter().filter(|it| is_sender(it)) {
+            let key = index.key(object.id);
+            let earlier = object.origin.renames.earlier.iter().map(|then| then.name);
+            let keys = earlier.chain([key.name]).map(|name| Key { name, ..key });
+            facts.senders.extend(keys.map(Key::to_identity));
+        }
+        for service in index.of_kind(SERVICE) {
+            for port in [80, 443] {
+                let lack = ports::lack(index, &[service.id], port);
+                facts.closed_ports.extend(lack.map(|lack| ClosedPort {
+                    service: index.key(service.id).to_identity(),
+                    port,
+                    has: lack.has,
+                }));
+            }
+        }
+        let Unwritten { brokers, stems } = Unwritten::new(index);
+        facts.sugared_brokers = brokers.into_iter().map(Key::to_identity).collect();
+        facts.stems = stems.into_iter().map(Key::to_identity).collect();
+        facts
+    }
+}
+
+fn is_sender(object: &Object<'_>) -> bool {
+    let has = |key: &&str| object.node.get_in(&["spec", key]).is_some();
+    ["sink", "subscriber"].iter().any(has) && !object.is_local_config()
 }
 
 impl Inventory {
     /// A subpackage that has had a run of its own has an inventory of its own.
     pub(crate) fn of(index: &Index<'_>) -> Self {
         let mut inventory = Self::default();
-        for object in index.objects.iter().filter(|it| !it.is_owned_below()) {
+        if index.objects.first().is_some_and(Object::is_built) {
+            inventory.overlay = OverlayFacts::of(index);
+        }
+        let is_own = |it: &&Object<'_>| !it.is_owned_below() && !it.is_dropped_by_build();
+        for object in index.objects.iter().filter(is_own) {
             let key = index.key(object.id);
             inventory.add(key);
             if key.kind == KNATIVE_SERVICE {
@@ -58,6 +115,12 @@ impl Inventory {
         inventory
     }
 
+    /// Says that it is of an overlay that reaches these files, whose numbers are in order.
+    pub(crate) fn set_overlay(&mut self, manifests: &[usize], is_whole: bool) {
+        self.overlay.manifests = manifests.to_vec();
+        self.overlay.is_whole = is_whole;
+    }
+
     fn add(&mut self, key: Key<'_>) {
         let namespace = key.namespace.unwrap_or_default();
         let parts = [key.kind.group, key.kind.kind, namespace, key.name].map(|part| {
@@ -68,7 +131,7 @@ impl Inventory {
         self.parts.push(parts);
     }
 
-    fn keys(&self) -> impl Iterator<Item = Key<'_>> {
+    pub(super) fn keys(&self) -> impl Iterator<Item = Key<'_>> {
         self.parts.iter().cloned().map(|parts| {
             let [group, kind, namespace, name] = parts.map(|part| &self.text[part]);
             GroupKind::new(group, kind).named(Some(namespace).filter(|it| !it.is_empty()), name)
@@ -85,97 +148,25 @@ pub(super) fn unless_supplied(
     diagnostic.resting_on(absence(holder, target))
 }
 
+/// Says that `diagnostic` holds only if the rest of the run meets `condition`. Only the host of an
+/// overlay settles that, so the holder must be a built one.
+pub(super) fn only_if(
+    condition: Condition,
+    diagnostic: Diagnostic,
+    holder: Key<'_>,
+    target: Key<'_>,
+) -> Diagnostic {
+    diagnostic.resting_on(Absence {
+        condition,
+        ..absence(holder, target)
+    })
+}
+
 pub(crate) fn absence(holder: Key<'_>, target: Key<'_>) -> Absence {
     Absence {
         holder: holder.to_identity().into(),
         target: target.to_identity().into(),
-        needs_lookalike: false,
+        condition: Condition::Unsupplied,
+        overlay: None,
     }
-}
-
-/// Which of a run's inventories have each object.
-pub(crate) struct Suppliers<'i> {
-    exactly: FxHashMap<Key<'i>, FxHashSet<usize>>,
-    /// Its keys have no namespace.
-    anywhere: FxHashMap<Key<'i>, FxHashSet<usize>>,
-    /// Those of each kind in each namespace.
-    names: FxHashMap<Key<'i>, BTreeSet<&'i str>>,
-}
-
-impl<'i> Suppliers<'i> {
-    pub(crate) fn new(inventories: &'i [Inventory]) -> Self {
-        let mut suppliers = Self {
-            exactly: FxHashMap::default(),
-            anywhere: FxHashMap::default(),
-            names: FxHashMap::default(),
-        };
-        // One package alone has nobody to supply.
-        if inventories.len() < 2 {
-            return suppliers;
-        }
-        for (number, inventory) in inventories.iter().enumerate() {
-            for own in inventory.keys() {
-                let any = own.kind.named(own.namespace, ANY_NAME);
-                suppliers.names.entry(any).or_default().insert(own.name);
-                for key in [own, any] {
-                    suppliers.exactly.entry(key).or_default().insert(number);
-                    let bare = without_namespace(key);
-                    suppliers.anywhere.entry(bare).or_default().insert(number);
-                }
-            }
-        }
-        suppliers
-    }
-
-    /// True if the finding misses an object that another package has.
-    pub(crate) fn refute(&self, finding: &Finding) -> bool {
-        let absence = finding.absence.as_ref();
-        absence.is_some_and(|absence| self.supply(absence))
-    }
-
-    pub(crate) fn supply(&self, absence: &Absence) -> bool {
-        self.of(absence).next().is_some()
-    }
-
-    /// The numbers of the inventories that have the target. A package that has the holder too is an
-    /// alternative to the holder's, so it does not count.
-    pub(crate) fn of<'s>(&'s self, absence: &'s Absence) -> impl Iterator<Item = usize> + 's {
-        let having = |identity| {
-            Key::parse(identity)
-                .map(|key| self.having(key))
-                .unwrap_or_default()
-        };
-        let (alternatives, candidates) = (having(&absence.holder), having(&absence.target));
-        let numbers = candidates.into_iter().flatten().flatten().copied();
-        numbers.filter(move |number| {
-            !alternatives
-                .iter()
-                .flatten()
-                .any(|its| its.contains(number))
-        })
-    }
-
-    /// An object of that kind and namespace, whose name `wanted` misspells.
-    pub(crate) fn misspelt<'s>(&'s self, wanted: Key<'s>) -> Option<Key<'s>> {
-        let names = self
-            .names
-            .get(&wanted.kind.named(wanted.namespace, ANY_NAME))?;
-        let name = names.iter().find(|name| is_typo(wanted.name, name))?;
-        Some(Key { name, ..wanted })
-    }
-
-    /// An object with no namespace may end up in any.
-    fn having<'s>(&'s self, key: Key<'s>) -> [Option<&'s FxHashSet<usize>>; 2] {
-        match key.namespace {
-            Some(_) => [
-                self.exactly.get(&key),
-                self.exactly.get(&without_namespace(key)),
-            ],
-            None => [self.anywhere.get(&key), None],
-        }
-    }
-}
-
-fn without_namespace(key: Key<'_>) -> Key<'_> {
-    key.kind.named(None, key.name)
 }

@@ -14,16 +14,20 @@ mod lookalike;
 mod ports;
 mod record;
 mod runner;
+mod suppliers;
 mod unused_field;
+mod unwritten;
 
 pub(crate) use apply::setter::excuse_annotation;
 pub(crate) use context::Context;
-pub(crate) use inventory::{Inventory, Suppliers, absence};
+pub(crate) use inventory::{Inventory, absence};
 pub(crate) use link::absent::Implied;
 pub(crate) use link::sought::by_labels as selected_by_labels;
+pub(crate) use link::stale_name::CONFIGURE;
 use runner::Check::{self, EachLink, EachObject, Whole};
 pub(crate) use runner::Evidence;
 use runner::Needs::{self, Both, FinalObjects, Mapping};
+pub(crate) use suppliers::Suppliers;
 
 use crate::diagnostic::Diagnostics;
 
@@ -58,6 +62,7 @@ const CHECKS: &[(Needs, Check)] = &[
     (Mapping, EachLink(link::service_port::check)),
     (Both, EachLink(link::default_namespace::check)),
     (Both, EachObject(link::stale_name::check)),
+    (Both, EachObject(link::pending_hash::check)),
     (Both, EachLink(record::forgotten::check)),
     (Both, EachLink(record::namespace_dropped::check)),
     (Both, EachLink(record::no_rule::check)),

@@ -16,6 +16,8 @@ pub(super) struct Lack {
     pub(super) has: String,
     /// The port to use, if there is no doubt.
     pub(super) only_port: Option<u16>,
+    /// The scheme that that port speaks, if its number or its marks tell.
+    pub(super) scheme: Option<&'static str>,
     pub(super) anchor: Anchor,
 }
 
@@ -35,14 +37,16 @@ fn lack_of(index: &Index<'_>, owner: &Object<'_>, port: &str) -> Option<Lack> {
         if !service::lacks_port(index, owner, port) {
             return None;
         }
-        let only_port = match &service::ports(owner)[..] {
-            [only] if only.may_be_tcp() => service::dialled_number(index, owner, only).ok(),
+        let only = match service::ports(owner)[..] {
+            [only] if only.may_be_tcp() => Some(only),
             _ => None,
         };
+        let only_port = only.and_then(|it| service::dialled_number(index, owner, &it).ok());
         return Some(Lack {
             service: key.to_string(),
             has: service::list_ports(owner),
             only_port,
+            scheme: only.and_then(|it| it.scheme()),
             anchor: owner.anchor(&FieldPath::of(&["spec", "ports"]), Mark::Field),
         });
     }
@@ -60,6 +64,7 @@ fn lack_of(index: &Index<'_>, owner: &Object<'_>, port: &str) -> Option<Lack> {
         service,
         has: number.to_owned(),
         only_port: number.parse().ok(),
+        scheme: Some("http"),
         anchor: owner.name_anchor(),
     })
 }

@@ -155,6 +155,7 @@ codes! {
     Error FieldNotFound "field-not-found" in "site" "An object that an entry of `fields` matches lacks the field.",
     Warning UnusedField "unused-field" in "check" "An entry of `fields` matches no object.",
     Warning KeptAfterUpdate "kept-after-update" in "check/record" "A retargeted ref keeps a `namespace` or a relative `uri` that upstream may have deleted.",
+    Warning HashNotFollowed "hash-not-followed" in "check/link" "A link names a generated object, whose hash kustomize adds after the transformer.",
 }
 
 impl Code {

@@ -98,8 +98,24 @@ pub struct Related {
 pub(crate) struct Absence {
     pub(crate) holder: String,
     pub(crate) target: String,
-    /// The finding holds only if another package has nearly that target. The host completes it.
-    pub(crate) needs_lookalike: bool,
+    pub(crate) condition: Condition,
+    /// The number of the holder's inventory, if the holder is in an overlay.
+    pub(crate) overlay: Option<usize>,
+}
+
+/// What the rest of a run must show for a finding to hold. The host completes the finding with it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Condition {
+    /// No other package has the target.
+    Unsupplied,
+    /// None has it, but one has nearly that target.
+    Lookalike,
+    /// Likewise, for a Broker that the path of a URL names. The help holds that URL.
+    LookalikeInUrl,
+    /// None has it or nearly it, but an overlay holds all of its namespace.
+    WholeNamespace,
+    /// Others have the target, and in each it is a Service that lacks this port.
+    ClosedPort(u16),
 }
 
 /// One thing that is wrong, or worth knowing.

@@ -12,6 +12,6 @@ mod unlocated;
 pub(crate) use anchor::{Anchor, FieldAnchor, KnownPlace, Mark, ObjectId};
 pub use code::{Code, Severity};
 pub(crate) use collector::Diagnostics;
-pub(crate) use finding::{Absence, exit_code, raise_warnings, sort};
+pub(crate) use finding::{Absence, Condition, exit_code, raise_warnings, sort};
 pub use finding::{Finding, Location, ObjectRef, Position, Related};
 pub(crate) use unlocated::Diagnostic;

@@ -3,10 +3,18 @@
 use super::addressable::EVENT_LISTENER;
 use super::kinds::{BROKER, CHANNEL, FLOWS, KNATIVE_SERVICE, MESSAGING, SERVING};
 use crate::object::known::SERVICE;
-use crate::object::{GroupKind, Identity, Object, is_built_in};
+use crate::object::{GroupKind, Identity, Index, Key, Object, is_built_in};
 use crate::yaml::Node;
 
 pub(crate) const LISTENER_PREFIX: &str = "el-";
+
+const BROKER_CHANNEL: &str = "-kne-trigger";
+const SEQUENCE_CHANNEL: &str = "-kn-sequence-";
+const PARALLEL_CHANNEL: &str = "-kn-parallel";
+const MADE_BY_SERVICE: [GroupKind<'static>; 2] = [
+    GroupKind::new(SERVING, "Route"),
+    GroupKind::new(SERVING, "Configuration"),
+];
 
 /// The kinds that may be behind a channel that names none.
 pub(crate) const CHANNEL_KINDS: [&str; 4] = [
@@ -23,21 +31,25 @@ pub(crate) fn objects(object: &Object<'_>, namespace: Option<&str>) -> Vec<Ident
         return vec![named(SERVICE, &format!("{LISTENER_PREFIX}{}", object.name))];
     }
     if object.kind == KNATIVE_SERVICE {
-        let kinds = ["Route", "Configuration"].map(|kind| GroupKind::new(SERVING, kind));
-        return kinds.map(|kind| named(kind, object.name)).to_vec();
+        return MADE_BY_SERVICE
+            .map(|kind| named(kind, object.name))
+            .to_vec();
     }
     let mut made = Vec::new();
     for name in channel_names(object) {
-        let template = object.node.get_in(&["spec", "channelTemplate", "kind"]);
-        let kinds = match template.and_then(Node::as_str) {
-            Some(kind) => vec![kind],
-            None => CHANNEL_KINDS.to_vec(),
-        };
-        for kind in kinds {
+        for kind in channel_kinds(object) {
             made.push(named(GroupKind::new(MESSAGING, kind), &name));
         }
     }
     made
+}
+
+fn channel_kinds<'a>(object: &Object<'a>) -> Vec<&'a str> {
+    let template = object.node.get_in(&["spec", "channelTemplate", "kind"]);
+    match template.and_then(Node::as_str) {
+        Some(kind) => vec![kind],
+        None => CHANNEL_KINDS.to_vec(),
+    }
 }
 
 fn channel_names(object: &Object<'_>) -> Vec<String> {
@@ -48,15 +60,60 @@ fn channel_names(object: &Object<'_>) -> Vec<String> {
     };
     match (object.kind.group, object.kind.kind) {
         _ if object.kind == CHANNEL => vec![name.to_owned()],
-        _ if object.kind == BROKER => vec![format!("{name}-kne-trigger")],
-        (FLOWS, "Sequence") => numbered("steps", "-kn-sequence-"),
+        _ if object.kind == BROKER => vec![format!("{name}{BROKER_CHANNEL}")],
+        (FLOWS, "Sequence") => numbered("steps", SEQUENCE_CHANNEL),
         (FLOWS, "Parallel") => {
-            let mut names = numbered("branches", "-kn-parallel-");
-            names.push(format!("{name}-kn-parallel"));
+            let mut names = numbered("branches", &format!("{PARALLEL_CHANNEL}-"));
+            names.push(format!("{name}{PARALLEL_CHANNEL}"));
             names
         }
         _ => Vec::new(),
     }
+}
+
+/// An object of the input for which a controller makes another.
+pub(crate) struct Maker<'a> {
+    pub(crate) object: &'a Object<'a>,
+    /// What is made for it, as it is named today.
+    pub(crate) made: Identity,
+}
+
+/// The object for which `key` is made, or was until a rename. This is the inverse of [`objects`].
+pub(crate) fn maker<'a>(index: &Index<'a>, key: Key<'_>, asker: &Object<'_>) -> Option<Maker<'a>> {
+    let (kind, [before, name, after]) = split_name(key)?;
+    let id = index.find(kind.named(key.namespace, name), asker).any()?;
+    let object = index.object(id);
+    if key.kind.group == MESSAGING && !channel_kinds(object).contains(&key.kind.kind) {
+        return None;
+    }
+    let name = format!("{before}{}{after}", object.name);
+    let made = key.kind.named(index.namespace(id), &name).to_identity();
+    Some(Maker { object, made })
+}
+
+/// The kind that would make `key`, and the maker's name with what stands before and after it.
+fn split_name(key: Key<'_>) -> Option<(GroupKind<'static>, [&str; 3])> {
+    if key.kind == SERVICE {
+        let name = key.name.strip_prefix(LISTENER_PREFIX)?;
+        return Some((EVENT_LISTENER, [LISTENER_PREFIX, name, ""]));
+    }
+    if MADE_BY_SERVICE.contains(&key.kind) {
+        return Some((KNATIVE_SERVICE, ["", key.name, ""]));
+    }
+    if key.kind.group != MESSAGING || key.kind == CHANNEL {
+        return None;
+    }
+    for (kind, mark) in [
+        (BROKER, BROKER_CHANNEL),
+        (GroupKind::new(FLOWS, "Sequence"), SEQUENCE_CHANNEL),
+        (GroupKind::new(FLOWS, "Parallel"), PARALLEL_CHANNEL),
+    ] {
+        if let Some(at) = key.name.rfind(mark) {
+            let (name, after) = key.name.split_at(at);
+            return Some((kind, ["", name, after]));
+        }
+    }
+    Some((CHANNEL, ["", key.name, ""]))
 }
 
 /// The port on which an EventListener's Service takes events, unless it runs in another way or with TLS.
@@ -90,6 +147,27 @@ pub(crate) fn may_make(object: &Object<'_>, kind: GroupKind<'_>) -> bool {
         (_, "Trigger" | "Subscription" | "PingSource" | "ApiServerSource" | "SinkBinding") => {
             !maker.group.ends_with(".knative.dev")
         }
-        _ => !is_built_in(maker) && !object.is_local_config(),
+        _ => !is_built_in(maker) && !is_companion(maker) && !object.is_local_config(),
+    }
+}
+
+/// True for a kind that watches, routes to or configures a Service, and so often has its name.
+fn is_companion(kind: GroupKind<'_>) -> bool {
+    match kind.group {
+        "monitoring.coreos.com" => {
+            ["ServiceMonitor", "PodMonitor", "PrometheusRule", "Probe"].contains(&kind.kind)
+        }
+        "gateway.networking.k8s.io" => kind.kind != "Gateway",
+        "keda.sh"
+        | "autoscaling.k8s.io"
+        | "cert-manager.io"
+        | "external-secrets.io"
+        | "bitnami.com"
+        | "networking.istio.io"
+        | "security.istio.io"
+        | "route.openshift.io"
+        | "traefik.io"
+        | "traefik.containo.us" => true,
+        _ => false,
     }
 }

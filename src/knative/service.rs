@@ -37,6 +37,15 @@ impl<'a> Port<'a> {
         !matches!(self.protocol, "UDP" | "SCTP")
     }
 
+    /// What it speaks, if its marks or its number tell.
+    pub(crate) fn scheme(&self) -> Option<&'static str> {
+        let is_marked = |scheme| [self.name, self.app_protocol].contains(&Some(scheme));
+        if self.number == "443" || is_marked("https") {
+            return Some("https");
+        }
+        (["80", "8080"].contains(&self.number) || is_marked("http")).then_some("http")
+    }
+
     fn describe(&self, service: &Object<'_>) -> String {
         let mut text = self.number.to_owned();
         if !self.may_be_tcp() {

@@ -113,6 +113,18 @@ impl<'a> Object<'a> {
             .is_some_and(|value| value != "false")
     }
 
+    /// True if it comes from the build of an overlay.
+    pub(crate) fn is_built(&self) -> bool {
+        matches!(self.origin.whereabouts, Whereabouts::Built(_))
+    }
+
+    /// True if it is `local-config` only by a host's doing. One that is written so may stand for an
+    /// object that is applied from elsewhere.
+    pub(crate) fn is_dropped_by_build(&self) -> bool {
+        let written = || self.text_before_build(&FieldPath::annotation(LOCAL_CONFIG));
+        self.is_built() && self.is_local_config() && written().is_none_or(|it| it == "false")
+    }
+
     /// True if a subpackage with a mapping of its own has the object.
     pub(crate) fn is_owned_below(&self) -> bool {
         self.origin.owner == Owner::MappedSubpackage

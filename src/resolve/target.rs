@@ -2,6 +2,7 @@
 
 use super::facts::Facts;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::knative::implied;
 use crate::knative::kinds::PING_SOURCE;
 use crate::knative::reference::Reference;
 use crate::mapping::Mapping;
@@ -12,7 +13,7 @@ pub(crate) struct Target<'t> {
     pub(crate) reference: Reference<'t>,
     /// What the ref says, with its namespace defaulted.
     pub(crate) asked: Key<'t>,
-    /// Today's identity if the target was found, else `asked`.
+    /// Today's identity if the target was found or a controller makes it, else `asked`.
     pub(crate) key: Key<'t>,
     pub(crate) lookup: Lookup,
     /// The ref's namespace after defaulting, even if its kind has none.
@@ -39,13 +40,15 @@ impl<'t> Target<'t> {
                 }
                 keys.push(sink.target.key());
             }
-            let mut lookups = keys
-                .into_iter()
-                .chain([asked])
-                .map(|key| facts.index.find(key, holder));
-            lookups
-                .find(|found| *found != Lookup::Absent)
-                .unwrap_or(Lookup::Absent)
+            keys.push(asked);
+            let mut lookups = keys.iter().map(|&key| facts.index.find(key, holder));
+            if let Some(found) = lookups.find(|found| *found != Lookup::Absent) {
+                return (found, None);
+            }
+            let mut makers = keys
+                .iter()
+                .filter_map(|&key| namesake(facts.index, key, holder));
+            (Lookup::Absent, makers.next())
         })
     }
 
@@ -56,15 +59,16 @@ impl<'t> Target<'t> {
         reference: Reference<'t>,
     ) -> Self {
         Self::with(facts, holder, reference, |asked| {
-            facts.index.find_unrenamed(asked)
+            (facts.index.find_unrenamed(asked), None)
         })
     }
 
+    /// `look_up` also gives the object whose name an absent target takes.
     fn with(
         facts: &Facts<'t>,
         holder: &Object<'_>,
         reference: Reference<'t>,
-        look_up: impl FnOnce(Key<'t>) -> Lookup,
+        look_up: impl FnOnce(Key<'t>) -> (Lookup, Option<ObjectId>),
     ) -> Self {
         let index = facts.index;
         let default_namespace = facts.mapping.spec.default_namespace.as_deref();
@@ -73,8 +77,11 @@ impl<'t> Target<'t> {
             .or(index.namespace(holder.id))
             .or(default_namespace);
         let asked = index.scoped(reference.kind.named(ref_namespace, reference.name));
-        let lookup = look_up(asked);
-        let key = lookup.any().map_or(asked, |id| index.key(id));
+        let (lookup, maker) = look_up(asked);
+        let key = lookup.any().or(maker).map_or(asked, |id| Key {
+            kind: asked.kind,
+            ..index.key(id)
+        });
         Self {
             reference,
             asked,
@@ -143,6 +150,9 @@ impl<'t> Target<'t> {
         if !self.is_absent() {
             return self.lookup.any().is_none() || differs(self.key);
         }
+        if self.is_renamed() {
+            return differs(self.key);
+        }
         if !sink.renamed && differs(self.asked) {
             return true;
         }
@@ -156,4 +166,10 @@ impl<'t> Target<'t> {
         let has_successor = others.iter().any(|other| other.name.contains(then.name));
         !sink.absent && has_successor && others.into_iter().all(differs)
     }
+}
+
+/// The object for which a controller makes `key` under the same name, as it makes a Channel's backing channel.
+fn namesake(index: &Index<'_>, key: Key<'_>, holder: &Object<'_>) -> Option<ObjectId> {
+    let maker = implied::maker(index, key, holder)?;
+    (maker.made.name == maker.object.name).then_some(maker.object.id)
 }

@@ -88,6 +88,12 @@
       spec: {channel: {apiVersion: messaging.knative.dev/v1, kind: Channel, name: ditch}, subscriber: {uri: 'https://example.org/in'}}}
   findings: {near-miss: "`kind: KafkaChannel`"}
 
+- name: a ServiceMonitor makes no Service
+  spec: {complete: true}
+  sink: {ref: {apiVersion: v1, kind: Service, name: silo}}
+  objects: "{apiVersion: monitoring.coreos.com/v1, kind: ServiceMonitor, metadata: {name: silo, namespace: demo}}"
+  findings: {target-missing: demo/silo}
+
 - name: a backing channel is present
   objects: |
     --- {apiVersion: v1, kind: Namespace, metadata: {name: farm}}
@@ -233,6 +239,16 @@
     --- {apiVersion: sources.knative.dev/v1, kind: PingSource, metadata: {name: dawn, namespace: farm},
       spec: {sink: {uri: 'http://silo.farm.svc/in'}}}
   findings: {service-port: "write `http://silo.farm.svc:7000/in`"}
+
+- name: TLS to a plain port
+  sink: {uri: 'https://silo.demo.svc/in'}
+  objects: "{apiVersion: v1, kind: Service, metadata: {name: silo, namespace: demo}, spec: {ports: [{port: 80}]}}"
+  findings: {service-port: "write `http://silo.demo.svc/in`"}
+
+- name: plain text to a TLS port
+  sink: {uri: 'http://silo.demo.svc/in'}
+  objects: "{apiVersion: v1, kind: Service, metadata: {name: silo, namespace: demo}, spec: {ports: [{port: 8443, name: https}]}}"
+  findings: {service-port: "write `https://silo.demo.svc:8443/in`"}
 
 - name: an argument on a port that is not there
   objects: |

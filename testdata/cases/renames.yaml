@@ -53,3 +53,26 @@
     ---
     {apiVersion: v1, kind: Namespace, metadata: {name: test, annotations: {internal.config.kubernetes.io/previousNames: base, internal.config.kubernetes.io/previousNamespaces: _non_namespaceable_}}}
   want: {/0/metadata/annotations/config.kubernetes.io~1depends-on: "/Namespace/test, /namespaces/test/Secret/x-key"}
+- name: a backing channel and a Route follow their makers
+  objects: |
+    {apiVersion: messaging.knative.dev/v1, kind: Subscription, metadata: {name: s, namespace: test}, spec: {channel: {apiVersion: messaging.knative.dev/v1, kind: InMemoryChannel, name: in}, subscriber: {ref: {apiVersion: serving.knative.dev/v1, kind: Route, name: app}}}}
+    ---
+    {apiVersion: messaging.knative.dev/v1, kind: Channel, metadata: {name: x-in, namespace: test, annotations: {internal.config.kubernetes.io/previousNames: in, internal.config.kubernetes.io/previousNamespaces: test}}}
+    ---
+    {apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: x-app, namespace: test, annotations: {internal.config.kubernetes.io/previousNames: app, internal.config.kubernetes.io/previousNamespaces: test}}}
+  want: {/0/spec/channel/name: x-in, /0/spec/subscriber/ref/name: x-app}
+- name: the URL of a Route has the new name of its maker
+  spec: {unmapped: address, ignore: [{code: target-absent}]}
+  sink: {ref: {apiVersion: serving.knative.dev/v1, kind: Route, name: app}}
+  objects: "{apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: x-app, namespace: demo, annotations: {internal.config.kubernetes.io/previousNames: app, internal.config.kubernetes.io/previousNamespaces: demo}}}"
+  uri: http://x-app.demo.svc.cluster.local
+- name: the Service of a renamed EventListener is not followed
+  sink: {ref: {apiVersion: v1, kind: Service, name: el-gate}}
+  objects: "{apiVersion: triggers.tekton.dev/v1beta1, kind: EventListener, metadata: {name: x-gate, namespace: demo, annotations: {internal.config.kubernetes.io/previousNames: gate, internal.config.kubernetes.io/previousNamespaces: demo}}}"
+  findings: {stale-name: el-x-gate}
+- name: a config whose name awaits a hash
+  objects: |
+    {apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: hub, namespace: test}, spec: {config: {apiVersion: v1, kind: ConfigMap, name: kafka}}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: kafka, namespace: test, annotations: {internal.config.kubernetes.io/needsHashSuffix: enabled}}}
+  findings: {hash-not-followed: disableNameSuffixHash}

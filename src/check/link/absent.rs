@@ -55,8 +55,15 @@ pub(super) fn links<'s>(context: &Context<'s>) -> Vec<Sought<'s>> {
                 && !link.is_external
                 && !holder.is_owned_below()
                 && implied.lacks(index, link.target.key)
+                && !is_derived_from_old_name(index, link)
         });
         links
     });
     of_holders.into_iter().flatten().collect()
+}
+
+/// `stale-name` reports such a link, and gives the new name.
+fn is_derived_from_old_name(index: &Index<'_>, link: &Sought<'_>) -> bool {
+    let maker = implied::maker(index, link.target.key, link.holder);
+    maker.is_some_and(|it| it.made.name != it.object.name && it.made.name != link.target.key.name)
 }

@@ -3,11 +3,11 @@
 use super::sought::{self, Sought};
 use super::{absent, subject};
 use crate::check::context::Context;
-use crate::check::inventory::{absence, unless_supplied};
+use crate::check::inventory::{only_if, unless_supplied};
 use crate::check::lookalike;
-use crate::diagnostic::{Absence, Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Condition, Diagnostic, Diagnostics};
 use crate::knative::links::{Notation, Role};
-use crate::object::{Object, Whereabouts};
+use crate::object::Object;
 use crate::parallel;
 
 pub(crate) fn check(context: &Context<'_>, diagnostics: &mut Diagnostics) {
@@ -37,16 +37,12 @@ fn by_name(context: &Context<'_>, link: &Sought<'_>) -> Option<Diagnostic> {
 /// host can tell whether something close is there.
 fn in_another_overlay(context: &Context<'_>, link: &Sought<'_>) -> Option<Diagnostic> {
     let (holder, wanted) = (context.index.key(link.holder.id), link.target.key);
-    let is_in_overlay = matches!(link.holder.origin.whereabouts, Whereabouts::Built(_));
-    if !is_in_overlay || wanted.namespace == holder.namespace {
+    if !link.holder.is_built() || wanted.namespace == holder.namespace {
         return None;
     }
     let message = format!("{wanted} ({}) is not in the input", wanted.kind);
     let warning = Diagnostic::new(Code::NearMiss, message, "").anchored(link.anchor.clone());
-    Some(warning.resting_on(Absence {
-        needs_lookalike: true,
-        ..absence(holder, wanted)
-    }))
+    Some(only_if(Condition::Lookalike, warning, holder, wanted))
 }
 
 /// An object that differs from the target in just one way, and how to reach it.

@@ -2,9 +2,10 @@
 
 use super::kept;
 use crate::check::context::Context;
+use crate::check::inventory::only_if;
 use crate::check::lookalike::possible_objects;
 use crate::check::ports;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Condition, Diagnostic, Diagnostics};
 use crate::knative::addressable::EVENT_LISTENER;
 use crate::knative::implied::LISTENER_PREFIX;
 use crate::object::known::SERVICE;
@@ -28,6 +29,21 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
     let mut help = format!(
         "add port {port} to the Service, or resolve the ref with `unmapped: auto` or `action: address`"
     );
+    if owners.is_empty()
+        && link.holder.is_built()
+        && !context.is_knatives_namespace(target.key.namespace)
+    {
+        let message = format!("Knative will send to port {port} of {}", target.key);
+        let help = format!("add port {port} to the Service, or write its URL as the `uri`");
+        let warning = Diagnostic::new(Code::ServicePort, message, help);
+        let holder = index.key(link.holder.id);
+        diagnostics.push(only_if(
+            Condition::ClosedPort(port),
+            warning,
+            holder,
+            target.key,
+        ));
+    }
     if owners.is_empty()
         && let Some(name) = target.key.name.strip_prefix(LISTENER_PREFIX)
     {

@@ -1,17 +1,23 @@
 //! An overlay renames or moves an object, and a link to it is left behind.
 
 use crate::check::context::Context;
+use crate::check::inventory::unless_supplied;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::knative::implied::{self, Maker};
+use crate::knative::kinds::SERVING;
 use crate::knative::links::Notation;
 use crate::mutation::{Annotation, depends_on};
-use crate::object::known::{DEPENDS_ON, MUTATIONS, RECORD};
+use crate::object::known::{DEPENDS_ON, MUTATIONS, RECORD, SERVICE};
 use crate::object::{Following, Index, Key, Lookup, Object};
 use crate::path::FieldPath;
 use crate::resolve::{Decision, KeptBecause, Link, Pointer};
+use crate::yaml::Node;
 
-const CONFIGURE: &str = "save the output of `resolve-sinks kustomize-config` and list it under \
+pub(crate) const CONFIGURE: &str = "save the output of `resolve-sinks kustomize-config` and list it under \
                          `configurations`, or patch the link too";
 const TRANSFORM: &str = "list resolve-sinks last under this overlay's `transformers`";
+const PATCH: &str =
+    "patch the link too; nothing follows a name that a controller derives from another";
 
 /// One way in which the holder names another object.
 struct Naming<'n> {
@@ -27,7 +33,7 @@ struct Naming<'n> {
 }
 
 pub(crate) fn check(context: &Context<'_>, holder: &Object<'_>, diagnostics: &mut Diagnostics) {
-    if matches!(holder.origin.renames.following, Following::InThisRun) || holder.is_local_config() {
+    if holder.is_local_config() {
         return;
     }
     let index = context.index;
@@ -38,11 +44,16 @@ pub(crate) fn check(context: &Context<'_>, holder: &Object<'_>, diagnostics: &mu
         .filter_map(of_destination);
     let pointers = context.wiring.pointers(holder.id);
     for naming in links.chain(pointers.iter().filter_map(of_pointer)) {
-        diagnostics.extend(left_behind(index, holder, &naming));
-        diagnostics.extend(led_astray(index, holder, &naming));
+        if *naming.lookup == Lookup::Absent {
+            diagnostics.extend(of_absent(index, holder, &naming));
+        } else if holder.is_built() {
+            diagnostics.extend(of_present(index, holder, &naming));
+        }
     }
-    diagnostics.extend(pointers.iter().filter_map(selector_left_behind));
-    check_annotations(index, holder, diagnostics);
+    if holder.is_built() {
+        diagnostics.extend(pointers.iter().filter_map(selector_left_behind));
+        check_annotations(index, holder, diagnostics);
+    }
 }
 
 fn of_destination<'n>(link: &'n Link<'n>) -> Option<Naming<'n>> {
@@ -105,32 +116,92 @@ fn check_annotations(index: &Index<'_>, holder: &Object<'_>, diagnostics: &mut D
             is_resolved: false,
             help: TRANSFORM,
         };
-        diagnostics.extend(left_behind(index, holder, &naming));
+        diagnostics.extend(of_present(index, holder, &naming));
     }
 }
 
-fn left_behind(index: &Index<'_>, holder: &Object<'_>, naming: &Naming<'_>) -> Option<Diagnostic> {
+fn of_present(index: &Index<'_>, holder: &Object<'_>, naming: &Naming<'_>) -> Option<Diagnostic> {
     let target = index.object(naming.lookup.any()?);
-    let (asked, now) = (naming.asked, index.key(target.id));
+    left_behind(index, holder, naming, target, index.key(target.id))
+}
+
+/// What a controller makes is renamed with the object that it is made for.
+fn of_absent(index: &Index<'_>, holder: &Object<'_>, naming: &Naming<'_>) -> Option<Diagnostic> {
+    let Some(Maker { object, made }) = implied::maker(index, naming.asked, holder) else {
+        return led_astray(index, holder, naming);
+    };
+    let (asked, now) = (naming.asked, made.key());
+    if now.name != object.name {
+        let is_stale = asked != now && !may_mean_another(asked, object, now);
+        return is_stale.then(|| report(index, holder, naming, (asked, now), PATCH));
+    }
+    if !holder.is_built() {
+        return None;
+    }
+    left_behind(index, holder, naming, object, now)
+}
+
+/// `now` is what the link should name: `target`, or its namesake that a controller makes.
+fn left_behind(
+    index: &Index<'_>,
+    holder: &Object<'_>,
+    naming: &Naming<'_>,
+    target: &Object<'_>,
+    now: Key<'_>,
+) -> Option<Diagnostic> {
     let (applied, help) = match holder.origin.renames.following {
         Following::Until(_) => (as_transformed(naming, target, now), TRANSFORM),
-        _ => (asked, naming.help),
+        _ => (naming.asked, naming.help),
     };
     if applied == now || may_mean_another(applied, target, now) {
         return None;
     }
-    let (field, how) = match &naming.namespace {
-        _ if applied.name != now.name => (&naming.name, "renames"),
-        Some(namespace) => (namespace, "moves"),
-        None => (&naming.name, "moves"),
-    };
     let help = if target.awaits_hash_suffix() {
         naming.help
     } else {
         help
     };
+    Some(report(index, holder, naming, (applied, now), help))
+}
+
+/// A link that a patch has set may be meant for what another overlay deploys under the old identity.
+fn report(
+    index: &Index<'_>,
+    holder: &Object<'_>,
+    naming: &Naming<'_>,
+    (applied, now): (Key<'_>, Key<'_>),
+    help: &str,
+) -> Diagnostic {
+    let is_patched = |field: &FieldPath| {
+        let written = holder.text_before_build(field);
+        holder.is_built() && written != holder.node.at(field).and_then(Node::as_str)
+    };
+    let may_be_supplied = |diagnostic| unless_supplied(diagnostic, index.key(holder.id), applied);
+    let left_namespace = naming
+        .namespace
+        .as_ref()
+        .filter(|_| applied.namespace != now.namespace);
+    if let Some(field) = left_namespace.filter(|field| applied == naming.asked && is_patched(field))
+    {
+        let message = format!(
+            "{applied} ({}) is not in the input, but {now} is",
+            applied.kind
+        );
+        let help = "if you mean that one, correct the patch that sets this namespace";
+        return may_be_supplied(holder.flag(field, Diagnostic::new(Code::NearMiss, message, help)));
+    }
+
+    let (field, how) = match &naming.namespace {
+        _ if applied.name != now.name => (&naming.name, "renames"),
+        Some(namespace) => (namespace, "moves"),
+        None => (&naming.name, "moves"),
+    };
     let message = format!("this still names {applied}, which the overlay {how} to {now}");
-    Some(holder.flag(field, Diagnostic::new(Code::StaleName, message, help)))
+    let error = holder.flag(field, Diagnostic::new(Code::StaleName, message, help));
+    if is_patched(field) {
+        return may_be_supplied(error);
+    }
+    error
 }
 
 /// What the link names once the transformer has run for the last time.
@@ -167,9 +238,6 @@ fn may_mean_another(applied: Key<'_>, target: &Object<'_>, now: Key<'_>) -> bool
 /// kustomize's `nameReference` does not read a ref's kind, so the ref follows any object of that name.
 fn led_astray(index: &Index<'_>, holder: &Object<'_>, naming: &Naming<'_>) -> Option<Diagnostic> {
     let asked = naming.asked;
-    if *naming.lookup != Lookup::Absent {
-        return None;
-    }
     let written = holder
         .text_before_build(&naming.name)
         .filter(|name| *name != asked.name)?;
@@ -177,6 +245,9 @@ fn led_astray(index: &Index<'_>, holder: &Object<'_>, naming: &Naming<'_>) -> Op
         other.name == asked.name && other.kind != asked.kind && other.answers_to_name(written)
     };
     let followed = index.objects.iter().find(is_followed)?;
+    if may_have_namesake(followed, asked) {
+        return None;
+    }
     let message = format!(
         "this named the {} `{written}`, but kustomize has made it follow {}",
         asked.kind.kind,
@@ -187,6 +258,15 @@ fn led_astray(index: &Index<'_>, holder: &Object<'_>, naming: &Naming<'_>) -> Op
         &naming.name,
         Diagnostic::new(Code::StaleName, message, help),
     ))
+}
+
+/// True if the object's controller may make `asked`. Of Knative's own, only Serving's name a Service so.
+fn may_have_namesake(object: &Object<'_>, asked: Key<'_>) -> bool {
+    let group = object.kind.group;
+    if group.ends_with(".knative.dev") {
+        return group == SERVING && asked.kind == SERVICE;
+    }
+    implied::may_make(object, asked.kind)
 }
 
 /// A subject that selects by labels must be in its binding's namespace.

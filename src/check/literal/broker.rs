@@ -2,9 +2,9 @@
 
 use super::cluster_url::ClusterUrl;
 use crate::check::context::Context;
-use crate::check::inventory::unless_supplied;
+use crate::check::inventory::{only_if, unless_supplied};
 use crate::check::lookalike::{possible_objects, with_like_name};
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Condition, Diagnostic, Diagnostics};
 use crate::knative::addresses::{self, Addressee, broker_ingresses};
 use crate::knative::kinds::{BROKER, KNATIVE_SERVICE};
 use crate::object::known::SERVICE;
@@ -61,7 +61,10 @@ fn on_shared_ingress(
     let swapped = BROKER.named(Some(wanted.name), wanted.namespace?);
     let id = (index.find(wanted, holder).any())
         .or_else(|| index.find_unrenamed(swapped).any())
-        .or_else(|| with_like_name(index, wanted, holder))?;
+        .or_else(|| with_like_name(index, wanted, holder));
+    let Some(id) = id else {
+        return in_another_overlay(context, holder, url, wanted);
+    };
     let meant = index.key(id);
     let namespace = meant.namespace.or(wanted.namespace)?;
     let right = match address(context, id, Some(namespace)) {
@@ -81,6 +84,22 @@ fn on_shared_ingress(
         index.key(holder.id),
         wanted,
     ))
+}
+
+/// Only the host can tell whether another overlay has a Broker of nearly that name.
+fn in_another_overlay(
+    context: &Context<'_>,
+    holder: &Object<'_>,
+    url: &ClusterUrl<'_>,
+    wanted: Key<'_>,
+) -> Option<Diagnostic> {
+    if !holder.is_built() {
+        return None;
+    }
+    let message = format!("`{url}` names {wanted}, which is not in the input");
+    let warning = Diagnostic::new(Code::WrongAddress, message, format!("write `{url}`"));
+    let holder = context.index.key(holder.id);
+    Some(only_if(Condition::LookalikeInUrl, warning, holder, wanted))
 }
 
 /// The path is right, so only the host can be wrong.

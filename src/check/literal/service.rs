@@ -128,10 +128,14 @@ fn wrong_port(context: &Context<'_>, url: &ClusterUrl<'_>, ids: &[ObjectId]) -> 
     );
     let help = match lack.only_port {
         Some(number) => {
-            let written = UrlInText {
-                port: Some(number),
+            let mut written = UrlInText {
+                scheme: lack.scheme.unwrap_or(url.written.scheme),
+                port: None,
                 ..url.written
             };
+            if written.effective_port() != number {
+                written.port = Some(number);
+            }
             format!("write `{}`", clip(&written.with_host(written.host)))
         }
         None => "write one of those ports in the URL".to_owned(),

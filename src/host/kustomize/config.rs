@@ -2,8 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::repository::{Overlay, Repository};
+use crate::check::CONFIGURE;
+use crate::diagnostic::Finding;
+use crate::knative::addressable::{EVENT_LISTENER, INFERENCE_SERVICE};
 use crate::knative::addresses::predictable_kinds;
-use crate::knative::kinds::{BROKER, MESSAGING};
+use crate::knative::implied::CHANNEL_KINDS;
+use crate::knative::kinds::{BROKER, EVENTING, MESSAGING, SOURCES};
 use crate::knative::links::{Notation, POINTER_FIELDS, PointerField, Role};
 use crate::knative::positions;
 use crate::object::GroupKind;
@@ -17,6 +22,26 @@ const SUBJECTS: [GroupKind<'static>; 6] = [
     GroupKind::new("apps", "ReplicaSet"),
     GroupKind::new("batch", "Job"),
     GroupKind::new("serving.knative.dev", "Service"),
+];
+
+/// The kinds that publish an address that we cannot predict, but for channels. An empty kind stands
+/// for all of its group.
+const OTHER_ADDRESSABLES: [GroupKind<'static>; 8] = [
+    EVENT_LISTENER,
+    INFERENCE_SERVICE,
+    GroupKind::new("eventing.triggermesh.io", "MemoryBroker"),
+    GroupKind::new("eventing.triggermesh.io", "RedisBroker"),
+    GroupKind::new("extensions.triggermesh.io", ""),
+    GroupKind::new("flow.triggermesh.io", ""),
+    GroupKind::new("routing.triggermesh.io", ""),
+    GroupKind::new("targets.triggermesh.io", ""),
+];
+
+/// The kinds that a Broker's `config` may name.
+const CONFIGS: [GroupKind<'static>; 3] = [
+    CONFIG_MAP,
+    GroupKind::new(EVENTING, "RabbitmqBrokerConfig"),
+    GroupKind::new("rabbitmq.com", "RabbitmqCluster"),
 ];
 
 /// Groups whose kinds are all sources. An entry for any kind at all would fail the build of an object
@@ -35,9 +60,7 @@ pub fn kustomize_config() -> String {
         "# Made by `resolve-sinks kustomize-config`. List it under `configurations`.".to_owned(),
         "nameReference:".to_owned(),
     ];
-    let mut seen = BTreeSet::new();
-    let addressable = predictable_kinds().filter(|kind| seen.insert((kind.group, kind.kind)));
-    for (number, kind) in addressable.enumerate() {
+    for (number, kind) in addressables().enumerate() {
         if number == 0 {
             lines.push(format!("{}\n  fieldSpecs: &destinations", target(kind)));
             lines.extend(destinations());
@@ -63,6 +86,39 @@ pub fn kustomize_config() -> String {
         ));
     }
     lines.join("\n") + "\n"
+}
+
+/// It is no help to be told to list the file where it is listed already.
+pub(crate) fn amend_help(repository: &Repository, overlay: &Overlay, findings: &mut [Finding]) {
+    let advises_it = |finding: &Finding| finding.help == CONFIGURE;
+    if !findings.iter().any(advises_it) || !is_listed(repository, overlay) {
+        return;
+    }
+    for finding in findings.iter_mut().filter(|it| advises_it(it)) {
+        finding.help =
+            "the file under `configurations` does not cover this link: patch the link too, \
+                        or add its kinds to that file"
+                .to_owned();
+    }
+}
+
+fn is_listed(repository: &Repository, overlay: &Overlay) -> bool {
+    let mut files = repository
+        .kustomizations_of(overlay)
+        .flat_map(|it| &it.copy);
+    files.any(|file| {
+        let text = String::from_utf8_lossy(&file.bytes);
+        text.contains("nameReference") && text.contains(SOURCES)
+    })
+}
+
+fn addressables() -> impl Iterator<Item = GroupKind<'static>> {
+    let channels = CHANNEL_KINDS.map(|kind| GroupKind::new(MESSAGING, kind));
+    let mut seen = BTreeSet::new();
+    let all = predictable_kinds()
+        .chain(channels)
+        .chain(OTHER_ADDRESSABLES);
+    all.filter(move |&kind| seen.insert(kind))
 }
 
 /// A path to the whole ref has kustomize heed its `namespace`, and write the target's new one.
@@ -96,17 +152,18 @@ fn name_path(field: &PointerField) -> String {
 fn targets_of(role: Role) -> Vec<GroupKind<'static>> {
     match role {
         Role::Broker => vec![BROKER],
-        Role::Channel => predictable_kinds()
+        Role::Channel => addressables()
             .filter(|kind| kind.group == MESSAGING)
             .collect(),
         Role::Subject => SUBJECTS.to_vec(),
-        Role::Config => vec![CONFIG_MAP],
+        Role::Config => CONFIGS.to_vec(),
     }
 }
 
 fn target(kind: GroupKind<'_>) -> String {
     match kind.group {
         "" => format!("- version: v1\n  kind: {}", kind.kind),
+        group if kind.kind.is_empty() => format!("- group: {group}"),
         group => format!("- group: {group}\n  kind: {}", kind.kind),
     }
 }

@@ -127,3 +127,40 @@ fn a_ref_that_follows_an_object_of_another_kind_is_reported() {
     assert_eq!(places(&dir, "prod"), ["stale-name base/trigger.yaml:11"]);
     dir.run("resolve-sinks check prod").says("InMemoryChannel");
 }
+
+/// A PingSource that sends to an object of this kind.
+fn add_sink(dir: &Dir, api_version: &str, kind: &str) {
+    let (header, name) = (
+        format!("apiVersion: {api_version}, kind: {kind}"),
+        kind.to_lowercase(),
+    );
+    let objects = format!(
+        "--- {{{header}, metadata: {{name: {name}}}}}\n\
+         --- {{apiVersion: sources.knative.dev/v1, kind: PingSource, metadata: {{name: to-{name}}}, \
+         spec: {{sink: {{ref: {{{header}, name: {name}}}}}}}}}\n"
+    );
+    append(dir, "base/notes.yaml", &objects.replace("--- ", "---\n"));
+}
+
+#[test]
+fn it_covers_the_kinds_whose_address_cannot_be_predicted() {
+    let Some(dir) = configured() else { return };
+    add_sink(&dir, "triggers.tekton.dev/v1beta1", "EventListener");
+    add_sink(&dir, "serving.kserve.io/v1beta1", "InferenceService");
+    add_sink(
+        &dir,
+        "messaging.knative.dev/v1alpha1",
+        "NatsJetStreamChannel",
+    );
+    add_sink(&dir, "targets.triggermesh.io/v1alpha1", "SlackTarget");
+    assert_eq!(places(&dir, ""), NOTHING);
+}
+
+#[test]
+fn the_help_knows_that_the_file_is_listed() {
+    let Some(dir) = configured() else { return };
+    add_sink(&dir, "sinks.knative.dev/v1", "MailSink");
+    dir.run("resolve-sinks check")
+        .exits(1)
+        .says("does not cover this link");
+}

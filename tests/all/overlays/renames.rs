@@ -1,6 +1,7 @@
 //! Links that a rename leaves behind.
 
 use super::shop::{NOTHING, append, overlay, places, shop};
+use crate::support::Dir;
 
 const ALL_LEFT_BEHIND: [&str; 5] = [
     "stale-name base/binding.yaml:6",
@@ -154,4 +155,87 @@ fn a_ref_into_default_is_only_doubted_unless_its_target_was_written_there() {
     );
     append(&dir, "base/broker.yaml", "  namespace: default\n");
     assert_eq!(places(&dir, "")[0], "stale-name base/binding.yaml:8");
+}
+
+/// The Subscription names the channel behind a Channel, and the Trigger a Knative Service's Route.
+fn with_made_targets() -> Option<Dir> {
+    let dir = shop()?;
+    dir.edit("base/channel.yaml", "InMemoryChannel", "Channel");
+    dir.write(
+        "base/service.yaml",
+        "{apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: display}}",
+    );
+    dir.edit(
+        "base/trigger.yaml",
+        "v1\n      kind: Service",
+        "serving.knative.dev/v1\n      kind: Route",
+    );
+    overlay(&dir, "prod", "namePrefix: p-");
+    Some(dir)
+}
+
+fn configure(dir: &Dir) {
+    dir.ok("resolve-sinks kustomize-config > base/links.yaml");
+    append(
+        dir,
+        "base/kustomization.yaml",
+        "configurations: [links.yaml]\n",
+    );
+}
+
+#[test]
+fn what_a_controller_makes_is_renamed_with_its_maker() {
+    let Some(dir) = with_made_targets() else {
+        return;
+    };
+    assert_eq!(places(&dir, ""), ALL_LEFT_BEHIND);
+    configure(&dir);
+    assert_eq!(places(&dir, ""), NOTHING);
+}
+
+#[test]
+fn the_transformer_follows_the_maker_too() {
+    let Some(dir) = with_made_targets() else {
+        return;
+    };
+    dir.write(
+        "prod/sinks.yaml",
+        "{apiVersion: fn.kpt.dev/v1alpha1, kind: SinkMapping, spec: {}, metadata: {name: sinks, \
+         annotations: {config.kubernetes.io/function: 'exec: {path: resolve-sinks}'}}}",
+    );
+    overlay(&dir, "prod", "namePrefix: p-\ntransformers: [sinks.yaml]");
+    assert_eq!(places(&dir, ""), NOTHING);
+}
+
+#[test]
+fn a_name_that_a_controller_derives_must_be_patched() {
+    let Some(dir) = shop() else { return };
+    configure(&dir);
+    dir.edit("base/subscription.yaml", "audit", "orders-kne-trigger");
+    assert_eq!(places(&dir, ""), NOTHING);
+    overlay(&dir, "prod", "namePrefix: p-");
+    assert_eq!(places(&dir, ""), ["stale-name base/subscription.yaml:6"]);
+    dir.run("resolve-sinks check").says("p-orders-kne-trigger");
+}
+
+#[test]
+fn a_link_that_is_patched_to_the_old_namespace_may_mean_another_overlay() {
+    let Some(dir) = shop() else { return };
+    append(&dir, "base/broker.yaml", "  namespace: test\n");
+    let patch = "\
+patches:
+- target: {kind: SinkBinding}
+  patch: '- {op: add, path: /spec/sink/ref/namespace, value: test}'
+";
+    overlay(&dir, "prod", patch);
+    assert_eq!(places(&dir, ""), NOTHING);
+    assert_eq!(
+        places(&dir, "prod"),
+        ["near-miss prod/kustomization.yaml:5"]
+    );
+
+    // With no patch, prod would send to test's Broker by accident.
+    overlay(&dir, "prod", "");
+    dir.edit("base/binding.yaml", "orders}", "orders, namespace: test}");
+    assert_eq!(places(&dir, ""), ["stale-name base/binding.yaml:8"]);
 }

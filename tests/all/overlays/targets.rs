@@ -138,8 +138,21 @@ fn a_part_that_was_dropped_from_an_overlay_does_not_supply_it() {
     assert_eq!(places(&dir, ""), NOTHING);
     dir.edit("base/kustomization.yaml", "- web\n", "");
     assert_eq!(places(&dir, ""), ["target-missing base/trigger.yaml:8"]);
+    dir.ok("resolve-sinks check").says("`base/web` has it");
     dir.ok("mv base/web web");
     assert_eq!(places(&dir, ""), NOTHING);
+}
+
+#[test]
+fn a_kustomization_below_an_overlay_supplies_it_if_it_sets_its_own_namespace() {
+    let Some(dir) = shop() else { return };
+    dir.edit("base/kustomization.yaml", "- broker.yaml\n", "");
+    dir.write("prod/infra/broker.yaml", dir.read("base/broker.yaml"));
+    dir.write(
+        "prod/infra/kustomization.yaml",
+        "{namespace: prod, resources: [broker.yaml]}",
+    );
+    assert_eq!(places(&dir, "prod"), NOTHING);
 }
 
 #[test]
@@ -166,4 +179,171 @@ fn a_link_into_the_namespace_of_another_overlay_can_be_misspelt() {
     // Another repository may apply this one.
     dir.edit("base/binding.yaml", "centarl", "billing");
     assert_eq!(places(&dir, "--strict"), NOTHING);
+}
+
+#[test]
+fn an_overlay_with_the_same_senders_under_their_first_names_is_an_alternative() {
+    let Some(dir) = shop() else { return };
+    dir.ok("resolve-sinks kustomize-config > base/links.yaml");
+    append(
+        &dir,
+        "base/kustomization.yaml",
+        "configurations: [links.yaml]\n",
+    );
+    overlay(&dir, "prod", &format!("namePrefix: p-\n{DELETE_BROKER}"));
+    dir.edit("test/kustomization.yaml", "test", "prod");
+    assert_eq!(places(&dir, ""), BROKER_MISSING);
+
+    // This one has no link, and is built only because the alternative does not count.
+    dir.write("infra/broker.yaml", dir.read("base/broker.yaml"));
+    dir.write(
+        "infra/kustomization.yaml",
+        "{namespace: prod, resources: [broker.yaml]}",
+    );
+    assert_eq!(places(&dir, ""), NOTHING);
+}
+
+/// A Trigger of the overlay's own, whose subscriber is this Service.
+fn add_trigger(dir: &Dir, name: &str, service: &str) {
+    let trigger = dir.read("base/trigger.yaml").replace("show", "extra");
+    dir.write(
+        &format!("{name}/extra.yaml"),
+        trigger.replace("display", service),
+    );
+    dir.edit(&format!("{name}/kustomization.yaml"), "]", ", extra.yaml]");
+}
+
+#[test]
+fn an_alternative_does_not_supply_a_holder_that_it_lacks() {
+    let Some(dir) = shop() else { return };
+    add_trigger(&dir, "prod", "mailer");
+    dir.write(
+        "test/mailer.yaml",
+        dir.read("base/service.yaml").replace("display", "mailer"),
+    );
+    dir.edit("test/kustomization.yaml", "]", ", mailer.yaml]");
+    dir.edit("prod/kustomization.yaml", "namespace: prod\n", "");
+    assert_eq!(places(&dir, ""), ["target-missing prod/extra.yaml:8"]);
+}
+
+#[test]
+fn overlays_that_each_rename_one_base_supply_each_other() {
+    let Some(dir) = shop() else { return };
+    dir.ok("resolve-sinks kustomize-config > base/links.yaml");
+    append(
+        &dir,
+        "base/kustomization.yaml",
+        "configurations: [links.yaml]\n",
+    );
+    overlay(&dir, "prod", "namePrefix: a-");
+    overlay(&dir, "test", "namePrefix: b-");
+    dir.edit("test/kustomization.yaml", "test", "prod");
+    add_trigger(&dir, "prod", "b-display");
+    assert_eq!(places(&dir, ""), NOTHING);
+}
+
+/// The overlay `infra` has the Broker `central` and the Service `gate`, and the binding has this sink.
+fn with_infra(sink: &str) -> Option<Dir> {
+    let dir = shop()?;
+    dir.write(
+        "infra/kustomization.yaml",
+        "{namespace: infra, resources: [all.yaml]}",
+    );
+    let objects = [
+        dir.read("base/broker.yaml").replace("orders", "central"),
+        dir.read("base/service.yaml").replace("display", "gate"),
+    ];
+    dir.write("infra/all.yaml", objects.join("---\n"));
+    let own = "ref: {apiVersion: eventing.knative.dev/v1, kind: Broker, name: orders}";
+    dir.edit("base/binding.yaml", own, sink);
+    Some(dir)
+}
+
+const CENTRAL: &str =
+    "ref: {apiVersion: eventing.knative.dev/v1, kind: Broker, name: central, namespace: infra}";
+
+#[test]
+fn a_target_is_missing_from_a_namespace_that_another_overlay_creates_and_fills() {
+    let Some(dir) = with_infra(CENTRAL) else {
+        return;
+    };
+    append(
+        &dir,
+        "infra/all.yaml",
+        "---\n{apiVersion: v1, kind: Namespace, metadata: {name: infra}}",
+    );
+    assert_eq!(places(&dir, ""), NOTHING);
+    dir.edit("infra/all.yaml", "central", "centarl");
+    assert_eq!(places(&dir, ""), ["near-miss base/binding.yaml:8"]);
+    dir.edit("infra/all.yaml", "centarl", "events");
+    assert_eq!(places(&dir, ""), ["target-missing base/binding.yaml:8"]);
+    dir.ok("resolve-sinks check")
+        .says("`infra` creates its namespace");
+
+    // The sugar controller may make this one.
+    dir.edit("base/binding.yaml", "central", "default");
+    dir.edit(
+        "infra/all.yaml",
+        "infra}",
+        "infra, labels: {eventing.knative.dev/injection: enabled}}",
+    );
+    assert_eq!(places(&dir, ""), NOTHING);
+}
+
+#[test]
+fn the_namespace_of_another_overlay_can_be_misspelt() {
+    let Some(dir) = with_infra(&CENTRAL.replace("infra", "infar")) else {
+        return;
+    };
+    assert_eq!(places(&dir, ""), ["near-miss base/binding.yaml:8"]);
+    dir.ok("resolve-sinks check")
+        .says("write `namespace: infra`");
+    dir.edit("base/binding.yaml", "infar", "infra-2");
+    assert_eq!(places(&dir, ""), NOTHING);
+}
+
+#[test]
+fn the_url_of_a_broker_in_another_overlay_can_be_misspelt() {
+    let url = "http://broker-ingress.knative-eventing.svc.cluster.local/infra/central";
+    let Some(dir) = with_infra(&format!("uri: {url}")) else {
+        return;
+    };
+    assert_eq!(places(&dir, ""), NOTHING);
+    dir.edit("base/binding.yaml", "central", "centarl");
+    assert_eq!(places(&dir, ""), ["wrong-address base/binding.yaml:8"]);
+    dir.ok("resolve-sinks check")
+        .says(&format!("write `{url}`"));
+    assert_eq!(places(&dir, "prod"), NOTHING);
+}
+
+#[test]
+fn a_service_in_another_overlay_can_lack_the_port() {
+    let sink = "ref: {apiVersion: v1, kind: Service, name: gate, namespace: infra}";
+    let Some(dir) = with_infra(sink) else { return };
+    assert_eq!(places(&dir, ""), NOTHING);
+    dir.edit("infra/all.yaml", "80", "8080");
+    assert_eq!(places(&dir, ""), ["service-port base/binding.yaml:8"]);
+    dir.ok("resolve-sinks check")
+        .says("in `infra` has only 8080");
+    assert_eq!(places(&dir, "prod"), NOTHING);
+}
+
+#[test]
+fn a_target_that_an_overlay_marks_local_config_is_missing_but_a_stand_in_is_not() {
+    let Some(dir) = shop() else { return };
+    let mark = "{config.kubernetes.io/local-config: \"true\"}";
+    let patch = format!("- {{op: add, path: /metadata/annotations, value: {mark}}}");
+    overlay(
+        &dir,
+        "prod",
+        &format!("patches: [{{target: {{kind: Broker}}, patch: '{patch}'}}]"),
+    );
+    assert_eq!(places(&dir, ""), BROKER_MISSING);
+    overlay(&dir, "prod", "");
+    append(
+        &dir,
+        "base/broker.yaml",
+        &format!("  annotations: {mark}\n"),
+    );
+    assert_eq!(places(&dir, ""), NOTHING);
 }

@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::claimed::Claimed;
+use super::judge::Judged;
 use super::merge::Merged;
 use super::supply::Supply;
-use super::survey::Judged;
 use crate::diagnostic::{Code, Diagnostic, Finding};
 use crate::host::files::report::{OverlayCounts, PartialReport};
 use crate::host::kustomize::parts::Gap;

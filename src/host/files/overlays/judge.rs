@@ -9,7 +9,7 @@ use crate::check::Inventory;
 use crate::diagnostic::{Diagnostics, ObjectRef};
 use crate::host::files::run::{Run, Task};
 use crate::host::kustomize::build::Build;
-use crate::host::kustomize::parts::MappingInFile;
+use crate::host::kustomize::parts::{Gap, MappingInFile};
 use crate::host::kustomize::plugins;
 use crate::host::kustomize::repository::{Overlay, Repository};
 use crate::host::kustomize::trace::Tracer;
@@ -17,6 +17,15 @@ use crate::host::package;
 use crate::mapping::Layer;
 use crate::object::{Following, Index, Kinds, Object, Package, Source, Trust, Whereabouts};
 use crate::pipeline::{self, Goal, Job, Outcome};
+
+pub(super) struct Judged<'j> {
+    pub(super) overlay: &'j Overlay,
+    /// What it was built without, or why it was not built.
+    pub(super) build: Result<Vec<Gap>, Gap>,
+    pub(super) outcome: Outcome,
+    /// Its number among the inventories of the report.
+    pub(super) inventory: usize,
+}
 
 pub(super) fn as_built(
     run: &Run<'_>,

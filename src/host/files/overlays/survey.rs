@@ -4,26 +4,17 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::claimed::Claimed;
-use super::judge;
+use super::judge::{self, Judged};
 use super::mappings::Mappings;
-use crate::check::Suppliers;
+use super::supply::Supply;
+use crate::diagnostic::{Absence, Finding};
+use crate::explain::Wire;
 use crate::host::files::report::PartialReport;
 use crate::host::files::run::Run;
-use crate::host::kustomize::build;
-use crate::host::kustomize::parts::Gap;
 use crate::host::kustomize::repository::Overlay;
+use crate::host::kustomize::{build, config};
 use crate::knative::implied;
 use crate::object::{GroupKind, Key, Object};
-use crate::pipeline::Outcome;
-
-pub(super) struct Judged<'j> {
-    pub(super) overlay: &'j Overlay,
-    /// What it was built without, or why it was not built.
-    pub(super) build: Result<Vec<Gap>, Gap>,
-    pub(super) outcome: Outcome,
-    /// Its number among the inventories of the report.
-    pub(super) inventory: usize,
-}
 
 /// The overlays' inventories go to `report`, which has those of the run's other packages.
 pub(super) fn all<'j>(
@@ -37,7 +28,7 @@ pub(super) fn all<'j>(
         overlays.partition(|overlay| may_link(run, claimed, mappings, overlay));
     let mut judged = build_and_judge(run, claimed, mappings, &with_links, report);
 
-    let missed = missed_kinds(&judged, report);
+    let missed = missed_kinds(claimed, &judged, report);
     others.retain(|overlay| !missed.is_empty() && may_supply(claimed, overlay, &missed));
     judged.extend(build_and_judge(run, claimed, mappings, &others, report));
     judged
@@ -53,7 +44,8 @@ fn build_and_judge<'j>(
     let repository = &claimed.repository;
     let one = |overlay: &&Overlay| match build::run(repository, overlay, run.workspace) {
         Ok(build) => {
-            let outcome = judge::as_built(run, repository, mappings, overlay, &build);
+            let mut outcome = judge::as_built(run, repository, mappings, overlay, &build);
+            config::amend_help(repository, overlay, &mut outcome.findings);
             (Ok(build.left_out), outcome)
         }
         Err(gap) => (Err(gap), judge::unbuilt(run, repository, mappings, overlay)),
@@ -63,6 +55,13 @@ fn build_and_judge<'j>(
     let mut judged = Vec::new();
     for (&overlay, (build, mut outcome)) in overlays.iter().zip(results) {
         let inventory = report.inventories.len();
+        let is_whole = build.as_ref().is_ok_and(Vec::is_empty);
+        outcome.inventory.set_overlay(&overlay.manifests, is_whole);
+        let of_findings = outcome.findings.iter_mut().map(|it| &mut it.absence);
+        let of_wires = outcome.wires.iter_mut().map(|it| &mut it.absence);
+        for absence in of_findings.chain(of_wires).flatten() {
+            absence.overlay = Some(inventory);
+        }
         report
             .inventories
             .push(std::mem::take(&mut outcome.inventory));
@@ -98,24 +97,29 @@ fn may_link(run: &Run<'_>, claimed: &Claimed<'_>, mappings: &Mappings, overlay: 
 
 /// The kinds of the targets that nothing has supplied so far.
 fn missed_kinds<'m>(
+    claimed: &Claimed<'_>,
     judged: &'m [Judged<'_>],
     report: &'m PartialReport,
 ) -> FxHashSet<GroupKind<'m>> {
-    let outcomes = || judged.iter().map(|it| &it.outcome);
-    let findings = outcomes()
-        .flat_map(|it| &it.findings)
-        .chain(&report.findings);
-    let wires = outcomes().flat_map(|it| &it.wires).chain(&report.wires);
-    let absences = findings
-        .map(|it| &it.absence)
-        .chain(wires.map(|it| &it.absence));
-    let suppliers = Suppliers::new(&report.inventories);
-    let unmet = absences
+    let supply = Supply::new(&claimed.repository, &report.inventories, judged);
+    let mut unmet: Vec<&Absence> = absences(&report.findings, &report.wires).collect();
+    unmet.retain(|absence| !supply.suppliers.supply(absence));
+    for Judged {
+        overlay, outcome, ..
+    } in judged
+    {
+        let own = absences(&outcome.findings, &outcome.wires);
+        unmet.extend(own.filter(|absence| !supply.supplies(overlay, absence)));
+    }
+    let targets = unmet.iter().filter_map(|it| Key::parse(&it.target));
+    targets.map(|target| target.kind).collect()
+}
+
+fn absences<'a>(findings: &'a [Finding], wires: &'a [Wire]) -> impl Iterator<Item = &'a Absence> {
+    let of_findings = findings.iter().map(|it| &it.absence);
+    of_findings
+        .chain(wires.iter().map(|it| &it.absence))
         .flatten()
-        .filter(|absence| !suppliers.supply(absence));
-    unmet
-        .filter_map(|absence| Some(Key::parse(&absence.target)?.kind))
-        .collect()
 }
 
 /// Its names are not known before it is built, so any object of such a kind counts.

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::check::context::Context;
 use crate::knative::implied;
 use crate::knative::kinds::{BROKER, KNATIVE_SERVICE, TRIGGER};
 use crate::knative::names::MAX_LABEL;
@@ -13,16 +12,16 @@ use crate::yaml::{self, Node};
 /// A shorter name is found inside others by chance, so it counts only as a whole word.
 const TELLING_NAME: usize = 4;
 
+#[derive(Default)]
 pub(super) struct Unwritten<'a> {
     /// The Brokers that Knative's sugar controller may make.
-    brokers: FxHashSet<Key<'a>>,
+    pub(super) brokers: FxHashSet<Key<'a>>,
     /// The name of each custom resource, under each kind that its operator may make for it.
-    stems: FxHashSet<Key<'a>>,
+    pub(super) stems: FxHashSet<Key<'a>>,
 }
 
 impl<'a> Unwritten<'a> {
-    pub(super) fn new(context: &Context<'a>) -> Self {
-        let index = context.index;
+    pub(super) fn new(index: &Index<'a>) -> Self {
         let mut stems = FxHashSet::default();
         for object in index.objects {
             for kind in [SERVICE, KNATIVE_SERVICE] {
