@@ -97,26 +97,34 @@ fn measure_in_turns(
     Ok((small_cost, large_cost))
 }
 
-/// The median CPU time and peak memory of each command. They take turns, since a machine's speed drifts.
-fn cpu_in_turns(commands: &[(String, &Path, Vec<&str>)]) -> Result<Vec<Cost>> {
-    const TURNS: usize = 3;
-    let mut runs = vec![(Vec::new(), Vec::new()); commands.len()];
+/// The medians of one command's runs.
+struct Usage {
+    milliseconds: f64,
+    cpu_milliseconds: f64,
+    mebibytes: f64,
+}
+
+/// The commands take turns, since a machine's speed drifts.
+fn usage_in_turns(commands: &[(String, &Path, Vec<&str>)]) -> Result<Vec<Usage>> {
+    const TURNS: usize = 9;
+    let mut runs = vec![[Vec::new(), Vec::new(), Vec::new()]; commands.len()];
     for _ in 0..TURNS {
-        for ((_, directory, words), (times, peaks)) in commands.iter().zip(&mut runs) {
+        for ((_, directory, words), [times, cpu_times, peaks]) in commands.iter().zip(&mut runs) {
             let time = ["time", "--quiet", "--format=%U %S %M", "--output=cost"];
-            run(directory, &[&time, &words[..]].concat(), 0)?;
+            times.push(run(directory, &[&time, &words[..]].concat(), 0)?);
             let cost = fs::read_to_string(directory.join("cost"))?;
             let numbers = cost.split_whitespace().map(str::parse);
             let numbers: Vec<f64> = numbers.collect::<Result<_, _>>()?;
-            times.push((numbers[0] + numbers[1]) * 1000.0);
+            cpu_times.push((numbers[0] + numbers[1]) * 1000.0);
             peaks.push(numbers[2] / 1024.0);
         }
     }
-    let cost = |(times, peaks)| Cost {
+    let usage = |[times, cpu_times, peaks]: [Vec<f64>; 3]| Usage {
         milliseconds: median(times),
+        cpu_milliseconds: median(cpu_times),
         mebibytes: median(peaks),
     };
-    Ok(runs.into_iter().map(cost).collect())
+    Ok(runs.into_iter().map(usage).collect())
 }
 
 /// The package and its ResourceList, as `program` leaves them.
@@ -151,15 +159,16 @@ fn beside_kpt() -> Result<()> {
         }
     }
     println!(
-        "| 10,002 objects, {:.1} MB | CPU time | Peak memory | Faster than kpt | Less memory |\n|---|--:|--:|--:|--:|",
+        "| 10,002 objects, {:.1} MB | Time | CPU time | Peak memory | Faster than kpt | Less memory |\n|---|--:|--:|--:|--:|--:|",
         bytes as f64 / 1e6
     );
-    let costs = cpu_in_turns(&commands)?;
-    let kpt = costs[0];
-    for ((name, ..), cost) in commands.iter().zip(costs) {
+    let costs = usage_in_turns(&commands)?;
+    let kpt = &costs[0];
+    for ((name, ..), cost) in commands.iter().zip(&costs) {
         println!(
-            "| {name} | {:.0} ms | {:.0} MiB | {:.0}× | {:.0}× |",
+            "| {name} | {:.0} ms | {:.0} ms | {:.0} MiB | {:.0}× | {:.0}× |",
             cost.milliseconds,
+            cost.cpu_milliseconds,
             cost.mebibytes,
             kpt.milliseconds / cost.milliseconds,
             kpt.mebibytes / cost.mebibytes
