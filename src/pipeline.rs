@@ -155,7 +155,7 @@ pub(crate) fn run(job: &Job<'_>, from_host: Diagnostics) -> Outcome {
         splices,
         findings: findings(diagnostics, job, &mapping, &index),
         wires,
-        inventory: Inventory::of(&index),
+        inventory: check::inventory(&context),
     }
 }
 

@@ -121,7 +121,7 @@ impl Inventory {
         self.overlay.is_whole = is_whole;
     }
 
-    fn add(&mut self, key: Key<'_>) {
+    pub(super) fn add(&mut self, key: Key<'_>) {
         let namespace = key.namespace.unwrap_or_default();
         let parts = [key.kind.group, key.kind.kind, namespace, key.name].map(|part| {
             let start = self.text.len();

@@ -28,6 +28,7 @@ use runner::Check::{self, EachLink, EachObject, Whole};
 pub(crate) use runner::Evidence;
 use runner::Needs::{self, Both, FinalObjects, Mapping};
 pub(crate) use suppliers::Suppliers;
+pub(crate) use unused_field::awaits_overlays;
 
 use crate::diagnostic::Diagnostics;
 
@@ -88,6 +89,13 @@ const CHECKS: &[(Needs, Check)] = &[
 
 pub(crate) fn run(context: &Context<'_>, evidence: Evidence) -> Diagnostics {
     runner::run(CHECKS, context, evidence)
+}
+
+/// What this package offers to the others of its run.
+pub(crate) fn inventory(context: &Context<'_>) -> Inventory {
+    let mut inventory = Inventory::of(context.index);
+    unused_field::list_used_entries(context, &mut inventory);
+    inventory
 }
 
 /// It is no fault that a run which rewrites the files finds a URL out of date, so this is apart.

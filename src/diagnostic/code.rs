@@ -166,6 +166,11 @@ impl Code {
             _ => 1,
         }
     }
+
+    /// True for a warning that is given without knowing of a fault, so that `strict` spares it.
+    pub(super) fn is_only_a_doubt(self) -> bool {
+        matches!(self, Self::KeptAfterUpdate | Self::HashNotFollowed)
+    }
 }
 
 impl fmt::Display for Code {

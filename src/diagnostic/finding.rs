@@ -184,10 +184,10 @@ pub(crate) fn sort(mut findings: Vec<Finding>) -> Vec<Finding> {
     findings
 }
 
-/// What `strict` does. It spares the one warning that is given without knowing of a fault.
+/// What `strict` does.
 pub(crate) fn raise_warnings(findings: &mut [Finding]) {
     for finding in findings {
-        if finding.severity == Severity::Warning && finding.code != Code::KeptAfterUpdate {
+        if finding.severity == Severity::Warning && !finding.code.is_only_a_doubt() {
             finding.severity = Severity::Error;
         }
     }

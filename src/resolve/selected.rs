@@ -115,7 +115,12 @@ fn sources_of_values(
     }
     let mut ids = index.select(&selection);
     criteria.require_known_labels(facts, &ids)?;
-    if ids.is_empty() && !criteria.choice.selector.optional {
+    // A mapping above some overlays is also run alone, with nothing to resolve and nothing to select.
+    let mut holders = facts.sites.values().iter().flatten();
+    if ids.is_empty()
+        && !criteria.choice.selector.optional
+        && holders.any(|holder| !holder.destinations.is_empty())
+    {
         let message = format!(
             "nothing matches `{}` ({})",
             criteria.choice.path.dotted(),

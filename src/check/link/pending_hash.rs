@@ -6,13 +6,9 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::object::{Following, Object};
 
 pub(crate) fn check(context: &Context<'_>, holder: &Object<'_>, diagnostics: &mut Diagnostics) {
-    let is_doubtful = match holder.origin.renames.following {
-        Following::InThisRun => true,
-        // A build shows whether the link followed, but a strict transformer would fail all the same.
-        Following::Until(_) => context.mapping.spec.strict,
-        Following::Never => false,
-    };
-    if !is_doubtful || holder.is_local_config() {
+    // Where `check` has built the overlay, it sees whether the link followed.
+    let is_transformer = matches!(holder.origin.renames.following, Following::InThisRun);
+    if !is_transformer || holder.is_local_config() {
         return;
     }
     for link in sought::by_name(context, holder) {

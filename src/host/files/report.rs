@@ -1,6 +1,6 @@
 //! What a run over files gives.
 
-use crate::check::{Inventory, Suppliers};
+use crate::check::{Inventory, Suppliers, awaits_overlays};
 use crate::diagnostic::{self, Code, Diagnostic, Diagnostics, Finding};
 use crate::explain::{LinkKind, Wire, merge_overlays};
 use crate::yaml::Encoding;
@@ -118,6 +118,9 @@ impl PartialReport {
 
     pub(super) fn finish(mut self, strict: bool) -> Report {
         self.drop_supplied_absences();
+        if !self.left_to_kustomize.is_empty() {
+            self.findings.retain(|finding| !awaits_overlays(finding));
+        }
         self.wires = merge_overlays(std::mem::take(&mut self.wires));
         if !self.found_objects && self.left_to_kustomize.is_empty() && self.findings.is_empty() {
             let help = "name a directory with manifests, and check `.gitignore` and `.krmignore`";

@@ -300,3 +300,33 @@ fn a_mapping_that_is_named_with_an_overlay_still_finds_its_values() {
     dir.ok(&check.replace("--strict", "--strict --config"))
         .says("1 built");
 }
+
+#[test]
+fn a_mapping_above_the_overlays_may_name_what_only_they_have() {
+    let Some(dir) = shop() else {
+        return;
+    };
+    let site = "{apiVersion: v1, kind: ConfigMap, metadata: {name: site}, data: {url: x}}";
+    dir.write("base/notes.yaml", site);
+    let display = serde_json::json!({"apiVersion": "v1", "kind": "Service", "name": "display"});
+    let spec = serde_json::json!({
+        "valuesFrom": [{"apiVersion": "v1", "kind": "ConfigMap", "name": "site"}],
+        "fields": [{"match": {"kind": "ConfigMap"}, "path": "$.data.url", "ref": display}],
+    });
+    let metadata = serde_json::json!({"name": "sinks", "annotations": {"config.kubernetes.io/local-config": "true"}});
+    let sinks = serde_json::json!({"apiVersion": "fn.kpt.dev/v1alpha1", "kind": "SinkMapping", "metadata": metadata, "spec": spec});
+    dir.write("sinks.yaml", sinks.to_string());
+    dir.write("other/kustomization.yaml", "resources: [namespace.yaml]");
+    dir.write(
+        "other/namespace.yaml",
+        "{apiVersion: v1, kind: Namespace, metadata: {name: other}}",
+    );
+    assert_eq!(places(&dir, ""), NOTHING);
+    dir.ok("resolve-sinks render --strict");
+
+    dir.write("base/notes.yaml", "");
+    dir.run("resolve-sinks check")
+        .exits(1)
+        .says("sibling-not-found")
+        .says("unused-field");
+}

@@ -239,3 +239,40 @@ patches:
     dir.edit("base/binding.yaml", "orders}", "orders, namespace: test}");
     assert_eq!(places(&dir, ""), ["stale-name base/binding.yaml:8"]);
 }
+
+#[test]
+fn a_hash_that_kustomize_follows_does_not_fail_a_strict_transformer() {
+    let Some(dir) = shop() else {
+        return;
+    };
+    let config = "spec:\n  config: {apiVersion: v1, kind: ConfigMap, name: tuning}\n";
+    append(&dir, "base/broker.yaml", config);
+    dir.write(
+        "prod/sinks.yaml",
+        "{apiVersion: fn.kpt.dev/v1alpha1, kind: SinkMapping, spec: {strict: true}, metadata: {name: sinks,
+          annotations: {config.kubernetes.io/function: 'exec: {path: resolve-sinks}'}}}",
+    );
+    let more =
+        "configMapGenerator: [{name: tuning, literals: [a=b]}]\ntransformers: [sinks.yaml]\n";
+    overlay(&dir, "prod", more);
+    dir.run("resolve-sinks check prod")
+        .exits(1)
+        .says("stale-name");
+
+    dir.ok("resolve-sinks kustomize-config > prod/links.yaml");
+    append(
+        &dir,
+        "prod/kustomization.yaml",
+        "configurations: [links.yaml]",
+    );
+    assert_eq!(places(&dir, "prod"), NOTHING);
+    let built = dir.ok("kustomize build --enable-alpha-plugins --enable-exec prod");
+    assert_eq!(
+        built
+            .says("hash-not-followed")
+            .stdout
+            .matches("name: tuning-")
+            .count(),
+        2
+    );
+}
