@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use granit_parser::{
-    Chomping, ErrorKind, Event, Parser, ScalarStyle, ScanError, Span, StructureStyle, Tag,
-};
+use granit_parser::{Chomping, Event, Parser, ScalarStyle, Span, StructureStyle, Tag};
 use rustc_hash::FxHashMap;
 
 use super::budget::Allowance;
+use super::causes::{explain, too_deep};
 use crate::limits::{ALIAS_NODES, ALIAS_NODES_PER_NODE, MAX_COMMENT_LINES, MAX_NESTING, MAX_NODES};
 use crate::yaml::error::SyntaxError;
 use crate::yaml::lines;
@@ -37,7 +36,7 @@ pub(super) fn parse_range(
     builder.out.nodes.reserve(MAX_NODES.min(range.len() / 12));
     let mut spent = 0;
     for event in Parser::new_from_str_with_options(&text[range], options) {
-        let (event, span) = event.map_err(|error| builder.explain(&error))?;
+        let (event, span) = event.map_err(|error| explain(text, builder.base, &error))?;
         builder.take(event, &span)?;
         let owed = builder.out.weight() - spent;
         if owed >= NODES_PER_DRAW {
@@ -380,43 +379,6 @@ impl Builder<'_> {
         self.complete(0, expansion);
         Ok(())
     }
-
-    fn explain(&self, error: &ScanError) -> SyntaxError {
-        let at = self.base + error.marker().byte_offset().unwrap_or(0);
-        let at = if self.text.is_char_boundary(at) {
-            at
-        } else {
-            self.base
-        };
-        let line = &self.text[lines::line_start(self.text, at)..];
-        let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
-        match error.kind() {
-            ErrorKind::RecursionLimitExceeded => too_deep(at),
-            ErrorKind::TooManyComments => SyntaxError::over_limit(
-                at,
-                format!("these comments are over the limit of {MAX_COMMENT_LINES} lines in a row"),
-                "remove some",
-            ),
-            ErrorKind::ExpectedDocumentStart => SyntaxError::new(
-                at,
-                "a second document starts here",
-                "put a line of `---` between documents",
-            ),
-            _ if indent.contains('\t') => {
-                SyntaxError::new(at, "this line is indented with a tab", "indent with spaces")
-            }
-            _ => SyntaxError::new(
-                at,
-                format!("the YAML does not parse: {}", error.info()),
-                "correct the syntax here",
-            ),
-        }
-    }
-}
-
-fn too_deep(offset: usize) -> SyntaxError {
-    let message = format!("nesting is deeper than the limit of {MAX_NESTING}");
-    SyntaxError::over_limit(offset, message, "flatten the document")
 }
 
 impl Nodes {

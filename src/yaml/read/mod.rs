@@ -2,6 +2,7 @@
 
 mod budget;
 mod build;
+mod causes;
 mod comments;
 mod encoding;
 mod keys;
@@ -149,6 +150,10 @@ mod tests {
             ("a: 1\n'a': 2\n", "duplicate key `a`"),
             ("a:\n\tb: 1\n", "tab"),
             ("<<<<<<< HEAD\na: 1\n", "merge conflict"),
+            ("```yaml\na: 1\n```\n", "code fence"),
+            ("a:\u{a0}1\nb: 2\n", "no-break space"),
+            ("a: 1\nb:\u{a0}2\nc: 3\n", "no-break space"),
+            ("// note\n{\n  \"a\": 1\n}\n", "`//` comments"),
             ("a: &a [*a]\n", "its own anchor"),
             ("a: {<<: 1}\n", "not a map"),
         ] {
