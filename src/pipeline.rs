@@ -87,11 +87,15 @@ pub(crate) fn run(job: &Job<'_>, from_host: Diagnostics) -> Outcome {
         return Diagnostics::from(refusal).into();
     }
     let kinds = Kinds::new(&package.objects, mapping.scopes());
-    let index = Index::new(
+    let mut index = Index::new(
         &package.objects,
         kinds,
         mapping.spec.default_namespace.as_deref(),
     );
+    index.questions = package.questions.as_ref();
+    if job.is_final {
+        index.require_every_object();
+    }
     let cluster = Cluster::new(mapping.installation(), &index);
     let rules = RuleSet::compile(&mapping, &cluster, &index, &mut certain);
     if job.goal == Goal::JudgeMapping {

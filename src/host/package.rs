@@ -24,5 +24,6 @@ pub(super) fn flat<'a>(sources: &'a [&'a Source], trust: Trust) -> Package<'a> {
         trust,
         is_whole_overlay: false,
         is_host_annotation,
+        questions: None,
     }
 }

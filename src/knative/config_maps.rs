@@ -26,12 +26,8 @@ impl<'a> ConfigMaps<'a> {
             "config-network",
             "config-domain",
         ];
-        let objects = index
-            .of_kind(CONFIG_MAP)
-            .filter(|object| NAMES.contains(&object.name))
-            .collect();
         Self {
-            objects,
+            objects: index.named(CONFIG_MAP, NAMES),
             system_namespace,
         }
     }

@@ -10,6 +10,7 @@ use super::kinds::Kinds;
 use super::manifest::Object;
 use super::per_object::PerObject;
 use super::pods::Selected;
+use super::questions::{Criterion, Question, Questions};
 use super::selectors::SelectorTree;
 use crate::diagnostic::{Code, Diagnostic, Mark, ObjectId};
 use crate::parallel::Memo;
@@ -31,6 +32,8 @@ pub(super) struct Family {
 pub(crate) struct Index<'a> {
     pub(crate) objects: &'a [Object<'a>],
     pub(crate) kinds: Kinds<'a>,
+    /// Where to note each look-up, if anywhere. Every way to find an object must call [`Self::ask`].
+    pub(crate) questions: Option<&'a Questions>,
     namespaces: PerObject<Option<&'a str>>,
     /// Each object is here under its identity, and under its earlier ones.
     by_identity: FxHashMap<Key<'a>, Vec<ObjectId>>,
@@ -105,6 +108,7 @@ impl<'a> Index<'a> {
             objects,
             namespaces: objects.iter().map(namespace_of).collect(),
             kinds,
+            questions: None,
             by_identity: FxHashMap::with_capacity_and_hasher(objects.len(), FxBuildHasher),
             contested: FxHashMap::default(),
             wide_selections: Memo::default(),
@@ -167,8 +171,35 @@ impl<'a> Index<'a> {
         &'s self,
         kind: GroupKind<'s>,
     ) -> impl Iterator<Item = &'a Object<'a>> + 's {
+        self.ask(kind.kind, None, Criterion::None);
+        self.members(kind)
+    }
+
+    /// Those of a kind that have one of these names, in any namespace.
+    pub(crate) fn named(&self, kind: GroupKind<'_>, names: &[&str]) -> Vec<&'a Object<'a>> {
+        for name in names {
+            self.ask(kind.kind, None, Criterion::Name(name));
+        }
+        let members = self.members(kind);
+        members.filter(|it| names.contains(&it.name)).collect()
+    }
+
+    fn members<'s>(&'s self, kind: GroupKind<'s>) -> impl Iterator<Item = &'a Object<'a>> + 's {
         let ids = self.family(kind).into_iter().flat_map(|family| &family.ids);
         ids.map(|&id| self.object(id))
+    }
+
+    pub(super) fn ask(&self, kind: &str, namespace: Option<&str>, criterion: Criterion<'_>) {
+        if let Some(questions) = self.questions {
+            questions.ask(kind, namespace, criterion);
+        }
+    }
+
+    /// Notes that any object that the host has left out could change the result.
+    pub(crate) fn require_every_object(&self) {
+        if let Some(questions) = self.questions {
+            questions.add(Question::ANY_OBJECT);
+        }
     }
 
     pub(super) fn family<'s>(&'s self, kind: GroupKind<'s>) -> Option<&'s Family> {
@@ -188,6 +219,7 @@ impl<'a> Index<'a> {
 
     /// `choose` is asked only if several objects have the identity, or had it.
     fn look_up(&self, key: Key<'_>, choose: impl FnOnce(&Candidates) -> Lookup) -> Lookup {
+        self.ask(key.kind.kind, key.namespace, Criterion::Name(key.name));
         match self.by_identity.get(&key).map(Vec::as_slice) {
             Some(&[id]) => Lookup::One(id),
             _ => self.contested.get(&key).map_or(Lookup::Absent, choose),

@@ -14,6 +14,7 @@ mod package;
 mod per_object;
 mod placeholder;
 pub(crate) mod pods;
+mod questions;
 mod secrets;
 mod selection;
 pub(crate) mod selectors;
@@ -31,6 +32,7 @@ pub(crate) use origin::{
 pub(crate) use package::{Package, Trust};
 pub(crate) use per_object::PerObject;
 pub(crate) use placeholder::{has_placeholder, may_be_one_namespace, url_has_placeholder};
+pub(crate) use questions::{Question, Questions};
 pub(crate) use secrets::{may_hold_secret, secret_spans};
 pub(crate) use selection::{NamespaceFilter, Selection};
 pub use source::File;

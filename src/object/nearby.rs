@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use super::identity::{GroupKind, Key};
 use super::index::{Family, Index};
+use super::questions::Criterion;
 use crate::diagnostic::ObjectId;
 use crate::wording;
 
@@ -54,6 +55,7 @@ impl Index<'_> {
 
     /// Objects with names like `key`'s, of its kind or of one that differs only in group or letter case.
     pub(crate) fn alike(&self, key: Key<'_>) -> Vec<ObjectId> {
+        self.ask(key.kind.kind, None, Criterion::None);
         let is_alike = |kind: &GroupKind<'_>| kind.kind.eq_ignore_ascii_case(key.kind.kind);
         let families = self.families.iter().filter(|(kind, _)| is_alike(kind));
         let mut ids: Vec<ObjectId> = families

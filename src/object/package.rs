@@ -1,6 +1,7 @@
 //! What a host gives to one run of the pipeline.
 
 use super::manifest::Object;
+use super::questions::Questions;
 use super::source::Source;
 
 pub(crate) struct Package<'a> {
@@ -17,6 +18,8 @@ pub(crate) struct Package<'a> {
     pub(crate) has_upstream: bool,
     /// True for an annotation that is there only while a function runs.
     pub(crate) is_host_annotation: fn(&str) -> bool,
+    /// Set if the host has left objects out, and needs to know what the run looks for.
+    pub(crate) questions: Option<Questions>,
 }
 
 /// Whether a mutation comment or an ApplyTimeMutation that is not in the input has really been deleted.

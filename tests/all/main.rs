@@ -8,6 +8,7 @@ mod flow;
 mod hosts;
 mod layers;
 mod limits;
+mod nested;
 mod overlays;
 mod properties;
 mod record;

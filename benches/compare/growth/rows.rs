@@ -82,7 +82,7 @@ pub const ROWS: &[Row] = &[
     Row::new("too many steps with tokens", 800, steps).failing(),
     Row::new("aliases in a `List`", 300, aliases),
     Row::new("subpackages side by side", 100, subpackages),
-    Row::new("subpackages one in another", 20, nested_packages),
+    Row::new("subpackages one in another", 30, nested_packages),
     Row::new("`fields` by label and by name", 300, fields),
     Row::new("`ignore` entries", 300, ignored),
     Row::new("near misses", 300, near_misses),

@@ -1,5 +1,6 @@
 //! Runs the pipeline over files, package by package. The caller reads and writes them.
 
+mod answers;
 mod layout;
 mod named;
 mod overlays;

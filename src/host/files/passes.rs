@@ -1,14 +1,17 @@
 //! Runs a package and its subpackages as kpt does: nested ones first, each seeing what ran before.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
+use super::answers::Answers;
 use super::report::{Change, PartialReport};
 use super::run::{Run, Task};
 use super::step;
 use super::tree::{PackageTree, Pass};
-use crate::diagnostic::{Diagnostics, Location};
+use crate::diagnostic::{Diagnostics, Location, Severity};
 use crate::host::kpt::kptfile;
-use crate::object::Source;
+use crate::object::{Package, Questions, Source};
 use crate::parallel;
 use crate::pipeline::{self, Outcome};
 use crate::yaml::Splice;
@@ -20,22 +23,37 @@ pub(super) fn run_tree(run: &Run<'_>, mut tree: PackageTree) -> PartialReport {
     };
     let mut changes: Vec<Option<Change>> = vec![None; tree.sources.len()];
     let passes = tree.passes();
+    let (mut answers, self_resolving) = (Answers::default(), tree.self_resolving());
     for (number, pass) in passes.iter().enumerate() {
-        let outcome = run_pass(run, &tree, pass);
+        // It sees everything, so it finds what is wrong between the packages below it.
+        let is_outermost = passes
+            .last()
+            .is_some_and(|it| it.directory == pass.directory);
+        let mut alone = None;
+        if !is_outermost {
+            alone = run_alone(run, &tree, pass, &self_resolving, &answers);
+        }
+        let (positions, outcome) = alone.unwrap_or_else(|| run_whole(run, &tree, pass));
         let is_last = number + 1 == passes.len();
         if !outcome.has_certain_errors() && (!is_last || run.task.changes_files()) {
-            let range = tree.below(&pass.directory);
-            let files = tree.sources[range.clone()]
-                .iter_mut()
-                .zip(&mut changes[range]);
-            let edited = files
-                .zip(outcome.splices)
-                .filter(|(_, splices)| !splices.is_empty());
-            let results = parallel::map_owned(edited.collect(), |((source, change), splices)| {
-                apply(source, change, splices, !is_last)
+            let mut edited: Vec<_> = positions.iter().copied().zip(outcome.splices).collect();
+            edited.retain(|(_, splices)| !splices.is_empty());
+            let rewritten = parallel::map_owned(edited, |(position, splices)| {
+                (
+                    position,
+                    rewrite(&tree.sources[position], splices, !is_last),
+                )
             });
-            for diagnostics in results.into_iter().filter_map(Result::err) {
-                report.add(diagnostics);
+            for (position, result) in rewritten {
+                match result {
+                    Ok(new) => note(new, &mut tree.sources[position], &mut changes[position]),
+                    Err(diagnostics) => report.add(diagnostics),
+                }
+            }
+        }
+        if !is_outermost {
+            for position in positions {
+                answers.add(position, &tree.sources[position]);
             }
         }
         report.findings.extend(outcome.findings);
@@ -56,48 +74,86 @@ pub(super) fn run_tree(run: &Run<'_>, mut tree: PackageTree) -> PartialReport {
     report
 }
 
-fn run_pass(run: &Run<'_>, tree: &PackageTree, pass: &Pass) -> Outcome {
-    let sources: Vec<&Source> = tree.sources[tree.below(&pass.directory)].iter().collect();
+/// The positions of the sources that it saw, and the outcome.
+fn run_whole(run: &Run<'_>, tree: &PackageTree, pass: &Pass) -> (Vec<usize>, Outcome) {
+    let range = tree.below(&pass.directory);
+    let sources: Vec<&Source> = tree.sources[range.clone()].iter().collect();
     let package = tree.package(&pass.directory, &sources);
+    (range.collect(), run_pass(run, tree, pass, &package))
+}
+
+/// Likewise, without the subpackages that are `left_out`, if they make no difference.
+fn run_alone(
+    run: &Run<'_>,
+    tree: &PackageTree,
+    pass: &Pass,
+    left_out: &BTreeSet<String>,
+    answers: &Answers,
+) -> Option<(Vec<usize>, Outcome)> {
+    let range = tree.below(&pass.directory);
+    let positions = tree.below_without(&pass.directory, left_out);
+    if positions.len() == range.len() {
+        return None;
+    }
+    let sources: Vec<&Source> = positions.iter().map(|&at| &tree.sources[at]).collect();
+    let mut package = tree.package(&pass.directory, &sources);
+    package.questions = Some(Questions::default());
+    let outcome = run_pass(run, tree, pass, &package);
+    let is_clean = outcome
+        .findings
+        .iter()
+        .all(|it| it.severity == Severity::Info);
+    let is_complete = !answers.are_unseen(package.questions.as_ref()?, range, &positions);
+    (is_clean && is_complete).then_some((positions, outcome))
+}
+
+fn run_pass(run: &Run<'_>, tree: &PackageTree, pass: &Pass, package: &Package<'_>) -> Outcome {
     if run.task == Task::Restore {
-        return pipeline::restore(&package);
+        return pipeline::restore(package);
     }
     if let Some(number) = pass.step
         && let Some(kptfile) = tree.kptfile(&pass.directory)
         && let Some(&step) = kptfile::our_steps(&kptfile).get(number)
     {
-        return step::run(run, tree, &package, &kptfile, step).unwrap_or_else(Outcome::from);
+        return step::run(run, tree, package, &kptfile, step).unwrap_or_else(Outcome::from);
     }
     pipeline::run(
-        &run.job(&package, &run.options.layers(None)),
-        step::order_findings(run, tree, &pass.directory, &package),
+        &run.job(package, &run.options.layers(None)),
+        step::order_findings(run, tree, &pass.directory, package),
     )
 }
 
-/// Notes the new text of a file. With `reparse`, later passes see it.
-fn apply(
-    source: &mut Source,
-    change: &mut Option<Change>,
+struct Rewritten {
+    text: String,
+    /// For later passes, if there are any.
+    parsed: Option<Source>,
+}
+
+fn rewrite(
+    source: &Source,
     mut splices: Vec<Splice>,
     reparse: bool,
-) -> Result<(), Diagnostics> {
-    let new_text = source.spliced(&mut splices)?;
+) -> Result<Rewritten, Diagnostics> {
+    let text = source.spliced(&mut splices)?;
+    let parsed = reparse.then(|| source.with_text(text.clone())).transpose();
+    let parsed = parsed.map_err(|unparsed| unparsed.diagnostics)?;
+    Ok(Rewritten { text, parsed })
+}
+
+fn note(new: Rewritten, source: &mut Source, change: &mut Option<Change>) {
     let old_text = match change.take() {
         Some(earlier) => earlier.old_text,
         None => source.tree.text().to_owned(),
     };
-    if reparse {
-        *source = source
-            .with_text(new_text.clone())
-            .map_err(|unparsed| unparsed.diagnostics)?;
-    }
     *change = Some(Change {
         name: source.name.clone(),
         old_text,
-        new_text,
+        new_text: new.text,
         encoding: source.encoding,
     });
-    Ok(())
+    if let Some(parsed) = new.parsed {
+        *source = parsed;
+    }
 }
 
 /// A parent sees its subpackages' objects again, at lines that their edits may have shifted.

@@ -10,7 +10,7 @@ use crate::host::kpt::order;
 use crate::host::options::{Options, ParsedOptions, config_object};
 use crate::host::paths::{ancestors, joined, parent_directory};
 use crate::mapping::Layer;
-use crate::object::{File, Object, Package, Source};
+use crate::object::{File, Object, Owner, Package, Source};
 use crate::pipeline::{self, Outcome};
 
 pub(super) fn run(
@@ -74,7 +74,14 @@ pub(super) fn order_findings(
     package: &Package<'_>,
 ) -> Diagnostics {
     let (mut sources, mut outside_tree) = (Vec::new(), Vec::new());
-    if package.objects.iter().any(|object| object.kind == KPTFILE) {
+    let runs_us = |directory| {
+        let kptfile = tree.kptfile(directory);
+        kptfile.is_some_and(|it| !kptfile::our_mutators(&it).is_empty())
+    };
+    let is_own_kptfile =
+        |it: &&Object<'_>| it.kind == KPTFILE && it.origin.owner == Owner::ThisPackage;
+    let mut own = package.objects.iter().filter(is_own_kptfile);
+    if own.any(|it| !kptfile::our_mutators(it).is_empty()) {
         let is_on_the_way = |above: &&str| {
             !above.ends_with("..")
                 && (!above.is_empty()
@@ -88,6 +95,10 @@ pub(super) fn order_findings(
                 && let Ok(source) = Source::parse(File::new(name, bytes))
             {
                 outside_tree.push(source);
+            }
+            // That run answers for what comes after it.
+            if runs_us(above) {
+                break;
             }
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::reading::mappings_in;
-use crate::host::kpt::kptfile::{self, KPTFILE};
+use crate::host::kpt::kptfile::{self, KPTFILE, PipelineStep};
 use crate::host::kpt::packages;
 use crate::host::package;
 use crate::host::paths::{enclosing, joined};
@@ -80,6 +80,7 @@ impl PackageTree {
     /// Nested packages come first.
     pub(super) fn passes(&self) -> Vec<Pass> {
         let mut passes = Vec::new();
+        let with_mappings = self.with_mappings();
         // In reverse order of name, a directory comes after all those below it.
         for (number, directory) in self.packages.iter().enumerate().rev() {
             let steps = self
@@ -89,7 +90,7 @@ impl PackageTree {
                 directory: directory.clone(),
                 step: Some(step),
             }));
-            if steps == 0 && (number == 0 || self.has_own_mapping(directory)) {
+            if steps == 0 && (number == 0 || with_mappings.contains(directory)) {
                 passes.push(Pass {
                     directory: directory.clone(),
                     step: None,
@@ -105,10 +106,48 @@ impl PackageTree {
         passes
     }
 
-    fn has_own_mapping(&self, directory: &str) -> bool {
-        let is_own =
-            |source: &&Source| enclosing(&self.packages, &source.name).next() == Some(directory);
-        let mut own = self.sources[self.below(directory)].iter().filter(is_own);
-        own.any(|source| !mappings_in(source).is_empty())
+    /// The packages that have a SinkMapping among their own files.
+    fn with_mappings(&self) -> BTreeSet<String> {
+        let sources = self.sources.iter();
+        sources
+            .filter(|source| !mappings_in(source).is_empty())
+            .filter_map(|source| enclosing(&self.packages, &source.name).next())
+            .map(str::to_owned)
+            .collect()
+    }
+
+    /// The packages whose Destinations a parent leaves alone.
+    pub(super) fn self_resolving(&self) -> BTreeSet<String> {
+        let is_configured = |directory: &&String| {
+            let kptfile = self.kptfile(directory);
+            kptfile.is_some_and(|it| {
+                kptfile::our_mutators(&it)
+                    .iter()
+                    .any(PipelineStep::is_configured)
+            })
+        };
+        let mut packages = self.with_mappings();
+        packages.extend(self.packages.iter().filter(is_configured).cloned());
+        packages
+    }
+
+    /// Which of the sources are below `directory`, but not in a subpackage of it that is `left_out`.
+    pub(super) fn below_without(&self, directory: &str, left_out: &BTreeSet<String>) -> Vec<usize> {
+        let Range { mut start, end } = self.below(directory);
+        let mut positions = Vec::new();
+        while start < end {
+            let name = &self.sources[start].name;
+            let inside = name.get(directory.len() + 1..).unwrap_or_default();
+            let slashes = inside.match_indices('/');
+            let mut on_the_way = slashes.map(|(at, _)| &name[..directory.len() + 1 + at]);
+            match on_the_way.find(|it| left_out.contains(*it)) {
+                Some(subpackage) => start = self.below(subpackage).end,
+                None => {
+                    positions.push(start);
+                    start += 1;
+                }
+            }
+        }
+        positions
     }
 }

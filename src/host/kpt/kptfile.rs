@@ -98,7 +98,7 @@ impl<'a> PipelineStep<'a> {
     }
 
     /// True if the step says how, or on what, the function is to work.
-    pub(super) fn is_configured(&self) -> bool {
+    pub(crate) fn is_configured(&self) -> bool {
         self.config_path().is_some()
             || self.config_map().is_some()
             || self.is_selective()
