@@ -10,7 +10,7 @@ use crate::object::{File, Object, Source};
 use crate::path::{FieldPath, Query};
 use crate::record;
 use crate::url::{self, PartialText};
-use crate::yaml::{self, Edit};
+use crate::yaml::{self, Edit, Patch};
 
 fn parsed(bytes: impl Into<Vec<u8>>) -> Option<Source> {
     Source::parse(File::new("input", bytes)).ok()
@@ -23,8 +23,9 @@ pub fn yaml(bytes: &[u8]) {
         return;
     };
     let path = FieldPath::of(&["spec"]);
+    let edits = [Edit::set(path.clone(), "new\nvalue")];
     if source.tree.ambiguities().is_empty()
-        && let Ok(mut splices) = yaml::rewrite(root, &[Edit::set(path.clone(), "new\nvalue")], &[])
+        && let Ok(mut splices) = yaml::rewrite(root, &edits, &Patch::new(&edits), &[])
     {
         let edited = source
             .spliced(&mut splices)

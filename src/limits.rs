@@ -9,6 +9,7 @@ pub(crate) const NODES_PER_OBJECT: usize = 5;
 /// What one package may need, by the estimate of `site/size.rs`. The rest of 1 GiB is for the
 /// program, its threads and the findings.
 pub(crate) const MAX_PACKAGE_BYTES: usize = 800 << 20;
+pub(crate) const MAX_FINDINGS: usize = 150_000;
 /// Comment lines in a row, where the parser must hold them all to see what follows.
 pub(crate) const MAX_COMMENT_LINES: usize = 500_000;
 pub(crate) const MAX_NESTING: usize = 200;

@@ -151,6 +151,10 @@ pub(crate) fn run(job: &Job<'_>, from_host: Diagnostics) -> Outcome {
         }
     }
 
+    if diagnostics.is_full() {
+        return Diagnostics::from(Diagnostics::refusal()).into();
+    }
+
     let mut wires = Vec::new();
     if job.goal == Goal::Explain && evidence.has_mapping {
         wires = explain::wires(&context, &diagnostics);

@@ -1,7 +1,10 @@
 //! Runs the checks that there is evidence for.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use super::context::Context;
 use crate::diagnostic::Diagnostics;
+use crate::limits::MAX_FINDINGS;
 use crate::object::Object;
 use crate::parallel;
 use crate::resolve::{Decision, Link};
@@ -50,8 +53,17 @@ pub(super) fn run(
         .filter(|(needs, _)| evidence.meets(*needs))
         .map(|(_, check)| *check)
         .collect();
+    let count = AtomicUsize::new(0);
     let of_objects = parallel::map(context.index.objects, |object| {
-        check_object(&checks, context, object)
+        // There are too many already, so the run will be refused.
+        if count.load(Ordering::Relaxed) > MAX_FINDINGS {
+            return Diagnostics::default();
+        }
+        let found = check_object(&checks, context, object);
+        if !found.is_empty() {
+            count.fetch_add(found.len(), Ordering::Relaxed);
+        }
+        found
     });
     let mut diagnostics: Diagnostics = of_objects.into_iter().flatten().collect();
     for check in checks {

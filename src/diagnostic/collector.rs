@@ -4,13 +4,31 @@ use super::anchor::Anchor;
 use super::code::Code;
 use super::finding::Finding;
 use super::unlocated::Diagnostic;
+use crate::limits::MAX_FINDINGS;
 
+/// It keeps one more than [`MAX_FINDINGS`] at most. A run that fills it is refused.
 #[derive(Debug, Default)]
 pub(crate) struct Diagnostics(Vec<Diagnostic>);
 
 impl Diagnostics {
     pub(crate) fn push(&mut self, diagnostic: Diagnostic) {
-        self.0.push(diagnostic);
+        if !self.is_full() {
+            self.0.push(diagnostic);
+        }
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.len() > MAX_FINDINGS
+    }
+
+    /// Stands for all the diagnostics of a run that has too many.
+    pub(crate) fn refusal() -> Diagnostic {
+        let message = format!("the package is over the limit of {MAX_FINDINGS} findings");
+        Diagnostic::new(
+            Code::InputTooLarge,
+            message,
+            "check a part of it, and correct that first",
+        )
     }
 
     /// Adds a diagnostic that the caller will give a place.
@@ -73,13 +91,17 @@ impl From<Diagnostic> for Diagnostics {
 
 impl Extend<Diagnostic> for Diagnostics {
     fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, diagnostics: I) {
-        self.0.extend(diagnostics);
+        for diagnostic in diagnostics {
+            self.push(diagnostic);
+        }
     }
 }
 
 impl FromIterator<Diagnostic> for Diagnostics {
     fn from_iter<I: IntoIterator<Item = Diagnostic>>(diagnostics: I) -> Self {
-        Self(Vec::from_iter(diagnostics))
+        let mut all = Self::default();
+        all.extend(diagnostics);
+        all
     }
 }
 

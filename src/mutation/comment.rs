@@ -34,6 +34,11 @@ fn is_meant(source: &Source, comment: &Range<usize>) -> bool {
     }
 }
 
+pub(crate) fn count(source: &Source) -> usize {
+    let comments = source.tree.comments().iter();
+    comments.filter(|comment| is_meant(source, comment)).count()
+}
+
 /// The mutation comments of `source`, each with the object among `objects` that it is in.
 /// `objects` are those of this source, in order.
 pub(crate) fn find(

@@ -1,60 +1,73 @@
 //! Refuses a package that would not fit in memory.
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::knative::links::POINTER_FIELDS;
 use crate::knative::positions;
 use crate::limits::MAX_PACKAGE_BYTES;
 use crate::mapping::Mapping;
+use crate::mutation::comment;
+use crate::object::known::{DEPENDS_ON, MUTATIONS, RECORD};
 use crate::object::{Object, Package};
 
 // What each part costs at the peak of a run, as measured.
 /// A text is held as it was read, as it will be written, and in its decoded scalars.
 const COPIES_OF_TEXT: usize = 3;
+/// The largest holder is also held as it is edited, and as that is parsed again.
+const COPIES_OF_HOLDER: usize = 4;
 const NODE_BYTES: usize = 16;
 const OBJECT_BYTES: usize = 800;
-const DESTINATION_BYTES: usize = 4000;
-const TOKEN_BYTES: usize = 4000;
+const POINTER_BYTES: usize = 1000;
+/// Of a Destination, a mutation comment or a token.
+const LINK_BYTES: usize = 4000;
+/// For each byte of an annotation that we parse, beyond [`ANNOTATION_OF_LINK`].
+const ANNOTATION_FACTOR: usize = 32;
+const ANNOTATION_OF_LINK: usize = 600;
 
-/// The parts of a package that take memory. It is known before any Destination is read.
+/// What a package will need in memory. It is known before any Destination is read.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Size {
-    text_bytes: usize,
-    nodes: usize,
+    bytes: usize,
     objects: usize,
     destinations: usize,
-    tokens: usize,
 }
 
 impl Size {
     pub(crate) fn of(package: &Package<'_>, mapping: &Mapping<'_>) -> Self {
         let mut size = Self::default();
         for source in package.sources {
-            size.text_bytes += source.tree.text().len();
-            size.nodes += source.tree.node_count();
+            size.bytes += source.tree.text().len() * COPIES_OF_TEXT
+                + source.tree.node_count() * NODE_BYTES
+                + comment::count(source) * LINK_BYTES;
         }
+        let mut largest_holder = 0;
         for object in &package.objects {
+            let destinations = count_destinations(object, mapping);
             size.objects += 1;
-            size.destinations += count_destinations(object, mapping);
+            size.destinations += destinations;
+            size.bytes += bytes_for(object, destinations);
+            if destinations > 0 {
+                largest_holder = largest_holder.max(object.node.span().len());
+            }
         }
+        size.bytes += largest_holder * COPIES_OF_HOLDER;
         size
     }
 
     /// Each token needs a mutation. Only resolving tells how many there are.
     pub(crate) fn with_tokens(self, tokens: usize) -> Self {
-        Self { tokens, ..self }
+        Self {
+            bytes: self.bytes + tokens * LINK_BYTES,
+            ..self
+        }
     }
 
     pub(crate) fn check(self) -> Result<(), Diagnostic> {
-        let needed = self.text_bytes * COPIES_OF_TEXT
-            + self.nodes * NODE_BYTES
-            + self.objects * OBJECT_BYTES
-            + self.destinations * DESTINATION_BYTES
-            + self.tokens * TOKEN_BYTES;
-        if needed <= MAX_PACKAGE_BYTES {
+        if self.bytes <= MAX_PACKAGE_BYTES {
             return Ok(());
         }
         let message = format!(
             "the package would need {} MiB of memory, which is over the limit of {} MiB (objects: {}, Destinations: {})",
-            needed >> 20,
+            self.bytes >> 20,
             MAX_PACKAGE_BYTES >> 20,
             self.objects,
             self.destinations
@@ -62,6 +75,16 @@ impl Size {
         let help = "split it into smaller packages";
         Err(Diagnostic::new(Code::InputTooLarge, message, help))
     }
+}
+
+fn bytes_for(object: &Object<'_>, destinations: usize) -> usize {
+    let pointers = POINTER_FIELDS.iter().filter(|it| it.holder == object.kind);
+    let parsed = [RECORD, MUTATIONS, DEPENDS_ON].map(|key| object.annotation(key));
+    let annotation_bytes: usize = parsed.into_iter().flatten().map(str::len).sum();
+    OBJECT_BYTES
+        + pointers.count() * POINTER_BYTES
+        + destinations * LINK_BYTES
+        + annotation_bytes.saturating_sub(destinations * ANNOTATION_OF_LINK) * ANNOTATION_FACTOR
 }
 
 fn count_destinations(object: &Object<'_>, mapping: &Mapping<'_>) -> usize {

@@ -261,3 +261,31 @@ fn nodes_are_counted_over_all_paths() {
         1
     );
 }
+
+#[test]
+fn findings_are_counted() {
+    let trigger = |count: usize| {
+        let attributes: String = (0..count).map(|n| format!("A{n}: x,")).collect();
+        format!(
+            "---\n{{apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {{name: t}}, spec: {{filter: {{attributes: {{{attributes}}}}}}}}}\n"
+        )
+    };
+    for input in [trigger(151_000), trigger(1000).repeat(151)] {
+        reading(&input).exits(2).says("limit of 150000 findings");
+    }
+}
+
+#[test]
+fn comments_and_annotations_count_towards_memory() {
+    let head = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: c\n";
+    let comments = "- x # apply-time-mutation: ${/A/a:$.b}\n".repeat(220_000);
+    let dependencies = "/A/a,".repeat(5_000_000);
+    for rest in [
+        format!("data:\n{comments}"),
+        format!("  annotations:\n    config.kubernetes.io/depends-on: {dependencies}\n"),
+    ] {
+        reading(&format!("{head}{rest}"))
+            .exits(2)
+            .says("limit of 800 MiB");
+    }
+}

@@ -16,7 +16,10 @@ use crate::url::urls_in;
 const PINPOINTED: usize = 32;
 
 pub(super) fn check(context: &Context<'_>, holder: &Object<'_>, diagnostics: &mut Diagnostics) {
-    for text in texts::with_urls(context, holder) {
+    texts::each_with_url(context, holder, &mut |text| {
+        if diagnostics.is_full() {
+            return;
+        }
         let mut reported = 0;
         for found in urls_in(text.value) {
             let Some(url) = ClusterUrl::read(found, context).filter(|_| text.is_address(&found))
@@ -31,7 +34,7 @@ pub(super) fn check(context: &Context<'_>, holder: &Object<'_>, diagnostics: &mu
             if reported <= PINPOINTED {
                 span = text.node.span_of_offset(found.offset).unwrap_or(span);
             }
-            diagnostics.push(holder.flag_at(&text.path, span, warning));
+            diagnostics.push(holder.flag_at(text.path, span, warning));
         }
-    }
+    });
 }

@@ -24,7 +24,7 @@ const NOT_ADDRESSES: [&str; 8] = [
 const LINE_START_BYTES: usize = 256;
 
 pub(super) struct AuthoredText<'a> {
-    pub(super) path: FieldPath,
+    pub(super) path: &'a FieldPath,
     pub(super) node: Node<'a>,
     pub(super) value: &'a str,
     /// Its key or variable is called a host, so a port may be added to it.
@@ -32,24 +32,20 @@ pub(super) struct AuthoredText<'a> {
     is_several_lines: bool,
 }
 
+type Visit<'v> = dyn FnMut(AuthoredText<'_>) + 'v;
+
 /// What this function or a mutation writes is left out.
-pub(super) fn with_urls<'a>(context: &Context<'_>, holder: &Object<'a>) -> Vec<AuthoredText<'a>> {
+pub(super) fn each_with_url(context: &Context<'_>, holder: &Object<'_>, visit: &mut Visit<'_>) {
     let key = if holder.kind == CONFIG_MAP {
         "data"
     } else {
         "spec"
     };
-    let mut texts = Vec::new();
-    if let Some(root) = holder.node.get(key)
-        && holder.kind != CRD
-        && holder.kind.group != "fn.kpt.dev"
-        && !holder.is_local_config()
-        && may_hold_url(root)
-    {
-        gather(root, key, &mut FieldPath::of(&[key]), &mut texts);
-    }
-    if texts.is_empty() {
-        return texts;
+    let Some(root) = holder.node.get(key).filter(|root| may_hold_url(*root)) else {
+        return;
+    };
+    if holder.kind == CRD || holder.kind.group == "fn.kpt.dev" || holder.is_local_config() {
+        return;
     }
     let mut ours = FxHashSet::default();
     for link in context.wiring.of(holder.id) {
@@ -58,10 +54,11 @@ pub(super) fn with_urls<'a>(context: &Context<'_>, holder: &Object<'a>) -> Vec<A
             ours.extend([path.key("uri"), path.clone()]);
         }
     }
-    texts.retain(|text| {
-        !ours.contains(&text.path) && !context.sites.is_overwritten(holder.id, &text.path)
+    walk(root, key, &mut FieldPath::of(&[key]), &mut |text| {
+        if !ours.contains(text.path) && !context.sites.is_overwritten(holder.id, text.path) {
+            visit(text);
+        }
     });
-    texts
 }
 
 /// An alias may bring one in from elsewhere.
@@ -69,18 +66,13 @@ fn may_hold_url(node: Node<'_>) -> bool {
     node.source().contains("://") || node.has_aliases()
 }
 
-fn gather<'a>(
-    node: Node<'a>,
-    label: &str,
-    path: &mut FieldPath,
-    texts: &mut Vec<AuthoredText<'a>>,
-) {
+fn walk(node: Node<'_>, label: &str, path: &mut FieldPath, visit: &mut Visit<'_>) {
     if !may_hold_url(node) {
         return;
     }
     if let Some(value) = node.as_str().filter(|value| value.contains("://")) {
-        texts.push(AuthoredText {
-            path: path.clone(),
+        visit(AuthoredText {
+            path,
             node,
             value,
             is_called_host: label.to_ascii_lowercase().contains("host"),
@@ -89,7 +81,7 @@ fn gather<'a>(
     }
     for (number, item) in node.items().enumerate() {
         path.0.push(Segment::Index(number));
-        gather(item, label, path, texts);
+        walk(item, label, path, visit);
         path.0.pop();
     }
     for (key, value) in node.entries() {
@@ -100,7 +92,7 @@ fn gather<'a>(
                 None
             };
             path.0.push(Segment::key(key));
-            gather(value, variable.unwrap_or(key), path, texts);
+            walk(value, variable.unwrap_or(key), path, visit);
             path.0.pop();
         }
     }

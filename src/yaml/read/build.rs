@@ -1,5 +1,6 @@
 //! Builds nodes from the parser's events, and makes its spans exact.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use granit_parser::{Chomping, Event, Parser, ScalarStyle, Span, StructureStyle, Tag};
@@ -105,14 +106,9 @@ impl Builder<'_> {
                 tag,
                 ..
             } => {
-                self.scalar(&value, style, tag.as_deref(), span);
-                self.complete(
-                    anchor_id,
-                    Expansion {
-                        size: 1 + value.len() / BYTES_PER_NODE,
-                        depth: 0,
-                    },
-                );
+                let size = 1 + value.len() / BYTES_PER_NODE;
+                self.scalar(value, style, tag.as_deref(), span);
+                self.complete(anchor_id, Expansion { size, depth: 0 });
             }
             Event::MappingStart {
                 style, anchor_id, ..
@@ -184,7 +180,7 @@ impl Builder<'_> {
         }
     }
 
-    fn scalar(&mut self, value: &str, style: ScalarStyle, tag: Option<&Tag>, span: &Span) {
+    fn scalar(&mut self, value: Cow<'_, str>, style: ScalarStyle, tag: Option<&Tag>, span: &Span) {
         let mut range = self.range(span);
         let tag_range = span.tag_span().map(|tag| self.range(&tag));
         let kind = if style.is_omitted() {
@@ -218,14 +214,14 @@ impl Builder<'_> {
         let written = &self.text[range.clone()];
         let verbatim = match kind {
             NodeKind::Omitted => true,
-            NodeKind::Plain => std::ptr::eq(written, value) || written == value,
+            NodeKind::Plain => std::ptr::eq(written, &*value) || written == value,
             NodeKind::BlockScalar => false,
-            _ => written.get(1..written.len().saturating_sub(1)) == Some(value),
+            _ => written.get(1..written.len().saturating_sub(1)) == Some(&value),
         };
         let id = self.push(kind, range);
         let node = &mut self.out.nodes[id as usize];
         node.tagged_string = tag.is_some_and(|tag| tag.is_yaml_core_schema_tag("str"));
-        node.link = outline(value);
+        node.link = outline(&value);
         if !verbatim {
             self.store(id, value.into());
         }
