@@ -70,6 +70,7 @@ const CHECKS: &[(Needs, Check)] = &[
     (Both, EachLink(record::kept_after_update::check)),
     (Both, EachObject(record::left_behind::check)),
     (Both, EachObject(record::setter_lost::check)),
+    (Both, EachObject(record::shuffled::check)),
     (Both, Whole(unused_field::check)),
     (FinalObjects, EachObject(apply::local_config::check)),
     (FinalObjects, EachObject(apply::depends_on::check)),

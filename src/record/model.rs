@@ -38,7 +38,7 @@ pub(crate) struct SinkRecord {
     pub(crate) list_length: Option<usize>,
     /// The name in the keys of the ref's annotations, unless it is that of `path`.
     pub(crate) slot: Option<String>,
-    /// The name of the environment variable that an entry of `fields` sets.
+    /// `CONTAINER/NAME` of the environment variable that an entry of `fields` sets.
     pub(crate) variable: Option<String>,
     pub(crate) original: Original,
     /// The [`ref_fingerprint`] of what the URL was made for.

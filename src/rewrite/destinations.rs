@@ -89,7 +89,7 @@ impl<'w> DestinationWriter<'w> {
             observed: resolution.observed.clone(),
             list_length: list_length(link.holder, &destination.path),
             slot: recorded.and_then(|sink| sink.slot_at(&destination.path)),
-            variable: destination.variable.map(str::to_owned),
+            variable: destination.variable.clone(),
             original: original(link.holder, destination),
             made_for: ref_fingerprint(
                 destination.reference.as_ref().unwrap_or(&Json::Null),

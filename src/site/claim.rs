@@ -1,15 +1,17 @@
 //! Matches the entries of a record to the places that an object has now.
 //!
-//! A `uri` that we wrote is followed wherever it has gone. Failing that, an entry stays with its path.
+//! A `uri` that we wrote is followed wherever it has gone, and so is a ref that has come back.
+//! Failing that, an entry stays with its path.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::knative::reference;
 use crate::object::Object;
 use crate::path::{FieldPath, Query, Segment};
-use crate::record::SinkRecord;
+use crate::record::{SinkRecord, ref_fingerprint};
 use crate::wording::{self, clip};
 use crate::yaml::Node;
 
@@ -18,8 +20,8 @@ pub(super) struct Candidate<'a> {
     pub(super) path: FieldPath,
     pub(super) node: Node<'a>,
     pub(super) uri: Option<&'a str>,
-    /// The name of the environment variable, if it is the value of one.
-    pub(super) variable: Option<&'a str>,
+    /// `CONTAINER/NAME`, if it is the value of an environment variable.
+    pub(super) variable: Option<String>,
     /// Knative or the mapping says that it does. Otherwise only the record could.
     pub(super) is_declared: bool,
 }
@@ -82,6 +84,7 @@ pub(super) fn claim<'r>(
         for round in [Round::ListAndLabel, Round::List, Round::Anywhere] {
             pairing.follow_uris(round);
         }
+        pairing.follow_refs();
         pairing.stay_with_paths();
     }
     pairing.claims
@@ -166,7 +169,10 @@ impl<'r> Pairing<'_, 'r> {
             }
         }
         for (at, candidate) in self.candidates.iter().enumerate() {
-            let label = candidate.variable.or(candidate.node.get_str("audience"));
+            let label = candidate
+                .variable
+                .as_deref()
+                .or(candidate.node.get_str("audience"));
             if self.claims.claimed[at].is_none()
                 && let Some(key) = candidate
                     .uri
@@ -256,6 +262,28 @@ impl<'r> Pairing<'_, 'r> {
                 );
                 self.diagnostics
                     .push(self.object.flag(&place.path.key("uri"), error));
+            }
+        }
+    }
+
+    /// An update from an upstream that is not rendered brings every ref of a list back, perhaps elsewhere.
+    fn follow_refs(&mut self) {
+        let list_of = |path| Query::any_index(path).to_string();
+        let mut places: FxHashMap<_, VecDeque<usize>> = FxHashMap::default();
+        for (at, candidate) in self.candidates.iter().enumerate() {
+            if self.claims.claimed[at].is_none()
+                && let Some(written) = candidate.node.get("ref")
+            {
+                let made_for = ref_fingerprint(&reference::to_json(written), candidate.uri);
+                let key = (list_of(&candidate.path), made_for);
+                places.entry(key).or_default().push_back(at);
+            }
+        }
+        for sink in std::mem::take(&mut self.claims.unclaimed) {
+            let same = places.get_mut(&(list_of(&sink.path), sink.made_for.clone()));
+            match same.and_then(VecDeque::pop_front) {
+                Some(at) => self.claims.claimed[at] = Some(sink),
+                None => self.claims.unclaimed.push(sink),
             }
         }
     }

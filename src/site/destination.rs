@@ -53,8 +53,8 @@ pub(crate) struct Destination<'a> {
     pub(crate) purpose: Purpose,
     pub(crate) path: FieldPath,
     pub(crate) node: Node<'a>,
-    /// The name of the environment variable, if it is the value of one.
-    pub(crate) variable: Option<&'a str>,
+    /// `CONTAINER/NAME`, if it is the value of an environment variable.
+    pub(crate) variable: Option<String>,
     pub(crate) recorded: Option<Box<SinkRecord>>,
     pub(crate) record_match: RecordMatch,
     /// The annotations that hold its ref have changed since its URL was written.

@@ -148,7 +148,9 @@ fn settle_mutations(holder: &mut Holder<'_>, requests: &Requests<'_>, on_deferre
 /// A merge may keep our mutation entries and take upstream's record, which does not list them.
 fn reclaim_mutations(holder: &mut Holder<'_>) {
     let destinations = holder.destinations.iter();
-    let changed = destinations.filter(|it| it.is_field() || it.is_edited);
+    let is_rewritten =
+        |it: &Destination<'_>| it.written_uri().is_none() && !holder.record.is_empty();
+    let changed = destinations.filter(|it| it.is_field() || it.is_edited || is_rewritten(it));
     let mut fields: Vec<FieldPath> = changed.map(|it| it.field_of("uri")).collect();
 
     // The merge has made these lists shorter, so their last entries fill nothing.

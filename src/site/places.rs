@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostics;
 use crate::knative::positions;
 use crate::mapping::{FieldSpec, Mapping};
 use crate::object::Object;
-use crate::path::{FieldPath, Query, Segment};
+use crate::path::{Data, FieldPath, Query, Segment};
 use crate::record::SinkRecord;
 use crate::yaml::Node;
 
@@ -127,17 +127,24 @@ impl<'a> Found<'a> {
     }
 }
 
-/// The `name` beside the `value` of an item of `env`.
-fn variable_name<'a>(object: &Object<'a>, path: &FieldPath) -> Option<&'a str> {
-    let [.., Segment::Key(list), Segment::Index(_), _] = &path.0[..] else {
+/// The names of the container and of the variable, if `path` leads to the `value` of an item of `env`.
+fn variable_name(object: &Object<'_>, path: &FieldPath) -> Option<String> {
+    let [
+        to_container @ ..,
+        Segment::Key(list),
+        index @ Segment::Index(_),
+        _,
+    ] = &path.0[..]
+    else {
         return None;
     };
-    let item = FieldPath(path.0[..path.0.len() - 1].to_vec());
-    object
-        .node
-        .at(&item)?
-        .get_str("name")
-        .filter(|_| list == "env")
+    let container = object.node.at(&FieldPath(to_container.to_vec()))?;
+    let variable = container
+        .get("env")
+        .filter(|_| list == "env")?
+        .child(index)?;
+    let [container, variable] = [container, variable].map(|it| it.get_str("name"));
+    Some(format!("{}/{}", container.unwrap_or_default(), variable?))
 }
 
 /// The declared places, and the recorded ones at any index of their lists, in document order.

@@ -17,8 +17,9 @@ const COPIES_OF_HOLDER: usize = 4;
 const NODE_BYTES: usize = 16;
 const OBJECT_BYTES: usize = 800;
 const POINTER_BYTES: usize = 1000;
-/// Of a Destination, a mutation comment or a token.
+/// Of a Destination, or of a token.
 const LINK_BYTES: usize = 4000;
+const COMMENT_BYTES: usize = 2 * LINK_BYTES;
 /// For each byte of an annotation that we parse, beyond [`ANNOTATION_OF_LINK`].
 const ANNOTATION_FACTOR: usize = 32;
 const ANNOTATION_OF_LINK: usize = 600;
@@ -37,7 +38,7 @@ impl Size {
         for source in package.sources {
             size.bytes += source.tree.text().len() * COPIES_OF_TEXT
                 + source.tree.node_count() * NODE_BYTES
-                + comment::count(source) * LINK_BYTES;
+                + comment::count(source) * COMMENT_BYTES;
         }
         let mut largest_holder = 0;
         for object in &package.objects {

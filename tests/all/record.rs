@@ -204,6 +204,37 @@ fn a_step_keeps_its_annotations_when_it_moves() {
 }
 
 #[test]
+fn refs_that_come_back_at_other_places_are_not_forgotten() {
+    let dir = package(&sequence(&["a", "c"]));
+    dir.ok(RENDER);
+    let rendered = dir.read("holder.yaml");
+    let (head, _) = rendered.split_once("  steps:\n").unwrap();
+    let (a, c) = (reference("a"), reference("c"));
+    dir.write(
+        "holder.yaml",
+        format!("{head}  steps:\n  - uri: http://first\n  - {a}\n  - {c}\n"),
+    );
+    dir.ok(STABLE);
+    let uris = ["http://first", "http://h/shared/", "http://h/own/"].map(|uri| json!({"uri": uri}));
+    assert_eq!(spec(&dir), json!({"steps": uris}));
+}
+
+#[test]
+fn a_ref_that_is_written_again_takes_back_a_mutation_that_the_record_has_lost() {
+    let dir = package(&sequence(&["c", "late"]));
+    dir.ok(RENDER);
+    let rendered = dir.read("holder.yaml");
+    dir.ok("sed -i '/^ *mutations:/d; /from: sink/d' holder.yaml");
+    dir.edit(
+        "holder.yaml",
+        "- uri: http://h/${sink0}",
+        &format!("- {}", reference("late")),
+    );
+    dir.ok(STABLE);
+    assert_eq!(dir.read("holder.yaml"), rendered);
+}
+
+#[test]
 fn a_part_of_a_ref_is_not_merged_over_that_of_a_deleted_step() {
     let dir = package(&sequence(&["a", "c"]));
     dir.ok(RENDER);
@@ -377,6 +408,32 @@ fn variables_with_one_url_each_get_their_own_value_back() {
     dir.ok("resolve-sinks restore");
     let restored = [own, variable("A", "one"), variable("B", "two")].concat();
     assert!(dir.read("holder.yaml").ends_with(&restored));
+}
+
+#[test]
+fn a_variable_of_two_containers_gets_its_own_value_back() {
+    let head = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: p\nspec:\n  containers:\n";
+    let container = |name, value| {
+        format!("  - name: {name}\n    env:\n    - name: URL\n      value: {value}\n")
+    };
+    let dir = package(
+        &[
+            head,
+            &container("one", "first"),
+            &container("two", "second"),
+        ]
+        .concat(),
+    );
+    with_field(&dir, "c");
+    dir.edit("sinks.txt", "ConfigMap", "Pod");
+    dir.edit("sinks.txt", r#""path":"$.data.url""#, r#""env":"URL""#);
+    dir.ok(RENDER);
+    dir.edit("holder.yaml", &container("one", "http://h/own/"), "");
+    dir.ok(&format!("{STABLE} && resolve-sinks restore"));
+    assert_eq!(
+        dir.read("holder.yaml"),
+        [head, &container("two", "second")].concat()
+    );
 }
 
 #[test]

@@ -7,3 +7,4 @@ pub(super) mod namespace_dropped;
 pub(super) mod no_rule;
 pub(super) mod outdated_url;
 pub(super) mod setter_lost;
+pub(super) mod shuffled;

@@ -255,3 +255,36 @@ fn a_url_of_ours_that_an_update_takes_back_is_an_error_with_a_way_out() {
     dir.ok("resolve-sinks render local").says("ref-forgotten");
     assert_eq!(dir.sink_uri("local/source.yaml"), "https://mine.test");
 }
+
+#[test]
+fn steps_that_differ_only_in_their_tokens_are_not_put_back_in_upstreams_order() {
+    let reference = |name| {
+        format!("ref: {{apiVersion: my.batch.job/v1alpha1, kind: JobDefinition, name: {name}}}")
+    };
+    let (pi, tau) = (reference("pi"), reference("tau"));
+    let Some(dir) = copy_of_upstream(|dir| {
+        edit_upstream(dir, "sinks.yaml", "/{{ ref.name }}/", "/");
+        let head =
+            "apiVersion: flows.knative.dev/v1\nkind: Sequence\nmetadata:\n  name: s\nspec:\n";
+        let spec = format!("  steps:\n  - {pi}\n  - {tau}\n  reply:\n    {pi}\n    uri: ?one\n");
+        dir.write(&format!("{UPSTREAM}/steps.yaml"), format!("{head}{spec}"));
+        render_upstream(dir);
+    }) else {
+        return;
+    };
+    let uri = |token| format!("uri: {}", PI.replace("pi/${sink0}", token));
+    let as_rendered = format!("  - {}\n  - {}\n", uri("${sink0}"), uri("${sink1}"));
+    let swapped = format!("  - {tau}\n  - {pi}\n");
+    dir.edit("local/steps.yaml", &as_rendered, &swapped);
+    dir.ok(&format!("{RENDER} local"));
+    edit_upstream(&dir, "steps.yaml", "reply.uri: \"?one", "reply.uri: \"?two");
+    render_upstream(&dir);
+    update(&dir);
+    dir.run("resolve-sinks render local")
+        .exits(1)
+        .says("ambiguous-record");
+
+    dir.edit("local/steps.yaml", &as_rendered, &swapped);
+    dir.ok("resolve-sinks render --strict local && resolve-sinks restore local");
+    assert!(dir.read("local/steps.yaml").contains(&swapped));
+}
