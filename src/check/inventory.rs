@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::ports;
+use super::unseen;
 use super::unwritten::Unwritten;
 use crate::diagnostic::{Absence, Condition, Diagnostic};
 use crate::knative::implied;
@@ -12,6 +13,8 @@ use crate::object::{GroupKind, Identity, Index, Key, Object, group_of};
 
 /// As the name of a target, it stands for any object of the kind. No real object has it.
 pub(super) const ANY_NAME: &str = "*";
+/// With [`ANY_NAME`], it stands for whatever a part that was left out puts in a namespace.
+pub(super) const ANY_KIND: GroupKind<'static> = GroupKind::new("", "*");
 
 /// The objects of one package or overlay, with those that their controllers make.
 #[derive(Default)]
@@ -30,7 +33,7 @@ pub(super) struct OverlayFacts {
     pub(super) manifests: Vec<usize>,
     /// It was built with all of its parts.
     pub(super) is_whole: bool,
-    /// Its sources, Triggers and Subscriptions, under each name that they have had.
+    /// Its sources, Triggers and Subscriptions.
     pub(super) senders: Vec<Identity>,
     pub(super) closed_ports: Vec<ClosedPort>,
     /// These two are those of [`Unwritten`].
@@ -50,10 +53,7 @@ impl OverlayFacts {
     fn of(index: &Index<'_>) -> Self {
         let mut facts = Self::default();
         for object in index.objects.iter().filter(|it| is_sender(it)) {
-            let key = index.key(object.id);
-            let earlier = object.origin.renames.earlier.iter().map(|then| then.name);
-            let keys = earlier.chain([key.name]).map(|name| Key { name, ..key });
-            facts.senders.extend(keys.map(Key::to_identity));
+            facts.senders.push(index.key(object.id).to_identity());
         }
         for service in index.of_kind(SERVICE) {
             for port in [80, 443] {
@@ -65,7 +65,7 @@ impl OverlayFacts {
                 }));
             }
         }
-        let Unwritten { brokers, stems } = Unwritten::new(index);
+        let Unwritten { brokers, stems, .. } = Unwritten::new(index);
         facts.sugared_brokers = brokers.into_iter().map(Key::to_identity).collect();
         facts.stems = stems.into_iter().map(Key::to_identity).collect();
         facts
@@ -90,6 +90,9 @@ impl Inventory {
             inventory.add(key);
             if key.kind == KNATIVE_SERVICE {
                 inventory.add(SERVICE.named(key.namespace, key.name));
+            }
+            if let Some(release) = unseen::release(object, key) {
+                inventory.add(release);
             }
             for implied in implied::objects(object, index.namespace(object.id)) {
                 inventory.add(implied.key());
@@ -121,6 +124,11 @@ impl Inventory {
         self.overlay.is_whole = is_whole;
     }
 
+    /// Says that a part which was left out of the overlay may put anything in the namespace.
+    pub(crate) fn add_unseen_part(&mut self, namespace: &str) {
+        self.add(ANY_KIND.named(Some(namespace), ANY_NAME));
+    }
+
     pub(super) fn add(&mut self, key: Key<'_>) {
         let namespace = key.namespace.unwrap_or_default();
         let parts = [key.kind.group, key.kind.kind, namespace, key.name].map(|part| {
@@ -149,7 +157,7 @@ pub(super) fn unless_supplied(
 }
 
 /// Says that `diagnostic` holds only if the rest of the run meets `condition`. Only the host of an
-/// overlay settles that, so the holder must be a built one.
+/// overlay settles one that needs more than an absence, so its holder must be a built one.
 pub(super) fn only_if(
     condition: Condition,
     diagnostic: Diagnostic,

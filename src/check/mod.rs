@@ -15,6 +15,7 @@ mod ports;
 mod record;
 mod runner;
 mod suppliers;
+mod unseen;
 mod unused_field;
 mod unwritten;
 
@@ -28,6 +29,7 @@ use runner::Check::{self, EachLink, EachObject, Whole};
 pub(crate) use runner::Evidence;
 use runner::Needs::{self, Both, FinalObjects, Mapping};
 pub(crate) use suppliers::Suppliers;
+pub(crate) use unseen::is_release;
 pub(crate) use unused_field::awaits_overlays;
 
 use crate::diagnostic::Diagnostics;

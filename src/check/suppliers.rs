@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::inventory::{ANY_NAME, Inventory};
+use super::inventory::{ANY_KIND, ANY_NAME, Inventory};
 use super::unwritten::Unwritten;
-use crate::diagnostic::{Absence, Finding};
+use crate::diagnostic::{Absence, Condition, Finding};
 use crate::object::known::NAMESPACE;
 use crate::object::{Identity, Key};
 use crate::wording::is_typo;
@@ -53,6 +53,7 @@ impl<'i> Suppliers<'i> {
             let any = own.kind.named(own.namespace, ANY_NAME);
             self.names.entry(any).or_default().insert(own.name);
             self.namespaces.extend(own.namespace);
+            self.unwritten.unseen.note(own);
             for key in [own, any] {
                 self.exactly.entry(key).or_default().insert(number);
                 let bare = without_namespace(key);
@@ -64,7 +65,7 @@ impl<'i> Suppliers<'i> {
             let key = (number, closed.service.key(), closed.port);
             self.closed_ports.insert(key, &closed.has);
         }
-        let Unwritten { brokers, stems } = &mut self.unwritten;
+        let Unwritten { brokers, stems, .. } = &mut self.unwritten;
         brokers.extend(facts.sugared_brokers.iter().map(Identity::key));
         stems.extend(facts.stems.iter().map(Identity::key));
     }
@@ -72,7 +73,19 @@ impl<'i> Suppliers<'i> {
     /// True if the finding misses an object that another package has.
     pub(crate) fn refute(&self, finding: &Finding) -> bool {
         let absence = finding.absence.as_ref();
-        absence.is_some_and(|absence| self.supply(absence))
+        absence.is_some_and(|absence| self.supply(absence) || self.may_supply_unseen(absence))
+    }
+
+    /// True if the finding needs the target to be nowhere, and a package may make it out of our sight.
+    pub(crate) fn may_supply_unseen(&self, absence: &Absence) -> bool {
+        let (Condition::Nowhere | Condition::WholeNamespace, Some(wanted)) =
+            (absence.condition, Key::parse(&absence.target))
+        else {
+            return false;
+        };
+        let with_parts = self.having(ANY_KIND.named(wanted.namespace, ANY_NAME));
+        let mut numbers = with_parts.into_iter().flatten().flatten();
+        self.unwritten.may_exist(wanted) || numbers.any(|&it| !self.is_alternative(it, absence))
     }
 
     pub(crate) fn supply(&self, absence: &Absence) -> bool {
@@ -96,12 +109,11 @@ impl<'i> Suppliers<'i> {
         Key::parse(&absence.holder).is_some_and(|holder| is_among(number, self.having(holder)))
             || absence
                 .overlay
-                .is_some_and(|own| self.is_variant(own, number))
+                .is_some_and(|own| own == number || self.is_variant(own, number))
     }
 
-    /// True if the overlays share a file, and `other` has one of `own`'s senders under a name that
-    /// it has had. Two parts of one system may share a Namespace or a Broker, or each rename a common
-    /// base, but they would not both send the same events.
+    /// True if the overlays share a file, and a sender. Two parts of one system may share a Namespace
+    /// or a Broker, but would not both apply the same source, Trigger or Subscription.
     fn is_variant(&self, own: usize, other: usize) -> bool {
         let (Some(ours), Some(theirs)) = (self.inventories.get(own), self.inventories.get(other))
         else {
@@ -141,7 +153,7 @@ impl<'i> Suppliers<'i> {
     /// namespace may leave it to others to fill, so it must have an object of that kind there too.
     pub(crate) fn keeper(&self, absence: &Absence) -> Option<usize> {
         let wanted = Key::parse(&absence.target)?;
-        if self.exactly.contains_key(&wanted) || self.unwritten.may_exist(wanted) {
+        if self.exactly.contains_key(&wanted) {
             return None;
         }
         let creators = self

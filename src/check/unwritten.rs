@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::unseen::{self, Unseen};
 use crate::knative::implied;
 use crate::knative::kinds::{BROKER, KNATIVE_SERVICE, TRIGGER};
 use crate::knative::names::MAX_LABEL;
@@ -18,12 +19,15 @@ pub(super) struct Unwritten<'a> {
     pub(super) brokers: FxHashSet<Key<'a>>,
     /// The name of each custom resource, under each kind that its operator may make for it.
     pub(super) stems: FxHashSet<Key<'a>>,
+    pub(super) unseen: Unseen<'a>,
 }
 
 impl<'a> Unwritten<'a> {
     pub(super) fn new(index: &Index<'a>) -> Self {
-        let mut stems = FxHashSet::default();
+        let (mut stems, mut unseen) = (FxHashSet::default(), Unseen::default());
         for object in index.objects {
+            let key = index.key(object.id);
+            unseen.note(unseen::release(object, key).unwrap_or(key));
             for kind in [SERVICE, KNATIVE_SERVICE] {
                 if implied::may_make(object, kind) {
                     stems.insert(kind.named(index.namespace(object.id), object.name));
@@ -31,7 +35,11 @@ impl<'a> Unwritten<'a> {
             }
         }
         let brokers = sugared_brokers(index);
-        Self { brokers, stems }
+        Self {
+            brokers,
+            stems,
+            unseen,
+        }
     }
 
     pub(super) fn may_exist(&self, key: Key<'_>) -> bool {
@@ -41,11 +49,14 @@ impl<'a> Unwritten<'a> {
                 .iter()
                 .any(|&it| self.stems.contains(&key.kind.named(it, part)))
         };
-        self.brokers.contains(&key) || parts(key.name).into_iter().any(is_stem)
+        let parts = parts(key.name);
+        self.brokers.contains(&key)
+            || self.unseen.may_be(key, &parts)
+            || parts.into_iter().any(is_stem)
     }
 }
 
-/// The parts of a Service's name that may be the name of what it was made for.
+/// The parts of a name that may be the name of what it was made for.
 fn parts(name: &str) -> Vec<&str> {
     let mut parts: Vec<&str> = name.split('-').collect();
     if name.len() <= MAX_LABEL {

@@ -108,11 +108,13 @@ pub(crate) struct Absence {
 pub(crate) enum Condition {
     /// No other package has the target.
     Unsupplied,
+    /// None has it, and none may make it out of our sight, as a chart does.
+    Nowhere,
     /// None has it, but one has nearly that target.
     Lookalike,
     /// Likewise, for a Broker that the path of a URL names. The help holds that URL.
     LookalikeInUrl,
-    /// None has it or nearly it, but an overlay holds all of its namespace.
+    /// None has it or nearly it, or may make it, but an overlay holds all of its namespace.
     WholeNamespace,
     /// Others have the target, and in each it is a Service that lacks this port.
     ClosedPort(u16),

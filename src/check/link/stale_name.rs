@@ -164,7 +164,7 @@ fn left_behind(
     Some(report(index, holder, naming, (applied, now), help))
 }
 
-/// A link that a patch has set may be meant for what another overlay deploys under the old identity.
+/// The link may be meant for what another overlay deploys under the old identity.
 fn report(
     index: &Index<'_>,
     holder: &Object<'_>,
@@ -201,7 +201,30 @@ fn report(
     if is_patched(field) {
         return may_be_supplied(error);
     }
-    error
+    if !holder.is_built() {
+        return error;
+    }
+    // Where the old target stands beside the old holder, the link was written for that pair.
+    unless_supplied(error, before_rename(index, holder, (applied, now)), applied)
+}
+
+/// The holder, without the change that has made `old` into `now`.
+fn before_rename<'k>(
+    index: &Index<'k>,
+    holder: &Object<'k>,
+    (old, now): (Key<'k>, Key<'k>),
+) -> Key<'k> {
+    let own = index.key(holder.id);
+    let without_affixes = now.name.split_once(old.name).and_then(|(prefix, suffix)| {
+        let name = own.name.strip_prefix(prefix)?.strip_suffix(suffix)?;
+        holder.answers_to_name(name).then_some(name)
+    });
+    let first = holder.origin.renames.earlier.first().map(|then| then.name);
+    let name = without_affixes.or(first).unwrap_or(own.name);
+    if own.namespace == now.namespace {
+        return own.kind.named(old.namespace, name);
+    }
+    Key { name, ..own }
 }
 
 /// What the link names once the transformer has run for the last time.

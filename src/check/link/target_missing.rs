@@ -85,7 +85,7 @@ fn by_name(
     let condition = match why {
         Some(why) => {
             message.push_str(&format!(", though {why}"));
-            Condition::Unsupplied
+            Condition::Nowhere
         }
         None => Condition::WholeNamespace,
     };
@@ -149,7 +149,8 @@ fn by_labels(context: &Context<'_>, pointer: &Pointer<'_>) -> Option<Diagnostic>
     let warning = Diagnostic::new(Code::TargetMissing, message, help).anchored(pointer.anchor());
     // Other packages are not searched by labels, so any object of the kind may be the one.
     let any_of_kind = subject.kind.named(subject.namespace, ANY_NAME);
-    Some(unless_supplied(
+    Some(only_if(
+        Condition::Nowhere,
         warning,
         context.index.key(pointer.holder.id),
         any_of_kind,

@@ -14,7 +14,7 @@ mod tree;
 
 use std::io;
 
-use overlays::Claim;
+use overlays::{AppliedPath, Claim};
 use report::PartialReport;
 pub use report::{Change, OverlayCounts, Report};
 use run::Run;
@@ -97,15 +97,27 @@ fn run_inputs(
                 workspace,
                 budget: NodeBudget::default(),
             };
+            let applied = applied_paths(task, &inputs);
             let mut claims = Vec::new();
             for input in inputs {
                 report.absorb(run_input(&run, input, &mut claims));
             }
-            overlays::run(&run, claims, &mut report);
+            overlays::run(&run, claims, &applied, &mut report);
         }
         Err(diagnostics) => report.add(diagnostics),
     }
     report.finish(strict)
+}
+
+/// One PATH may name a directory of another.
+fn applied_paths(task: Task, inputs: &[Input]) -> Vec<AppliedPath> {
+    let of_input = |input: &Input| match input {
+        Input::Directory(_, files) | Input::Files(files) if !task.changes_files() => {
+            AppliedPath::all_in(files)
+        }
+        _ => Vec::new(),
+    };
+    inputs.iter().flat_map(of_input).collect()
 }
 
 /// What is kustomize's goes into `claims`.

@@ -11,6 +11,7 @@ use super::tree::PackageTree;
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::host::kpt::kptfile;
 use crate::host::kustomize::kustomization::{self, is_kustomization};
+use crate::host::kustomize::plugins;
 use crate::host::paths::{enclosing, joined, parent_directory};
 use crate::object::known::SINK_MAPPING;
 use crate::object::{File, Object, Source, Trust};
@@ -41,7 +42,7 @@ pub(super) fn run(run: &Run<'_>, mut files: Vec<File>, claims: &mut Vec<Claim>) 
         } else {
             claims.push(claim(&mut files, directories));
             // A mapping is judged with the overlays. Alone, it would lack the objects that it reads.
-            if !files.iter().any(|file| has_object(file, |_| true)) {
+            if !files.iter().any(|file| has_object(file, is_manifest)) {
                 reading::parse_all(files, &run.budget, &mut report);
                 return report;
             }
@@ -72,30 +73,38 @@ fn is_inside(directories: &BTreeSet<String>, file: &File) -> bool {
     enclosing(directories, &file.name).next().is_some()
 }
 
-/// `render` takes all the files together, so a URL may be made of objects inside and outside the
-/// overlays. Judged apart, each side would lack what the other has.
+/// `render` takes all the files together, so its mapping may make a URL of objects that no overlay
+/// has. Judged apart, each side would lack what the other has.
 fn are_one_package(run: &Run<'_>, files: &[File], directories: &BTreeSet<String>) -> bool {
-    if !run.options.has_config() && !files.iter().any(overlays::may_hold_mapping) {
+    if !run.options.has_config() && !files.iter().any(has_mapping_for_render) {
         return false;
     }
     let listed = kustomization::listed(files.iter(), &["resources", "bases"]);
     files.iter().any(|file| {
         if !is_inside(directories, file) {
-            return has_object(file, |_| true);
+            return has_object(file, is_manifest);
         }
-        !listed.contains(&file.name) && has_object(file, |object| object.is_local_config())
+        !listed.contains(&file.name)
+            && has_object(file, |it| is_manifest(it) && it.is_local_config())
     })
 }
 
-/// A mapping does not count.
+/// A transformer sees only what its overlay has, so it needs no other file.
+fn has_mapping_for_render(file: &File) -> bool {
+    overlays::may_hold_mapping(file)
+        && has_object(file, |it| {
+            it.kind == SINK_MAPPING && !plugins::names_a_function(it)
+        })
+}
+
+fn is_manifest(object: &Object<'_>) -> bool {
+    object.kind != SINK_MAPPING
+}
+
 fn has_object(file: &File, is_wanted: impl Fn(&Object<'_>) -> bool) -> bool {
     !is_kustomization(&file.name)
-        && Source::parse(file.clone()).is_ok_and(|source| {
-            let objects = Object::all_of(&[&source]);
-            objects
-                .iter()
-                .any(|it| it.kind != SINK_MAPPING && is_wanted(it))
-        })
+        && Source::parse(file.clone())
+            .is_ok_and(|source| Object::all_of(&[&source]).iter().any(is_wanted))
 }
 
 fn not_built(kustomization: &File) -> Diagnostic {

@@ -142,6 +142,12 @@ impl Copier<'_> {
                     .get_str("name")
                     .or(node.get_str("chartName"))
                     .unwrap_or_default();
+                let namespace = node
+                    .get_str("namespace")
+                    .or(node.get_str("releaseNamespace"));
+                self.found
+                    .chart_namespaces
+                    .extend(namespace.map(str::to_owned));
                 self.leave_out(field, format!("the chart `{}`", clip(name)))
             }
             Shape::Map(_) | Shape::List(_) => {

@@ -14,6 +14,7 @@ use crate::object::{File, Object, Source};
 pub(crate) struct Kustomization {
     pub(crate) is_component: bool,
     pub(crate) namespace: Option<String>,
+    pub(crate) chart_namespaces: Vec<String>,
     /// The start of its file.
     pub(crate) location: Option<Location>,
     /// Its bases and components.

@@ -37,6 +37,11 @@ pub(super) fn classify(config: &Object<'_>) -> Plugin {
     }
 }
 
+/// True if the config says how kustomize is to run it.
+pub(crate) fn names_a_function(config: &Object<'_>) -> bool {
+    config.annotation(FUNCTION).is_some()
+}
+
 #[derive(Parser)]
 #[command(no_binary_name = true, disable_help_flag = true)]
 struct TransformerArguments {

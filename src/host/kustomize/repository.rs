@@ -182,6 +182,19 @@ impl Repository {
             .map(|&number| &self.kustomizations[number])
     }
 
+    /// The namespaces that what is left out of the overlay is known to go to.
+    pub(crate) fn namespaces_of_left_out<'r>(&'r self, overlay: &'r Overlay) -> Vec<&'r String> {
+        if overlay.left_out.is_empty() {
+            return Vec::new();
+        }
+        if let Some(own) = &self.kustomizations[overlay.number].namespace {
+            return vec![own];
+        }
+        self.kustomizations_of(overlay)
+            .flat_map(|it| it.namespace.iter().chain(&it.chart_namespaces))
+            .collect()
+    }
+
     pub(crate) fn sources_of(&self, overlay: &Overlay) -> Vec<&Source> {
         let manifests = overlay
             .manifests

@@ -330,3 +330,16 @@ fn a_mapping_above_the_overlays_may_name_what_only_they_have() {
         .says("sibling-not-found")
         .says("unused-field");
 }
+
+#[test]
+fn a_transformer_does_not_join_the_named_files_into_one_package() {
+    let Some(dir) = needing_a_mapping() else {
+        return;
+    };
+    for name in ["prod", "test"] {
+        overlay(&dir, name, "transformers: [../sinks]");
+    }
+    dir.write("deploy/broker.yaml", dir.read("base/broker.yaml"));
+    dir.ok("resolve-sinks check --strict */*.yaml")
+        .says("2 overlays: 2 built");
+}

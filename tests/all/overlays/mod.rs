@@ -7,4 +7,5 @@ mod mapping;
 mod renames;
 mod safety;
 mod shop;
+mod side_by_side;
 mod targets;

@@ -182,7 +182,7 @@ fn a_link_into_the_namespace_of_another_overlay_can_be_misspelt() {
 }
 
 #[test]
-fn an_overlay_with_the_same_senders_under_their_first_names_is_an_alternative() {
+fn an_overlay_with_the_same_senders_is_an_alternative_and_a_renamed_copy_is_not() {
     let Some(dir) = shop() else { return };
     dir.ok("resolve-sinks kustomize-config > base/links.yaml");
     append(
@@ -192,6 +192,8 @@ fn an_overlay_with_the_same_senders_under_their_first_names_is_an_alternative() 
     );
     overlay(&dir, "prod", &format!("namePrefix: p-\n{DELETE_BROKER}"));
     dir.edit("test/kustomization.yaml", "test", "prod");
+    assert_eq!(places(&dir, ""), NOTHING);
+    overlay(&dir, "prod", DELETE_BROKER);
     assert_eq!(places(&dir, ""), BROKER_MISSING);
 
     // This one has no link, and is built only because the alternative does not count.

@@ -16,7 +16,7 @@ pub(super) fn add(judged: Vec<Judged<'_>>, claimed: &Claimed<'_>, report: &mut P
     let place = |it: &Finding| (it.code, it.location.clone(), it.field.clone());
     let reported: FxHashSet<_> = report.findings.iter().map(place).collect();
     // One overlay's target may be supplied and another's not, so this comes before the merge.
-    let supply = Supply::new(&claimed.repository, &report.inventories, &judged);
+    let supply = Supply::new(claimed, &report.inventories, &judged);
 
     let mut merged = Merged::default();
     for Judged {

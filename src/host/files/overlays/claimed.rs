@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
+use super::applied::AppliedPath;
 use crate::host::files::run::Run;
 use crate::host::kustomize::disk::{Disk, Place};
 use crate::host::kustomize::kustomization::is_kustomization;
@@ -31,12 +32,14 @@ pub(super) struct Claimed<'r> {
     pub(super) disk: Disk<'r>,
     pub(super) repository: Repository,
     pub(super) overlays: Vec<Overlay>,
+    /// The numbers of the kustomizations that Flux or Argo CD applies.
+    pub(super) applied: FxHashSet<usize>,
     /// The files that may be manifests, under the name of the nearest directory that is kustomize's.
     pub(super) by_directory: BTreeMap<String, Vec<Place>>,
 }
 
 impl<'r> Claimed<'r> {
-    pub(super) fn read(run: &Run<'r>, claims: Vec<Claim>) -> Self {
+    pub(super) fn read(run: &Run<'r>, claims: Vec<Claim>, applied: &[AppliedPath]) -> Self {
         let (mut disk, mut register) = (Disk::new(run.read, run.workspace), Register::default());
         let (mut walked, mut asked_for) = (Vec::new(), Vec::new());
         let mut by_directory: BTreeMap<String, Vec<Place>> = BTreeMap::new();
@@ -66,6 +69,11 @@ impl<'r> Claimed<'r> {
                 }
             }
         }
+        let applied: FxHashSet<usize> = applied
+            .iter()
+            .filter_map(|path| path.kustomization(&disk, &register))
+            .collect();
+        asked_for.extend(&applied);
         let repository = Repository::read(register, &disk, &run.budget);
         let overlays = repository.overlays(&walked, &asked_for);
         for places in by_directory.values_mut() {
@@ -75,6 +83,7 @@ impl<'r> Claimed<'r> {
             disk,
             repository,
             overlays,
+            applied,
             by_directory,
         }
     }

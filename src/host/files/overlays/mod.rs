@@ -1,6 +1,7 @@
 //! The files under a kustomization are not what gets applied. So each overlay is judged as it is built.
 
 mod account;
+mod applied;
 mod claimed;
 mod judge;
 mod mappings;
@@ -10,6 +11,7 @@ mod supply;
 mod survey;
 mod unlisted;
 
+pub(super) use applied::AppliedPath;
 pub(super) use claimed::Claim;
 use claimed::Claimed;
 use mappings::Mappings;
@@ -24,13 +26,18 @@ use crate::parallel;
 use crate::pipeline::Goal;
 
 /// `report` has what was found in the run's other packages.
-pub(super) fn run(run: &Run<'_>, mut claims: Vec<Claim>, report: &mut PartialReport) {
+pub(super) fn run(
+    run: &Run<'_>,
+    mut claims: Vec<Claim>,
+    applied: &[AppliedPath],
+    report: &mut PartialReport,
+) {
     let mut files = claims.iter().flat_map(|claim| &claim.files);
     if claims.is_empty() || (run.task == Task::Render && !files.any(outdated::has_record)) {
         return;
     }
     let mappings = Mappings::find(run, &mut claims);
-    let claimed = Claimed::read(run, claims);
+    let claimed = Claimed::read(run, claims, applied);
     if run.task != Task::Explain {
         report
             .findings

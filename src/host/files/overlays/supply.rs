@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::claimed::Claimed;
 use super::judge::Judged;
 use crate::check::{Inventory, Suppliers};
 use crate::diagnostic::{Absence, Condition, Finding};
@@ -11,6 +12,7 @@ use crate::object::Key;
 
 pub(super) struct Supply<'s> {
     repository: &'s Repository,
+    applied: &'s FxHashSet<usize>,
     pub(super) suppliers: Suppliers<'s>,
     /// The number of each overlay's own kustomization, by the number of its inventory.
     kustomizations: FxHashMap<usize, usize>,
@@ -18,13 +20,14 @@ pub(super) struct Supply<'s> {
 
 impl<'s> Supply<'s> {
     pub(super) fn new(
-        repository: &'s Repository,
+        claimed: &'s Claimed<'_>,
         inventories: &'s [Inventory],
         judged: &[Judged<'_>],
     ) -> Self {
         let numbers = judged.iter().map(|it| (it.inventory, it.overlay.number));
         Self {
-            repository,
+            repository: &claimed.repository,
+            applied: &claimed.applied,
             suppliers: Suppliers::new(inventories),
             kustomizations: numbers.collect(),
         }
@@ -52,7 +55,10 @@ impl<'s> Supply<'s> {
         let addition = match absence.condition {
             Condition::ClosedPort(port) => self.closed_port(absence, target?, port)?,
             _ if self.supplies(overlay, absence) => return None,
-            Condition::Unsupplied => self.dropped_part(absence).unwrap_or_default(),
+            _ if self.suppliers.may_supply_unseen(absence) => return None,
+            Condition::Unsupplied | Condition::Nowhere => {
+                self.dropped_part(absence).unwrap_or_default()
+            }
             Condition::WholeNamespace => self.whole_namespace(absence, target?)?,
             Condition::Lookalike | Condition::LookalikeInUrl => {
                 let other = self.suppliers.misspelt(target?)?;
@@ -66,7 +72,8 @@ impl<'s> Supply<'s> {
 
     /// A kustomization inside one of the overlay's own directories counts as an overlay once it is
     /// dropped from `resources`. That is the very mistake to find, so it supplies nothing here. One
-    /// that sets its own namespace is more likely meant to be applied alone.
+    /// that sets its own namespace is more likely meant to be applied alone, and one that Flux or
+    /// Argo CD names surely is.
     pub(super) fn supplies(&self, overlay: &Overlay, absence: &Absence) -> bool {
         let directory = |number: usize| self.repository.directories[number].real.as_str();
         let own: FxHashSet<&str> = overlay
@@ -76,6 +83,7 @@ impl<'s> Supply<'s> {
             .collect();
         let is_dropped_part = |&number: &usize| {
             self.repository.kustomizations[number].namespace.is_none()
+                && !self.applied.contains(&number)
                 && ancestors(directory(number))
                     .skip(1)
                     .any(|it| own.contains(it))

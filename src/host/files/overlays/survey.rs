@@ -7,6 +7,7 @@ use super::claimed::Claimed;
 use super::judge::{self, Judged};
 use super::mappings::Mappings;
 use super::supply::Supply;
+use crate::check::is_release;
 use crate::diagnostic::{Absence, Finding};
 use crate::explain::Wire;
 use crate::host::files::report::PartialReport;
@@ -14,6 +15,8 @@ use crate::host::files::run::Run;
 use crate::host::kustomize::repository::Overlay;
 use crate::host::kustomize::{build, config};
 use crate::knative::implied;
+use crate::knative::kinds::KNATIVE_SERVICE;
+use crate::object::known::SERVICE;
 use crate::object::{GroupKind, Key, Object};
 
 /// The overlays' inventories go to `report`, which has those of the run's other packages.
@@ -57,6 +60,12 @@ fn build_and_judge<'j>(
         let inventory = report.inventories.len();
         let is_whole = build.as_ref().is_ok_and(Vec::is_empty);
         outcome.inventory.set_overlay(&overlay.manifests, is_whole);
+        // The user's own builder may have left nothing out.
+        if !is_whole {
+            for namespace in repository.namespaces_of_left_out(overlay) {
+                outcome.inventory.add_unseen_part(namespace);
+            }
+        }
         let of_findings = outcome.findings.iter_mut().map(|it| &mut it.absence);
         let of_wires = outcome.wires.iter_mut().map(|it| &mut it.absence);
         for absence in of_findings.chain(of_wires).flatten() {
@@ -77,12 +86,8 @@ fn build_and_judge<'j>(
 
 fn may_link(run: &Run<'_>, claimed: &Claimed<'_>, mappings: &Mappings, overlay: &Overlay) -> bool {
     let repository = &claimed.repository;
-    let real = &repository.directories[overlay.number].real;
-    // The user's own builder sees more than we have read.
-    let is_built_in_place = run
-        .workspace
-        .is_some_and(|it| it.path_in_place(real).is_some());
-    if overlay.obstacle.is_some() || (is_built_in_place && !overlay.left_out.is_empty()) {
+    // What we have not read may hold links.
+    if overlay.obstacle.is_some() || !overlay.left_out.is_empty() {
         return true;
     }
     let above = mappings.above(repository, overlay).ok().flatten();
@@ -101,7 +106,7 @@ fn missed_kinds<'m>(
     judged: &'m [Judged<'_>],
     report: &'m PartialReport,
 ) -> FxHashSet<GroupKind<'m>> {
-    let supply = Supply::new(&claimed.repository, &report.inventories, judged);
+    let supply = Supply::new(claimed, &report.inventories, judged);
     let mut unmet: Vec<&Absence> = absences(&report.findings, &report.wires).collect();
     unmet.retain(|absence| !supply.suppliers.supply(absence));
     for Judged {
@@ -122,12 +127,17 @@ fn absences<'a>(findings: &'a [Finding], wires: &'a [Wire]) -> impl Iterator<Ite
         .flatten()
 }
 
-/// Its names are not known before it is built, so any object of such a kind counts.
+/// Its names are not known before it is built, so any object that is or may make such a kind counts.
 fn may_supply(claimed: &Claimed<'_>, overlay: &Overlay, kinds: &FxHashSet<GroupKind<'_>>) -> bool {
     Object::all_of(&claimed.repository.sources_of(overlay))
         .iter()
         .any(|object| {
             let implied = implied::objects(object, None);
-            kinds.contains(&object.kind) || implied.iter().any(|it| kinds.contains(&it.key().kind))
+            kinds.contains(&object.kind)
+                || is_release(object)
+                || [SERVICE, KNATIVE_SERVICE]
+                    .iter()
+                    .any(|it| kinds.contains(it) && implied::may_make(object, *it))
+                || implied.iter().any(|it| kinds.contains(&it.key().kind))
         })
 }
