@@ -3,12 +3,16 @@
 //! Each function panics if something that must always hold does not.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::json;
 
 use crate::diagnostic::Diagnostics;
 use crate::mutation::comment;
 use crate::object::{File, Object, Source};
 use crate::path::{FieldPath, Query};
 use crate::record;
+use crate::template::{Binding, Engine, GoTemplate, ObjectView, Trace};
 use crate::url::{self, PartialText};
 use crate::yaml::{self, Edit, Patch};
 
@@ -86,10 +90,11 @@ pub fn path(text: &str) {
     };
     for root in source.tree.documents() {
         let selected = |query: &Query| (query.places(root), query.places_for_applier(root));
-        assert_eq!(
-            Query::parse(&query.to_string()).map(|again| selected(&again)),
-            Ok(selected(&query))
-        );
+        match Query::parse(&query.to_string()) {
+            Ok(again) => assert_eq!(selected(&again), selected(&query)),
+            // Printing adds brackets and quotes.
+            Err(why) => assert!(why.contains("limit"), "{why}"),
+        }
     }
     drop(query.check_for_applier());
 }
@@ -150,4 +155,29 @@ pub fn url(text: &str) {
                 .is_some_and(|url| url.starts_with("http://h/"))
         );
     }
+}
+
+/// Any text as a minijinja template. True if it gives a URL, and so is worth a whole run.
+pub fn jinja_template(text: &str) -> bool {
+    const NAMES: [&str; 4] = ["ref", "object", "holder", "secret"];
+    let engine = Engine::new(Vec::new());
+    let Ok(template) = engine.compile(text, &NAMES) else {
+        return false;
+    };
+    let data = json!({
+        "name": "a",
+        "metadata": {"name": "a", "uid": "u"},
+        "spec": {"queue": "fast", "n": 1, "none": null, "ports": [{"name": "http", "port": 80}]},
+        "status": {"url": "http://h"},
+        "data": {"key": "k"},
+    });
+    let view = Binding::ObjectView(Arc::new(ObjectView::plain("the object", data)));
+    let bindings = NAMES.map(|name| (name, view.clone())).to_vec();
+    let rendered = engine.render(&template, bindings, &mut Trace::default());
+    rendered.is_ok_and(|output| output.into_url().is_ok())
+}
+
+/// Any text as a Go template. True if it has an action and compiles.
+pub fn go_template(text: &str) -> bool {
+    text.contains("{{") && GoTemplate::compile(text).is_ok()
 }

@@ -63,6 +63,16 @@ impl<'r> Reference<'r> {
                 "add one, such as `/v1`",
             ));
         }
+        let parts = [Some(group), Some(kind), text("namespace")];
+        if let Some(part) = parts.into_iter().flatten().find(|it| it.contains('/')) {
+            return Err(invalid(
+                format!(
+                    "`{}` has a `/`, which no group, kind or namespace has",
+                    clip(part)
+                ),
+                "write `apiVersion` as GROUP/VERSION, and give the other keys no `/`",
+            ));
+        }
         Ok(Self {
             api_version,
             group: text("group"),

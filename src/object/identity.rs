@@ -50,10 +50,11 @@ impl<'a> Key<'a> {
     /// Reads the form of `depends-on`: `GROUP/[namespaces/NS/]KIND/NAME`.
     pub(crate) fn parse(text: &'a str) -> Option<Self> {
         let (group, rest) = text.split_once('/')?;
-        let (namespace, rest) = match rest.strip_prefix("namespaces/") {
-            Some(rest) => rest
-                .split_once('/')
-                .map(|(namespace, rest)| (Some(namespace), rest))?,
+        let (namespace, rest) = match rest
+            .strip_prefix("namespaces/")
+            .and_then(|it| it.split_once('/'))
+        {
+            Some((namespace, rest)) => (Some(namespace), rest),
             None => (None, rest),
         };
         let (kind, name) = rest.split_once('/')?;

@@ -271,6 +271,7 @@
 - {name: a numbered name is no typo, sink: {ref: {apiVersion: v1, kind: Service, name: web-app2}}, objects: *web}
 - {name: an external target has no near miss, spec: {rules: [{match: {kind: Service}, action: keep, external: true}]}, sink: {ref: {apiVersion: v1, kind: Service, name: web-ap}}, objects: *web}
 - {name: a group for an apiVersion, sink: {ref: {apiVersion: serving.knative.dev, kind: Service, name: x}}, findings: {invalid-destination: no version}}
+- {name: a group with a slash, url: "http://h", rule: {external: true}, sink: {ref: {apiVersion: example//com/v1, kind: Task, name: x}}, findings: {invalid-destination: "`example//com` has a `/`"}}
 - {name: a uri that is a map, url: "http://h", sink: {ref: &nightly {apiVersion: example.com/v1, kind: Task, name: nightly}, uri: {path: /x}}, findings: {invalid-destination: not a string}}
 - {name: a join that leaves no host, url: "http://h", sink: {ref: *nightly, uri: ///x}, findings: {invalid-url: no host}}
 - {name: a dollar in a path is no placeholder, url: "http://h", sink: {ref: *nightly, uri: /odata/$batch}, uri: "http://h/odata/$batch"}

@@ -233,12 +233,13 @@ impl Builder<'_> {
         self.out.decoded.push(value);
     }
 
-    /// Where an omitted value would be written: after its `:` or `-`.
+    /// Where an omitted value would be written: after its `:`, `-` or `?`.
     fn omitted_at(&self, reported: usize) -> usize {
         match self.next_role() {
             Role::Value => self.next_indicator(':').map_or(self.last_end, |at| at + 1),
             Role::Item => self.next_indicator('-').map_or(reported, |at| at + 1),
-            Role::Document | Role::Key => reported,
+            Role::Key => self.next_indicator('?').map_or(reported, |at| at + 1),
+            Role::Document => reported,
         }
     }
 

@@ -128,6 +128,14 @@ mod tests {
     }
 
     #[test]
+    fn a_map_that_ends_in_an_empty_explicit_key_takes_in_its_mark() {
+        assert_eq!(
+            spans("a:\n  ?\t#c\nb:\n  k: v\n  ?\n---\n"),
+            ["?", "k: v\n  ?"]
+        );
+    }
+
+    #[test]
     fn a_comment_needs_no_space_after_a_quote_or_a_bracket() {
         let text =
             "a: \"x\"#1 é\nb: ['y'#2\n, {}#3\n]#4\nc: |-#5\n  '#in'\nd: '\"#in'\ne: p\"#in # 6\n";
