@@ -2,7 +2,7 @@
 //!
 //! Each function panics if something that must always hold does not.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde_json::json;
@@ -113,6 +113,11 @@ pub fn record(annotations: &str) {
         let Ok(first) = record::read(&object) else {
             continue;
         };
+        // A run gives each entry a place of its own before it writes them.
+        let paths: BTreeSet<_> = first.sinks.iter().map(|sink| &sink.path).collect();
+        if paths.len() < first.sinks.len() {
+            continue;
+        }
         let mut stored = String::new();
         for annotation in record::annotations(&first, &object) {
             yaml::inline_field(&mut stored, 4, &annotation.key, &annotation.value.into());

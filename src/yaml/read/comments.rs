@@ -35,13 +35,17 @@ fn unspaced(text: &str) -> Result<Vec<Range<usize>>, SyntaxError> {
     let mut spaced = String::with_capacity(text.len());
     // Where the added spaces are. The limit on input keeps offsets within 32 bits.
     let mut spaces: Vec<u32> = Vec::new();
-    for part in text.split_inclusive('#') {
-        match part.strip_suffix('#') {
-            Some(before) if TOKEN_ENDS.iter().any(|end| before.ends_with(end)) => {
-                spaces.push((spaced.len() + before.len()) as u32);
-                spaced.extend([before, " #"]);
+    for line in text.split_inclusive(['\n', '\r']) {
+        let (key, rest) = line.split_at(plain_key_length(line));
+        spaced.push_str(key);
+        for part in rest.split_inclusive('#') {
+            match part.strip_suffix('#') {
+                Some(before) if TOKEN_ENDS.iter().any(|end| before.ends_with(end)) => {
+                    spaces.push((spaced.len() + before.len()) as u32);
+                    spaced.extend([before, " #"]);
+                }
+                _ => spaced.push_str(part),
             }
-            _ => spaced.push_str(part),
         }
     }
     let original = |at: usize| at - spaces.partition_point(|&space| (space as usize) < at);
@@ -66,4 +70,22 @@ fn unspaced(text: &str) -> Result<Vec<Range<usize>>, SyntaxError> {
         }
     }
     Ok(comments)
+}
+
+/// Where the plain key that starts the line ends. A space in `a"#b: 1` would take its colon away.
+fn plain_key_length(line: &str) -> usize {
+    let content = line.trim_start_matches([' ', '-']);
+    if content.starts_with(['"', '\'', '[', ']', '{', '}', ',', '|', '>', '&', '!', '#']) {
+        return 0;
+    }
+    let ends_key = |&at: &usize| {
+        line[at + 1..]
+            .chars()
+            .next()
+            .is_none_or(char::is_whitespace)
+    };
+    line.match_indices(':')
+        .map(|(at, _)| at)
+        .find(ends_key)
+        .unwrap_or(0)
 }

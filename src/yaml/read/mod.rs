@@ -137,12 +137,11 @@ mod tests {
 
     #[test]
     fn a_comment_needs_no_space_after_a_quote_or_a_bracket() {
-        let text =
-            "a: \"x\"#1 é\nb: ['y'#2\n, {}#3\n]#4\nc: |-#5\n  '#in'\nd: '\"#in'\ne: p\"#in # 6\n";
+        let text = "a: \"x\"#1 é\nb: ['y'#2\n, {}#3\n]#4\nc: |-#5\n  '#in'\nd: '\"#in'\ne: p\"#in # 6\nf|#in: 7\n";
         let tree = Tree::parse_unambiguous(text).unwrap();
         assert_eq!(
             tree.documents().next().unwrap().typed(),
-            serde_json::json!({"a": "x", "b": ["y", {}], "c": "'#in'", "d": "\"#in", "e": "p\"#in"})
+            serde_json::json!({"a": "x", "b": ["y", {}], "c": "'#in'", "d": "\"#in", "e": "p\"#in", "f|#in": 7})
         );
         let comments: Vec<&str> = tree.comments().iter().map(|at| &text[at.clone()]).collect();
         assert_eq!(comments, ["#1 é", "#2", "#3", "#4", "#5", "# 6"]);
