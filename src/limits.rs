@@ -12,6 +12,8 @@ pub(crate) const MAX_PACKAGE_BYTES: usize = 800 << 20;
 pub(crate) const MAX_FINDINGS: usize = 150_000;
 /// Comment lines in a row, where the parser must hold them all to see what follows.
 pub(crate) const MAX_COMMENT_LINES: usize = 500_000;
+/// A document is parsed again up to each comment that has no space before it.
+pub(crate) const MAX_REREAD_BYTES: usize = 64 << 20;
 pub(crate) const MAX_NESTING: usize = 200;
 /// Aliases may add this many nodes to a file, plus [`ALIAS_NODES_PER_NODE`] for each written one.
 pub(crate) const ALIAS_NODES: usize = 100_000;

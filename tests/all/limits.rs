@@ -289,3 +289,13 @@ fn comments_and_annotations_count_towards_memory() {
             .says("limit of 800 MiB");
     }
 }
+
+#[test]
+fn unspaced_comments_cost_only_their_own_document() {
+    let filler = format!("# {}\n", "x".repeat(100_000));
+    let object = "---\n{apiVersion: v1, kind: A, metadata: {name: a}}#c\n";
+    reading(&format!("{filler}{}", object.repeat(1000))).exits(0);
+    reading(&format!("{filler}{}", "- 'x'#c\n".repeat(1000)))
+        .exits(2)
+        .says("no space before");
+}

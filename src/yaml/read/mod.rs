@@ -61,7 +61,7 @@ fn parse_nodes(text: &str, budget: &NodeBudget) -> Result<Nodes, SyntaxError> {
         return Ok(nodes);
     }
     match budget.attempt(|allowance| build::parse_range(text, 0..text.len(), allowance)) {
-        Err(error) if !error.is_over_limit() && text[error.offset..].starts_with('#') => {
+        Err(error) if comments::is_unspaced(text, &error) => {
             comments::parse_with_unspaced(text, budget)
         }
         parsed => parsed,
@@ -145,6 +145,14 @@ mod tests {
         );
         let comments: Vec<&str> = tree.comments().iter().map(|at| &text[at.clone()]).collect();
         assert_eq!(comments, ["#1 é", "#2", "#3", "#4", "#5", "# 6"]);
+
+        let several = "a: [p\"#in, q]#1\n---\nb: 'x'#2\n---\nc: {}#3\n";
+        let tree = Tree::parse_unambiguous(several).unwrap();
+        let values: Vec<Json> = tree.documents().map(|root| root.typed()).collect();
+        assert_eq!(
+            Json::from(values),
+            serde_json::json!([{"a": ["p\"#in", "q"]}, {"b": "x"}, {"c": {}}])
+        );
 
         let broken = "a: 'x'#c\nb: @\n";
         let error = Tree::parse_unambiguous(broken).unwrap_err();
