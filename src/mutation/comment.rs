@@ -5,9 +5,10 @@ use std::ops::Range;
 use super::entry::{Declared, Entry, SourceRef};
 use crate::diagnostic::{Anchor, Code, Diagnostic, Diagnostics, Mark};
 
+use crate::object::known::MUTATIONS;
 use crate::object::{GroupKind, Object, ObjectId, Source};
-use crate::path::{self, FieldPath};
-use crate::record::Reason;
+use crate::path::{self, FieldPath, Segment};
+use crate::record::{self, Reason};
 use crate::wording::clip;
 use crate::yaml;
 
@@ -92,6 +93,10 @@ pub(crate) fn read_all(
         let scalar = object.node.scalar_before_comment(bytes.start);
         let path = scalar.and_then(|node| object.node.path_to(node));
         let read = match &path {
+            Some(path) if is_our_annotation(path) => Err(invalid(
+                "this `apply-time-mutation` comment is beside an annotation that resolve-sinks writes",
+                "put it beside the field that it fills",
+            )),
             Some(path) => Comment::read(object, path, bytes, references),
             None => Err(invalid(
                 "this `apply-time-mutation` comment is beside a key",
@@ -109,6 +114,14 @@ pub(crate) fn read_all(
         }
     }
     comments
+}
+
+fn is_our_annotation(path: &FieldPath) -> bool {
+    let Some(Segment::Key(key)) = path.0.last() else {
+        return false;
+    };
+    path.starts_with(&FieldPath::of(&["metadata", "annotations"]))
+        && (key == MUTATIONS || record::is_annotation(key))
 }
 
 impl Comment {

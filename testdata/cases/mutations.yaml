@@ -36,6 +36,14 @@
   reads: [db $.spec.clusterIP]
   findings: {source-not-found: Service demo/db}
 - {name: no reference, objects: "{apiVersion: v1, kind: A, a: x # apply-time-mutation: db\n}", findings: {invalid-comment: reference}}
+- name: a comment on our own annotation
+  objects: |
+    apiVersion: v1
+    kind: A
+    metadata:
+      annotations:
+        fn.kpt.dev/resolved-sinks: # apply-time-mutation: ${/Service/db:$.a}
+  findings: {invalid-comment: an annotation that resolve-sinks writes}
 - {name: no path, objects: "apiVersion: v1\nkind: A\na: x # apply-time-mutation: ${/Service/db}", findings: {invalid-comment: $.path}}
 - {name: not closed, objects: "apiVersion: v1\nkind: A\na: x # apply-time-mutation: ${/Service/db:$.a", findings: {invalid-comment: not closed}}
 - {name: no colon, objects: "apiVersion: v1\nkind: A\na: x # apply-time-mutation ${/Service/db:$.a}", findings: {invalid-comment: does not start}}
