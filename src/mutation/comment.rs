@@ -94,7 +94,7 @@ pub(crate) fn read_all(
         let path = scalar.and_then(|node| object.node.path_to(node));
         let read = match &path {
             Some(path) if is_our_annotation(path) => Err(invalid(
-                "this `apply-time-mutation` comment is beside an annotation that resolve-sinks writes",
+                "this `apply-time-mutation` comment is where resolve-sinks writes its annotations",
                 "put it beside the field that it fills",
             )),
             Some(path) => Comment::read(object, path, bytes, references),
@@ -116,12 +116,13 @@ pub(crate) fn read_all(
     comments
 }
 
+/// True for such an annotation, and for the `annotations` or `metadata` that would hold it.
 fn is_our_annotation(path: &FieldPath) -> bool {
-    let Some(Segment::Key(key)) = path.0.last() else {
-        return false;
-    };
-    path.starts_with(&FieldPath::of(&["metadata", "annotations"]))
-        && (key == MUTATIONS || record::is_annotation(key))
+    let annotations = FieldPath::of(&["metadata", "annotations"]);
+    match path.0.strip_prefix(&annotations.0[..]) {
+        Some([Segment::Key(key)]) => key == MUTATIONS || record::is_annotation(key),
+        _ => annotations.starts_with(path),
+    }
 }
 
 impl Comment {

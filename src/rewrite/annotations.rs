@@ -56,18 +56,8 @@ impl AnnotationChange<'_> {
         {
             return Ok(());
         }
-        if self
-            .object
-            .annotations()
-            .is_some_and(|node| !node.is_map() && !node.is_null())
-        {
-            let refusal = Diagnostic::new(
-                Code::EditRefused,
-                "`annotations` is not a map",
-                "write it as `key: value` lines",
-            );
-            return Err(self.object.flag(&annotations_path(), refusal));
-        }
+        self.require_map(&["metadata"])?;
+        self.require_map(&["metadata", "annotations"])?;
         self.keep_empty_fields(&mut changes.edits);
         if self.new_record.is_empty() {
             changes.spellings.extend(self.old_record.spellings.clone());
@@ -78,6 +68,18 @@ impl AnnotationChange<'_> {
         changes.remarks.extend(self.remarks(&stored));
         changes.edits.extend(self.edits(mutations, stored));
         Ok(())
+    }
+
+    /// Anything but a map or nothing would be lost if we wrote an annotation there.
+    fn require_map(&self, keys: &[&'static str]) -> Result<(), Diagnostic> {
+        let node = self.object.node.get_in(keys);
+        if node.is_none_or(|node| node.is_map() || node.is_null()) {
+            return Ok(());
+        }
+        let message = format!("`{}` is not a map", keys.join("."));
+        let help = "write it as `key: value` lines, with a space after each colon";
+        let refusal = Diagnostic::new(Code::EditRefused, message, help);
+        Err(self.object.flag(&FieldPath::of(keys), refusal))
     }
 
     /// The value that the author had at `path`, before we changed its form.

@@ -43,7 +43,15 @@
     metadata:
       annotations:
         fn.kpt.dev/resolved-sinks: # apply-time-mutation: ${/Service/db:$.a}
-  findings: {invalid-comment: an annotation that resolve-sinks writes}
+  findings: {invalid-comment: writes its annotations}
+- name: metadata that is text is not overwritten
+  objects: |
+    apiVersion: v1
+    kind: A
+    metadata:
+      name:a
+    a: x # apply-time-mutation: ${/Namespace/db:$.metadata.uid}
+  findings: {edit-refused: "`metadata` is not a map", source-not-found: db}
 - {name: no path, objects: "apiVersion: v1\nkind: A\na: x # apply-time-mutation: ${/Service/db}", findings: {invalid-comment: $.path}}
 - {name: not closed, objects: "apiVersion: v1\nkind: A\na: x # apply-time-mutation: ${/Service/db:$.a", findings: {invalid-comment: not closed}}
 - {name: no colon, objects: "apiVersion: v1\nkind: A\na: x # apply-time-mutation ${/Service/db:$.a}", findings: {invalid-comment: does not start}}
