@@ -11,6 +11,9 @@ spec:
   - match: {kind: ConfigMap, name: conn}
     path: $.data.url
     ref: {apiVersion: example.com/v1, kind: Task, name: grind}
+  - match: {kind: Pod, name: scale}
+    env: URL
+    ref: {apiVersion: example.com/v1, kind: Task, name: grind}
   rules:
   - match: {kind: Task, name: sift}
     url: "http://{{ values.host }}/{{ object.metadata.uid }}"
