@@ -30,7 +30,7 @@ impl CommentSite {
             .filter_map(|declared| diagnostics.ok(declared.complete_source(object, index)))
             .collect();
         let written = object.node.at(&comment.path).and_then(Node::as_str);
-        let replaced = replaced_value(record, &comment.path, written.unwrap_or_default());
+        let replaced = replaced_value(object, record, &comment.path, written.unwrap_or_default());
         Self {
             comment,
             written: written.map(str::to_owned),
@@ -68,7 +68,12 @@ impl CommentSite {
 }
 
 /// What we wrote tells which entry is the field's, even if the field has moved within a list.
-fn replaced_value(record: &Record, path: &FieldPath, written: &str) -> Option<Spelling> {
+fn replaced_value(
+    object: &Object<'_>,
+    record: &Record,
+    path: &FieldPath,
+    written: &str,
+) -> Option<Spelling> {
     let spelt = path.to_string();
     for mutation in record
         .mutations
@@ -76,7 +81,9 @@ fn replaced_value(record: &Record, path: &FieldPath, written: &str) -> Option<Sp
         .filter(|mutation| mutation.from == Reason::Comment && mutation.was.is_some())
     {
         let is_its = match &mutation.token {
-            Some(token) => written.contains(token),
+            Some(token) if !written.contains(token) => false,
+            // Another field may hold the same text by chance.
+            Some(token) => mutation.path == spelt || !holds(object, &mutation.path, token),
             None => mutation.path == spelt,
         };
         if is_its {
@@ -84,14 +91,20 @@ fn replaced_value(record: &Record, path: &FieldPath, written: &str) -> Option<Sp
         }
     }
     let print = fingerprint(written);
-    let holds = |filled: &&FilledRecord| filled.written == print;
+    let is_its = |filled: &&FilledRecord| filled.written == print;
     record
         .filled
         .iter()
-        .filter(holds)
+        .filter(is_its)
         .min_by_key(|filled| filled.path != *path)?
         .was
         .clone()
+}
+
+fn holds(object: &Object<'_>, path: &str, token: &str) -> bool {
+    let path = FieldPath::try_from(path.to_owned()).ok();
+    let text = path.and_then(|path| object.node.at(&path)?.as_str());
+    text.is_some_and(|text| text.contains(token))
 }
 
 /// How the value at `path` is written, in a form that can be read without its object.

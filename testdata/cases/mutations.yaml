@@ -52,6 +52,19 @@
       name:a
     a: x # apply-time-mutation: ${/Namespace/db:$.metadata.uid}
   findings: {edit-refused: "`metadata` is not a map", source-not-found: db}
+- name: a value that holds the token of another field is left alone
+  objects: |
+    apiVersion: v1
+    kind: ConfigMap
+    metadata:
+      name: c
+      namespace: demo
+    data:
+      a: see ${ref1} # apply-time-mutation: ${/Service/db:$.spec.clusterIP}
+      b: old # apply-time-mutation: tcp://${/Service/db:$.spec.clusterIP}
+  want: {/0/data: {a: "see ${ref1}", b: "tcp://${ref1}"}}
+  reads: [db $.spec.clusterIP, db $.spec.clusterIP]
+  findings: {source-not-found: Service demo/db}
 - {name: no path, objects: "apiVersion: v1\nkind: A\na: x # apply-time-mutation: ${/Service/db}", findings: {invalid-comment: $.path}}
 - {name: not closed, objects: "apiVersion: v1\nkind: A\na: x # apply-time-mutation: ${/Service/db:$.a", findings: {invalid-comment: not closed}}
 - {name: no colon, objects: "apiVersion: v1\nkind: A\na: x # apply-time-mutation ${/Service/db:$.a}", findings: {invalid-comment: does not start}}
