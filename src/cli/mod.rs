@@ -9,6 +9,7 @@ mod krmignore;
 mod kustomize;
 mod output;
 mod progress;
+mod threads;
 mod walk;
 mod write;
 
@@ -27,22 +28,9 @@ use progress::Progress;
 use resolve_sinks::{Options, Report, Task};
 use walk::Walked;
 
-/// More threads than this gain nothing, and each reserves address space.
-const MAX_THREADS: usize = 8;
-const THREAD_STACK_BYTES: usize = 8 << 20;
-
 /// Returns the exit code.
 pub fn run() -> u8 {
     let Arguments { command, flags } = Arguments::parse();
-    let threads =
-        std::thread::available_parallelism().map_or(1, |count| count.get().min(MAX_THREADS));
-    // If threads cannot be had, rayon works on the calling one.
-    drop(
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .stack_size(THREAD_STACK_BYTES)
-            .build_global(),
-    );
     let ran = match command {
         None => function(flags),
         Some(Command::Render {
@@ -116,6 +104,7 @@ fn function(flags: Flags) -> Result<u8> {
     }
     let reader = Reader::default();
     let (options, input) = (options(flags, &reader)?, reader.stdin()?);
+    threads::start_for([&input].into_iter());
     let progress = Progress::start("resolving");
     let output = resolve_sinks::run_function(input, options);
     drop(progress);
@@ -135,6 +124,7 @@ fn run_task(
     let takes_kustomizations =
         options.config.is_some() || matches!(task, Task::Check | Task::Explain);
     let mut walked = walk::read_paths(paths, takes_kustomizations, &reader)?;
+    threads::start_for_inputs(&walked.inputs);
     progress.now(format!("resolving {}", plural(walked.paths.len(), "file")));
     let read = |name: &str| {
         reader

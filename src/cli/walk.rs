@@ -12,6 +12,8 @@ use super::input::{Reader, display_name, is_stdin};
 use super::krmignore::KrmIgnores;
 use super::write::is_leftover;
 
+const FILES_PER_TASK: usize = 32;
+
 const SYMLINKS_SHOWN: usize = 10;
 
 #[derive(Default)]
@@ -89,11 +91,14 @@ impl Walked {
     }
 
     fn read(&mut self, paths: Vec<PathBuf>, reader: &Reader) -> Result<Vec<File>> {
-        let files: Vec<File> = paths
-            .par_iter()
-            .with_min_len(32)
-            .map(|path| reader.file(path))
-            .collect::<Result<_>>()?;
+        let read = |path: &PathBuf| reader.file(path);
+        let files: Vec<File> = if paths.len() <= FILES_PER_TASK {
+            paths.iter().map(read).collect::<Result<_>>()?
+        } else {
+            super::threads::start();
+            let paths = paths.par_iter().with_min_len(FILES_PER_TASK);
+            paths.map(read).collect::<Result<_>>()?
+        };
         self.paths
             .extend(files.iter().map(|file| file.name.clone()).zip(paths));
         Ok(files)

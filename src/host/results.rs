@@ -3,6 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use crate::diagnostic::Finding;
+use crate::limits::MAX_RESULTS;
 use crate::path::FieldPath;
 use crate::yaml::{self, Edit, Node, Splice};
 
@@ -11,7 +12,12 @@ pub(super) fn splices(list: Node<'_>, findings: &[Finding]) -> Vec<Splice> {
     if findings.is_empty() && list.items_in(&["results"]).next().is_none() {
         return Vec::new();
     }
-    let results: Json = findings.iter().map(result).collect();
+    let (listed, others) = findings.split_at(findings.len().min(MAX_RESULTS));
+    let mut results: Vec<Json> = listed.iter().map(result).collect();
+    if let Some(worst) = others.first() {
+        let message = format!("{} more findings are not listed here", others.len());
+        results.push(json!({"message": message, "severity": worst.severity.as_str()}));
+    }
     yaml::unchecked_splices(list, &[Edit::set(FieldPath::of(&["results"]), results)])
 }
 

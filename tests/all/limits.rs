@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Dir, PING_AND_TASK, Ran, mapping, task_rule};
+use crate::support::{Dir, PING_AND_TASK, Ran, function, mapping, stdout, task_rule};
 
 fn capped(input: &str, config: &str) -> Ran {
     let dir = Dir::new();
@@ -298,4 +298,19 @@ fn unspaced_comments_cost_only_their_own_document() {
     reading(&format!("{filler}{}", "- 'x'#c\n".repeat(1000)))
         .exits(2)
         .says("no space before");
+}
+
+#[test]
+fn a_resource_list_says_how_many_results_it_leaves_out() {
+    let steps = "{}, ".repeat(25_002);
+    let sequence =
+        format!("{{apiVersion: flows.knative.dev/v1, kind: Sequence, spec: {{steps: [{steps}]}}}}");
+    let list =
+        format!("apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems:\n- {sequence}\n");
+    let output = function(list, &json!({}), None);
+    assert_eq!((output.exit_code, output.findings.len()), (1, 25_002));
+    assert!(
+        stdout(&output)
+            .ends_with("- message: 2 more findings are not listed here\n  severity: error\n")
+    );
 }

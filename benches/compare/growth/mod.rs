@@ -11,14 +11,14 @@ use tempfile::TempDir;
 
 const TURNS: usize = 5;
 
-/// User and system time. One thread does the work, since idle ones would spin and be counted.
+/// User and system time.
 fn cpu_seconds(ours: &str, directory: &Path, words: &[&str], exit_code: i32) -> Result<f64> {
     // bash's `time` counts milliseconds, and GNU time only hundredths of a second.
     let script = r#"TIMEFORMAT='%3U %3S'; time "$@" >/dev/null 2>&1"#;
     let output = Command::new("bash")
         .args(["-c", script, "bash", ours])
         .args(words)
-        .envs([("RAYON_NUM_THREADS", "1"), ("LC_ALL", "C")])
+        .env("LC_ALL", "C")
         .current_dir(directory)
         .output()?;
     ensure!(
