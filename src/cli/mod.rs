@@ -205,6 +205,10 @@ fn explain(paths: &[PathBuf], format: WiresFormat, building: Building, flags: Fl
     output::text::findings(&report.findings);
     output::notes(&summary::unbuilt(&report));
     match format {
+        // After an error, the input may hold links that we never got to.
+        WiresFormat::Text if report.links.is_empty() && report.exit_code != 0 => {
+            note(&summary::tally(&report));
+        }
         WiresFormat::Text if report.links.is_empty() => note("no links were found"),
         WiresFormat::Text => print_styled(&output::wires::describe(&report.links))?,
         WiresFormat::Json => {

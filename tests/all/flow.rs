@@ -187,6 +187,16 @@ fn explain_lists_every_link_and_keeps_destinations_apart() {
 }
 
 #[test]
+fn explain_says_that_there_are_no_links_only_if_it_could_look() {
+    let dir = packages(&[("app", &[BROKER])]);
+    dir.ok("resolve-sinks explain").says("no links were found");
+    dir.write("app/broken.yaml", format!("{TRIGGER}oops: [\n"));
+    let ran = dir.run("resolve-sinks explain");
+    assert!(!ran.stderr.contains("no links"), "{}", ran.stderr);
+    ran.exits(2).says("found 1 error");
+}
+
+#[test]
 fn the_picture_invents_no_broker() {
     let dir = packages(&[("app", &[&TRIGGER.replace("  broker: harvest\n", "")])]);
     let chart = dir
