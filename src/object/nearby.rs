@@ -87,6 +87,9 @@ impl Index<'_> {
             });
         match nearest {
             None => format!("the input has no {}", key.kind),
+            Some(other) if other.kind.group.is_empty() && !key.kind.group.is_empty() => {
+                format!("the nearest is {other}, whose `apiVersion` is `v1`")
+            }
             Some(other) if other.kind != key.kind => {
                 format!("the nearest is {other}, which is a {}", other.kind)
             }

@@ -13,7 +13,7 @@ use crate::path::FieldPath;
 use crate::rules::Choice;
 use crate::template::{Blocked, Content, ObjectView, Values};
 use crate::wording::{LISTED, clip};
-use crate::yaml::Patch;
+use crate::yaml::{Node, Patch};
 
 /// A selector with its templates rendered.
 pub(super) struct Criteria<'c> {
@@ -97,11 +97,43 @@ pub(super) fn values<'a>(
             Some(mapping) => mapping.flag(&choice.path, error),
             None => error,
         };
-        for id in sources_of_values(facts, &render(choice)?).map_err(in_mapping)? {
-            values.lay_over(&views.of(id, None), &FieldPath::of(&["data"]));
+        let ids = sources_of_values(facts, &render(choice)?).map_err(in_mapping)?;
+        let index = facts.index;
+        for namesakes in ids.chunk_by(|&a, &b| index.key(a).name == index.key(b).name) {
+            for &id in namesakes {
+                values.lay_over(&views.of(id, None), &FieldPath::of(&["data"]));
+            }
+            for (key, pair) in disagreements(index, namesakes) {
+                let mut error = index.ambiguity(&format!("`{}`", choice.path.dotted()), &pair);
+                error.message += &format!("; they disagree on `{}`", clip(key));
+                error.help = "give the entry a `namespace`".to_owned();
+                values.forbid(key, error);
+            }
         }
     }
     Ok(Arc::new(values.into_view()))
+}
+
+/// Objects of one name have no order to be merged in. These are the keys to which two give different values.
+fn disagreements<'a>(
+    index: &Index<'a>,
+    namesakes: &[ObjectId],
+) -> BTreeMap<&'a str, [ObjectId; 2]> {
+    let mut disputed = BTreeMap::new();
+    if namesakes.len() == 1 {
+        return disputed;
+    }
+    let mut first_given = BTreeMap::new();
+    for &id in namesakes {
+        let data = index.object(id).node.get("data");
+        for (key, value) in data.map(Node::entries).unwrap_or_default() {
+            let (giver, given) = *first_given.entry(key).or_insert((id, value));
+            if given.typed() != value.typed() {
+                disputed.entry(key).or_insert([giver, id]);
+            }
+        }
+    }
+    disputed
 }
 
 /// In order of name.

@@ -6,6 +6,7 @@ use serde_json::Value as Json;
 
 use super::disputes::{doubtful_boolean, overridden_key};
 use super::view::{Hole, ObjectView};
+use crate::diagnostic::Diagnostic;
 use crate::path::{Data, FieldPath, Segment};
 use crate::yaml;
 
@@ -44,6 +45,12 @@ impl Values {
             keep_names_as_spelt(map, &mut layer);
         }
         merge(&mut self.merged, layer);
+    }
+
+    /// Makes it an error to read this key, unless a later layer sets it.
+    pub(crate) fn forbid(&mut self, key: &str, error: Diagnostic) {
+        let path = FieldPath(vec![Segment::key(key)]);
+        self.holes.insert(0, (path, Hole::Forbidden(error)));
     }
 
     /// A copy does not show how its fields were written, so those that appliers disagree on become holes.

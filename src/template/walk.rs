@@ -9,7 +9,7 @@ use super::disputes::{doubtful_boolean, overridden_key};
 use super::view::{Hole, ObjectView};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::path::{Data, FieldPath, Query, Segment, Step};
-use crate::wording::clip;
+use crate::wording::{clip, is_typo};
 use crate::yaml;
 
 /// What [`Step::names_in`] gives for a negative index that is before the start of its list.
@@ -42,6 +42,14 @@ pub(super) enum Absence {
 impl Absence {
     pub(super) fn new(message: String, help: &str) -> Self {
         Self::Explained(Diagnostic::new(Code::MissingField, message, help))
+    }
+
+    /// Its error, if a key that is nearly the missing one is there.
+    pub(super) fn as_misspelling(&self) -> Option<Diagnostic> {
+        let Self::Child(parent, segment @ Segment::Key(key)) = self else {
+            return None;
+        };
+        is_typo(key, &parent.nearest_key(key)?).then(|| parent.lacks(segment.clone()))
     }
 }
 
@@ -144,9 +152,13 @@ impl Cursor {
         }
     }
 
+    fn nearest_key(&self, key: &str) -> Option<String> {
+        self.view.key_cache.nearest(&self.path, key, || self.keys())
+    }
+
     fn lacks(&self, segment: Segment) -> Diagnostic {
         let nearest = match &segment {
-            Segment::Key(key) => self.view.key_cache.nearest(&self.path, key, || self.keys()),
+            Segment::Key(key) => self.nearest_key(key),
             Segment::Index(_) => None,
         };
         let there = match (nearest, self.value()) {

@@ -364,3 +364,38 @@
   url: &refusing "{{ fail(ref.name ~ ' takes no events') if object.spec.mode != 'stream' }}http://h"
   findings: {template-failed: nightly takes no events}
 - {name: and only where it says so, task: {mode: stream}, url: *refusing, uri: "http://h"}
+
+- name: a misspelt attribute in rejectattr
+  task: &backends {backends: [{host: b, weight: 2, draining: true}, {host: a, weight: 1, meta: {zone: z}}]}
+  url: "http://{{ (object.spec.backends | rejectattr('drainign') | first).host }}"
+  findings: {missing-field: "`draining`"}
+- {name: a misspelt attribute in selectattr, task: *backends, url: "http://{{ (object.spec.backends | selectattr('meta.zoen', 'ne', 'z') | first).host }}", findings: {missing-field: "`zone`"}}
+- {name: a misspelt attribute in sort, task: *backends, url: "http://{{ (object.spec.backends | sort(attribute='host,wieght') | first).host }}", findings: {missing-field: "`weight`"}}
+- {name: a misspelt attribute in min, task: *backends, url: "http://{{ (object.spec.backends | min(attribute='wieght')).host }}", findings: {missing-field: "`weight`"}}
+- {name: a misspelt attribute in groupby, task: *backends, url: "http://h/{{ object.spec.backends | groupby('wieght') | length }}", findings: {missing-field: "`weight`"}}
+- name: an attribute that is optional is no misspelling
+  task: *backends
+  url: >-
+    {% set all = object.spec.backends %}http://{{ (all | rejectattr('draining') | first).host }}/{{ all | rejectattr('disabled') | length }}/{{
+    all | selectattr('hosts', 'defined') | length }}/{{ (all | sort(attribute='weight') | first).host }}/{{ all | groupby('weight') | length }}/{{
+    all | unique(attribute='host') | length }}/{{ (all | max(attribute='weight')).host }}
+  uri: http://a/2/0/a/2/2/b
+- name: values on which two namespaces disagree
+  spec: &from-both {valuesFrom: [{kind: ConfigMap, name: env}]}
+  objects: &both |
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: env, namespace: dev}, data: {host: dev, port: "81"}}
+    ---
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: env, namespace: prod}, data: {host: prod, port: "81", path: p}}
+  url: "http://{{ values.host }}"
+  findings: {ambiguous-object: "disagree on `host`"}
+- {name: values on which two namespaces agree, spec: *from-both, objects: *both, url: "http://h:{{ values.port }}/{{ values.path }}", uri: "http://h:81/p"}
+- name: a later entry settles what two namespaces disagree on
+  spec: {valuesFrom: [{kind: ConfigMap, name: env}, {kind: ConfigMap, name: env, namespace: dev}]}
+  objects: *both
+  url: "http://{{ values.host }}"
+  uri: http://dev
+- name: a sibling in the wrong group
+  rule: {siblings: {c: {apiVersion: example.com/v1, kind: ConfigMap, name: env, namespace: dev}}}
+  objects: *both
+  url: "http://{{ c.data.host }}"
+  findings: {sibling-not-found: "`apiVersion` is `v1`"}

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use minijinja::value::{Kwargs, Rest, ValueKind, ValueOrKwargs};
 use minijinja::{Environment, Error, State, Value, filters as built_in};
 
+use super::attributes;
 use super::composed::Composed;
 use super::errors::failure;
 use super::filters::go_json;
@@ -34,6 +35,7 @@ pub(super) fn register(environment: &mut Environment<'static>) {
             text_filter(state, name, texts, args.into_values())
         });
     }
+    attributes::register(environment);
     environment.add_filter("join", join);
     environment.add_filter("format", format);
     environment.add_filter("int", int);

@@ -5,6 +5,7 @@
 //! and only a print that goes straight to the output may end at a deferred field.
 
 mod address;
+mod attributes;
 mod built_ins;
 mod chain;
 mod composed;
