@@ -81,7 +81,12 @@ pub(super) fn claim<'r>(
         diagnostics,
     };
     if !pairing.take_if_undisturbed() {
-        for round in [Round::ListAndLabel, Round::List, Round::Anywhere] {
+        for round in [
+            Round::ListAndLabel,
+            Round::ListAndVariable,
+            Round::List,
+            Round::Anywhere,
+        ] {
             pairing.follow_uris(round);
         }
         pairing.follow_refs();
@@ -95,6 +100,8 @@ pub(super) fn claim<'r>(
 enum Round {
     /// Steps behind one gateway differ only in their audience, and variables in their name.
     ListAndLabel,
+    /// The variable's container has been renamed.
+    ListAndVariable,
     List,
     Anywhere,
 }
@@ -138,18 +145,15 @@ impl<'r> Pairing<'_, 'r> {
     }
 
     fn follow_uris(&mut self, round: Round) {
-        let key = |path: &FieldPath, uri: &str, label: Option<&str>| match round {
-            Round::ListAndLabel => Some((
-                Query::any_index(path).to_string(),
-                uri.to_owned(),
-                label?.to_owned(),
-            )),
-            Round::List => Some((
-                Query::any_index(path).to_string(),
-                uri.to_owned(),
-                String::new(),
-            )),
-            Round::Anywhere => Some((String::new(), uri.to_owned(), String::new())),
+        let key = |path: &FieldPath, uri: &str, label: Option<&str>| {
+            let list = || Query::any_index(path).to_string();
+            let (list, label) = match round {
+                Round::ListAndLabel => (list(), label?),
+                Round::ListAndVariable => (list(), label?.split_once('/')?.1),
+                Round::List => (list(), ""),
+                Round::Anywhere => (String::new(), ""),
+            };
+            Some((list, uri.to_owned(), label.to_owned()))
         };
         let open = std::mem::take(&mut self.claims.unclaimed);
         let open_uris: FxHashSet<&str> = open.iter().map(|sink| sink.uri.as_str()).collect();
@@ -157,6 +161,7 @@ impl<'r> Pairing<'_, 'r> {
         for &sink in &open {
             let may_follow = match round {
                 Round::ListAndLabel => true,
+                Round::ListAndVariable => sink.variable.is_some(),
                 // Another variable may hold the same URL by chance.
                 _ if sink.variable.is_some() => false,
                 Round::List => true,

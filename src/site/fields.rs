@@ -9,7 +9,7 @@ use super::places::ManagedField;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::mapping::{FieldPlace, Mapping};
 use crate::object::{Index, Object, is_text};
-use crate::path::{FieldPath, Query};
+use crate::path::{FieldPath, Query, Segment};
 use crate::wording::{self, clip};
 use crate::yaml::{Node, Value};
 
@@ -123,8 +123,20 @@ fn string_at<'a>(object: &Object<'a>, query: &Query) -> Result<(FieldPath, Node<
         return Err(format!("`{shown}` matches {} of its fields", found.len()));
     }
     let (path, node) = found.remove(0);
+    if is_label(&path) {
+        return Err(format!("`{shown}` is a label, which cannot hold a URL"));
+    }
     match Value::from(node).scalar(is_text(&path.0)) {
         Some(value) if value.is_string() || value.is_null() => Ok((path, node)),
         _ => Err(format!("its `{shown}` is not a string")),
+    }
+}
+
+fn is_label(path: &FieldPath) -> bool {
+    match &path.0[..] {
+        [.., Segment::Key(outer), Segment::Key(inner), _] => {
+            outer == "metadata" && inner == "labels"
+        }
+        _ => false,
     }
 }

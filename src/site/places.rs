@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::{Candidate, claim};
 use super::destination::Destination;
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::knative::positions;
 use crate::mapping::{FieldSpec, Mapping};
 use crate::object::Object;
@@ -21,6 +21,7 @@ pub(crate) struct Found<'a> {
 }
 
 /// A string that an entry of `fields` keeps current.
+#[derive(Clone)]
 pub(super) struct ManagedField<'a> {
     pub(super) path: FieldPath,
     pub(super) node: Node<'a>,
@@ -38,7 +39,9 @@ pub(super) fn find<'a>(
     let (of_refs, of_fields) = recorded.iter().partition(|sink| sink.authored().is_some());
     let mut found = Found::default();
     found.add_destinations(object, mapping, of_refs, diagnostics);
-    found.add_fields(object, fields, of_fields, diagnostics);
+    let mut fields = fields.to_vec();
+    fields.retain(|field| diagnostics.ok(found.require_apart(object, field)).is_some());
+    found.add_fields(object, &fields, of_fields, diagnostics);
     found
         .destinations
         .sort_by_key(|destination| destination.node.id());
@@ -92,6 +95,25 @@ impl<'a> Found<'a> {
             }
         }
         self.removed.extend(claims.unclaimed.into_iter().cloned());
+    }
+
+    /// A Destination that has a ref, or had one, is resolved by the rules.
+    fn require_apart(
+        &self,
+        object: &Object<'_>,
+        field: &ManagedField<'_>,
+    ) -> Result<(), Diagnostic> {
+        let holds_it =
+            |it: &Destination<'_>| it.reference.is_some() && field.path.starts_with(&it.path);
+        if !self.destinations.iter().any(holds_it) {
+            return Ok(());
+        }
+        let message = "an entry of the mapping's `fields` sets this field, which is part of a Destination with a `ref`";
+        let help = "remove the entry, and let a rule resolve the ref";
+        Err(object.flag(
+            &field.path,
+            Diagnostic::new(Code::InvalidMapping, message, help),
+        ))
     }
 
     fn add_fields(

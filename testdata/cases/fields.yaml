@@ -99,3 +99,11 @@
   spec: {fields: [{match: {kind: ConfigMap}, path: $.metadata.name, ref: *task}]}
   objects: *config_and_task
   findings: {invalid-mapping: identity}
+- name: an entry for a label
+  spec: {fields: [{match: {kind: ConfigMap}, path: $.metadata.labels.url, ref: *task}]}
+  objects: "{apiVersion: v1, kind: ConfigMap, metadata: {name: c, labels: {url: x}}}"
+  findings: {field-not-found: is a label}
+- name: an entry for the uri beside a ref
+  spec: {fields: [{match: {kind: PingSource}, path: $.spec.sink.uri, ref: {apiVersion: v1, kind: Service, name: s}}]}
+  sink: {ref: {apiVersion: v1, kind: Service, name: other}, uri: /x}
+  findings: {invalid-mapping: part of a Destination}
