@@ -66,6 +66,7 @@ const CHECKS: &[(Needs, Check)] = &[
     (Both, EachLink(link::default_namespace::check)),
     (Both, EachObject(link::stale_name::check)),
     (Both, EachObject(link::pending_hash::check)),
+    (Both, EachObject(link::renamed_stand_in::check)),
     (Both, EachLink(record::forgotten::check)),
     (Both, EachLink(record::namespace_dropped::check)),
     (Both, EachLink(record::no_rule::check)),

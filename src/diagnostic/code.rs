@@ -156,6 +156,7 @@ codes! {
     Warning UnusedField "unused-field" in "check" "An entry of `fields` matches no object.",
     Warning KeptAfterUpdate "kept-after-update" in "check/record" "A retargeted ref keeps a `namespace` or a relative `uri` that upstream may have deleted.",
     Warning HashNotFollowed "hash-not-followed" in "check/link" "A link names a generated object, whose hash kustomize adds after the transformer.",
+    Warning RenamedStandIn "renamed-stand-in" in "check/link" "A link follows a renamed `local-config` object, though the real one may keep its name.",
 }
 
 impl Code {
@@ -169,7 +170,10 @@ impl Code {
 
     /// True for a warning that is given without knowing of a fault, so that `strict` spares it.
     pub(super) fn is_only_a_doubt(self) -> bool {
-        matches!(self, Self::KeptAfterUpdate | Self::HashNotFollowed)
+        matches!(
+            self,
+            Self::KeptAfterUpdate | Self::HashNotFollowed | Self::RenamedStandIn
+        )
     }
 }
 

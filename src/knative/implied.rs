@@ -91,6 +91,20 @@ pub(crate) fn maker<'a>(index: &Index<'a>, key: Key<'_>, asker: &Object<'_>) -> 
     Some(Maker { object, made })
 }
 
+/// The object that is sure to have `key` made for it, as both are named today.
+pub(crate) fn sure_maker<'a>(index: &Index<'a>, key: Key<'_>) -> Option<&'a Object<'a>> {
+    let maker = index.object(index.find_unrenamed(maker_key(key)?).any()?);
+    let is_kind_known = key.kind.group != MESSAGING || channel_kinds(maker).len() == 1;
+    let made = objects(maker, key.namespace);
+    (is_kind_known && made.contains(&key.to_identity())).then_some(maker)
+}
+
+/// The object for which `key` would be made.
+pub(crate) fn maker_key(key: Key<'_>) -> Option<Key<'_>> {
+    let (kind, [_, name, _]) = split_name(key)?;
+    Some(kind.named(key.namespace, name))
+}
+
 /// The kind that would make `key`, and the maker's name with what stands before and after it.
 fn split_name(key: Key<'_>) -> Option<(GroupKind<'static>, [&str; 3])> {
     if key.kind == SERVICE {

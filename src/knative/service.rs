@@ -278,7 +278,12 @@ pub(crate) fn port_number(text: &str, owner: &dyn std::fmt::Display) -> Result<u
         Ok(number) if !text.starts_with('0') => Ok(number),
         _ => {
             let message = format!("the port of {owner}, `{}`, is not a number", clip(text));
-            Err(Diagnostic::new(Code::NoAddress, message, FILL_IN))
+            let help = if has_placeholder(text) {
+                FILL_IN
+            } else {
+                "write a number from 1 to 65535, with no leading zero"
+            };
+            Err(Diagnostic::new(Code::NoAddress, message, help))
         }
     }
 }

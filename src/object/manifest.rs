@@ -118,11 +118,15 @@ impl<'a> Object<'a> {
         matches!(self.origin.whereabouts, Whereabouts::Built(_))
     }
 
-    /// True if it is `local-config` only by a host's doing. One that is written so may stand for an
-    /// object that is applied from elsewhere.
+    /// True if it is `local-config` only by a host's doing.
     pub(crate) fn is_dropped_by_build(&self) -> bool {
         let written = || self.text_before_build(&FieldPath::annotation(LOCAL_CONFIG));
         self.is_built() && self.is_local_config() && written().is_none_or(|it| it == "false")
+    }
+
+    /// True if it is a copy of an object that is applied from elsewhere, as far as can be told.
+    pub(crate) fn is_stand_in(&self) -> bool {
+        self.is_local_config() && !self.is_dropped_by_build()
     }
 
     /// True if a subpackage with a mapping of its own has the object.

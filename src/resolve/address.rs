@@ -7,7 +7,8 @@ use super::target::Target;
 use super::{known, live, status};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::knative::addresses::{self, Addressable, Addressee};
-use crate::object::{Key, Object, ObjectId, is_built_in};
+use crate::knative::implied;
+use crate::object::{Key, Lookup, Object, ObjectId, is_built_in};
 use crate::path::{FieldPath, Query};
 use crate::record::observed::Observations;
 use crate::rules::catalogue::{self, Certainty, Inquiry};
@@ -158,21 +159,31 @@ fn unpublished(
 
 /// An absent target's address is made from its name alone, so nothing else would show the mistake.
 fn refuse_misspelling(facts: &Facts<'_>, key: Key<'_>) -> Result<(), Diagnostic> {
-    for id in facts.index.alike(key) {
-        let other = facts.index.key(id);
-        if other.kind == key.kind
-            && other.namespace == key.namespace
-            && is_typo(key.name, other.name)
-        {
-            let message = format!("{key} is not in the input, but {other} is");
-            let help = format!(
-                "write `name: {}`, or match the ref with a rule that has `external: true` if both exist",
-                other.name
-            );
-            return Err(Diagnostic::new(Code::TargetNotFound, message, help));
-        }
+    let index = facts.index;
+    let maker = implied::maker_key(key);
+    if maker.is_some_and(|maker| index.find_unrenamed(maker) != Lookup::Absent) {
+        return Ok(());
     }
-    Ok(())
+    let meant = |wanted: Key<'_>| {
+        let mut others = index.alike(wanted).into_iter().map(|id| index.key(id));
+        others.find(|other| {
+            other.kind == wanted.kind
+                && other.namespace == wanted.namespace
+                && is_typo(wanted.name, other.name)
+        })
+    };
+    let (other, name) = if let Some(other) = meant(key) {
+        (other, other.name.to_owned())
+    } else if let Some((maker, other)) = maker.and_then(|maker| Some((maker, meant(maker)?))) {
+        (other, key.name.replacen(maker.name, other.name, 1))
+    } else {
+        return Ok(());
+    };
+    let message = format!("{key} is not in the input, but {other} is");
+    let help = format!(
+        "write `name: {name}`, or match the ref with a rule that has `external: true` if both exist"
+    );
+    Err(Diagnostic::new(Code::TargetNotFound, message, help))
 }
 
 fn require_known_inputs(facts: &Facts<'_>, target: &Addressee<'_>) -> Result<(), Diagnostic> {

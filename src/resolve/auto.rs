@@ -4,7 +4,7 @@ use super::facts::Facts;
 use super::known;
 use super::target::Target;
 use crate::knative::addressable::{self, Addressability};
-use crate::knative::service;
+use crate::knative::{implied, service};
 use crate::object::Object;
 use crate::object::known::SERVICE;
 use crate::rules::catalogue;
@@ -30,8 +30,11 @@ pub(super) fn outlook(
         return Outlook::Unknown;
     }
     if kind == SERVICE {
-        let service = target.object(facts.index);
-        return service.map_or(Outlook::Unknown, |it| of_service(facts, it, https));
+        let port = if https { "443" } else { "80" };
+        return match target.object(facts.index) {
+            Some(service) => of_service(facts, service, port),
+            None => of_absent_service(facts, target, port),
+        };
     }
     match addressable::of(kind, &facts.index.kinds) {
         Addressability::Publishes => Outlook::Works,
@@ -40,8 +43,8 @@ pub(super) fn outlook(
     }
 }
 
-fn of_service(facts: &Facts<'_>, service: &Object<'_>, https: bool) -> Outlook {
-    if !service::lacks_port(facts.index, service, if https { "443" } else { "80" }) {
+fn of_service(facts: &Facts<'_>, service: &Object<'_>, port: &str) -> Outlook {
+    if !service::lacks_port(facts.index, service, port) {
         return Outlook::Works;
     }
     // A mutation may yet give it the port.
@@ -51,4 +54,12 @@ fn of_service(facts: &Facts<'_>, service: &Object<'_>, https: bool) -> Outlook {
         }
     }
     Outlook::NeedsAddress
+}
+
+/// An EventListener says which port its Service will have.
+fn of_absent_service(facts: &Facts<'_>, target: &Target<'_>, port: &str) -> Outlook {
+    match implied::sure_maker(facts.index, target.key).and_then(implied::listener_port) {
+        Some(only) if only != port => Outlook::NeedsAddress,
+        _ => Outlook::Unknown,
+    }
 }

@@ -784,3 +784,62 @@
     ---
     {apiVersion: v1, kind: Service, metadata: {name: door}, spec: {selector: {app: a}, ports: [{port: 7000}]}}
   findings: {template-failed: "needs `object` or a sibling"}
+
+- name: the Service of an EventListener has the listener's port
+  spec: *auto
+  sink: &to-listeners-service {ref: {apiVersion: v1, kind: Service, name: el-hooks}}
+  objects: "{apiVersion: triggers.tekton.dev/v1beta1, kind: EventListener, metadata: {name: hooks}}"
+  uri: http://el-hooks.demo.svc.cluster.local:8080
+- name: the Service of an EventListener on port 80 is left to Knative
+  spec: *auto
+  sink: *to-listeners-service
+  objects: "{apiVersion: triggers.tekton.dev/v1beta1, kind: EventListener, metadata: {name: hooks}, spec: {resources: {kubernetesResource: {servicePort: 80}}}}"
+- name: the Service of an EventListener with TLS
+  spec: &by-address {unmapped: address, defaultNamespace: demo}
+  sink: *to-listeners-service
+  objects: |
+    {apiVersion: triggers.tekton.dev/v1beta1, kind: EventListener, metadata: {name: hooks}, spec: {resources: {kubernetesResource: {spec: {template: {spec: {containers: [{env: [{name: TLS_CERT}, {name: TLS_KEY}]}]}}}}}}}
+  uri: https://el-hooks.demo.svc.cluster.local:8443
+- name: the Service of a misspelt EventListener
+  spec: *by-address
+  sink: {ref: {apiVersion: v1, kind: Service, name: el-hokos}}
+  objects: "{apiVersion: triggers.tekton.dev/v1beta1, kind: EventListener, metadata: {name: hooks}}"
+  findings: {target-not-found: "`name: el-hooks`"}
+- name: the Service of an EventSource lacks the default port
+  spec: *by-address
+  sink: {ref: {apiVersion: v1, kind: Service, name: hooks-eventsource-svc}}
+  objects: "{apiVersion: argoproj.io/v1alpha1, kind: EventSource, metadata: {name: hooks}, spec: {service: {ports: [{port: 12000}]}}}"
+  findings: {no-address: EventSource itself}
+- name: the Route of a Knative Service is not absent
+  spec: *by-address
+  sink: {ref: {apiVersion: serving.knative.dev/v1, kind: Route, name: orders}}
+  objects: &orders "{apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: orders}}"
+  uri: http://orders.demo.svc.cluster.local
+- name: the Route of a misspelt Knative Service
+  spec: *by-address
+  sink: {ref: {apiVersion: serving.knative.dev/v1, kind: Route, name: ordres}}
+  objects: *orders
+  findings: {target-not-found: "`name: orders`"}
+- name: a channel that a Sequence has no step for is absent
+  spec: *by-address
+  sink: {ref: {apiVersion: messaging.knative.dev/v1, kind: InMemoryChannel, name: s-kn-sequence-1}}
+  objects: |
+    {apiVersion: flows.knative.dev/v1, kind: Sequence, metadata: {name: s}, spec: {channelTemplate: {apiVersion: messaging.knative.dev/v1, kind: InMemoryChannel}, steps: [{uri: "https://a.example"}]}}
+  uri: http://s-kn-sequence-1-kn-channel.demo.svc.cluster.local
+  findings: {target-absent: s-kn-sequence-1}
+- name: a Rollout still names the real Service when its local-config copy is renamed
+  spec: *auto
+  sink: *to-rollout
+  objects: |
+    {apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: app}, spec: {strategy: {blueGreen: {activeService: blue}}}}
+    ---
+    {apiVersion: v1, kind: Service, metadata: {name: x-blue, annotations: {config.kubernetes.io/local-config: "true", internal.config.kubernetes.io/previousNames: blue, internal.config.kubernetes.io/previousNamespaces: demo}}, spec: {ports: [{port: 81}]}}
+  uri: http://blue.demo.svc.cluster.local:81
+- name: a port with a leading zero
+  spec: *by-address
+  sink: {ref: {apiVersion: v1, kind: Service, name: app}}
+  objects: "{apiVersion: v1, kind: Service, metadata: {name: app}, spec: {ports: [{port: 010}]}}"
+  findings: {no-address: leading zero}
+- name: a uri that replaces the host needs no port of the Service
+  sink: {ref: {apiVersion: v1, kind: Service, name: app}, uri: "//other:81/x"}
+  objects: "{apiVersion: v1, kind: Service, metadata: {name: app, namespace: demo}, spec: {ports: [{port: 81}]}}"

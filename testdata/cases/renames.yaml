@@ -76,3 +76,14 @@
     ---
     {apiVersion: v1, kind: ConfigMap, metadata: {name: kafka, namespace: test, annotations: {internal.config.kubernetes.io/needsHashSuffix: enabled}}}
   findings: {hash-not-followed: disableNameSuffixHash}
+- name: a link that follows a local-config copy gets a warning
+  spec: {strict: true}
+  objects: &renamed-copy |
+    {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: t, namespace: test}, spec: {broker: hub, subscriber: {uri: "https://a.example"}}}
+    ---
+    {apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: x-hub, namespace: test, annotations: {config.kubernetes.io/local-config: "true", internal.config.kubernetes.io/previousNames: hub, internal.config.kubernetes.io/previousNamespaces: test}}}
+  want: {/0/spec/broker: x-hub}
+  findings: {renamed-stand-in: "named Broker test/hub"}
+- name: an external link does not follow a local-config copy
+  spec: {rules: [{match: {kind: Broker, name: hub}, action: keep, external: true}]}
+  objects: *renamed-copy

@@ -437,6 +437,43 @@ fn a_variable_of_two_containers_gets_its_own_value_back() {
 }
 
 #[test]
+fn a_variable_is_followed_when_it_moves_and_its_container_is_renamed() {
+    let pod = |container: &str, before: &str| {
+        format!(
+            "apiVersion: v1\nkind: Pod\nmetadata:\n  name: p\nspec:\n  containers:\n  - name: {container}\n    env:\n{before}    - name: URL\n      value: mine\n"
+        )
+    };
+    let dir = package(&pod("old", ""));
+    with_field(&dir, "c");
+    dir.edit("sinks.txt", "ConfigMap", "Pod");
+    dir.edit("sinks.txt", r#""path":"$.data.url""#, r#""env":"URL""#);
+    dir.ok(RENDER);
+    let other = "    - name: OTHER\n      value: x\n";
+    dir.edit(
+        "holder.yaml",
+        "old\n    env:\n",
+        &format!("new\n    env:\n{other}"),
+    );
+    dir.ok("resolve-sinks restore");
+    assert_eq!(dir.read("holder.yaml"), pod("new", other));
+}
+
+#[test]
+fn check_sees_a_field_that_was_edited_by_hand() {
+    let dir =
+        package("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: c\ndata:\n  url: unset\n");
+    with_field(&dir, "c");
+    dir.ok(RENDER);
+    let check = "resolve-sinks check --strict --config sinks.txt";
+    dir.ok(check);
+    dir.edit("holder.yaml", "  url: http://h/own/", "  url: http://other");
+    dir.run(check)
+        .exits(1)
+        .says("outdated-url")
+        .says("now gives `http://h/own/`");
+}
+
+#[test]
 fn a_variable_is_followed_when_its_list_is_reordered() {
     let pod = |variables: [&str; 2]| {
         format!(

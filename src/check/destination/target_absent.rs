@@ -2,6 +2,7 @@
 
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostics};
+use crate::knative::implied;
 use crate::resolve::Link;
 use crate::rules::Action;
 
@@ -9,7 +10,7 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
     let Some(target) = link.resolved_target().filter(|target| target.is_absent()) else {
         return;
     };
-    if link.is_external() {
+    if link.is_external() || implied::sure_maker(context.index, target.key).is_some() {
         return;
     }
     let help = match link.action() {

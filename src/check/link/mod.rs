@@ -8,6 +8,7 @@ pub(super) mod kept_join;
 pub(super) mod missing;
 pub(super) mod near_miss;
 pub(super) mod pending_hash;
+pub(super) mod renamed_stand_in;
 pub(super) mod retired_version;
 pub(super) mod service_port;
 pub(super) mod sought;

@@ -17,7 +17,9 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
     else {
         return;
     };
-    if target.is_absent() && link.is_external() {
+    let uri = link.destination.uri.as_deref().unwrap_or_default();
+    let replaces_host = uri.starts_with("//");
+    if replaces_host || (target.is_absent() && link.is_external()) {
         return;
     }
     let port = if link.destination.has_ca_certs() {

@@ -132,7 +132,8 @@ fn of_absent(index: &Index<'_>, holder: &Object<'_>, naming: &Naming<'_>) -> Opt
     };
     let (asked, now) = (naming.asked, made.key());
     if now.name != object.name {
-        let is_stale = asked != now && !may_mean_another(asked, object, now);
+        let is_stale =
+            asked != now && !object.is_stand_in() && !may_mean_another(asked, object, now);
         return is_stale.then(|| report(index, holder, naming, (asked, now), PATCH));
     }
     if !holder.is_built() {
@@ -149,6 +150,10 @@ fn left_behind(
     target: &Object<'_>,
     now: Key<'_>,
 ) -> Option<Diagnostic> {
+    // The overlay does not rename the real object.
+    if target.is_stand_in() {
+        return None;
+    }
     let (applied, help) = match holder.origin.renames.following {
         Following::Until(_) => (as_transformed(naming, target, now), TRANSFORM),
         _ => (naming.asked, naming.help),

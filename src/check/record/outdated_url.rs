@@ -3,9 +3,10 @@
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostics};
 use crate::object::Following;
-use crate::resolve::{Decision, KeptBecause, Link};
+use crate::resolve::{Decision, KeptBecause, Link, Target};
 use crate::site::WRITTEN_KEYS;
 use crate::wording::clip;
+use crate::yaml::Node;
 
 pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
     let help = match link.holder.origin.renames.following {
@@ -31,10 +32,14 @@ fn difference(context: &Context<'_>, link: &Link<'_>) -> Option<String> {
         ));
     }
     let resolution = link.resolution()?;
-    let applied = context.edits.applied(link.holder).at(&destination.path)?;
+    if recorded.target.key() == target.asked && has_renamed_stand_in(context, target) {
+        return None;
+    }
+    let applied = context.edits.applied(link.holder);
     for key in WRITTEN_KEYS {
-        let now = applied.get(key).and_then(|value| value.as_str());
-        if now != destination.node.get_str(key) {
+        let field = destination.field_of(key);
+        let now = applied.at(&field).and_then(|value| value.as_str());
+        if now != link.holder.node.at(&field).and_then(Node::as_str) {
             return Some(match now.filter(|_| key == "uri") {
                 Some(now) => format!(
                     "`{committed}` is out of date: the mapping now gives `{}`",
@@ -53,4 +58,10 @@ fn difference(context: &Context<'_>, link: &Link<'_>) -> Option<String> {
             target.key
         )
     })
+}
+
+/// The overlay renames only our copy of the target, so the URL from before still holds.
+fn has_renamed_stand_in(context: &Context<'_>, target: &Target<'_>) -> bool {
+    let object = target.object(context.index);
+    target.is_renamed() && object.is_some_and(|it| it.is_built() && it.is_stand_in())
 }

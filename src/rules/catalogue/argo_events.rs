@@ -8,12 +8,14 @@ use super::service;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::service::{Endpoint, Port, dialled_number, port_number};
 use crate::object::selectors::terms_of;
-use crate::object::{Object, pods};
+use crate::object::{GroupKind, Object, pods};
 use crate::template::{Blocked, Rendered};
 use crate::wording::{self, clip};
 
 /// The controller puts the EventSource's name in this label of its pods.
 const NAME_LABEL: &str = "eventsource-name";
+const SERVICE_SUFFIX: &str = "-eventsource-svc";
+pub(super) const EVENT_SOURCE: GroupKind<'static> = GroupKind::new("argoproj.io", "EventSource");
 
 struct Webhook<'q> {
     field: Field<'q>,
@@ -37,7 +39,7 @@ pub(super) fn address(inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
         if source.at(&["spec", "service", "ports"]).items().is_empty() {
             through_own_service(inquiry, &source, pod_port)?
         } else {
-            through_generated_service(inquiry, &source.at(&["spec", "service"]), pod_port)?
+            through_generated_service(inquiry, &source, pod_port)?
         };
     if hook.get("authSecret").exists() {
         let message = format!(
@@ -74,6 +76,25 @@ pub(super) fn address(inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
         path: Some(path.reasoned(inquiry, why)?),
     };
     Ok(url.spell())
+}
+
+/// Refuses the target, an absent Service, if an EventSource has it made without the default port.
+pub(super) fn require_default_port(inquiry: &Inquiry<'_>) -> Result<(), Blocked> {
+    let name = inquiry.key.name.strip_suffix(SERVICE_SUFFIX);
+    let Some(source) = name.and_then(|name| inquiry.beside_target(EVENT_SOURCE, name)) else {
+        return Ok(());
+    };
+    let default = Endpoint::by_default(inquiry.has_ca_certs).port;
+    let ports = source.at(&["spec", "service", "ports"]).items();
+    let mut has_default = false;
+    for port in &ports {
+        has_default |= port.get("port").text()? == Some(&default.to_string());
+    }
+    if has_default || ports.is_empty() {
+        return Ok(());
+    }
+    let why = format!("it is made for {}, and has no port {default}", source.key);
+    Err(inquiry.no_address(&why, "point the ref at the EventSource itself"))
 }
 
 fn choose_webhook<'q>(
@@ -122,9 +143,10 @@ fn choose_webhook<'q>(
 
 fn through_generated_service(
     inquiry: &Inquiry<'_>,
-    template: &Field<'_>,
+    source: &Field<'_>,
     pod_port: &str,
 ) -> Result<ServicePort, Blocked> {
+    let template = source.at(&["spec", "service"]);
     let mut ports = Vec::new();
     for entry in template.get("ports").items() {
         for key in ["port", "targetPort", "protocol"] {
@@ -135,9 +157,9 @@ fn through_generated_service(
     let port = leading_to(inquiry, &ports, pod_port, "`spec.service.ports`")?;
     let is_headless = template.get("clusterIP").text()? == Some("None");
     let number = if is_headless { pod_port } else { port.number };
-    let name = format!("{}-eventsource-svc", inquiry.key.name);
+    let name = format!("{}{SERVICE_SUFFIX}", source.key.name);
     Ok(ServicePort {
-        host: service::generated_host(inquiry, &name)?,
+        host: service::generated_host(inquiry, source, &name)?,
         number: port_number(number, &inquiry.key)?,
     })
 }

@@ -1,9 +1,9 @@
 //! The search for one object's address: what it may ask, and how it reads objects.
 
 use super::unsettled::UnsettledSelectors;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Mark};
 use crate::knative::cluster::Cluster;
-use crate::object::{Index, Key, Lookup, Object, ObjectId, url_has_placeholder};
+use crate::object::{GroupKind, Index, Key, Lookup, Object, ObjectId, url_has_placeholder};
 use crate::path::{FieldPath, Query, Segment};
 use crate::template::Blocked;
 use crate::wording::clip;
@@ -60,10 +60,17 @@ impl<'q> Inquiry<'q> {
         }
     }
 
+    /// The object of the target's namespace that has this name today.
+    pub(super) fn beside_target(&self, kind: GroupKind<'_>, name: &str) -> Option<Field<'q>> {
+        let key = kind.named(self.key.namespace, name);
+        let id = self.index.find_unrenamed(key).any()?;
+        Some(self.read(self.index.object(id)))
+    }
+
     /// The object that `naming`, a field of another, names by `key`.
-    pub(super) fn named(&self, key: Key<'_>, naming: &Field<'_>) -> Result<Field<'q>, Diagnostic> {
+    pub(super) fn named(&self, key: Key<'q>, naming: &Field<'_>) -> Result<Field<'q>, Diagnostic> {
         match self.index.find(key, naming.object) {
-            Lookup::One(id) => Ok(self.read(self.index.object(id))),
+            Lookup::One(id) => self.as_named(self.read(self.index.object(id)), key, naming),
             Lookup::Absent => {
                 let message = format!(
                     "`{}` of {} names {key}, which is not in the input ({})",
@@ -76,6 +83,31 @@ impl<'q> Inquiry<'q> {
             }
             several => Err(self.index.ambiguity(&key.to_string(), several.ids())),
         }
+    }
+
+    /// We rewrite no such field, so it names `key` even if `found` has been renamed since.
+    fn as_named(
+        &self,
+        found: Field<'q>,
+        key: Key<'q>,
+        naming: &Field<'_>,
+    ) -> Result<Field<'q>, Diagnostic> {
+        if found.object.is_stand_in() {
+            return Ok(Field { key, ..found });
+        }
+        // After a transformer, kustomize's own `nameReference` may yet mend the field.
+        if found.key == key || !naming.object.is_built() {
+            return Ok(found);
+        }
+        let message = format!(
+            "`{}` of {} still names {key}, which the overlay changes to {}",
+            naming.path.dotted(),
+            naming.key,
+            found.key
+        );
+        let help = "patch that field too, or add it to a `nameReference` under `configurations`";
+        let field = naming.object.anchor(&naming.path, Mark::Field);
+        Err(Diagnostic::new(Code::StaleName, message, help).also_at(field))
     }
 
     /// The path of the `uri`, if it starts with `/` and so replaces the path of the address.

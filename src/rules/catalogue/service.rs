@@ -68,14 +68,18 @@ pub(super) fn host(
     Ok(Reasoned::text(host, why, service.to_string()))
 }
 
-/// The host of the Service that a controller makes for the target, and names after it.
-pub(super) fn generated_host(inquiry: &Inquiry<'_>, name: &str) -> Result<Reasoned, Diagnostic> {
+/// The host of the Service that a controller makes for `maker`, and names after it.
+pub(super) fn generated_host(
+    inquiry: &Inquiry<'_>,
+    maker: &Field<'_>,
+    name: &str,
+) -> Result<Reasoned, Diagnostic> {
     let namespace = inquiry
         .certainty
-        .require_name(inquiry.key, inquiry.object)?;
+        .require_name(maker.key, Some(maker.object))?;
     Ok(Reasoned::text(
         inquiry.cluster.host(name, namespace),
         "the Service that its controller makes",
-        inquiry.key.to_string(),
+        maker.key.to_string(),
     ))
 }

@@ -276,3 +276,79 @@ fn a_hash_that_kustomize_follows_does_not_fail_a_strict_transformer() {
         2
     );
 }
+
+#[test]
+fn a_local_config_copy_is_renamed_but_the_object_that_it_stands_for_is_not() {
+    let Some(dir) = shop() else { return };
+    let mark = "  annotations: {config.kubernetes.io/local-config: 'true'}\n";
+    append(&dir, "base/broker.yaml", mark);
+    let rename = "patches: [{target: {kind: Broker}, patch: '- {op: replace, path: /metadata/name, value: hub}'}]\n";
+    overlay(&dir, "prod", rename);
+    assert_eq!(places(&dir, "prod"), NOTHING);
+
+    dir.write(
+        "prod/sinks.yaml",
+        "{apiVersion: fn.kpt.dev/v1alpha1, kind: SinkMapping, spec: {}, metadata: {name: sinks,
+          annotations: {config.kubernetes.io/function: 'exec: {path: resolve-sinks}'}}}",
+    );
+    append(
+        &dir,
+        "prod/kustomization.yaml",
+        "transformers: [sinks.yaml]\n",
+    );
+    assert_eq!(
+        places(&dir, "prod"),
+        [
+            "renamed-stand-in base/binding.yaml:8",
+            "renamed-stand-in base/trigger.yaml:6"
+        ]
+    );
+    dir.ok("kustomize build --enable-alpha-plugins --enable-exec prod")
+        .says("renamed-stand-in");
+}
+
+#[test]
+fn an_address_is_not_made_through_a_field_that_a_rename_leaves_behind() {
+    let Some(dir) = shop() else { return };
+    dir.write(
+        "app/objects.yaml",
+        "\
+apiVersion: argoproj.io/v1alpha1
+kind: Rollout
+metadata: {name: app}
+spec:
+  strategy: {blueGreen: {activeService: blue}}
+---
+{apiVersion: v1, kind: Service, metadata: {name: blue}}
+---
+apiVersion: sources.knative.dev/v1
+kind: PingSource
+metadata: {name: ping}
+spec:
+  sink: {ref: {apiVersion: argoproj.io/v1alpha1, kind: Rollout, name: app}}
+",
+    );
+    dir.write(
+        "app/sinks.yaml",
+        "{apiVersion: fn.kpt.dev/v1alpha1, kind: SinkMapping, spec: {unmapped: auto}, metadata: {name: sinks,
+          annotations: {config.kubernetes.io/function: 'exec: {path: resolve-sinks}'}}}",
+    );
+    dir.write(
+        "app/kustomization.yaml",
+        "namespace: a\nnamePrefix: p-\nresources: [objects.yaml]\ntransformers: [sinks.yaml]\n",
+    );
+    assert_eq!(places(&dir, "app"), ["stale-name app/objects.yaml:13"]);
+    dir.run("resolve-sinks check app")
+        .says("app/objects.yaml:5");
+
+    dir.write(
+        "app/names.yaml",
+        "nameReference: [{kind: Service, version: v1, fieldSpecs: [{kind: Rollout, path: spec/strategy/blueGreen/activeService}]}]",
+    );
+    append(
+        &dir,
+        "app/kustomization.yaml",
+        "configurations: [names.yaml]",
+    );
+    assert_eq!(places(&dir, "app"), NOTHING);
+}
