@@ -295,6 +295,24 @@
 
 # wrong-address
 
+- name: a host with no namespace
+  objects: |
+    --- {apiVersion: v1, kind: Service, metadata: {name: silo, namespace: farm}}
+    --- {apiVersion: v1, kind: ConfigMap, metadata: {name: wiring, namespace: farm}, data: {a: 'http://silo.svc.cluster.local/in'}}
+  findings: {wrong-address: "write `http://silo.farm.svc.cluster.local/in`"}
+
+- name: a host with its namespace first
+  objects: |
+    --- {apiVersion: v1, kind: Service, metadata: {name: silo, namespace: farm}}
+    --- {apiVersion: v1, kind: ConfigMap, metadata: {name: wiring, namespace: farm}, data: {a: 'http://farm.silo.svc/in'}}
+  findings: {wrong-address: "write `http://silo.farm.svc/in`"}
+
+- name: such hosts of other Services are no finding
+  objects: |
+    --- {apiVersion: v1, kind: Service, metadata: {name: silo, namespace: farm}}
+    --- {apiVersion: v1, kind: ConfigMap, metadata: {name: wiring, namespace: farm},
+      data: {a: 'http://mill.svc.cluster.local', b: 'http://farm.silo', c: 'http://silo.svc.example.com'}}
+
 - name: the ingress of another class
   objects: |
     --- {apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: harvest, namespace: farm, annotations: {eventing.knative.dev/broker.class: Kafka}}}

@@ -2,6 +2,7 @@
 
 mod broker;
 mod cluster_url;
+mod no_namespace;
 mod service;
 mod texts;
 
@@ -22,12 +23,14 @@ pub(super) fn check(context: &Context<'_>, holder: &Object<'_>, diagnostics: &mu
         }
         let mut reported = 0;
         for found in urls_in(text.value) {
-            let Some(url) = ClusterUrl::read(found, context).filter(|_| text.is_address(&found))
-            else {
-                continue;
+            let warning = match ClusterUrl::read(found, context) {
+                Some(url) if text.is_address(&found) => broker::judge(context, holder, &url)
+                    .or_else(|| service::judge(context, holder, &url)),
+                Some(_) => None,
+                None => {
+                    no_namespace::judge(context, holder, &found).filter(|_| text.is_address(&found))
+                }
             };
-            let warning = broker::judge(context, holder, &url)
-                .or_else(|| service::judge(context, holder, &url));
             let Some(warning) = warning else { continue };
             reported += 1;
             let mut span = text.node.span();

@@ -77,7 +77,9 @@ pub(super) fn judge(
             with_like_name(index, reading.key, holder)
                 .filter(|&id| !may_be_public || index.namespace(id) == namespace)
                 .or_else(|| {
-                    in_like_namespace(index, reading.key).filter(|_| !url.domain.is_empty())
+                    let found = in_like_namespace(index, reading.key)
+                        .or_else(|| swapped(index, reading.key));
+                    found.filter(|_| !url.domain.is_empty())
                 })
         };
         Some((reading, renamed.or_else(near)?))
@@ -117,6 +119,12 @@ fn in_like_namespace(index: &Index<'_>, wanted: Key<'_>) -> Option<ObjectId> {
                 .zip(wanted.namespace)
                 .is_some_and(|(a, b)| is_typo(a, b))
     })
+}
+
+/// An object whose namespace was written before its name.
+fn swapped(index: &Index<'_>, wanted: Key<'_>) -> Option<ObjectId> {
+    let key = wanted.kind.named(Some(wanted.name), wanted.namespace?);
+    index.find_unrenamed(key).any()
 }
 
 fn wrong_port(context: &Context<'_>, url: &ClusterUrl<'_>, ids: &[ObjectId]) -> Option<Diagnostic> {
