@@ -123,18 +123,28 @@ fn trees(root: &str, sources: Vec<Source>, kptfiles: &BTreeSet<String>) -> Vec<P
             packages.insert(parent_directory(&source.name).to_owned());
         }
     }
+    // A package sorts after those that hold it, so each needs to look only one step up.
+    let mut outermost_of: BTreeMap<&str, &str> = BTreeMap::new();
+    for package in &packages {
+        let above = enclosing(&packages, package).next();
+        let outermost = above.and_then(|above| outermost_of.get(above).copied());
+        outermost_of.insert(package, outermost.unwrap_or(package));
+    }
     let mut grouped: BTreeMap<Option<&str>, Vec<Source>> = BTreeMap::new();
     for source in sources {
-        grouped
-            .entry(enclosing(&packages, &source.name).last())
-            .or_default()
-            .push(source);
+        let innermost = enclosing(&packages, &source.name).next();
+        let outermost = innermost.map(|package| outermost_of[package]);
+        grouped.entry(outermost).or_default().push(source);
     }
     let tree = |(outermost, sources): (Option<&str>, Vec<Source>)| {
-        let inside: BTreeSet<&str> = sources
-            .iter()
-            .flat_map(|source| enclosing(&packages, &source.name))
-            .collect();
+        let mut inside = BTreeSet::new();
+        for source in &sources {
+            for package in enclosing(&packages, &source.name) {
+                if !inside.insert(package) {
+                    break;
+                }
+            }
+        }
         PackageTree {
             root: outermost.unwrap_or(root).to_owned(),
             packages: inside.into_iter().map(str::to_owned).collect(),
