@@ -55,6 +55,22 @@ pub(crate) fn is_typo(a: &str, b: &str) -> bool {
     }
 }
 
+/// A typo that is hardly another word, as `node` is beside `mode`, or `host` beside `hosts`.
+pub(crate) fn is_slip(a: &str, b: &str) -> bool {
+    let letters = |word: &str| {
+        let mut letters: Vec<char> = word
+            .to_lowercase()
+            .replace(['-', '_'], "")
+            .chars()
+            .collect();
+        letters.sort_unstable();
+        letters
+    };
+    let is_plural = a.strip_suffix('s') == Some(b) || b.strip_suffix('s') == Some(a);
+    let is_long = a.len().min(b.len()) >= 6 && a.chars().next() == b.chars().next();
+    is_typo(a, b) && !is_plural && (is_long || letters(a) == letters(b))
+}
+
 /// True if two close names differ in one word, and both spellings are likely to be real words:
 /// `us` and `uk`, `east` and `west`, `encoder` and `decoder`.
 fn differ_by_a_word(a: &str, b: &str) -> bool {
@@ -111,6 +127,21 @@ mod tests {
             ("auditlog", "audit-log"),
         ] {
             assert!(is_typo(a, b), "{a}");
+        }
+    }
+
+    #[test]
+    fn another_word_is_no_slip() {
+        for (a, b) in [("naem", "name"), ("enable", "enabled"), ("Port", "port")] {
+            assert!(is_slip(a, b), "{a}");
+        }
+        for (a, b) in [
+            ("node", "mode"),
+            ("header", "headers"),
+            ("path", "patch"),
+            ("weight", "height"),
+        ] {
+            assert!(!is_slip(a, b), "{a}");
         }
     }
 

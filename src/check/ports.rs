@@ -64,7 +64,11 @@ fn lack_of(index: &Index<'_>, owner: &Object<'_>, port: &str) -> Option<Lack> {
         service,
         has: number.to_owned(),
         only_port: number.parse().ok(),
-        scheme: Some("http"),
+        scheme: Some(if implied::listener_has_tls(owner) {
+            "https"
+        } else {
+            "http"
+        }),
         anchor: owner.name_anchor(),
     })
 }

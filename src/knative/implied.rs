@@ -7,6 +7,8 @@ use crate::object::{GroupKind, Identity, Index, Key, Object, is_built_in};
 use crate::yaml::Node;
 
 pub(crate) const LISTENER_PREFIX: &str = "el-";
+pub(crate) const EVENT_SOURCE: GroupKind<'static> = GroupKind::new("argoproj.io", "EventSource");
+pub(crate) const EVENT_SOURCE_SUFFIX: &str = "-eventsource-svc";
 
 const BROKER_CHANNEL: &str = "-kne-trigger";
 const SEQUENCE_CHANNEL: &str = "-kn-sequence-";
@@ -91,12 +93,21 @@ pub(crate) fn maker<'a>(index: &Index<'a>, key: Key<'_>, asker: &Object<'_>) -> 
     Some(Maker { object, made })
 }
 
-/// The object that is sure to have `key` made for it, as both are named today.
+/// True if `key` is among the [`objects`] of some object, as both are named today.
+pub(crate) fn is_made(index: &Index<'_>, key: Key<'_>) -> bool {
+    possible_maker(index, key).is_some()
+}
+
+/// The object that is sure to have `key` made for it. One with no `channelTemplate` may get any kind.
 pub(crate) fn sure_maker<'a>(index: &Index<'a>, key: Key<'_>) -> Option<&'a Object<'a>> {
+    let maker = possible_maker(index, key)?;
+    (key.kind.group != MESSAGING || channel_kinds(maker).len() == 1).then_some(maker)
+}
+
+fn possible_maker<'a>(index: &Index<'a>, key: Key<'_>) -> Option<&'a Object<'a>> {
     let maker = index.object(index.find_unrenamed(maker_key(key)?).any()?);
-    let is_kind_known = key.kind.group != MESSAGING || channel_kinds(maker).len() == 1;
     let made = objects(maker, key.namespace);
-    (is_kind_known && made.contains(&key.to_identity())).then_some(maker)
+    made.contains(&key.to_identity()).then_some(maker)
 }
 
 /// The object for which `key` would be made.
@@ -130,16 +141,49 @@ fn split_name(key: Key<'_>) -> Option<(GroupKind<'static>, [&str; 3])> {
     Some((CHANNEL, ["", key.name, ""]))
 }
 
-/// The port on which an EventListener's Service takes events, unless it runs in another way or with TLS.
+/// The port on which an EventListener's Service takes events, unless a custom resource runs it.
 pub(crate) fn listener_port<'a>(listener: &Object<'a>) -> Option<&'a str> {
-    let Some(resources) = listener.node.get_in(&["spec", "resources"]) else {
-        return Some("8080");
-    };
-    if resources.get("customResource").is_some() || resources.source().contains("TLS_CERT") {
+    let resources = listener.node.get_in(&["spec", "resources"]);
+    if resources.is_some_and(|it| it.get("customResource").is_some()) {
         return None;
     }
-    let chosen = resources.get_in(&["kubernetesResource", "servicePort"]);
-    Some(chosen.and_then(Node::as_str).unwrap_or("8080"))
+    let chosen = resources.and_then(|it| it.get_in(&["kubernetesResource", "servicePort"]));
+    match chosen.and_then(Node::as_str).unwrap_or("8080") {
+        "8080" if listener_has_tls(listener) => Some("8443"),
+        port => Some(port),
+    }
+}
+
+pub(crate) fn listener_has_tls(listener: &Object<'_>) -> bool {
+    const CONTAINERS: &[&str] = &[
+        "spec",
+        "resources",
+        "kubernetesResource",
+        "spec",
+        "template",
+        "spec",
+        "containers",
+    ];
+    let container = listener.node.items_in(CONTAINERS).next();
+    let has = |name| {
+        let mut variables = container.into_iter().flat_map(|it| it.items_in(&["env"]));
+        variables.any(|variable| variable.get_str("name") == Some(name))
+    };
+    has("TLS_CERT") && has("TLS_KEY")
+}
+
+/// The EventSource for which `service` is made, and that Service's ports, if they are all plain numbers.
+pub(crate) fn event_source_ports<'a>(
+    index: &Index<'a>,
+    service: Key<'_>,
+) -> Option<(&'a Object<'a>, Vec<&'a str>)> {
+    let name = service.name.strip_suffix(EVENT_SOURCE_SUFFIX)?;
+    let key = EVENT_SOURCE.named(service.namespace, name);
+    let source = index.object(index.find_unrenamed(key).any()?);
+    let entries = source.node.items_in(&["spec", "service", "ports"]);
+    let number = |entry: Node<'a>| entry.get_str("port").filter(|it| it.parse::<u16>().is_ok());
+    let ports: Vec<&str> = entries.map(number).collect::<Option<_>>()?;
+    (!ports.is_empty()).then_some((source, ports))
 }
 
 /// True if the object's operator may make a `kind` whose name contains the object's.
@@ -156,7 +200,7 @@ pub(crate) fn may_make(object: &Object<'_>, kind: GroupKind<'_>) -> bool {
     }
     match (maker.group, maker.kind) {
         _ if kind != SERVICE => false,
-        ("argoproj.io", "EventSource") => object.node.get_in(&["spec", "service"]).is_some(),
+        _ if maker == EVENT_SOURCE => object.node.get_in(&["spec", "service"]).is_some(),
         // These are often named after the Service that they send to, and make none.
         (_, "Trigger" | "Subscription" | "PingSource" | "ApiServerSource" | "SinkBinding") => {
             !maker.group.ends_with(".knative.dev")

@@ -46,6 +46,8 @@ pub(crate) struct Index<'a> {
     pub(super) families: FxHashMap<GroupKind<'a>, Family>,
     /// Built when first needed.
     pub(super) selectors: OnceLock<SelectorTree<Selected>>,
+    /// By new name, and by new namespace too if only that has changed.
+    pub(super) renamed_stand_ins: FxHashMap<(&'a str, Option<&'a str>), ObjectId>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -115,9 +117,11 @@ impl<'a> Index<'a> {
             by_label_selector: Memo::default(),
             families: FxHashMap::default(),
             selectors: OnceLock::new(),
+            renamed_stand_ins: FxHashMap::default(),
         };
         for object in objects {
             index.add(object);
+            index.note_if_renamed_stand_in(object);
         }
         let contested = index.by_identity.iter().filter(|(_, ids)| ids.len() > 1);
         index.contested = contested

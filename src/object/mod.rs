@@ -19,6 +19,7 @@ mod secrets;
 mod selection;
 pub(crate) mod selectors;
 mod source;
+mod stand_ins;
 mod text;
 
 pub(crate) use identity::{GroupKind, Identity, Key, group_of};

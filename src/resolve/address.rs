@@ -8,7 +8,8 @@ use super::{known, live, status};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::knative::addresses::{self, Addressable, Addressee};
 use crate::knative::implied;
-use crate::object::{Key, Lookup, Object, ObjectId, is_built_in};
+use crate::object::known::SERVICE;
+use crate::object::{Key, Object, ObjectId, is_built_in};
 use crate::path::{FieldPath, Query};
 use crate::record::observed::Observations;
 use crate::rules::catalogue::{self, Certainty, Inquiry};
@@ -67,6 +68,9 @@ pub(super) fn of_addressee(
     observations: &mut Observations,
     diagnostics: &mut Diagnostics,
 ) -> Result<Address, Blocked> {
+    if let Some(listener) = listener_behind(facts, target) {
+        return of_addressee(facts, &listener, usage, observations, diagnostics);
+    }
     let key = target.key;
     let is_catalogued = catalogue::knows(key.kind);
     if !is_catalogued && is_built_in(key.kind) {
@@ -126,6 +130,19 @@ pub(super) fn of_addressee(
     Ok(address)
 }
 
+/// The Service of an EventListener has no manifest, and is the listener's own address.
+fn listener_behind<'f>(facts: &Facts<'f>, target: &Addressee<'_>) -> Option<Addressee<'f>> {
+    if target.key.kind != SERVICE || target.object.is_some() {
+        return None;
+    }
+    let listener = implied::sure_maker(facts.index, target.key)?;
+    implied::listener_port(listener).map(|_| Addressee {
+        key: facts.index.key(listener.id),
+        object: Some(listener),
+        address_name: None,
+    })
+}
+
 /// The address of a target whose `status.address` has not been seen.
 fn unpublished(
     facts: &Facts<'_>,
@@ -160,11 +177,10 @@ fn unpublished(
 /// An absent target's address is made from its name alone, so nothing else would show the mistake.
 fn refuse_misspelling(facts: &Facts<'_>, key: Key<'_>) -> Result<(), Diagnostic> {
     let index = facts.index;
-    let maker = implied::maker_key(key);
-    if maker.is_some_and(|maker| index.find_unrenamed(maker) != Lookup::Absent) {
+    if implied::is_made(index, key) {
         return Ok(());
     }
-    let meant = |wanted: Key<'_>| {
+    let alike = |wanted: Key<'_>| {
         let mut others = index.alike(wanted).into_iter().map(|id| index.key(id));
         others.find(|other| {
             other.kind == wanted.kind
@@ -172,11 +188,14 @@ fn refuse_misspelling(facts: &Facts<'_>, key: Key<'_>) -> Result<(), Diagnostic>
                 && is_typo(wanted.name, other.name)
         })
     };
-    let (other, name) = if let Some(other) = meant(key) {
-        (other, other.name.to_owned())
-    } else if let Some((maker, other)) = maker.and_then(|maker| Some((maker, meant(maker)?))) {
-        (other, key.name.replacen(maker.name, other.name, 1))
-    } else {
+    let by_maker = || {
+        let maker = implied::maker_key(key)?;
+        let other = alike(maker)?;
+        let name = key.name.replacen(maker.name, other.name, 1);
+        implied::is_made(index, Key { name: &name, ..key }).then_some((other, name))
+    };
+    let by_name = alike(key).map(|other| (other, other.name.to_owned()));
+    let Some((other, name)) = by_name.or_else(by_maker) else {
         return Ok(());
     };
     let message = format!("{key} is not in the input, but {other} is");

@@ -52,15 +52,23 @@ impl<'t> Target<'t> {
         })
     }
 
-    /// Follows no rename, as for a target that lives outside the package.
+    /// Follows no rename, as for a target that lives outside the package. A renamed copy of it
+    /// still has its fields.
     pub(super) fn find_unrenamed(
         facts: &Facts<'t>,
         holder: &Object<'_>,
         reference: Reference<'t>,
     ) -> Self {
-        Self::with(facts, holder, reference, |asked| {
-            (facts.index.find_unrenamed(asked), None)
-        })
+        let index = facts.index;
+        let mut target = Self::with(facts, holder, reference, |asked| {
+            (index.find_unrenamed(asked), None)
+        });
+        if target.is_absent()
+            && let Some(id) = index.stand_in_once(target.asked, holder)
+        {
+            target.lookup = Lookup::One(id);
+        }
+        target
     }
 
     /// `look_up` also gives the object whose name an absent target takes.

@@ -83,7 +83,7 @@ pub(super) fn claim<'r>(
     if !pairing.take_if_undisturbed() {
         for round in [
             Round::ListAndLabel,
-            Round::ListAndVariable,
+            Round::Variable,
             Round::List,
             Round::Anywhere,
         ] {
@@ -100,8 +100,8 @@ pub(super) fn claim<'r>(
 enum Round {
     /// Steps behind one gateway differ only in their audience, and variables in their name.
     ListAndLabel,
-    /// The variable's container has been renamed.
-    ListAndVariable,
+    /// The variable's container has been renamed, or has become an init container.
+    Variable,
     List,
     Anywhere,
 }
@@ -149,7 +149,7 @@ impl<'r> Pairing<'_, 'r> {
             let list = || Query::any_index(path).to_string();
             let (list, label) = match round {
                 Round::ListAndLabel => (list(), label?),
-                Round::ListAndVariable => (list(), label?.split_once('/')?.1),
+                Round::Variable => (String::new(), label?.split_once('/')?.1),
                 Round::List => (list(), ""),
                 Round::Anywhere => (String::new(), ""),
             };
@@ -161,7 +161,7 @@ impl<'r> Pairing<'_, 'r> {
         for &sink in &open {
             let may_follow = match round {
                 Round::ListAndLabel => true,
-                Round::ListAndVariable => sink.variable.is_some(),
+                Round::Variable => sink.variable.is_some(),
                 // Another variable may hold the same URL by chance.
                 _ if sink.variable.is_some() => false,
                 Round::List => true,
@@ -246,11 +246,10 @@ impl<'r> Pairing<'_, 'r> {
 
     /// Reports each of `places` that could be any of several refs.
     fn refuse_a_guess(&mut self, sinks: &[&SinkRecord], places: &[usize]) {
-        // The mapping says what belongs in a field, so only the refs of Destinations are at stake.
-        if sinks
-            .iter()
-            .all(|sink| sink.made_for == sinks[0].made_for || sink.authored().is_none())
-        {
+        if sinks.iter().all(|sink| sink.authored().is_none()) {
+            return self.refuse_a_guessed_value(sinks, places);
+        }
+        if sinks.iter().all(|sink| sink.made_for == sinks[0].made_for) {
             return;
         }
         let targets = wording::list(sinks.iter().map(|sink| sink.target.key().to_string()));
@@ -268,6 +267,22 @@ impl<'r> Pairing<'_, 'r> {
                 self.diagnostics
                     .push(self.object.flag(&place.path.key("uri"), error));
             }
+        }
+    }
+
+    /// The mapping says what belongs in a field, so only the old values are at stake.
+    fn refuse_a_guessed_value(&mut self, sinks: &[&SinkRecord], places: &[usize]) {
+        if sinks.iter().all(|sink| sink.original == sinks[0].original) {
+            return;
+        }
+        for place in places.iter().map(|&at| &self.candidates[at]) {
+            let message = format!(
+                "`{}` took the place of several values, and the fields have changed, so it is not clear which one was here",
+                clip(&sinks[0].uri)
+            );
+            let help = "write the value that this field had before it was rendered";
+            let error = Diagnostic::new(Code::AmbiguousRecord, message, help);
+            self.diagnostics.push(self.object.flag(&place.path, error));
         }
     }
 

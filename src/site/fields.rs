@@ -1,29 +1,17 @@
 //! Finds the strings of an object that the mapping's `fields` keep current.
 
 use std::cell::LazyCell;
-use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::places::ManagedField;
+use super::variables;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::mapping::{FieldPlace, Mapping};
 use crate::object::{Index, Object, is_text};
 use crate::path::{FieldPath, Query, Segment};
 use crate::wording::{self, clip};
 use crate::yaml::{Node, Value};
-
-/// Workloads, Knative Services and custom kinds each keep their containers at another depth.
-static VARIABLES: LazyLock<Vec<Query>> = LazyLock::new(|| {
-    let paths = [
-        "$.spec..initContainers[*].env[*]",
-        "$.spec..containers[*].env[*]",
-    ];
-    paths
-        .into_iter()
-        .filter_map(|path| Query::parse(path).ok())
-        .collect()
-});
 
 type Strings<'a> = Vec<(FieldPath, Node<'a>)>;
 /// The entries of every container's `env`, by name.
@@ -43,7 +31,7 @@ pub(super) fn find<'a>(
     let mut taken = FxHashSet::default();
     for (number, entry, place) in mapping.fields_of(object, index) {
         let found = match place {
-            FieldPlace::Variable(name) => variables(&environment, name),
+            FieldPlace::Variable(name) => values_of(&environment, name),
             FieldPlace::Path(query) => string_at(object, query).map(|found| vec![found]),
         };
         let strings = found.map_err(|why| {
@@ -78,18 +66,16 @@ pub(super) fn find<'a>(
 
 fn environment_of<'a>(object: &Object<'a>) -> Environment<'a> {
     let mut environment = Environment::default();
-    for query in VARIABLES.iter() {
-        for (path, variable) in query.select(object.node).unwrap_or_default() {
-            if let Some(name) = variable.get_str("name") {
-                environment.entry(name).or_default().push((path, variable));
-            }
+    for (path, variable) in variables::all(object) {
+        if let Some(name) = variable.get_str("name") {
+            environment.entry(name).or_default().push((path, variable));
         }
     }
     environment
 }
 
 /// The `value` of each environment variable with this name.
-fn variables<'a>(environment: &Environment<'a>, name: &str) -> Result<Strings<'a>, String> {
+fn values_of<'a>(environment: &Environment<'a>, name: &str) -> Result<Strings<'a>, String> {
     let named = environment.get(name).map_or(&[][..], Vec::as_slice);
     let value_of = |(path, variable): &(FieldPath, Node<'a>)| {
         Some((path.key("value"), variable.get("value")?))

@@ -12,6 +12,7 @@ mod places;
 mod pointer;
 mod requests;
 mod size;
+mod variables;
 
 pub(crate) use changes::Changes;
 pub(crate) use claim::list_length;

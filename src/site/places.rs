@@ -4,11 +4,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::{Candidate, claim};
 use super::destination::Destination;
+use super::variables;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::knative::positions;
 use crate::mapping::{FieldSpec, Mapping};
 use crate::object::Object;
-use crate::path::{Data, FieldPath, Query, Segment};
+use crate::path::{FieldPath, Query};
 use crate::record::SinkRecord;
 use crate::yaml::Node;
 
@@ -128,8 +129,11 @@ impl<'a> Found<'a> {
             .map(|field| (field.path.clone(), field.node))
             .collect();
         let mut candidates = candidates(object, declared, &recorded, Node::as_str);
+        if recorded.iter().any(|sink| sink.variable.is_some()) {
+            add_variables(object, &mut candidates);
+        }
         for candidate in &mut candidates {
-            candidate.variable = variable_name(object, &candidate.path);
+            candidate.variable = variables::name_at(object, &candidate.path);
         }
         let entries: FxHashMap<&FieldPath, &FieldSpec> = fields
             .iter()
@@ -149,24 +153,22 @@ impl<'a> Found<'a> {
     }
 }
 
-/// The names of the container and of the variable, if `path` leads to the `value` of an item of `env`.
-fn variable_name(object: &Object<'_>, path: &FieldPath) -> Option<String> {
-    let [
-        to_container @ ..,
-        Segment::Key(list),
-        index @ Segment::Index(_),
-        _,
-    ] = &path.0[..]
-    else {
-        return None;
-    };
-    let container = object.node.at(&FieldPath(to_container.to_vec()))?;
-    let variable = container
-        .get("env")
-        .filter(|_| list == "env")?
-        .child(index)?;
-    let [container, variable] = [container, variable].map(|it| it.get_str("name"));
-    Some(format!("{}/{}", container.unwrap_or_default(), variable?))
+/// A variable may have gone to another list of containers, where nothing else would look for it.
+fn add_variables<'a>(object: &Object<'a>, candidates: &mut Vec<Candidate<'a>>) {
+    let known: FxHashSet<FieldPath> = candidates.iter().map(|it| it.path.clone()).collect();
+    for (variable, node) in variables::all(object) {
+        let path = variable.key("value");
+        if let Some(value) = node.get("value").filter(|_| !known.contains(&path)) {
+            candidates.push(Candidate {
+                path,
+                node: value,
+                uri: value.as_str(),
+                variable: None,
+                is_declared: false,
+            });
+        }
+    }
+    candidates.sort_by(|a, b| a.path.cmp(&b.path));
 }
 
 /// The declared places, and the recorded ones at any index of their lists, in document order.

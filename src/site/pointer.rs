@@ -64,6 +64,14 @@ impl<'a> PointerSite<'a> {
         })
     }
 
+    /// The field that has the target's name.
+    pub(crate) fn name_path(&self) -> FieldPath {
+        match self.field.notation {
+            Notation::Name(_) => self.path.clone(),
+            Notation::LocalReference | Notation::Reference => self.path.key("name"),
+        }
+    }
+
     /// The label selector of a subject that has no name.
     pub(crate) fn selector(&self) -> Option<Node<'a>> {
         self.node

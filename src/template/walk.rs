@@ -9,7 +9,7 @@ use super::disputes::{doubtful_boolean, overridden_key};
 use super::view::{Hole, ObjectView};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::path::{Data, FieldPath, Query, Segment, Step};
-use crate::wording::{clip, is_typo};
+use crate::wording::{clip, is_slip};
 use crate::yaml;
 
 /// What [`Step::names_in`] gives for a negative index that is before the start of its list.
@@ -49,7 +49,7 @@ impl Absence {
         let Self::Child(parent, segment @ Segment::Key(key)) = self else {
             return None;
         };
-        is_typo(key, &parent.nearest_key(key)?).then(|| parent.lacks(segment.clone()))
+        is_slip(key, &parent.nearest_key(key)?).then(|| parent.lacks(segment.clone()))
     }
 }
 

@@ -843,3 +843,31 @@
 - name: a uri that replaces the host needs no port of the Service
   sink: {ref: {apiVersion: v1, kind: Service, name: app}, uri: "//other:81/x"}
   objects: "{apiVersion: v1, kind: Service, metadata: {name: app, namespace: demo}, spec: {ports: [{port: 81}]}}"
+- name: the Service of an observed EventListener
+  spec: *by-address
+  sink: *to-listeners-service
+  objects: "{apiVersion: triggers.tekton.dev/v1beta1, kind: EventListener, metadata: {name: hooks}}"
+  observed: |
+    {apiVersion: triggers.tekton.dev/v1beta1, kind: EventListener, metadata: {name: hooks, namespace: demo}, status: {address: {url: "http://el-hooks.demo.svc.cluster.local:7000"}}}
+  uri: http://el-hooks.demo.svc.cluster.local:7000
+- name: a kept ref to the Service of an EventListener with TLS
+  sink: *to-listeners-service
+  objects: |
+    {apiVersion: triggers.tekton.dev/v1beta1, kind: EventListener, metadata: {name: hooks, namespace: demo}, spec: {resources: {kubernetesResource: {spec: {template: {spec: {containers: [{env: [{name: TLS_CERT}, {name: TLS_KEY}]}]}}}}}}}
+  findings: {service-port: only 8443}
+- name: a kept ref to the Service of an EventSource
+  sink: {ref: {apiVersion: v1, kind: Service, name: hooks-eventsource-svc}}
+  objects: &event-source "{apiVersion: argoproj.io/v1alpha1, kind: EventSource, metadata: {name: hooks, namespace: demo}, spec: {service: {ports: [{port: 12000}]}}}"
+  findings: {service-port: only 12000}
+- name: a uri may give the port of an EventSource's Service
+  spec: {unmapped: address, ignore: [{code: target-absent}, {code: join-drops-address}]}
+  sink: {ref: {apiVersion: v1, kind: Service, name: hooks-eventsource-svc}, uri: "//hooks-eventsource-svc.demo:12000/a"}
+  objects: *event-source
+  uri: http://hooks-eventsource-svc.demo:12000/a
+- name: a channel is no typo of one that makes another kind
+  spec: *by-address
+  sink: {ref: {apiVersion: messaging.knative.dev/v1beta1, kind: KafkaChannel, name: order}}
+  objects: |
+    {apiVersion: messaging.knative.dev/v1, kind: Channel, metadata: {name: orders}, spec: {channelTemplate: {apiVersion: messaging.knative.dev/v1, kind: InMemoryChannel}}}
+  uri: http://order-kn-channel.demo.svc.cluster.local
+  findings: {target-absent: order}

@@ -87,3 +87,36 @@
 - name: an external link does not follow a local-config copy
   spec: {rules: [{match: {kind: Broker, name: hub}, action: keep, external: true}]}
   objects: *renamed-copy
+- name: an external ref reads the port of a moved local-config copy
+  spec: {rules: [{match: {kind: Service}, action: address, external: true}]}
+  sink: {ref: {apiVersion: v1, kind: Service, name: audit, namespace: infra}}
+  objects: &moved-copy |
+    {apiVersion: v1, kind: Service, metadata: {name: audit, namespace: demo, annotations: {config.kubernetes.io/local-config: "true", internal.config.kubernetes.io/previousNames: audit, internal.config.kubernetes.io/previousNamespaces: infra}}, spec: {ports: [{port: 8080}]}}
+  uri: http://audit.infra.svc.cluster.local:8080
+- name: a sibling that is a moved local-config copy
+  rule: {siblings: {s: {kind: Service, name: audit, namespace: infra}}}
+  url: "{{ s | address }}"
+  objects: *moved-copy
+  uri: http://audit.demo.svc.cluster.local:8080
+  findings: {renamed-stand-in: made from Service demo/audit}
+- name: only the port of a moved local-config copy is no doubt
+  rule: {siblings: {s: {kind: Service, name: audit, namespace: infra}}}
+  url: "http://audit.infra:{{ s.spec.ports[0].port }}"
+  objects: *moved-copy
+  uri: http://audit.infra:8080
+- name: the Service of a workload is a renamed local-config copy
+  spec: {unmapped: auto}
+  sink: {ref: {apiVersion: apps/v1, kind: Deployment, name: app}}
+  objects: |
+    {apiVersion: apps/v1, kind: Deployment, metadata: {name: app, namespace: demo}, spec: {template: {metadata: {labels: {app: a}}}}}
+    ---
+    {apiVersion: v1, kind: Service, metadata: {name: x-web, namespace: demo, annotations: {config.kubernetes.io/local-config: "true", internal.config.kubernetes.io/previousNames: web, internal.config.kubernetes.io/previousNamespaces: demo}}, spec: {selector: {app: a}}}
+  uri: http://x-web.demo.svc.cluster.local
+  findings: {renamed-stand-in: made from Service demo/x-web}
+- name: a written URL to what a renamed local-config copy stands for is right
+  objects: |
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: c, namespace: demo}, data: {a: "http://web.demo.svc", b: "http://broker-ingress.knative-eventing.svc/demo/hub"}}
+    ---
+    {apiVersion: v1, kind: Service, metadata: {name: x-web, namespace: demo, annotations: {config.kubernetes.io/local-config: "true", internal.config.kubernetes.io/previousNames: web, internal.config.kubernetes.io/previousNamespaces: demo}}}
+    ---
+    {apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: x-hub, namespace: demo, annotations: {config.kubernetes.io/local-config: "true", internal.config.kubernetes.io/previousNames: hub, internal.config.kubernetes.io/previousNamespaces: demo}}}

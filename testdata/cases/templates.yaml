@@ -373,6 +373,8 @@
 - {name: a misspelt attribute in sort, task: *backends, url: "http://{{ (object.spec.backends | sort(attribute='host,wieght') | first).host }}", findings: {missing-field: "`weight`"}}
 - {name: a misspelt attribute in min, task: *backends, url: "http://{{ (object.spec.backends | min(attribute='wieght')).host }}", findings: {missing-field: "`weight`"}}
 - {name: a misspelt attribute in groupby, task: *backends, url: "http://h/{{ object.spec.backends | groupby('wieght') | length }}", findings: {missing-field: "`weight`"}}
+- {name: a misspelt attribute in sum, task: *backends, url: "http://h/{{ object.spec.backends | sum(attribute='wieght') }}", findings: {missing-field: "`weight`"}}
+- {name: an attribute that is another word, task: *backends, url: "http://h/{{ object.spec.backends | rejectattr('post') | rejectattr('hosts') | sum(attribute='weight') }}", uri: "http://h/3"}
 - name: an attribute that is optional is no misspelling
   task: *backends
   url: >-

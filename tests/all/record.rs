@@ -459,6 +459,44 @@ fn a_variable_is_followed_when_it_moves_and_its_container_is_renamed() {
 }
 
 #[test]
+fn a_variable_is_followed_into_an_init_container_but_its_value_is_not_guessed() {
+    let head = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: p\nspec:\n  containers:\n";
+    let container = |name, value| {
+        format!("  - name: {name}\n    env:\n    - name: URL\n      value: {value}\n")
+    };
+    let written = [
+        head,
+        &container("one", "first"),
+        &container("two", "second"),
+    ]
+    .concat();
+    let dir = package(&written);
+    with_field(&dir, "c");
+    dir.edit("sinks.txt", "ConfigMap", "Pod");
+    dir.edit("sinks.txt", r#""path":"$.data.url""#, r#""env":"URL""#);
+    dir.ok(RENDER);
+    let rendered = dir.read("holder.yaml");
+
+    let as_init = |text: &str| text.replace("\n  containers:", "\n  initContainers:");
+    dir.write("holder.yaml", as_init(&rendered));
+    dir.ok("resolve-sinks restore");
+    assert_eq!(dir.read("holder.yaml"), as_init(&written));
+
+    dir.write("holder.yaml", &rendered);
+    dir.edit("holder.yaml", &container("one", "http://h/own/"), "");
+    dir.edit("holder.yaml", "- name: two", "- name: new");
+    dir.run("resolve-sinks restore")
+        .exits(1)
+        .says("ambiguous-record");
+    dir.edit("holder.yaml", "value: http://h/own/", "value: second");
+    dir.ok(&format!("{RENDER} && resolve-sinks restore"));
+    assert_eq!(
+        dir.read("holder.yaml"),
+        [head, &container("new", "second")].concat()
+    );
+}
+
+#[test]
 fn check_sees_a_field_that_was_edited_by_hand() {
     let dir =
         package("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: c\ndata:\n  url: unset\n");

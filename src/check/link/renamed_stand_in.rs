@@ -1,34 +1,61 @@
 //! A `local-config` object stands for one that is applied from elsewhere, which an overlay does not rename.
 
 use crate::check::context::Context;
-use crate::diagnostic::{Anchor, Code, Diagnostic, Diagnostics};
-use crate::object::{Following, Object};
-use crate::resolve::Target;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::object::{Following, Index, Object};
+use crate::path::FieldPath;
+use crate::resolve::{Link, Target};
+
+const IN_DOUBT: &str = "the real object is applied from elsewhere, and may not have been renamed";
+const OR_IGNORE: &str = "or `ignore` this warning if the real object has the new name";
+const LIFT: &str = "list the copy in a kustomization above the one that renames it";
 
 pub(crate) fn check(context: &Context<'_>, holder: &Object<'_>, diagnostics: &mut Diagnostics) {
     if holder.is_local_config() {
         return;
     }
-    let mut judge = |target: &Target<'_>, anchor: &dyn Fn() -> Anchor| {
-        let stand_in = target.object(context.index).filter(|it| it.is_stand_in());
-        if stand_in.is_some_and(|it| is_followed(target, it)) {
-            diagnostics.push(warning(target).anchored(anchor()));
-        }
-    };
+    let index = context.index;
     for link in context.wiring.of(holder.id) {
-        if let Some(target) = link.resolved_target().or(link.kept_target()) {
-            judge(target, &|| link.anchor());
-        }
+        let Some(target) = link.resolved_target().or(link.kept_target()) else {
+            continue;
+        };
+        let name = || link.destination.path.key("ref").key("name");
+        let warning = of_target(index, holder, target, &name).or_else(|| of_url(index, link));
+        diagnostics.extend(warning.map(|it| it.anchored(link.anchor())));
     }
     for pointer in context.wiring.pointers(holder.id) {
         if let Some(target) = &pointer.target {
-            judge(target, &|| pointer.anchor());
+            let warning = of_target(index, holder, target, &|| pointer.site.name_path());
+            diagnostics.extend(warning.map(|it| it.anchored(pointer.anchor())));
         }
     }
 }
 
-/// True if the transformer makes the link follow the stand-in.
-fn is_followed(target: &Target<'_>, stand_in: &Object<'_>) -> bool {
+/// `name` is the field that names the target.
+fn of_target(
+    index: &Index<'_>,
+    holder: &Object<'_>,
+    target: &Target<'_>,
+    name: &dyn Fn() -> FieldPath,
+) -> Option<Diagnostic> {
+    let stand_in = target.object(index).filter(|it| it.is_stand_in())?;
+    let now = target.key;
+    if is_followed_by_transformer(target, stand_in) {
+        let asked = target.asked;
+        let what = format!("this named {asked}, and now follows its local-config copy to {now}");
+        let help = "match the link with a rule that has `external: true`";
+        return Some(warning(&what, help));
+    }
+    let written = holder
+        .text_before_build(&name())
+        .filter(|it| *it != target.asked.name && stand_in.answers_to_name(it))?;
+    let what = format!(
+        "this named `{written}`, and kustomize has made it follow a local-config copy to {now}"
+    );
+    Some(warning(&what, LIFT))
+}
+
+fn is_followed_by_transformer(target: &Target<'_>, stand_in: &Object<'_>) -> bool {
     match stand_in.origin.renames.following {
         Following::InThisRun => target.is_renamed(),
         Following::Never => false,
@@ -40,11 +67,39 @@ fn is_followed(target: &Target<'_>, stand_in: &Object<'_>) -> bool {
     }
 }
 
-fn warning(target: &Target<'_>) -> Diagnostic {
-    let message = format!(
-        "this named {}, and now follows its local-config copy to {}; the real object is applied from elsewhere, and may not have been renamed",
-        target.asked, target.key
+/// The stand-in may be a sibling, or the Service of a workload.
+fn of_url(index: &Index<'_>, link: &Link<'_>) -> Option<Diagnostic> {
+    let stand_in = within_url(index, link)?;
+    let first = stand_in.origin.renames.earlier.first()?;
+    let is_written = match stand_in.origin.renames.following {
+        Following::InThisRun => true,
+        Following::Never => false,
+        Following::Until(then) => {
+            then.name != first.name
+                || (stand_in.name == first.name && then.namespace.as_deref() != first.namespace)
+        }
+    };
+    let what = format!(
+        "this URL is made from {}, a local-config copy that kustomize has renamed or moved",
+        index.key(stand_in.id)
     );
-    let help = "match the link with a rule that has `external: true`, or `ignore` this warning if the real object has the new name";
-    Diagnostic::new(Code::RenamedStandIn, message, help)
+    is_written.then(|| warning(&what, &format!("{LIFT}, with the transformer")))
+}
+
+/// The stand-in whose new identity is in the link's URL.
+pub(crate) fn within_url<'a>(index: &Index<'a>, link: &Link<'_>) -> Option<&'a Object<'a>> {
+    let uri = &link.resolution()?.uri;
+    if !index.has_renamed_stand_ins() {
+        return None;
+    }
+    index.renamed_stand_in_within(&uri.to_string(), link.holder)
+}
+
+fn warning(what: &str, help: &str) -> Diagnostic {
+    let message = format!("{what}; {IN_DOUBT}");
+    Diagnostic::new(
+        Code::RenamedStandIn,
+        message,
+        format!("{help}, {OR_IGNORE}"),
+    )
 }

@@ -7,7 +7,7 @@ use crate::check::lookalike::possible_objects;
 use crate::check::ports;
 use crate::diagnostic::{Code, Condition, Diagnostic, Diagnostics};
 use crate::knative::addressable::EVENT_LISTENER;
-use crate::knative::implied::LISTENER_PREFIX;
+use crate::knative::implied::{self, LISTENER_PREFIX};
 use crate::object::known::SERVICE;
 use crate::resolve::Link;
 
@@ -28,6 +28,22 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
         80
     };
     let mut owners = possible_objects(index, target.key);
+    if owners.is_empty()
+        && let Some((source, ports)) = implied::event_source_ports(index, target.key)
+    {
+        if !ports.contains(&port.to_string().as_str()) {
+            let message = format!(
+                "Knative will send to port {port} of the Service of {}, which has only {}",
+                index.key(source.id),
+                ports.join(", ")
+            );
+            let help =
+                "point the ref at the EventSource itself, and resolve it with `unmapped: auto`";
+            let warning = Diagnostic::new(Code::ServicePort, message, help);
+            diagnostics.push(warning.also_at(source.name_anchor()));
+        }
+        return;
+    }
     let mut help = format!(
         "add port {port} to the Service, or resolve the ref with `unmapped: auto` or `action: address`"
     );

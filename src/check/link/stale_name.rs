@@ -5,7 +5,6 @@ use crate::check::inventory::unless_supplied;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::knative::implied::{self, Maker};
 use crate::knative::kinds::SERVING;
-use crate::knative::links::Notation;
 use crate::mutation::{Annotation, depends_on};
 use crate::object::known::{DEPENDS_ON, MUTATIONS, RECORD, SERVICE};
 use crate::object::{Following, Index, Key, Lookup, Object};
@@ -84,10 +83,7 @@ fn of_pointer<'n>(pointer: &'n Pointer<'n>) -> Option<Naming<'n>> {
     Some(Naming {
         asked: target.asked,
         lookup: &target.lookup,
-        name: match pointer.site.field.notation {
-            Notation::Name(_) => path.clone(),
-            Notation::LocalReference | Notation::Reference => path.key("name"),
-        },
+        name: pointer.site.name_path(),
         namespace: target.reference.namespace.map(|_| path.key("namespace")),
         is_resolved: false,
         help: CONFIGURE,

@@ -58,6 +58,9 @@ fn on_shared_ingress(
             .pop()
             .filter(|_| !is_elsewhere);
     }
+    if index.stand_in_once(wanted, holder).is_some() {
+        return None;
+    }
     let swapped = BROKER.named(Some(wanted.name), wanted.namespace?);
     let id = (index.find(wanted, holder).any())
         .or_else(|| index.find_unrenamed(swapped).any())

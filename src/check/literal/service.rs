@@ -71,6 +71,14 @@ pub(super) fn judge(
         return wrong_port(context, url, &present).filter(|_| present.iter().all(is_meant));
     }
 
+    // The overlay does not rename what a local-config copy stands for.
+    if readings
+        .iter()
+        .any(|it| index.stand_in_once(it.key, holder).is_some())
+    {
+        return None;
+    }
+
     let (reading, id) = readings.iter().find_map(|reading| {
         let renamed = index.find(reading.key, holder).any();
         let near = || {

@@ -1,8 +1,9 @@
 //! A URL that an earlier run wrote is not the one that this run would write.
 
 use crate::check::context::Context;
+use crate::check::link::renamed_stand_in;
 use crate::diagnostic::{Code, Diagnostics};
-use crate::object::Following;
+use crate::object::{Following, Object};
 use crate::resolve::{Decision, KeptBecause, Link, Target};
 use crate::site::WRITTEN_KEYS;
 use crate::wording::clip;
@@ -32,7 +33,8 @@ fn difference(context: &Context<'_>, link: &Link<'_>) -> Option<String> {
         ));
     }
     let resolution = link.resolution()?;
-    if recorded.target.key() == target.asked && has_renamed_stand_in(context, target) {
+    let was_made_for_ref = recorded.target.key() == target.asked;
+    if link.holder.is_built() && was_made_for_ref && has_renamed_stand_in(context, link, target) {
         return None;
     }
     let applied = context.edits.applied(link.holder);
@@ -60,8 +62,11 @@ fn difference(context: &Context<'_>, link: &Link<'_>) -> Option<String> {
     })
 }
 
-/// The overlay renames only our copy of the target, so the URL from before still holds.
-fn has_renamed_stand_in(context: &Context<'_>, target: &Target<'_>) -> bool {
-    let object = target.object(context.index);
-    target.is_renamed() && object.is_some_and(|it| it.is_built() && it.is_stand_in())
+/// The overlay renames only our copy of an object, so the URL from before still holds.
+fn has_renamed_stand_in(context: &Context<'_>, link: &Link<'_>, target: &Target<'_>) -> bool {
+    let is_stand_in = target
+        .object(context.index)
+        .is_some_and(Object::is_stand_in);
+    (is_stand_in && target.is_renamed())
+        || renamed_stand_in::within_url(context.index, link).is_some()
 }

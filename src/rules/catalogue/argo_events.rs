@@ -6,16 +6,15 @@ use super::paths::{Matching, RoutePath};
 use super::selecting::{self, Wanted};
 use super::service;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::knative::implied::{self, EVENT_SOURCE_SUFFIX};
 use crate::knative::service::{Endpoint, Port, dialled_number, port_number};
 use crate::object::selectors::terms_of;
-use crate::object::{GroupKind, Object, pods};
+use crate::object::{Object, pods};
 use crate::template::{Blocked, Rendered};
 use crate::wording::{self, clip};
 
 /// The controller puts the EventSource's name in this label of its pods.
 const NAME_LABEL: &str = "eventsource-name";
-const SERVICE_SUFFIX: &str = "-eventsource-svc";
-pub(super) const EVENT_SOURCE: GroupKind<'static> = GroupKind::new("argoproj.io", "EventSource");
 
 struct Webhook<'q> {
     field: Field<'q>,
@@ -39,7 +38,7 @@ pub(super) fn address(inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
         if source.at(&["spec", "service", "ports"]).items().is_empty() {
             through_own_service(inquiry, &source, pod_port)?
         } else {
-            through_generated_service(inquiry, &source, pod_port)?
+            through_generated_service(inquiry, &source.at(&["spec", "service"]), pod_port)?
         };
     if hook.get("authSecret").exists() {
         let message = format!(
@@ -80,20 +79,15 @@ pub(super) fn address(inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
 
 /// Refuses the target, an absent Service, if an EventSource has it made without the default port.
 pub(super) fn require_default_port(inquiry: &Inquiry<'_>) -> Result<(), Blocked> {
-    let name = inquiry.key.name.strip_suffix(SERVICE_SUFFIX);
-    let Some(source) = name.and_then(|name| inquiry.beside_target(EVENT_SOURCE, name)) else {
+    let Some((source, ports)) = implied::event_source_ports(inquiry.index, inquiry.key) else {
         return Ok(());
     };
-    let default = Endpoint::by_default(inquiry.has_ca_certs).port;
-    let ports = source.at(&["spec", "service", "ports"]).items();
-    let mut has_default = false;
-    for port in &ports {
-        has_default |= port.get("port").text()? == Some(&default.to_string());
-    }
-    if has_default || ports.is_empty() {
+    let default = Endpoint::by_default(inquiry.has_ca_certs).port.to_string();
+    if ports.contains(&default.as_str()) || inquiry.uri.starts_with("//") {
         return Ok(());
     }
-    let why = format!("it is made for {}, and has no port {default}", source.key);
+    let source = inquiry.index.key(source.id);
+    let why = format!("it is made for {source}, and has no port {default}");
     Err(inquiry.no_address(&why, "point the ref at the EventSource itself"))
 }
 
@@ -143,10 +137,9 @@ fn choose_webhook<'q>(
 
 fn through_generated_service(
     inquiry: &Inquiry<'_>,
-    source: &Field<'_>,
+    template: &Field<'_>,
     pod_port: &str,
 ) -> Result<ServicePort, Blocked> {
-    let template = source.at(&["spec", "service"]);
     let mut ports = Vec::new();
     for entry in template.get("ports").items() {
         for key in ["port", "targetPort", "protocol"] {
@@ -157,9 +150,9 @@ fn through_generated_service(
     let port = leading_to(inquiry, &ports, pod_port, "`spec.service.ports`")?;
     let is_headless = template.get("clusterIP").text()? == Some("None");
     let number = if is_headless { pod_port } else { port.number };
-    let name = format!("{}{SERVICE_SUFFIX}", source.key.name);
+    let name = format!("{}{EVENT_SOURCE_SUFFIX}", inquiry.key.name);
     Ok(ServicePort {
-        host: service::generated_host(inquiry, source, &name)?,
+        host: service::generated_host(inquiry, &name)?,
         number: port_number(number, &inquiry.key)?,
     })
 }

@@ -3,7 +3,7 @@
 use super::unsettled::UnsettledSelectors;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Mark};
 use crate::knative::cluster::Cluster;
-use crate::object::{GroupKind, Index, Key, Lookup, Object, ObjectId, url_has_placeholder};
+use crate::object::{Index, Key, Lookup, Object, ObjectId, url_has_placeholder};
 use crate::path::{FieldPath, Query, Segment};
 use crate::template::Blocked;
 use crate::wording::clip;
@@ -47,7 +47,10 @@ impl<'q> Inquiry<'q> {
             let help = "its address is made from its fields, so add it to the package, or a rule with a `url` for it";
             return Err(Diagnostic::new(Code::TargetNotFound, message, help));
         };
-        Ok(self.read(object))
+        Ok(Field {
+            key: self.key,
+            ..self.read(object)
+        })
     }
 
     pub(super) fn read(&self, object: &'q Object<'q>) -> Field<'q> {
@@ -58,13 +61,6 @@ impl<'q> Inquiry<'q> {
             node: Some(object.node),
             certainty: self.certainty,
         }
-    }
-
-    /// The object of the target's namespace that has this name today.
-    pub(super) fn beside_target(&self, kind: GroupKind<'_>, name: &str) -> Option<Field<'q>> {
-        let key = kind.named(self.key.namespace, name);
-        let id = self.index.find_unrenamed(key).any()?;
-        Some(self.read(self.index.object(id)))
     }
 
     /// The object that `naming`, a field of another, names by `key`.

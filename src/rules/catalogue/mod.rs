@@ -24,7 +24,7 @@ pub(crate) use unsettled::UnsettledSelectors;
 
 use crate::diagnostic::Diagnostic;
 use crate::knative::addressable::{EVENT_LISTENER, INFERENCE_SERVICE};
-use crate::knative::implied::LISTENER_PREFIX;
+use crate::knative::implied::EVENT_SOURCE;
 use crate::object::known::SERVICE;
 use crate::object::{GroupKind, pods};
 use crate::template::{Blocked, Rendered};
@@ -38,7 +38,7 @@ const METHODS: &[(GroupKind<'static>, Method)] = &[
     (GroupKind::new("networking.k8s.io", "Ingress"), ingress::address),
     (GroupKind::new("gateway.networking.k8s.io", "HTTPRoute"), http_route::address),
     (GroupKind::new("route.openshift.io", "Route"), openshift::address),
-    (argo_events::EVENT_SOURCE, argo_events::address),
+    (EVENT_SOURCE, argo_events::address),
 ];
 
 fn method(kind: GroupKind<'_>) -> Option<Method> {
@@ -61,11 +61,8 @@ pub(crate) fn stands_in_for(kind: GroupKind<'_>) -> bool {
 
 /// The address of a kind that publishes none in `status.address`, if the catalogue knows the kind.
 pub(crate) fn address(inquiry: &mut Inquiry<'_>) -> Result<Option<Rendered>, Blocked> {
-    if inquiry.key.kind == SERVICE
-        && inquiry.object.is_none()
-        && let Some(url) = of_generated_service(inquiry)?
-    {
-        return Ok(Some(url));
+    if inquiry.key.kind == SERVICE && inquiry.object.is_none() {
+        argo_events::require_default_port(inquiry)?;
     }
     if let Some(method) = method(inquiry.key.kind) {
         return method(inquiry).map(Some);
@@ -74,20 +71,10 @@ pub(crate) fn address(inquiry: &mut Inquiry<'_>) -> Result<Option<Rendered>, Blo
     function.map(|it| it.address(inquiry)).transpose()
 }
 
-/// A Service that a controller makes has no manifest, but its maker may say what its port is.
-fn of_generated_service(inquiry: &Inquiry<'_>) -> Result<Option<Rendered>, Blocked> {
-    argo_events::require_default_port(inquiry)?;
-    let name = inquiry.key.name.strip_prefix(LISTENER_PREFIX);
-    match name.and_then(|name| inquiry.beside_target(EVENT_LISTENER, name)) {
-        Some(listener) => tekton::url(inquiry, &listener),
-        None => Ok(None),
-    }
-}
-
 /// The address that the target will publish, if the catalogue can tell before it exists.
 pub(crate) fn predict(inquiry: &Inquiry<'_>) -> Result<Option<Rendered>, Blocked> {
     if inquiry.key.kind == EVENT_LISTENER {
-        return tekton::url(inquiry, &inquiry.target()?);
+        return tekton::predict(inquiry);
     }
     Ok(None)
 }

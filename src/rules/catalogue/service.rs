@@ -11,7 +11,7 @@ use crate::template::{Blocked, Rendered};
 pub(super) fn address(inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
     const WHY: &str = "the Service's DNS name";
     let parts = match inquiry.object {
-        Some(service) => url(inquiry, &inquiry.read(service), WHY)?,
+        Some(_) => url(inquiry, &inquiry.target()?, WHY)?,
         None => UrlParts {
             endpoint: Endpoint::by_default(inquiry.has_ca_certs),
             endpoint_source: inquiry.key.to_string(),
@@ -68,18 +68,14 @@ pub(super) fn host(
     Ok(Reasoned::text(host, why, service.to_string()))
 }
 
-/// The host of the Service that a controller makes for `maker`, and names after it.
-pub(super) fn generated_host(
-    inquiry: &Inquiry<'_>,
-    maker: &Field<'_>,
-    name: &str,
-) -> Result<Reasoned, Diagnostic> {
+/// The host of the Service that a controller makes for the target, and names after it.
+pub(super) fn generated_host(inquiry: &Inquiry<'_>, name: &str) -> Result<Reasoned, Diagnostic> {
     let namespace = inquiry
         .certainty
-        .require_name(maker.key, Some(maker.object))?;
+        .require_name(inquiry.key, inquiry.object)?;
     Ok(Reasoned::text(
         inquiry.cluster.host(name, namespace),
         "the Service that its controller makes",
-        maker.key.to_string(),
+        inquiry.key.to_string(),
     ))
 }

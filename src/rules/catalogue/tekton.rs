@@ -4,7 +4,6 @@ use super::inquiry::{Field, Inquiry};
 use super::parts::UrlParts;
 use super::service;
 use crate::diagnostic::Diagnostic;
-use crate::knative::implied::LISTENER_PREFIX;
 use crate::knative::service::{Endpoint, port_number};
 use crate::template::{Blocked, Rendered};
 
@@ -13,10 +12,8 @@ const DEFAULT_PORT: u16 = 8080;
 const DEFAULT_TLS_PORT: u16 = 8443;
 
 /// There is none if a custom resource runs the listener, since that has an address of its own.
-pub(super) fn url(
-    inquiry: &Inquiry<'_>,
-    listener: &Field<'_>,
-) -> Result<Option<Rendered>, Blocked> {
+pub(super) fn predict(inquiry: &Inquiry<'_>) -> Result<Option<Rendered>, Blocked> {
+    let listener = inquiry.target()?;
     if listener
         .at(&["spec", "resources", "customResource"])
         .exists()
@@ -28,7 +25,7 @@ pub(super) fn url(
         Some(port) => (port_number(port, &listener.key)?, "its `servicePort`"),
         None => (DEFAULT_PORT, "Tekton's default port"),
     };
-    let https = has_certificate(listener)?;
+    let https = has_certificate(&listener)?;
     let mut why_scheme = "it is given no certificate";
     if https {
         why_scheme = "it is given `TLS_CERT` and `TLS_KEY`";
@@ -36,7 +33,6 @@ pub(super) fn url(
             (port, why_port) = (DEFAULT_TLS_PORT, "Tekton's default port for TLS");
         }
     }
-    let name = format!("{LISTENER_PREFIX}{}", listener.key.name);
     let url = UrlParts {
         endpoint: Endpoint {
             https,
@@ -45,7 +41,7 @@ pub(super) fn url(
             why_port: why_port.to_owned(),
         },
         endpoint_source: resource.source(),
-        host: service::generated_host(inquiry, listener, &name)?,
+        host: service::generated_host(inquiry, &format!("el-{}", listener.key.name))?,
         path: None,
     };
     Ok(Some(url.spell()))

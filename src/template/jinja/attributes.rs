@@ -55,6 +55,20 @@ pub(super) fn register(environment: &mut Environment<'static>) {
         });
     }
     environment.add_filter("groupby", groupby);
+    environment.add_filter("sum", sum);
+}
+
+fn sum(
+    state: &State,
+    items: Value,
+    attribute: Option<&str>,
+    start: Option<Value>,
+    named: Kwargs,
+) -> Result<Value, Error> {
+    if let Some(attribute) = attribute.or(named.peek("attribute")?) {
+        refuse_misspelling(state, &items, attribute)?;
+    }
+    built_in::sum(state, items, attribute, start, named)
 }
 
 fn groupby(
@@ -88,6 +102,9 @@ fn refuse_misspelling(state: &State, items: &Value, attribute: &str) -> Result<(
     let mut absences = Vec::new();
     for item in items.try_iter()? {
         state.consume_fuel(1)?;
+        if item.is_none() {
+            continue;
+        }
         let Some(Container { cursor, .. }) = item.downcast_object_ref() else {
             return Ok(());
         };
@@ -98,9 +115,8 @@ fn refuse_misspelling(state: &State, items: &Value, attribute: &str) -> Result<(
     }
     match absences.iter().find_map(|absence| absence.as_misspelling()) {
         Some(mut error) => {
-            error.help = format!(
-                "no item has it, so correct it; if it is right, put `selectattr('{attribute}', 'defined')` first"
-            );
+            "no item has it, so correct it; if it is right, test it with `defined` or `undefined` instead"
+                .clone_into(&mut error.help);
             Err(session_of(state)?.fail(error.into()))
         }
         None => Ok(()),

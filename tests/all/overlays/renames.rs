@@ -296,15 +296,17 @@ fn a_local_config_copy_is_renamed_but_the_object_that_it_stands_for_is_not() {
         "prod/kustomization.yaml",
         "transformers: [sinks.yaml]\n",
     );
-    assert_eq!(
-        places(&dir, "prod"),
-        [
-            "renamed-stand-in base/binding.yaml:8",
-            "renamed-stand-in base/trigger.yaml:6"
-        ]
-    );
+    let followed = [
+        "renamed-stand-in base/binding.yaml:8",
+        "renamed-stand-in base/trigger.yaml:6",
+    ];
+    assert_eq!(places(&dir, "prod"), followed);
     dir.ok("kustomize build --enable-alpha-plugins --enable-exec prod")
         .says("renamed-stand-in");
+
+    dir.ok("resolve-sinks kustomize-config > prod/links.yaml && rm prod/sinks.yaml");
+    overlay(&dir, "prod", "namePrefix: p-\nconfigurations: [links.yaml]");
+    assert_eq!(places(&dir, "prod"), followed);
 }
 
 #[test]
