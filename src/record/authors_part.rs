@@ -161,10 +161,28 @@ pub(super) fn write(
 
 /// False if the annotations are in braces, where an entry has no line of its own for a comment.
 pub(super) fn has_room_for_comments(object: &Object<'_>) -> bool {
+    has_room(object, object.node.get("metadata"), object.annotations())
+}
+
+/// The same, once the record is written. What an alias or a merge key supplies is then written out, with no braces.
+pub(super) fn will_have_room_for_comments(object: &Object<'_>) -> bool {
+    let written = |keys| object.node.written_at(&FieldPath::of(keys).0);
+    has_room(
+        object,
+        written(&["metadata"]),
+        written(&["metadata", "annotations"]),
+    )
+}
+
+fn has_room(
+    object: &Object<'_>,
+    metadata: Option<Node<'_>>,
+    annotations: Option<Node<'_>>,
+) -> bool {
     let is_in_braces = |map: Node<'_>| map.is_flow() && !map.entries().is_empty();
     !object.node.is_flow()
-        && !object.node.get("metadata").is_some_and(Node::is_flow)
-        && !object.annotations().is_some_and(is_in_braces)
+        && !metadata.is_some_and(Node::is_flow)
+        && !annotations.is_some_and(is_in_braces)
 }
 
 /// The error for annotations that belong to no Destination and make no whole ref.

@@ -77,5 +77,5 @@ pub(crate) fn annotations(record: &Record, object: &Object<'_>) -> Vec<StoredAnn
     if record.is_empty() {
         return Vec::new();
     }
-    v2::write(record, authors_part::has_room_for_comments(object))
+    v2::write(record, authors_part::will_have_room_for_comments(object))
 }

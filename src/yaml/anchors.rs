@@ -47,7 +47,7 @@ impl<'t> Node<'t> {
     }
 
     /// The node at `path`, if no alias or merge key is on the way.
-    pub(super) fn written_at(self, path: &[Segment]) -> Option<Self> {
+    pub(crate) fn written_at(self, path: &[Segment]) -> Option<Self> {
         path.iter().try_fold(self, |node, segment| {
             let child = match segment {
                 Segment::Key(key) => node.own_entry(key)?.value,

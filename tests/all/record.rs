@@ -619,3 +619,24 @@ fn a_final_stream_loses_its_local_config_objects_and_no_other_byte() {
         ""
     );
 }
+
+#[test]
+fn a_comment_in_a_ref_survives_metadata_that_is_shared_with_a_map_in_braces() {
+    for head in [
+        "metadata:\n  name: p\n  labels: &l {a: b}\n  annotations: *l\n",
+        "x: &m {name: p}\nmetadata: *m\n",
+        "x: &m {annotations: {a: b}}\nmetadata:\n  <<: *m\n  name: p\n",
+    ] {
+        let sink = "spec:\n  sink:\n    ref:\n      apiVersion: example.com/v1\n      kind: Task\n      name: c # kpt-set: ${task}\n";
+        let written = format!("apiVersion: sources.knative.dev/v1\nkind: PingSource\n{head}{sink}");
+        let dir = package(&written);
+        dir.ok(RENDER);
+        let rendered = dir.read("holder.yaml");
+        assert!(
+            rendered.contains("sink.name: c # kpt-set: ${task}"),
+            "{rendered}"
+        );
+        dir.ok(&format!("{STABLE} && resolve-sinks restore"));
+        assert_eq!(dir.read("holder.yaml"), written);
+    }
+}
