@@ -55,7 +55,7 @@ pub(crate) fn is_typo(a: &str, b: &str) -> bool {
     }
 }
 
-/// A typo that is hardly another word, as `node` is beside `mode`, or `host` beside `hosts`.
+/// A typo that is unlikely to be another word. `node` for `mode` is none, and nor is `host` for `hosts`.
 pub(crate) fn is_slip(a: &str, b: &str) -> bool {
     let letters = |word: &str| {
         let mut letters: Vec<char> = word

@@ -108,3 +108,9 @@ pub(super) fn in_other_namespace(index: &Index<'_>, wanted: Key<'_>) -> Option<O
         .all(|&id| index.namespace(id) == index.namespace(first))
         .then_some(first)
 }
+
+/// An object whose namespace was written before its name.
+pub(super) fn swapped(index: &Index<'_>, wanted: Key<'_>) -> Option<ObjectId> {
+    let key = wanted.kind.named(Some(wanted.name), wanted.namespace?);
+    index.find_unrenamed(key).any()
+}

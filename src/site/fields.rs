@@ -77,12 +77,10 @@ fn environment_of<'a>(object: &Object<'a>) -> Environment<'a> {
 /// The `value` of each environment variable with this name.
 fn values_of<'a>(environment: &Environment<'a>, name: &str) -> Result<Strings<'a>, String> {
     let named = environment.get(name).map_or(&[][..], Vec::as_slice);
-    let value_of = |(path, variable): &(FieldPath, Node<'a>)| {
-        Some((path.key("value"), variable.get("value")?))
-    };
     let values: Strings<'a> = named
         .iter()
-        .filter_map(value_of)
+        .cloned()
+        .filter_map(variables::value_of)
         .filter(|(_, value)| !value.is_map() && !value.is_list())
         .collect();
     if !values.is_empty() {

@@ -79,7 +79,7 @@ fn read_holder<'a>(
     let record = malformed.ok(record::read(object))?;
     let annotation = malformed.ok(Annotation::read(object)).unwrap_or_default();
     let fields = fields::find(object, mapping, index, dangling);
-    let found = places::find(object, Some(mapping), &fields, &record.sinks, malformed);
+    let found = places::find(object, Some(mapping), fields, &record.sinks, malformed);
     let comments = comment::read_all(object, requests.comments(object), malformed).into_iter();
     let mut holder = Holder {
         object,

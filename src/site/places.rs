@@ -22,7 +22,6 @@ pub(crate) struct Found<'a> {
 }
 
 /// A string that an entry of `fields` keeps current.
-#[derive(Clone)]
 pub(super) struct ManagedField<'a> {
     pub(super) path: FieldPath,
     pub(super) node: Node<'a>,
@@ -33,14 +32,13 @@ pub(super) struct ManagedField<'a> {
 pub(super) fn find<'a>(
     object: &Object<'a>,
     mapping: Option<&Mapping<'_>>,
-    fields: &[ManagedField<'a>],
+    mut fields: Vec<ManagedField<'a>>,
     recorded: &[SinkRecord],
     diagnostics: &mut Diagnostics,
 ) -> Found<'a> {
     let (of_refs, of_fields) = recorded.iter().partition(|sink| sink.authored().is_some());
     let mut found = Found::default();
     found.add_destinations(object, mapping, of_refs, diagnostics);
-    let mut fields = fields.to_vec();
     fields.retain(|field| diagnostics.ok(found.require_apart(object, field)).is_some());
     found.add_fields(object, &fields, of_fields, diagnostics);
     found
@@ -55,7 +53,7 @@ pub(crate) fn find_recorded<'a>(
     recorded: &[SinkRecord],
     diagnostics: &mut Diagnostics,
 ) -> Found<'a> {
-    find(object, None, &[], recorded, diagnostics)
+    find(object, None, Vec::new(), recorded, diagnostics)
 }
 
 impl<'a> Found<'a> {
@@ -129,9 +127,6 @@ impl<'a> Found<'a> {
             .map(|field| (field.path.clone(), field.node))
             .collect();
         let mut candidates = candidates(object, declared, &recorded, Node::as_str);
-        if recorded.iter().any(|sink| sink.variable.is_some()) {
-            add_variables(object, &mut candidates);
-        }
         for candidate in &mut candidates {
             candidate.variable = variables::name_at(object, &candidate.path);
         }
@@ -151,24 +146,6 @@ impl<'a> Found<'a> {
             }
         }
     }
-}
-
-/// A variable may have gone to another list of containers, where nothing else would look for it.
-fn add_variables<'a>(object: &Object<'a>, candidates: &mut Vec<Candidate<'a>>) {
-    let known: FxHashSet<FieldPath> = candidates.iter().map(|it| it.path.clone()).collect();
-    for (variable, node) in variables::all(object) {
-        let path = variable.key("value");
-        if let Some(value) = node.get("value").filter(|_| !known.contains(&path)) {
-            candidates.push(Candidate {
-                path,
-                node: value,
-                uri: value.as_str(),
-                variable: None,
-                is_declared: false,
-            });
-        }
-    }
-    candidates.sort_by(|a, b| a.path.cmp(&b.path));
 }
 
 /// The declared places, and the recorded ones at any index of their lists, in document order.
@@ -200,6 +177,13 @@ fn candidates<'a>(
                     .map(|place| candidate(place, false)),
             );
         }
+    }
+    // A variable may have gone to another list of containers.
+    if recorded.iter().any(|sink| sink.variable.is_some()) {
+        let values = variables::all(object)
+            .into_iter()
+            .filter_map(variables::value_of);
+        candidates.extend(values.map(|place| candidate(place, false)));
     }
     if candidates.len() > 1 {
         let mut seen = FxHashSet::default();

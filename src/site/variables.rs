@@ -24,6 +24,11 @@ pub(super) fn all<'a>(object: &Object<'a>) -> Vec<(FieldPath, Node<'a>)> {
     VARIABLES.iter().flat_map(select).collect()
 }
 
+/// The `value` of an item of `env`.
+pub(super) fn value_of((path, variable): (FieldPath, Node<'_>)) -> Option<(FieldPath, Node<'_>)> {
+    Some((path.key("value"), variable.get("value")?))
+}
+
 /// The names of the container and of the variable, if `path` leads to the `value` of an item of `env`.
 pub(super) fn name_at(object: &Object<'_>, path: &FieldPath) -> Option<String> {
     let [

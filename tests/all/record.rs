@@ -357,6 +357,13 @@ fn with_field(dir: &Dir, task: &str) {
     dir.write("sinks.txt", mapping.to_string());
 }
 
+/// As [`with_field`], for the variable `URL` of a Pod.
+fn with_variable(dir: &Dir, task: &str) {
+    with_field(dir, task);
+    dir.edit("sinks.txt", "ConfigMap", "Pod");
+    dir.edit("sinks.txt", r#""path":"$.data.url""#, r#""env":"URL""#);
+}
+
 #[test]
 fn a_field_follows_its_entry_and_gets_its_old_value_back() {
     let dir = package(CONFIG);
@@ -410,29 +417,28 @@ fn variables_with_one_url_each_get_their_own_value_back() {
     assert!(dir.read("holder.yaml").ends_with(&restored));
 }
 
+fn container(name: &str, value: &str) -> String {
+    format!("  - name: {name}\n    env:\n    - name: URL\n      value: {value}\n")
+}
+
+fn pod_of(containers: &[String]) -> String {
+    let head = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: p\nspec:\n  containers:\n";
+    format!("{head}{}", containers.concat())
+}
+
 #[test]
 fn a_variable_of_two_containers_gets_its_own_value_back() {
-    let head = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: p\nspec:\n  containers:\n";
-    let container = |name, value| {
-        format!("  - name: {name}\n    env:\n    - name: URL\n      value: {value}\n")
-    };
-    let dir = package(
-        &[
-            head,
-            &container("one", "first"),
-            &container("two", "second"),
-        ]
-        .concat(),
-    );
-    with_field(&dir, "c");
-    dir.edit("sinks.txt", "ConfigMap", "Pod");
-    dir.edit("sinks.txt", r#""path":"$.data.url""#, r#""env":"URL""#);
+    let dir = package(&pod_of(&[
+        container("one", "first"),
+        container("two", "second"),
+    ]));
+    with_variable(&dir, "c");
     dir.ok(RENDER);
     dir.edit("holder.yaml", &container("one", "http://h/own/"), "");
     dir.ok(&format!("{STABLE} && resolve-sinks restore"));
     assert_eq!(
         dir.read("holder.yaml"),
-        [head, &container("two", "second")].concat()
+        pod_of(&[container("two", "second")])
     );
 }
 
@@ -444,9 +450,7 @@ fn a_variable_is_followed_when_it_moves_and_its_container_is_renamed() {
         )
     };
     let dir = package(&pod("old", ""));
-    with_field(&dir, "c");
-    dir.edit("sinks.txt", "ConfigMap", "Pod");
-    dir.edit("sinks.txt", r#""path":"$.data.url""#, r#""env":"URL""#);
+    with_variable(&dir, "c");
     dir.ok(RENDER);
     let other = "    - name: OTHER\n      value: x\n";
     dir.edit(
@@ -460,20 +464,9 @@ fn a_variable_is_followed_when_it_moves_and_its_container_is_renamed() {
 
 #[test]
 fn a_variable_is_followed_into_an_init_container_but_its_value_is_not_guessed() {
-    let head = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: p\nspec:\n  containers:\n";
-    let container = |name, value| {
-        format!("  - name: {name}\n    env:\n    - name: URL\n      value: {value}\n")
-    };
-    let written = [
-        head,
-        &container("one", "first"),
-        &container("two", "second"),
-    ]
-    .concat();
+    let written = pod_of(&[container("one", "first"), container("two", "second")]);
     let dir = package(&written);
-    with_field(&dir, "c");
-    dir.edit("sinks.txt", "ConfigMap", "Pod");
-    dir.edit("sinks.txt", r#""path":"$.data.url""#, r#""env":"URL""#);
+    with_variable(&dir, "c");
     dir.ok(RENDER);
     let rendered = dir.read("holder.yaml");
 
@@ -492,7 +485,7 @@ fn a_variable_is_followed_into_an_init_container_but_its_value_is_not_guessed() 
     dir.ok(&format!("{RENDER} && resolve-sinks restore"));
     assert_eq!(
         dir.read("holder.yaml"),
-        [head, &container("new", "second")].concat()
+        pod_of(&[container("new", "second")])
     );
 }
 
@@ -521,9 +514,7 @@ fn a_variable_is_followed_when_its_list_is_reordered() {
     };
     let (url, other) = ("{name: URL, value: unset}", "{name: OTHER, value: x}");
     let dir = package(&pod([url, other]));
-    with_field(&dir, "late");
-    dir.edit("sinks.txt", "ConfigMap", "Pod");
-    dir.edit("sinks.txt", r#""path":"$.data.url""#, r#""env":"URL""#);
+    with_variable(&dir, "late");
     dir.ok(RENDER);
     dir.edit("holder.yaml", &format!("    - {other}\n"), "");
     dir.edit(

@@ -3,7 +3,7 @@
 use super::cluster_url::ClusterUrl;
 use crate::check::context::Context;
 use crate::check::inventory::{only_if, unless_supplied};
-use crate::check::lookalike::{possible_objects, with_like_name};
+use crate::check::lookalike::{possible_objects, swapped, with_like_name};
 use crate::diagnostic::{Code, Condition, Diagnostic, Diagnostics};
 use crate::knative::addresses::{self, Addressee, broker_ingresses};
 use crate::knative::kinds::{BROKER, KNATIVE_SERVICE};
@@ -61,9 +61,8 @@ fn on_shared_ingress(
     if index.stand_in_once(wanted, holder).is_some() {
         return None;
     }
-    let swapped = BROKER.named(Some(wanted.name), wanted.namespace?);
     let id = (index.find(wanted, holder).any())
-        .or_else(|| index.find_unrenamed(swapped).any())
+        .or_else(|| swapped(index, wanted))
         .or_else(|| with_like_name(index, wanted, holder));
     let Some(id) = id else {
         return in_another_overlay(context, holder, url, wanted);

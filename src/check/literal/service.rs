@@ -3,7 +3,7 @@
 use super::cluster_url::ClusterUrl;
 use crate::check::context::Context;
 use crate::check::inventory::unless_supplied;
-use crate::check::lookalike::{possible_objects, with_like_name};
+use crate::check::lookalike::{possible_objects, swapped, with_like_name};
 use crate::check::ports;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::addressable::EVENT_LISTENER;
@@ -127,12 +127,6 @@ fn in_like_namespace(index: &Index<'_>, wanted: Key<'_>) -> Option<ObjectId> {
                 .zip(wanted.namespace)
                 .is_some_and(|(a, b)| is_typo(a, b))
     })
-}
-
-/// An object whose namespace was written before its name.
-fn swapped(index: &Index<'_>, wanted: Key<'_>) -> Option<ObjectId> {
-    let key = wanted.kind.named(Some(wanted.name), wanted.namespace?);
-    index.find_unrenamed(key).any()
 }
 
 fn wrong_port(context: &Context<'_>, url: &ClusterUrl<'_>, ids: &[ObjectId]) -> Option<Diagnostic> {

@@ -7,7 +7,6 @@ use crate::object::{Following, Object};
 use crate::resolve::{Decision, KeptBecause, Link, Target};
 use crate::site::WRITTEN_KEYS;
 use crate::wording::clip;
-use crate::yaml::Node;
 
 pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
     let help = match link.holder.origin.renames.following {
@@ -37,11 +36,15 @@ fn difference(context: &Context<'_>, link: &Link<'_>) -> Option<String> {
     if link.holder.is_built() && was_made_for_ref && has_renamed_stand_in(context, link, target) {
         return None;
     }
-    let applied = context.edits.applied(link.holder);
+    let applied = context.edits.applied(link.holder).at(&destination.path)?;
     for key in WRITTEN_KEYS {
-        let field = destination.field_of(key);
-        let now = applied.at(&field).and_then(|value| value.as_str());
-        if now != link.holder.node.at(&field).and_then(Node::as_str) {
+        let (now, written) = if destination.is_field() {
+            (applied.as_str(), destination.node.as_str())
+        } else {
+            let now = applied.get(key).and_then(|value| value.as_str());
+            (now, destination.node.get_str(key))
+        };
+        if now != written {
             return Some(match now.filter(|_| key == "uri") {
                 Some(now) => format!(
                     "`{committed}` is out of date: the mapping now gives `{}`",

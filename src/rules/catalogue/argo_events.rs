@@ -6,7 +6,7 @@ use super::paths::{Matching, RoutePath};
 use super::selecting::{self, Wanted};
 use super::service;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::knative::implied::{self, EVENT_SOURCE_SUFFIX};
+use crate::knative::implied::EVENT_SOURCE_SUFFIX;
 use crate::knative::service::{Endpoint, Port, dialled_number, port_number};
 use crate::object::selectors::terms_of;
 use crate::object::{Object, pods};
@@ -75,20 +75,6 @@ pub(super) fn address(inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
         path: Some(path.reasoned(inquiry, why)?),
     };
     Ok(url.spell())
-}
-
-/// Refuses the target, an absent Service, if an EventSource has it made without the default port.
-pub(super) fn require_default_port(inquiry: &Inquiry<'_>) -> Result<(), Blocked> {
-    let Some((source, ports)) = implied::event_source_ports(inquiry.index, inquiry.key) else {
-        return Ok(());
-    };
-    let default = Endpoint::by_default(inquiry.has_ca_certs).port.to_string();
-    if ports.contains(&default.as_str()) || inquiry.uri.starts_with("//") {
-        return Ok(());
-    }
-    let source = inquiry.index.key(source.id);
-    let why = format!("it is made for {source}, and has no port {default}");
-    Err(inquiry.no_address(&why, "point the ref at the EventSource itself"))
 }
 
 fn choose_webhook<'q>(

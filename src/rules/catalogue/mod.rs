@@ -61,9 +61,6 @@ pub(crate) fn stands_in_for(kind: GroupKind<'_>) -> bool {
 
 /// The address of a kind that publishes none in `status.address`, if the catalogue knows the kind.
 pub(crate) fn address(inquiry: &mut Inquiry<'_>) -> Result<Option<Rendered>, Blocked> {
-    if inquiry.key.kind == SERVICE && inquiry.object.is_none() {
-        argo_events::require_default_port(inquiry)?;
-    }
     if let Some(method) = method(inquiry.key.kind) {
         return method(inquiry).map(Some);
     }

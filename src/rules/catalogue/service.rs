@@ -3,6 +3,7 @@
 use super::inquiry::{Field, Inquiry};
 use super::parts::{Reasoned, UrlParts};
 use crate::diagnostic::Diagnostic;
+use crate::knative::implied;
 use crate::knative::service::{self, Endpoint, Port};
 use crate::object::{Key, Object};
 use crate::template::{Blocked, Rendered};
@@ -10,16 +11,31 @@ use crate::template::{Blocked, Rendered};
 /// The target is the Service itself, which need not be in the input.
 pub(super) fn address(inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
     const WHY: &str = "the Service's DNS name";
-    let parts = match inquiry.object {
-        Some(_) => url(inquiry, &inquiry.target()?, WHY)?,
-        None => UrlParts {
-            endpoint: Endpoint::by_default(inquiry.has_ca_certs),
-            endpoint_source: inquiry.key.to_string(),
-            host: host(inquiry, inquiry.key, None, WHY)?,
-            path: None,
-        },
+    if inquiry.object.is_some() {
+        return Ok(url(inquiry, &inquiry.target()?, WHY)?.spell());
+    }
+    require_default_port(inquiry)?;
+    let parts = UrlParts {
+        endpoint: Endpoint::by_default(inquiry.has_ca_certs),
+        endpoint_source: inquiry.key.to_string(),
+        host: host(inquiry, inquiry.key, None, WHY)?,
+        path: None,
     };
     Ok(parts.spell())
+}
+
+/// Refuses the target, an absent Service, if an EventSource has it made without the default port.
+fn require_default_port(inquiry: &Inquiry<'_>) -> Result<(), Blocked> {
+    let Some((source, ports)) = implied::event_source_ports(inquiry.index, inquiry.key) else {
+        return Ok(());
+    };
+    let default = Endpoint::by_default(inquiry.has_ca_certs).port.to_string();
+    if ports.contains(&default.as_str()) || inquiry.uri.starts_with("//") {
+        return Ok(());
+    }
+    let source = inquiry.index.key(source.id);
+    let why = format!("it is made for {source}, and has no port {default}");
+    Err(inquiry.no_address(&why, "point the ref at the EventSource itself"))
 }
 
 /// `why` says how the Service was chosen.

@@ -4,6 +4,7 @@ use super::inquiry::{Field, Inquiry};
 use super::parts::UrlParts;
 use super::service;
 use crate::diagnostic::Diagnostic;
+use crate::knative::implied::listener_has_tls;
 use crate::knative::service::{Endpoint, port_number};
 use crate::template::{Blocked, Rendered};
 
@@ -57,13 +58,13 @@ pub(super) fn correct_published(inquiry: &Inquiry<'_>, url: String) -> Result<St
     }
 }
 
+/// Refuses to tell while the name of a variable is not final.
 fn has_certificate(listener: &Field<'_>) -> Result<bool, Diagnostic> {
     let pod = listener.at(RESOURCE).at(&["spec", "template", "spec"]);
-    let mut names = Vec::new();
     if let Some(container) = pod.get("containers").items().first() {
         for variable in container.get("env").items() {
-            names.extend(variable.get("name").text()?);
+            variable.get("name").text()?;
         }
     }
-    Ok(names.contains(&"TLS_CERT") && names.contains(&"TLS_KEY"))
+    Ok(listener_has_tls(listener.object))
 }

@@ -78,9 +78,8 @@ fn groupby(
     named: Kwargs,
 ) -> Result<Value, Error> {
     // Unlike the others, this built-in has no public form that takes fuel.
-    let items: Vec<Value> = built_in::list(state, items)?.try_iter()?.collect();
-    state.consume_fuel(items.len() as u64)?;
-    let items = Value::from(items);
+    let items = built_in::list(state, items)?;
+    state.consume_fuel(items.len().unwrap_or_default() as u64)?;
     if let Some(attribute) = attribute.or(named.peek("attribute")?)
         && !named.has("default")
     {

@@ -11,6 +11,14 @@ const ALL_LEFT_BEHIND: [&str; 5] = [
     "stale-name base/trigger.yaml:11",
 ];
 
+/// A mapping that kustomize can list under `transformers`.
+fn transformer(spec: &str) -> String {
+    let annotations = "{config.kubernetes.io/function: 'exec: {path: resolve-sinks}'}";
+    format!(
+        "{{apiVersion: fn.kpt.dev/v1alpha1, kind: SinkMapping, spec: {spec}, metadata: {{name: sinks, annotations: {annotations}}}}}"
+    )
+}
+
 #[test]
 fn a_prefix_or_a_suffix_leaves_every_link_behind() {
     let Some(dir) = shop() else { return };
@@ -247,11 +255,7 @@ fn a_hash_that_kustomize_follows_does_not_fail_a_strict_transformer() {
     };
     let config = "spec:\n  config: {apiVersion: v1, kind: ConfigMap, name: tuning}\n";
     append(&dir, "base/broker.yaml", config);
-    dir.write(
-        "prod/sinks.yaml",
-        "{apiVersion: fn.kpt.dev/v1alpha1, kind: SinkMapping, spec: {strict: true}, metadata: {name: sinks,
-          annotations: {config.kubernetes.io/function: 'exec: {path: resolve-sinks}'}}}",
-    );
+    dir.write("prod/sinks.yaml", transformer("{strict: true}"));
     let more =
         "configMapGenerator: [{name: tuning, literals: [a=b]}]\ntransformers: [sinks.yaml]\n";
     overlay(&dir, "prod", more);
@@ -286,11 +290,7 @@ fn a_local_config_copy_is_renamed_but_the_object_that_it_stands_for_is_not() {
     overlay(&dir, "prod", rename);
     assert_eq!(places(&dir, "prod"), NOTHING);
 
-    dir.write(
-        "prod/sinks.yaml",
-        "{apiVersion: fn.kpt.dev/v1alpha1, kind: SinkMapping, spec: {}, metadata: {name: sinks,
-          annotations: {config.kubernetes.io/function: 'exec: {path: resolve-sinks}'}}}",
-    );
+    dir.write("prod/sinks.yaml", transformer("{}"));
     append(
         &dir,
         "prod/kustomization.yaml",
@@ -330,11 +330,7 @@ spec:
   sink: {ref: {apiVersion: argoproj.io/v1alpha1, kind: Rollout, name: app}}
 ",
     );
-    dir.write(
-        "app/sinks.yaml",
-        "{apiVersion: fn.kpt.dev/v1alpha1, kind: SinkMapping, spec: {unmapped: auto}, metadata: {name: sinks,
-          annotations: {config.kubernetes.io/function: 'exec: {path: resolve-sinks}'}}}",
-    );
+    dir.write("app/sinks.yaml", transformer("{unmapped: auto}"));
     dir.write(
         "app/kustomization.yaml",
         "namespace: a\nnamePrefix: p-\nresources: [objects.yaml]\ntransformers: [sinks.yaml]\n",
