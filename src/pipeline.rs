@@ -127,6 +127,10 @@ pub(crate) fn run(job: &Job<'_>, from_host: Diagnostics) -> Outcome {
         return Diagnostics::from(refusal).into();
     }
     let (edits, splices) = rewrite::plan(&facts, &wiring, &mut derived);
+    // Whatever its code, an error of these stages leaves a URL unwritten.
+    let derived = derived
+        .into_iter()
+        .map(|it| if it.is_error() { it.blocking() } else { it });
 
     let evidence = Evidence {
         has_mapping: !mapping.is_broken,

@@ -9,6 +9,8 @@ use crate::object::Object;
 use crate::parallel;
 use crate::resolve::{Decision, Link};
 
+pub(super) type Table = &'static [(Needs, Check)];
+
 #[derive(Clone, Copy)]
 pub(super) enum Check {
     /// What it reports points at the link, unless it says otherwise.

@@ -27,11 +27,21 @@ impl Severity {
     }
 }
 
+/// The first column of the table.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Level {
+    /// An error that prevents a right result, so it cannot be silenced.
+    Blocker,
+    /// An error about the wiring.
+    Error,
+    Warning,
+    Info,
+}
+
 macro_rules! codes {
-    ($($severity:ident $variant:ident $name:literal in $folder:literal $summary:literal,)*) => {
+    ($($level:ident $variant:ident $name:literal in $folder:literal $summary:literal,)*) => {
         /// What kind of finding this is.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[non_exhaustive]
         pub enum Code {
             $(#[doc = $summary] $variant,)*
         }
@@ -45,9 +55,8 @@ macro_rules! codes {
                 match self { $(Code::$variant => $name,)* }
             }
 
-            /// The severity, before `strict` raises it.
-            pub fn severity(self) -> Severity {
-                match self { $(Code::$variant => Severity::$severity,)* }
+            fn level(self) -> Level {
+                match self { $(Code::$variant => Level::$level,)* }
             }
 
             /// One sentence on what the code means.
@@ -66,114 +75,141 @@ macro_rules! codes {
 }
 
 codes! {
-    Error InvalidInput "invalid-input" in "host" "The input is empty, cannot be read, or is not what the command takes.",
-    Error InvalidYaml "invalid-yaml" in "yaml" "A file does not parse, or could be read in more than one way.",
-    Error InputTooLarge "input-too-large" in "yaml" "The input is over a limit on size, nesting or alias expansion.",
-    Error InvalidMapping "invalid-mapping" in "mapping" "The mapping has an unknown key, a wrong type or a contradiction.",
-    Error SeveralMappings "several-mappings" in "mapping" "A package holds more than one SinkMapping, and none was chosen.",
-    Error InvalidTemplate "invalid-template" in "template" "A template does not compile.",
-    Error TemplateFailed "template-failed" in "template" "A filter, an operator or a limit stopped a template.",
-    Error MissingField "missing-field" in "template" "A template reads a field that is not there.",
-    Error SecretRead "secret-read" in "resolve" "A template or `valuesFrom` reads a Secret's data.",
-    Error DeferredMisuse "deferred-misuse" in "template" "A field that exists only after creation is used other than by printing it.",
-    Error DeferredRefused "deferred-refused" in "resolve" "A URL needs a value that exists only after creation, and `onDeferred` rules out a token for it.",
-    Error ImpossiblePath "impossible-path" in "object" "A CRD in the input rules out a path that is to be read at apply time.",
-    Error UnknownNamespace "unknown-namespace" in "resolve" "A URL or a `sourceRef` needs a namespace, and nothing gives one.",
-    Error UnknownName "unknown-name" in "resolve" "A name is not final: kustomize will add a hash, or it is a placeholder.",
-    Error UnknownValue "unknown-value" in "resolve" "A URL or a selection depends on a field that a mutation changes, or that tools read differently.",
-    Error UnsafeValue "unsafe-value" in "template" "A printed value would change the shape of the URL around it.",
-    Error InvalidUrl "invalid-url" in "template" "A template's result is not an absolute URL.",
-    Error InvalidJoin "invalid-join" in "url" "The `uri` beside a `ref` cannot be joined to the address.",
-    Error TargetNotFound "target-not-found" in "resolve" "The object that a rule or an ApplyTimeMutation needs is not in the input.",
-    Error SiblingNotFound "sibling-not-found" in "resolve" "Another object that a URL is made from is not in the input.",
-    Error AmbiguousObject "ambiguous-object" in "object" "Several objects match where one is needed.",
-    Error UnmappedRef "unmapped-ref" in "resolve" "No rule matches a ref, and `unmapped` is `error`.",
-    Error InvalidDestination "invalid-destination" in "check/destination" "The cluster would refuse a `sink`, a `subscriber` or another Destination.",
-    Error NotAddressable "not-addressable" in "check/link" "A ref is left to Knative, but its kind never has an address.",
-    Error NoAddress "no-address" in "rules/catalogue" "The target has no usable address.",
-    Error AmbiguousPort "ambiguous-port" in "knative" "A Service has several ports, and none is the obvious one.",
-    Error UnknownSetting "unknown-setting" in "knative" "An address depends on a Knative setting that is absent, malformed or given twice.",
-    Error InvalidRecord "invalid-record" in "record" "The `fn.kpt.dev/resolved-sinks` annotation is damaged, or from a newer release.",
-    Error StaleUrl "stale-url" in "resolve" "A resolved target was renamed or moved, and no rule can write the new URL.",
-    Error EditRefused "edit-refused" in "rewrite" "The YAML cannot be edited without changing something else too.",
-    Error AnnotationsTooLarge "annotations-too-large" in "check/apply" "An object's annotations would pass Kubernetes' 256 KiB.",
-    Error InvalidComment "invalid-comment" in "mutation" "An `# apply-time-mutation:` comment is malformed or misplaced.",
-    Error InvalidMutation "invalid-mutation" in "mutation" "A mutation annotation, a `depends-on` annotation or an ApplyTimeMutation does not parse.",
-    Error InvalidPath "invalid-path" in "check/apply" "kpt cannot read a mutation's JSONPath, or it does not match exactly one field.",
-    Error InvalidSource "invalid-source" in "check/apply" "kpt would refuse a mutation's source or a dependency.",
-    Error TokenMismatch "token-mismatch" in "check/apply" "A mutation's target is not a string that holds its token.",
-    Error MutationConflict "mutation-conflict" in "check/apply" "Two mutations would overwrite one field, or their tokens collide.",
-    Error DependencyCycle "dependency-cycle" in "check/apply" "Objects wait for each other, or one waits for itself.",
-    Error OrphanedToken "orphaned-token" in "check/apply" "A token is still in a field, but the ref or comment that it came from is gone.",
-    Warning NotLocalConfig "not-local-config" in "check/apply" "A SinkMapping or an ApplyTimeMutation would be applied to the cluster.",
-    Warning UnknownKey "unknown-key" in "check/destination" "Knative will skip a key of a ref or of its mapping ConfigMap.",
-    Warning MissingDestination "missing-destination" in "check/link" "A link that Knative requires is absent, such as a `sink` or a `broker`.",
-    Warning UnknownAddressable "unknown-addressable" in "check/link" "A ref is left to Knative, but its kind is not known to have an address.",
-    Warning NearMiss "near-miss" in "check/link" "A link's target is absent, but something close is there.",
-    Warning ServicePort "service-port" in "check/link" "A kept ref or a URL leads to a port that the Service does not have.",
-    Warning TargetAbsent "target-absent" in "check/destination" "A URL was written for a target that is not in the input.",
-    Warning Placeholder "placeholder" in "check/destination" "A Destination, a mutation or a dependency holds a placeholder that nothing here fills.",
-    Warning JoinDropsAddress "join-drops-address" in "url" "The `uri` beside a `ref` replaces the address's host or part of its path.",
-    Warning LongHostName "long-host-name" in "check/destination" "A part of an address's host is too long for DNS.",
-    Warning TokenNeedsKpt "token-needs-kpt" in "check/apply" "A token was written, but the input does not look like a kpt package.",
-    Warning DeferredKept "deferred-kept" in "resolve" "A ref waits for a value from the cluster, because `onDeferred` is `keep`.",
-    Warning StaleObserved "stale-observed" in "record" "The `--observed` file lacks a value that an earlier run recorded.",
-    Warning DefaultNamespaceFollowed "default-namespace-followed" in "check/link" "A ref to the namespace `default` followed an object that kustomize moved.",
-    Warning ShippedDefault "shipped-default" in "knative" "An address assumes Knative's shipped Broker class or channel kind.",
-    Warning FixedField "fixed-field" in "check/destination" "The resolved field cannot be changed on a live object.",
-    Warning NoRoom "no-room" in "resolve" "The sender has no field for an `audience` or `CACerts` that its target needs.",
-    Warning RefForgotten "ref-forgotten" in "site" "The author replaced a resolved `uri`, so its recorded ref was dropped.",
-    Warning NamespaceDropped "namespace-dropped" in "check/record" "A new ref beside a resolved `uri` lacks the namespace that the recorded ref had.",
-    Warning NoRule "no-rule" in "check/record" "A ref was resolved earlier, but no rule matches it now.",
-    Warning SetterLost "setter-lost" in "check/record" "A `# kpt-set:` comment in a replaced ref no longer works.",
-    Warning RunsTooEarly "runs-too-early" in "host/kpt" "A later step of the Kptfile, or of a parent's, can change what the URLs were made from.",
-    Warning SourceNotFound "source-not-found" in "check/apply" "A mutation's source or a dependency is not in the input.",
-    Warning UnknownScope "unknown-scope" in "check/apply" "A source has no namespace, and its kind may need one.",
-    Warning UncheckedPath "unchecked-path" in "check/apply" "A `targetPath` uses an expression that only kpt can evaluate.",
-    Warning PackageSkipped "package-skipped" in "host/files" "A kpt package was skipped or not written, because of how its Kptfile runs this function.",
-    Info StatusNotAwaited "status-not-awaited" in "check/apply" "kpt will not wait for a status field, so the first apply may need repeating.",
+    // The input
+    Blocker InvalidInput "invalid-input" in "host" "The input is empty, cannot be read, or is not what the command takes.",
+    Blocker InvalidYaml "invalid-yaml" in "yaml" "A file does not parse, or could be read in more than one way.",
+    Blocker InputTooLarge "input-too-large" in "yaml" "The input is over a limit on size, nesting or alias expansion.",
+    Blocker EditRefused "edit-refused" in "rewrite" "The YAML cannot be edited without changing something else too.",
+    Warning ObjectSkipped "object-skipped" in "object" "Objects are in a bare list, or are items with no `apiVersion` or `kind`, and were not read.",
     Info TemplateSkipped "template-skipped" in "host/files" "A file is a Helm or other template, and was not read.",
-    Error AmbiguousAddress "ambiguous-address" in "rules/catalogue" "A route or an EventSource has several hosts, paths or webhooks.",
+    Warning PackageSkipped "package-skipped" in "host/files" "A kpt package was skipped or not written, because of how its Kptfile runs this function.",
+    Info OverlayNotBuilt "overlay-not-built" in "host/files/overlays" "A kustomize overlay was built without some of its parts, or only read as written.",
+
+    // The mapping
+    Blocker InvalidMapping "invalid-mapping" in "mapping" "The mapping has an unknown key, a wrong type or a contradiction.",
+    Blocker SeveralMappings "several-mappings" in "mapping" "A package holds more than one SinkMapping, and none was chosen.",
+    Warning NotLocalConfig "not-local-config" in "check/apply" "A SinkMapping or an ApplyTimeMutation would be applied to the cluster.",
+    Warning UnusedField "unused-field" in "check" "An entry of `fields` matches no object.",
+    Warning RunsTooEarly "runs-too-early" in "host/kpt" "A later step of the Kptfile, or of a parent's, can change what the URLs were made from.",
+
+    // Templates
+    Blocker InvalidTemplate "invalid-template" in "template" "A template does not compile.",
+    Blocker TemplateFailed "template-failed" in "template" "A filter, an operator or a limit stopped a template.",
+    Blocker MissingField "missing-field" in "template" "A template reads a field that is not there.",
+    Blocker SecretRead "secret-read" in "resolve" "A template or `valuesFrom` reads a Secret's data.",
+    Blocker DeferredMisuse "deferred-misuse" in "template" "A field that exists only after creation is used other than by printing it.",
+    Blocker UnknownValue "unknown-value" in "resolve" "A URL or a selection depends on a field that a mutation changes, or that tools read differently.",
+    Blocker UnsafeValue "unsafe-value" in "template" "A printed value would change the shape of the URL around it.",
+    Blocker InvalidUrl "invalid-url" in "template" "A template's result is not an absolute URL.",
+
+    // What a URL is made from
+    Blocker UnmappedRef "unmapped-ref" in "resolve" "No rule matches a ref, and `unmapped` is `error`.",
+    Blocker TargetNotFound "target-not-found" in "resolve" "The object that a rule or an ApplyTimeMutation needs is not in the input.",
+    Warning TargetAbsent "target-absent" in "check/destination" "A URL was written for a target that is not in the input.",
+    Blocker SiblingNotFound "sibling-not-found" in "resolve" "Another object that a URL is made from is not in the input.",
+    Blocker AmbiguousObject "ambiguous-object" in "object" "Several objects match where one is needed.",
+    Blocker UnknownNamespace "unknown-namespace" in "resolve" "A URL or a `sourceRef` needs a namespace, and nothing gives one.",
+    Blocker UnknownName "unknown-name" in "resolve" "A name is not final: kustomize will add a hash, or it is a placeholder.",
+    Warning DefaultNamespaceFollowed "default-namespace-followed" in "check/link" "A ref to the namespace `default` followed an object that kustomize moved.",
+    Warning RenamedStandIn "renamed-stand-in" in "check/link" "A link follows a renamed `local-config` object, though the real one may keep its name.",
+    Blocker InvalidJoin "invalid-join" in "url" "The `uri` beside a `ref` cannot be joined to the address.",
+    Warning JoinDropsAddress "join-drops-address" in "url" "The `uri` beside a `ref` replaces the address's host or part of its path.",
+
+    // Addresses
+    Blocker NoAddress "no-address" in "rules/catalogue" "The target has no usable address.",
+    Blocker AmbiguousAddress "ambiguous-address" in "rules/catalogue" "A route or an EventSource has several hosts, paths or webhooks.",
+    Blocker AmbiguousPort "ambiguous-port" in "knative" "A Service has several ports, and none is the obvious one.",
     Warning SharedService "shared-service" in "rules/catalogue" "The Service of a workload selects another workload too.",
     Warning NeedsCredentials "needs-credentials" in "rules/catalogue" "The target admits only callers with credentials that Knative does not send.",
+    Warning NoRoom "no-room" in "resolve" "The sender has no field for an `audience` or `CACerts` that its target needs.",
+    Blocker UnknownSetting "unknown-setting" in "knative" "An address depends on a Knative setting that is absent, malformed or given twice.",
+    Warning ShippedDefault "shipped-default" in "knative" "An address assumes Knative's shipped Broker class or channel kind.",
+    Warning LongHostName "long-host-name" in "check/destination" "A part of an address's host is too long for DNS.",
+    Warning FixedField "fixed-field" in "check/destination" "The resolved field cannot be changed on a live object.",
+
+    // Deferred fields
+    Blocker DeferredRefused "deferred-refused" in "resolve" "A URL needs a value that exists only after creation, and `onDeferred` rules out a token for it.",
+    Warning DeferredKept "deferred-kept" in "resolve" "A ref waits for a value from the cluster, because `onDeferred` is `keep`.",
+    Warning TokenNeedsKpt "token-needs-kpt" in "check/apply" "A token was written, but the input does not look like a kpt package.",
+    Blocker ImpossiblePath "impossible-path" in "object" "A CRD in the input rules out a path that is to be read at apply time.",
+    Warning StaleObserved "stale-observed" in "record" "The `--observed` file lacks a value that an earlier run recorded.",
+
+    // The record
+    Blocker InvalidRecord "invalid-record" in "record" "The `fn.kpt.dev/resolved-sinks` annotation is damaged, or from a newer release.",
+    Blocker AmbiguousRecord "ambiguous-record" in "site" "A resolved `uri` has moved, and could belong to several recorded refs.",
+    Warning RefForgotten "ref-forgotten" in "site" "The author replaced a resolved `uri`, so its recorded ref was dropped.",
+    Warning NamespaceDropped "namespace-dropped" in "check/record" "A new ref beside a resolved `uri` lacks the namespace that the recorded ref had.",
+    Warning KeptAfterUpdate "kept-after-update" in "check/record" "A retargeted ref keeps a `namespace` or a relative `uri` that upstream may have deleted.",
+    Warning SetterLost "setter-lost" in "check/record" "A `# kpt-set:` comment in a replaced ref no longer works.",
+    Blocker FieldNotFound "field-not-found" in "site" "An object that an entry of `fields` matches lacks the field.",
+    Warning NoRule "no-rule" in "check/record" "A ref was resolved earlier, but no rule matches it now.",
+    Blocker StaleUrl "stale-url" in "resolve" "A resolved target was renamed or moved, and no rule can write the new URL.",
+    Warning OutdatedUrl "outdated-url" in "check/record" "A committed URL is not the one that the mapping gives now.",
+    Blocker AnnotationsTooLarge "annotations-too-large" in "check/apply" "An object's annotations would pass Kubernetes' 256 KiB.",
+
+    // Mutations
+    Blocker InvalidComment "invalid-comment" in "mutation" "An `# apply-time-mutation:` comment is malformed or misplaced.",
+    Blocker InvalidMutation "invalid-mutation" in "mutation" "A mutation annotation, a `depends-on` annotation or an ApplyTimeMutation does not parse.",
+    Error InvalidPath "invalid-path" in "check/apply" "kpt cannot read a mutation's JSONPath, or it does not match exactly one field.",
+    Warning UncheckedPath "unchecked-path" in "check/apply" "A `targetPath` uses an expression that only kpt can evaluate.",
+    Error InvalidSource "invalid-source" in "check/apply" "kpt would refuse a mutation's source or a dependency.",
+    Warning SourceNotFound "source-not-found" in "check/apply" "A mutation's source or a dependency is not in the input.",
+    Warning DoubtfulSource "doubtful-source" in "check/apply" "A mutation reads a field that its source will not have, or pastes a number where a string must be.",
+    Warning UnknownScope "unknown-scope" in "check/apply" "A source has no namespace, and its kind may need one.",
+    Error TokenMismatch "token-mismatch" in "check/apply" "A mutation's target is not a string that holds its token.",
+    Blocker OrphanedToken "orphaned-token" in "check/apply" "A token is still in a field, but the ref or comment that it came from is gone.",
+    Error MutationConflict "mutation-conflict" in "check/apply" "Two mutations would overwrite one field, or their tokens collide.",
+    Error DependencyCycle "dependency-cycle" in "check/apply" "Objects wait for each other, or one waits for itself.",
+    Info StatusNotAwaited "status-not-awaited" in "check/apply" "kpt will not wait for a status field, so the first apply may need repeating.",
+
+    // The form of a link
+    Error InvalidDestination "invalid-destination" in "check/destination" "The cluster would refuse a `sink`, a `subscriber` or another Destination.",
+    Warning MissingDestination "missing-destination" in "check/link" "A link that Knative requires is absent, such as a `sink` or a `broker`.",
+    Warning UnknownKey "unknown-key" in "check/destination" "Knative will skip a key of a ref or of its mapping ConfigMap.",
+    Warning Placeholder "placeholder" in "check/destination" "A Destination, a mutation or a dependency holds a placeholder that nothing here fills.",
+    Warning RetiredVersion "retired-version" in "check/link" "An object or a link names a version that Knative no longer serves.",
+
+    // The target of a link
+    Error NotAddressable "not-addressable" in "check/link" "A ref is left to Knative, but its kind never has an address.",
+    Warning UnknownAddressable "unknown-addressable" in "check/link" "A ref is left to Knative, but its kind is not known to have an address.",
+    Warning NearMiss "near-miss" in "check/link" "A link's target is absent, but something close is there.",
     Warning TargetMissing "target-missing" in "check/link" "A link's target is absent from a namespace that the input holds in full.",
+    Error StaleName "stale-name" in "check/link" "An overlay renames or moves an object, and a link to it is left behind.",
+    Warning HashNotFollowed "hash-not-followed" in "check/link" "A link names a generated object, whose hash kustomize adds after the transformer.",
+    Warning ServicePort "service-port" in "check/link" "A kept ref or a URL leads to a port that the Service does not have.",
     Warning WrongAddress "wrong-address" in "check/literal" "A cluster-local URL is meant for an object in the input, but is not its address.",
+    Warning SubjectNotBindable "subject-not-bindable" in "check/link" "A SinkBinding's subject cannot be given a sink.",
+
+    // The flow of events
     Error InvalidFilter "invalid-filter" in "check/flow" "The cluster would refuse a Trigger's filter.",
     Error InvalidAttribute "invalid-attribute" in "check/flow" "An attribute of a filter or of `ceOverrides` is one that Knative cannot take.",
     Warning FilterIgnored "filter-ignored" in "check/flow" "Knative skips a filter, or an entry of one.",
     Warning FilterNeverMatches "filter-never-matches" in "check/flow" "A filter asks for nearly the type that a source of its Broker sends.",
-    Warning EventLoop "event-loop" in "check/flow" "Links form a cycle with no filter on it.",
-    Warning SubjectNotBindable "subject-not-bindable" in "check/link" "A SinkBinding's subject cannot be given a sink.",
     Warning UnknownBrokerClass "unknown-broker-class" in "check/flow" "A Broker's class is nearly a known one.",
-    Warning RetiredVersion "retired-version" in "check/link" "An object or a link names a version that Knative no longer serves.",
-    Warning DoubtfulSource "doubtful-source" in "check/apply" "A mutation reads a field that its source will not have, or pastes a number where a string must be.",
-    Error StaleName "stale-name" in "check/link" "An overlay renames or moves an object, and a link to it is left behind.",
-    Warning OutdatedUrl "outdated-url" in "check/record" "A committed URL is not the one that the mapping gives now.",
-    Info OverlayNotBuilt "overlay-not-built" in "host/files/overlays" "A kustomize overlay was built without some of its parts, or only read as written.",
-    Warning ObjectSkipped "object-skipped" in "object" "Objects are in a bare list, or are items with no `apiVersion` or `kind`, and were not read.",
-    Error AmbiguousRecord "ambiguous-record" in "site" "A resolved `uri` has moved, and could belong to several recorded refs.",
-    Error FieldNotFound "field-not-found" in "site" "An object that an entry of `fields` matches lacks the field.",
-    Warning UnusedField "unused-field" in "check" "An entry of `fields` matches no object.",
-    Warning KeptAfterUpdate "kept-after-update" in "check/record" "A retargeted ref keeps a `namespace` or a relative `uri` that upstream may have deleted.",
-    Warning HashNotFollowed "hash-not-followed" in "check/link" "A link names a generated object, whose hash kustomize adds after the transformer.",
-    Warning RenamedStandIn "renamed-stand-in" in "check/link" "A link follows a renamed `local-config` object, though the real one may keep its name.",
+    Warning EventLoop "event-loop" in "check/flow" "Links form a cycle with no filter on it.",
 }
 
 impl Code {
+    /// The severity, unless the finding stands in the way of a URL or `strict` raises it.
+    pub fn severity(self) -> Severity {
+        match self.level() {
+            Level::Blocker | Level::Error => Severity::Error,
+            Level::Warning => Severity::Warning,
+            Level::Info => Severity::Info,
+        }
+    }
+
+    /// False if the finding prevents a right result.
+    pub fn can_be_silenced(self) -> bool {
+        self.level() != Level::Blocker
+    }
+
     /// The exit code of an error of this kind: 2 if the input could not be read at all.
     pub(super) fn exit_code(self) -> u8 {
         match self {
             Self::InvalidInput | Self::InvalidYaml | Self::InputTooLarge => 2,
             _ => 1,
         }
-    }
-
-    /// True for a warning that is given without knowing of a fault, so that `strict` spares it.
-    pub(super) fn is_only_a_doubt(self) -> bool {
-        matches!(
-            self,
-            Self::KeptAfterUpdate | Self::HashNotFollowed | Self::RenamedStandIn
-        )
     }
 }
 

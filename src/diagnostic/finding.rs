@@ -189,7 +189,7 @@ pub(crate) fn sort(mut findings: Vec<Finding>) -> Vec<Finding> {
 /// What `strict` does.
 pub(crate) fn raise_warnings(findings: &mut [Finding]) {
     for finding in findings {
-        if finding.severity == Severity::Warning && !finding.code.is_only_a_doubt() {
+        if finding.severity == Severity::Warning {
             finding.severity = Severity::Error;
         }
     }

@@ -8,6 +8,7 @@ use crate::path::FieldPath;
 #[derive(Debug, Clone)]
 pub(crate) struct Diagnostic {
     code: Code,
+    is_blocking: bool,
     pub(crate) message: String,
     pub(crate) help: String,
     /// Boxed, so that a `Result` stays small.
@@ -27,6 +28,7 @@ impl Diagnostic {
     pub(crate) fn new(code: Code, message: impl Into<String>, help: impl Into<String>) -> Self {
         Self {
             code,
+            is_blocking: false,
             message: message.into(),
             help: help.into(),
             places: Box::default(),
@@ -42,8 +44,27 @@ impl Diagnostic {
         self
     }
 
+    /// Says that it stands in the way of a URL of ours. Whatever its code, it is then an error that
+    /// cannot be silenced.
+    pub(crate) fn blocking(mut self) -> Self {
+        self.is_blocking = true;
+        self
+    }
+
+    fn severity(&self) -> Severity {
+        if self.is_blocking {
+            Severity::Error
+        } else {
+            self.code.severity()
+        }
+    }
+
     pub(crate) fn is_error(&self) -> bool {
-        self.code.severity() == Severity::Error
+        self.severity() == Severity::Error
+    }
+
+    pub(crate) fn can_be_silenced(&self) -> bool {
+        !self.is_blocking && self.code.can_be_silenced()
     }
 
     pub(crate) fn anchored(mut self, anchor: Anchor) -> Self {
@@ -110,6 +131,7 @@ impl Diagnostic {
 /// For a diagnostic that is about no object of a package.
 impl From<Diagnostic> for Finding {
     fn from(diagnostic: Diagnostic) -> Self {
+        let severity = diagnostic.severity();
         let Places {
             anchor,
             template,
@@ -127,7 +149,7 @@ impl From<Diagnostic> for Finding {
         };
         Self {
             code: diagnostic.code,
-            severity: diagnostic.code.severity(),
+            severity,
             message: diagnostic.message,
             help: diagnostic.help,
             object,

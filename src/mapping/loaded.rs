@@ -182,7 +182,7 @@ impl<'a> Mapping<'a> {
 
     /// True if `spec.ignore` drops this diagnostic. Errors cannot be ignored.
     pub(crate) fn ignores(&self, diagnostic: &Diagnostic, index: &Index<'_>) -> bool {
-        if diagnostic.is_error() {
+        if !diagnostic.can_be_silenced() {
             return false;
         }
         let object = diagnostic.field().map(|anchor| index.object(anchor.object));

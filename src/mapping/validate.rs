@@ -5,7 +5,7 @@ use super::loaded::{KindPaths, Paths};
 use super::matcher::Matcher;
 use super::settings;
 use super::spec::{ActionSpec, RuleSpec, Selector, Spec, VARIABLES};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Severity};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::knative::reference::Reference;
 use crate::knative::webhook;
 use crate::object::known::MUTATIONS;
@@ -248,25 +248,13 @@ impl Validator<'_> {
         }
     }
 
+    /// A code that cannot be silenced is taken too, since it may have been a warning when the entry
+    /// was written. Its finding still shows.
     fn ignored_code(&mut self, name: &str, path: &FieldPath) {
-        let is_ignorable = |code: &&Code| code.severity() != Severity::Error;
-        match Code::ALL.iter().find(|code| code.as_str() == name) {
-            Some(code) if is_ignorable(&code) => {}
-            Some(_) => self.report(
-                path,
-                format!("`{name}` is an error, and errors cannot be ignored"),
-                "remove this entry",
-            ),
-            None => {
-                let advice = wording::advice(
-                    name,
-                    Code::ALL
-                        .iter()
-                        .filter(is_ignorable)
-                        .map(|code| code.as_str()),
-                );
-                self.report(path, format!("unknown code `{}`", clip(name)), advice);
-            }
+        if Code::ALL.iter().all(|code| code.as_str() != name) {
+            let known = Code::ALL.iter().filter(|code| code.can_be_silenced());
+            let advice = wording::advice(name, known.map(|code| code.as_str()));
+            self.report(path, format!("unknown code `{}`", clip(name)), advice);
         }
     }
 

@@ -17,3 +17,24 @@ pub(super) mod source_field;
 pub(super) mod source_path;
 pub(super) mod target_path;
 pub(super) mod token_needs_kpt;
+
+use super::runner::Check::{EachLink, EachObject, Whole};
+use super::runner::Needs::{Both, FinalObjects};
+use super::runner::Table;
+
+pub(super) const CHECKS: Table = &[
+    (FinalObjects, EachObject(local_config::check)),
+    (FinalObjects, EachObject(depends_on::check)),
+    (FinalObjects, EachObject(source_path::check)),
+    (FinalObjects, EachObject(target_path::check)),
+    (Both, EachObject(source::check)),
+    (Both, Whole(absent_source::check)),
+    (Both, EachObject(source_field::check)),
+    (Both, EachObject(absent_field::check)),
+    (Both, EachObject(pasted_type::check)),
+    (Both, EachObject(orphaned_token::check)),
+    (Both, EachObject(final_token::check)),
+    (Both, EachObject(annotation_size::check)),
+    (Both, EachLink(token_needs_kpt::check)),
+    (Both, Whole(cycle::check)),
+];

@@ -13,3 +13,22 @@ pub(super) mod strings;
 pub(super) mod target_absent;
 pub(super) mod unfilled_address;
 pub(super) mod uri;
+
+use super::runner::Check::EachLink;
+use super::runner::Needs::{Both, FinalObjects};
+use super::runner::Table;
+
+pub(super) const CHECKS: Table = &[
+    (FinalObjects, EachLink(shape::check)),
+    (FinalObjects, EachLink(uri::check)),
+    (FinalObjects, EachLink(ca_certs::check)),
+    (Both, EachLink(ref_keys::check)),
+    (Both, EachLink(ref_group::check)),
+    (Both, EachLink(strings::check)),
+    (Both, EachLink(other_namespace::check)),
+    (Both, EachLink(placeholder::check)),
+    (Both, EachLink(fixed_field::check)),
+    (Both, EachLink(long_host::check)),
+    (Both, EachLink(target_absent::check)),
+    (Both, EachLink(unfilled_address::check)),
+];

@@ -7,3 +7,16 @@ pub(super) mod kafka_filter;
 pub(super) mod never_matches;
 pub(super) mod overrides;
 mod receiver;
+
+use super::runner::Check::{EachObject, Whole};
+use super::runner::Needs::{Both, FinalObjects};
+use super::runner::Table;
+
+pub(super) const CHECKS: Table = &[
+    (FinalObjects, EachObject(filter::check)),
+    (FinalObjects, EachObject(overrides::check)),
+    (FinalObjects, EachObject(broker_class::check)),
+    (Both, EachObject(kafka_filter::check)),
+    (Both, Whole(never_matches::check)),
+    (Both, Whole(event_loop::check)),
+];
