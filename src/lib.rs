@@ -42,6 +42,7 @@ mod mapping;
 mod mutation;
 mod object;
 mod parallel;
+mod password;
 mod path;
 mod pipeline;
 mod record;

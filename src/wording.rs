@@ -1,5 +1,7 @@
 //! Helps to word messages: "did you mean", lists of names, and values cut short.
 
+use crate::password;
+
 /// Longer names are compared by their start, which keeps the distance cheap.
 const COMPARED_CHARS: usize = 256;
 /// How many names a message lists.
@@ -104,12 +106,13 @@ pub(crate) fn list(names: impl IntoIterator<Item = String>) -> String {
     shown.join(", ")
 }
 
-/// Shortens a value for a message.
+/// Shortens a value for a message. Its passwords go first, since a part of one cannot be recognised.
 pub(crate) fn clip(text: &str) -> String {
     const SHOWN: usize = 200;
+    let text = password::hide(text);
     match text.char_indices().nth(SHOWN) {
         Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
+        None => text.into_owned(),
     }
 }
 

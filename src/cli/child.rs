@@ -1,10 +1,11 @@
-//! Runs a program that may never end.
+//! Runs a program that the user has installed, and that may never end.
 
 use std::io::{self, Read};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use resolve_sinks::MAX_INPUT_BYTES;
 
@@ -13,12 +14,29 @@ use super::interrupt;
 /// How long a wait goes on before it looks for a signal.
 const GLANCE: Duration = Duration::from_millis(20);
 
-/// What the program prints. If it fails, the error is its stderr.
-pub fn output(command: &mut Command, timeout: Duration) -> io::Result<Vec<u8>> {
+/// A command for [`output`], with nothing on its stdin.
+///
+/// An empty or relative entry of PATH may lead into the repository that is being checked. So neither
+/// the program nor any that it starts is sought there.
+pub fn trusted(program: &str) -> Command {
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    let mut entries: Vec<PathBuf> = env::split_paths(&inherited).collect();
+    entries.retain(|entry| entry.is_absolute());
+    let mut command = Command::new(program);
+    match env::join_paths(entries) {
+        Ok(path) if !path.is_empty() => command.env("PATH", path),
+        // An empty PATH means the working directory.
+        _ => command.env("PATH", "/usr/bin:/bin"),
+    };
+    command.stdin(Stdio::null());
     command
-        .stdin(Stdio::null())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
+}
+
+/// What the program prints, up to the limit on input. If it fails, the error is its stderr.
+/// If it is not installed, the error's kind is `NotFound`.
+pub fn output(command: &mut Command, timeout: Duration) -> io::Result<Vec<u8>> {
+    let _delay = interrupt::Delay::start()?;
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
     // In a group of its own, it can be stopped together with all that it has started.
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);

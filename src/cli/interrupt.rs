@@ -1,4 +1,4 @@
-//! Puts off Ctrl-C and SIGTERM until the builders are stopped and their directories removed.
+//! Puts off Ctrl-C, SIGTERM and SIGHUP until the builders are stopped and the temporary files removed.
 //!
 //! A builder has a process group of its own, so the terminal's signal does not reach it.
 
@@ -21,7 +21,7 @@ static STATE: LazyLock<State> = LazyLock::new(|| {
         delays: Mutex::default(),
     };
     #[cfg(unix)]
-    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+    for signal in signals() {
         use signal_hook::flag::{register_conditional_default, register_usize};
         // The signal is noted before `is_idle` is read, so a delay that is just ending cannot miss it.
         let _ = register_usize(signal, Arc::clone(&state.signal), signal as usize)
@@ -30,15 +30,29 @@ static STATE: LazyLock<State> = LazyLock::new(|| {
     state
 });
 
+/// A handler would undo `nohup`, so SIGHUP gets none where the system shows that it is ignored.
+#[cfg(unix)]
+fn signals() -> Vec<i32> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    match ignored.map(|mask| u64::from_str_radix(mask.trim(), 16)) {
+        Some(Ok(mask)) if mask & (1 << (SIGHUP - 1)) != 0 => vec![SIGINT, SIGTERM],
+        _ => vec![SIGINT, SIGTERM, SIGHUP],
+    }
+}
+
 /// A signal ends the program only when the last of these is dropped.
 pub struct Delay(());
 
 impl Delay {
-    pub fn start() -> Self {
+    /// An error once a signal has come, so that the delays run out.
+    pub fn start() -> io::Result<Self> {
+        check()?;
         let mut delays = STATE.delays.lock().unwrap_or_else(PoisonError::into_inner);
         *delays += 1;
         STATE.is_idle.store(false, SeqCst);
-        Self(())
+        Ok(Self(()))
     }
 }
 

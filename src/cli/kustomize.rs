@@ -10,7 +10,7 @@ use resolve_sinks::{File, Workspace};
 
 use super::child;
 use super::input::{Reader, display_name};
-use super::interrupt;
+use super::scratch::Scratch;
 
 /// A builder that has hung this often is not started again, or each overlay would wait in turn.
 const MAX_TIMEOUTS: usize = 3;
@@ -57,7 +57,7 @@ impl<'r> Machine<'r> {
         let run = |command: &mut Command| child::output(command.arg(directory), self.timeout);
         let is_missing = |error: &io::Error| error.kind() == io::ErrorKind::NotFound;
         if let Builder::Own(program, arguments) = &self.builder {
-            return match run(Command::new(program).args(arguments)) {
+            return match run(child::trusted(program).args(arguments)) {
                 Err(error) if is_missing(&error) => {
                     Err(io::Error::other(format!("`{program}` was not found")))
                 }
@@ -65,7 +65,7 @@ impl<'r> Machine<'r> {
             };
         }
         for (program, verb) in [("kustomize", "build"), ("kubectl", "kustomize")] {
-            match run(Command::new(program).arg(verb)) {
+            match run(child::trusted(program).arg(verb)) {
                 Err(error) if is_missing(&error) => {}
                 ran => return ran,
             }
@@ -114,21 +114,12 @@ impl Workspace for Machine<'_> {
         if self.timeouts.load(Ordering::Relaxed) >= MAX_TIMEOUTS {
             return Err(child::timed_out(self.timeout));
         }
-        interrupt::check()?;
-        // It is dropped after the directory.
-        let _delay = interrupt::Delay::start();
-        let directory = write_temporary(files)?;
-        let real = fs::canonicalize(directory.path())?;
-        self.run_builder(&real).map_err(|error| {
+        let scratch = Scratch::with(files)?;
+        self.run_builder(scratch.path()).map_err(|error| {
             if error.kind() == io::ErrorKind::TimedOut {
                 self.timeouts.fetch_add(1, Ordering::Relaxed);
             }
-            // The directory's random name means nothing to the user.
-            io::Error::other(
-                error
-                    .to_string()
-                    .replace(&format!("{}/", real.display()), ""),
-            )
+            io::Error::other(scratch.unnamed_in(&error.to_string()))
         })
     }
 
@@ -140,20 +131,6 @@ impl Workspace for Machine<'_> {
         let depth = fs::canonicalize(env::temp_dir()).ok()?.components().count();
         Some("../".repeat(depth) + real_path.trim_start_matches('/'))
     }
-}
-
-fn write_temporary(files: &[File]) -> io::Result<tempfile::TempDir> {
-    let mut builder = tempfile::Builder::new();
-    // The manifests may hold Secrets.
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    let directory = builder.prefix("resolve-sinks-").tempdir()?;
-    for file in files {
-        let path = directory.path().join(&file.name);
-        fs::create_dir_all(path.parent().unwrap_or(directory.path()))?;
-        fs::write(path, &file.bytes)?;
-    }
-    Ok(directory)
 }
 
 /// Those up to the root of the Git repository. Outside one, those that the path passes through.

@@ -9,6 +9,7 @@ mod krmignore;
 mod kustomize;
 mod output;
 mod progress;
+mod scratch;
 mod threads;
 mod walk;
 mod write;

@@ -3,6 +3,7 @@
 use super::anchor::{Anchor, FieldAnchor, KnownPlace};
 use super::code::{Code, Severity};
 use super::finding::{Absence, Finding, Location};
+use crate::password;
 use crate::path::FieldPath;
 
 #[derive(Debug, Clone)]
@@ -150,8 +151,8 @@ impl From<Diagnostic> for Finding {
         Self {
             code: diagnostic.code,
             severity,
-            message: diagnostic.message,
-            help: diagnostic.help,
+            message: password::hide(&diagnostic.message).into_owned(),
+            help: password::hide(&diagnostic.help).into_owned(),
             object,
             field: (!field.0.is_empty()).then(|| field.dotted()),
             location,

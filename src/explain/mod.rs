@@ -14,6 +14,7 @@ use crate::check::{Context, Implied};
 use crate::diagnostic::{Diagnostic, Diagnostics, Mark};
 use crate::knative::links::Role;
 use crate::object::Index;
+use crate::password;
 use crate::resolve::{Decision, Link, Resolution};
 use crate::rewrite::Tokens;
 use crate::url::Piece;
@@ -46,6 +47,7 @@ pub(crate) fn wires(context: &Context<'_>, diagnostics: &Diagnostics) -> Vec<Wir
             if !faulty.contains(&(object.id, &link.destination.path)) {
                 describe_decision(&mut wire, link, tokens, context.index);
             }
+            wire.uri = wire.uri.map(|uri| password::hide(&uri).into_owned());
             wires.push(wire);
         }
     }

@@ -2,6 +2,7 @@
 
 mod candidates;
 mod crd;
+mod encrypted;
 mod identity;
 mod index;
 mod kinds;
@@ -34,10 +35,12 @@ pub(crate) use package::{Package, Trust};
 pub(crate) use per_object::PerObject;
 pub(crate) use placeholder::{has_placeholder, may_be_one_namespace, url_has_placeholder};
 pub(crate) use questions::{Question, Questions};
-pub(crate) use secrets::{may_hold_secret, secret_spans};
+pub(crate) use secrets::{
+    copies_of, may_hold_secret, overlaps_any, secret_spans, secret_values, without_secrets,
+};
 pub(crate) use selection::{NamespaceFilter, Selection};
 pub use source::File;
-pub(crate) use source::{Source, Unparsed, overlaps_any};
+pub(crate) use source::{Source, Unparsed};
 pub(crate) use text::is_text;
 
 pub(crate) use crate::diagnostic::ObjectId;

@@ -1,6 +1,6 @@
 //! Recognises values that another tool has yet to fill in.
 
-/// True for text that another tool is to fill in: `${x}`, `$(x)`, `$X`, `<x>` or `{{ x }}`.
+/// True for text that another tool is to fill in: `${x}`, `$(x)`, `$X`, `<x>`, `{{ x }}` or `ENC[x]`.
 pub(crate) fn has_placeholder(text: &str) -> bool {
     let after_dollar = |c: char| c == '{' || c == '(' || c == '_' || c.is_ascii_alphabetic();
     text.split('$')
@@ -10,6 +10,12 @@ pub(crate) fn has_placeholder(text: &str) -> bool {
             .split_once('<')
             .is_some_and(|(_, rest)| rest.contains('>'))
         || text.contains("{{")
+        || is_ciphertext(text)
+}
+
+/// True for a value that SOPS has encrypted.
+pub(super) fn is_ciphertext(text: &str) -> bool {
+    text.starts_with("ENC[")
 }
 
 /// As [`has_placeholder`], but a lower-case `$batch` or `$filter` is a real part of a URL.

@@ -16,12 +16,7 @@ pub(crate) fn may_hold_secret(text: &str) -> bool {
 
 /// The bytes that hold such values, in order and with no overlap.
 pub(crate) fn secret_spans(tree: &Tree) -> Vec<Range<usize>> {
-    let mut spans = Vec::new();
-    if may_hold_secret(tree.text()) {
-        for document in tree.documents() {
-            search(document, &mut spans);
-        }
-    }
+    let mut spans: Vec<_> = secret_nodes(tree).into_iter().map(Node::span).collect();
     spans.sort_by_key(|span| span.start);
     let mut merged: Vec<Range<usize>> = Vec::new();
     for span in spans {
@@ -33,23 +28,69 @@ pub(crate) fn secret_spans(tree: &Tree) -> Vec<Range<usize>> {
     merged
 }
 
+pub(crate) fn secret_values(tree: &Tree) -> Vec<&str> {
+    let texts = secret_nodes(tree).into_iter().filter_map(Node::as_str);
+    texts.map(str::trim).filter(|it| !it.is_empty()).collect()
+}
+
+/// The text, with a line break in place of each such value.
+pub(crate) fn without_secrets(tree: &Tree) -> String {
+    let (mut open, mut at) = (String::new(), 0);
+    for span in secret_spans(tree) {
+        open.extend([&tree.text()[at..span.start], "\n"]);
+        at = span.end;
+    }
+    open + &tree.text()[at..]
+}
+
+/// The scalars outside Secrets that hold one of `parts`.
+pub(crate) fn copies_of<'t>(parts: &[&str], tree: &'t Tree) -> Vec<Node<'t>> {
+    let (open, spans) = (without_secrets(tree), secret_spans(tree));
+    // Few are left, unless the text escapes them.
+    let is_escaped = |part: &str| part.contains(|c: char| !c.is_ascii_alphanumeric());
+    let mut parts = parts.to_vec();
+    parts.retain(|part| is_escaped(part) || open.contains(part));
+    let mut nodes = Vec::new();
+    tree.documents().for_each(|it| cover(it, &mut nodes));
+    nodes.retain(|node| {
+        let holds_one = |text: &str| parts.iter().any(|part| text.contains(part));
+        !overlaps_any(&spans, &node.span()) && node.as_str().is_some_and(holds_one)
+    });
+    nodes
+}
+
+/// `sorted` has no overlaps of its own.
+pub(crate) fn overlaps_any(sorted: &[Range<usize>], range: &Range<usize>) -> bool {
+    sorted
+        .get(sorted.partition_point(|other| other.end <= range.start))
+        .is_some_and(|other| other.start < range.end)
+}
+
+fn secret_nodes(tree: &Tree) -> Vec<Node<'_>> {
+    let mut nodes = Vec::new();
+    if may_hold_secret(tree.text()) {
+        tree.documents().for_each(|it| search(it, &mut nodes));
+    }
+    nodes
+}
+
 /// A Secret may be at any depth, since other objects wrap whole manifests.
-fn search(node: Node<'_>, spans: &mut Vec<Range<usize>>) {
+fn search<'t>(node: Node<'t>, nodes: &mut Vec<Node<'t>>) {
     // A patch or a manifest that is written as a string.
     if node
         .as_str()
         .is_some_and(|text| text.contains("kind: Secret") || text.contains("stringData:"))
     {
-        spans.push(node.span());
+        nodes.push(node);
     }
     for values in own_values(node).into_iter().flatten() {
-        cover(values, spans);
+        cover(values, nodes);
     }
     for item in node.items() {
-        search(item, spans);
+        search(item, nodes);
     }
     for (_, value) in node.entries() {
-        search(value, spans);
+        search(value, nodes);
     }
 }
 
@@ -77,14 +118,14 @@ fn own_values(map: Node<'_>) -> Vec<Option<Node<'_>>> {
 }
 
 /// Through an alias, a value may be written anywhere in the file.
-fn cover(node: Node<'_>, spans: &mut Vec<Range<usize>>) {
+fn cover<'t>(node: Node<'t>, nodes: &mut Vec<Node<'t>>) {
     if !node.is_null() {
-        spans.push(node.span());
+        nodes.push(node);
     }
     for item in node.items() {
-        cover(item, spans);
+        cover(item, nodes);
     }
     for (_, value) in node.entries() {
-        cover(value, spans);
+        cover(value, nodes);
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::secrets::{may_hold_secret, secret_spans};
+use super::secrets::{may_hold_secret, overlaps_any, secret_spans};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Location};
 use crate::limits::NODES_PER_OBJECT;
 use crate::wording::clip;
@@ -215,13 +215,6 @@ impl Source {
             ..Location::file(&self.name)
         }
     }
-}
-
-/// `sorted` has no overlaps of its own.
-pub(crate) fn overlaps_any(sorted: &[Range<usize>], range: &Range<usize>) -> bool {
-    sorted
-        .get(sorted.partition_point(|other| other.end <= range.start))
-        .is_some_and(|other| other.start < range.end)
 }
 
 fn is_manifest(node: Node<'_>) -> bool {

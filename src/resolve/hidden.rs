@@ -1,4 +1,4 @@
-//! What templates do not see: a Secret's data, and the annotations that are not the author's.
+//! What templates do not see: a Secret's data, encrypted values, and the annotations that are not the author's.
 
 use std::fmt::Display;
 
@@ -38,6 +38,12 @@ pub(super) fn secret_read(what: &dyn Display) -> Diagnostic {
         message,
         "keep what the URL needs in a ConfigMap, a label or an annotation",
     )
+}
+
+pub(super) fn encrypted_read(field: &FieldPath, object: &dyn Display) -> Diagnostic {
+    let message = format!("`{field}` of {object} is encrypted, so its value is not known");
+    let help = "leave that field out of what SOPS encrypts, or make the URL from another";
+    Diagnostic::new(Code::UnknownValue, message, help)
 }
 
 /// Makes `patch` remove all that is hidden in `object`.

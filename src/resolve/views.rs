@@ -117,6 +117,10 @@ impl<'a> Views<'a> {
         for field in hidden::secret_fields(object) {
             holes.push((field, Hole::Forbidden(hidden::secret_read(&key))));
         }
+        for field in object.encrypted_fields() {
+            let error = hidden::encrypted_read(&field, &key);
+            holes.push((field, Hole::Forbidden(error)));
+        }
         if key.namespace.is_none() {
             holes.push((
                 FieldPath::of(&["metadata", "namespace"]),

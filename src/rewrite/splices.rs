@@ -56,6 +56,13 @@ fn refusal(object: &Object<'_>, obstacle: Range<usize>) -> Diagnostic {
     )
 }
 
+fn encrypted(object: &Object<'_>) -> Diagnostic {
+    let message =
+        "this object needs an edit, but SOPS has encrypted it, and any edit breaks its signature";
+    let help = "decrypt the file, run this again and encrypt it; or move what is secret to a file of its own";
+    Diagnostic::new(Code::EditRefused, message, help).anchored(object.name_anchor())
+}
+
 /// The splices of each source. `rewrites` are in the order of the objects.
 pub(super) fn by_source(
     sources: &[&Source],
@@ -70,6 +77,7 @@ pub(super) fn by_source(
             rewrites.next_if(|rewrite| std::ptr::eq(rewrite.object.source, source))
         {
             match rewrite.work {
+                _ if rewrite.object.is_encrypted() => diagnostics.push(encrypted(rewrite.object)),
                 Work::Done(done) => splices.extend(done),
                 Work::Shared(changes) => shared.push((rewrite.object, changes)),
             }

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::MAX_RENDERED_BYTES;
+use crate::password;
 use crate::url::{self, DeferredField, Following, PartialText, Piece, Treatment, UrlBuilder};
 use crate::wording::clip;
 
@@ -105,6 +106,7 @@ impl Output {
     /// As `into_text`, but no printed value can change the shape of the URL.
     pub(crate) fn into_url(mut self) -> Result<Rendered, Diagnostic> {
         self.trim();
+        self.forbid_password()?;
         let has_space = self.printed.iter().any(
             |printed| matches!(printed, Printed::Literal(text) if text.contains(char::is_whitespace)),
         );
@@ -145,6 +147,25 @@ impl Output {
             ));
         }
         Ok(Rendered { text, parts })
+    }
+
+    /// It comes before the other checks, which would quote a value that is printed as the password.
+    fn forbid_password(&self) -> Result<(), Diagnostic> {
+        let has_one = |with_values: bool| {
+            let pieces = self.printed.iter().map(|printed| match printed {
+                Printed::Literal(text) => text,
+                Printed::Value(text, ..) if with_values => text,
+                _ => "1",
+            });
+            !password::spans(&pieces.collect::<String>()).is_empty()
+        };
+        if !has_one(true) && !has_one(false) {
+            return Ok(());
+        }
+        let message =
+            "the result holds a password, which anyone who can read the manifest would see";
+        let help = "leave `USER:PASSWORD@` out of the URL, and give the sender its credentials from a Secret";
+        Err(Diagnostic::new(Code::InvalidUrl, message, help))
     }
 
     /// Drops the white space around the result.

@@ -3,6 +3,7 @@
 //! A WHATWG parser would add a slash, lower-case the host and drop a default port.
 
 use super::partial::PartialText;
+use crate::password;
 use crate::wording::clip;
 
 /// The parts of a URL or of a relative reference, as written.
@@ -82,7 +83,12 @@ pub(crate) fn check_syntax(text: &str) -> Result<Url<'_>, String> {
     } else if let Some(c) = host.chars().find(|c| " \\^`{|}".contains(*c)) {
         Err(format!("its host holds `{c}`"))
     } else if let Some(port) = port.filter(|port| !port.bytes().all(|b| b.is_ascii_digit())) {
-        Err(format!("its port, `{}`, is not a number", clip(port)))
+        Err(match password::spans(text)[..] {
+            [] => format!("its port, `{}`, is not a number", clip(port)),
+            _ => {
+                "its port is not a number, or its password holds a bare `/`, `?` or `#`".to_owned()
+            }
+        })
     } else if [host, url.path, url.fragment.unwrap_or_default()]
         .into_iter()
         .any(bad_escape)
@@ -120,7 +126,9 @@ pub(crate) fn check_made(url: &PartialText) -> Result<(), String> {
         _ => "1".to_owned(),
     });
     let (host, port) = check_absolute(&filled)?.host_and_port();
-    if port.is_some_and(|port| port.parse::<u16>().is_err()) {
+    if !password::spans(&filled).is_empty() {
+        Err("it holds a password, which is never written".to_owned())
+    } else if port.is_some_and(|port| port.parse::<u16>().is_err()) {
         Err("its port is empty or over 65535".to_owned())
     } else if has_stray_punctuation(host) {
         Err("its host holds a stray `:` or bracket; an IPv6 address goes in `[…]`".to_owned())

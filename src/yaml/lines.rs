@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::diagnostic::Position;
+use crate::password;
 
 /// How far to look for a line end before assuming LF. It keeps one-line JSON from going quadratic.
 const EOL_SEARCH: usize = 4096;
@@ -126,6 +127,7 @@ pub(super) fn eol_near(text: &str, offset: usize) -> &'static str {
 pub(crate) struct Lines {
     /// The line and column at every `CHECKPOINT_BYTES`.
     checkpoints: Vec<(usize, usize)>,
+    passwords: Vec<Range<usize>>,
 }
 
 impl Lines {
@@ -139,10 +141,11 @@ impl Lines {
         });
         Self {
             checkpoints: checkpoints.collect(),
+            passwords: password::spans(text),
         }
     }
 
-    /// The position of `span`, and which bytes of `text` it shows.
+    /// The position of `span`, and which bytes of `text` it shows. It shows no password.
     pub(crate) fn position(&self, text: &str, span: Range<usize>) -> (Position, Range<usize>) {
         let start = floor_boundary(text, span.start);
         let block = start / CHECKPOINT_BYTES;
@@ -155,12 +158,13 @@ impl Lines {
         let window = &text[from..floor_boundary(text, start + CONTEXT_BYTES)];
         let shown = from + line_start(window, start - from)..from + line_end(window, start - from);
         let end = floor_boundary(text, span.end).clamp(start, shown.end);
-        let highlight = start - shown.start..end - shown.start;
+        let up_to = |end| password::masked(text, shown.start..end, &self.passwords);
+        let highlight = up_to(start).len()..up_to(end).len();
         (
             Position {
                 line,
                 column,
-                text: text[shown.clone()].to_owned(),
+                text: up_to(shown.end),
                 highlight,
             },
             shown,

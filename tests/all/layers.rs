@@ -11,6 +11,7 @@ use crate::support::{repository, snapshot_of};
 const ORDER: &[&str] = &[
     "limits",
     "parallel",
+    "password",
     "wording",
     "path",
     "diagnostic",

@@ -12,6 +12,7 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 use resolve_sinks::Change;
 
+use super::interrupt;
 pub use lock::Lock;
 use replacement::Replacement;
 pub use temporary::is_leftover;
@@ -29,7 +30,10 @@ pub fn replace_all(
             drop(fs::remove_file(leftover));
         }
     }
+    // A signal stops the preparing, but waits for the swaps, so that it changes all files or none.
+    let _delay = interrupt::Delay::start()?;
     let prepared = changes.par_iter().map(|change| {
+        interrupt::check()?;
         let path = paths
             .get(&change.name)
             .map_or(Path::new(&change.name), PathBuf::as_path);

@@ -6,13 +6,14 @@ use rustc_hash::FxHashMap;
 
 use super::report::Change;
 use crate::object::{may_hold_secret, overlaps_any, secret_spans};
+use crate::password;
 use crate::yaml::Tree;
 
 impl Change {
     /// What each line starts with that [`Self::without_secrets`] has replaced.
     pub const HIDDEN_LINE: &str = "# (hidden: Secret data";
 
-    /// This change for showing, not for writing: each line that holds a Secret's value is replaced.
+    /// This change for showing, not for writing: each line that holds a Secret's value or a password is replaced.
     /// Lines that were equal still are, so a diff of the two texts has the same shape.
     #[must_use]
     pub fn without_secrets(&self) -> Self {
@@ -28,12 +29,11 @@ impl Change {
 
 /// `numbers` tells the hidden lines apart.
 fn hidden<'t>(text: &'t str, numbers: &mut FxHashMap<&'t str, usize>) -> String {
-    if !may_hold_secret(text) {
-        return text.to_owned();
-    }
-    let spans = match Tree::parse(text.to_owned()) {
-        Ok(tree) => secret_spans(&tree),
-        Err(_) => Vec::from([Range {
+    let passwords = password::spans(text);
+    let secrets = match may_hold_secret(text).then(|| Tree::parse(text.to_owned())) {
+        None => Vec::new(),
+        Some(Ok(tree)) => secret_spans(&tree),
+        Some(Err(_)) => Vec::from([Range {
             start: 0,
             end: text.len(),
         }]),
@@ -41,7 +41,8 @@ fn hidden<'t>(text: &'t str, numbers: &mut FxHashMap<&'t str, usize>) -> String 
     let (mut shown, mut start) = (String::new(), 0);
     for line in text.split_inclusive(['\n', '\r']) {
         let content = line.trim_end_matches(['\n', '\r']);
-        if !content.is_empty() && overlaps_any(&spans, &(start..start + content.len())) {
+        let span = start..start + content.len();
+        if !span.is_empty() && (overlaps_any(&secrets, &span) || overlaps_any(&passwords, &span)) {
             let next = numbers.len() + 1;
             let number = numbers.entry(content).or_insert(next);
             shown.push_str(&format!("{} {number})", Change::HIDDEN_LINE));

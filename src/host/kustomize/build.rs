@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::failure;
 use super::parts::Gap;
 use super::probe::{self, Stamp};
 use super::repository::{Overlay, Repository};
 use super::workspace::Workspace;
+use super::{failure, secrets};
 use crate::object::{File, GroupKind, Object, Sighting, Source};
 
 /// What gets applied.
@@ -85,7 +85,8 @@ fn read_back(
             mapping: probe::mapping(&built).filter(|number| *number < repository.mappings.len()),
         });
     }
-    Some((Source::parse(File::new(name, text)).ok()?, provenance))
+    let built = Source::parse(File::new(name, text)).ok()?;
+    Some((secrets::hidden(built, repository, overlay)?, provenance))
 }
 
 /// The objects of the manifests that an overlay reaches.

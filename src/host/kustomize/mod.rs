@@ -20,5 +20,6 @@ mod patches;
 pub(super) mod plugins;
 mod probe;
 pub(super) mod repository;
+mod secrets;
 pub(super) mod trace;
 pub(crate) mod workspace;
