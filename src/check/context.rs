@@ -24,13 +24,8 @@ impl<'a> Deref for Context<'a> {
 impl<'a> Context<'a> {
     /// What is there comes with Knative's own installation.
     pub(super) fn is_knatives_namespace(&self, namespace: Option<&str>) -> bool {
-        let own = [
-            "knative-eventing",
-            "knative-serving",
-            "knative-sources",
-            self.cluster.installation.system_namespace,
-        ];
-        namespace.is_some_and(|name| own.contains(&name))
+        let own = ["knative-eventing", "knative-serving", "knative-sources"];
+        namespace.is_some_and(|name| own.contains(&name) || self.cluster.is_system_namespace(name))
     }
 
     /// The mutations that the applier will make to the object.

@@ -10,7 +10,7 @@ use std::fmt;
 pub enum Severity {
     /// Nothing is changed.
     Error,
-    /// The run goes on, unless it is strict.
+    /// Nearly always a mistake. It fails `check`, and any run that is strict.
     Warning,
     /// Worth knowing.
     Info,
@@ -105,7 +105,7 @@ codes! {
     // What a URL is made from
     Blocker UnmappedRef "unmapped-ref" in "resolve" "No rule matches a ref, and `unmapped` is `error`.",
     Blocker TargetNotFound "target-not-found" in "resolve" "The object that a rule or an ApplyTimeMutation needs is not in the input.",
-    Warning TargetAbsent "target-absent" in "check/destination" "A URL was written for a target that is not in the input.",
+    Info TargetAbsent "target-absent" in "check/destination" "A rule in Knative's own format gave a URL for a target that is not in the input.",
     Blocker SiblingNotFound "sibling-not-found" in "resolve" "Another object that a URL is made from is not in the input.",
     Blocker AmbiguousObject "ambiguous-object" in "object" "Several objects match where one is needed.",
     Blocker UnknownNamespace "unknown-namespace" in "resolve" "A URL or a `sourceRef` needs a namespace, and nothing gives one.",
@@ -119,18 +119,18 @@ codes! {
     Blocker NoAddress "no-address" in "rules/catalogue" "The target has no usable address.",
     Blocker AmbiguousAddress "ambiguous-address" in "rules/catalogue" "A route or an EventSource has several hosts, paths or webhooks.",
     Blocker AmbiguousPort "ambiguous-port" in "knative" "A Service has several ports, and none is the obvious one.",
-    Warning SharedService "shared-service" in "rules/catalogue" "The Service of a workload selects another workload too.",
-    Warning NeedsCredentials "needs-credentials" in "rules/catalogue" "The target admits only callers with credentials that Knative does not send.",
-    Warning NoRoom "no-room" in "resolve" "The sender has no field for an `audience` or `CACerts` that its target needs.",
+    Blocker SharedService "shared-service" in "rules/catalogue" "The Service of a workload selects another workload too.",
+    Blocker NeedsCredentials "needs-credentials" in "rules/catalogue" "The target admits only callers with credentials that Knative does not send.",
+    Blocker NoRoom "no-room" in "resolve" "The sender has no field for an `audience` or `CACerts` that its target needs.",
     Blocker UnknownSetting "unknown-setting" in "knative" "An address depends on a Knative setting that is absent, malformed or given twice.",
-    Warning ShippedDefault "shipped-default" in "knative" "An address assumes Knative's shipped Broker class or channel kind.",
-    Warning LongHostName "long-host-name" in "check/destination" "A part of an address's host is too long for DNS.",
-    Warning FixedField "fixed-field" in "check/destination" "The resolved field cannot be changed on a live object.",
+    Blocker ShippedDefault "shipped-default" in "knative" "An address depends on a Broker class or a channel kind that nothing gives.",
+    Blocker LongHostName "long-host-name" in "check/destination" "A part of an address's host is too long for DNS.",
+    Info FixedField "fixed-field" in "check/destination" "The resolved field cannot be changed on a live object.",
 
     // Deferred fields
     Blocker DeferredRefused "deferred-refused" in "resolve" "A URL needs a value that exists only after creation, and `onDeferred` rules out a token for it.",
     Warning DeferredKept "deferred-kept" in "resolve" "A ref waits for a value from the cluster, because `onDeferred` is `keep`.",
-    Warning TokenNeedsKpt "token-needs-kpt" in "check/apply" "A token was written, but the input does not look like a kpt package.",
+    Blocker TokenNeedsKpt "token-needs-kpt" in "resolve" "A value would be left for `kpt live apply` to fill, and nothing shows that kpt applies the input.",
     Blocker ImpossiblePath "impossible-path" in "object" "A CRD in the input rules out a path that is to be read at apply time.",
     Blocker StaleObserved "stale-observed" in "record" "A recorded value's source is gone or not ready, or the value was recorded for another holder.",
 
@@ -152,11 +152,11 @@ codes! {
     Blocker InvalidComment "invalid-comment" in "mutation" "An `# apply-time-mutation:` comment is malformed or misplaced.",
     Blocker InvalidMutation "invalid-mutation" in "mutation" "A mutation annotation, a `depends-on` annotation or an ApplyTimeMutation does not parse.",
     Error InvalidPath "invalid-path" in "check/apply" "kpt cannot read a mutation's JSONPath, or it does not match exactly one field.",
-    Warning UncheckedPath "unchecked-path" in "check/apply" "A `targetPath` uses an expression that only kpt can evaluate.",
+    Info UncheckedPath "unchecked-path" in "check/apply" "A `targetPath` uses an expression that only kpt can evaluate.",
     Error InvalidSource "invalid-source" in "check/apply" "kpt would refuse a mutation's source or a dependency.",
     Warning SourceNotFound "source-not-found" in "check/apply" "A mutation's source or a dependency is not in the input.",
     Warning DoubtfulSource "doubtful-source" in "check/apply" "A mutation reads a field that its source will not have, or pastes a number where a string must be.",
-    Warning UnknownScope "unknown-scope" in "check/apply" "A source has no namespace, and its kind may need one.",
+    Info UnknownScope "unknown-scope" in "check/apply" "A source has no namespace, and its kind may need one.",
     Error TokenMismatch "token-mismatch" in "check/apply" "A mutation's target is not a string that holds its token.",
     Blocker OrphanedToken "orphaned-token" in "check/apply" "A token is still in a field, but the ref or comment that it came from is gone.",
     Error MutationConflict "mutation-conflict" in "check/apply" "Two mutations would overwrite one field, or their tokens collide.",
@@ -172,7 +172,8 @@ codes! {
 
     // The target of a link
     Error NotAddressable "not-addressable" in "check/link" "A ref is left to Knative, but its kind never has an address.",
-    Warning UnknownAddressable "unknown-addressable" in "check/link" "A ref is left to Knative, but its kind is not known to have an address.",
+    Warning UnknownAddressable "unknown-addressable" in "check/link" "A ref or a token waits for the address of a kind that probably has none.",
+    Info UncheckedKind "unchecked-kind" in "check/link" "A ref is left to Knative, and nothing says whether its kind has an address.",
     Warning NearMiss "near-miss" in "check/link" "A link's target is absent, but something close is there.",
     Warning TargetMissing "target-missing" in "check/link" "A link's target is absent from a namespace that the input holds in full.",
     Error StaleName "stale-name" in "check/link" "An overlay renames or moves an object, and a link to it is left behind.",

@@ -2,6 +2,9 @@
 
 use crate::object::{Object, Whereabouts};
 
+/// kustomize gives it to every object that it sends to a transformer.
+const KUSTOMIZE_ID: &str = "kustomize.config.k8s.io/id";
+
 pub(super) fn is_host_annotation(key: &str) -> bool {
     key.starts_with("internal.config.kubernetes.io/")
         || matches!(
@@ -9,7 +12,7 @@ pub(super) fn is_host_annotation(key: &str) -> bool {
             "config.kubernetes.io/path"
                 | "config.kubernetes.io/index"
                 | "config.k8s.io/id"
-                | "kustomize.config.k8s.io/id"
+                | KUSTOMIZE_ID
         )
 }
 
@@ -22,6 +25,10 @@ pub(super) fn of_item<'a>(object: &Object<'a>, key: &str) -> Option<&'a str> {
         .item()
         .get_in(&["metadata", "annotations", key])?
         .as_str()
+}
+
+pub(super) fn is_from_kustomize(object: &Object<'_>) -> bool {
+    of_item(object, KUSTOMIZE_ID).is_some()
 }
 
 /// The file that a host read the object from, relative to its package.

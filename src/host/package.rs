@@ -1,10 +1,12 @@
 //! Builds the package that the pipeline takes.
 
-use super::annotations::{is_host_annotation, whereabouts};
+use super::annotations::{is_from_kustomize, is_host_annotation, whereabouts};
 use super::kpt::kptfile::KPTFILE;
 use super::kustomize::history;
-use crate::object::{Object, Owner, Package, Source, Trust};
+use crate::object::{GroupKind, Object, Owner, Package, Source, Trust};
 use crate::parallel;
+
+const RESOURCE_GROUP: GroupKind<'static> = GroupKind::new("kpt.dev", "ResourceGroup");
 
 /// The objects of `sources` as one package with no subpackages.
 pub(super) fn flat<'a>(sources: &'a [&'a Source], trust: Trust) -> Package<'a> {
@@ -16,7 +18,7 @@ pub(super) fn flat<'a>(sources: &'a [&'a Source], trust: Trust) -> Package<'a> {
     });
     Package {
         sources,
-        gets_tokens_filled: objects.iter().any(|object| object.kind == KPTFILE),
+        gets_tokens_filled: is_applied_by_kpt(&objects),
         has_upstream: objects
             .iter()
             .any(|object| object.kind == KPTFILE && object.node.get("upstream").is_some()),
@@ -26,4 +28,11 @@ pub(super) fn flat<'a>(sources: &'a [&'a Source], trust: Trust) -> Package<'a> {
         is_host_annotation,
         questions: None,
     }
+}
+
+/// kpt's own objects show it, and so does a ResourceList, unless kustomize sent that.
+fn is_applied_by_kpt(objects: &[Object<'_>]) -> bool {
+    let is_kpts = |object: &Object<'_>| [KPTFILE, RESOURCE_GROUP].contains(&object.kind);
+    let is_listed = objects.iter().any(|object| object.source.is_resource_list);
+    objects.iter().any(is_kpts) || (is_listed && !objects.iter().any(is_from_kustomize))
 }

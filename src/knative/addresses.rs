@@ -1,6 +1,6 @@
 //! The addresses that Knative's kinds publish. A new kind is one new row.
 
-use super::cluster::Cluster;
+use super::cluster::{Cluster, SHIPPED_BROKER_CLASS, SHIPPED_CHANNEL_KIND};
 use super::kinds::{BROKER, BROKER_CLASS, EVENTING, FLOWS, MESSAGING, SERVING, SINKS};
 use super::names::{MAX_LABEL, child_name};
 use super::network::TLS_OPT_OUTS;
@@ -105,9 +105,6 @@ const CHANNEL_BACKED: &[(GroupKind<'static>, &str)] = &[
     (GroupKind::new(FLOWS, "Parallel"), "-kn-parallel"),
 ];
 
-const SHIPPED_BROKER_CLASS: &str = "MTChannelBasedBroker";
-const SHIPPED_CHANNEL_KIND: &str = "InMemoryChannel";
-
 pub(crate) fn predictable_kinds() -> impl Iterator<Item = GroupKind<'static>> {
     FORMATS
         .iter()
@@ -155,27 +152,31 @@ pub(crate) fn namespace_of(target: Key<'_>) -> Result<&str, Diagnostic> {
 }
 
 impl Addressee<'_> {
-    /// The setting that the target's address depends on: the first that is given, else the shipped one.
+    /// The setting that the target's address depends on: the first that is given. The shipped
+    /// one is only a guess, which comes with a doubt.
     fn setting<'s>(
         &self,
         own: Option<&'s str>,
         default: Result<Option<&'s str>, Diagnostic>,
-        (name, shipped): (&str, &'s str),
-        warnings: &mut Diagnostics,
+        (name, config_map, shipped): (&str, &str, &'s str),
+        doubts: &mut Diagnostics,
     ) -> Result<&'s str, Diagnostic> {
         if let Some(given) = own.map_or(default, |own| Ok(Some(own)))? {
             return Ok(given);
         }
-        let (key, help) = (self.key, format!("set `knative.{name}` in the mapping"));
+        let key = self.key;
+        let help = format!(
+            "set `knative.{name}` in the mapping (Knative ships with {shipped}), or add a local-config copy of the cluster's {config_map} or KnativeEventing"
+        );
         if self.object.is_none() {
             let message = format!(
                 "{key} is not in the input, and its address depends on a `{name}` that nothing gives"
             );
             return Err(Diagnostic::new(Code::UnknownSetting, message, help));
         }
-        warnings.push(Diagnostic::new(
+        doubts.push(Diagnostic::new(
             Code::ShippedDefault,
-            format!("the address of {key} assumes Knative's shipped {name}, {shipped}"),
+            format!("the address of {key} depends on the cluster's default `{name}`, and nothing gives that"),
             help,
         ));
         Ok(shipped)
@@ -196,7 +197,7 @@ pub(crate) fn inputs() -> Vec<FieldPath> {
 pub(crate) fn predict(
     target: &Addressee<'_>,
     cluster: &Cluster<'_>,
-    warnings: &mut Diagnostics,
+    doubts: &mut Diagnostics,
 ) -> Result<Option<Addressable>, Diagnostic> {
     let Key {
         mut kind,
@@ -220,8 +221,8 @@ pub(crate) fn predict(
         let channel = target.setting(
             own,
             cluster.channel_kind(namespace),
-            ("channelKind", SHIPPED_CHANNEL_KIND),
-            warnings,
+            ("channelKind", "default-ch-webhook", SHIPPED_CHANNEL_KIND),
+            doubts,
         )?;
         kind = GroupKind::new(template("apiVersion").map_or(MESSAGING, group_of), channel);
     } else if kind == BROKER {
@@ -232,8 +233,8 @@ pub(crate) fn predict(
         class = Some(target.setting(
             own,
             cluster.broker_class(namespace),
-            ("brokerClass", SHIPPED_BROKER_CLASS),
-            warnings,
+            ("brokerClass", "config-br-defaults", SHIPPED_BROKER_CLASS),
+            doubts,
         )?);
     }
     let Some(format) = FORMATS
@@ -253,11 +254,26 @@ pub(crate) fn predict(
     };
     let has_audience = format.audience && cluster.oidc.clone()?;
     Ok(Some(Addressable {
-        url: format!("{scheme}://{}", form.spell(namespace, &name, cluster)),
+        url: format!("{scheme}://{}", form.spell(namespace, &name, cluster)?),
         audience: has_audience
             .then(|| format!("{}/{}/{namespace}/{name}", kind.group, kind.kind).to_lowercase()),
         ca_certs: None,
     }))
+}
+
+/// The audience of a target that was seen to publish none. It will have one once OIDC is on.
+pub(crate) fn audience(
+    target: &Addressee<'_>,
+    cluster: &Cluster<'_>,
+    doubts: &mut Diagnostics,
+) -> Option<String> {
+    let mut guesses = Diagnostics::default();
+    let audience = predict(target, cluster, &mut guesses).ok()??.audience?;
+    // A Broker's is the same in every class, but a channel's names the kind behind it.
+    if target.key.kind != BROKER {
+        doubts.extend(guesses);
+    }
+    Some(audience)
 }
 
 impl Format {
@@ -315,8 +331,13 @@ impl Format {
 }
 
 impl Form {
-    fn spell(self, namespace: &str, name: &str, cluster: &Cluster<'_>) -> String {
-        match self {
+    fn spell(
+        self,
+        namespace: &str,
+        name: &str,
+        cluster: &Cluster<'_>,
+    ) -> Result<String, Diagnostic> {
+        Ok(match self {
             Self::IfItFits(suffix) if name.len() + suffix.len() > MAX_LABEL => {
                 cluster.host(name, namespace)
             }
@@ -327,13 +348,13 @@ impl Form {
             Self::Shared(service) => {
                 format!(
                     "{}/{namespace}/{name}",
-                    cluster.host(service, cluster.installation.system_namespace)
+                    cluster.host(service, cluster.system_namespace()?)
                 )
             }
             Self::PerNamespace(service) => {
                 format!("{}/{namespace}/{name}", cluster.host(service, namespace))
             }
             Self::Domain => name.to_owned(),
-        }
+        })
     }
 }

@@ -1,35 +1,59 @@
-//! Reads settings from Knative's own ConfigMaps in the input.
+//! Reads settings from Knative's own ConfigMaps in the input, and from what its operator will put in them.
 
 use serde_json::Value as Json;
 
+use super::operator;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::object::known::CONFIG_MAP;
-use crate::object::{Index, Object, is_text};
+use crate::object::{GroupKind, Index, has_placeholder, is_text};
 use crate::wording::clip;
 use crate::yaml;
 
 /// A setting that may be absent, and whose ConfigMap may be wrong. That matters only once it is needed.
 pub(super) type Setting<T> = Result<Option<T>, Diagnostic>;
 
-/// The ConfigMaps of the input that have the names of Knative's own.
-pub(crate) struct ConfigMaps<'a> {
-    objects: Vec<&'a Object<'a>>,
-    system_namespace: &'a str,
+/// Knative's ConfigMaps, each with the operator's kind that fills it.
+const NAMES: [(&str, GroupKind<'static>); 5] = [
+    ("config-br-defaults", operator::EVENTING),
+    ("default-ch-webhook", operator::EVENTING),
+    ("config-features", operator::EVENTING),
+    ("config-network", operator::SERVING),
+    ("config-domain", operator::SERVING),
+];
+
+/// What one object of the input says that a ConfigMap holds.
+struct Data<'a> {
+    name: &'a str,
+    keys: yaml::Node<'a>,
+    /// Otherwise it may be a namesake of the user's.
+    is_knatives: bool,
 }
 
+pub(crate) struct ConfigMaps<'a>(Vec<Data<'a>>);
+
 impl<'a> ConfigMaps<'a> {
-    pub(super) fn new(system_namespace: &'a str, index: &Index<'a>) -> Self {
-        const NAMES: &[&str] = &[
-            "config-br-defaults",
-            "default-ch-webhook",
-            "config-features",
-            "config-network",
-            "config-domain",
-        ];
-        Self {
-            objects: index.named(CONFIG_MAP, NAMES),
-            system_namespace,
+    pub(super) fn new(system_namespace: Option<&str>, index: &Index<'a>) -> Self {
+        let mut all = Vec::new();
+        for object in index.named(CONFIG_MAP, &NAMES.map(|(name, _)| name)) {
+            let is_knatives = object
+                .namespace
+                .is_some_and(|it| Some(it) == system_namespace || it == "knative-serving");
+            all.extend(object.node.get("data").map(|keys| Data {
+                name: object.name,
+                keys,
+                is_knatives,
+            }));
         }
+        for (name, kind) in NAMES {
+            for installer in operator::installers(index, kind) {
+                all.extend(operator::config(installer, name).map(|keys| Data {
+                    name,
+                    keys,
+                    is_knatives: true,
+                }));
+            }
+        }
+        Self(all)
     }
 
     /// What `read` finds in the ConfigMaps called `name`. Serving and Eventing each have a
@@ -40,20 +64,16 @@ impl<'a> ConfigMaps<'a> {
         what: &str,
         read: impl Fn(yaml::Node<'a>) -> Option<T>,
     ) -> Setting<T> {
-        let named = self.objects.iter().filter(|object| object.name == name);
+        let named = self.0.iter().filter(|data| data.name == name);
         let mut found: Vec<(bool, T)> = named
-            .filter_map(|object| {
-                let is_knatives = object
-                    .namespace
-                    .is_some_and(|it| it == self.system_namespace || it == "knative-serving");
-                Some((is_knatives, read(object.node.get("data")?)?))
-            })
+            .filter_map(|data| Some((data.is_knatives, read(data.keys)?)))
             .collect();
         if found.iter().any(|(is_knatives, _)| *is_knatives) {
             found.retain(|(is_knatives, _)| *is_knatives);
         }
         if found.windows(2).any(|pair| pair[0].1 != pair[1].1) {
-            let message = format!("several ConfigMaps called {name} disagree on {what}");
+            let message =
+                format!("several objects that fill the ConfigMap {name} disagree on {what}");
             return Err(Diagnostic::new(
                 Code::UnknownSetting,
                 message,
@@ -67,6 +87,22 @@ impl<'a> ConfigMaps<'a> {
         self.agreed(name, &format!("`{key}`"), |data| {
             data.get_str(key).filter(|text| !text.trim().is_empty())
         })
+    }
+
+    /// A flag of Eventing's, in lower case. Eventing admits any word, and compares it with those that it knows.
+    pub(super) fn feature(&self, key: &str) -> Setting<String> {
+        let read = |data: yaml::Node<'a>| {
+            let value = data.get_str(key)?;
+            Some((value.to_lowercase(), has_placeholder(value)))
+        };
+        match self.agreed("config-features", &format!("`{key}`"), read)? {
+            Some((_, true)) => Err(Diagnostic::new(
+                Code::UnknownSetting,
+                format!("`{key}` of ConfigMap config-features is a placeholder"),
+                "fill it in before this function runs, or give the setting under the mapping's `knative`",
+            )),
+            found => Ok(found.map(|(value, _)| value)),
+        }
     }
 
     /// The first of `keys` that is there at all, with its text. A setting keeps its older names.

@@ -93,18 +93,14 @@ pub(crate) fn maker<'a>(index: &Index<'a>, key: Key<'_>, asker: &Object<'_>) -> 
     Some(Maker { object, made })
 }
 
-/// True if `key` is among the [`objects`] of some object, as both are named today.
-pub(crate) fn is_made(index: &Index<'_>, key: Key<'_>) -> bool {
-    possible_maker(index, key).is_some()
-}
-
 /// The object that is sure to have `key` made for it. One with no `channelTemplate` may get any kind.
 pub(crate) fn sure_maker<'a>(index: &Index<'a>, key: Key<'_>) -> Option<&'a Object<'a>> {
     let maker = possible_maker(index, key)?;
     (key.kind.group != MESSAGING || channel_kinds(maker).len() == 1).then_some(maker)
 }
 
-fn possible_maker<'a>(index: &Index<'a>, key: Key<'_>) -> Option<&'a Object<'a>> {
+/// The object that has `key` among its [`objects`], as both are named today.
+pub(crate) fn possible_maker<'a>(index: &Index<'a>, key: Key<'_>) -> Option<&'a Object<'a>> {
     let maker = index.object(index.find_unrenamed(maker_key(key)?).any()?);
     let made = objects(maker, key.namespace);
     made.contains(&key.to_identity()).then_some(maker)

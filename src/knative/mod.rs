@@ -13,6 +13,7 @@ pub(crate) mod kinds;
 pub(crate) mod links;
 pub(crate) mod names;
 mod network;
+mod operator;
 pub(crate) mod positions;
 pub(crate) mod published;
 pub(crate) mod reference;

@@ -6,7 +6,7 @@ use serde::Deserialize;
 #[derive(Clone, Copy)]
 pub(crate) struct Installation<'a> {
     pub(crate) cluster_domain: &'a str,
-    pub(crate) system_namespace: &'a str,
+    pub(crate) system_namespace: Option<&'a str>,
     pub(crate) settings: &'a Settings,
 }
 

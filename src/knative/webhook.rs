@@ -63,12 +63,7 @@ pub(crate) fn check_certificate(pem: &str) -> Result<(), Diagnostic> {
 
 /// True only if the input shows that the feature `kreference-group` is off.
 pub(crate) fn refuses_group(cluster: &Cluster<'_>) -> bool {
-    let Ok(Some(flag)) = cluster.maps.text("config-features", "kreference-group") else {
-        return false;
-    };
-    ["disabled", "allowed"]
-        .iter()
-        .any(|off| off.eq_ignore_ascii_case(flag))
+    matches!(cluster.maps.feature("kreference-group"), Ok(Some(flag)) if flag != "enabled")
 }
 
 /// True only if the input shows that a Broker in `namespace` may not point into another.

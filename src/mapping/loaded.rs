@@ -142,11 +142,7 @@ impl<'a> Mapping<'a> {
                 .cluster_domain
                 .as_deref()
                 .unwrap_or("cluster.local"),
-            system_namespace: self
-                .spec
-                .system_namespace
-                .as_deref()
-                .unwrap_or("knative-eventing"),
+            system_namespace: self.spec.system_namespace.as_deref(),
             settings: &self.spec.knative,
         }
     }
@@ -180,7 +176,7 @@ impl<'a> Mapping<'a> {
         self.paths_of(kind).flat_map(|paths| &paths.deferred_fields)
     }
 
-    /// True if `spec.ignore` drops this diagnostic. Errors cannot be ignored.
+    /// True if `spec.ignore` drops this diagnostic.
     pub(crate) fn ignores(&self, diagnostic: &Diagnostic, index: &Index<'_>) -> bool {
         if !diagnostic.can_be_silenced() {
             return false;

@@ -54,13 +54,13 @@ pub(crate) struct Spec {
     pub(super) fields: Vec<FieldSpec>,
     /// What to do with a ref that no rule matches. The default is `keep`.
     pub(crate) unmapped: Option<Unmapped>,
-    /// What to do when a URL needs a field that exists only after creation. The default is `annotate`.
+    /// What to do when a URL needs a field that exists only after creation. The default is `annotate` where kpt is known to apply the input, and an error elsewhere.
     pub(crate) on_deferred: Option<OnDeferred>,
     /// Where objects that name no namespace will be applied.
     pub(crate) default_namespace: Option<String>,
     /// The default is `cluster.local`.
     pub(super) cluster_domain: Option<String>,
-    /// Where Knative Eventing is installed. The default is `knative-eventing`.
+    /// Where Knative Eventing is installed. The default is the namespace of a `KnativeEventing` in the input, else `knative-eventing`.
     pub(super) system_namespace: Option<String>,
     /// Count warnings as errors.
     #[serde(default)]

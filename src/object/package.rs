@@ -9,7 +9,7 @@ pub(crate) struct Package<'a> {
     /// The objects of the sources, in order, each with its origin.
     pub(crate) objects: Vec<Object<'a>>,
     pub(crate) trust: Trust,
-    /// It looks like a package whose applier fills tokens.
+    /// Its applier is known to be kpt, which fills tokens.
     pub(crate) gets_tokens_filled: bool,
     /// It is an overlay that was built with all of its parts, so the namespace of each of its
     /// objects holds nothing else.

@@ -15,7 +15,7 @@ use crate::record::observed::Observations;
 use crate::rules::catalogue::{self, Certainty, Inquiry};
 use crate::template::{Blocked, Provenance, Rendered};
 use crate::url::{self, PartialText};
-use crate::wording::{clip, is_typo};
+use crate::wording::clip;
 
 /// A URL before the `uri` is joined to it, with what came with it.
 pub(super) struct Address {
@@ -41,8 +41,8 @@ pub(super) struct Usage<'u> {
     pub(super) https: bool,
     /// The relative `uri`, which may settle a route's path. The caller joins it.
     pub(super) uri: &'u str,
-    /// Its rule says that the target lives outside the package.
-    pub(super) is_external: bool,
+    /// The URL is for a field that a program reads, and not for a Destination.
+    pub(super) is_for_program: bool,
 }
 
 pub(super) fn of(
@@ -106,21 +106,18 @@ pub(super) fn of_addressee(
         object: target.object,
         has_ca_certs: usage.https,
         uri: usage.uri,
-        warnings: diagnostics,
+        is_for_program: usage.is_for_program,
+        doubts: diagnostics,
     };
     let address = match published {
         Some(mut address) => {
+            if address.audience.is_none() && !usage.is_for_program {
+                address.audience = addresses::audience(target, facts.cluster, inquiry.doubts);
+            }
             address.url = catalogue::correct_published(&inquiry, address.url)?;
             known_address(key, address, "the observed address")
         }
-        None => {
-            // The other kinds of the catalogue are never addressed by their name alone.
-            if target.object.is_none() && !usage.is_external && !catalogue::stands_in_for(key.kind)
-            {
-                refuse_misspelling(facts, key)?;
-            }
-            unpublished(facts, target, &mut inquiry)?
-        }
+        None => unpublished(facts, target, &mut inquiry)?,
     };
     if let Err(why) = url::check_made(&address.url.text) {
         let url = clip(&address.url.text.to_string());
@@ -157,7 +154,7 @@ fn unpublished(
     {
         return Ok(url.into());
     }
-    if let Some(predicted) = addresses::predict(target, facts.cluster, inquiry.warnings)? {
+    if let Some(predicted) = addresses::predict(target, facts.cluster, inquiry.doubts)? {
         return Ok(known_address(
             target.key,
             predicted,
@@ -172,37 +169,6 @@ fn unpublished(
         PartialText::hole(field)
     };
     Ok(rendered(url, "the published address", source).into())
-}
-
-/// An absent target's address is made from its name alone, so nothing else would show the mistake.
-fn refuse_misspelling(facts: &Facts<'_>, key: Key<'_>) -> Result<(), Diagnostic> {
-    let index = facts.index;
-    if implied::is_made(index, key) {
-        return Ok(());
-    }
-    let alike = |wanted: Key<'_>| {
-        let mut others = index.alike(wanted).into_iter().map(|id| index.key(id));
-        others.find(|other| {
-            other.kind == wanted.kind
-                && other.namespace == wanted.namespace
-                && is_typo(wanted.name, other.name)
-        })
-    };
-    let by_maker = || {
-        let maker = implied::maker_key(key)?;
-        let other = alike(maker)?;
-        let name = key.name.replacen(maker.name, other.name, 1);
-        implied::is_made(index, Key { name: &name, ..key }).then_some((other, name))
-    };
-    let by_name = alike(key).map(|other| (other, other.name.to_owned()));
-    let Some((other, name)) = by_name.or_else(by_maker) else {
-        return Ok(());
-    };
-    let message = format!("{key} is not in the input, but {other} is");
-    let help = format!(
-        "write `name: {name}`, or match the ref with a rule that has `external: true` if both exist"
-    );
-    Err(Diagnostic::new(Code::TargetNotFound, message, help))
 }
 
 fn require_known_inputs(facts: &Facts<'_>, target: &Addressee<'_>) -> Result<(), Diagnostic> {

@@ -5,13 +5,14 @@ use super::facts::Facts;
 use super::target::Target;
 use super::views::Views;
 use super::wiring::{Decision, KeptBecause, Link};
-use super::{matching, resolution};
+use super::{applier, matching, resolution};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::mapping::Unmapped;
 use crate::object::{Index, Lookup, Object, ObjectId, has_placeholder};
 use crate::rules::{Action, Rule};
 use crate::site::{Destination, Purpose, RecordMatch};
 use crate::template::Blocked;
+use crate::url::has_token;
 use crate::wording::clip;
 
 /// The Destinations of this holder must be decided first.
@@ -45,6 +46,10 @@ pub(super) fn decide<'a>(
             decision: Decision::Released,
             ..link
         });
+    }
+    // A URL that is in doubt is not shown or judged either.
+    if found.has_errors() && link.resolution().is_some() {
+        link.decision = Decision::Failed;
     }
     diagnostics.extend(
         found
@@ -126,7 +131,7 @@ fn weigh<'a>(
             }
             Outlook::Unknown => {
                 return Ok(without_rule(
-                    facts.index,
+                    facts,
                     holder,
                     destination,
                     target,
@@ -180,16 +185,20 @@ fn unmapped_ref(target: &Target<'_>) -> Diagnostic {
 }
 
 fn without_rule(
-    index: &Index<'_>,
+    facts: &Facts<'_>,
     holder: &Object<'_>,
     destination: &Destination<'_>,
     target: &Target<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Decision, Diagnostic> {
+    let index = facts.index;
     let (Some(sink), RecordMatch::Ours) = (&destination.recorded, destination.record_match) else {
         return Ok(keep(index, target, diagnostics));
     };
     if !target.has_moved(index, holder, sink) {
+        if has_token(&sink.uri) {
+            applier::require_kpt(facts, &format!("`{}` holds a token", clip(&sink.uri)))?;
+        }
         return Ok(Decision::Unmatched);
     }
     let message = format!(

@@ -4,7 +4,7 @@
 use serde_json::Value as Json;
 
 use super::facts::Facts;
-use super::live;
+use super::{applier, live};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::mapping::OnDeferred;
 use crate::mutation::Entry;
@@ -36,14 +36,15 @@ pub(super) fn decide<'a>(
     site: &'a CommentSite,
     diagnostics: &mut Diagnostics,
 ) -> Filling<'a> {
-    if facts.mapping.on_deferred() == OnDeferred::Annotate {
-        return Filling {
-            site,
-            fill: Fill::ByApplier,
-        };
-    }
     let mut found = Diagnostics::default();
-    let fill = from_observed_state(facts, holder, site, &mut found);
+    let fill = if facts.mapping.on_deferred() == OnDeferred::Annotate {
+        let entries = site.comment.declared.iter().map(|it| &it.entry);
+        let need = format!("the comment needs {}", describe(entries));
+        found.ok(applier::require_kpt(facts, &need));
+        Fill::ByApplier
+    } else {
+        from_observed_state(facts, holder, site, &mut found)
+    };
     diagnostics.extend_at(found, || site.comment.anchor(holder.object));
     Filling { site, fill }
 }
@@ -123,20 +124,27 @@ fn observe(
     Ok(value)
 }
 
-fn not_observed(entries: &[&Entry], on_deferred: OnDeferred) -> Diagnostic {
-    let name = |entry: &&Entry| {
+/// Names the fields that the entries read.
+fn describe<'e>(entries: impl Iterator<Item = &'e Entry>) -> String {
+    let name = |entry: &Entry| {
         format!(
             "`{}` of {}",
             clip(&entry.source_path),
             entry.source_ref.key()
         )
     };
-    let fields = wording::list(entries.iter().map(name));
+    wording::list(entries.map(name))
+}
+
+fn not_observed(entries: &[&Entry], on_deferred: OnDeferred) -> Diagnostic {
+    let fields = describe(entries.iter().copied());
     let help = if entries
         .iter()
         .any(|entry| entry.source_ref.key().kind == SECRET)
     {
         "nothing is filled in from a Secret, since the result goes to Git; read it with `valueFrom`, or set `onDeferred: annotate`"
+    } else if on_deferred == OnDeferred::Keep {
+        applier::SECOND_PASS
     } else {
         "apply the package, save `kubectl get -o yaml` of that object to a file, and render with `--observed FILE`"
     };

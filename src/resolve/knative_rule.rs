@@ -28,7 +28,7 @@ pub(super) fn url(
     let variables = GoVariables {
         name: target.key.name,
         namespace: target.key.namespace.or(target.ref_namespace),
-        system_namespace: facts.cluster.installation.system_namespace,
+        system_namespace: facts.cluster.system_namespace()?,
         uid: if rule.template.reads_uid {
             uid(facts, target, observations)?
         } else {

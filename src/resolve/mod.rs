@@ -1,8 +1,10 @@
 //! Works out the wiring: the target, the rule and the URL of every link.
 //!
-//! It reports only what prevents a URL, and how sure one is. Judging is left to `check`.
+//! It reports only what prevents a URL or puts it in doubt. Judging is left to `check`.
 
+mod absent;
 mod address;
+mod applier;
 mod auto;
 mod decide;
 mod facts;

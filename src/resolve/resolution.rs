@@ -1,11 +1,10 @@
 //! Decides whether the URL of a rule may take the place of a ref.
 
 use super::facts::Facts;
-use super::known;
 use super::target::Target;
-use super::url;
 use super::views::Views;
 use super::wiring::{Decision, KeptBecause};
+use super::{absent, applier, known, url};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::knative::reference;
 use crate::mapping::OnDeferred;
@@ -36,31 +35,32 @@ pub(super) fn resolve<'a>(
     for field in resolution.holes() {
         known::require_readable_at_apply(facts, holder, field)?;
     }
-    if on_deferred != OnDeferred::Annotate
-        && let Some(fields) = resolution.describe_holes(facts.index)
-    {
-        if on_deferred == OnDeferred::Keep {
-            return Ok(wait(
-                destination,
-                &format!("the URL needs {fields}"),
-                diagnostics,
-            ));
+    if let Some(fields) = resolution.describe_holes(facts.index) {
+        let need = format!("the URL needs {fields}");
+        match on_deferred {
+            OnDeferred::Annotate => applier::require_kpt(facts, &need)?,
+            OnDeferred::Keep => return Ok(wait(destination, &need, diagnostics)),
+            OnDeferred::Error => {
+                let message = format!("{need}, and `onDeferred` is `error`");
+                let help = "supply the live object with `--observed`, or print only fields that are in the manifests";
+                return Err(Diagnostic::new(Code::DeferredRefused, message, help).into());
+            }
         }
-        let message = format!("the URL needs {fields}, and `onDeferred` is `error`");
-        let help = "supply the live object with `--observed`, or print only fields that are in the manifests";
-        return Err(Diagnostic::new(Code::DeferredRefused, message, help).into());
     }
     Ok(Decision::Resolved(Box::new(resolution)))
 }
 
 fn wait(destination: &Destination<'_>, why: &str, diagnostics: &mut Diagnostics) -> Decision {
-    let help = "apply the package, save `kubectl get -o yaml` of that object to a file, render with `--observed FILE`, and apply again";
     let what = if destination.is_field() {
         "the field has the value that you wrote"
     } else {
         "the ref stays"
     };
-    diagnostics.report(Code::DeferredKept, format!("{what} for now: {why}"), help);
+    diagnostics.report(
+        Code::DeferredKept,
+        format!("{what} for now: {why}"),
+        applier::SECOND_PASS,
+    );
     Decision::Kept(KeptBecause::AwaitsLiveValue)
 }
 
@@ -114,6 +114,7 @@ fn require_target(
             let help = "correct the ref, or add `external: true` to the rule if the target lives outside the package";
             Err(target.not_found(facts.index, help))
         }
+        (Lookup::Absent, Action::Address) if !rule.external => absent::require_maker(facts, target),
         _ => Ok(()),
     }
 }

@@ -2,8 +2,8 @@
 
 use super::facts::Facts;
 use super::live;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::knative::addresses::{self, Addressable, Addressee};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::knative::addresses::{Addressable, Addressee};
 use crate::knative::published;
 use crate::path::{FieldPath, Filter, Query, Step};
 use crate::record::observed::Observations;
@@ -27,16 +27,7 @@ pub(super) fn observed(
             })?
         }
     };
-    let Some(mut address) = chosen.as_ref().map(published::read) else {
-        return Ok(None);
-    };
-    if address.audience.is_none()
-        && let Ok(Some(predicted)) =
-            addresses::predict(target, facts.cluster, &mut Diagnostics::default())
-    {
-        address.audience = predicted.audience;
-    }
-    Ok(Some(address))
+    Ok(chosen.as_ref().map(published::read))
 }
 
 /// The field of the target's status that the applier is to read.

@@ -48,7 +48,7 @@ pub(super) fn make<'a>(
     variables.usage = Usage {
         https: destination.has_ca_certs(),
         uri: destination.relative_uri()?,
-        is_external: rule.external,
+        is_for_program: destination.is_field(),
     };
 
     // What the author wrote on the Destination wins. Another field holds only a URL.
@@ -69,7 +69,7 @@ pub(super) fn make<'a>(
     let address = match &rule.action {
         Action::Url(template) => {
             let url = variables.render(template)?.into_url();
-            Address::from(url.map_err(|error| template.blame(error, Spot::default()))?)
+            variables.with_details(url.map_err(|error| template.blame(error, Spot::default()))?)
         }
         Action::KnativeUrl(template) => Address::from(knative_rule::url(
             facts,
@@ -106,8 +106,13 @@ pub(super) fn make<'a>(
         reads,
         ..
     } = variables.trace;
-    diagnostics.extend(variables.warnings);
-    diagnostics.extend(joined.lost);
+    diagnostics.extend(variables.doubts);
+    if let Some(mut lost) = joined.lost {
+        if !matches!(rule.action, Action::Url(_) | Action::KnativeUrl(_)) {
+            "remove the `uri`, or start it with the address's own path".clone_into(&mut lost.help);
+        }
+        diagnostics.push(lost.blocking());
+    }
     diagnostics.extend(observations.warnings);
     Ok(Resolution {
         uri: joined.url,
@@ -138,7 +143,7 @@ fn detail<'a>(
     Ok(Some(text).filter(|text| !text.is_blank()))
 }
 
-/// False, with a warning, if the holder's schema would lose or refuse this key of the Destination.
+/// False, with an error, if the holder's schema would lose or refuse this key of the Destination.
 fn has_room(
     facts: &Facts<'_>,
     holder: &Object<'_>,
@@ -157,13 +162,13 @@ fn has_room(
         return true;
     }
     let message = format!(
-        "a {} has no room for `{key}` in its schema, so it is not written, and the target may refuse the events",
+        "a {} has no room for `{key}` in its schema, and its events would not get through without it",
         holder.kind.kind
     );
     diagnostics.report(
         Code::NoRoom,
         message,
-        "leave this ref to Knative with `action: keep`, or let the target take events without it",
+        "leave this ref to Knative with `action: keep`, or give it a rule with a `url` that needs none",
     );
     false
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::address::{self, Usage};
+use super::address::{self, Address, Usage};
 use super::known;
 use super::selected::{self, Criteria};
 use super::target::Target;
@@ -14,8 +14,10 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::knative::addresses::Addressee;
 use crate::object::{Index, Lookup, Object, ObjectId};
 use crate::path::FieldPath;
-use crate::rules::{Choice, Located, SelectorText};
-use crate::template::{Binding, Blocked, Hole, ObjectView, Output, Spot, Template, Trace};
+use crate::rules::{Choice, Located, SelectorText, catalogue};
+use crate::template::{
+    Binding, Blocked, FoundAddress, Hole, ObjectView, Output, Rendered, Spot, Template, Trace,
+};
 
 /// The ref that templates are rendered for.
 #[derive(Clone, Copy)]
@@ -31,9 +33,10 @@ pub(super) struct Variables<'r, 'a> {
     request: Option<Request<'r, 'a>>,
     bound: Vec<(&'a str, Binding)>,
     pub(super) trace: Trace,
-    /// For the `address` filter, which may also warn.
+    /// What the `address` filter is given, and what it finds.
     pub(super) usage: Usage<'r>,
-    pub(super) warnings: Diagnostics,
+    addresses: Vec<Address>,
+    pub(super) doubts: Diagnostics,
 }
 
 /// Works out `values` once, unless a `valuesFrom` entry depends on the Destination.
@@ -63,7 +66,8 @@ impl<'r, 'a> Variables<'r, 'a> {
             bound: Vec::new(),
             trace,
             usage: Usage::default(),
-            warnings: Diagnostics::default(),
+            addresses: Vec::new(),
+            doubts: Diagnostics::default(),
         }
     }
 
@@ -111,10 +115,29 @@ impl<'r, 'a> Variables<'r, 'a> {
             &addressee,
             self.usage,
             &mut self.trace.observations,
-            &mut self.warnings,
+            &mut self.doubts,
         )?;
-        self.trace.addresses.push((id, address.url));
+        self.trace.addresses.push(FoundAddress {
+            object: id,
+            url: address.url.clone(),
+            ends_in_slash: catalogue::ends_in_slash(addressee.key.kind)
+                || address.url.text.to_string().ends_with('/'),
+        });
+        self.addresses.push(address);
         Ok(())
+    }
+
+    /// A URL that starts with an object's address needs that object's audience and CA.
+    pub(super) fn with_details(&mut self, url: Rendered) -> Address {
+        let text = url.text.to_string();
+        let starts_url = |address: &Address| {
+            let rest = text.strip_prefix(address.url.text.to_string().trim_end_matches('/'));
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?', '#']))
+        };
+        match self.addresses.drain(..).find(starts_url) {
+            Some(address) => Address { url, ..address },
+            None => url.into(),
+        }
     }
 
     /// There is no binding for a name that the template itself defines.
@@ -123,13 +146,15 @@ impl<'r, 'a> Variables<'r, 'a> {
             return Some(binding.clone());
         }
         let request = self.request?;
-        let (index, installation) = (
-            self.views.facts.index,
-            self.views.facts.cluster.installation,
-        );
+        let (index, cluster) = (self.views.facts.index, self.views.facts.cluster);
         let binding = match name {
-            "clusterDomain" => Ok(Binding::Text(installation.cluster_domain.to_owned())),
-            "systemNamespace" => Ok(Binding::Text(installation.system_namespace.to_owned())),
+            "clusterDomain" => Ok(Binding::Text(
+                cluster.installation.cluster_domain.to_owned(),
+            )),
+            "systemNamespace" => match cluster.system_namespace() {
+                Ok(namespace) => Ok(Binding::Text(namespace.to_owned())),
+                Err(unknown) => Err(unknown.into()),
+            },
             "ref" => Ok(Binding::ObjectView(Arc::new(reference(
                 index,
                 request.target,

@@ -19,6 +19,6 @@ pub(crate) use compile_error::{CompileError, Spot};
 pub(crate) use custom::CustomFilter;
 pub(crate) use go::{GoTemplate, GoVariables, HostTemplate, HostVariables, Uid};
 pub(crate) use jinja::{Binding, Engine, Template, Trace};
-pub(crate) use output::{Output, Provenance, Rendered};
+pub(crate) use output::{FoundAddress, Output, Provenance, Rendered};
 pub(crate) use values::Values;
 pub(crate) use view::{Content, Hole, ObjectView};

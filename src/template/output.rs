@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::MAX_RENDERED_BYTES;
+use crate::object::ObjectId;
 use crate::password;
 use crate::url::{self, DeferredField, Following, PartialText, Piece, Treatment, UrlBuilder};
 use crate::wording::clip;
@@ -46,6 +47,8 @@ impl Printed {
 pub(crate) struct Output {
     printed: Vec<Printed>,
     bytes: usize,
+    /// The last thing printed is an address that ends in `/`.
+    has_closing_slash: bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -55,8 +58,24 @@ pub(crate) struct Rendered {
     pub(crate) parts: Vec<(Piece, Option<Provenance>)>,
 }
 
+/// What the `address` filter gives for an object.
+#[derive(Debug, Clone)]
+pub(crate) struct FoundAddress {
+    pub(crate) object: ObjectId,
+    pub(crate) url: Rendered,
+    /// This may be known of a URL that is deferred.
+    pub(crate) ends_in_slash: bool,
+}
+
 impl Output {
-    pub(super) fn push(&mut self, printed: Printed) -> Result<(), Diagnostic> {
+    pub(super) fn push(&mut self, mut printed: Printed) -> Result<(), Diagnostic> {
+        if let Printed::Literal(text) | Printed::Value(text, ..) = &mut printed
+            && self.has_closing_slash
+            && text.starts_with('/')
+        {
+            text.remove(0);
+        }
+        self.has_closing_slash = false;
         self.bytes += match &printed {
             Printed::Literal(text) | Printed::Value(text, ..) => text.len(),
             Printed::Deferred(..) => HOLE_BYTES,
@@ -75,6 +94,11 @@ impl Output {
             message,
             "make the template print less",
         ))
+    }
+
+    /// Says that the address just printed ends in `/`, so that a path after it does not double that.
+    pub(super) fn close_with_slash(&mut self) {
+        self.has_closing_slash = true;
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -34,7 +34,7 @@
 - name: an absent workload
   spec: *auto
   sink: *to-deployment
-  findings: {target-not-found: "made from its fields"}
+  findings: {target-not-found: local-config copy}
 - name: a cluster IP outranks a name
   spec: *auto
   sink: &to-statefulset {ref: {apiVersion: apps/v1, kind: StatefulSet, name: app}}
@@ -84,7 +84,6 @@
     {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: rival}, spec: {template: {metadata: {labels: {app: a}}}}}
     ---
     {apiVersion: v1, kind: Service, metadata: {name: door}, spec: {selector: {app: a}}}
-  uri: http://door.demo.svc.cluster.local
   findings: {shared-service: "StatefulSet demo/rival"}
 - name: an owned Pod is no other workload
   spec: *auto
@@ -219,14 +218,12 @@
   sink: {ref: {apiVersion: networking.k8s.io/v1, kind: Ingress, name: app}, uri: "/z"}
   objects: |
     {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: app}, spec: {rules: [{host: a.test, http: {paths: [{path: /x}]}}, {host: a.test, http: {paths: [{path: /y}]}}]}}
-  uri: http://a.test/z
   findings: {join-drops-address: "does not serve `/z`; it serves `/x`, `/y`"}
 - name: an exact path serves nothing below it
   spec: *auto
   sink: {ref: {apiVersion: networking.k8s.io/v1, kind: Ingress, name: app}, uri: "/x/1"}
   objects: |
     {apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: app}, spec: {rules: [{host: a.test, http: {paths: [{path: /x, pathType: Exact}, {path: /, pathType: Exact}]}}]}}
-  uri: http://a.test/x/1
   findings: {join-drops-address: "it serves exactly `/x`, exactly `/`"}
 - name: a match with a query serves only its own path
   spec: *auto
@@ -235,7 +232,6 @@
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: g}, spec: {listeners: [{name: l, protocol: HTTP, port: 80}]}}
     ---
     {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: g}], hostnames: [a.test], rules: [{matches: [{path: {value: /x}, queryParams: [{name: k, value: v}]}]}]}}
-  uri: http://a.test/y?k=v
   findings: {join-drops-address: "it serves `/x` with a query"}
 - name: a match on a header counts only if events have it
   spec: *auto
@@ -564,7 +560,6 @@
   sink: *to-eventsource
   objects: |
     {apiVersion: argoproj.io/v1alpha1, kind: EventSource, metadata: {name: app}, spec: {service: {ports: [{port: 80, targetPort: 7000}, {port: 7001}]}, webhook: {a: {port: "7000", endpoint: /a, method: POST, authSecret: {name: t}}}}}
-  uri: http://app-eventsource-svc.demo.svc.cluster.local/a
   findings: {needs-credentials: "authSecret"}
 - name: a webhook behind a Service of the author
   spec: *auto
@@ -663,8 +658,6 @@
   sink: {ref: {apiVersion: lambda.aws.m.upbound.io/v1beta1, kind: FunctionURL, name: app}}
   objects: |
     {apiVersion: lambda.aws.m.upbound.io/v1beta1, kind: FunctionURL, metadata: {name: app}, spec: {forProvider: {authorizationType: AWS_IAM}}}
-  uri: ${sink0}
-  reads: ["app $.status.atProvider.functionUrl"]
   findings: {needs-credentials: "AWS_IAM"}
 - name: no path follows a URL that may have one
   spec: *auto
@@ -825,8 +818,7 @@
   sink: {ref: {apiVersion: messaging.knative.dev/v1, kind: InMemoryChannel, name: s-kn-sequence-1}}
   objects: |
     {apiVersion: flows.knative.dev/v1, kind: Sequence, metadata: {name: s}, spec: {channelTemplate: {apiVersion: messaging.knative.dev/v1, kind: InMemoryChannel}, steps: [{uri: "https://a.example"}]}}
-  uri: http://s-kn-sequence-1-kn-channel.demo.svc.cluster.local
-  findings: {target-absent: s-kn-sequence-1}
+  findings: {target-not-found: s-kn-sequence-1}
 - name: a Rollout still names the real Service when its local-config copy is renamed
   spec: *auto
   sink: *to-rollout
@@ -857,17 +849,11 @@
   findings: {service-port: only 8443}
 - name: a kept ref to the Service of an EventSource
   sink: {ref: {apiVersion: v1, kind: Service, name: hooks-eventsource-svc}}
-  objects: &event-source "{apiVersion: argoproj.io/v1alpha1, kind: EventSource, metadata: {name: hooks, namespace: demo}, spec: {service: {ports: [{port: 12000}]}}}"
+  objects: "{apiVersion: argoproj.io/v1alpha1, kind: EventSource, metadata: {name: hooks, namespace: demo}, spec: {service: {ports: [{port: 12000}]}}}"
   findings: {service-port: only 12000}
-- name: a uri may give the port of an EventSource's Service
-  spec: {unmapped: address, ignore: [{code: target-absent}, {code: join-drops-address}]}
-  sink: {ref: {apiVersion: v1, kind: Service, name: hooks-eventsource-svc}, uri: "//hooks-eventsource-svc.demo:12000/a"}
-  objects: *event-source
-  uri: http://hooks-eventsource-svc.demo:12000/a
 - name: a channel is no typo of one that makes another kind
   spec: *by-address
   sink: {ref: {apiVersion: messaging.knative.dev/v1beta1, kind: KafkaChannel, name: order}}
   objects: |
     {apiVersion: messaging.knative.dev/v1, kind: Channel, metadata: {name: orders}, spec: {channelTemplate: {apiVersion: messaging.knative.dev/v1, kind: InMemoryChannel}}}
-  uri: http://order-kn-channel.demo.svc.cluster.local
-  findings: {target-absent: order}
+  findings: {target-not-found: "external: true"}

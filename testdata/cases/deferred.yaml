@@ -35,18 +35,15 @@
 - name: a token with no kpt in sight
   spec: {onDeferred: null}
   url: "http://h/{{ object.status.id }}"
-  uri: http://h/${sink0}
-  reads: [nightly $.status.id]
   findings: {token-needs-kpt: Kptfile}
 - name: a deferred audience
   rule: {audience: "{{ object.status.audience }}"}
   url: "http://h/{{ object.status.id }}"
   want: {/0/spec/sink: {uri: "http://h/${sink0}", audience: "${sink1}"}}
   reads: [nightly $.status.id, nightly $.status.audience]
-- name: a join that drops the token drops its entry
+- name: a join that drops the token
   url: "http://h/{{ object.status.id }}"
   sink: {ref: &task {apiVersion: example.com/v1, kind: Task, name: nightly}, uri: /x}
-  uri: http://h/x
   findings: {join-drops-address: path}
 - {name: a join that depends on it, url: "http://h/{{ object.status.id }}", sink: {ref: *task, uri: x}, findings: {invalid-join: after creation}}
 - name: a CRD gives the scope

@@ -1,5 +1,20 @@
 - name: every kind over http
-  spec: {unmapped: address, defaultNamespace: n, knative: {brokerClass: Kafka, channelKind: InMemoryChannel}, ignore: &absent [{code: target-absent}]}
+  spec:
+    defaultNamespace: n
+    knative: {brokerClass: Kafka, channelKind: InMemoryChannel}
+    rules: &external
+    - {match: {kind: Service}, action: address, external: true}
+    - {match: {kind: Route}, action: address, external: true}
+    - {match: {kind: DomainMapping}, action: address, external: true}
+    - {match: {kind: Broker}, action: address, external: true}
+    - {match: {kind: InMemoryChannel}, action: address, external: true}
+    - {match: {kind: KafkaChannel}, action: address, external: true}
+    - {match: {kind: Parallel}, action: address, external: true}
+    - {match: {kind: JobSink}, action: address, external: true}
+    - {match: {kind: IntegrationSink}, action: address, external: true}
+    - {match: {kind: KafkaSink}, action: address, external: true}
+    - {match: {kind: EventTransform}, action: address, external: true}
+    - {match: {kind: RequestReply}, action: address, external: true}
   objects: &every-kind |
     apiVersion: flows.knative.dev/v1
     kind: Sequence
@@ -34,12 +49,11 @@
     - uri: http://request-reply.knative-eventing.svc.cluster.local/n/x
 - name: permissive encryption and OIDC
   spec:
-    unmapped: address
     defaultNamespace: n
     clusterDomain: d
     systemNamespace: s
     knative: {brokerClass: KafkaNamespaced, channelKind: KafkaChannel, transportEncryption: permissive, oidc: true}
-    ignore: *absent
+    rules: *external
   objects: *every-kind
   want:
     /0/spec/steps/1: {uri: "http://x.n.svc.d"}
@@ -63,9 +77,8 @@
   spec: *address
   sink: *to-broker
   objects: &broker "{apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: b, namespace: demo}}"
-  uri: http://broker-ingress.knative-eventing.svc.cluster.local/demo/b
   findings: {shipped-default: knative.brokerClass}
-- {name: the shipped class and no target, spec: *address, sink: *to-broker, findings: {unknown-setting: knative.brokerClass}}
+- {name: the shipped class and no target, spec: {rules: *external}, sink: *to-broker, findings: {unknown-setting: knative.brokerClass}}
 - {name: an unknown class defers, spec: {unmapped: address, knative: {brokerClass: Other}}, sink: *to-broker, objects: *broker, uri: "${sink0}", reads: [b $.status.address.url]}
 - name: an observed address wins
   spec: *address
@@ -83,9 +96,8 @@
   findings: {unknown-addressable: not known to publish}
 - {name: an unpredictable address with no target, spec: *address, sink: *to-task, findings: {target-not-found: predicted}}
 - name: a published name that is too long
-  spec: {unmapped: address, ignore: *absent}
+  spec: {rules: *external}
   sink: {ref: {apiVersion: sinks.knative.dev/v1alpha1, kind: IntegrationSink, name: aaaaaaaaaabbbbbbbbbbccccccccccddddddddddeeeeeeeeeefff}}
-  uri: http://aaaaaaaaaabbbbbbbbbbccccccccccddddddddddeeeeeeeeeefff-deployment.demo.svc.cluster.local
   findings: {long-host-name: DNS}
 - name: several ports
   spec: *address
@@ -98,12 +110,16 @@
   objects: *web
   uri: https://web-app.demo.svc.cluster.local:82
 - {name: junk CACerts pass beside a lone ref, sink: &junk {ref: {apiVersion: v1, kind: Service, name: x}, CACerts: junk}}
-- {name: but not beside a uri, spec: *address, sink: *junk, findings: {invalid-destination: PEM, target-absent: demo/x}}
-- name: a fixed field with no room for an audience
+- {name: but not beside a uri, spec: {rules: *external}, sink: *junk, findings: {invalid-destination: PEM}}
+- name: no room for an audience
   spec: {rules: [{match: {kind: Task}, url: "http://h", audience: a, external: true}]}
-  objects: "{apiVersion: sources.knative.dev/v1alpha1, kind: RabbitmqSource, metadata: {name: r}, spec: {sink: {ref: {apiVersion: a.io/v1, kind: Task, name: t}}}}"
+  objects: &rabbit "{apiVersion: sources.knative.dev/v1alpha1, kind: RabbitmqSource, metadata: {name: r}, spec: {sink: {ref: {apiVersion: a.io/v1, kind: Task, name: t}}}}"
+  findings: {no-room: audience}
+- name: a fixed field passes a strict run
+  spec: {strict: true, rules: [{match: {kind: Task}, url: "http://h", external: true}]}
+  objects: *rabbit
   want: {/0/spec/sink: {uri: "http://h"}}
-  findings: {fixed-field: RabbitmqSource, no-room: audience}
+  findings: {fixed-field: RabbitmqSource}
 - name: a public URL
   spec: {rules: [{match: {kind: Service}, url: "{{ object | external_url }}/hook"}]}
   sink: &to-ksvc {ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: web-app}}
@@ -240,7 +256,7 @@
 - name: a Channel may not point into another namespace
   objects: "{apiVersion: messaging.knative.dev/v1, kind: Channel, metadata: {name: c, namespace: a}, spec: {delivery: {deadLetterSink: {ref: {apiVersion: v1, kind: Service, name: x, namespace: b}}}}}"
   findings: {invalid-destination: another namespace}
-- {name: a Trigger with no subscriber, objects: "{apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: t}, spec: {broker: b, filter: {subscriber: {}}}}", findings: {missing-destination: subscriber, invalid-filter: indent}}
+- {name: a subscriber inside the filter is one mistake, objects: "{apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: t}, spec: {broker: b, filter: {subscriber: {}}}}", findings: {invalid-filter: indent}}
 - name: look-alikes
   spec: {unmapped: error}
   objects: |

@@ -36,8 +36,8 @@
 - {name: a misspelt key of a ref, url: "http://h", sink: {ref: {apiVersion: example.com/v1, kind: Task, name: nightly, namespce: x}}, findings: {invalid-destination: "`namespace`"}}
 - {name: a placeholder under a rule, rule: {external: true}, url: "http://h/{{ ref.name }}", sink: {ref: {apiVersion: example.com/v1, kind: Task, name: "${NAME}"}}, findings: {unknown-name: placeholder}}
 - {name: unmapped error, spec: {unmapped: error}, sink: *to-t, objects: *t, findings: {unmapped-ref: Task demo/t}}
-- {name: ignored, spec: {strict: true, ignore: [{code: unknown-addressable, match: {name: ping}}]}, sink: *to-t, objects: *t}
-- {name: ignored for another object, spec: {ignore: [{code: unknown-addressable, match: {name: pong}}]}, sink: *to-t, objects: *t, findings: {unknown-addressable: Task}}
+- {name: ignored, spec: {strict: true, ignore: [{code: unknown-addressable, match: {name: ping}}]}, sink: {ref: {apiVersion: v1, kind: Broker, name: b}}}
+- {name: ignored for another object, spec: {ignore: [{code: unchecked-kind, match: {name: pong}}]}, sink: *to-t, objects: *t, findings: {unchecked-kind: Task}}
 - name: no namespace is guessed
   spec: {rules: [{match: {kind: Task}, url: "http://h/{{ ref.namespace }}", external: true}]}
   objects: "{apiVersion: a.io/v1, kind: Any, metadata: {name: a}, spec: {sink: {ref: {group: example.com, kind: Task, name: t}}}}"

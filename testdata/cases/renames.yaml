@@ -62,7 +62,7 @@
     {apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: x-app, namespace: test, annotations: {internal.config.kubernetes.io/previousNames: app, internal.config.kubernetes.io/previousNamespaces: test}}}
   want: {/0/spec/channel/name: x-in, /0/spec/subscriber/ref/name: x-app}
 - name: the URL of a Route has the new name of its maker
-  spec: {unmapped: address, ignore: [{code: target-absent}]}
+  spec: {unmapped: address}
   sink: {ref: {apiVersion: serving.knative.dev/v1, kind: Route, name: app}}
   objects: "{apiVersion: serving.knative.dev/v1, kind: Service, metadata: {name: x-app, namespace: demo, annotations: {internal.config.kubernetes.io/previousNames: app, internal.config.kubernetes.io/previousNamespaces: demo}}}"
   uri: http://x-app.demo.svc.cluster.local
@@ -77,7 +77,6 @@
     {apiVersion: v1, kind: ConfigMap, metadata: {name: kafka, namespace: test, annotations: {internal.config.kubernetes.io/needsHashSuffix: enabled}}}
   findings: {hash-not-followed: disableNameSuffixHash}
 - name: a link that follows a local-config copy gets a warning
-  spec: {strict: true}
   objects: &renamed-copy |
     {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: t, namespace: test}, spec: {broker: hub, subscriber: {uri: "https://a.example"}}}
     ---
@@ -97,7 +96,6 @@
   rule: {siblings: {s: {kind: Service, name: audit, namespace: infra}}}
   url: "{{ s | address }}"
   objects: *moved-copy
-  uri: http://audit.demo.svc.cluster.local:8080
   findings: {renamed-stand-in: made from Service demo/audit}
 - name: only the port of a moved local-config copy is no doubt
   rule: {siblings: {s: {kind: Service, name: audit, namespace: infra}}}
@@ -111,7 +109,6 @@
     {apiVersion: apps/v1, kind: Deployment, metadata: {name: app, namespace: demo}, spec: {template: {metadata: {labels: {app: a}}}}}
     ---
     {apiVersion: v1, kind: Service, metadata: {name: x-web, namespace: demo, annotations: {config.kubernetes.io/local-config: "true", internal.config.kubernetes.io/previousNames: web, internal.config.kubernetes.io/previousNamespaces: demo}}, spec: {selector: {app: a}}}
-  uri: http://x-web.demo.svc.cluster.local
   findings: {renamed-stand-in: made from Service demo/x-web}
 - name: a written URL to what a renamed local-config copy stands for is right
   objects: |

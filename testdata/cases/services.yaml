@@ -82,14 +82,12 @@
   spec: *address
   sink: {ref: {apiVersion: v1, kind: Service, name: stock2}}
   objects: *stock
-  uri: http://stock2.demo.svc.cluster.local
-  findings: {target-absent: stock2}
+  findings: {target-not-found: "action: address"}
 - name: a like name in another namespace is no typo
   spec: *address
   sink: {ref: {apiVersion: v1, kind: Service, name: stokc, namespace: other}}
   objects: *stock
-  uri: http://stokc.other.svc.cluster.local
-  findings: {target-absent: stokc}
+  findings: {target-not-found: "action: address"}
 
 - name: a rule says that a kind publishes an address
   spec: &vouched {rules: [{match: {kind: Inbox}, action: address}]}

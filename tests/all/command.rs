@@ -1,7 +1,7 @@
 //! The command line: streams, exit codes, terminals, and text that must stay text.
 
 use crate::support::{
-    Dir, PING_AND_TASK, documents, has, mapping, repository, sink_uri, task_rule,
+    Dir, PING_AND_TASK, documents, has, mapping, repository, sink_uri, task_rule, with_a_warning,
 };
 
 fn package(url: &str) -> Dir {
@@ -103,6 +103,7 @@ fn diff_and_check_write_nothing_and_the_patch_applies() {
 #[test]
 fn strict_turns_a_warning_into_exit_1() {
     let dir = package("http://h");
+    dir.write("package/ping.yaml", with_a_warning());
     dir.ok("resolve-sinks check package")
         .says("warning[unknown-addressable]");
     dir.run("resolve-sinks check package --strict")
@@ -131,6 +132,7 @@ fn a_terminal_gets_help_colour_and_progress() {
         return;
     }
     let dir = package("http://h");
+    dir.write("package/ping.yaml", with_a_warning());
     let on_terminal = |command: &str| {
         dir.run(&format!(
             "env -u NO_COLOR TERM=xterm script -qec '{command}' /dev/null"

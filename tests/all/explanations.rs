@@ -253,7 +253,8 @@ fn only_a_run_with_findings_points_to_explain_code() {
     };
     dir.write("task.yaml", TASK);
     assert_eq!(pointers(), 0);
-    dir.write("tick.yaml", TICK);
-    dir.write("tock.yaml", TICK.replace("tick", "tock"));
+    let tick = TICK.replace("report", "reprot");
+    dir.write("tock.yaml", tick.replace("tick", "tock"));
+    dir.write("tick.yaml", tick);
     assert_eq!(pointers(), 1);
 }

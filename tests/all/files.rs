@@ -201,7 +201,7 @@ fn restore_gives_back_the_bytes_of_unusual_files() {
 
 #[test]
 fn restore_keeps_line_ends_that_were_converted_after_the_render() {
-    let text = PING_AND_TASK.replace("}\n---", "}\n    uri: >-\n      run\n---");
+    let text = PING_AND_TASK.replace("}\n---", "}\n    uri: >-\n      ?run\n---");
     for (before, after) in [("\n", "\r\n"), ("\r\n", "\n")] {
         let dir = pending(0);
         dir.write("a.yaml", text.replace('\n', before));
@@ -256,9 +256,9 @@ fn ignore_files_reach_no_further_than_for_git_and_kpt() {
         .says("would rewrite package/source.yaml");
     dir.write("repo/.gitignore", "source.yaml\n");
     dir.ok("cd repo/package; resolve-sinks render --check");
-    dir.run("cd repo; resolve-sinks check --strict . package/source.yaml")
+    dir.run("cd repo; resolve-sinks check --set unmapped=error . package/source.yaml")
         .exits(1)
-        .says("unknown-addressable");
+        .says("unmapped-ref");
 }
 
 #[test]

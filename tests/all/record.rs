@@ -549,7 +549,9 @@ fn a_final_render_keeps_the_urls_and_mutations_and_no_record() {
             spec(&dir)["steps"],
             json!([{"uri": "http://h/own/"}, {"uri": "http://h/${sink0}"}])
         );
-        dir.ok("resolve-sinks check --strict --set defaultNamespace=demo");
+        dir.ok(
+            "resolve-sinks check --strict --set defaultNamespace=demo --set onDeferred=annotate",
+        );
         results.push(rendered);
     }
     assert_eq!(results[0], results[1]);

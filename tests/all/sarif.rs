@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use crate::support::{Dir, PING_AND_TASK};
+use crate::support::{Dir, PING_AND_TASK, with_a_warning};
 
 fn is_text(message: &Json) -> bool {
     message["text"]
@@ -43,7 +43,7 @@ fn results(dir: &Dir, arguments: &str) -> Vec<String> {
 #[test]
 fn a_result_points_at_its_file() {
     let dir = Dir::new();
-    dir.write("my app/é.yaml", PING_AND_TASK);
+    dir.write("my app/é.yaml", with_a_warning());
     dir.write("chart/Chart.yaml", "{apiVersion: v2, name: chart}");
     dir.write("chart/templates/a.yaml", "{{ .Values.all }}");
     assert_eq!(

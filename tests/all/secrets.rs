@@ -15,6 +15,10 @@ fn discreet(ran: Ran) -> Ran {
 
 fn package(objects: &str) -> Dir {
     let dir = Dir::new();
+    dir.write(
+        "Kptfile",
+        "{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {name: db}}",
+    );
     dir.write("db.yaml", SERVICE);
     dir.write("login.yaml", objects);
     dir

@@ -55,7 +55,7 @@ fn each_comment_of_a_long_map_fills_its_own_field() {
         input +=
             &format!("  key{number}: x # apply-time-mutation: {number}-${{/Service/db:$.kind}}\n");
     }
-    let output = function(input, &json!({}), None);
+    let output = function(input, &json!({"onDeferred": "annotate"}), None);
     let data = &documents(stdout(&output))[0]["data"];
     for number in 0..200 {
         assert_eq!(

@@ -16,9 +16,8 @@ pub(super) mod source;
 pub(super) mod source_field;
 pub(super) mod source_path;
 pub(super) mod target_path;
-pub(super) mod token_needs_kpt;
 
-use super::runner::Check::{EachLink, EachObject, Whole};
+use super::runner::Check::{EachObject, Whole};
 use super::runner::Needs::{Both, FinalObjects};
 use super::runner::Table;
 
@@ -35,6 +34,5 @@ pub(super) const CHECKS: Table = &[
     (Both, EachObject(orphaned_token::check)),
     (Both, EachObject(final_token::check)),
     (Both, EachObject(annotation_size::check)),
-    (Both, EachLink(token_needs_kpt::check)),
     (Both, Whole(cycle::check)),
 ];

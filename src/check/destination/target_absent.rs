@@ -1,29 +1,29 @@
-//! A URL was written for a target that is not in the input.
+//! A rule in Knative's own format gives a URL whether or not its target exists, as it does in Knative.
 
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostics};
+use crate::check::lookalike;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::knative::implied;
 use crate::resolve::Link;
 use crate::rules::Action;
 
 pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
-    let Some(target) = link.resolved_target().filter(|target| target.is_absent()) else {
+    let index = context.index;
+    let (Some(Action::KnativeUrl(_)), Some(target)) = (link.action(), link.resolved_target())
+    else {
         return;
     };
-    if link.is_external() || implied::sure_maker(context.index, target.key).is_some() {
+    if !target.is_absent() || implied::sure_maker(index, target.key).is_some() {
         return;
     }
-    let help = match link.action() {
-        Some(Action::KnativeUrl(_)) => {
-            "correct the ref, or ignore `target-absent` if the target lives outside the package"
-        }
-        _ => {
-            "correct the ref, or match it with a rule that has `external: true` if the target lives outside the package"
-        }
-    };
-    let message = format!(
-        "{}, so nothing confirms its URL",
-        target.absence(context.index)
-    );
+    if let Some(near) = lookalike::with_like_name(index, target.key, link.holder) {
+        let other = index.key(near);
+        let message = format!("{} is not in the input, but {other} is", target.key);
+        let help = format!("if you mean that one, write `name: {}`", other.name);
+        let warning = Diagnostic::new(Code::NearMiss, message, help);
+        return diagnostics.push(warning.also_at(index.object(near).name_anchor()));
+    }
+    let message = format!("{}, so nothing confirms its URL", target.absence(index));
+    let help = "correct the ref, unless the target lives outside the package";
     diagnostics.report(Code::TargetAbsent, message, help);
 }

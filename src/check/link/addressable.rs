@@ -2,8 +2,10 @@
 
 use super::kept;
 use crate::check::context::Context;
+use crate::check::lookalike;
 use crate::diagnostic::{Code, Diagnostics};
 use crate::knative::addressable::{self, Addressability};
+use crate::object::GroupKind;
 use crate::resolve::Link;
 use crate::rules::catalogue;
 
@@ -38,14 +40,32 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
             format!("{key} can never be addressable, so Knative finds no address for it: {why}"),
             help("add a rule with a `url` for it, or point the ref at a Service"),
         ),
-        Addressability::Unknown if link.rule.is_none() => diagnostics.report(
-            Code::UnknownAddressable,
-            format!(
-                "{key} is left to Knative, but {} is not known to publish an address",
-                key.kind
-            ),
-            help("add a rule for it: a `url`, or `action: keep` if it does publish one"),
-        ),
+        Addressability::Unknown if link.rule.is_none() => {
+            // `near-miss` names the object that was meant.
+            if target.is_absent() && !lookalike::of_other_kind(context.index, key).is_empty() {
+                return;
+            }
+            diagnostics.report(
+                if is_suspect(context, key.kind) {
+                    Code::UnknownAddressable
+                } else {
+                    Code::UncheckedKind
+                },
+                format!(
+                    "{key} is left to Knative, but {} is not known to publish an address",
+                    key.kind
+                ),
+                help("add a rule for it: a `url`, or `action: keep` if it does publish one"),
+            );
+        }
         Addressability::Unknown | Addressability::Publishes => {}
     }
+}
+
+/// A kind that we do not know may well have an address, unless something speaks against it.
+fn is_suspect(context: &Context<'_>, kind: GroupKind<'_>) -> bool {
+    let mut rules = context.mapping.spec.rules.iter();
+    kind.group.ends_with(".knative.dev")
+        || addressable::kind_with_name(kind.kind).is_some()
+        || rules.any(|rule| rule.url.is_some() && rule.matcher.kind.as_deref() == Some(kind.kind))
 }

@@ -2,9 +2,10 @@
 
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostics};
+use crate::path::FieldPath;
 use crate::resolve::{Decision, KeptBecause, Link};
 
-pub(crate) fn check(_: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
+pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
     let Some(target) = &link.target else { return };
     if matches!(
         link.decision,
@@ -12,8 +13,15 @@ pub(crate) fn check(_: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnost
     ) {
         return;
     }
+    // Where `check` has built the overlay, it sees whether the target was written there.
+    let was_written_there = || {
+        let field = FieldPath::of(&["metadata", "namespace"]);
+        let object = target.object(context.index);
+        object.and_then(|it| it.text_before_build(&field)) == Some("default")
+    };
     if target.asked.namespace == Some("default")
         && target.key.namespace.is_some_and(|now| now != "default")
+        && !was_written_there()
     {
         let message = format!(
             "the ref points into the namespace `default`, and was taken to mean {}, which kustomize moved",

@@ -2,7 +2,7 @@
 
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::knative::kinds::{EVENTING, MESSAGING, SOURCES};
+use crate::knative::kinds::{EVENTING, MESSAGING, SOURCES, TRIGGER};
 use crate::knative::{positions, versions};
 use crate::object::{GroupKind, Object};
 use crate::path::FieldPath;
@@ -16,6 +16,9 @@ const REQUIRED: &[(&str, &str, &[&str])] = &[
 ];
 
 pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
+    if object.is_local_config() {
+        return;
+    }
     let Some(spec) = object.node.get("spec").filter(|spec| spec.is_map()) else {
         return;
     };
@@ -23,7 +26,9 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
         let is_written = spec
             .get(key)
             .is_some_and(|value| !value.is_null() && value.as_str() != Some(""));
+        // `invalid-filter` reports a key that is indented into the filter.
         is_written
+            || (object.kind == TRIGGER && spec.get_in(&["filter", key]).is_some())
             || context
                 .sites
                 .is_overwritten(object.id, &FieldPath::of(&["spec", key]))

@@ -6,9 +6,34 @@ use crate::object::{Following, Index, Object};
 use crate::path::FieldPath;
 use crate::resolve::{Link, Target};
 
-const IN_DOUBT: &str = "the real object is applied from elsewhere, and may not have been renamed";
-const OR_IGNORE: &str = "or `ignore` this warning if the real object has the new name";
-const LIFT: &str = "list the copy in a kustomization above the one that renames it";
+const LIFT: &str = "list the copy under its real name in a kustomization above the one that renames it, with the transformer if you use it";
+
+struct Doubt {
+    what: String,
+    help: &'static str,
+}
+
+impl Doubt {
+    /// For a URL of ours.
+    fn as_error(&self) -> Diagnostic {
+        self.with_help(self.help.to_owned()).blocking()
+    }
+
+    fn as_warning(&self) -> Diagnostic {
+        self.with_help(format!(
+            "{}, or `ignore` this warning if the real object has the new name",
+            self.help
+        ))
+    }
+
+    fn with_help(&self, help: String) -> Diagnostic {
+        let message = format!(
+            "{}; the real object is applied from elsewhere, and may not have been renamed",
+            self.what
+        );
+        Diagnostic::new(Code::RenamedStandIn, message, help)
+    }
+}
 
 pub(crate) fn check(context: &Context<'_>, holder: &Object<'_>, diagnostics: &mut Diagnostics) {
     if holder.is_local_config() {
@@ -20,13 +45,23 @@ pub(crate) fn check(context: &Context<'_>, holder: &Object<'_>, diagnostics: &mu
             continue;
         };
         let name = || link.destination.path.key("ref").key("name");
-        let warning = of_target(index, holder, target, &name).or_else(|| of_url(index, link));
-        diagnostics.extend(warning.map(|it| it.anchored(link.anchor())));
+        let Some(doubt) = of_target(index, holder, target, &name).or_else(|| of_url(index, link))
+        else {
+            continue;
+        };
+        let writes_url = link.resolution().is_some()
+            && !matches!(holder.origin.renames.following, Following::Never);
+        let finding = if writes_url {
+            doubt.as_error()
+        } else {
+            doubt.as_warning()
+        };
+        diagnostics.push(finding.anchored(link.anchor()));
     }
     for pointer in context.wiring.pointers(holder.id) {
         if let Some(target) = &pointer.target {
-            let warning = of_target(index, holder, target, &|| pointer.site.name_path());
-            diagnostics.extend(warning.map(|it| it.anchored(pointer.anchor())));
+            let doubt = of_target(index, holder, target, &|| pointer.site.name_path());
+            diagnostics.extend(doubt.map(|it| it.as_warning().anchored(pointer.anchor())));
         }
     }
 }
@@ -37,14 +72,14 @@ fn of_target(
     holder: &Object<'_>,
     target: &Target<'_>,
     name: &dyn Fn() -> FieldPath,
-) -> Option<Diagnostic> {
+) -> Option<Doubt> {
     let stand_in = target.object(index).filter(|it| it.is_stand_in())?;
     let now = target.key;
     if is_followed_by_transformer(target, stand_in) {
         let asked = target.asked;
         let what = format!("this named {asked}, and now follows its local-config copy to {now}");
-        let help = "match the link with a rule that has `external: true`";
-        return Some(warning(&what, help));
+        let help = "give the link the real object's name and namespace, and match it with a rule that has `external: true`";
+        return Some(Doubt { what, help });
     }
     let written = holder
         .text_before_build(&name())
@@ -52,7 +87,7 @@ fn of_target(
     let what = format!(
         "this named `{written}`, and kustomize has made it follow a local-config copy to {now}"
     );
-    Some(warning(&what, LIFT))
+    Some(Doubt { what, help: LIFT })
 }
 
 fn is_followed_by_transformer(target: &Target<'_>, stand_in: &Object<'_>) -> bool {
@@ -68,8 +103,12 @@ fn is_followed_by_transformer(target: &Target<'_>, stand_in: &Object<'_>) -> boo
 }
 
 /// The stand-in may be a sibling, or the Service of a workload.
-fn of_url(index: &Index<'_>, link: &Link<'_>) -> Option<Diagnostic> {
+fn of_url(index: &Index<'_>, link: &Link<'_>) -> Option<Doubt> {
     let stand_in = within_url(index, link)?;
+    // An external ref follows no rename, so it has the name that its author vouches for.
+    if link.is_external() && link.target.as_ref()?.lookup.any() == Some(stand_in.id) {
+        return None;
+    }
     let first = stand_in.origin.renames.earlier.first()?;
     let is_written = match stand_in.origin.renames.following {
         Following::InThisRun => true,
@@ -83,7 +122,7 @@ fn of_url(index: &Index<'_>, link: &Link<'_>) -> Option<Diagnostic> {
         "this URL is made from {}, a local-config copy that kustomize has renamed or moved",
         index.key(stand_in.id)
     );
-    is_written.then(|| warning(&what, &format!("{LIFT}, with the transformer")))
+    is_written.then_some(Doubt { what, help: LIFT })
 }
 
 /// The stand-in whose new identity is in the link's URL.
@@ -93,13 +132,4 @@ pub(crate) fn within_url<'a>(index: &Index<'a>, link: &Link<'_>) -> Option<&'a O
         return None;
     }
     index.renamed_stand_in_within(&uri.to_string(), link.holder)
-}
-
-fn warning(what: &str, help: &str) -> Diagnostic {
-    let message = format!("{what}; {IN_DOUBT}");
-    Diagnostic::new(
-        Code::RenamedStandIn,
-        message,
-        format!("{help}, {OR_IGNORE}"),
-    )
 }

@@ -118,7 +118,7 @@ fn wrong_ingress(
     // Knative may be installed anywhere, so only these two namespaces tell the class.
     let is_other_namespace = written != expected
         && url.service != "broker-ingress"
-        && (Some(written) == namespace || written == context.cluster.installation.system_namespace);
+        && (Some(written) == namespace || context.cluster.is_system_namespace(written));
     let is_other_class =
         address.is_class_known && (url.service != right.service || is_other_namespace);
     let key = context.index.key(id);

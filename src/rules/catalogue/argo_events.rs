@@ -40,16 +40,14 @@ pub(super) fn address(inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
         } else {
             through_generated_service(inquiry, &source.at(&["spec", "service"]), pod_port)?
         };
-    if hook.get("authSecret").exists() {
+    if hook.get("authSecret").exists() && !inquiry.is_for_program {
         let message = format!(
             "`{}` of {} demands a bearer token that Knative does not send",
             hook.get("authSecret").path.dotted(),
             source.key
         );
-        let help = "remove it, or send through a proxy that adds the token";
-        inquiry
-            .warnings
-            .report(Code::NeedsCredentials, message, help);
+        let help = "add a rule with the `url` of a proxy that adds the token, or remove the secret if anyone may call";
+        inquiry.doubts.report(Code::NeedsCredentials, message, help);
     }
     let https = hook.get("serverCertSecret").exists() && hook.get("serverKeySecret").exists();
     let why_scheme = if https {

@@ -59,6 +59,11 @@ pub(super) fn find(kind: GroupKind<'_>) -> Option<&'static Function> {
 }
 
 impl Function {
+    /// Lambda's URLs do, and no other provider's.
+    pub(super) fn ends_in_slash(&self) -> bool {
+        self.kind.group.starts_with("lambda.")
+    }
+
     pub(super) fn address(&self, inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
         const WHY: &str = "the function's URL";
         let (key, object) = (inquiry.key, inquiry.object);
@@ -100,15 +105,13 @@ impl Limit {
                 let help = "enable the URL, or write a rule with the `url` of its load balancer";
                 Err(inquiry.no_address(&why, help))
             }
-            Self::IamBy(_) if written == Some("AWS_IAM") => {
+            Self::IamBy(_) if written == Some("AWS_IAM") && !inquiry.is_for_program => {
                 let message = format!(
                     "`{name}` of {} is `AWS_IAM`, and Knative does not sign its requests",
                     inquiry.key
                 );
-                let help = "set it to `NONE`, or send through a proxy that signs them";
-                inquiry
-                    .warnings
-                    .report(Code::NeedsCredentials, message, help);
+                let help = "add a rule with the `url` of a proxy that signs them, or set it to `NONE` if anyone may call";
+                inquiry.doubts.report(Code::NeedsCredentials, message, help);
                 Ok(())
             }
             _ => Ok(()),

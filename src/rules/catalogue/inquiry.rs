@@ -36,7 +36,10 @@ pub(crate) struct Inquiry<'q> {
     pub(crate) has_ca_certs: bool,
     /// The relative `uri` that will be joined to the address.
     pub(crate) uri: &'q str,
-    pub(crate) warnings: &'q mut Diagnostics,
+    /// A program of the user's reads the URL, and may have credentials that Knative lacks.
+    pub(crate) is_for_program: bool,
+    /// The reasons not to write the address that is found.
+    pub(crate) doubts: &'q mut Diagnostics,
 }
 
 impl<'q> Inquiry<'q> {

@@ -88,3 +88,8 @@ pub(crate) fn correct_published(inquiry: &Inquiry<'_>, url: String) -> Result<St
 pub(crate) fn publishes_no_path(kind: GroupKind<'_>) -> bool {
     kind == INFERENCE_SERVICE
 }
+
+/// True if the kind's address ends in `/`, even while it is deferred.
+pub(crate) fn ends_in_slash(kind: GroupKind<'_>) -> bool {
+    functions::find(kind).is_some_and(functions::Function::ends_in_slash)
+}

@@ -62,7 +62,7 @@ pub(super) fn choose(
     if let Some(rooted) = inquiry.rooted_path() {
         let has_query = inquiry.uri.contains('?');
         if !paths.iter().any(|path| path.may_serve(rooted, has_query)) {
-            inquiry.warnings.push(not_served(inquiry, paths));
+            inquiry.doubts.push(not_served(inquiry, paths).blocking());
         }
         return Ok(None);
     }

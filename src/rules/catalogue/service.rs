@@ -30,7 +30,7 @@ fn require_default_port(inquiry: &Inquiry<'_>) -> Result<(), Blocked> {
         return Ok(());
     };
     let default = Endpoint::by_default(inquiry.has_ca_certs).port.to_string();
-    if ports.contains(&default.as_str()) || inquiry.uri.starts_with("//") {
+    if ports.contains(&default.as_str()) {
         return Ok(());
     }
     let source = inquiry.index.key(source.id);

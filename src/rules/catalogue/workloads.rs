@@ -61,7 +61,7 @@ fn by_selector(
     };
     let (service, why) = selecting::choose(inquiry, &wanted)?;
     let url = service::url(inquiry, &service, why)?;
-    warn_if_shared(inquiry, &service, owner.key);
+    doubt_if_shared(inquiry, &service, owner.key);
     Ok(url.spell())
 }
 
@@ -86,7 +86,7 @@ fn require_selecting_labels(inquiry: &Inquiry<'_>, labels: &Field<'_>) -> Result
     Ok(())
 }
 
-fn warn_if_shared(inquiry: &mut Inquiry<'_>, service: &Field<'_>, owner: Key<'_>) {
+fn doubt_if_shared(inquiry: &mut Inquiry<'_>, service: &Field<'_>, owner: Key<'_>) {
     let index = inquiry.index;
     let Some(selected) = index.selected_by(service.object) else {
         return;
@@ -105,11 +105,11 @@ fn warn_if_shared(inquiry: &mut Inquiry<'_>, service: &Field<'_>, owner: Key<'_>
         return;
     }
     let message = format!(
-        "{} also selects the pods of {}, so some events for {} will go there",
+        "{} also selects the pods of {}, so some events for {} would go there",
         service.key,
         wording::list(others),
         inquiry.key
     );
     let help = "narrow its selector, or point the ref at the Service if all of them are meant";
-    inquiry.warnings.report(Code::SharedService, message, help);
+    inquiry.doubts.report(Code::SharedService, message, help);
 }

@@ -10,14 +10,14 @@ use super::session::Session;
 use super::text::describe;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::template::blocked::Blocked;
-use crate::template::output::{Printed, Rendered};
+use crate::template::output::{FoundAddress, Printed, Rendered};
 use crate::url::{Piece, Treatment};
 
 pub(super) const NAME: &str = "address";
 
 /// The address of `object` as a value, which it can be only if all of it is known.
 pub(super) fn read(session: &Session, object: &Value) -> Result<Value, Blocked> {
-    as_value(session, &look_up(session, object)?)
+    as_value(session, &look_up(session, object)?.url)
 }
 
 /// Prints the address of `object`, whose deferred parts stay holes.
@@ -27,7 +27,11 @@ pub(super) fn print(
     source: &str,
     object: &Value,
 ) -> Result<(), Blocked> {
-    let address = look_up(session, object)?;
+    let FoundAddress {
+        url: address,
+        ends_in_slash,
+        ..
+    } = look_up(session, object)?;
     let mut render = session.lock();
     let starts_url = render.output.is_blank();
     if !render.captures.is_empty() || (!starts_url && address.text.as_known().is_some()) {
@@ -46,10 +50,13 @@ pub(super) fn print(
             Piece::Hole(field) => Printed::Deferred(field, provenance),
         })?;
     }
+    if ends_in_slash {
+        render.output.close_with_slash();
+    }
     Ok(())
 }
 
-fn look_up(session: &Session, value: &Value) -> Result<Rendered, Blocked> {
+fn look_up(session: &Session, value: &Value) -> Result<FoundAddress, Blocked> {
     let container = value.downcast_object_ref::<Container>();
     let whole = container.filter(|container| container.cursor.path.0.is_empty());
     let Some(&(id, _)) = whole.and_then(|whole| whole.cursor.view.object.as_ref()) else {
@@ -60,7 +67,7 @@ fn look_up(session: &Session, value: &Value) -> Result<Rendered, Blocked> {
         .into());
     };
     let trace = &mut session.lock().trace;
-    if let Some((_, address)) = trace.addresses.iter().find(|(object, _)| *object == id) {
+    if let Some(address) = trace.addresses.iter().find(|it| it.object == id) {
         return Ok(address.clone());
     }
     trace.wanted_address = Some(id);

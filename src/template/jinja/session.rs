@@ -11,7 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::object::ObjectId;
 use crate::record::observed::Observations;
 use crate::template::blocked::Blocked;
-use crate::template::output::{Output, Provenance, Rendered};
+use crate::template::output::{FoundAddress, Output, Provenance};
 use crate::template::view::ObjectView;
 
 /// What the templates of one Destination have in common.
@@ -21,7 +21,7 @@ pub(crate) struct Trace {
     /// Every field that was read, if `explain` asks.
     pub(crate) reads: Option<Vec<String>>,
     /// What the `address` filter gives for each object.
-    pub(crate) addresses: Vec<(ObjectId, Rendered)>,
+    pub(crate) addresses: Vec<FoundAddress>,
     /// The last render stopped because `addresses` lacks this object.
     pub(crate) wanted_address: Option<ObjectId>,
 }

@@ -2,7 +2,7 @@
 
 use super::PI;
 use crate::docs::block_after;
-use crate::support::{Dir, PING_AND_TASK, Ran, has, repository};
+use crate::support::{Dir, Ran, has, repository, with_a_warning};
 
 /// The hooks in the git repository `project`, and the first example in `user`.
 fn with_hooks() -> Dir {
@@ -55,7 +55,7 @@ fn the_hooks_block_a_broken_wire_rewrite_a_stale_url_and_show_a_warning() {
     .says("rewrote source.yaml");
     assert_eq!(dir.sink_uri("user/source.yaml"), PI.replace("8080", "9090"));
 
-    dir.write("user/task.yaml", PING_AND_TASK);
+    dir.write("user/task.yaml", with_a_warning());
     commit_after(&dir, "true")
         .exits(0)
         .says("unknown-addressable");

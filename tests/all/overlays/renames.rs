@@ -249,13 +249,13 @@ patches:
 }
 
 #[test]
-fn a_hash_that_kustomize_follows_does_not_fail_a_strict_transformer() {
+fn a_hash_that_kustomize_follows_does_not_fail_the_transformer() {
     let Some(dir) = shop() else {
         return;
     };
     let config = "spec:\n  config: {apiVersion: v1, kind: ConfigMap, name: tuning}\n";
     append(&dir, "base/broker.yaml", config);
-    dir.write("prod/sinks.yaml", transformer("{strict: true}"));
+    dir.write("prod/sinks.yaml", transformer("{}"));
     let more =
         "configMapGenerator: [{name: tuning, literals: [a=b]}]\ntransformers: [sinks.yaml]\n";
     overlay(&dir, "prod", more);

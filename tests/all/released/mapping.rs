@@ -9,6 +9,9 @@ fn every_key_is_still_read() {
     let dir = Dir::new();
     dir.copy_in("testdata/released/mapping-v1alpha1", ".");
     let command = "resolve-sinks --config sinks.yaml --observed live.txt < objects.yaml";
+    // Its entry for `join-drops-address` loads, and no longer gets such a URL written.
+    dir.run(command).exits(1).says("error[join-drops-address]");
+    dir.edit("objects.yaml", "uri: /top", "uri: /north/top");
     let fan = documents(&dir.ok(command).stdout).remove(0);
     let outputs = fan["spec"]["outputs"].as_array().unwrap();
     let uris: Vec<_> = outputs.iter().map(|output| &output["uri"]).collect();
@@ -18,7 +21,7 @@ fn every_key_is_still_read() {
             "https://grind-runner.east.corp.test/gold/true",
             "http://slots/s1",
             "http://slots/${sink0}",
-            "http://silos/top",
+            "http://silos/north/top",
             null,
             "https://kafka-broker-ingress.events.svc.corp.test/mill/main",
             "https://kafka-channel-ingress.events.svc.corp.test/mill/belt",
@@ -39,6 +42,16 @@ fn every_key_is_still_read() {
     );
 
     // Once `ignore` no longer matches, `strict` makes an error of the warning.
-    dir.edit("objects.yaml", "team: bakers", "team: millers");
-    dir.run(command).exits(1).says("error[join-drops-address]");
+    dir.edit(
+        "objects.yaml",
+        "name: grind-runner}\n",
+        "name: grind-runner, hue: red}\n",
+    );
+    dir.ok(command);
+    dir.edit(
+        "sinks.yaml",
+        "match: {group: example.com}",
+        "match: {group: example.org}",
+    );
+    dir.run(command).exits(1).says("error[unknown-key]");
 }

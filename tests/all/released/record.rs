@@ -155,7 +155,7 @@ fn a_key_that_no_annotation_can_hold_does_not_damage_the_migrated_record() {
         "spec:\n  note: x # apply-time-mutation: ${example.com/Task/sift:$.metadata.uid}\n",
     );
     dir.ok(
-        "mkdir alone; mv plain.yaml alone; resolve-sinks render --set defaultNamespace=mill alone",
+        "mkdir alone; mv plain.yaml alone; resolve-sinks render --set defaultNamespace=mill --set onDeferred=annotate alone",
     );
     assert!(dir.read("alone/plain.yaml").contains("version: 2"));
     dir.ok("resolve-sinks restore alone");
