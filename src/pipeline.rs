@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Finding, Severity, raise_warnin
 use crate::explain::{self, Wire};
 use crate::knative::cluster::Cluster;
 use crate::mapping::{self, Layer, Mapping};
-use crate::object::{Index, Kinds, Package};
+use crate::object::{Index, Kinds, Package, SecretCopies};
 use crate::record::observed::Observed;
 use crate::resolve::{self, Facts};
 use crate::rules::RuleSet;
@@ -159,13 +159,21 @@ pub(crate) fn run(job: &Job<'_>, from_host: Diagnostics) -> Outcome {
         return Diagnostics::from(Diagnostics::refusal()).into();
     }
 
+    let diagnostics = check::excuse_encrypted(&context, diagnostics);
+
     let mut wires = Vec::new();
     if job.goal == Goal::Explain && evidence.has_mapping {
         wires = explain::wires(&context, &diagnostics);
     }
+    let mut findings = findings(diagnostics, job, &mapping, &index);
+    if !findings.is_empty() || !wires.is_empty() {
+        let secrets = SecretCopies::in_package(package);
+        findings.iter_mut().for_each(|it| secrets.hide_in(it));
+        wires.iter_mut().for_each(|it| it.hide(&secrets));
+    }
     Outcome {
         splices,
-        findings: findings(diagnostics, job, &mapping, &index),
+        findings,
         wires,
         inventory: check::inventory(&context),
     }

@@ -1,4 +1,4 @@
-# Mount this at /home/argocd/cmp-server/config/plugin.yaml in a repo-server sidecar that has bash,
+# Mount this at /home/argocd/cmp-server/config/plugin.yaml in a repo-server sidecar that has bash, awk,
 # resolve-sinks and, for overlays, kustomize. docs/integrations.md says how an Application uses it.
 apiVersion: argoproj.io/v1alpha1
 kind: ConfigManagementPlugin
@@ -15,6 +15,11 @@ spec:
     args:
     - |
       export LC_ALL=C
+      # An empty or relative entry would find programs in the repository.
+      trusted=
+      IFS=: read -r -a entries <<<"$PATH"
+      for entry in "${entries[@]}"; do [[ $entry != /* ]] || trusted+=${trusted:+:}$entry; done
+      PATH=${trusted:-/usr/bin:/bin}
       mapping=${ARGOCD_ENV_MAPPING:-sinks.yaml}
 
       # Argo CD prunes whatever is missing from our output, so what cannot be served must fail.
@@ -55,26 +60,71 @@ spec:
           done
       }
 
-      # Only a transformer sees earlier names and local-config objects, so we run as the last one,
-      # in a kustomization around the overlay.
-      overlay() {
-        around=$(mktemp -d)
-        trap 'rm -rf "$around"' EXIT
+      # kustomize runs no plugin here, so it would refuse an overlay that lists the mapping. While it
+      # builds, a transformer that does nothing takes the mapping's place in Argo CD's private checkout.
+      set_mapping_aside() {
+        local text
+        text=$(text_of "$mapping" | awk '!/^[[:space:]]*(#|$)/')
+        [[ $text == *config.kubernetes.io/function* ]] || return 0
+        [[ $text != *$'\n---'*$'\n'* ]] || refuse "$mapping holds several objects; give the mapping a file of its own"
+        [[ $text != *--set* && $text != *--config* ]] ||
+          refuse "$mapping passes settings as arguments; write them in its spec"
+        mv -- "$mapping" "$around/mapping"
+        cat >"$mapping" <<'YAML'
+      apiVersion: builtin
+      kind: AnnotationsTransformer
+      metadata: {name: resolve-sinks, annotations: {config.kubernetes.io/local-config: "true"}}
+      YAML
+      }
+
+      put_mapping_back() {
+        [[ ! -e $around/mapping && ! -L $around/mapping ]] || mv -- "$around/mapping" "$mapping"
+      }
+
+      # kustomize prints no earlier names and no local-config objects. So, around the overlay, builtin
+      # transformers add the hash suffixes, copy the metadata to `Before`, and unmark those objects.
+      build() {
         ln -s "$PWD" "$around/overlay"
-        printf '#!/usr/bin/env bash\ncd %q && exec resolve-sinks %s\n' "$PWD" "${flags[*]@Q}" >"$around/run"
-        chmod +x "$around/run"
         cat >"$around/kustomization.yaml" <<'YAML'
       resources: [overlay]
       transformers:
       - |
-        apiVersion: v1
-        kind: ConfigMap
-        metadata:
-          name: resolve-sinks
-          annotations: {config.kubernetes.io/function: "exec: {path: ./run}"}
+        {apiVersion: builtin, kind: HashTransformer, metadata: {name: hash}}
+      - |
+        {apiVersion: builtin, kind: PatchJson6902Transformer, metadata: {name: copy}, target: {name: '.*'},
+         jsonOp: '[{"op": "copy", "from": "/metadata", "path": "/Before"}]'}
+      - |
+        {apiVersion: builtin, kind: AnnotationsTransformer, metadata: {name: unmark},
+         annotations: {config.kubernetes.io/local-config: "false", internal.config.kubernetes.io/needsHashSuffix: disabled},
+         fieldSpecs: [{path: metadata/annotations, create: true}]}
       YAML
-        # These flags also let the repository run any program in this sidecar.
-        kustomize build --enable-alpha-plugins --enable-exec "$around"
+        kustomize build "$around" ||
+          refuse "kustomize failed; it runs no plugins here, so an overlay may list none but $mapping"
+      }
+
+      # These two rely on kustomize's layout: keys in order, and two spaces for each level.
+      place='/^[^ ]/ { top = $1; inner = "" } /^  [^ ]/ { inner = $1 }'
+      history='^    internal[.]config[.]kubernetes[.]io/(previous[A-Za-z]*|prefixes|suffixes):'
+      with_history() {
+        awk -v history="$history" -v mark='^    config[.]kubernetes[.]io/local-config:' "$place"'
+          top == "Before:" { if (inner == "annotations:" && ($0 ~ history || $0 ~ mark)) kept = kept $0 "\n"; next }
+          top == "metadata:" && inner == "annotations:" && $0 ~ mark { printf "%s", kept; kept = ""; next }
+          { print }'
+      }
+      without_history() {
+        awk -v history="$history" "$place"'
+          top == "metadata:" && /^  annotations:$/ { held = $0 "\n"; next }
+          top == "metadata:" && inner == "annotations:" { if ($0 ~ history) next; printf "%s", held }
+          { held = ""; print }'
+      }
+
+      overlay() {
+        around=$(mktemp -d)
+        trap 'put_mapping_back; rm -rf "$around"' EXIT
+        set_mapping_aside
+        build >"$around/built"
+        put_mapping_back
+        with_history <"$around/built" | resolve-sinks "${flags[@]}" | without_history
       }
 
       # Argo CD fills no tokens, so a URL that needs one waits for observed.yaml.

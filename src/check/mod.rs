@@ -6,6 +6,7 @@
 mod apply;
 mod context;
 mod destination;
+mod encrypted;
 mod flow;
 mod graph;
 mod inventory;
@@ -22,6 +23,7 @@ mod unwritten;
 
 pub(crate) use apply::setter::excuse_annotation;
 pub(crate) use context::Context;
+pub(crate) use encrypted::excuse_encrypted;
 pub(crate) use inventory::{Inventory, absence};
 pub(crate) use link::absent::Implied;
 pub(crate) use link::sought::by_labels as selected_by_labels;

@@ -109,7 +109,12 @@ fn function(flags: Flags) -> Result<u8> {
     let progress = Progress::start("resolving");
     let output = resolve_sinks::run_function(input, options);
     drop(progress);
-    output::text::findings(&output.findings);
+    if !output.host_shows_findings {
+        output::text::findings(&output.findings);
+    }
+    for object in &output.dropped {
+        note(&format!("left out {object}: it is local-config"));
+    }
     print(&output.stdout).map(|()| output.exit_code)
 }
 

@@ -1,6 +1,7 @@
 //! What `explain` reports: each link, and how a Destination's URL came about.
 
 use crate::diagnostic::{Absence, Location, ObjectRef};
+use crate::object::SecretCopies;
 
 /// What happens to a Destination.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -116,6 +117,13 @@ impl Wire {
             selected: Vec::new(),
             overlays: Vec::new(),
             absence: None,
+        }
+    }
+
+    pub(crate) fn hide(&mut self, secrets: &SecretCopies<'_>) {
+        let parts = self.parts.iter_mut().map(|part| &mut part.text);
+        for text in parts.chain(&mut self.uri).chain(&mut self.filter) {
+            secrets.hide(text);
         }
     }
 

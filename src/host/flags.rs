@@ -20,7 +20,7 @@ pub struct Flags {
     /// Count warnings as errors
     #[arg(long)]
     pub strict: bool,
-    /// Prepare the output to be applied as it is: keep no record of the replaced refs, and drop local-config objects from a stream of manifests
+    /// Prepare the output to be applied as it is: keep no record of the replaced refs
     #[arg(long = "final")]
     pub is_final: bool,
 }

@@ -3,7 +3,7 @@
 use super::annotations::whereabouts;
 use super::options::{Options, ParsedOptions};
 use super::{kpt, local_config, package, results};
-use crate::diagnostic::{self, Code, Diagnostic, Diagnostics, Finding, Location};
+use crate::diagnostic::{self, Code, Diagnostic, Diagnostics, Finding, Location, ObjectRef};
 use crate::mapping::Layer;
 use crate::object::{File, Object, Source, Trust};
 use crate::pipeline::{self, Goal, Job, Outcome};
@@ -26,6 +26,10 @@ pub struct FunctionOutput {
     pub findings: Vec<Finding>,
     /// 0 with no errors, 1 with errors, 2 if the input could not be read.
     pub exit_code: u8,
+    /// The `local-config` objects that a plain stream has lost.
+    pub dropped: Vec<ObjectRef>,
+    /// True if the host shows the findings that are in `stdout`, so that printing them would repeat them.
+    pub host_shows_findings: bool,
 }
 
 /// Resolves a ResourceList, or a plain stream of manifests.
@@ -38,7 +42,6 @@ pub fn run_function(input: File, options: Options) -> FunctionOutput {
             return output(Vec::new(), diagnostic::sort(diagnostics.into_findings()));
         }
     };
-    let drops_local_config = options.is_final && !source.is_resource_list;
     let outcome = match ParsedOptions::new(options) {
         Ok(options) => run(&source, &options, Goal::Render),
         Err(diagnostics) => Outcome::from(diagnostics),
@@ -54,12 +57,18 @@ pub fn run_function(input: File, options: Options) -> FunctionOutput {
         None if has_failed => return output(Vec::new(), findings),
         None => {}
     }
-    let mut text = source.spliced(&mut splices);
-    if drops_local_config {
-        text = text.and_then(|text| local_config::dropped(&source, text));
-    }
-    match text {
-        Ok(text) => output(source.encoding.encode(text), findings),
+    let result = source
+        .spliced(&mut splices)
+        .and_then(|text| match source.is_resource_list {
+            true => Ok((text, Vec::new())),
+            false => local_config::dropped(&source, text),
+        });
+    match result {
+        Ok((text, dropped)) => FunctionOutput {
+            dropped,
+            host_shows_findings: source.resource_list().is_some_and(results::are_shown),
+            ..output(source.encoding.encode(text), findings)
+        },
         Err(error) => {
             findings.insert(0, error.into());
             output(Vec::new(), findings)
@@ -72,6 +81,8 @@ fn output(stdout: Vec<u8>, findings: Vec<Finding>) -> FunctionOutput {
         stdout,
         exit_code: diagnostic::exit_code(&findings),
         findings,
+        dropped: Vec::new(),
+        host_shows_findings: false,
     }
 }
 

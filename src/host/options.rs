@@ -19,7 +19,7 @@ pub struct Options {
     pub settings: Vec<(String, String)>,
     /// `--strict`: count warnings as errors.
     pub strict: bool,
-    /// `--final`: keep no record, and drop `local-config` objects from a plain stream.
+    /// `--final`: keep no record.
     pub is_final: bool,
 }
 

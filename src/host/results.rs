@@ -21,6 +21,17 @@ pub(super) fn splices(list: Node<'_>, findings: &[Finding]) -> Vec<Splice> {
     yaml::unchecked_splices(list, &[Edit::set(FieldPath::of(&["results"]), results)])
 }
 
+/// True if kpt itself runs us, and so prints the results. kustomize does not note the style of lists,
+/// and `kpt fn source` does not number the items.
+pub(super) fn are_shown(list: Node<'_>) -> bool {
+    let annotations = |item| Node::get_in(item, &["metadata", "annotations"]);
+    let mut all = list.items_in(&["items"]).filter_map(annotations);
+    all.any(|it| {
+        it.get("internal.config.kubernetes.io/seqindent").is_some()
+            && it.get("internal.config.kubernetes.io/id").is_some()
+    })
+}
+
 fn result(finding: &Finding) -> Json {
     let mut result = json!({
         "message": format!("{}; {}", finding.message, finding.help),

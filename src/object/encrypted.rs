@@ -12,6 +12,11 @@ impl Object<'_> {
         mac.and_then(Node::as_str).is_some_and(is_ciphertext)
     }
 
+    pub(crate) fn is_encrypted_at(&self, field: &FieldPath) -> bool {
+        let text = || self.node.at(field).and_then(Node::as_str);
+        self.is_encrypted() && text().is_some_and(is_ciphertext)
+    }
+
     pub(crate) fn encrypted_fields(&self) -> Vec<FieldPath> {
         let mut fields = Vec::new();
         if self.is_encrypted() {

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::candidates::{Candidates, Facet, FacetValue, Facets};
+use super::hooks;
 use super::identity::{GroupKind, Key};
 use super::kinds::Kinds;
 use super::manifest::Object;
@@ -119,7 +120,8 @@ impl<'a> Index<'a> {
             selectors: OnceLock::new(),
             renamed_stand_ins: FxHashMap::default(),
         };
-        for object in objects {
+        let repeats = hooks::repeats(objects, |id| index.key(id));
+        for object in objects.iter().filter(|it| !repeats.contains(&it.id)) {
             index.add(object);
             index.note_if_renamed_stand_in(object);
         }

@@ -3,6 +3,7 @@
 mod candidates;
 mod crd;
 mod encrypted;
+mod hooks;
 mod identity;
 mod index;
 mod kinds;
@@ -16,6 +17,7 @@ mod per_object;
 mod placeholder;
 pub(crate) mod pods;
 mod questions;
+mod secret_copies;
 mod secrets;
 mod selection;
 pub(crate) mod selectors;
@@ -35,8 +37,9 @@ pub(crate) use package::{Package, Trust};
 pub(crate) use per_object::PerObject;
 pub(crate) use placeholder::{has_placeholder, may_be_one_namespace, url_has_placeholder};
 pub(crate) use questions::{Question, Questions};
+pub(crate) use secret_copies::SecretCopies;
 pub(crate) use secrets::{
-    copies_of, may_hold_secret, overlaps_any, secret_spans, secret_values, without_secrets,
+    may_hold_secret, open_scalars, overlaps_any, secret_spans, secret_values, without_secrets,
 };
 pub(crate) use selection::{NamespaceFilter, Selection};
 pub use source::File;

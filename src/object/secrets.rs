@@ -43,19 +43,11 @@ pub(crate) fn without_secrets(tree: &Tree) -> String {
     open + &tree.text()[at..]
 }
 
-/// The scalars outside Secrets that hold one of `parts`.
-pub(crate) fn copies_of<'t>(parts: &[&str], tree: &'t Tree) -> Vec<Node<'t>> {
-    let (open, spans) = (without_secrets(tree), secret_spans(tree));
-    // Few are left, unless the text escapes them.
-    let is_escaped = |part: &str| part.contains(|c: char| !c.is_ascii_alphanumeric());
-    let mut parts = parts.to_vec();
-    parts.retain(|part| is_escaped(part) || open.contains(part));
-    let mut nodes = Vec::new();
+/// The scalars that are no such values.
+pub(crate) fn open_scalars(tree: &Tree) -> Vec<Node<'_>> {
+    let (spans, mut nodes) = (secret_spans(tree), Vec::new());
     tree.documents().for_each(|it| cover(it, &mut nodes));
-    nodes.retain(|node| {
-        let holds_one = |text: &str| parts.iter().any(|part| text.contains(part));
-        !overlaps_any(&spans, &node.span()) && node.as_str().is_some_and(holds_one)
-    });
+    nodes.retain(|node| node.as_str().is_some() && !overlaps_any(&spans, &node.span()));
     nodes
 }
 
@@ -77,10 +69,11 @@ fn secret_nodes(tree: &Tree) -> Vec<Node<'_>> {
 /// A Secret may be at any depth, since other objects wrap whole manifests.
 fn search<'t>(node: Node<'t>, nodes: &mut Vec<Node<'t>>) {
     // A patch or a manifest that is written as a string.
-    if node
-        .as_str()
-        .is_some_and(|text| text.contains("kind: Secret") || text.contains("stringData:"))
-    {
+    if node.as_str().is_some_and(|text| {
+        text.contains("kind: Secret")
+            || text.contains("stringData:")
+            || text.contains("/stringData")
+    }) {
         nodes.push(node);
     }
     for values in own_values(node).into_iter().flatten() {
@@ -113,6 +106,12 @@ fn own_values(map: Node<'_>) -> Vec<Option<Node<'_>>> {
     );
     if map.get_in(&["target", "kind"]).and_then(Node::as_str) == Some("Secret") {
         values.push(map.get("patch"));
+    }
+    if map
+        .get_str("path")
+        .is_some_and(|path| path.starts_with("/stringData"))
+    {
+        values.push(map.get("value"));
     }
     values
 }

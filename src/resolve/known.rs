@@ -1,6 +1,7 @@
 //! Which fields are known now, which only at apply time, and which never.
 
 use super::facts::Facts;
+use super::hidden;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::object::known::SERVICE;
 use crate::object::{Key, Kinds, Object, ObjectId};
@@ -123,7 +124,11 @@ pub(super) fn require(
         .deferred_fields(object.kind)
         .flat_map(|query| query.places(object.node))
         .collect();
+    let encrypted = object.encrypted_fields();
     for field in fields {
+        if let Some(part) = encrypted.iter().find(|other| other.overlaps(field)) {
+            return Err(hidden::encrypted_read(part, &facts.index.key(id)));
+        }
         if facts.sites.is_overwritten(id, field)
             || declared.iter().any(|other| other.overlaps(field))
         {

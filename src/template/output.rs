@@ -188,7 +188,7 @@ impl Output {
         }
         let message =
             "the result holds a password, which anyone who can read the manifest would see";
-        let help = "leave `USER:PASSWORD@` out of the URL, and give the sender its credentials from a Secret";
+        let help = "leave the user and the password out of the URL, and give the sender its credentials from a Secret";
         Err(Diagnostic::new(Code::InvalidUrl, message, help))
     }
 

@@ -584,7 +584,7 @@ fn a_final_stream_loses_its_local_config_objects_and_no_other_byte() {
             spelt(output),
             "{input}"
         );
-        assert_eq!(dir.ok("resolve-sinks < in").stdout, spelt(input));
+        assert_eq!(dir.ok("resolve-sinks < in").stdout, spelt(output));
     }
 
     let dir = Dir::new();

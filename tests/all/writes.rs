@@ -1,4 +1,4 @@
-//! A render beside an editor, and beside another render.
+//! A render beside an editor, beside another render, and under a signal.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
@@ -97,4 +97,29 @@ fn a_render_holds_up_neither_one_beside_it_nor_a_run_that_only_reads() {
     );
     dir.run(&format!("{RENDER} --check all")).exits(1);
     assert_eq!(paused.finish(), Some(0));
+}
+
+#[test]
+fn a_signal_leaves_no_temporary_file_and_changes_all_files_or_none() {
+    for signal in ["INT", "TERM", "HUP"] {
+        let dir = pending();
+        for number in 0..200 {
+            let objects = PING_AND_TASK.replace("demo", &format!("n{number}"));
+            dir.write(&format!("many/{number}.yaml"), objects);
+        }
+        let before = dir.snapshot();
+        let mut render = start(&dir, &["many"]);
+        let count = || std::fs::read_dir(dir.path("many")).unwrap().count();
+        while render.try_wait().unwrap().is_none() {
+            if count() > 200 {
+                dir.ok(&format!("kill -{signal} {}", render.id()));
+                break;
+            }
+        }
+        render.wait_with_output().unwrap();
+        assert_eq!(count(), 200, "{signal}");
+        if dir.snapshot() != before {
+            dir.ok(&format!("{RENDER} --check many"));
+        }
+    }
 }

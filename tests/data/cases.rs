@@ -94,16 +94,26 @@ impl Case {
             return Err("a Secret's data is in a finding, or a failed run gave output".to_owned());
         }
         let has_wants = self.uri.is_some() || !self.want.is_empty() || self.reads.is_some();
+        // A stream loses its local-config objects, which the second run may need.
+        let (local, applied): (Vec<Json>, Vec<Json>) = match output.dropped[..] {
+            [] => Default::default(),
+            _ => documents(&input).into_iter().partition(is_local_config),
+        };
+        let is_unchanged = || match local[..] {
+            [] => stdout(&output) == input,
+            _ => documents(stdout(&output)) == applied,
+        };
         match (output.exit_code, has_wants) {
             (0, true) => self.check_objects(&documents(stdout(&output)))?,
-            (0, false) if stdout(&output) != input => {
+            (0, false) if !is_unchanged() => {
                 return Err(format!("the input changed:\n{}", stdout(&output)));
             }
             (_, false) => return Ok(()),
             _ => return Err(format!("it failed:{}", report())),
         }
         // The second run has no observed state: what was used of it is in the record.
-        let again = function(output.stdout.clone(), &spec, None);
+        let local: String = local.iter().map(|it| format!("---\n{it}\n")).collect();
+        let again = function(stdout(&output).to_owned() + &local, &spec, None);
         if again.stdout == output.stdout {
             Ok(())
         } else {
@@ -147,6 +157,10 @@ impl Case {
             Err(format!("the first object reads {reads:?}"))
         }
     }
+}
+
+fn is_local_config(object: &Json) -> bool {
+    object["metadata"]["annotations"]["config.kubernetes.io/local-config"] == "true"
 }
 
 /// A case's name as one word, which needs no quotes on a command line.

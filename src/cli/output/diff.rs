@@ -70,11 +70,11 @@ fn of_file(change: &Change) -> String {
     }
     if patch.contains(Change::HIDDEN_LINE) {
         note(&format!(
-            "the patch of {name} hides a Secret's data that changes, so it will not apply"
+            "the patch of {name} hides a changed line with a Secret's data or a password, so it will not apply"
         ));
     } else if lines == 0 {
         note(&format!(
-            "the patch of {name} has no context, which would show a Secret's data; `git apply` needs `--unidiff-zero`"
+            "the patch of {name} has no context, which would show a Secret's data or a password; `git apply` needs `--unidiff-zero`"
         ));
     }
     patch

@@ -2,7 +2,7 @@
 
 use super::flow;
 use super::repository::{Overlay, Repository};
-use crate::object::{Source, copies_of, secret_values, without_secrets};
+use crate::object::{SecretCopies, Source, open_scalars, secret_values, without_secrets};
 use crate::yaml::Splice;
 
 /// The checks take it for a placeholder.
@@ -24,16 +24,17 @@ pub(super) fn hidden(built: Source, repository: &Repository, overlay: &Overlay) 
         .iter()
         .flat_map(|value| value.split(|c: char| !c.is_alphanumeric()))
         .filter(|word| word.len() >= SHORTEST_WORD);
-    let mut parts: Vec<&str> = words.chain(values.iter().copied()).collect();
-    let mut copies = copies_of(&parts, &built.tree);
-    if !copies.is_empty() {
+    let parts = words.chain(values.iter().copied()).collect();
+    let mut copied = SecretCopies::among(parts, &[&built]);
+    if !copied.0.is_empty() {
         let open = written_openly(repository, overlay);
-        parts.retain(|part| !open.contains(part));
-        copies = copies_of(&parts, &built.tree);
+        copied.0.retain(|part| !open.contains(part));
     }
-    if copies.is_empty() {
+    if copied.0.is_empty() {
         return Some(built);
     }
+    let mut copies = open_scalars(&built.tree);
+    copies.retain(|node| node.as_str().is_some_and(|text| copied.are_in(text)));
     let splices = copies.into_iter().map(|copy| Splice {
         range: copy.span(),
         text: flow::string(UNKNOWN),

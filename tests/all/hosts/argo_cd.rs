@@ -175,3 +175,77 @@ fn an_overlay_that_lists_no_transformer_follows_renames_and_reads_local_config()
     let failed = dir.run(&generate).exits(1).says("target-not-found");
     assert_eq!(failed.stdout, "");
 }
+
+#[test]
+fn it_runs_no_program_of_the_repository_and_serves_nothing_without_it() {
+    if !has(&["kustomize"]) {
+        return;
+    }
+    let (dir, generate) = overlay();
+    let staging = "examples/overlays/staging";
+    for program in ["tidy", "kustomize", "awk"] {
+        dir.write(&format!("{staging}/{program}"), "#!/bin/sh\n: >ran\ncat\n");
+    }
+    dir.ok(&format!("chmod +x {staging}/{{tidy,kustomize,awk}}"));
+    dir.write(
+        &format!("{staging}/tidy.yaml"),
+        config_map("tidy")
+            + "  annotations: {config.kubernetes.io/function: 'exec: {path: ./tidy}'}\n",
+    );
+    let before = dir.snapshot();
+    dir.ok(&format!("PATH=:.:$PATH; {generate}")).says("stg-pi");
+    assert_eq!(dir.snapshot(), before);
+
+    let kustomization = format!("{staging}/kustomization.yaml");
+    dir.edit(&kustomization, "- ../sinks", "- ../sinks\n- tidy.yaml");
+    let before = dir.snapshot();
+    let failed = dir.run(&generate).exits(1).says("runs no plugins");
+    assert_eq!((failed.stdout.as_str(), dir.snapshot()), ("", before));
+
+    dir.edit(&kustomization, "\n- tidy.yaml", "");
+    let mapping = "examples/overlays/sinks/sinks.yaml";
+    let tidy = dir.read(&format!("{staging}/tidy.yaml"));
+    dir.write(mapping, format!("{}---\n{tidy}", dir.read(mapping)));
+    dir.run(&generate).exits(1).says("several objects");
+}
+
+#[test]
+fn the_applications_namespace_holds_though_the_overlay_lists_the_mapping() {
+    if !has(&["kustomize"]) {
+        return;
+    }
+    let (mut dir, generate) = overlay();
+    dir.set("ARGOCD_APP_NAMESPACE", "apps");
+    let kustomization = "examples/overlays/staging/kustomization.yaml";
+    dir.edit(kustomization, "namespace: staging\n", "");
+    assert_eq!(
+        sink_uri(&dir.ok(&generate).stdout),
+        "http://stg-runner.apps.svc.cluster.local:8080/stg-pi"
+    );
+}
+
+#[test]
+fn an_overlay_with_no_refs_is_served_as_kustomize_builds_it() {
+    if !has(&["kustomize"]) {
+        return;
+    }
+    let dir = Dir::example("kubectl");
+    let lookalike = "data:\n  text: |\n    config.kubernetes.io/local-config: x\n    internal.config.kubernetes.io/prefixes: x\n";
+    let marked = "  annotations: {config.kubernetes.io/local-config: 'false', uses: $(NAME), long: \"a\\nb\"}\n";
+    dir.write("a.yaml", config_map("plain") + lookalike);
+    dir.write("b.yaml", config_map("marked") + marked);
+    dir.write(
+        "c.yaml",
+        "{apiVersion: v1, kind: Pod, metadata: {name: pod}, spec: {volumes: [{configMap: {name: made}}]}}",
+    );
+    dir.write(
+        "kustomization.yaml",
+        "\
+namePrefix: p-
+resources: [a.yaml, b.yaml, c.yaml]
+configMapGenerator: [{name: made, literals: [a=b]}]
+secretGenerator: [{name: login, literals: [a=b]}]
+vars: [{name: NAME, objref: {apiVersion: v1, kind: ConfigMap, name: made}}]",
+    );
+    assert_eq!(dir.ok(&generate()).stdout, dir.ok("kustomize build").stdout);
+}

@@ -170,3 +170,24 @@ fn render_and_kpt_agree() {
         assert_eq!(ours, theirs, "{example}");
     }
 }
+
+#[test]
+fn kpt_shows_a_finding_once_and_a_pipe_of_its_own_commands_still_shows_it() {
+    if !has(&["kpt"]) {
+        return;
+    }
+    let dir = Dir::example("ping-job");
+    dir.edit("source.yaml", "name: pi", "name: tau");
+    for command in [
+        "kpt fn render --allow-exec --truncate-output=false",
+        "kpt fn source | resolve-sinks --config sinks.yaml >/dev/null",
+    ] {
+        let ran = dir.run(command).exits(1);
+        let printed = ran.stdout + &ran.stderr;
+        assert_eq!(
+            printed.matches("is not in the input").count(),
+            1,
+            "{printed}"
+        );
+    }
+}

@@ -160,7 +160,7 @@ fn a_signal_stops_the_builders_and_removes_their_directories() {
         "hang",
         "flock --shared lock sh -c 'touch started; exec sleep 60' & wait",
     );
-    for (signal, code) in [("INT", 130), ("TERM", 143)] {
+    for (signal, code) in [("INT", 130), ("TERM", 143), ("HUP", 129)] {
         dir.ok(&format!(
             "mkdir tmp; TMPDIR=$PWD/tmp resolve-sinks check --kustomize ./hang & us=$!
              for _ in $(seq 600); do [ -f started ] || sleep 0.1; done

@@ -269,3 +269,27 @@ fn a_line_of_a_kustomization_is_not_shown_if_it_holds_a_secret() {
         .says("prod/kustomization.yaml:1");
     assert!(!ran.stderr.contains("private"), "{}", ran.stderr);
 }
+
+#[test]
+fn a_relative_entry_of_path_finds_no_builder_and_nothing_for_one() {
+    let Some(dir) = shop() else { return };
+    overlay(&dir, "prod", "");
+    for program in ["kustomize", "bin/kustomize", "helper"] {
+        dir.write(program, "#!/bin/sh\n: >marker\n");
+    }
+    dir.write(
+        "builder",
+        "#!/bin/sh\nhelper\nexec kustomize build \"$1\"\n",
+    );
+    dir.ok("chmod +x kustomize bin/kustomize helper builder");
+    for entry in ["", ".", "bin"] {
+        for flag in ["", "--kustomize ./builder"] {
+            dir.ok(&format!(
+                "PATH={entry}:$PATH resolve-sinks check {flag} prod"
+            ))
+            .says("1 built");
+        }
+    }
+    dir.run("ours=$(command -v resolve-sinks); PATH= $ours check prod");
+    assert!(!dir.path("marker").exists());
+}
