@@ -7,9 +7,14 @@ if (($# < 3)); then
   echo "usage: $0 OUTPUT.tgz RELEASE CHART [HELM_FLAG...] [-- RESOLVE_SINKS_FLAG...]" >&2
   exit 2
 fi
-output=$1 release=$2 chart=$3 helm_flags=()
+output=$1 release=$2 chart=$3 helm_flags=() flags=(--final --set=onDeferred=error)
 shift 3
 while (($#)) && [[ $1 != -- ]]; do
+  case $1 in
+    -n | --namespace) flags+=("--set=defaultNamespace=${2-}") ;;
+    -n=* | --namespace=*) flags+=("--set=defaultNamespace=${1#*=}") ;;
+    -n?*) flags+=("--set=defaultNamespace=${1#-n}") ;;
+  esac
   helm_flags+=("$1")
   shift
 done
@@ -27,7 +32,7 @@ helm template "$release" "$chart" --include-crds ${helm_flags[@]+"${helm_flags[@
     { print }' >"$work/rendered"
 # A chart may render nothing, which resolve-sinks would refuse.
 if grep -qE '^[[:space:]]*[^-#[:space:]]' "$work/rendered"; then
-  resolve-sinks --final --set=onDeferred=error "$@" <"$work/rendered"
+  resolve-sinks "${flags[@]}" "$@" <"$work/rendered"
 fi >"$work/chart/objects.yaml"
 # As a file and not a template, so that a `{{` in it stays text.
 echo '{{ .Files.Get "objects.yaml" }}' >"$work/chart/templates/objects.yaml"

@@ -142,4 +142,7 @@
 - {name: nor if it is Knative's, sink: {ref: {apiVersion: eventing.knative.dev/v1, kind: Trigger, name: t}}, findings: {unknown-addressable: Trigger}}
 - {name: a wrong group is one mistake, sink: {ref: {apiVersion: v1, kind: Broker, name: hub}}, objects: *broker, findings: {near-miss: eventing.knative.dev}}
 - name: a local-config copy need not be complete
-  objects: "{apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: t, annotations: {config.kubernetes.io/local-config: 'true'}}, spec: {}}"
+  objects: |
+    {apiVersion: v1, kind: ConfigMap, metadata: {name: applied}}
+    ---
+    {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: t, annotations: {config.kubernetes.io/local-config: 'true'}}, spec: {}}

@@ -206,6 +206,7 @@ fn what_kustomize_copies_out_of_a_secret_is_not_shown_and_the_rest_is_judged() {
         let dir = package(&format!(
             "{SECRET}stringData: {{url: hooks.example.com/hunter2}}\n"
         ));
+        dir.ok("rm Kptfile");
         dir.write("vars.yaml", "varReference: [{path: spec/sink/uri}]");
         dir.write("tick.yaml", ping("{uri: x$(URL)}"));
         dir.write(

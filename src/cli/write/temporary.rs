@@ -47,17 +47,24 @@ pub fn swap(temporary: &mut TempPath, path: &Path) -> io::Result<()> {
             return Ok(());
         }
     }
-    swap_in_two_steps(temporary, path)
+    swap_by_moving(temporary, path)
 }
 
-/// For a file system that cannot swap in one step, such as NFS.
-fn swap_in_two_steps(temporary: &mut TempPath, path: &Path) -> io::Result<()> {
-    let link_or_copy =
-        |to: &Path| fs::hard_link(path, to).or_else(|_| fs::copy(path, to).map(drop));
-    let old = builder().make_in(directory_of(path), link_or_copy)?;
-    fs::rename(&temporary, path)?;
-    *temporary = old.into_temp_path();
-    Ok(())
+/// For a file system that cannot swap in one step, such as NFS. A rename over `path` would destroy
+/// a save of that instant, so the old file moves out first, to a name that no later run deletes.
+fn swap_by_moving(temporary: &mut TempPath, path: &Path) -> io::Result<()> {
+    let old = temporary.with_extension("saved");
+    fs::rename(path, &old)?;
+    // A link fails if an editor has taken the name meanwhile. Some file systems have no links.
+    let placed = fs::hard_link(&temporary, path).or_else(|error| match path.exists() {
+        true => Err(error),
+        false => fs::rename(&temporary, path),
+    });
+    match placed.is_ok() || path.exists() {
+        true => fs::rename(&old, &temporary)?,
+        false => fs::rename(&old, path)?,
+    }
+    placed
 }
 
 #[cfg(test)]
@@ -66,7 +73,7 @@ mod tests {
 
     #[test]
     fn both_ways_of_swapping_keep_both_files() {
-        for swap in [swap, swap_in_two_steps] {
+        for swap in [swap, swap_by_moving] {
             let directory = tempfile::tempdir().unwrap();
             let path = directory.path().join("a.yaml");
             fs::write(&path, "old").unwrap();
@@ -74,6 +81,7 @@ mod tests {
             swap(&mut temporary, &path).unwrap();
             assert_eq!(fs::read(&path).unwrap(), b"new");
             assert_eq!(fs::read(&temporary).unwrap(), b"old");
+            assert_eq!(fs::read_dir(&directory).unwrap().count(), 2);
         }
     }
 }
