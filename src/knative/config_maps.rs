@@ -24,7 +24,7 @@ const NAMES: [(&str, GroupKind<'static>); 5] = [
 /// What one object of the input says that a ConfigMap holds.
 struct Data<'a> {
     name: &'a str,
-    keys: yaml::Node<'a>,
+    keys: Result<yaml::Node<'a>, Diagnostic>,
     /// Otherwise it may be a namesake of the user's.
     is_knatives: bool,
 }
@@ -40,13 +40,15 @@ impl<'a> ConfigMaps<'a> {
                 .is_some_and(|it| Some(it) == system_namespace || it == "knative-serving");
             all.extend(object.node.get("data").map(|keys| Data {
                 name: object.name,
-                keys,
+                keys: Ok(keys),
                 is_knatives,
             }));
         }
         for (name, kind) in NAMES {
             for installer in operator::installers(index, kind) {
-                all.extend(operator::config(installer, name).map(|keys| Data {
+                let keys = operator::require_well_formed(installer)
+                    .map(|()| operator::config(installer, name));
+                all.extend(keys.transpose().map(|keys| Data {
                     name,
                     keys,
                     is_knatives: true,
@@ -64,10 +66,10 @@ impl<'a> ConfigMaps<'a> {
         what: &str,
         read: impl Fn(yaml::Node<'a>) -> Option<T>,
     ) -> Setting<T> {
-        let named = self.0.iter().filter(|data| data.name == name);
-        let mut found: Vec<(bool, T)> = named
-            .filter_map(|data| Some((data.is_knatives, read(data.keys)?)))
-            .collect();
+        let mut found: Vec<(bool, T)> = Vec::new();
+        for data in self.0.iter().filter(|data| data.name == name) {
+            found.extend(read(data.keys.clone()?).map(|value| (data.is_knatives, value)));
+        }
         if found.iter().any(|(is_knatives, _)| *is_knatives) {
             found.retain(|(is_knatives, _)| *is_knatives);
         }

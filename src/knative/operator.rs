@@ -18,6 +18,29 @@ pub(super) fn installers<'a>(index: &Index<'a>, kind: GroupKind<'_>) -> Vec<&'a 
     index.of_kind(kind).filter(|it| !is_remote(it)).collect()
 }
 
+/// Refuses an installer that the cluster would refuse, since what it was meant to set is unknown.
+pub(super) fn require_well_formed(installer: &Object<'_>) -> Result<(), Diagnostic> {
+    let is_text = |node: Node<'_>| !node.is_map() && !node.is_list();
+    let field = |key| installer.node.get_in(&["spec", key]);
+    let is_data = |data| is_map_of(data, is_text);
+    if field("defaultBrokerClass").is_none_or(is_text)
+        && field("config").is_none_or(|config| is_map_of(config, is_data))
+    {
+        return Ok(());
+    }
+    let message = format!(
+        "{} {} has a malformed `spec.config` or `spec.defaultBrokerClass`",
+        installer.kind.kind,
+        clip(installer.name)
+    );
+    let help = "give each ConfigMap a map of strings, and write YAML inside one as a `|` block";
+    Err(Diagnostic::new(Code::UnknownSetting, message, help))
+}
+
+fn is_map_of<'a>(node: Node<'a>, fits: impl Fn(Node<'a>) -> bool) -> bool {
+    node.is_null() || (node.is_map() && node.entries().into_iter().all(|(_, value)| fits(value)))
+}
+
 /// The keys that the installer sets in the ConfigMap `name`, whose `config-` may be left out.
 pub(super) fn config<'a>(installer: &Object<'a>, name: &str) -> Option<Node<'a>> {
     let config = installer.node.get_in(&["spec", "config"])?;
@@ -60,11 +83,12 @@ pub(super) fn sole<'v>(
     let mut values: Vec<&str> = values.collect();
     values.sort_unstable();
     values.dedup();
+    let is_name = |text: &str| text.is_ascii() && !has_placeholder(text);
     let message = match values[..] {
         [] => return Ok(None),
-        [value] if !has_placeholder(value) => return Ok(Some(value)),
+        [value] if is_name(value) => return Ok(Some(value)),
         [value] => format!(
-            "the input gives the placeholder `{}` for `{setting}`",
+            "the input gives `{}` for `{setting}`, which is a placeholder or no name",
             clip(value)
         ),
         _ => format!(

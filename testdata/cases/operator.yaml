@@ -136,3 +136,11 @@
     ---
     {apiVersion: operator.knative.dev/v1beta1, kind: KnativeEventing, metadata: {name: k, namespace: knative-eventing}, spec: {config: {features: {transport-encryption: "${TLS}"}}}}
   findings: {unknown-setting: placeholder}
+- name: YAML that is not a block
+  spec: {unmapped: address}
+  sink: {ref: {apiVersion: eventing.knative.dev/v1, kind: Broker, name: hub}}
+  objects: |
+    {apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: hub, namespace: demo}}
+    ---
+    {apiVersion: operator.knative.dev/v1beta1, kind: KnativeEventing, metadata: {name: k}, spec: {config: {br-defaults: {default-br-config: {clusterDefault: {brokerClass: Kafka}}}}}}
+  findings: {unknown-setting: "`|` block"}

@@ -1,5 +1,6 @@
 //! The integration tests that are written in Rust, in one binary so that they link once.
 
+mod appliers;
 mod command;
 mod docs;
 mod explanations;

@@ -162,7 +162,9 @@ fn a_ref_into_default_is_only_doubted_unless_its_target_was_written_there() {
         ["default-namespace-followed base/binding.yaml:8"]
     );
     append(&dir, "base/broker.yaml", "  namespace: default\n");
-    assert_eq!(places(&dir, "")[0], "stale-name base/binding.yaml:8");
+    let found = places(&dir, "");
+    assert_eq!(found[0], "stale-name base/binding.yaml:8");
+    assert!(!found.iter().any(|it| it.starts_with("default-namespace")));
 }
 
 /// The Subscription names the channel behind a Channel, and the Trigger a Knative Service's Route.
