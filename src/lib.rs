@@ -31,6 +31,7 @@
 
 mod check;
 mod diagnostic;
+mod event;
 mod explain;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
@@ -56,6 +57,9 @@ mod wording;
 mod yaml;
 
 pub use diagnostic::{Code, Finding, Location, ObjectRef, Position, Related, Severity};
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use event::fuzzing::fuzz_cesql;
 pub use explain::{Deferral, Fate, LinkKind, Part, Wire};
 pub use host::files::{
     Change, Input, OverlayCounts, Report, Task, is_input_file, run_files, run_files_in,

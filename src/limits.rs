@@ -40,3 +40,11 @@ pub(crate) const MAX_REGEX_BYTES: usize = 256 << 10;
 pub(crate) const MAX_PATH_BYTES: usize = 1 << 10;
 pub(crate) const MAX_PATH_NESTING: usize = 6;
 pub(crate) const MAX_PATH_MATCHES: usize = 100_000;
+
+pub(crate) const MAX_CESQL_BYTES: usize = 64 << 10;
+/// Keywords, signs and opening parentheses in one expression. Each may nest its tree deeper.
+pub(crate) const MAX_CESQL_OPERATORS: usize = 200;
+/// The steps that judging one filter may take. After them, the answer is "maybe".
+pub(crate) const FILTER_FUEL: usize = 100_000;
+/// The unknown attributes of one filter whose cases are tried.
+pub(crate) const MAX_ATTRIBUTES_TRIED: usize = 16;

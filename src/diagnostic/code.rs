@@ -164,7 +164,7 @@ codes! {
     Info StatusNotAwaited "status-not-awaited" in "check/apply" "kpt will not wait for a status field, so the first apply may need repeating.",
 
     // The form of a link
-    Error InvalidDestination "invalid-destination" in "check/destination" "The cluster would refuse a `sink`, a `subscriber` or another Destination.",
+    Error InvalidDestination "invalid-destination" in "check/destination" "The cluster would refuse a `sink`, a `subscriber` or another link.",
     Warning MissingDestination "missing-destination" in "check/link" "A link that Knative requires is absent, such as a `sink` or a `broker`.",
     Warning UnknownKey "unknown-key" in "check/destination" "Knative will skip a key of a ref or of its mapping ConfigMap.",
     Warning Placeholder "placeholder" in "check/destination" "A Destination, a mutation or a dependency holds a placeholder that nothing here fills.",
@@ -183,6 +183,9 @@ codes! {
     Warning SubjectNotBindable "subject-not-bindable" in "check/link" "A SinkBinding's subject cannot be given a sink.",
 
     // The flow of events
+    Error InvalidDelivery "invalid-delivery" in "check/flow" "Knative refuses a value of `delivery`.",
+    Warning UnsuitableConfig "unsuitable-config" in "check/flow" "A Broker's `config` is not what its class needs.",
+    Info DoubtfulFilter "doubtful-filter" in "check/flow" "A CESQL expression is valid, but rarely means what it seems to.",
     Error InvalidFilter "invalid-filter" in "check/flow" "The cluster would refuse a Trigger's filter.",
     Error InvalidAttribute "invalid-attribute" in "check/flow" "An attribute of a filter or of `ceOverrides` is one that Knative cannot take.",
     Warning FilterIgnored "filter-ignored" in "check/flow" "Knative skips a filter, or an entry of one.",

@@ -4,7 +4,7 @@ use super::naming::{name, target_absence, target_name};
 use super::wire::{Fate, LinkKind, Wire};
 use crate::check::{Context, Implied, selected_by_labels};
 use crate::diagnostic::Mark;
-use crate::knative::filters;
+use crate::event::filters;
 use crate::knative::links::Role;
 use crate::resolve::Pointer;
 

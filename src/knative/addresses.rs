@@ -113,10 +113,6 @@ pub(crate) fn predictable_kinds() -> impl Iterator<Item = GroupKind<'static>> {
         .chain([SERVICE])
 }
 
-pub(crate) fn broker_classes() -> impl Iterator<Item = &'static str> {
-    FORMATS.iter().filter_map(|format| format.class)
-}
-
 /// The Services that take events for many Brokers, each at `/NAMESPACE/NAME`.
 pub(crate) fn broker_ingresses() -> impl Iterator<Item = &'static str> {
     FORMATS.iter().filter_map(|format| match format.http {

@@ -3,11 +3,11 @@
 pub(crate) mod addressable;
 pub(crate) mod addresses;
 mod certificate;
+pub(crate) mod classes;
 pub(crate) mod cluster;
 mod config_maps;
+pub(crate) mod delivery;
 pub(crate) mod domains;
-pub(crate) mod event_types;
-pub(crate) mod filters;
 pub(crate) mod implied;
 pub(crate) mod kinds;
 pub(crate) mod links;

@@ -461,7 +461,7 @@
 - name: filters that work
   objects: |
     --- {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: weigh, namespace: farm},
-      spec: {broker: harvest, subscriber: {uri: 'https://example.org/in'}, filters: [{exact: {type: a}, prefix: {}}, {any: [{Suffix: {f1: '7'}}, {not: {cesql: 'x ='}}]}]}}
+      spec: {broker: harvest, subscriber: {uri: 'https://example.org/in'}, filters: [{exact: {type: a}, prefix: {}}, {any: [{Suffix: {f1: '7'}}, {not: {cesql: 'x = 1'}}]}]}}
     --- {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: count, namespace: farm},
       spec: {broker: harvest, subscriber: {uri: 'https://example.org/in'}, filter: {attributes: {crop: '', '${KEY}': a}}, filters: []}}
     --- {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: sort, namespace: farm},

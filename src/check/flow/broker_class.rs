@@ -2,7 +2,7 @@
 
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::knative::addresses::broker_classes;
+use crate::knative::classes::{self, CLASSES};
 use crate::knative::kinds::{BROKER, BROKER_CLASS};
 use crate::object::{Object, has_placeholder};
 use crate::path::FieldPath;
@@ -16,7 +16,7 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
         return;
     };
     let field = FieldPath::annotation(BROKER_CLASS);
-    if broker_classes().any(|known| known == class)
+    if classes::named(class).is_some()
         || has_placeholder(class)
         || context.sites.is_overwritten(object.id, &field)
     {
@@ -25,7 +25,7 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
     // Some classes end in `Broker` and some do not, which is easy to mix up.
     let stem = |class: &str| class.to_lowercase().trim_end_matches("broker").to_owned();
     let is_near = |known: &&str| is_typo(class, known) || stem(class) == stem(known);
-    if let Some(known) = broker_classes().find(is_near) {
+    if let Some(known) = CLASSES.iter().map(|it| it.name).find(is_near) {
         let message = format!(
             "`{}` is not a known Broker class, so no controller may ever make this Broker ready",
             clip(class)

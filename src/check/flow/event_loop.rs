@@ -4,7 +4,7 @@ use super::receiver;
 use crate::check::context::Context;
 use crate::check::graph::{self, Edge};
 use crate::diagnostic::{Anchor, Code, Diagnostic, Diagnostics};
-use crate::knative::filters;
+use crate::event::filters;
 use crate::knative::kinds::{EVENTING, FLOWS, MESSAGING};
 use crate::object::{Key, Lookup, Object, ObjectId, PerObject};
 use crate::path::{FieldPath, Segment};

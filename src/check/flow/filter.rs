@@ -1,14 +1,23 @@
-//! Filters that the cluster refuses, and parts of filters that Knative skips. CESQL is not parsed.
+//! Filters that the cluster refuses, and parts of filters that Knative skips.
 
+use super::cesql;
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Mark};
-use crate::knative::filters::{self, DIALECTS};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::event::filters::{self, DIALECTS};
 use crate::knative::kinds::TRIGGER;
 use crate::knative::versions;
 use crate::object::{Object, has_placeholder};
 use crate::path::FieldPath;
 use crate::wording::{self, clip};
 use crate::yaml::Node;
+
+/// Keys that people write for a dialect, and that are not near it in spelling.
+const SYNONYMS: [(&str, &str); 4] = [
+    ("and", "all"),
+    ("or", "any"),
+    ("sql", "cesql"),
+    ("attributes", "exact"),
+];
 
 pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
     // Retired versions had other filters.
@@ -24,20 +33,8 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
     if let Some(filter) = object.node.at(&old) {
         judge.old_filter(filter, &old);
     }
-    let Some(filters) = object.node.at(&new) else {
-        return;
-    };
-    judge.list(filters, &new, Schema::Declared);
-    let attributes = object.node.at(&old.key("attributes"));
-    if filters.items().next().is_some() && attributes.is_some_and(|it| !is_empty(it)) {
-        let message = "Knative ignores `filter`, because `filters` is there too";
-        let help = "move its attributes into `filters`, as an `exact` entry";
-        let warning = Diagnostic::new(Code::FilterIgnored, message, help);
-        diagnostics.push(
-            object
-                .flag(&old, warning)
-                .also_at(object.anchor(&new, Mark::Field)),
-        );
+    if let Some(filters) = object.node.at(&new) {
+        judge.list(filters, &new, Schema::Declared);
     }
 }
 
@@ -58,8 +55,11 @@ struct FilterJudge<'j> {
 
 impl FilterJudge<'_> {
     fn report(&mut self, code: Code, path: &FieldPath, message: String, help: &str) {
+        self.push(path, Diagnostic::new(code, message, help));
+    }
+
+    fn push(&mut self, path: &FieldPath, diagnostic: Diagnostic) {
         if !self.context.sites.is_overwritten(self.trigger.id, path) {
-            let diagnostic = Diagnostic::new(code, message, help);
             self.diagnostics.push(self.trigger.flag(path, diagnostic));
         }
     }
@@ -137,7 +137,9 @@ impl FilterJudge<'_> {
         for (key, value) in entry.entries() {
             let dialect = filters::dialect(key).filter(|it| *it == key || schema == Schema::Open);
             let Some(dialect) = dialect else {
-                self.unknown_key(key, path, &wording::advice(key, DIALECTS));
+                let synonym = SYNONYMS.iter().find(|(it, _)| it.eq_ignore_ascii_case(key));
+                let meant = synonym.map_or(key, |(_, dialect)| dialect);
+                self.unknown_key(key, path, &wording::advice(meant, DIALECTS));
                 is_understood = false;
                 continue;
             };
@@ -172,7 +174,15 @@ impl FilterJudge<'_> {
         match dialect {
             "all" | "any" => self.list(value, path, Schema::Open),
             "not" => self.entry(value, path, Schema::Open),
-            "cesql" => self.require(value.typed().is_string(), value, path, "a string"),
+            "cesql" => {
+                self.require(value.typed().is_string(), value, path, "a string");
+                let text = value
+                    .as_str()
+                    .filter(|it| !it.is_empty() && value.typed().is_string());
+                for diagnostic in text.map(cesql::judge).unwrap_or_default() {
+                    self.push(path, diagnostic);
+                }
+            }
             _ => {
                 self.attributes(value, path);
                 let mut entries = value.entries().into_iter();
@@ -180,7 +190,7 @@ impl FilterJudge<'_> {
                     entries.find(|(_, it)| it.is_null() || it.as_str() == Some(""))
                 {
                     let message = format!(
-                        "`{}` has an empty value, so Knative skips the whole `{dialect}`",
+                        "`{}` has an empty value, so Knative skips it, and on most Brokers the whole `{dialect}`",
                         clip(name)
                     );
                     self.report(

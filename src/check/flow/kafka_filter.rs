@@ -3,7 +3,7 @@
 use super::receiver;
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::knative::filters::ALWAYS_SET;
+use crate::event::attributes::ALWAYS_SET;
 use crate::knative::kinds::{BROKER, BROKER_CLASS};
 use crate::object::Object;
 use crate::path::FieldPath;

@@ -2,6 +2,7 @@
 
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::event::attributes::STANDARD;
 use crate::knative::kinds::SOURCES;
 use crate::knative::versions;
 use crate::object::{Object, has_placeholder};
@@ -12,8 +13,6 @@ use crate::wording::clip;
 const SENDERS: [&str; 2] = ["PingSource", "ApiServerSource"];
 /// These hand them to a container, which may make anything of them.
 const RELAYS: [&str; 2] = ["ContainerSource", "SinkBinding"];
-/// An event with an extension of such a name is invalid.
-const RESERVED: [&str; 3] = ["type", "source", "subject"];
 
 pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
     let kind = object.kind.kind;
@@ -39,7 +38,8 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
                 format!("Knative refuses the extension name `{}`", clip(name)),
                 format!("use only letters and digits, such as `{}`", clip(&valid)),
             )
-        } else if SENDERS.contains(&kind) && RESERVED.contains(&valid.as_str()) {
+        } else if SENDERS.contains(&kind) && STANDARD.contains(&valid.as_str()) {
+            // An event with an extension of such a name is invalid.
             (
                 format!(
                     "an extension cannot be called `{name}`, so the {kind} will send no event at all"

@@ -8,6 +8,7 @@ pub(super) mod kept_join;
 pub(super) mod missing;
 pub(super) mod near_miss;
 pub(super) mod pending_hash;
+mod refused;
 pub(super) mod renamed_stand_in;
 pub(super) mod retired_version;
 pub(super) mod service_port;
@@ -22,6 +23,7 @@ use super::runner::Table;
 
 pub(super) const CHECKS: Table = &[
     (Both, EachObject(missing::check)),
+    (Both, EachObject(refused::check)),
     (Mapping, EachLink(addressable::check)),
     (Mapping, Whole(near_miss::check)),
     (Both, EachObject(near_miss::check_selector)),

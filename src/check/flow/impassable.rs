@@ -1,0 +1,25 @@
+//! The tests of a filter contradict each other, so no event can pass it.
+
+use crate::check::context::Context;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::event::verdict;
+use crate::object::Object;
+use crate::path::FieldPath;
+use crate::wording::clip;
+
+pub(crate) fn check(context: &Context<'_>, trigger: &Object<'_>, diagnostics: &mut Diagnostics) {
+    let Some((field, filter)) = verdict::impassable_part(trigger) else {
+        return;
+    };
+    if context.sites.is_overwritten(trigger.id, &field) {
+        return;
+    }
+    let message = format!("no event can pass the filter `{}`", clip(&filter));
+    let help = if field == FieldPath::of(&["spec", "filters"]) {
+        "an event must pass every entry of `filters`; to take either, put them under one `any`"
+    } else {
+        "to take events that pass either test, use `any`, or `OR` in CESQL"
+    };
+    let warning = Diagnostic::new(Code::FilterNeverMatches, message, help);
+    diagnostics.push(trigger.flag(&field, warning));
+}

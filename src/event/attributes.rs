@@ -1,0 +1,84 @@
+//! An event's attributes, as far as they are known. Each is text, as it is in an HTTP header.
+
+use std::collections::BTreeMap;
+
+/// The attributes that CloudEvents defines. Any other is an extension.
+#[rustfmt::skip]
+pub(crate) const STANDARD: [&str; 8] =
+    ["id", "source", "specversion", "type", "datacontenttype", "dataschema", "subject", "time"];
+/// Every event has these, so to ask for any value of one is to ask nothing.
+pub(crate) const ALWAYS_SET: [&str; 4] = ["id", "source", "specversion", "type"];
+/// A Broker parses these and prints them again, which escapes what a URI may not have.
+const URIS: [&str; 2] = ["source", "dataschema"];
+/// A Broker may add this before it filters.
+const ARRIVAL_TIME: &str = "knativearrivaltime";
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Attribute {
+    Is(String),
+    OneOf(Vec<String>),
+    /// It is there, with any value.
+    Present,
+    Absent,
+    /// It may have any value, or be absent.
+    Unknown,
+    /// Only while one filter is judged: it is not empty and is no value that the filter names, and
+    /// these are the longest of the filter's prefixes and suffixes that it has.
+    Other {
+        prefix: String,
+        suffix: String,
+    },
+}
+
+impl Attribute {
+    pub(super) fn is_known(&self) -> bool {
+        matches!(self, Self::Is(_) | Self::Absent)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Event {
+    named: BTreeMap<String, Attribute>,
+    others: Attribute,
+}
+
+impl Event {
+    /// An event of which nothing is known.
+    pub(crate) fn any() -> Self {
+        Self::where_others_are(Attribute::Unknown)
+    }
+
+    /// `others` holds for each attribute that is not set, other than those that every event has.
+    pub(crate) fn where_others_are(others: Attribute) -> Self {
+        let named = BTreeMap::new();
+        let mut event = Self { named, others };
+        for name in ALWAYS_SET {
+            event.set(name, Attribute::Present);
+        }
+        event.set("specversion", Attribute::Is("1.0".to_owned()));
+        event.set(ARRIVAL_TIME, Attribute::Unknown);
+        event
+    }
+
+    /// Says what the sender gives an attribute. Names have no letter case.
+    pub(crate) fn set(&mut self, name: &str, mut attribute: Attribute) {
+        let name = name.to_ascii_lowercase();
+        let is_escaped = |c: char| !c.is_ascii_graphic() || "\"<>\\^`{|}".contains(c);
+        if let Attribute::Is(text) = &attribute
+            && URIS.contains(&name.as_str())
+            && text.contains(is_escaped)
+        {
+            attribute = Attribute::Present;
+        }
+        self.named.insert(name, attribute);
+    }
+
+    /// Says what a filter finds under exactly this name.
+    pub(super) fn assume(&mut self, name: &str, attribute: Attribute) {
+        self.named.insert(name.to_owned(), attribute);
+    }
+
+    pub(crate) fn get(&self, name: &str) -> &Attribute {
+        self.named.get(name).unwrap_or(&self.others)
+    }
+}

@@ -1,0 +1,201 @@
+//! CESQL that Knative admits, but that does not do what it seems to.
+
+use super::functions::{self, FUNCTIONS};
+use super::syntax::{Expression, Logic};
+use super::value::{Type, Value};
+use crate::event::attributes::STANDARD;
+use crate::wording::{clip, is_typo};
+
+pub(crate) struct Mistake {
+    /// Otherwise it works, and is only rarely meant.
+    pub(crate) always_fails: bool,
+    pub(crate) message: String,
+    pub(crate) help: String,
+}
+
+/// What people write for a `LIKE`, in upper case and with no underscore, and the pattern for it.
+const LIKE_PATTERNS: [(&str, &str); 6] = [
+    ("STARTSWITH", "TEXT%"),
+    ("PREFIX", "TEXT%"),
+    ("ENDSWITH", "%TEXT"),
+    ("SUFFIX", "%TEXT"),
+    ("CONTAINS", "%TEXT%"),
+    ("MATCHES", "TEXT%"),
+];
+
+/// The first mistake of each kind in an expression that was parsed from `text`.
+pub(crate) fn find(expression: &Expression, text: &str) -> Vec<Mistake> {
+    let parts = expression.walk();
+    let first =
+        |find: &dyn Fn(&Expression) -> Option<Mistake>| parts.iter().find_map(|it| find(it));
+    let found = [
+        first(&unknown_function),
+        first(&misplaced_not),
+        first(&mixed_logic),
+        first(&star_in_pattern),
+        first(&unquoted_word),
+        first(&|part| dashed_name(part, text)),
+    ];
+    found.into_iter().flatten().collect()
+}
+
+/// What an expression gives, if that is no boolean.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum NoBoolean {
+    /// A number, or an extension that may well hold `true`.
+    Castable,
+    Text,
+}
+
+pub(crate) fn no_boolean(expression: &Expression) -> Option<NoBoolean> {
+    let reads_extension = || {
+        expression
+            .attributes()
+            .iter()
+            .any(|it| !STANDARD.contains(it))
+    };
+    match expression.value_type()? {
+        Type::Boolean => None,
+        Type::Text if !reads_extension() => Some(NoBoolean::Text),
+        Type::Text | Type::Integer => Some(NoBoolean::Castable),
+    }
+}
+
+fn failure(message: String, help: impl Into<String>) -> Option<Mistake> {
+    Some(Mistake {
+        always_fails: true,
+        message,
+        help: help.into(),
+    })
+}
+
+fn doubt(message: String, help: impl Into<String>) -> Option<Mistake> {
+    Some(Mistake {
+        always_fails: false,
+        message,
+        help: help.into(),
+    })
+}
+
+fn unknown_function(part: &Expression) -> Option<Mistake> {
+    let Expression::Call(name, arguments) = part else {
+        return None;
+    };
+    if functions::find(name, arguments.len()).is_some() {
+        return None;
+    }
+    if let Some(function) = FUNCTIONS.iter().find(|it| it.name == name) {
+        let counts = match (*function.counts.start(), *function.counts.end()) {
+            (least, usize::MAX) => format!("{least} or more"),
+            (least, most) if least < most => format!("{least} or {most}"),
+            (count, _) => count.to_string(),
+        };
+        let message =
+            format!("`{name}` has the wrong number of arguments, so the CESQL fails there");
+        return failure(message, format!("give it {counts}"));
+    }
+    let like = LIKE_PATTERNS
+        .iter()
+        .find(|(it, _)| *it == name.replace('_', ""));
+    let help = match (like, FUNCTIONS.iter().find(|it| is_typo(name, it.name))) {
+        (Some((_, pattern)), _) => format!("write `NAME LIKE '{pattern}'`"),
+        (_, Some(near)) => format!("did you mean `{}`?", near.name),
+        _ => "use one that it has, such as `LOWER`, `LENGTH`, `SUBSTRING` or `INT`".to_owned(),
+    };
+    failure(
+        format!("CESQL has no function `{}`, so it fails there", clip(name)),
+        help,
+    )
+}
+
+/// `NOT a = b` is `(NOT a) = b`, which comes to the same only if both are booleans.
+fn misplaced_not(part: &Expression) -> Option<Mistake> {
+    let is_no_boolean = |it: &Expression| match it {
+        Expression::Literal(Value::Text(text)) => text.to_lowercase().parse::<bool>().is_err(),
+        Expression::Literal(Value::Integer(number)) => !(0..=1).contains(number),
+        _ => false,
+    };
+    let left = match part {
+        Expression::Equal(sides) if is_no_boolean(&sides[1]) => &sides[0],
+        Expression::In(left, set) if set.iter().any(is_no_boolean) => left,
+        Expression::Like(left, _) => left,
+        Expression::Call(name, sides) if name.starts_with(['<', '>']) => sides.first()?,
+        _ => return None,
+    };
+    let Expression::Call(name, operand) = left else {
+        return None;
+    };
+    if name != "NOT" || operand.first()?.value_type() == Some(Type::Boolean) {
+        return None;
+    }
+    let message =
+        "in CESQL, `NOT` takes only the value after it and not the whole test, so this test fails";
+    failure(
+        message.to_owned(),
+        "put the test in parentheses, as in `NOT (type = 'a')`",
+    )
+}
+
+fn mixed_logic(part: &Expression) -> Option<Mistake> {
+    let Expression::Logic(Logic::And, sides) = part else {
+        return None;
+    };
+    let Expression::Logic(Logic::Or, _) = sides[1] else {
+        return None;
+    };
+    let message = "in CESQL, `a AND b OR c` means `a AND (b OR c)`, unlike in SQL";
+    doubt(
+        message.to_owned(),
+        "add parentheses that say which you mean",
+    )
+}
+
+fn star_in_pattern(part: &Expression) -> Option<Mistake> {
+    match part {
+        Expression::Like(_, pattern) if pattern.contains('*') => doubt(
+            format!(
+                "in the pattern `{}`, a `*` matches only a star",
+                clip(pattern)
+            ),
+            "write `%` for any text",
+        ),
+        _ => None,
+    }
+}
+
+fn unquoted_word(part: &Expression) -> Option<Mistake> {
+    let (subject, values) = match part {
+        Expression::Equal(sides) => (&sides[0], &sides[1..]),
+        Expression::In(subject, set) => (&**subject, &set[..]),
+        _ => return None,
+    };
+    let word = values.iter().find_map(|value| match (subject, value) {
+        (Expression::Attribute(_), Expression::Attribute(word))
+            if !STANDARD.contains(&word.as_str()) =>
+        {
+            Some(clip(word))
+        }
+        _ => None,
+    })?;
+    doubt(
+        format!("`{word}` has no quotes, so CESQL reads it as the name of an attribute"),
+        "if it is a value, put it in single quotes",
+    )
+}
+
+fn dashed_name(part: &Expression, text: &str) -> Option<Mistake> {
+    let Expression::Call(operator, sides) = part else {
+        return None;
+    };
+    let ("-", [Expression::Attribute(first), Expression::Attribute(second)]) =
+        (operator.as_str(), &sides[..])
+    else {
+        return None;
+    };
+    let name =
+        Some(format!("{first}-{second}")).filter(|it| text.to_ascii_lowercase().contains(it))?;
+    doubt(
+        format!("CESQL reads `{}` as a subtraction", clip(&name)),
+        "put a value in single quotes; an attribute's name has only letters and digits",
+    )
+}

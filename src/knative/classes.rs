@@ -1,0 +1,158 @@
+//! How the classes of Broker differ, other than in their addresses.
+
+use serde_json::Value as Json;
+
+use super::cluster::Cluster;
+use super::kinds::BROKER_CLASS;
+use crate::object::{GroupKind, Key, Object, group_of, has_placeholder};
+
+/// How a class reads a Trigger's filter.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Reading {
+    /// Otherwise it reads only `filter`.
+    pub(crate) has_filters: bool,
+    pub(crate) empty_value: EmptyValue,
+    /// Names in a comparison whose values it works out, and does not just look up.
+    pub(crate) derived: &'static [&'static str],
+    /// Its CESQL goes on after an error, and casts the result to a boolean.
+    pub(crate) has_lenient_cesql: bool,
+}
+
+/// What `NAME: ""` means in a filter.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum EmptyValue {
+    /// In `filter`, that the attribute has a value. In `filters`, its whole entry is left out.
+    IsSet,
+    /// That key is left out, and an entry with nothing left passes every event.
+    Skipped,
+    /// That the attribute is there, and empty.
+    Compared,
+}
+
+pub(crate) const CHANNEL_BASED: Reading = Reading {
+    has_filters: true,
+    empty_value: EmptyValue::IsSet,
+    derived: &["time", "schemaurl", "datamediatype"],
+    has_lenient_cesql: false,
+};
+const KAFKA: Reading = Reading {
+    has_filters: true,
+    empty_value: EmptyValue::Skipped,
+    derived: &["time", "schemaurl"],
+    has_lenient_cesql: true,
+};
+const RABBITMQ: Reading = Reading {
+    has_filters: false,
+    empty_value: EmptyValue::Compared,
+    derived: &["time"],
+    has_lenient_cesql: false,
+};
+
+/// What a class needs of a Broker's `config`.
+pub(crate) struct Config {
+    pub(crate) kinds: &'static [&'static str],
+    /// Otherwise a Broker with another kind is admitted, and is never ready.
+    pub(crate) refuses_other_kinds: bool,
+    pub(crate) refuses_other_namespaces: bool,
+    /// The keys of a ConfigMap, each with all its spellings.
+    pub(crate) keys: &'static [&'static [&'static str]],
+    /// The ConfigMap that comes with the class, in Knative's namespace.
+    pub(crate) shipped: Option<&'static str>,
+}
+
+const CHANNEL_CONFIG: Config = Config {
+    kinds: &["ConfigMap"],
+    refuses_other_kinds: false,
+    refuses_other_namespaces: false,
+    keys: &[&["channel-template-spec", "channelTemplateSpec"]],
+    shipped: Some("config-br-default-channel"),
+};
+const KAFKA_CONFIG: Config = Config {
+    kinds: &["ConfigMap"],
+    refuses_other_kinds: true,
+    refuses_other_namespaces: false,
+    keys: &[
+        &["bootstrap.servers"],
+        &["default.topic.partitions"],
+        &["default.topic.replication.factor"],
+    ],
+    shipped: Some("kafka-broker-config"),
+};
+const RABBITMQ_CONFIG: Config = Config {
+    kinds: &["RabbitmqBrokerConfig", "RabbitmqCluster"],
+    refuses_other_kinds: true,
+    refuses_other_namespaces: false,
+    keys: &[],
+    shipped: None,
+};
+
+pub(crate) struct Class {
+    pub(crate) name: &'static str,
+    pub(crate) reading: &'static Reading,
+    /// There is none if the class does not read `config`.
+    pub(crate) config: Option<Config>,
+}
+
+#[rustfmt::skip]
+pub(crate) const CLASSES: &[Class] = &[
+    Class { name: "MTChannelBasedBroker", reading: &CHANNEL_BASED, config: Some(CHANNEL_CONFIG) },
+    Class { name: "Kafka", reading: &KAFKA, config: Some(KAFKA_CONFIG) },
+    Class { name: "KafkaNamespaced", reading: &KAFKA, config: Some(Config { refuses_other_namespaces: true, shipped: None, ..KAFKA_CONFIG }) },
+    Class { name: "RabbitMQBroker", reading: &RABBITMQ, config: Some(RABBITMQ_CONFIG) },
+    Class { name: "NatsJetStreamBroker", reading: &CHANNEL_BASED, config: None },
+];
+
+pub(crate) fn named(name: &str) -> Option<&'static Class> {
+    CLASSES.iter().find(|class| class.name == name)
+}
+
+/// A class that is not listed is taken to use Knative's own filter code.
+pub(crate) fn reading(class: &str) -> &'static Reading {
+    named(class).map_or(&CHANNEL_BASED, |class| class.reading)
+}
+
+/// The ways in which a Broker may read a filter: all of them if its class is not known.
+pub(crate) fn readings(class: Option<&str>) -> Vec<&'static Reading> {
+    class.map_or_else(
+        || vec![&CHANNEL_BASED, &KAFKA, &RABBITMQ],
+        |it| vec![reading(it)],
+    )
+}
+
+/// The class of a Broker that is applied in `namespace`, if the input or the mapping gives it.
+pub(crate) fn of<'c>(
+    broker: &Object<'c>,
+    namespace: Option<&str>,
+    cluster: &'c Cluster<'_>,
+) -> Option<&'c str> {
+    let own = broker.annotation(BROKER_CLASS).filter(|it| !it.is_empty());
+    let class = own.or_else(|| cluster.broker_class(namespace).ok()?);
+    class.filter(|it| !has_placeholder(it))
+}
+
+/// The `config` of a Broker that names none, if `config-br-defaults` is in the input.
+pub(crate) fn default_config<'c>(
+    class: &str,
+    namespace: Option<&'c str>,
+    cluster: &'c Cluster<'_>,
+) -> Option<Key<'c>> {
+    let defaults = cluster.broker_defaults.as_ref().ok()?.as_ref()?;
+    let (of_cluster, by_namespace) = (&defaults["clusterDefault"], &defaults["namespaceDefaults"]);
+    let of_namespace = match namespace {
+        Some(namespace) => &by_namespace[namespace],
+        None => Some(&Json::Null).filter(|_| by_namespace.is_null())?,
+    };
+    let entries = [
+        Some(&of_namespace["brokerClasses"][class]),
+        Some(of_namespace).filter(|it| it["brokerClass"] == class),
+        Some(&of_cluster["brokerClasses"][class]),
+        Some(of_cluster),
+    ];
+    let entry = entries
+        .into_iter()
+        .flatten()
+        .find(|it| it["name"].is_string())?;
+    let text = |key: &str| entry[key].as_str().filter(|it| !has_placeholder(it));
+    let kind = GroupKind::new(group_of(text("apiVersion")?), text("kind")?);
+    Some(kind.named(entry["namespace"].as_str().or(namespace), text("name")?))
+}
