@@ -86,6 +86,8 @@ pub(crate) struct Sighting {
     pub(crate) name: String,
     pub(crate) namespace: Option<String>,
     pub(crate) earlier_names: Vec<String>,
+    /// As each run with `--final` saw it, oldest first, by a name that the run has for every object.
+    pub(crate) in_final_runs: Vec<(String, Sighting)>,
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -7,7 +7,7 @@ use crate::knative::implied::{self, Maker};
 use crate::knative::kinds::SERVING;
 use crate::mutation::{Annotation, depends_on};
 use crate::object::known::{DEPENDS_ON, MUTATIONS, RECORD, SERVICE};
-use crate::object::{Following, Index, Key, Lookup, Object};
+use crate::object::{Following, Index, Key, Lookup, Object, Sighting};
 use crate::path::FieldPath;
 use crate::resolve::{Decision, KeptBecause, Link, Pointer};
 use crate::yaml::Node;
@@ -15,6 +15,7 @@ use crate::yaml::Node;
 pub(crate) const CONFIGURE: &str = "save the output of `resolve-sinks kustomize-config` and list it under \
                          `configurations`, or patch the link too";
 const TRANSFORM: &str = "list resolve-sinks last under this overlay's `transformers`";
+const NOT_FINAL: &str = "list resolve-sinks last under this overlay's `transformers`, and give `--final` to no earlier run";
 const PATCH: &str =
     "patch the link too; nothing follows a name that a controller derives from another";
 
@@ -151,7 +152,15 @@ fn left_behind(
         return None;
     }
     let (applied, help) = match holder.origin.renames.following {
-        Following::Until(_) => (as_transformed(naming, target, now), TRANSFORM),
+        Following::Until(seen) => match target.origin.renames.following {
+            Following::Until(last) => {
+                match when_made_final(seen, last).filter(|_| naming.is_resolved) {
+                    Some(then) => (as_transformed(naming, target, then, now), NOT_FINAL),
+                    None => (as_transformed(naming, target, last, now), TRANSFORM),
+                }
+            }
+            _ => (naming.asked, TRANSFORM),
+        },
         _ => (naming.asked, naming.help),
     };
     if applied == now || may_mean_another(applied, target, now) {
@@ -228,12 +237,21 @@ fn before_rename<'k>(
     Key { name, ..own }
 }
 
-/// What the link names once the transformer has run for the last time.
-fn as_transformed<'k>(naming: &Naming<'k>, target: &Object<'k>, now: Key<'k>) -> Key<'k> {
+/// The target as it was when `--final` dropped the holder's record, after which no run can mend a URL.
+fn when_made_final<'s>(holder: &Sighting, target: &'s Sighting) -> Option<&'s Sighting> {
+    let (first, _) = holder.in_final_runs.first()?;
+    let (_, then) = target.in_final_runs.iter().find(|(run, _)| run == first)?;
+    Some(then)
+}
+
+/// What the link names once the transformer has written it, seeing the target as `then`.
+fn as_transformed<'k>(
+    naming: &Naming<'k>,
+    target: &Object<'k>,
+    then: &'k Sighting,
+    now: Key<'k>,
+) -> Key<'k> {
     let asked = naming.asked;
-    let Following::Until(then) = target.origin.renames.following else {
-        return asked;
-    };
     // kustomize's own following comes after every transformer. It mends a ref, but not a URL.
     if asked == now && !naming.is_resolved {
         return asked;

@@ -11,7 +11,7 @@ use super::parts::{
     Gap, Kustomization, MappingInFile, Patch, PatchTarget, Register, directory_in_copy,
     manifest_in_copy,
 };
-use super::plugins::{ConfigSearch, Plugin, classify};
+use super::plugins::{ConfigSearch, Plugin, classify, flags};
 use super::{flow, inline, probe};
 use crate::diagnostic::Location;
 use crate::host::paths::file_name;
@@ -276,7 +276,12 @@ impl Copier<'_> {
                 match classify(config) {
                     Plugin::Ours => {
                         let number = self.note_mapping(source, position, config);
-                        copied.push_str(&probe::in_place_of_transformer(number));
+                        let is_final = flags(config).is_some_and(|flags| flags.is_final);
+                        let here = self.register.directories.number(&self.directory.real);
+                        copied.push_str(&probe::in_place_of_transformer(
+                            number,
+                            here.filter(|_| is_final),
+                        ));
                         if are_altered {
                             self.found
                                 .obstacles

@@ -2,6 +2,7 @@
 
 mod builder;
 mod config;
+mod final_runs;
 mod finding;
 mod mapping;
 mod renames;
