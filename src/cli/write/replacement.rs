@@ -128,7 +128,9 @@ kind: PingSource
 metadata: {name: NAME, namespace: shop}
 spec:
   sink:
-    ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: till}
+    ref: {apiVersion: v1, kind: Service, name: NAME}
+---
+{apiVersion: v1, kind: Service, metadata: {name: NAME, namespace: shop}}
 ";
 
     /// The files `a.yaml` and `b.yaml`, and a change to each.
@@ -142,7 +144,7 @@ spec:
             let directory = TempDir::new().unwrap();
             let mut files = Vec::new();
             for name in ["a.yaml", "b.yaml"] {
-                let text = SOURCE.replace("NAME", name);
+                let text = SOURCE.replace("NAME", name.trim_end_matches(".yaml"));
                 fs::write(directory.path().join(name), &text).unwrap();
                 files.push(File::new(name, text.into_bytes()));
             }
