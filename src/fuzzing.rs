@@ -115,7 +115,11 @@ pub fn record(annotations: &str) {
         };
         // A run gives each entry a place of its own before it writes them.
         let paths: BTreeSet<_> = first.sinks.iter().map(|sink| &sink.path).collect();
-        if paths.len() < first.sinks.len() {
+        // Each item of a list gets a line, and only a real list has a sane length.
+        let is_huge = |sink: &record::SinkRecord| {
+            sink.list_length.max(sink.in_list().map(|(_, index)| index)) > Some(1000)
+        };
+        if paths.len() < first.sinks.len() || first.sinks.iter().any(is_huge) {
             continue;
         }
         let mut stored = String::new();

@@ -28,11 +28,10 @@ pub(crate) struct StoredAnnotation {
     pub(crate) comment: Option<String>,
 }
 
-impl StoredAnnotation {
-    /// A relative `uri` is no field of the ref: its comment stays on the Destination's `uri`.
-    pub(crate) fn is_field_of_ref(&self) -> bool {
-        self.key.starts_with(PREFIX) && !self.key.ends_with(".uri")
-    }
+/// True for the key of an annotation whose comment is that of a field of a ref. That of a
+/// relative `uri` stays on the Destination.
+pub(crate) fn is_field_of_ref(key: &str) -> bool {
+    key.starts_with(PREFIX) && !key.ends_with(".uri")
 }
 
 /// The name of a Destination in the keys: `sink` for `$.spec.sink`, `steps.0` for `$.spec.steps[0]`.
@@ -63,8 +62,13 @@ fn hashed(text: &str) -> String {
 }
 
 impl SinkRecord {
-    pub(super) fn slot_name(&self) -> String {
+    pub(crate) fn slot_name(&self) -> String {
         self.slot.clone().unwrap_or_else(|| slot_of(&self.path))
+    }
+
+    /// Names the annotations that hold its ref, for a message.
+    pub(crate) fn annotation(&self, field: &str) -> String {
+        format!("{PREFIX}{}.{field}", self.slot_name())
     }
 
     /// Its `slot`, now that the Destination is at `path`. An item keeps its slot when it moves in
@@ -86,7 +90,8 @@ pub(crate) fn separate_slots(sinks: &mut [SinkRecord]) {
     if taken.is_empty() {
         return;
     }
-    for sink in sinks.iter_mut().filter(|sink| sink.slot.is_none()) {
+    let is_open = |sink: &&mut SinkRecord| sink.slot.is_none() && sink.authored().is_some();
+    for sink in sinks.iter_mut().filter(is_open) {
         let own = slot_of(&sink.path);
         if taken.contains(&own) {
             let mut others = (2..).map(|number| numbered(&own, number));

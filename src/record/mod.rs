@@ -1,20 +1,24 @@
 //! Stored state: the record of what we did to an object, and what was observed on a cluster.
 //!
-//! Users store the record, so every later release must read each version of it. `docs/record.md`
+//! Users store the record, so every later release must read each version of it. `RECORD.md`
 //! has the formats.
 
 mod authors_part;
+mod credentials;
+mod fingerprints;
+mod lists;
 mod model;
 pub(crate) mod observed;
 mod ref_text;
 mod v1;
-mod v2;
+mod v3;
 
-pub(crate) use authors_part::{StoredAnnotation, separate_slots};
+pub(crate) use authors_part::{StoredAnnotation, is_field_of_ref, separate_slots};
+pub(crate) use fingerprints::{fingerprint, ref_fingerprint, short_fingerprint};
 use model::damaged;
 pub(crate) use model::{
-    AuthoredRef, FilledRecord, MutationRecord, Original, Reason, Record, SinkRecord, fingerprint,
-    ref_fingerprint,
+    AuthoredRef, FilledRecord, Marks, MutationRecord, Original, Reason, Record, SETTER, SinkRecord,
+    Version, innermost_index,
 };
 pub(crate) use ref_text::with_value;
 use serde_json::Value as Json;
@@ -43,7 +47,7 @@ pub(crate) fn annotation_keys<'a>(object: &Object<'a>) -> impl Iterator<Item = &
 pub(crate) fn read(object: &Object<'_>) -> Result<Record, Diagnostic> {
     let record = match object.annotation(RECORD) {
         Some(text) => parse(text, object),
-        None => v2::read(Json::Null, object),
+        None => v3::read(Json::Null, Version::Three, object),
     };
     record.map_err(|error| {
         error.or_anchored(|| object.anchor(&FieldPath::annotation(RECORD), Mark::Field))
@@ -57,10 +61,11 @@ fn parse(text: &str, object: &Object<'_>) -> Result<Record, Diagnostic> {
         .and_then(|map| map.shift_remove("version"));
     match version.ok_or_else(|| damaged("it has no `version`"))? {
         version if version == 1 => v1::read(value),
-        version if version == v2::VERSION => v2::read(value, object),
+        version if version == 2 => v3::read(value, Version::Two, object),
+        version if version == 3 => v3::read(value, Version::Three, object),
         version => {
             let message = format!(
-                "the record has version {}, and this release reads only versions 1 and 2",
+                "the record has version {}, and this release reads only versions 1 to 3",
                 clip(&version.to_string())
             );
             Err(Diagnostic::new(
@@ -77,5 +82,5 @@ pub(crate) fn annotations(record: &Record, object: &Object<'_>) -> Vec<StoredAnn
     if record.is_empty() {
         return Vec::new();
     }
-    v2::write(record, authors_part::will_have_room_for_comments(object))
+    v3::write(record, object)
 }

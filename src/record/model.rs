@@ -5,15 +5,16 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
-use sha2::{Digest, Sha256};
 
+use super::fingerprints::{ref_fingerprint, short_fingerprint};
 use super::observed::Observation;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::knative::names::hex;
 use crate::object::{Identity, is_text};
-use crate::path::FieldPath;
+use crate::path::{FieldPath, Segment};
 use crate::wording::clip;
 use crate::yaml::{Excerpt, Node, Spelling};
+
+pub(crate) const SETTER: &str = "kpt-set:";
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -26,16 +27,29 @@ pub(crate) struct Record {
     pub(crate) filled: Vec<FilledRecord>,
     /// How the author wrote values that had to change form, such as `annotations: {}`.
     pub(crate) spellings: BTreeMap<FieldPath, Spelling>,
-    /// It was read from version 1, which stays until the object has another reason to change.
-    pub(crate) is_version_1: bool,
+    pub(crate) version: Version,
+}
+
+/// An old record stays until its object has another reason to change.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Version {
+    One,
+    Two,
+    #[default]
+    Three,
 }
 
 /// One URL that we wrote, in a Destination or for an entry of `fields`.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct SinkRecord {
     pub(crate) path: FieldPath,
-    /// How many items the innermost list on that path had. Version 1 does not tell.
+    /// How many items the innermost list on a Destination's path had. Version 1 does not tell.
     pub(crate) list_length: Option<usize>,
+    /// Only a comment has its `uri` now. In a list, `path` is then that of the next item.
+    pub(crate) is_commented_out: bool,
+    pub(crate) marks: Marks,
+    /// The stored [`Self::sum`], if the entry no longer has that sum.
+    pub(crate) broken_sum: Option<String>,
     /// The name in the keys of the ref's annotations, unless it is that of `path`.
     pub(crate) slot: Option<String>,
     /// `CONTAINER/NAME` of the environment variable that an entry of `fields` sets.
@@ -55,9 +69,19 @@ pub(crate) struct SinkRecord {
     pub(crate) observed: Vec<Observation>,
 }
 
+/// Fingerprints that tell apart the items of a list whose URLs are equal. Other items have none.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Marks {
+    pub(crate) content: Option<String>,
+    pub(crate) comments: Option<String>,
+}
+
 /// What the URL took the place of.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) enum Original {
+    /// Nothing: the author wrote it. It is listed since it equals one of ours, but is no copy of that.
+    #[default]
+    Literal,
     /// It is large, so the copies of a record share it.
     Ref(Arc<AuthoredRef>),
     /// The old value of a field.
@@ -153,37 +177,98 @@ impl Record {
         self.sinks.is_empty() && self.mutations.is_empty() && self.filled.is_empty()
     }
 
-    /// True if `stored` says all of this that its version can.
+    /// True if `stored` says all of this that its version can, and that is worth a change to the file.
     pub(crate) fn is_stored_as(&self, stored: &Self) -> bool {
-        if !stored.is_version_1 {
-            return self == stored;
+        // Version 1 keeps a setter's comment where the setter cannot reach it.
+        if stored.version == Version::One && self.sinks.iter().any(SinkRecord::has_setter) {
+            return false;
         }
-        let mut as_version_1 = Self {
-            is_version_1: true,
+        self == stored || self.essence(stored.version) == stored.essence(stored.version)
+    }
+
+    fn essence(&self, version: Version) -> Self {
+        let mut record = Self {
+            version,
             ..self.clone()
         };
-        for sink in &mut as_version_1.sinks {
-            sink.list_length = None;
+        if version != Version::Three {
+            record
+                .sinks
+                .retain(|sink| sink.original != Original::Literal);
         }
-        as_version_1 == *stored
+        for sink in &mut record.sinks {
+            // A host may strip comments, and a variable is known by its name.
+            sink.marks.comments = None;
+            if sink.variable.is_some() {
+                sink.path = FieldPath::default();
+            }
+            sink.marks.content.take_if(|_| version != Version::Three);
+            sink.list_length.take_if(|_| version == Version::One);
+        }
+        record
+            .sinks
+            .sort_by(|a, b| (a.place(), &a.variable).cmp(&(b.place(), &b.variable)));
+        record
     }
 }
 
 impl SinkRecord {
+    /// Sorts the entries of a list as its items are in the text.
+    pub(crate) fn place(&self) -> (&FieldPath, bool) {
+        (&self.path, !self.is_commented_out)
+    }
+
     pub(crate) fn is_made_for(&self, reference: &Json, relative: Option<&str>) -> bool {
         self.made_for == ref_fingerprint(reference, relative)
     }
 
     /// True if only the annotations of its ref are left, as after a merge that took upstream's part.
     pub(crate) fn is_adopted(&self) -> bool {
-        self.made_for.is_empty()
+        self.made_for.is_empty() && self.authored().is_some()
     }
 
     /// There is none for an entry of `fields`.
     pub(crate) fn authored(&self) -> Option<&AuthoredRef> {
         match &self.original {
             Original::Ref(authored) => Some(authored),
-            Original::Value(_) => None,
+            Original::Literal | Original::Value(_) => None,
+        }
+    }
+
+    pub(crate) fn is_field(&self) -> bool {
+        matches!(self.original, Original::Value(_))
+    }
+
+    /// For a Destination in a list: see [`innermost_index`].
+    pub(crate) fn in_list(&self) -> Option<(usize, usize)> {
+        innermost_index(&self.path).filter(|_| !self.is_field())
+    }
+
+    pub(crate) fn has_setter(&self) -> bool {
+        self.authored()
+            .is_some_and(|it| it.excerpt.text.contains(SETTER))
+    }
+
+    /// A search and replace changes the record along with the object, but not this.
+    pub(super) fn sum(&self) -> String {
+        let audience = self.audience.as_deref().unwrap_or_default();
+        let written = short_fingerprint([self.uri.as_str(), audience]);
+        let target = short_fingerprint([self.target.key().to_string().as_str()]);
+        format!("{written}-{}", &target[..4])
+    }
+
+    /// True if a search and replace has changed what we wrote, unless that is because it has
+    /// changed the target too, to the one called `name`.
+    pub(crate) fn is_replaced_apart_from(&self, name: &str) -> bool {
+        let Some(then) = &self.broken_sum else {
+            return false;
+        };
+        let now = self.sum();
+        match (then.split_once('-'), now.split_once('-')) {
+            (Some(then), Some(now)) => {
+                then.0 != now.0 && (then.1 == now.1 || self.target.name != name)
+            }
+            _ => true,
         }
     }
 }
@@ -202,26 +287,16 @@ impl AuthoredRef {
     }
 }
 
-/// Stands for a long text, so that the record can tell whether the author has changed it.
-pub(crate) fn fingerprint(text: &str) -> String {
-    format!("sha256:{}", hex(&Sha256::digest(text)[..8]))
-}
-
-/// Stands for a ref and the `uri` beside it, however they are written.
-pub(crate) fn ref_fingerprint(reference: &Json, relative: Option<&str>) -> String {
-    let fields = reference.as_object().into_iter().flatten();
-    let mut fields: Vec<(&str, &str)> = fields
-        .filter_map(|(key, value)| Some((key.as_str(), value.as_str()?)))
-        .collect();
-    fields.extend(relative.map(|uri| ("uri", uri)));
-    fields.sort_unstable();
-    let mut hash = Sha256::new();
-    for (key, value) in fields {
-        for part in [key, "=", value, "\n"] {
-            hash.update(part);
-        }
-    }
-    hex(&hash.finalize()[..4])
+/// Where the last index of `path` is among its segments, and that index.
+pub(crate) fn innermost_index(path: &FieldPath) -> Option<(usize, usize)> {
+    path.0
+        .iter()
+        .enumerate()
+        .rev()
+        .find_map(|(depth, segment)| match segment {
+            Segment::Index(index) => Some((depth, *index)),
+            Segment::Key(_) => None,
+        })
 }
 
 pub(super) fn damaged(why: &str) -> Diagnostic {

@@ -6,9 +6,12 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use super::credentials;
+use super::fingerprints::short_fingerprint;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::object::{Identity, Key, Object, Source, is_text};
-use crate::path::{Query, same_path};
+use crate::path::{Query, respelt, same_path};
+use crate::wording::clip;
 use crate::yaml::{Patch, Tree, Value};
 
 /// The objects of the observed state.
@@ -81,6 +84,40 @@ pub(crate) struct Observation {
     pub(crate) source: Identity,
     pub(crate) path: String,
     pub(crate) value: Json,
+    /// Binds the rest to its holder. Reading takes it off if it holds, so it marks a copy.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    seal: Option<String>,
+}
+
+impl Observation {
+    /// True if it was recorded for another holder, or a search and replace has changed it.
+    pub(crate) fn is_foreign(&self) -> bool {
+        self.seal.is_some()
+    }
+
+    fn seal_for(&self, kind: &str, name: &str) -> String {
+        let (source, path, value) = (self.source.key(), respelt(&self.path), &self.value);
+        short_fingerprint([format!("{kind} {name} {source} {path} {value}").as_str()])
+    }
+}
+
+/// Takes off each seal that holds for `holder`, under any name that kustomize knows it by.
+pub(super) fn unseal(observed: &mut [Observation], holder: &Object<'_>) {
+    for observation in observed.iter_mut().filter(|it| it.is_foreign()) {
+        let earlier = holder.origin.renames.earlier.iter().map(|then| then.name);
+        let holds = |name| observation.seal == Some(observation.seal_for(holder.kind.kind, name));
+        if earlier.chain([holder.name]).any(holds) {
+            observation.seal = None;
+        }
+    }
+}
+
+pub(super) fn sealed(observed: &[Observation], holder: &Object<'_>) -> Vec<Observation> {
+    let mut sealed = observed.to_vec();
+    for observation in sealed.iter_mut().filter(|it| !it.is_foreign()) {
+        observation.seal = Some(observation.seal_for(holder.kind.kind, holder.name));
+    }
+    sealed
 }
 
 /// The observed values of one Destination.
@@ -88,7 +125,6 @@ pub(crate) struct Observation {
 pub(crate) struct Observations {
     recorded: Vec<Observation>,
     pub(crate) used: Vec<Observation>,
-    pub(crate) warnings: Diagnostics,
 }
 
 impl Observations {
@@ -114,7 +150,7 @@ impl Observations {
         })
     }
 
-    /// What `read` finds in the live state of `source` if that is ready, else what the record has under `path`.
+    /// What `read` finds in the live state of `source`. With no observed state, what the record has under `path`.
     pub(crate) fn recall(
         &mut self,
         source: &Identity,
@@ -128,48 +164,64 @@ impl Observations {
             .find(|other| same_path(other, &path))
             .cloned()
             .unwrap_or(path);
-        let value_in = |observations: &[Observation]| {
-            let found = observations
-                .iter()
-                .find(|it| it.source == *source && it.path == path);
-            found.map(|observation| observation.value.clone())
+        let is_it = |it: &&Observation| it.source == *source && it.path == path;
+        if let Some(used) = self.used.iter().find(is_it) {
+            return Ok(Some(used.value.clone()));
+        }
+        let value = match (live, self.recorded.iter().find(is_it)) {
+            (Live::Ready(object), _) => {
+                read(Value::new(object.tree.node(object.node), &object.patch))?
+            }
+            (Live::Failed(error), _) => return Err(error.clone()),
+            (_, None) => None,
+            (Live::Unavailable, Some(recorded)) => return Err(unconfirmed(recorded)),
+            (Live::NotAsked, Some(recorded)) if recorded.is_foreign() => {
+                return Err(foreign(recorded));
+            }
+            (Live::NotAsked, Some(recorded)) => Some(recorded.value.clone()),
         };
-        if let Some(used) = value_in(&self.used) {
-            return Ok(Some(used));
-        }
-        let recorded = value_in(&self.recorded);
-        let value = match live {
-            Live::Ready(object) => read(Value::new(object.tree.node(object.node), &object.patch))?,
-            Live::Failed(error) => return Err(error.clone()),
-            Live::NotAsked | Live::Unavailable => recorded.clone(),
+        let Some(value) = value else {
+            return Ok(None);
         };
-        let key = source.key();
-        if recorded.is_some() && value.is_none() {
-            let message = format!(
-                "the observed {key} no longer has `{path}`, so its recorded value is dropped"
-            );
-            self.warnings.report(
-                Code::StaleObserved,
-                message,
-                "save `kubectl get -o yaml` again once the object has that field",
-            );
-        } else if recorded.is_some() && matches!(live, Live::Unavailable) {
-            let message = format!(
-                "{key} is absent or not ready in the observed state, so its recorded `{path}` stays"
-            );
-            self.warnings.report(
-                Code::StaleObserved,
-                message,
-                "save `kubectl get -o yaml` again once the object is ready",
-            );
+        if credentials::is_in(&path, &value) {
+            return Err(credential(source, &path));
         }
-        if let Some(value) = &value {
-            self.used.push(Observation {
-                source: source.clone(),
-                path,
-                value: value.clone(),
-            });
-        }
-        Ok(value)
+        self.used.push(Observation {
+            source: source.clone(),
+            path,
+            value: value.clone(),
+            seal: None,
+        });
+        Ok(Some(value))
     }
+}
+
+fn unconfirmed(recorded: &Observation) -> Diagnostic {
+    let message = format!(
+        "{} is absent or not ready in the observed state, so its recorded `{}` may be wrong",
+        recorded.source.key(),
+        clip(&recorded.path)
+    );
+    let help = "save `kubectl get -o yaml` of it again once it is ready; if it is yet to be created, run `resolve-sinks restore` and render again";
+    Diagnostic::new(Code::StaleObserved, message, help)
+}
+
+fn foreign(recorded: &Observation) -> Diagnostic {
+    let message = format!(
+        "the recorded `{}` of {} was not observed for this object, which has been copied, renamed or changed by search and replace",
+        clip(&recorded.path),
+        recorded.source.key()
+    );
+    let help = "render with a fresh `--observed FILE`; if its source is yet to be created, run `resolve-sinks restore` and render again";
+    Diagnostic::new(Code::StaleObserved, message, help)
+}
+
+fn credential(source: &Identity, path: &str) -> Diagnostic {
+    let message = format!(
+        "the observed `{}` of {} holds a password or another credential, which would go to Git with the record",
+        clip(path),
+        source.key()
+    );
+    let help = "read a field that has only what the URL needs, or write that part in the rule";
+    Diagnostic::new(Code::SecretRead, message, help)
 }

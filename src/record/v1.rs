@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use serde_json::Value as Json;
 
+use super::fingerprints::ref_fingerprint;
 use super::model::{
-    AuthoredRef, Cut, MutationRecord, Original, Record, SinkRecord, damaged, ref_fingerprint,
+    AuthoredRef, Cut, MutationRecord, Original, Record, SinkRecord, Version, damaged,
 };
 use super::observed::Observation;
 use crate::diagnostic::Diagnostic;
@@ -54,7 +55,7 @@ pub(super) fn read(value: Json) -> Result<Record, Diagnostic> {
         mutations: stored.mutations,
         filled: Vec::new(),
         spellings: stored.spellings,
-        is_version_1: true,
+        version: Version::One,
     })
 }
 
@@ -66,9 +67,6 @@ fn sink(stored: SinkV1) -> SinkRecord {
         .unwrap_or_default();
     SinkRecord {
         path: stored.path,
-        list_length: None,
-        slot: None,
-        variable: None,
         made_for: ref_fingerprint(&reference, stored.relative.as_deref()),
         original: Original::Ref(
             AuthoredRef {
@@ -86,5 +84,6 @@ fn sink(stored: SinkV1) -> SinkRecord {
         audience: stored.audience,
         ca_certs: stored.ca_certs,
         observed: stored.observed,
+        ..SinkRecord::default()
     }
 }

@@ -5,7 +5,7 @@ use super::facts::Facts;
 use super::target::Target;
 use super::views::Views;
 use super::wiring::{Decision, KeptBecause, Link};
-use super::{applier, matching, resolution};
+use super::{applier, matching, overwritten, resolution};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::mapping::Unmapped;
 use crate::object::{Index, Lookup, Object, ObjectId, has_placeholder};
@@ -46,6 +46,10 @@ pub(super) fn decide<'a>(
             decision: Decision::Released,
             ..link
         });
+    }
+    if let Some(refusal) = overwritten::refusal(&link) {
+        found.push(refusal);
+        link.decision = Decision::Failed;
     }
     // A URL that is in doubt is not shown or judged either.
     if found.has_errors() && link.resolution().is_some() {

@@ -69,7 +69,6 @@ fn from_observed_state(
             Err(error) => diagnostics.push(error),
         }
     }
-    diagnostics.extend(observations.warnings);
     if !lacking.is_empty() {
         diagnostics.push(not_observed(&lacking, facts.mapping.on_deferred()));
     }

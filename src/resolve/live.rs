@@ -47,7 +47,7 @@ pub(super) fn state_with(
 fn usable_state(facts: &Facts<'_>, key: Key<'_>, live: &Object<'_>) -> Result<Live, Diagnostic> {
     let mut patch = Patch::default();
     hidden::remove(facts, live, &mut patch);
-    if !is_ready(facts, key, live, &patch)? {
+    if is_out_of_date(live.node) || !is_ready(facts, key, live, &patch)? {
         return Ok(Live::Unavailable);
     }
     if let Some(id) = facts.index.find_unrenamed(key).any() {
@@ -58,6 +58,19 @@ fn usable_state(facts: &Facts<'_>, key: Key<'_>, live: &Object<'_>) -> Result<Li
         node: live.node.id(),
         patch,
     })))
+}
+
+/// True if it is being deleted, or its status is about an earlier spec.
+fn is_out_of_date(live: Node<'_>) -> bool {
+    let number = |node: Option<Node<'_>>| Value::from(node?).text()?.parse::<u64>().ok();
+    let generation = number(live.get_in(&["metadata", "generation"]));
+    let lags = |status: Node<'_>| {
+        number(status.get("observedGeneration")).is_some_and(|seen| Some(seen) < generation)
+    };
+    let conditions = live.items_in(&["status", "conditions"]);
+    let ready = conditions.filter(|condition| condition.get_str("type") == Some("Ready"));
+    let deleted = live.get_in(&["metadata", "deletionTimestamp"]);
+    deleted.is_some_and(|time| !time.is_null()) || ready.chain(live.get("status")).any(lags)
 }
 
 fn is_ready(

@@ -15,6 +15,7 @@ mod known;
 mod live;
 mod matching;
 mod order;
+mod overwritten;
 mod pointer;
 mod resolution;
 mod selected;

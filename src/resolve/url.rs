@@ -113,7 +113,6 @@ pub(super) fn make<'a>(
         }
         diagnostics.push(lost.blocking());
     }
-    diagnostics.extend(observations.warnings);
     Ok(Resolution {
         uri: joined.url,
         audience,

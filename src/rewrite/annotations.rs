@@ -1,5 +1,7 @@
 //! The edits that bring an object's record and its mutation annotation up to date.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 use serde_json::{Value as Json, json};
 
@@ -65,6 +67,9 @@ impl AnnotationChange<'_> {
             self.remember_spellings(&mutations, &changes.edits);
         }
         let stored = record::annotations(&self.new_record, self.object);
+        if changes.kept_comments.is_empty() {
+            changes.kept_comments = self.authors_comments();
+        }
         changes.remarks.extend(self.remarks(&stored));
         changes.edits.extend(self.edits(mutations, stored));
         Ok(())
@@ -121,12 +126,31 @@ impl AnnotationChange<'_> {
         }
     }
 
+    /// The comments in `metadata` that belong to no field of a ref.
+    fn authors_comments(&self) -> Vec<Range<usize>> {
+        let (Some(metadata), Some(annotations)) =
+            (self.object.node.get("metadata"), self.object.annotations())
+        else {
+            return Vec::new();
+        };
+        let fields = annotations
+            .entries()
+            .into_iter()
+            .filter(|(key, _)| record::is_field_of_ref(key));
+        let of_refs: FxHashSet<_> = fields.flat_map(|(_, value)| value.comments()).collect();
+        let comments = metadata.comments_to_next_node().iter();
+        comments
+            .filter(|it| !of_refs.contains(it))
+            .cloned()
+            .collect()
+    }
+
     /// The comments that the record's annotations are to have, where they differ from today's.
     fn remarks(&self, stored: &[StoredAnnotation]) -> Vec<Remark> {
         let today = |key: &str| self.object.annotations()?.get(key)?.remark();
-        let differing = stored
-            .iter()
-            .filter(|it| it.is_field_of_ref() && it.comment.as_deref() != today(&it.key));
+        let differing = stored.iter().filter(|it| {
+            record::is_field_of_ref(&it.key) && it.comment.as_deref() != today(&it.key)
+        });
         differing
             .map(|it| Remark {
                 path: annotation_path(&it.key),
@@ -171,18 +195,34 @@ impl AnnotationChange<'_> {
         }
     }
 
+    /// The key and the value of each that is to change, and the key that follows a new one. At the
+    /// end of the map, the new ones of two Git branches would conflict.
+    fn changed(&self, stored: Vec<StoredAnnotation>) -> Vec<(String, String, Option<String>)> {
+        let (mut changed, mut next) = (Vec::new(), None);
+        for StoredAnnotation { key, value, .. } in stored.into_iter().rev() {
+            let today = self.object.annotation(&key);
+            if today != Some(&value) {
+                changed.push((key.clone(), value, next.clone()));
+            }
+            if today.is_some() {
+                next = Some(key);
+            }
+        }
+        changed.reverse();
+        changed
+    }
+
     /// If no annotation is left, `annotations` goes too, unless the author wrote it empty.
-    fn edits(&self, mutations: Update, mut stored: Vec<StoredAnnotation>) -> Vec<Edit> {
+    fn edits(&self, mutations: Update, stored: Vec<StoredAnnotation>) -> Vec<Edit> {
         let (mut set, mut removed) = (Vec::new(), Vec::new());
         match mutations {
             Update::Stays => {}
-            Update::Becomes(text) => set.push((MUTATIONS.to_owned(), text)),
+            Update::Becomes(text) => set.push((MUTATIONS.to_owned(), text, None)),
             Update::Goes => removed.push(MUTATIONS),
         }
         let wanted: FxHashSet<&str> = stored.iter().map(|it| it.key.as_str()).collect();
         removed.extend(record::annotation_keys(self.object).filter(|key| !wanted.contains(key)));
-        stored.retain(|it| self.object.annotation(&it.key) != Some(&it.value));
-        set.extend(stored.into_iter().map(|it| (it.key, it.value)));
+        set.extend(self.changed(stored));
         if set.is_empty() && removed.is_empty() {
             return Vec::new();
         }
@@ -202,13 +242,16 @@ impl AnnotationChange<'_> {
                 .into_iter()
                 .map(|key| Edit::remove(annotation_path(key)));
             return removals
-                .chain(
-                    set.into_iter()
-                        .map(|(key, text)| Edit::set(annotation_path(&key), text)),
-                )
+                .chain(set.into_iter().map(|(key, text, next)| Edit {
+                    path: annotation_path(&key),
+                    change: match next {
+                        Some(next) => Change::SetBefore(text.into(), next),
+                        None => Change::Set(text.into()),
+                    },
+                }))
                 .collect();
         }
-        let annotations: Json = set.into_iter().collect();
+        let annotations: Json = set.into_iter().map(|(key, text, _)| (key, text)).collect();
         if self.object.node.get("metadata").is_some_and(Node::is_map) {
             vec![Edit::set(annotations_path(), annotations)]
         } else {

@@ -10,8 +10,8 @@ pub(super) fn original(holder: &Object<'_>, destination: &Destination<'_>) -> Or
         return Original::Ref(authored_ref(holder, destination).into());
     }
     match &destination.recorded {
-        Some(sink) if destination.has_our_uri() => sink.original.clone(),
-        _ => Original::Value(
+        Some(sink) => sink.original.clone(),
+        None => Original::Value(
             spelling_of(holder, &destination.path).unwrap_or(Spelling(String::new())),
         ),
     }

@@ -87,7 +87,7 @@ impl<'w> DestinationWriter<'w> {
             audience,
             ca_certs: ca_certs.as_deref().map(fingerprint),
             observed: resolution.observed.clone(),
-            list_length: list_length(link.holder, &destination.path),
+            list_length: self.list_length(destination),
             slot: recorded.and_then(|sink| sink.slot_at(&destination.path)),
             variable: destination.variable.clone(),
             original: original(link.holder, destination),
@@ -95,7 +95,12 @@ impl<'w> DestinationWriter<'w> {
                 destination.reference.as_ref().unwrap_or(&Json::Null),
                 destination.uri.as_deref(),
             ),
+            ..SinkRecord::default()
         });
+    }
+
+    fn list_length(&self, destination: &Destination<'_>) -> Option<usize> {
+        list_length(self.holder.object, &destination.path).filter(|_| !destination.is_field())
     }
 
     fn declare_tokens(
@@ -154,7 +159,8 @@ impl<'w> DestinationWriter<'w> {
         }
         self.sinks.push(SinkRecord {
             path: destination.path.clone(),
-            list_length: list_length(self.holder.object, &destination.path),
+            list_length: self.list_length(destination),
+            is_commented_out: false,
             slot: sink.slot_at(&destination.path),
             ..sink.clone()
         });

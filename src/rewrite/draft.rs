@@ -3,16 +3,16 @@
 use super::annotations::AnnotationChange;
 use super::destinations::DestinationWriter;
 use super::tokens::{self, Tokens};
-use super::{comments, pointers};
+use super::{comments, entries, pointers};
 use crate::diagnostic::Diagnostics;
 use crate::mutation::Ledger;
-use crate::record::{self, Reason, Record, SinkRecord};
+use crate::record::{Reason, Record, SinkRecord, Version};
 use crate::resolve::{Facts, Wiring};
 use crate::site::{Changes, Holder};
 
 pub(super) struct Draft {
     pub(super) changes: Changes,
-    pub(super) sinks_with_comments: Vec<SinkRecord>,
+    pub(super) sinks_with_setters: Vec<SinkRecord>,
     pub(super) ledger: Ledger,
     pub(super) tokens: Vec<Tokens>,
     pub(super) diagnostics: Diagnostics,
@@ -20,7 +20,7 @@ pub(super) struct Draft {
 
 pub(super) fn of(holder: &Holder<'_>, facts: &Facts<'_>, wiring: &Wiring<'_>) -> Draft {
     let links = wiring.of(holder.object.id);
-    let tokens = tokens::number(links);
+    let tokens = tokens::number(links, &holder.commented_out);
     let mut writer = DestinationWriter::new(holder, facts.index);
     for (link, tokens) in links.iter().zip(&tokens) {
         writer.write(link, tokens);
@@ -31,16 +31,13 @@ pub(super) fn of(holder: &Holder<'_>, facts: &Facts<'_>, wiring: &Wiring<'_>) ->
         declared,
         ..
     } = writer;
-    record::separate_slots(&mut sinks);
     for pointer in wiring.pointers(holder.object.id) {
         pointers::follow_rename(pointer, facts.index, &mut changes.edits);
     }
     let filled = comments::write(holder, wiring.fillings(holder.object.id), &mut changes);
-    let has_comment = |sink: &&SinkRecord| {
-        sink.authored()
-            .is_some_and(|authored| authored.excerpt.text.contains('#'))
-    };
-    let sinks_with_comments = sinks.iter().filter(has_comment).cloned().collect();
+    entries::complete(&mut sinks, holder, links, &changes.edits);
+    let has_setter = |sink: &&SinkRecord| sink.has_setter() && !facts.is_final;
+    let sinks_with_setters = sinks.iter().filter(has_setter).cloned().collect();
     let mut ledger = holder.ledger.clone();
     ledger.settle(declared, |entry| entry.from == Reason::Sink);
 
@@ -52,7 +49,7 @@ pub(super) fn of(holder: &Holder<'_>, facts: &Facts<'_>, wiring: &Wiring<'_>) ->
             mutations: ledger.records(),
             filled,
             spellings: holder.record.spellings.clone(),
-            is_version_1: false,
+            version: Version::Three,
         };
     }
     let annotations = AnnotationChange {
@@ -67,7 +64,7 @@ pub(super) fn of(holder: &Holder<'_>, facts: &Facts<'_>, wiring: &Wiring<'_>) ->
     ledger.lines.shrink_to_fit();
     Draft {
         changes,
-        sinks_with_comments,
+        sinks_with_setters,
         ledger,
         tokens,
         diagnostics,

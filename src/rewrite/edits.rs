@@ -23,8 +23,8 @@ pub(crate) struct ObjectEdits {
     pub(crate) is_changed: bool,
     /// The size of the annotations that will be applied, as Kubernetes counts it.
     pub(crate) annotation_bytes: usize,
-    /// The entries of its new record whose ref has a comment.
-    pub(crate) sinks_with_comments: Vec<SinkRecord>,
+    /// The entries of its new record whose ref has a setter.
+    pub(crate) sinks_with_setters: Vec<SinkRecord>,
     /// Its mutations.
     pub(crate) ledger: Ledger,
     /// The tokens of each of its Destinations.

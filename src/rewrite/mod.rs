@@ -6,6 +6,7 @@ mod comments;
 mod destinations;
 mod draft;
 mod edits;
+mod entries;
 mod pointers;
 mod restore;
 mod splices;
@@ -66,7 +67,7 @@ struct Planned<'a> {
 fn plan_object<'a>(holder: &Holder<'a>, facts: &Facts<'_>, wiring: &Wiring<'_>) -> Planned<'a> {
     let Draft {
         changes,
-        sinks_with_comments,
+        sinks_with_setters,
         ledger,
         tokens,
         mut diagnostics,
@@ -90,7 +91,7 @@ fn plan_object<'a>(holder: &Holder<'a>, facts: &Facts<'_>, wiring: &Wiring<'_>) 
         patch: kept_patch,
         is_changed,
         annotation_bytes,
-        sinks_with_comments,
+        sinks_with_setters,
         ledger,
         tokens,
     });

@@ -12,7 +12,7 @@ use crate::object::{Object, Package};
 use crate::parallel;
 use crate::path::{FieldPath, Query};
 use crate::record::{self, Record, fingerprint};
-use crate::site::{self, Changes, RecordMatch, leftovers};
+use crate::site::{self, Changes, RecordMatch, edited, leftovers};
 use crate::wording::clip;
 use crate::yaml::{Node, Patch, Spelling, Splice, Value};
 
@@ -50,7 +50,14 @@ fn restore_object<'a>(
 ) -> Result<ObjectRewrite<'a>, Diagnostic> {
     let (record, annotation) = (record::read(object)?, Annotation::read(object)?);
     let mut changes = Changes::default();
-    let found = site::find_recorded(object, &record.sinks, diagnostics);
+    let found = site::find_recorded(object, &record, diagnostics);
+    changes.kept_comments = object.node.comments_to_next_node().to_vec();
+    diagnostics.extend(
+        found
+            .commented_out
+            .iter()
+            .map(|sink| leftovers::of_commented_out(object, sink)),
+    );
     diagnostics.extend(leftovers::of_removed(
         object,
         &found.removed,
@@ -61,7 +68,9 @@ fn restore_object<'a>(
         .iter()
         .filter(|destination| destination.recorded.is_some())
     {
-        if destination.record_match == RecordMatch::Doubtful {
+        if destination.is_replaced() && !destination.is_field() {
+            diagnostics.push(edited::by_replace(destination).anchored(destination.anchor(object)));
+        } else if destination.record_match == RecordMatch::Doubtful {
             changes.release(destination);
             diagnostics.push(object.flag(&destination.path.key("uri"), destination.forgotten()));
         } else {

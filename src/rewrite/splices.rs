@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::object::{Object, Source};
 use crate::path::FieldPath;
 use crate::site::Changes;
-use crate::yaml::{self, Edit, Patch, Remark, Splice};
+use crate::yaml::{self, Edit, Node, Patch, Remark, Splice};
 
 pub(super) struct ObjectRewrite<'a> {
     object: &'a Object<'a>,
@@ -31,7 +31,7 @@ impl<'a> ObjectRewrite<'a> {
         match yaml::rewrite(object.node, &changes.edits, patch, &changes.spellings) {
             Ok(splices) => Ok(Self {
                 object,
-                work: Work::Done(yaml::with_remarks(object.node, splices, &changes.remarks)),
+                work: Work::Done(with_comments(object, object.node, splices, &changes)),
             }),
             Err(obstacle) => Err(refusal(object, obstacle)),
         }
@@ -44,6 +44,21 @@ impl<'a> ObjectRewrite<'a> {
             work: Work::Shared(changes),
         }
     }
+}
+
+/// `splices` are edits to `root`, which is `object` or its document.
+fn with_comments(
+    object: &Object<'_>,
+    root: Node<'_>,
+    mut splices: Vec<Splice>,
+    changes: &Changes,
+) -> Vec<Splice> {
+    yaml::keep_comments(
+        object.source.tree.text(),
+        &mut splices,
+        &changes.kept_comments,
+    );
+    yaml::with_remarks(root, splices, &changes.remarks)
 }
 
 fn refusal(object: &Object<'_>, obstacle: Range<usize>) -> Diagnostic {
@@ -111,6 +126,7 @@ fn in_document(shared: &[(&Object<'_>, Changes)]) -> Result<Vec<Splice>, Diagnos
                 comment: remark.comment.clone(),
             });
         }
+        all.kept_comments.extend_from_slice(&changes.kept_comments);
         for (path, spelling) in &changes.spellings {
             all.spellings.push((place.join(&path.0), spelling.clone()));
         }
@@ -122,5 +138,5 @@ fn in_document(shared: &[(&Object<'_>, Changes)]) -> Result<Vec<Splice>, Diagnos
         &all.spellings,
     )
     .map_err(|obstacle| refusal(first, obstacle))?;
-    Ok(yaml::with_remarks(document, splices, &all.remarks))
+    Ok(with_comments(first, document, splices, &all))
 }

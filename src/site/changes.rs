@@ -1,5 +1,7 @@
 //! The edits that write a URL into a Destination, and those that undo that.
 
+use std::ops::Range;
+
 use serde_json::Value as Json;
 
 use super::destination::Destination;
@@ -16,6 +18,8 @@ pub(crate) struct Changes {
     /// How the author wrote the values that the edits put back.
     pub(crate) spellings: Vec<(FieldPath, Spelling)>,
     pub(crate) remarks: Vec<Remark>,
+    /// The comments that must stay even if the entry around them goes, in order.
+    pub(crate) kept_comments: Vec<Range<usize>>,
 }
 
 impl Changes {
@@ -88,6 +92,7 @@ impl Changes {
             if let Some(Original::Value(original)) =
                 destination.recorded.as_ref().map(|sink| &sink.original)
                 && destination.has_our_uri()
+                && !destination.is_replaced()
             {
                 self.put_back_value(&destination.path, original);
             }

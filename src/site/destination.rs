@@ -98,6 +98,12 @@ impl<'a> Destination<'a> {
         {
             destination.recall(sink, authored, authored.reference_in(object.node));
             let is_empty = |reference: &Json| reference.as_object().is_none_or(|it| it.is_empty());
+            // To delete the ref's annotations is to keep a URL that a search and replace has made.
+            if sink.is_replaced_apart_from("")
+                && destination.reference.as_ref().is_some_and(is_empty)
+            {
+                destination.record_match = RecordMatch::Doubtful;
+            }
             let needs_no_ref = matches!(
                 destination.record_match,
                 RecordMatch::Retargeted | RecordMatch::Doubtful
@@ -169,7 +175,11 @@ impl<'a> Destination<'a> {
         self.record_match = record_match;
         self.is_edited = is_edited;
         self.reference = Some(reference);
-        self.recorded = Some(Box::new(sink.clone()));
+        let recorded = self.recorded.insert(Box::new(sink.clone()));
+        // A ref that is written out owes nothing to the holder that this one was copied from.
+        if record_match == RecordMatch::Retargeted {
+            recorded.observed.retain(|it| !it.is_foreign());
+        }
         if self.has_our_uri() {
             self.uri.clone_from(&authored.relative);
         }
@@ -207,6 +217,13 @@ impl<'a> Destination<'a> {
                 .recorded
                 .as_ref()
                 .is_some_and(|sink| self.written_uri() == Some(&sink.uri))
+    }
+
+    /// True if a search and replace has changed our URL, here and in the record, but not its ref.
+    pub(crate) fn is_replaced(&self) -> bool {
+        let name = self.reference.as_ref().and_then(|it| it["name"].as_str());
+        let is_replaced = |sink: &SinkRecord| sink.is_replaced_apart_from(name.unwrap_or_default());
+        self.record_match == RecordMatch::Ours && self.recorded.as_deref().is_some_and(is_replaced)
     }
 
     pub(super) fn note_overwrites(&mut self, overwrites: &[Overwrite]) {
@@ -292,13 +309,16 @@ impl<'a> Destination<'a> {
         Ok(uri)
     }
 
-    /// The warning for a `uri` that the author has taken over.
+    /// The warning for a `uri` that the author has taken over. With only half a record, that is a guess.
     pub(crate) fn forgotten(&self) -> Diagnostic {
         let reference = match (&self.reference, &self.recorded) {
             (Some(reference), _) if is_complete(reference) => clip(&yaml::flow(reference)),
             (_, Some(sink)) => format!("to {}", sink.target.key()),
             _ => String::new(),
         };
+        if let Some(sink) = self.recorded.as_deref().filter(|sink| sink.is_adopted()) {
+            return unplaced(sink, &reference);
+        }
         let message = format!(
             "the `uri` is no longer the one that was written for the ref {reference}, so that ref is forgotten"
         );
@@ -308,6 +328,17 @@ impl<'a> Destination<'a> {
             "to have it resolved again, write the ref in place of the `uri`",
         )
     }
+}
+
+pub(super) fn unplaced(sink: &SinkRecord, reference: &str) -> Diagnostic {
+    let message = format!(
+        "the record no longer says which item the ref {reference} was replaced in, as after a merge, and it may be this one"
+    );
+    let help = format!(
+        "write that ref in place of its `uri`; if its item is gone, delete the annotations `{}`",
+        sink.annotation("*")
+    );
+    Diagnostic::new(Code::AmbiguousRecord, message, help)
 }
 
 fn lost_ref(sink: &SinkRecord) -> Diagnostic {

@@ -23,6 +23,8 @@ pub(crate) struct Holder<'a> {
     pub(crate) pointers: Vec<PointerSite<'a>>,
     /// The entries of the record whose Destination has gone.
     pub(crate) removed: Vec<SinkRecord>,
+    /// Those whose Destination is in a comment now.
+    pub(crate) commented_out: Vec<SinkRecord>,
     pub(crate) comments: Vec<CommentSite>,
     /// The fields that we filled for comments which this run cannot see.
     pub(crate) filled_out_of_sight: Vec<FilledRecord>,

@@ -1,6 +1,6 @@
 //! Looks for what we wrote, in places that the record does not account for.
 
-use super::destination::Destination;
+use super::destination::{Destination, unplaced};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::object::Object;
 use crate::object::known::MUTATIONS;
@@ -46,7 +46,14 @@ pub(crate) fn of_removed(
             .unwrap_or_default();
         if sink.is_adopted() {
             let annotations = FieldPath::of(&["metadata", "annotations"]);
-            findings.push(object.flag(&annotations, without_destination(sink, &reference)));
+            let list = Query::any_index(&sink.path);
+            let may_be_its = |it: &&Destination<'_>| {
+                it.reference.is_none() && Query::any_index(&it.path) == list
+            };
+            findings.push(match destinations.iter().find(may_be_its) {
+                Some(item) => unplaced(sink, &reference).anchored(item.anchor(object)),
+                None => object.flag(&annotations, without_destination(sink, &reference)),
+            });
             continue;
         }
         let Some((path, _)) = strings.iter().find(|(_, text)| *text == sink.uri) else {
@@ -60,6 +67,18 @@ pub(crate) fn of_removed(
         findings.push(object.flag(path, Diagnostic::new(Code::RefForgotten, message, help)));
     }
     findings
+}
+
+/// The warning for a Destination that is commented out when its record goes.
+pub(crate) fn of_commented_out(object: &Object<'_>, sink: &SinkRecord) -> Diagnostic {
+    let reference = sink.authored().map(|it| clip(&yaml::flow(&it.reference)));
+    let message = format!(
+        "`{}` is commented out, so its ref {} cannot be put back",
+        clip(&sink.uri),
+        reference.unwrap_or_default()
+    );
+    let help = "write that ref in the comment, in place of the `uri`";
+    Diagnostic::new(Code::RefForgotten, message, help).anchored(object.name_anchor())
 }
 
 fn without_destination(sink: &SinkRecord, reference: &str) -> Diagnostic {

@@ -3,22 +3,26 @@
 
 mod changes;
 mod claim;
+mod commented;
 mod comments;
 mod destination;
+pub(crate) mod edited;
 mod fields;
 mod holder;
+mod items;
 pub(crate) mod leftovers;
 mod places;
 mod pointer;
 mod requests;
 mod size;
+mod twins;
 mod variables;
 
 pub(crate) use changes::Changes;
-pub(crate) use claim::list_length;
 pub(crate) use comments::{CommentSite, spelling_of};
 pub(crate) use destination::{Destination, Purpose, RecordMatch, WRITTEN_KEYS};
 pub(crate) use holder::{Holder, Sites};
+pub(crate) use items::{list_length, marks};
 pub(crate) use places::find_recorded;
 pub(crate) use pointer::PointerSite;
 use requests::Requests;
@@ -79,12 +83,13 @@ fn read_holder<'a>(
     let record = malformed.ok(record::read(object))?;
     let annotation = malformed.ok(Annotation::read(object)).unwrap_or_default();
     let fields = fields::find(object, mapping, index, dangling);
-    let found = places::find(object, Some(mapping), fields, &record.sinks, malformed);
+    let found = places::find(object, Some(mapping), fields, &record, malformed);
     let comments = comment::read_all(object, requests.comments(object), malformed).into_iter();
     let mut holder = Holder {
         object,
         destinations: found.destinations,
         removed: found.removed,
+        commented_out: found.commented_out,
         pointers: pointer::find(object),
         comments: comments
             .map(|comment| CommentSite::new(object, comment, &record, index, dangling))

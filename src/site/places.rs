@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::claim::{Candidate, claim};
+use super::commented::CommentedOut;
 use super::destination::Destination;
 use super::variables;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
@@ -10,7 +11,7 @@ use crate::knative::positions;
 use crate::mapping::{FieldSpec, Mapping};
 use crate::object::Object;
 use crate::path::{FieldPath, Query};
-use crate::record::SinkRecord;
+use crate::record::{Record, SinkRecord};
 use crate::yaml::Node;
 
 #[derive(Default)]
@@ -19,6 +20,8 @@ pub(crate) struct Found<'a> {
     pub(crate) destinations: Vec<Destination<'a>>,
     /// The entries of the record whose place has gone.
     pub(crate) removed: Vec<SinkRecord>,
+    /// Those whose Destination is in a comment now.
+    pub(crate) commented_out: Vec<SinkRecord>,
 }
 
 /// A string that an entry of `fields` keeps current.
@@ -33,14 +36,13 @@ pub(super) fn find<'a>(
     object: &Object<'a>,
     mapping: Option<&Mapping<'_>>,
     mut fields: Vec<ManagedField<'a>>,
-    recorded: &[SinkRecord],
+    record: &Record,
     diagnostics: &mut Diagnostics,
 ) -> Found<'a> {
-    let (of_refs, of_fields) = recorded.iter().partition(|sink| sink.authored().is_some());
     let mut found = Found::default();
-    found.add_destinations(object, mapping, of_refs, diagnostics);
+    found.add_destinations(object, mapping, record, diagnostics);
     fields.retain(|field| diagnostics.ok(found.require_apart(object, field)).is_some());
-    found.add_fields(object, &fields, of_fields, diagnostics);
+    found.add_fields(object, &fields, record, diagnostics);
     found
         .destinations
         .sort_by_key(|destination| destination.node.id());
@@ -50,10 +52,10 @@ pub(super) fn find<'a>(
 /// For `restore`.
 pub(crate) fn find_recorded<'a>(
     object: &Object<'a>,
-    recorded: &[SinkRecord],
+    record: &Record,
     diagnostics: &mut Diagnostics,
 ) -> Found<'a> {
-    find(object, None, Vec::new(), recorded, diagnostics)
+    find(object, None, Vec::new(), record, diagnostics)
 }
 
 impl<'a> Found<'a> {
@@ -61,9 +63,10 @@ impl<'a> Found<'a> {
         &mut self,
         object: &Object<'a>,
         mapping: Option<&Mapping<'_>>,
-        recorded: Vec<&SinkRecord>,
+        record: &Record,
         diagnostics: &mut Diagnostics,
     ) {
+        let recorded: Vec<_> = record.sinks.iter().filter(|it| !it.is_field()).collect();
         let positions = positions::of(object.kind);
         let mut declared: Vec<_> = positions
             .queries
@@ -82,18 +85,22 @@ impl<'a> Found<'a> {
         let mut candidates = candidates(object, declared, &recorded, |node| node.get_str("uri"));
         candidates.retain(|candidate| !is_absent(object, candidate));
 
-        let claims = claim(object, &candidates, recorded, diagnostics);
+        let claims = claim(object, &candidates, recorded, record.version, diagnostics);
         for (candidate, sink) in candidates.into_iter().zip(claims.claimed) {
             if candidate.is_declared || sink.is_some() {
                 self.destinations.extend(diagnostics.ok(Destination::read(
                     object,
                     candidate.path,
                     candidate.node,
-                    sink,
+                    sink.as_deref(),
                 )));
             }
         }
-        self.removed.extend(claims.unclaimed.into_iter().cloned());
+        let commented_out = CommentedOut::new(object);
+        self.commented_out = commented_out.entries(&claims.unclaimed);
+        let is_removed = |sink: &&SinkRecord| sink.authored().is_some() && !commented_out.has(sink);
+        self.removed
+            .extend(claims.unclaimed.into_iter().filter(is_removed).cloned());
     }
 
     /// A Destination that has a ref, or had one, is resolved by the rules.
@@ -119,9 +126,10 @@ impl<'a> Found<'a> {
         &mut self,
         object: &Object<'a>,
         fields: &[ManagedField<'a>],
-        recorded: Vec<&SinkRecord>,
+        record: &Record,
         diagnostics: &mut Diagnostics,
     ) {
+        let recorded: Vec<_> = record.sinks.iter().filter(|it| it.is_field()).collect();
         let declared = fields
             .iter()
             .map(|field| (field.path.clone(), field.node))
@@ -134,15 +142,15 @@ impl<'a> Found<'a> {
             .iter()
             .map(|field| (&field.path, field.entry))
             .collect();
-        let claims = claim(object, &candidates, recorded, diagnostics);
+        let claims = claim(object, &candidates, recorded, record.version, diagnostics);
         for (candidate, sink) in candidates.into_iter().zip(claims.claimed) {
-            // A value that is no longer ours is the author's own, and the next to be put back.
+            // With no entry, a value that is no longer ours is the author's own.
             let sink =
                 sink.filter(|sink| candidate.is_declared || candidate.uri == Some(&sink.uri));
             let entry = entries.get(&candidate.path).copied();
             if entry.is_some() || sink.is_some() {
                 self.destinations
-                    .push(Destination::of_field(candidate, entry, sink));
+                    .push(Destination::of_field(candidate, entry, sink.as_deref()));
             }
         }
     }

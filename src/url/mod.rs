@@ -15,4 +15,4 @@ pub(crate) use join::{JoinError, join};
 pub(crate) use partial::{DeferredField, PartialText, Piece};
 pub(crate) use parts::{Url, check_absolute, check_made, check_syntax};
 pub(crate) use scan::{UrlInText, urls_in};
-pub(crate) use token::{has_token, resembles_token, token};
+pub(crate) use token::{has_token, resembles_token, token, tokens_in};

@@ -9,8 +9,14 @@ pub(crate) fn token(number: usize) -> String {
 }
 
 pub(crate) fn has_token(text: &str) -> bool {
-    text.match_indices(START)
-        .any(|(start, _)| strip_token(&text[start..]).is_some())
+    tokens_in(text).next().is_some()
+}
+
+pub(crate) fn tokens_in(text: &str) -> impl Iterator<Item = &str> {
+    text.match_indices(START).filter_map(|(start, _)| {
+        let rest = strip_token(&text[start..])?;
+        Some(&text[start..text.len() - rest.len()])
+    })
 }
 
 /// True if `text` holds a token, or the start of one.

@@ -4,6 +4,7 @@
 //! changes the text. It is not a serializer for manifests, and it knows nothing of Kubernetes.
 
 mod anchors;
+mod comments;
 mod edit;
 mod error;
 mod lines;
@@ -16,8 +17,8 @@ mod value;
 
 pub(crate) use edit::{
     Change, Edit, Excerpt, Remark, Spelling, Splice, apply_splices, edit_text, flow, inline_field,
-    omit_document, omit_items, remarked, rewrite, shared_spellings, unchecked_splices,
-    with_remarks,
+    keep_comments, omit_document, omit_items, remarked, rewrite, shared_spellings,
+    unchecked_splices, with_remarks,
 };
 pub(crate) use error::SyntaxError;
 pub(crate) use lines::Lines;

@@ -252,7 +252,7 @@
 - {name: an absolute uri beside a ref, sink: {ref: {apiVersion: v1, kind: Service, name: x}, uri: "http://h"}, findings: {invalid-destination: absolute}}
 - {name: a placeholder is no mistake, sink: {uri: "${SINK_URL}"}}
 - {name: a placeholder is not resolved, spec: *address, sink: {ref: {apiVersion: v1, kind: Service, name: <name>}}, findings: {placeholder: placeholder}}
-- {name: a copied token, sink: {uri: "http://h/${sink0}"}, findings: {placeholder: holds a token}}
+- {name: a copied token, sink: {uri: "http://h/${sink0}"}, findings: {orphaned-token: no mutation fills it}}
 - name: a Channel may not point into another namespace
   objects: "{apiVersion: messaging.knative.dev/v1, kind: Channel, metadata: {name: c, namespace: a}, spec: {delivery: {deadLetterSink: {ref: {apiVersion: v1, kind: Service, name: x, namespace: b}}}}}"
   findings: {invalid-destination: another namespace}

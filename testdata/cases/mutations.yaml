@@ -111,7 +111,7 @@
     {apiVersion: v1, kind: ConfigMap, metadata: {name: c, namespace: demo}}
   findings: {dependency-cycle: "Namespace demo reads a field of ConfigMap demo/c; ConfigMap demo/c is in Namespace demo"}
 - name: a record from a later release
-  objects: "{apiVersion: v1, kind: A, metadata: {name: a, annotations: {fn.kpt.dev/resolved-sinks: 'version: 3'}}}"
+  objects: "{apiVersion: v1, kind: A, metadata: {name: a, annotations: {fn.kpt.dev/resolved-sinks: 'version: 4'}}}"
   findings: {invalid-record: upgrade}
 - name: a step that runs too late
   objects: "{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {name: k}, pipeline: {mutators: [{exec: resolve-sinks}, {image: 'set-namespace:v0.4'}]}}"

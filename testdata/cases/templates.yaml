@@ -43,7 +43,7 @@
 - {name: a host cannot be empty, task: {v: ""}, url: "http://{{ object.spec.v }}.svc/", findings: {unsafe-value: is empty}}
 - {name: dots from two sides, task: {v: "."}, url: "http://h/a/.{{ object.spec.v }}/b", findings: {unsafe-value: segment}}
 - {name: dots after urlencode, task: {v: ".."}, url: "http://h/a/{{ object.spec.v | urlencode }}", findings: {unsafe-value: segment}}
-- {name: a value cannot forge a token, task: {v: "http://h/${sink0}"}, url: "{{ object.spec.v }}", findings: {unsafe-value: tokens}}
+- {name: a value cannot forge a token, task: {v: "http://h/${sink0}"}, url: "{{ object.spec.v }}", findings: {unsafe-value: tokens, orphaned-token: no mutation}}
 - {name: a port must be a number, task: {v: http}, url: "http://h:{{ object.spec.v }}", findings: {invalid-url: port}}
 - {name: a folded line leaves a space, url: "http://h/a /b", findings: {invalid-url: white space}}
 - name: a printed macro is escaped from inside
@@ -148,7 +148,7 @@
     stringData:
       url: db://hunter2@old # apply-time-mutation: db://${/Service/db:$.spec.clusterIP}
   reads: [db $.spec.clusterIP]
-  want: {/0/metadata/annotations/fn.kpt.dev~1resolved-sinks: "version: 2\nmutations:\n- {path: $.stringData.url, token: \"${ref0}\", from: comment}"}
+  want: {/0/metadata/annotations/fn.kpt.dev~1resolved-sinks: "version: 3\nmutations:\n- {path: $.stringData.url, token: \"${ref0}\", from: comment}"}
   findings: {source-not-found: db}
 
 # Text that is put together before it is printed.
@@ -219,7 +219,7 @@
   url: "{{ values.pattern | format(object.spec.path) }}"
   uri: http://jobs.svc/a/b%20c%3F?k=1
 - name: but a frame that is not first is a value
-  task: {host: "me@elsewhere.test/#", to: "a:b"}
+  task: {host: "me@elsewhere.test/#", to: "a.b"}
   url: "{{ 'http://' ~ (object.spec.host | replace('me', object.spec.to)) ~ '.svc' }}"
   findings: {unsafe-value: "'@'"}
 - name: a first value may still be a whole URL

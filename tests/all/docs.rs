@@ -21,7 +21,7 @@ fn pages() -> Vec<String> {
         .into_keys()
         .filter(|name| name.ends_with(".md"));
     docs.map(|name| format!("docs/{name}"))
-        .chain(["README.md", "ARCHITECTURE.md"].map(str::to_owned))
+        .chain(["README.md", "ARCHITECTURE.md", "RECORD.md"].map(str::to_owned))
         .collect()
 }
 

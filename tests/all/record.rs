@@ -1,5 +1,8 @@
 //! What happens to a resolved ref when its author edits the rendered file.
 
+mod edits;
+mod observed;
+
 use serde_json::{Value as Json, json};
 
 use crate::support::{Dir, documents, mapping};
@@ -264,13 +267,17 @@ fn a_url_of_the_authors_stays_though_a_setter_has_changed_the_ref() {
 fn a_lost_record_puts_no_ref_on_another_step() {
     let dir = package(&sequence(&["a", "c"]));
     dir.ok(RENDER);
-    dir.ok("sed -i '/resolved-sinks/,/spec.steps.1/d' holder.yaml");
+    dir.ok("sed -i '/resolved-sinks/,/slot: steps.1/d' holder.yaml");
     dir.edit("holder.yaml", "  - uri: http://h/shared/\n", "");
-    dir.ok(RENDER)
-        .says("ref-forgotten")
+    dir.run(RENDER)
+        .exits(1)
         .says("name: a")
-        .says("name: c");
-    assert_eq!(spec(&dir), json!({"steps": [{"uri": "http://h/own/"}]}));
+        .says("name: c")
+        .says("`ref.fn.kpt.dev/steps.0.*`");
+    dir.edit("holder.yaml", "uri: http://h/own/", &reference("c"));
+    dir.ok(RENDER).says("ref-forgotten").says("name: a");
+    dir.ok("resolve-sinks restore");
+    assert_eq!(dir.read("holder.yaml"), sequence(&["c"]));
 }
 
 #[test]
@@ -295,12 +302,16 @@ fn an_alias_in_a_ref_leaves_its_setter_working() {
 }
 
 #[test]
-fn a_setter_that_an_alias_shared_is_reported() {
+fn a_setter_that_an_alias_shares_is_an_error() {
     let shared = PING.replace("    ref:", "    ref: &task");
     let dir = package(&format!(
         "{shared}  delivery: {{deadLetterSink: {{ref: *task}}}}\n"
     ));
-    dir.ok(RENDER).says("setter-lost").says("each alias");
+    dir.run(RENDER)
+        .exits(1)
+        .says("setter-lost")
+        .says("each alias");
+    package(&shared).ok(STABLE);
 }
 
 #[test]
@@ -313,9 +324,10 @@ fn a_comment_on_the_annotation_of_a_relative_uri_stays() {
     assert!(dir.read("holder.yaml").contains("sink.uri: walk # why"));
 }
 
-#[test]
-fn an_update_that_may_have_deleted_a_key_warns_but_passes_strict() {
-    let dir = package(PING);
+/// A fetched package whose ref names the Task `a` in another namespace, as `kpt pkg update` leaves it.
+fn updated_with(keys: &str) -> Dir {
+    let dir = package(&PING.replace("namespace: demo", "namespace: far"));
+    dir.ok("sed 's/}, spec/, namespace: far&/; s/queue: /&far-/' tasks.yaml > far.yaml");
     dir.write(
         "Kptfile",
         "{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {name: p}, upstream: {type: git}}",
@@ -324,23 +336,56 @@ fn an_update_that_may_have_deleted_a_key_warns_but_passes_strict() {
     dir.edit(
         "holder.yaml",
         "  sink:\n",
-        "  sink:\n    ref:\n      name: c\n",
+        &format!("  sink:\n    ref: {{{keys}}}\n"),
     );
-    dir.ok(STABLE)
-        .says("kept-after-update")
-        .says("`namespace: demo`");
-    assert_eq!(spec(&dir), json!({"sink": {"uri": "http://h/own/"}}));
+    dir
 }
 
 #[test]
-fn a_setter_that_no_annotation_can_carry_is_reported() {
+fn a_namespace_that_an_update_may_have_deleted_is_an_error_with_two_ways_out() {
+    for (from, to, uri) in [
+        (
+            "{name: c}",
+            "{name: c, namespace: far}",
+            "http://h/far-own/",
+        ),
+        (
+            "    ref.fn.kpt.dev/sink.namespace: far\n",
+            "",
+            "http://h/own/",
+        ),
+    ] {
+        let dir = updated_with("name: c");
+        dir.run(RENDER)
+            .exits(1)
+            .says("kept-after-update")
+            .says("`ref.fn.kpt.dev/sink.namespace`");
+        dir.edit("holder.yaml", from, to);
+        dir.ok(STABLE);
+        assert_eq!(dir.sink_uri("holder.yaml"), uri);
+    }
+}
+
+#[test]
+fn a_namespace_is_no_doubt_if_only_that_one_has_the_target() {
+    let dir = updated_with("name: c");
+    dir.ok(&format!("rm tasks.yaml; {STABLE}"));
+    assert_eq!(dir.sink_uri("holder.yaml"), "http://h/far-own/");
+}
+
+#[test]
+fn a_whole_ref_with_no_namespace_is_a_doubt_only_if_a_merge_may_have_written_it() {
+    let dir = updated_with("apiVersion: example.com/v1, kind: Task, name: c");
+    dir.run(RENDER).exits(1).says("namespace-dropped");
+    dir.ok(&format!("rm Kptfile; {STABLE}"));
+    assert_eq!(dir.sink_uri("holder.yaml"), "http://h/own/");
+}
+
+#[test]
+fn a_setter_that_no_annotation_can_carry_is_an_error_unless_the_run_is_final() {
     let dir = package(&PING.replace("metadata:\n  name: ping", "metadata: {name: ping}"));
-    dir.ok(RENDER).says("setter-lost");
-    dir.ok("resolve-sinks restore");
-    assert!(
-        dir.read("holder.yaml")
-            .contains("name: a # kpt-set: ${task}")
-    );
+    dir.run(RENDER).exits(1).says("setter-lost").says("braces");
+    dir.ok(&format!("{RENDER} --final --strict"));
 }
 
 const CONFIG: &str =
@@ -490,18 +535,55 @@ fn a_variable_is_followed_into_an_init_container_but_its_value_is_not_guessed() 
 }
 
 #[test]
-fn check_sees_a_field_that_was_edited_by_hand() {
-    let dir =
-        package("apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: c\ndata:\n  url: unset\n");
-    with_field(&dir, "c");
+fn a_field_that_was_edited_by_hand_is_not_overwritten() {
+    for edit in [
+        "/^  url/s|http://h/own/|http://other|",
+        "s|http://h/own/|http://other|",
+    ] {
+        let dir = package(CONFIG);
+        with_field(&dir, "c");
+        dir.ok(&format!("{RENDER}; sed -i '{edit}' holder.yaml"));
+        dir.run(RENDER)
+            .exits(1)
+            .says("field-edited")
+            .says("`'unset'`");
+        dir.run("resolve-sinks check --config sinks.txt")
+            .exits(1)
+            .says("found 1 error and 0 warnings");
+        let released = package(&dir.read("holder.yaml"));
+        with_field(&released, "");
+        released.ok(STABLE);
+        assert_eq!(
+            released.read("holder.yaml"),
+            CONFIG.replace("unset", "http://other")
+        );
+
+        dir.edit("holder.yaml", "url: 'http://other'", "url: 'unset'");
+        dir.ok(&format!(
+            "{STABLE} && grep -q \"url: 'http://h/own/'\" holder.yaml && resolve-sinks restore"
+        ));
+        assert_eq!(dir.read("holder.yaml"), CONFIG);
+    }
+}
+
+#[test]
+fn a_variable_that_moves_changes_no_record_and_its_edit_is_still_seen() {
+    let dir = package(&pod_of(&[container("one", "first")]));
+    with_variable(&dir, "c");
     dir.ok(RENDER);
-    let check = "resolve-sinks check --strict --config sinks.txt";
-    dir.ok(check);
-    dir.edit("holder.yaml", "  url: http://h/own/", "  url: http://other");
-    dir.run(check)
+    dir.edit(
+        "holder.yaml",
+        "    env:\n",
+        "    env:\n    - {name: NEW, value: x}\n",
+    );
+    dir.ok(&format!("{RENDER} --check"));
+    dir.edit("holder.yaml", "value: http://h/own/", "value: http://other");
+    dir.run(RENDER)
         .exits(1)
-        .says("outdated-url")
-        .says("now gives `http://h/own/`");
+        .says("`one/URL` has been changed by hand");
+    with_field(&dir, "");
+    dir.ok(STABLE);
+    assert!(dir.read("holder.yaml").ends_with("value: http://other\n"));
 }
 
 #[test]

@@ -1,40 +1,47 @@
-//! `kpt pkg update` cannot show that upstream deleted a key of a ref that we have taken out.
+//! `kpt pkg update` cannot show that upstream deleted the `namespace` of a ref that we have taken out.
 
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostics};
+use crate::object::{Key, Lookup};
 use crate::resolve::Link;
 use crate::site::RecordMatch;
 use crate::wording::clip;
 
 pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
     let destination = link.destination;
-    let (Some(patch), Some(authored)) = (destination.node.get("ref"), destination.authored())
-    else {
+    let (Some(patch), Some(sink), Some(target)) = (
+        destination.node.get("ref"),
+        &destination.recorded,
+        &link.target,
+    ) else {
         return;
     };
-    if !context.package.has_upstream {
+    let Some(namespace) = target.reference.namespace else {
+        return;
+    };
+    if !context.package.has_upstream
+        || destination.record_match == RecordMatch::Retargeted
+        || patch.get("namespace").is_some()
+    {
         return;
     }
-    let mut kept = Vec::new();
-    if let Some(namespace) = authored.reference["namespace"].as_str()
-        && destination.record_match != RecordMatch::Retargeted
-        && patch.get("namespace").is_none()
-    {
-        kept.push(format!("`namespace: {}`", clip(namespace)));
+    let index = context.index;
+    let without = index.scoped(Key {
+        namespace: index.namespace(link.holder.id),
+        ..target.asked
+    });
+    // Upstream would not leave the package's own object for one that it lacks.
+    let is_only_match = !target.is_absent() && index.find(without, link.holder) == Lookup::Absent;
+    if without == target.asked || is_only_match {
+        return;
     }
-    if let Some(relative) = authored
-        .relative
-        .as_deref()
-        .filter(|_| destination.has_our_uri())
-    {
-        kept.push(format!("`uri: {}`", clip(relative)));
-    }
-    if !kept.is_empty() {
-        let message = format!(
-            "this ref keeps its {}, since `kpt pkg update` cannot show that upstream deleted a key",
-            kept.join(" and ")
-        );
-        let help = "compare it with upstream's; if the key has gone there, remove its `ref.fn.kpt.dev` annotation";
-        diagnostics.report(Code::KeptAfterUpdate, message, help);
-    }
+    let kept = format!("namespace: {}", clip(namespace));
+    let message = format!(
+        "this ref keeps its `{kept}`, since `kpt pkg update` cannot show that upstream deleted a key"
+    );
+    let help = format!(
+        "if upstream's ref still has it, add `{kept}` to the `ref` here; if not, delete the annotation `{}`",
+        sink.annotation("namespace")
+    );
+    diagnostics.report(Code::KeptAfterUpdate, message, help);
 }

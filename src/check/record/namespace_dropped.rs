@@ -1,28 +1,37 @@
-//! `kpt pkg update` leaves out the fields that upstream kept, so a ref that looks complete may not be.
+//! `kpt pkg update` and a patch leave out the fields that stay, so a ref that looks complete may not be.
 
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostics};
+use crate::object::Key;
 use crate::resolve::Link;
 use crate::site::RecordMatch;
 use crate::wording::clip;
 
-pub(crate) fn check(_: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
+pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
     let destination = link.destination;
-    let Some(authored) = destination.authored() else {
+    let (Some(authored), Some(target)) = (destination.authored(), &link.target) else {
         return;
     };
-    if destination.record_match != RecordMatch::Retargeted
+    let Some(namespace) = authored.reference["namespace"].as_str() else {
+        return;
+    };
+    // A host that keeps no comments has built the objects, so it may have patched them.
+    let may_be_merged = context.package.has_upstream || !context.package.trust.comments;
+    if !may_be_merged
+        || destination.record_match != RecordMatch::Retargeted
         || !destination.has_our_uri()
-        || destination.node.get_in(&["ref", "namespace"]).is_some()
+        || target.reference.namespace.is_some()
+        || context.index.scoped(Key {
+            namespace: Some(namespace),
+            ..target.asked
+        }) == target.asked
     {
         return;
     }
-    if let Some(namespace) = authored.reference["namespace"].as_str() {
-        let message = format!(
-            "the new ref names no namespace, and the one that it replaces had `namespace: {}`",
-            clip(namespace)
-        );
-        let help = "if `kpt pkg update` wrote it, compare it with upstream's, and add `ref: {namespace: …}`";
-        diagnostics.report(Code::NamespaceDropped, message, help);
-    }
+    let message = format!(
+        "the new ref names no namespace, and the one that it replaces had `namespace: {}`",
+        clip(namespace)
+    );
+    let help = "an update or a patch leaves out the keys that stay, so add the `namespace` that you mean to this `ref`";
+    diagnostics.report(Code::NamespaceDropped, message, help);
 }

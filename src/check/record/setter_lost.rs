@@ -3,56 +3,52 @@
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::object::Object;
-use crate::record::{self, Record};
-
-const SETTER: &str = "kpt-set:";
+use crate::record::{self, Record, SETTER, SinkRecord};
 
 pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
-    let Some(edits) = &context.edits[object.id] else {
+    let (Some(edits), Some(holder)) = (&context.edits[object.id], &context.sites[object.id]) else {
         return;
     };
-    let is_version_1 = !edits.is_changed
-        && context.sites[object.id]
-            .as_ref()
-            .is_some_and(|holder| holder.record.is_version_1);
-    for sink in &edits.sinks_with_comments {
-        let Some(authored) = sink
-            .authored()
-            .filter(|authored| authored.excerpt.text.contains(SETTER))
-        else {
+    for sink in &edits.sinks_with_setters {
+        let text = sink.authored().map_or("", |it| &it.excerpt.text);
+        let edit = if has_alias(text, object) {
+            "write out each alias of this ref with a comment of its own"
+        } else if working_setters(sink, object) < text.matches(SETTER).count() {
+            "write `metadata` and the ref without braces, with one key on each line"
+        } else {
             continue;
         };
-        let help = if is_version_1 {
-            "run `resolve-sinks restore` and render again, which gives the comment an annotation of its own"
-        } else if has_anchor(&authored.excerpt.text) {
-            "run `resolve-sinks restore`, write out each alias of this ref with a comment of its own, and render again"
+        let help = if holder.record.is_empty() {
+            edit.to_owned()
         } else {
-            let stored = record::annotations(
-                &Record {
-                    sinks: vec![sink.clone()],
-                    ..Record::default()
-                },
-                object,
-            );
-            let alive = stored.iter().filter(|it| {
-                it.comment
-                    .as_ref()
-                    .is_some_and(|comment| comment.contains(SETTER))
-            });
-            if alive.count() >= authored.excerpt.text.matches(SETTER).count() {
-                continue;
-            }
-            "run `resolve-sinks restore`, write `metadata` and the ref with one key on each line, and render again"
+            format!("run `resolve-sinks restore`, {edit}, and render again")
         };
-        let message =
-            "the replaced ref has a `# kpt-set:` comment, which the setter no longer reaches";
+        let message = "this ref has a `# kpt-set:` comment, which the setter cannot reach once the ref is replaced";
         diagnostics.push(object.flag(&sink.path, Diagnostic::new(Code::SetterLost, message, help)));
     }
 }
 
-/// The aliases of a replaced ref each get a copy of its fields, without their comments.
-fn has_anchor(reference: &str) -> bool {
-    let code = reference.lines().filter_map(|line| line.split('#').next());
-    code.flat_map(str::split_whitespace)
-        .any(|word| word.starts_with('&'))
+fn working_setters(sink: &SinkRecord, object: &Object<'_>) -> usize {
+    let alone = Record {
+        sinks: vec![sink.clone()],
+        ..Record::default()
+    };
+    let comments = record::annotations(&alone, object)
+        .into_iter()
+        .filter_map(|it| it.comment);
+    comments.filter(|comment| comment.contains(SETTER)).count()
+}
+
+/// The aliases of a replaced ref each get a copy of its fields, without their comments. Once they
+/// have, the record spells them.
+fn has_alias(reference: &str, object: &Object<'_>) -> bool {
+    let is_reached = |line: &&str| line.starts_with("ref:") || line.contains(SETTER);
+    let code = reference
+        .lines()
+        .filter(is_reached)
+        .filter_map(|line| line.split('#').next());
+    let mut anchors = code
+        .flat_map(str::split_whitespace)
+        .filter_map(|word| word.strip_prefix('&'));
+    anchors.any(|name| object.document().source().contains(&format!("*{name}")))
 }

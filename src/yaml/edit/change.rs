@@ -16,6 +16,8 @@ pub(crate) struct Edit {
 pub(crate) enum Change {
     /// Gives the field a value. A new key goes last in its map, which must exist.
     Set(Json),
+    /// Like `Set`, but a new key goes before this one.
+    SetBefore(Json, String),
     Remove,
     /// Puts the entry `key` in the place of this one.
     Replace {
@@ -62,7 +64,7 @@ impl Patch {
         let mut patch = Self::default();
         for edit in edits {
             match &edit.change {
-                Change::Set(value) | Change::Insert(value, _) => {
+                Change::Set(value) | Change::SetBefore(value, _) | Change::Insert(value, _) => {
                     patch.put(&edit.path, Some(value.clone()));
                 }
                 Change::Remove => patch.put(&edit.path, None),

@@ -97,6 +97,15 @@ impl Excerpt {
         last_value(&as_block).or_else(|| last_value(&text))
     }
 
+    pub(super) fn ends_in_comment(&self) -> bool {
+        let tree = Tree::parse_unambiguous(&self.text).ok();
+        tree.is_some_and(|tree| {
+            tree.comments()
+                .last()
+                .is_some_and(|last| last.end >= self.text.len())
+        })
+    }
+
     /// The text that takes the place of another entry of `map`.
     pub(super) fn replacement(&self, map: Node<'_>) -> String {
         let usual = localized(&self.text, map);

@@ -8,6 +8,7 @@ mod layout;
 mod neighbours;
 mod omit;
 mod remark;
+mod rescue;
 mod shared;
 mod spelling;
 mod splice;
@@ -21,6 +22,7 @@ pub(crate) use emit::{flow, inline_field};
 pub(crate) use excerpt::Excerpt;
 pub(crate) use omit::{omit_document, omit_items};
 pub(crate) use remark::{Remark, remarked, with_remarks};
+pub(crate) use rescue::keep_comments;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 pub(crate) use shared::shared_spellings;
@@ -169,7 +171,7 @@ fn put_back(edits: &[Edit], fidelity: Fidelity) -> Patch {
         let has_saved_text = match &edit.change {
             Change::Insert(..) | Change::Respell(_) => true,
             Change::Replace { saved, .. } => saved.is_some(),
-            Change::Set(_) | Change::Remove | Change::WriteOut => false,
+            Change::Set(_) | Change::SetBefore(..) | Change::Remove | Change::WriteOut => false,
         };
         if has_saved_text && fidelity == Fidelity::Saved {
             fields.put(&edit.written_path(), Some(Json::Null));

@@ -61,7 +61,10 @@ pub(crate) fn shared_spellings(root: Node<'_>, edits: &[Edit]) -> Vec<(FieldPath
     let patch = Patch::new(edits);
     let mut spellings = neighbours::spellings(root, edits);
     for Edit { path, change } in untangle(root, edits, Value::new(root, &patch)).iter() {
-        if !matches!(change, Change::Set(_) | Change::WriteOut) {
+        if !matches!(
+            change,
+            Change::Set(_) | Change::SetBefore(..) | Change::WriteOut
+        ) {
             continue;
         }
         if let Some(spelling) = shared_spelling(root, edits, path) {

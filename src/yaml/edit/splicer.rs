@@ -76,6 +76,8 @@ struct NewEntry<'t> {
     key: &'t str,
     value: Value<'t>,
     saved: Option<&'t Excerpt>,
+    /// The key that is to follow it.
+    next: Option<&'t str>,
 }
 
 impl<'t> Splicer<'t> {
@@ -123,14 +125,23 @@ impl<'t> Splicer<'t> {
     /// What `edit` writes for `key`, unless it only removes or respells.
     fn new_entry(&self, key: &'t str, edit: &'t Edit) -> Option<NewEntry<'t>> {
         let (key, value, saved) = match &edit.change {
-            Change::Set(value) => (key, value.into(), None),
+            Change::Set(value) | Change::SetBefore(value, _) => (key, value.into(), None),
             Change::Insert(value, saved) => (key, value.into(), Some(saved)),
             Change::Replace { key, value, saved } => (*key, value.into(), saved.as_ref()),
             Change::WriteOut => (key, self.expected.at(&edit.path)?, None),
             Change::Remove | Change::Respell(_) => return None,
         };
         let saved = saved.filter(|_| self.fidelity == Fidelity::Saved);
-        Some(NewEntry { key, value, saved })
+        let next = match &edit.change {
+            Change::SetBefore(_, next) => Some(next.as_str()),
+            _ => None,
+        };
+        Some(NewEntry {
+            key,
+            value,
+            saved,
+            next,
+        })
     }
 
     fn change_item(&mut self, list: Node<'_>, index: usize, edit: &'t Edit) {
@@ -185,11 +196,38 @@ impl<'t> Splicer<'t> {
         for index in (0..entries.len()).filter(|&index| removed[index]) {
             self.replace(removal_range(&entries, index, &removed), String::new());
         }
-        for (number, NewEntry { key, value, saved }) in added.into_iter().enumerate() {
-            let saved = saved.and_then(|saved| saved.insertion(&entries, &removed));
-            let splice = saved.unwrap_or_else(|| self.append(map, &entries, number, key, value));
+        for (number, new) in added.into_iter().enumerate() {
+            let saved = new
+                .saved
+                .and_then(|saved| saved.insertion(&entries, &removed));
+            let next = new
+                .next
+                .and_then(|key| places.get(key))
+                .filter(|_| !map.is_flow());
+            let splice = saved.unwrap_or_else(|| match next {
+                Some(&next) => self.insert_before(&entries[..=next], &removed, new),
+                None => self.append(map, &entries, number, new.key, new.value),
+            });
             self.splices.push(splice);
         }
+    }
+
+    /// Before the last of `entries`, which are in a block map, and above any comment on that.
+    fn insert_before(
+        &self,
+        entries: &[MapEntry<'_>],
+        removed: &[bool],
+        new: NewEntry<'_>,
+    ) -> Splice {
+        let (next, above) = (entries[entries.len() - 1], &entries[..entries.len() - 1]);
+        if removed[..above.len()].contains(&false) {
+            return self.append(next.map, above, 0, new.key, new.value);
+        }
+        let style = next.map.block_style(self.step, false);
+        Splice::insert(
+            next.start(),
+            style.entry(new.key, new.value) + &style.new_line(),
+        )
     }
 
     fn append(
@@ -227,10 +265,14 @@ impl<'t> Splicer<'t> {
 
     fn replace_entry(&mut self, entry: MapEntry<'_>, new: NewEntry<'_>) {
         let range = entry.replaced_range();
-        let text = match new.saved {
+        let mut text = match new.saved {
             Some(saved) => saved.replacement(entry.map),
             None => self.entry_text(entry.map, range.end, new.key, new.value),
         };
+        // Two comments on one line would read as one.
+        if entry.value.remark().is_some() && new.saved.is_some_and(Excerpt::ends_in_comment) {
+            text += &entry.map.block_style(self.step, false).new_line();
+        }
         self.replace(range, text);
     }
 

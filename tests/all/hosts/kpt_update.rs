@@ -122,14 +122,55 @@ fn a_namespace_that_a_rendered_upstream_deletes_goes() {
 }
 
 #[test]
-fn a_namespace_that_an_unrendered_upstream_deletes_is_not_kept_in_silence() {
-    let Some(dir) = copy_of_upstream(name_the_namespace) else {
+fn a_namespace_that_an_unrendered_upstream_deletes_is_not_kept() {
+    let Some(dir) = copy_of_upstream(|dir| {
+        edit_upstream(
+            dir,
+            "source.yaml",
+            "name: pi\n",
+            "name: pi\n      namespace: far\n",
+        );
+        for file in ["job", "runner"] {
+            dir.ok(&format!("cd {UPSTREAM}; sed 's/^metadata:$/&\\n  namespace: far/' {file}.yaml > far-{file}.yaml"));
+        }
+    }) else {
         return;
     };
-    edit_upstream(&dir, "source.yaml", "      namespace: demo\n", "");
+    edit_upstream(&dir, "source.yaml", "      namespace: far\n", "");
     update(&dir);
-    dir.ok(&format!("{RENDER} local"))
-        .says("keeps its `namespace: demo`");
+    dir.run(&format!("{RENDER} local"))
+        .exits(1)
+        .says("keeps its `namespace: far`");
+    dir.edit(
+        "local/source.yaml",
+        "    ref.fn.kpt.dev/sink.namespace: far\n",
+        "",
+    );
+    dir.ok(&format!("{RENDER} local"));
+    assert_eq!(dir.sink_uri("local/source.yaml"), PI);
+}
+
+#[test]
+fn a_relative_uri_stays_until_an_unrendered_upstream_deletes_it() {
+    for (file, from, to, uri) in [
+        ("tau.yaml", "tau", "rho", format!("{PI}?now")),
+        ("source.yaml", "    uri: ?now\n", "", PI.to_owned()),
+    ] {
+        let Some(dir) = copy_of_upstream(|dir| {
+            edit_upstream(
+                dir,
+                "source.yaml",
+                "name: pi\n",
+                "name: pi\n    uri: ?now\n",
+            )
+        }) else {
+            return;
+        };
+        edit_upstream(&dir, file, from, to);
+        update(&dir);
+        dir.ok("resolve-sinks render --strict local");
+        assert_eq!(dir.sink_uri("local/source.yaml"), uri);
+    }
 }
 
 #[test]

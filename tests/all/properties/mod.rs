@@ -1,6 +1,7 @@
 //! Seeded properties. `PROPERTY_RUNS=100000` tries more seeds than CI has time for.
 
 mod deferred;
+mod edits;
 mod packages;
 mod styles;
 

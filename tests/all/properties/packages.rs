@@ -158,8 +158,12 @@ fn essence(object: &Json) -> Json {
 }
 
 fn on_disk(task: Task, text: &str) -> Report {
+    run_with(&spec(), task, text)
+}
+
+pub(super) fn run_with(spec: &Json, task: Task, text: &str) -> Report {
     let mut options = Options::default();
-    options.config = Some(File::new("sinks.yaml", mapping(&spec())));
+    options.config = Some(File::new("sinks.yaml", mapping(spec)));
     run_files(
         task,
         vec![Input::Directory(
@@ -171,7 +175,7 @@ fn on_disk(task: Task, text: &str) -> Report {
     )
 }
 
-fn changed(report: &Report, text: &str) -> String {
+pub(super) fn changed(report: &Report, text: &str) -> String {
     assert_eq!(report.exit_code, 0, "{:?} in:\n{text}", report.findings);
     report.changes.first().map_or_else(
         || text.to_owned(),

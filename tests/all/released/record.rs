@@ -125,20 +125,64 @@ fn every_mutation_follows_its_comment_or_object() {
     }
 }
 
+/// The package of version 1, with these directories laid over it.
+fn with(parts: &[&str]) -> Dir {
+    let dir = written();
+    for part in parts {
+        dir.copy_in(&format!("testdata/released/record-{part}"), ".");
+    }
+    dir.ok("mv filled/Kptfile.example filled/Kptfile");
+    dir
+}
+
 #[test]
-fn version_2_is_left_as_it_is_and_can_be_restored() {
-    let with = |parts: &[&str]| {
-        let dir = written();
-        for part in parts {
-            dir.copy_in(&format!("testdata/released/record-v2/{part}"), ".");
-        }
-        dir.ok("mv filled/Kptfile.example filled/Kptfile");
-        dir
-    };
-    let dir = with(&["written", "rendered"]);
-    dir.ok("resolve-sinks render --check && resolve-sinks render --check --observed live.txt");
+fn versions_2_and_3_are_left_as_they_are_and_can_be_restored() {
+    for parts in [
+        &["v2/written", "v2/rendered"][..],
+        &["v2/written", "v3/written", "v3/rendered"],
+    ] {
+        let dir = with(parts);
+        dir.ok("resolve-sinks render --check && resolve-sinks render --check --observed live.txt");
+        dir.ok("resolve-sinks restore");
+        assert_same_files(&dir, &with(&parts[..parts.len() - 1]));
+    }
+}
+
+#[test]
+fn version_2_migrates_when_its_urls_change_and_keeps_its_observed_values() {
+    let (dir, expected) = (with(&["v2/written", "v2/rendered"]), with(&["v2/written"]));
+    for dir in [&dir, &expected] {
+        dir.edit("sinks.yaml", "east.test", "west.test");
+        dir.edit("observed.yaml", "name: observed", "name: copy");
+    }
+    dir.ok("resolve-sinks render && resolve-sinks render --check");
+    assert_eq!(dir.sink_uri("observed.yaml"), "http://west.test/t-41");
+    assert!(dir.read("moved.yaml").contains("version: 3"));
     dir.ok("resolve-sinks restore");
-    assert_same_files(&dir, &with(&["written"]));
+    assert_same_files(&dir, &expected);
+}
+
+#[test]
+fn a_step_that_is_copied_under_version_2_follows_its_original() {
+    let dir = with(&["v2/written", "v2/rendered"]);
+    dir.ok("echo '  - uri: http://east.test/grind/coarse/' >> steps.yaml");
+    dir.edit("tasks.yaml", "coarse", "fine");
+    dir.ok("resolve-sinks render");
+    assert_eq!(
+        object(&dir, "steps.yaml")["spec"]["steps"][2]["uri"],
+        "http://east.test/grind/fine/"
+    );
+}
+
+#[test]
+fn a_setter_in_version_1_is_made_to_work() {
+    let dir = rendered();
+    dir.edit("plain.yaml", "# the big stone", "# kpt-set: ${task}");
+    dir.ok("resolve-sinks render && resolve-sinks render --check");
+    assert!(
+        dir.read("plain.yaml")
+            .contains("sink.name: grind # kpt-set: ${task}\n")
+    );
 }
 
 #[test]
@@ -157,7 +201,7 @@ fn a_key_that_no_annotation_can_hold_does_not_damage_the_migrated_record() {
     dir.ok(
         "mkdir alone; mv plain.yaml alone; resolve-sinks render --set defaultNamespace=mill --set onDeferred=annotate alone",
     );
-    assert!(dir.read("alone/plain.yaml").contains("version: 2"));
+    assert!(dir.read("alone/plain.yaml").contains("version: 3"));
     dir.ok("resolve-sinks restore alone");
     assert_eq!(
         object(&dir, "alone/plain.yaml")["spec"]["sink"]["ref"]["name"],

@@ -11,7 +11,7 @@ metadata:
         targetPath: $.data.url
         token: ${ref0}
     fn.kpt.dev/resolved-sinks: |-
-      version: 2
+      version: 3
       mutations:
       - {path: $.data.url, token: "${ref0}", from: comment, was: todo}
 data:

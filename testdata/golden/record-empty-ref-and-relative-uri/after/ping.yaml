@@ -3,13 +3,13 @@ kind: PingSource
 metadata:
   name: ping
   annotations:
-    fn.kpt.dev/resolved-sinks: |-
-      version: 2
-      $.spec.sink: {uri: "http://jobs/a/run", target: example.com/namespaces/demo/Task/a, for: e1a214fd}
     ref.fn.kpt.dev/sink.apiVersion: example.com/v1
     ref.fn.kpt.dev/sink.kind: Task
     ref.fn.kpt.dev/sink.name: a # the nightly one
     ref.fn.kpt.dev/sink.uri: run
+    fn.kpt.dev/resolved-sinks: |-
+      version: 3
+      $.spec.sink: {uri: "http://jobs/a/run", target: example.com/namespaces/demo/Task/a, for: e1a214fd, sum: "95acad1e-8a49"}
 spec:
   sink:
     uri: http://jobs/a/run

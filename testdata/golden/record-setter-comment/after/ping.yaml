@@ -7,8 +7,8 @@ metadata:
     ref.fn.kpt.dev/sink.kind: Task
     ref.fn.kpt.dev/sink.name: a # kpt-set: ${task}
     fn.kpt.dev/resolved-sinks: |-
-      version: 2
-      $.spec.sink: {uri: "http://jobs/a/", target: example.com/namespaces/demo/Task/a, for: "6e6d162d"}
+      version: 3
+      $.spec.sink: {uri: "http://jobs/a/", target: example.com/namespaces/demo/Task/a, for: "6e6d162d", sum: "39b63d20-8a49"}
 spec:
   sink:
     uri: http://jobs/a/

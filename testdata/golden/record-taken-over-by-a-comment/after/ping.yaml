@@ -4,7 +4,7 @@ metadata:
   name: ping
   annotations:
     fn.kpt.dev/resolved-sinks: |-
-      version: 2
+      version: 3
       mutations:
       - {path: $.spec.sink.uri, from: comment}
     config.kubernetes.io/apply-time-mutation: |

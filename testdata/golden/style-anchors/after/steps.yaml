@@ -12,9 +12,11 @@ metadata:
     ref.fn.kpt.dev/steps.1.delivery.deadLetterSink.kind: Task
     ref.fn.kpt.dev/steps.1.delivery.deadLetterSink.name: a
     fn.kpt.dev/resolved-sinks: |-
-      version: 2
-      $.spec.steps[0].delivery.deadLetterSink: {uri: "http://jobs/a/", target: example.com/namespaces/demo/Task/a, for: "6e6d162d", of: 2, flow: true}
-      $.spec.steps[1].delivery.deadLetterSink: {uri: "http://jobs/a/", target: example.com/namespaces/demo/Task/a, for: "6e6d162d", of: 2, flow: true}
+      version: 3
+      $.spec.steps[*].delivery.deadLetterSink:
+      - {slot: steps.0.delivery.deadLetterSink, uri: "http://jobs/a/", target: example.com/namespaces/demo/Task/a, for: "6e6d162d", sum: "39b63d20-8a49", flow: true}
+
+      - {slot: steps.1.delivery.deadLetterSink, uri: "http://jobs/a/", target: example.com/namespaces/demo/Task/a, for: "6e6d162d", sum: "39b63d20-8a49", flow: true}
       spellings: {$.metadata.annotations: "*common"}
 spec:
   steps:

@@ -1,4 +1,4 @@
 apiVersion: v1
 kind: List
 items:
-- {apiVersion: sources.knative.dev/v1, kind: PingSource, metadata: {name: flow, annotations: {ref.fn.kpt.dev/sink.apiVersion: example.com/v1, ref.fn.kpt.dev/sink.kind: Task, ref.fn.kpt.dev/sink.name: a, fn.kpt.dev/resolved-sinks: "version: 2\n$.spec.sink: {uri: \"http://jobs/a/\", target: example.com/namespaces/demo/Task/a, for: \"6e6d162d\", flow: true}"}}, spec: {sink: {uri: "http://jobs/a/"}}} # one line
+- {apiVersion: sources.knative.dev/v1, kind: PingSource, metadata: {name: flow, annotations: {ref.fn.kpt.dev/sink.apiVersion: example.com/v1, ref.fn.kpt.dev/sink.kind: Task, ref.fn.kpt.dev/sink.name: a, fn.kpt.dev/resolved-sinks: "version: 3\n$.spec.sink: {uri: \"http://jobs/a/\", target: example.com/namespaces/demo/Task/a, for: \"6e6d162d\", sum: \"39b63d20-8a49\", flow: true}"}}, spec: {sink: {uri: "http://jobs/a/"}}} # one line

@@ -9,8 +9,8 @@ metadata:
         ref.fn.kpt.dev/sink.name: a
         ref.fn.kpt.dev/sink.uri: run
         fn.kpt.dev/resolved-sinks: |-
-            version: 2
-            $.spec.sink: {uri: "http://jobs/a/run", target: example.com/namespaces/demo/Task/a, for: e1a214fd, was: "\"ref\":\n    apiVersion: example.com/v1\n    kind: Task\n    name: a", cut: {index: 0}, relativeSpelling: "'run'"}
+            version: 3
+            $.spec.sink: {uri: "http://jobs/a/run", target: example.com/namespaces/demo/Task/a, for: e1a214fd, sum: "95acad1e-8a49", was: "\"ref\":\n    apiVersion: example.com/v1\n    kind: Task\n    name: a", cut: {index: 0}, relativeSpelling: "'run'"}
             spellings: {$.metadata.annotations: "{}"}
 
 spec:

@@ -7,8 +7,8 @@ metadata:
     ref.fn.kpt.dev/sink.kind: Service
     ref.fn.kpt.dev/sink.name: a # the nightly one
     fn.kpt.dev/resolved-sinks: |-
-      version: 2
-      $.spec.sink: {uri: "http://a.demo.svc.own.local", target: /namespaces/demo/Service/a, for: "3e105779"}
+      version: 3
+      $.spec.sink: {uri: "http://a.demo.svc.own.local", target: /namespaces/demo/Service/a, for: "3e105779", sum: "1ac3bfeb-9827"}
 spec:
   sink:
     uri: http://a.demo.svc.own.local

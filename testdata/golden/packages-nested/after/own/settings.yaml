@@ -8,7 +8,7 @@ metadata:
         sourcePath: $.metadata.uid
         targetPath: $.data.id
     fn.kpt.dev/resolved-sinks: |-
-      version: 2
+      version: 3
       mutations:
       - {path: $.data.id, from: {object: id}, above: 1}
 data:

@@ -7,8 +7,8 @@ metadata:
     ref.fn.kpt.dev/sink.kind: Service
     ref.fn.kpt.dev/sink.name: a # the nightly one
     fn.kpt.dev/resolved-sinks: |-
-      version: 2
-      $.spec.sink: {uri: "http://a.own.svc.cluster.local", target: /namespaces/own/Service/a, for: "3e105779"}
+      version: 3
+      $.spec.sink: {uri: "http://a.own.svc.cluster.local", target: /namespaces/own/Service/a, for: "3e105779", sum: "63eeb3e6-7a2f"}
 spec:
   sink:
     uri: http://a.own.svc.cluster.local

@@ -1,28 +1,31 @@
-//! Version 2: our part in one annotation, beside the author's part in others.
+//! Version 3: our part in one annotation, beside the author's part in others.
 //!
 //! `kpt pkg update` may take our part from upstream and keep the author's, so the author's decides
 //! what each ref is, and ours only says how it was laid out.
+//!
+//! It reads version 2 too, which has an index in the key of each entry and lacks some of the others.
 
 use std::collections::BTreeMap;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use super::authors_part::{self, StoredAnnotation};
+use super::fingerprints::ref_fingerprint;
+use super::lists::{self, Placed};
 use super::model::{
-    AuthoredRef, Cut, FilledRecord, MutationRecord, Original, Record, SinkRecord, damaged,
-    is_default, ref_fingerprint,
+    AuthoredRef, Cut, FilledRecord, Marks, MutationRecord, Original, Record, SinkRecord, Version,
+    damaged, innermost_index, is_default,
 };
-use super::observed::Observation;
+use super::observed::{self, Observation};
 use super::ref_text::{self, RefField};
 use crate::diagnostic::Diagnostic;
 use crate::knative::reference::Reference;
 use crate::object::known::RECORD;
 use crate::object::{Identity, Object, is_text};
-use crate::path::{FieldPath, Segment};
+use crate::path::FieldPath;
 use crate::yaml::{self, Node, Spelling};
-
-pub(super) const VERSION: u64 = 2;
 
 /// The keys that are not the path of a URL.
 #[derive(Default, Deserialize)]
@@ -35,15 +38,23 @@ struct OtherKeys {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct SinkV2 {
+struct Entry {
+    #[serde(default, skip_serializing_if = "is_default")]
+    slot: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    paused: bool,
     uri: String,
     target: Identity,
     #[serde(rename = "for")]
     made_for: String,
-    #[serde(default, skip_serializing_if = "is_default")]
+    sum: Option<String>,
+    /// Only version 2 has it.
+    #[serde(skip_serializing)]
     of: Option<usize>,
     #[serde(default, skip_serializing_if = "is_default")]
-    slot: Option<String>,
+    with: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    note: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     env: Option<String>,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -71,8 +82,27 @@ struct SinkV2 {
     relative_spelling: Option<Spelling>,
 }
 
+/// See [`Original::Literal`].
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct LiteralEntry {
+    own: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    with: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    note: Option<String>,
+}
+
+fn parsed<T: DeserializeOwned>(value: Json) -> Result<T, Diagnostic> {
+    T::deserialize(value).map_err(|error| damaged(&error.to_string()))
+}
+
 /// `ours` is null if the object has no such annotation.
-pub(super) fn read(ours: Json, object: &Object<'_>) -> Result<Record, Diagnostic> {
+pub(super) fn read(
+    ours: Json,
+    version: Version,
+    object: &Object<'_>,
+) -> Result<Record, Diagnostic> {
     let mut slots = authors_part::read(object);
     let has_comments = !slots.is_empty() && authors_part::has_room_for_comments(object);
     let (mut sinks, mut others) = (Vec::new(), serde_json::Map::new());
@@ -85,34 +115,43 @@ pub(super) fn read(ours: Json, object: &Object<'_>) -> Result<Record, Diagnostic
             others.insert(key, value);
             continue;
         }
-        let path = FieldPath::try_from(key).map_err(|why| damaged(&why))?;
-        let mut stored = SinkV2::deserialize(value).map_err(|error| damaged(&error.to_string()))?;
-        let fields = match &stored.slot {
-            Some(slot) => slots.remove(slot.as_str()),
-            None => slots.remove(authors_part::slot_of(&path).as_str()),
-        };
-        let fields = fields.unwrap_or_default();
-        stored.slot.take_if(|_| fields.is_empty());
-        sinks.push(sink(path, stored, fields, has_comments));
+        for placed in lists::read(key, value)? {
+            if placed.entry.get("own").is_some() {
+                sinks.push(literal(placed)?);
+                continue;
+            }
+            let mut stored: Entry = parsed(placed.entry)?;
+            stored.of = stored.of.or(placed.list_length);
+            let own_slot = authors_part::slot_of(&placed.path);
+            let slot = stored.slot.as_deref().unwrap_or(&own_slot);
+            let fields = slots.remove(slot).unwrap_or_default();
+            stored
+                .slot
+                .take_if(|slot| fields.is_empty() || (*slot == own_slot && !stored.paused));
+            sinks.push(sink(placed.path, stored, fields, has_comments));
+        }
     }
     for (slot, fields) in slots {
         sinks.push(adopt(object, slot, fields, has_comments)?);
     }
-    let others = OtherKeys::deserialize(Json::Object(others))
-        .map_err(|error| damaged(&error.to_string()))?;
+    let mut others: OtherKeys = parsed(Json::Object(others))?;
+    let of_sinks = sinks.iter_mut().map(|sink| &mut sink.observed);
+    for observed in of_sinks.chain(others.filled.iter_mut().map(|it| &mut it.observed)) {
+        observed::unseal(observed, object);
+    }
     sinks.shrink_to_fit();
     Ok(Record {
         sinks,
         mutations: others.mutations,
         filled: others.filled,
         spellings: others.spellings,
-        is_version_1: false,
+        version,
     })
 }
 
 fn sink(
     path: FieldPath,
-    mut stored: SinkV2,
+    mut stored: Entry,
     fields: Vec<RefField>,
     has_comments: bool,
 ) -> SinkRecord {
@@ -120,9 +159,15 @@ fn sink(
         Some(value) => Original::Value(value),
         None => Original::Ref(authored(&mut stored, fields, has_comments).into()),
     };
-    SinkRecord {
+    let mut sink = SinkRecord {
         path,
-        list_length: stored.of,
+        list_length: stored.of.filter(|_| matches!(original, Original::Ref(_))),
+        is_commented_out: stored.paused,
+        marks: Marks {
+            content: stored.with,
+            comments: stored.note,
+        },
+        broken_sum: None,
         slot: stored.slot,
         variable: stored.env,
         original,
@@ -134,10 +179,26 @@ fn sink(
         audience: stored.audience,
         ca_certs: stored.ca_certs,
         observed: stored.observed,
-    }
+    };
+    sink.broken_sum = stored.sum.filter(|sum| *sum != sink.sum());
+    sink
 }
 
-fn authored(stored: &mut SinkV2, mut fields: Vec<RefField>, has_comments: bool) -> AuthoredRef {
+fn literal(placed: Placed) -> Result<SinkRecord, Diagnostic> {
+    let LiteralEntry { own, with, note } = parsed(placed.entry)?;
+    Ok(SinkRecord {
+        path: placed.path,
+        list_length: placed.list_length,
+        uri: own,
+        marks: Marks {
+            content: with,
+            comments: note,
+        },
+        ..SinkRecord::default()
+    })
+}
+
+fn authored(stored: &mut Entry, mut fields: Vec<RefField>, has_comments: bool) -> AuthoredRef {
     let relative = fields
         .extract_if(.., |field| field.key == "uri")
         .next()
@@ -189,39 +250,50 @@ fn adopt(
         return Err(authors_part::stray(object, slot, &fields));
     };
     // In a list, the `uri` at that index may be another item's.
-    let is_in_list = path.0.iter().any(|it| matches!(it, Segment::Index(_)));
+    let is_in_list = innermost_index(&path).is_some();
     let written = object.node.at(&path.key("uri")).and_then(Node::as_str);
-    let stored = SinkV2 {
+    let stored = Entry {
         uri: written.filter(|_| !is_in_list).unwrap_or("").to_owned(),
         slot: (slot != authors_part::slot_of(&path)).then(|| slot.to_owned()),
         target: valid.kind.named(valid.namespace, valid.name).to_identity(),
-        ..SinkV2::default()
+        ..Entry::default()
     };
     Ok(sink(path, stored, fields, has_comments))
 }
 
-/// With `has_comments`, the annotations can carry the comments of the refs.
-pub(super) fn write(record: &Record, has_comments: bool) -> Vec<StoredAnnotation> {
-    let mut annotations = Vec::new();
-    let mut lines = vec![format!("version: {VERSION}")];
+pub(super) fn write(record: &Record, holder: &Object<'_>) -> Vec<StoredAnnotation> {
+    let has_comments = authors_part::will_have_room_for_comments(holder);
+    let (mut annotations, mut entries) = (Vec::new(), Vec::new());
     for sink in &record.sinks {
-        let mut stored = stored_facts(sink);
-        match &sink.original {
-            Original::Value(value) => stored.replaced = Some(value.clone()),
+        let mut stored = stored_facts(sink, holder);
+        let text = match &sink.original {
+            Original::Literal => one_line(&LiteralEntry {
+                own: stored.uri,
+                with: stored.with,
+                note: stored.note,
+            }),
+            Original::Value(value) => {
+                stored.replaced = Some(value.clone());
+                one_line(&stored)
+            }
             Original::Ref(authored) => {
                 let fields = ref_text::fields(authored, has_comments);
                 store_layout(&mut stored, authored, &fields);
-                annotations.extend(authors_part::write(
-                    sink.slot_name(),
-                    fields,
-                    authored.relative.as_deref(),
-                ));
+                let relative = authored.relative.as_deref();
+                annotations.extend(authors_part::write(sink.slot_name(), fields, relative));
+                one_line(&stored)
             }
-        }
-        lines.push(format!("{}: {}", key_for(&sink.path), one_line(&stored)));
+        };
+        entries.push((sink, text));
     }
+    let mut lines = vec!["version: 3".to_owned()];
+    lines.extend((!entries.is_empty()).then(|| lists::write(entries)));
     list(&mut lines, "mutations", &record.mutations);
-    list(&mut lines, "filled", &record.filled);
+    let mut filled = record.filled.clone();
+    for field in &mut filled {
+        field.observed = observed::sealed(&field.observed, holder);
+    }
+    list(&mut lines, "filled", &filled);
     if !record.spellings.is_empty() {
         lines.push(format!("spellings: {}", one_line(&record.spellings)));
     }
@@ -234,24 +306,30 @@ pub(super) fn write(record: &Record, has_comments: bool) -> Vec<StoredAnnotation
     annotations
 }
 
-fn stored_facts(sink: &SinkRecord) -> SinkV2 {
-    SinkV2 {
+fn stored_facts(sink: &SinkRecord, holder: &Object<'_>) -> Entry {
+    Entry {
         uri: sink.uri.clone(),
         target: sink.target.clone(),
         made_for: sink.made_for.clone(),
-        of: sink.list_length,
-        slot: sink.slot.clone(),
+        sum: Some(sink.broken_sum.clone().unwrap_or_else(|| sink.sum())),
+        slot: sink
+            .in_list()
+            .map(|_| sink.slot_name())
+            .or_else(|| sink.slot.clone()),
+        paused: sink.is_commented_out,
+        with: sink.marks.content.clone(),
+        note: sink.marks.comments.clone(),
         env: sink.variable.clone(),
         renamed: sink.renamed,
         absent: sink.absent,
         audience: sink.audience.clone(),
         ca_certs: sink.ca_certs.clone(),
-        observed: sink.observed.clone(),
-        ..SinkV2::default()
+        observed: observed::sealed(&sink.observed, holder),
+        ..Entry::default()
     }
 }
 
-fn store_layout(stored: &mut SinkV2, authored: &AuthoredRef, fields: &[RefField]) {
+fn store_layout(stored: &mut Entry, authored: &AuthoredRef, fields: &[RefField]) {
     let text = &authored.excerpt.text;
     if *text != ref_text::block(fields) {
         stored.flow = *text == ref_text::flow(&ref_text::value(fields));
@@ -261,16 +339,6 @@ fn store_layout(stored: &mut SinkV2, authored: &AuthoredRef, fields: &[RefField]
     stored
         .relative_spelling
         .clone_from(&authored.relative_spelling);
-}
-
-/// Quoted only if it has more than keys and indices.
-fn key_for(path: &FieldPath) -> String {
-    let text = path.to_string();
-    if text.contains(['\'', '"']) {
-        one_line(&text)
-    } else {
-        text
-    }
 }
 
 fn list(lines: &mut Vec<String>, key: &str, items: &[impl Serialize]) {

@@ -3,12 +3,12 @@ kind: PingSource
 metadata:
   name: ping
   annotations:
-    fn.kpt.dev/resolved-sinks: |-
-      version: 2
-      $.spec.sink: {uri: "http://jobs/b/", target: example.com/namespaces/demo/Task/b, for: "793a911e", flow: true}
     ref.fn.kpt.dev/sink.apiVersion: example.com/v1
     ref.fn.kpt.dev/sink.kind: Task
     ref.fn.kpt.dev/sink.name: b
+    fn.kpt.dev/resolved-sinks: |-
+      version: 3
+      $.spec.sink: {uri: "http://jobs/b/", target: example.com/namespaces/demo/Task/b, for: "793a911e", sum: "927efd44-3b6c", flow: true}
 spec:
   sink:
     uri: http://jobs/b/
