@@ -9,6 +9,8 @@ pub(crate) const EVENT_LISTENER: GroupKind<'static> =
     GroupKind::new("triggers.tekton.dev", "EventListener");
 pub(crate) const INFERENCE_SERVICE: GroupKind<'static> =
     GroupKind::new("serving.kserve.io", "InferenceService");
+pub(crate) const SELDON_DEPLOYMENT: GroupKind<'static> =
+    GroupKind::new("machinelearning.seldon.io", "SeldonDeployment");
 
 /// Groups whose kinds publish an address that cannot be predicted, each with the end of the kinds' names.
 const UNPREDICTABLE: &[(&str, &str)] = &[
@@ -30,7 +32,7 @@ pub(crate) enum Addressability {
 
 pub(crate) fn of(kind: GroupKind<'_>, kinds: &Kinds<'_>) -> Addressability {
     if predictable_kinds().any(|known| known == kind)
-        || [EVENT_LISTENER, INFERENCE_SERVICE].contains(&kind)
+        || [EVENT_LISTENER, INFERENCE_SERVICE, SELDON_DEPLOYMENT].contains(&kind)
         || UNPREDICTABLE
             .iter()
             .any(|(group, ending)| *group == kind.group && kind.kind.ends_with(ending))

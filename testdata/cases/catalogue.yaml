@@ -231,7 +231,7 @@
   objects: |
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: g}, spec: {listeners: [{name: l, protocol: HTTP, port: 80}]}}
     ---
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: g}], hostnames: [a.test], rules: [{matches: [{path: {value: /x}, queryParams: [{name: k, value: v}]}]}]}}
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: g}], hostnames: [a.test], rules: [{backendRefs: [{name: web}], matches: [{path: {value: /x}, queryParams: [{name: k, value: v}]}]}]}}
   findings: {join-drops-address: "it serves `/x` with a query"}
 - name: a match on a header counts only if events have it
   spec: *auto
@@ -239,7 +239,7 @@
   objects: |
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: g}, spec: {listeners: [{name: l, protocol: HTTP, port: 80}]}}
     ---
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: g}], hostnames: [a.test], rules: [{matches: [
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: g}], hostnames: [a.test], rules: [{backendRefs: [{name: web}], matches: [
       {path: {value: /trial}, headers: [{name: X-Trial, value: "1"}]}, {path: {value: /orders}, headers: [{name: Ce-Type, value: order}]}]}]}}
   uri: http://a.test/orders
 - name: a regular expression is no path
@@ -280,7 +280,7 @@
   spec: *auto
   sink: &to-httproute {ref: {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, name: app}}
   objects: |
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}], hostnames: [a.test]}}
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {rules: [{backendRefs: [{name: web}]}], parentRefs: [{name: gate}], hostnames: [a.test]}}
     ---
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {listeners: [{name: plain, protocol: HTTP, port: 80}, {name: safe, protocol: HTTPS, port: 7443}]}}
   uri: https://a.test:7443
@@ -288,7 +288,7 @@
   spec: *auto
   sink: *to-httproute
   objects: |
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate, sectionName: plain}], hostnames: [a.test]}}
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {rules: [{backendRefs: [{name: web}]}], parentRefs: [{name: gate, sectionName: plain}], hostnames: [a.test]}}
     ---
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {listeners: [{name: plain, protocol: HTTP, port: 80}, {name: safe, protocol: HTTPS, port: 7443}]}}
   uri: http://a.test
@@ -296,7 +296,7 @@
   spec: *auto
   sink: *to-httproute
   objects: |
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate, port: 80}], hostnames: [a.test]}}
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {rules: [{backendRefs: [{name: web}]}], parentRefs: [{name: gate, port: 80}], hostnames: [a.test]}}
     ---
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {listeners: [{name: plain, protocol: HTTP, port: 80}, {name: safe, protocol: HTTPS, port: 7443}]}}
   uri: http://a.test
@@ -304,7 +304,7 @@
   spec: *auto
   sink: *to-httproute
   objects: |
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}], hostnames: [a.test]}}
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {rules: [{backendRefs: [{name: web}]}], parentRefs: [{name: gate}], hostnames: [a.test]}}
     ---
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {listeners: [{protocol: HTTP, port: 81}, {protocol: HTTP, port: 82}]}}
   findings: {ambiguous-port: "81, 82"}
@@ -312,7 +312,7 @@
   spec: *auto
   sink: *to-httproute
   objects: |
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}], hostnames: [a.b.shop.test, shop.test]}}
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {rules: [{backendRefs: [{name: web}]}], parentRefs: [{name: gate}], hostnames: [a.b.shop.test, shop.test]}}
     ---
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {listeners: [{protocol: HTTP, port: 80, hostname: "*.shop.test"}]}}
   uri: http://a.b.shop.test
@@ -320,7 +320,7 @@
   spec: *auto
   sink: *to-httproute
   objects: |
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}], hostnames: ["*.shop.test"]}}
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {rules: [{backendRefs: [{name: web}]}], parentRefs: [{name: gate}], hostnames: ["*.shop.test"]}}
     ---
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {listeners: [{protocol: HTTP, port: 80, hostname: in.shop.test}]}}
   uri: http://in.shop.test
@@ -328,7 +328,7 @@
   spec: *auto
   sink: *to-httproute
   objects: |
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}]}}
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {rules: [{backendRefs: [{name: web}]}], parentRefs: [{name: gate}]}}
     ---
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {listeners: [{protocol: HTTP, port: 80, hostname: "*.shop.test"}]}}
   findings: {no-address: "*.shop.test"}
@@ -336,7 +336,7 @@
   spec: *auto
   sink: *to-httproute
   objects: |
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}], hostnames: [a.test, b.test]}}
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {rules: [{backendRefs: [{name: web}]}], parentRefs: [{name: gate}], hostnames: [a.test, b.test]}}
     ---
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {listeners: [{name: plain, protocol: HTTP, port: 80}]}}
   findings: {ambiguous-address: "a.test, b.test"}
@@ -344,7 +344,7 @@
   spec: *auto
   sink: *to-httproute
   objects: |
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate, namespace: edge}], hostnames: [a.test]}}
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {rules: [{backendRefs: [{name: web}]}], parentRefs: [{name: gate, namespace: edge}], hostnames: [a.test]}}
     ---
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate, namespace: edge}, spec: {listeners: [{name: plain, protocol: HTTP, port: 80}]}}
   findings: {no-address: "listener admits"}
@@ -352,7 +352,7 @@
   spec: *auto
   sink: *to-httproute
   objects: |
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate, namespace: edge}], hostnames: [a.test]}}
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {rules: [{backendRefs: [{name: web}]}], parentRefs: [{name: gate, namespace: edge}], hostnames: [a.test]}}
     ---
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate, namespace: edge}, spec: {listeners: [{protocol: HTTP, port: 80, allowedRoutes: {namespaces: {from: Selector, selector: {matchLabels: {open: "1"}}}}}]}}
     ---
@@ -362,7 +362,7 @@
   spec: *auto
   sink: *to-httproute
   objects: |
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate, namespace: edge}], hostnames: [a.test]}}
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {rules: [{backendRefs: [{name: web}]}], parentRefs: [{name: gate, namespace: edge}], hostnames: [a.test]}}
     ---
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate, namespace: edge}, spec: {listeners: [{protocol: HTTP, port: 80, allowedRoutes: {namespaces: {from: Selector, selector: {matchLabels: {open: "1"}}}}}]}}
     ---
@@ -372,7 +372,7 @@
   spec: *auto
   sink: *to-httproute
   objects: |
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate, namespace: edge}], hostnames: [a.test]}}
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {rules: [{backendRefs: [{name: web}]}], parentRefs: [{name: gate, namespace: edge}], hostnames: [a.test]}}
     ---
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate, namespace: edge}, spec: {listeners: [{protocol: HTTP, port: 80, allowedRoutes: {namespaces: {from: Selector, selector: {matchLabels: {open: "1"}}}}}]}}
   findings: {no-address: "Namespace demo is not in the input"}
@@ -380,7 +380,7 @@
   spec: *auto
   sink: *to-httproute
   objects: |
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate, namespace: edge}], hostnames: [a.test]}}
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {rules: [{backendRefs: [{name: web}]}], parentRefs: [{name: gate, namespace: edge}], hostnames: [a.test]}}
     ---
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate, namespace: edge}, spec: {listeners: [{protocol: HTTP, port: 80, allowedRoutes: {namespaces: {from: Selector, selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: In, values: [demo]}]}}}}]}}
   uri: http://a.test
@@ -388,7 +388,7 @@
   spec: *auto
   sink: *to-httproute
   objects: |
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}], hostnames: [a.test], rules: [{matches: [{method: GET, path: {value: /ui}}, {method: POST, path: {value: /in}}]}, {filters: [{type: RequestRedirect}]}]}}
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}], hostnames: [a.test], rules: [{backendRefs: [{name: web}], matches: [{method: GET, path: {value: /ui}}, {method: POST, path: {value: /in}}]}, {filters: [{type: RequestRedirect}]}]}}
     ---
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {listeners: [{name: plain, protocol: HTTP, port: 80}]}}
   uri: http://a.test/in
@@ -396,7 +396,7 @@
   spec: *auto
   sink: *to-httproute
   objects: |
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}], hostnames: [a.test], rules: [{matches: [{method: GET}]}]}}
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}], hostnames: [a.test], rules: [{backendRefs: [{name: web}], matches: [{method: GET}]}]}}
     ---
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {listeners: [{name: plain, protocol: HTTP, port: 80}]}}
   findings: {no-address: "POST"}
@@ -404,7 +404,7 @@
   spec: *auto
   sink: *to-httproute
   objects: |
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}], hostnames: [a.test], rules: [{matches: [{path: {type: RegularExpression, value: /v.}}]}]}}
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}], hostnames: [a.test], rules: [{backendRefs: [{name: web}], matches: [{path: {type: RegularExpression, value: /v.}}]}]}}
     ---
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {listeners: [{name: plain, protocol: HTTP, port: 80}]}}
   findings: {no-address: "regular expression"}
@@ -412,7 +412,7 @@
   spec: *auto
   sink: {ref: {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, name: app}, uri: "/in"}
   objects: |
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}]}}
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {rules: [{backendRefs: [{name: web}]}], parentRefs: [{name: gate}]}}
     ---
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {listeners: [{name: safe, protocol: HTTPS, port: 7443}]}}
   uri: https://${sink0}:7443/in
@@ -421,7 +421,7 @@
   spec: *auto
   sink: *to-httproute
   objects: |
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}]}}
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {rules: [{backendRefs: [{name: web}]}], parentRefs: [{name: gate}]}}
     ---
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {listeners: [{name: plain, protocol: HTTP, port: 80}]}}
   observed: |
@@ -431,7 +431,7 @@
   spec: *auto
   sink: *to-httproute
   objects: |
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}]}}
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {rules: [{backendRefs: [{name: web}]}], parentRefs: [{name: gate}]}}
     ---
     {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {listeners: [{name: plain, protocol: HTTP, port: 80}], addresses: [{value: "2001:db8::1"}]}}
   findings: {no-address: "brackets"}
@@ -447,7 +447,7 @@
   spec: *auto
   sink: *to-httproute
   objects: |
-    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}], hostnames: [a.test]}}
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {rules: [{backendRefs: [{name: web}]}], parentRefs: [{name: gate}], hostnames: [a.test]}}
   findings: {sibling-not-found: "Gateway demo/gate"}
 
 # OpenShift
@@ -535,13 +535,13 @@
   spec: *auto
   sink: *to-eventsource
   objects: |
-    {apiVersion: argoproj.io/v1alpha1, kind: EventSource, metadata: {name: app}, spec: {service: {ports: [{port: 80, targetPort: 7000}, {port: 7001}]}, webhook: {a: {port: "7000", endpoint: /a, method: POST}, b: {port: "7001", endpoint: b, method: POST, serverCertSecret: {name: c}, serverKeySecret: {name: k}}}}}
+    {apiVersion: argoproj.io/v1alpha1, kind: EventSource, metadata: {name: app}, spec: {service: {ports: [{port: 80, targetPort: 7000}, {port: 7001}]}, webhook: {a: {port: "7000", endpoint: /a, method: POST}, b: {port: "7001", endpoint: /b, method: POST, serverCertSecret: {name: c}, serverKeySecret: {name: k}}}}}
   findings: {ambiguous-address: "/a (spec.webhook.a), /b (spec.webhook.b)"}
 - name: a uri names the webhook
   spec: *auto
   sink: {ref: {apiVersion: argoproj.io/v1alpha1, kind: EventSource, name: app}, uri: "/b"}
   objects: |
-    {apiVersion: argoproj.io/v1alpha1, kind: EventSource, metadata: {name: app}, spec: {service: {ports: [{port: 80, targetPort: 7000}, {port: 7001}]}, webhook: {a: {port: "7000", endpoint: /a, method: POST}, b: {port: "7001", endpoint: b, method: POST, serverCertSecret: {name: c}, serverKeySecret: {name: k}}}}}
+    {apiVersion: argoproj.io/v1alpha1, kind: EventSource, metadata: {name: app}, spec: {service: {ports: [{port: 80, targetPort: 7000}, {port: 7001}]}, webhook: {a: {port: "7000", endpoint: /a, method: POST}, b: {port: "7001", endpoint: /b, method: POST, serverCertSecret: {name: c}, serverKeySecret: {name: k}}}}}
   uri: https://app-eventsource-svc.demo.svc.cluster.local:7001/b
 - name: a webhook for PUT
   spec: *auto
@@ -857,3 +857,102 @@
   objects: |
     {apiVersion: messaging.knative.dev/v1, kind: Channel, metadata: {name: orders}, spec: {channelTemplate: {apiVersion: messaging.knative.dev/v1, kind: InMemoryChannel}}}
   findings: {target-not-found: "external: true"}
+
+# The rule of an HTTPRoute that gets the request
+- name: of two equal matches the first wins
+  spec: *auto
+  sink: *to-httproute
+  objects: |
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}], hostnames: [a.test], rules: [{filters: [{type: RequestRedirect}], matches: [{path: {value: /a}}]}, {backendRefs: [{name: web}], matches: [{path: {value: /a}}]}]}}
+    ---
+    {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {listeners: [{name: l, protocol: HTTP, port: 80}]}}
+  findings: {no-address: "`spec.rules[0]` redirects"}
+- name: an exact path wins over a prefix
+  spec: *auto
+  sink: *to-httproute
+  objects: |
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}], hostnames: [a.test], rules: [{filters: [{type: RequestRedirect}], matches: [{path: {value: /a}}]}, {backendRefs: [{name: web}], matches: [{path: {type: Exact, value: /a}}]}]}}
+    ---
+    {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {listeners: [{name: l, protocol: HTTP, port: 80}]}}
+  uri: http://a.test/a
+- name: a longer prefix takes a relative uri
+  spec: *auto
+  sink: {ref: {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, name: app}, uri: gone/a}
+  objects: |
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}], hostnames: [a.test], rules: [{backendRefs: [{name: web}], matches: [{}]}, {filters: [{type: RequestRedirect}], matches: [{path: {value: /gone}}]}]}}
+    ---
+    {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {listeners: [{name: l, protocol: HTTP, port: 80}]}}
+  findings: {no-address: "requests for `/gone/a`"}
+- name: a longer prefix takes a rooted uri
+  spec: *auto
+  sink: {ref: {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, name: app}, uri: /gone}
+  objects: |
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}], hostnames: [a.test], rules: [{backendRefs: [{name: web}], matches: [{}]}, {filters: [{type: RequestRedirect}], matches: [{path: {value: /gone}}]}]}}
+    ---
+    {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {listeners: [{name: l, protocol: HTTP, port: 80}]}}
+  findings: {no-address: "requests for `/gone`"}
+- name: a redirect for some events leaves the path served
+  spec: *auto
+  sink: *to-httproute
+  objects: |
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}], hostnames: [a.test], rules: [{filters: [{type: RequestRedirect}], matches: [{headers: [{name: ce-type, value: old}]}]}, {backendRefs: [{name: web}], matches: [{}]}]}}
+    ---
+    {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {listeners: [{name: l, protocol: HTTP, port: 80}]}}
+  uri: http://a.test
+- name: a route with no rules has no backends
+  spec: *auto
+  sink: *to-httproute
+  objects: |
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{name: gate}], hostnames: [a.test], rules: []}}
+    ---
+    {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {listeners: [{name: l, protocol: HTTP, port: 80}]}}
+  findings: {no-address: "has no `backendRefs`"}
+- name: a ListenerSet has its own listeners
+  spec: *auto
+  sink: *to-httproute
+  objects: |
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{kind: ListenerSet, name: extra}], hostnames: [a.test], rules: [{backendRefs: [{name: web}], matches: [{}]}]}}
+    ---
+    {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {allowedListeners: {namespaces: {from: Same}}, listeners: [{name: l, protocol: HTTP, port: 80}]}}
+    ---
+    {apiVersion: gateway.networking.k8s.io/v1, kind: ListenerSet, metadata: {name: extra}, spec: {parentRef: {name: gate}, listeners: [{name: m, protocol: HTTPS, port: 8443}]}}
+  uri: https://a.test:8443
+- name: a Gateway admits no ListenerSet by default
+  spec: *auto
+  sink: *to-httproute
+  objects: |
+    {apiVersion: gateway.networking.k8s.io/v1, kind: HTTPRoute, metadata: {name: app}, spec: {parentRefs: [{kind: ListenerSet, name: extra}], hostnames: [a.test], rules: [{backendRefs: [{name: web}], matches: [{}]}]}}
+    ---
+    {apiVersion: gateway.networking.k8s.io/v1, kind: Gateway, metadata: {name: gate}, spec: {listeners: [{name: l, protocol: HTTP, port: 80}]}}
+    ---
+    {apiVersion: gateway.networking.k8s.io/v1, kind: ListenerSet, metadata: {name: extra}, spec: {parentRef: {name: gate}, listeners: [{name: m, protocol: HTTPS, port: 8443}]}}
+  findings: {no-address: "no HTTP or HTTPS listener admits it"}
+
+# Argo, Upbound and Seldon
+- name: the Services of a ping-pong Rollout take turns
+  spec: *auto
+  sink: {ref: {apiVersion: argoproj.io/v1alpha1, kind: Rollout, name: app}}
+  objects: |
+    {apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: app}, spec: {template: {metadata: {labels: {app: a}}}, strategy: {canary: {pingPong: {pingService: app, pongService: other}}}}}
+    ---
+    {apiVersion: v1, kind: Service, metadata: {name: app}, spec: {selector: {app: a}}}
+  findings: {sibling-not-found: "does not count: app, other"}
+- name: an endpoint with no leading slash is never served
+  spec: *auto
+  sink: {ref: {apiVersion: argoproj.io/v1alpha1, kind: EventSource, name: app}}
+  objects: |
+    {apiVersion: argoproj.io/v1alpha1, kind: EventSource, metadata: {name: app}, spec: {service: {ports: [{port: 7000}]}, webhook: {a: {port: "7000", endpoint: a, method: POST}}}}
+  findings: {no-address: "starts with `/`"}
+- name: an Upbound V2Service with its URL disabled
+  spec: *auto
+  sink: {ref: {apiVersion: cloudrun.gcp.m.upbound.io/v1beta1, kind: V2Service, name: app}}
+  objects: |
+    {apiVersion: cloudrun.gcp.m.upbound.io/v1beta1, kind: V2Service, metadata: {name: app}, spec: {forProvider: {defaultUriDisabled: true}}}
+  findings: {no-address: defaultUriDisabled}
+- name: a SeldonDeployment publishes an address
+  spec: {unmapped: address, defaultNamespace: demo}
+  sink: {ref: {apiVersion: machinelearning.seldon.io/v1, kind: SeldonDeployment, name: app}}
+  objects: |
+    {apiVersion: machinelearning.seldon.io/v1, kind: SeldonDeployment, metadata: {name: app}}
+  uri: ${sink0}
+  reads: ["app $.status.address.url"]

@@ -18,8 +18,7 @@ const NAME_LABEL: &str = "eventsource-name";
 
 struct Webhook<'q> {
     field: Field<'q>,
-    /// With the leading `/` that the controller adds.
-    endpoint: String,
+    endpoint: &'q str,
     takes_posts: bool,
 }
 
@@ -56,10 +55,11 @@ pub(super) fn address(inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
         "the webhook lacks a certificate or a key"
     };
     let path = RoutePath {
-        text: &webhook.endpoint,
+        text: webhook.endpoint,
         field: hook.get("endpoint"),
         matching: Matching::Exact,
         needs_query: false,
+        refusal: None,
     };
     let url = UrlParts {
         endpoint: Endpoint {
@@ -83,7 +83,7 @@ fn choose_webhook<'q>(
     for (_, field) in source.at(&["spec", "webhook"]).entries() {
         let endpoint = field.get("endpoint").text()?.unwrap_or_default();
         webhooks.push(Webhook {
-            endpoint: format!("/{}", endpoint.strip_prefix('/').unwrap_or(endpoint)),
+            endpoint,
             takes_posts: field.get("method").text()? == Some("POST"),
             field,
         });
@@ -91,15 +91,21 @@ fn choose_webhook<'q>(
     if webhooks.is_empty() {
         return Err(inquiry.no_address("it has no `spec.webhook`", "give it one"));
     }
+    // Argo admits any other endpoint, but its router never matches it.
+    webhooks.retain(|it| it.endpoint.starts_with('/'));
+    if webhooks.is_empty() {
+        let why = "Argo serves an `endpoint` only if it starts with `/`";
+        return Err(inquiry.no_address(why, "add the `/`"));
+    }
     let mut why = "the only webhook that takes a POST";
-    let is_named = |webhook: &Webhook<'_>| inquiry.rooted_path() == Some(&webhook.endpoint);
+    let is_named = |webhook: &Webhook<'_>| inquiry.rooted_path() == Some(webhook.endpoint);
     if webhooks.iter().any(is_named) {
         webhooks.retain(is_named);
         why = "the webhook that the `uri` names";
     }
     let describe = |webhooks: &[Webhook<'_>]| {
         let named =
-            |it: &Webhook<'_>| format!("{} ({})", clip(&it.endpoint), it.field.path.dotted());
+            |it: &Webhook<'_>| format!("{} ({})", clip(it.endpoint), it.field.path.dotted());
         wording::list(webhooks.iter().map(named))
     };
     let (mut usable, others): (Vec<_>, Vec<_>) =

@@ -41,7 +41,7 @@ const FUNCTIONS: &[Function] = {
         row("cloudfunctions.cnrm.cloud.google.com", "CloudFunctionsFunction", &["httpsTrigger", "url"], Some(NoUrlWith(&["eventTrigger"]))),
         row("lambda.services.k8s.aws", "FunctionURLConfig", &["functionURL"], Some(IamBy(&["authType"]))),
         row("lambda.aws.upbound.io", "FunctionURL", &["atProvider", "functionUrl"], Some(IamBy(&["forProvider", "authorizationType"]))),
-        row("cloudrun.gcp.upbound.io", "V2Service", &["atProvider", "uri"], None),
+        row("cloudrun.gcp.upbound.io", "V2Service", &["atProvider", "uri"], Some(DisabledBy(&["forProvider", "defaultUriDisabled"]))),
         row("cloudrun.gcp.upbound.io", "Service", &["atProvider", "status", "0", "url"], None),
         row("cloudfunctions.gcp.upbound.io", "Function", &["atProvider", "httpsTriggerUrl"], Some(NoUrlWith(&["forProvider", "eventTrigger"]))),
         row("cloudfunctions2.gcp.upbound.io", "Function", &["atProvider", "url"], None),

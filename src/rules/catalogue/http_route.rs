@@ -1,10 +1,9 @@
 //! The Gateway API's HTTPRoute.
 
 use super::inquiry::{Field, Inquiry};
-use super::listeners::{self, Listener};
+use super::listeners::{self, GATEWAY, LISTENER_SET, Listener};
 use super::parts::{Reasoned, UrlParts};
-use super::paths::{self, Matching, RoutePath};
-use super::{hosts, late, service};
+use super::{hosts, late, paths, route_rules, service};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::service::Endpoint;
 use crate::object::GroupKind;
@@ -12,8 +11,6 @@ use crate::object::known::SERVICE;
 use crate::path::FieldPath;
 use crate::template::{Blocked, Rendered};
 use crate::wording;
-
-const GATEWAY: GroupKind<'static> = GroupKind::new("gateway.networking.k8s.io", "Gateway");
 
 /// One way to the route through a Gateway.
 struct Entrance<'l, 'q> {
@@ -26,7 +23,7 @@ impl Entrance<'_, '_> {
     fn describe_host(&self) -> String {
         match self.host {
             Some((name, _)) => name.to_owned(),
-            None => format!("the address of {}", self.listener.field.key),
+            None => format!("the address of {}", self.listener.gateway.key),
         }
     }
 }
@@ -36,17 +33,17 @@ pub(super) fn address(inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
     let (mut listeners, mut services) = (Vec::new(), Vec::new());
     for parent in route.at(&["spec", "parentRefs"]).items() {
         let kind = parent_kind(&parent)?;
-        if kind != GATEWAY && kind != SERVICE {
+        if ![GATEWAY, LISTENER_SET, SERVICE].contains(&kind) {
             let why = format!("its parent is a {kind}, whose listeners are not read");
             return Err(inquiry.no_address(&why, "write a rule with a `url`"));
         }
         let namespace = parent.get("namespace").text()?.or(route.key.namespace);
         let name = parent.get("name").text()?.unwrap_or_default();
         let object = inquiry.named(kind.named(namespace, name), &parent)?;
-        if kind == GATEWAY {
-            listeners.extend(listeners::admitting(inquiry, &object, &parent)?);
-        } else {
+        if kind == SERVICE {
             services.push((object, parent));
+        } else {
+            listeners.extend(listeners::admitting(inquiry, &object, &parent)?);
         }
     }
 
@@ -58,7 +55,8 @@ pub(super) fn address(inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
         Some((service, _)) => through_service(inquiry, service, &services)?,
         None => through_gateway(inquiry, &entrances)?,
     };
-    url.path = paths::choose(inquiry, &paths_of(inquiry, &route)?)?;
+    let paths = route_rules::paths_of(inquiry, &route, !services.is_empty())?;
+    url.path = paths::choose(inquiry, &paths)?;
     Ok(url.spell())
 }
 
@@ -180,7 +178,7 @@ fn through_gateway(
             let why = "the only host that the route and its listener share";
             late::known_host(name, why, field.source())?
         }
-        None => gateway_address(inquiry, &listener.field)?,
+        None => gateway_address(inquiry, &listener.gateway)?,
     };
     let why_scheme = if listener.https {
         "a listener takes HTTPS for the host"
@@ -215,7 +213,7 @@ fn best_entrance<'e, 'l, 'q>(
     match (&best[..], default) {
         (_, Some(entrance)) | ([entrance], None) => Ok(entrance),
         ([], None) => {
-            let help = "compare its `parentRefs` and `hostnames` with the listeners' `hostname` and `allowedRoutes`";
+            let help = "compare its `parentRefs` and `hostnames` with the listeners' `hostname` and `allowedRoutes`; a ListenerSet also needs its Gateway's `allowedListeners`";
             Err(inquiry.no_address("no HTTP or HTTPS listener admits it", help))
         }
         (several, None) => {
@@ -227,86 +225,22 @@ fn best_entrance<'e, 'l, 'q>(
     }
 }
 
-fn gateway_address(inquiry: &mut Inquiry<'_>, listener: &Field<'_>) -> Result<Reasoned, Blocked> {
-    let gateway = listener.object;
+fn gateway_address(inquiry: &mut Inquiry<'_>, gateway: &Field<'_>) -> Result<Reasoned, Blocked> {
     let path = FieldPath::of(&["status", "addresses"])
         .index(0)
         .key("value");
     let why = "the Gateway's address, as no host is named";
-    let host = late::host(inquiry, gateway, &path, why)?;
-    let mut asked_for = gateway.node.items_in(&["spec", "addresses"]);
+    let host = late::host(inquiry, gateway.object, &path, why)?;
+    let mut asked_for = gateway.object.node.items_in(&["spec", "addresses"]);
     let is_ipv6 = asked_for.any(|it| it.get_str("value").is_some_and(late::is_ipv6));
     if is_ipv6 && host.as_known().is_none() {
         let message = format!(
             "{} asks for an IPv6 address, which kpt would paste with no brackets",
-            listener.key
+            gateway.key
         );
         let help = "give the route `hostnames`, or supply the live Gateway with `--observed`";
         let error = Diagnostic::new(Code::NoAddress, message, help);
         return Err(Blocked::NeedsLiveValue(error));
     }
     Ok(host)
-}
-
-/// The paths on which the route passes a POST on. A route with no rules has the default one.
-fn paths_of<'q>(inquiry: &Inquiry<'_>, route: &Field<'q>) -> Result<Vec<RoutePath<'q>>, Blocked> {
-    let rules = route.at(&["spec", "rules"]).items();
-    let mut paths = Vec::new();
-    for rule in &rules {
-        if redirects(rule)? {
-            continue;
-        }
-        let mut matches = rule.get("matches").items();
-        if matches.is_empty() {
-            // An absent match has every default.
-            matches.push(rule.get("matches"));
-        }
-        for matcher in matches {
-            if !takes_events(&matcher)? {
-                continue;
-            }
-            let matching = match matcher.at(&["path", "type"]).text()? {
-                Some("RegularExpression") => Matching::Pattern,
-                Some("Exact") => Matching::Exact,
-                _ => Matching::Prefix,
-            };
-            let field = matcher.at(&["path", "value"]);
-            paths.push(RoutePath {
-                text: field.text()?.unwrap_or("/"),
-                field,
-                matching,
-                needs_query: !matcher.get("queryParams").items().is_empty(),
-            });
-        }
-    }
-    if paths.is_empty() && !rules.is_empty() {
-        let why = "events are POSTs, and each of its rules redirects, matches another method, or needs a header that events lack";
-        return Err(inquiry.no_address(why, "add a rule that passes a POST on"));
-    }
-    Ok(paths)
-}
-
-/// An event is a POST, whose headers are those of CloudEvents and those of any request.
-fn takes_events(matcher: &Field<'_>) -> Result<bool, Diagnostic> {
-    const USUAL: [&str; 4] = ["content-type", "host", "user-agent", "authorization"];
-    for header in matcher.get("headers").items() {
-        let name = header
-            .get("name")
-            .text()?
-            .unwrap_or_default()
-            .to_lowercase();
-        if !name.starts_with("ce-") && !USUAL.contains(&name.as_str()) {
-            return Ok(false);
-        }
-    }
-    Ok(matcher.get("method").text()?.is_none_or(|it| it == "POST"))
-}
-
-fn redirects(rule: &Field<'_>) -> Result<bool, Diagnostic> {
-    for filter in rule.get("filters").items() {
-        if filter.get("type").text()? == Some("RequestRedirect") {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }

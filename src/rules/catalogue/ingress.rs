@@ -110,6 +110,7 @@ fn paths_of<'q>(rules: &[Field<'q>]) -> Result<Vec<RoutePath<'q>>, Diagnostic> {
                 field,
                 matching,
                 needs_query: false,
+                refusal: None,
             });
         }
     }

@@ -1,31 +1,41 @@
-//! The listeners of a Gateway that take an HTTPRoute.
+//! The listeners of a Gateway or a ListenerSet that take an HTTPRoute.
 
 use super::inquiry::{Field, Inquiry};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::service::port_number;
 use crate::object::known::NAMESPACE;
+use crate::object::{GroupKind, Key};
+
+const GROUP: &str = "gateway.networking.k8s.io";
+pub(super) const GATEWAY: GroupKind<'static> = GroupKind::new(GROUP, "Gateway");
+pub(super) const LISTENER_SET: GroupKind<'static> = GroupKind::new(GROUP, "ListenerSet");
 
 /// The API server gives every Namespace this label.
 const NAME_LABEL: &str = "kubernetes.io/metadata.name";
 
 pub(super) struct Listener<'q> {
     pub(super) field: Field<'q>,
+    pub(super) gateway: Field<'q>,
     pub(super) https: bool,
     pub(super) port: u16,
 }
 
 /// The HTTP and HTTPS listeners that `parent`, an entry of `parentRefs`, attaches the route to.
+/// `owner` is the object that it names.
 pub(super) fn admitting<'q>(
     inquiry: &Inquiry<'q>,
-    gateway: &Field<'q>,
+    owner: &Field<'q>,
     parent: &Field<'_>,
 ) -> Result<Vec<Listener<'q>>, Diagnostic> {
+    let Some(gateway) = gateway_of(inquiry, owner)? else {
+        return Ok(Vec::new());
+    };
     let (section, wanted_port) = (
         parent.get("sectionName").text()?,
         parent.get("port").text()?,
     );
     let mut listeners = Vec::new();
-    for field in gateway.at(&["spec", "listeners"]).items() {
+    for field in owner.at(&["spec", "listeners"]).items() {
         if section.is_some() && field.get("name").text()? != section {
             continue;
         }
@@ -38,13 +48,34 @@ pub(super) fn admitting<'q>(
         let allowed = field.get("allowedRoutes");
         if wanted_port.is_none_or(|wanted| wanted == port)
             && admits_kind(&allowed)?
-            && admits_namespace(inquiry, &allowed.get("namespaces"))?
+            && admits_namespace(inquiry, inquiry.key, &allowed.get("namespaces"), "Same")?
         {
-            let port = port_number(port, &gateway.key)?;
-            listeners.push(Listener { field, https, port });
+            let port = port_number(port, &owner.key)?;
+            listeners.push(Listener {
+                field,
+                gateway: gateway.clone(),
+                https,
+                port,
+            });
         }
     }
     Ok(listeners)
+}
+
+/// The Gateway that serves the listeners of `owner`. There is none for a ListenerSet that is not admitted.
+fn gateway_of<'q>(
+    inquiry: &Inquiry<'q>,
+    owner: &Field<'q>,
+) -> Result<Option<Field<'q>>, Diagnostic> {
+    if owner.key.kind == GATEWAY {
+        return Ok(Some(owner.clone()));
+    }
+    let parent = owner.at(&["spec", "parentRef"]);
+    let namespace = parent.get("namespace").text()?.or(owner.key.namespace);
+    let name = parent.get("name").text()?.unwrap_or_default();
+    let gateway = inquiry.named(GATEWAY.named(namespace, name), &parent)?;
+    let allowed = gateway.at(&["spec", "allowedListeners", "namespaces"]);
+    Ok(admits_namespace(inquiry, owner.key, &allowed, "None")?.then_some(gateway))
 }
 
 fn admits_kind(allowed: &Field<'_>) -> Result<bool, Diagnostic> {
@@ -57,24 +88,35 @@ fn admits_kind(allowed: &Field<'_>) -> Result<bool, Diagnostic> {
     Ok(kinds.is_empty())
 }
 
-fn admits_namespace(inquiry: &Inquiry<'_>, namespaces: &Field<'_>) -> Result<bool, Diagnostic> {
-    match namespaces.get("from").text()? {
-        None | Some("Same") => Ok(namespaces.key.namespace == inquiry.key.namespace),
-        Some("All") => Ok(true),
-        Some("Selector") => selects_namespace(inquiry, &namespaces.get("selector")),
-        Some(_) => Ok(false),
+fn admits_namespace(
+    inquiry: &Inquiry<'_>,
+    applicant: Key<'_>,
+    namespaces: &Field<'_>,
+    by_default: &str,
+) -> Result<bool, Diagnostic> {
+    match namespaces.get("from").text()?.unwrap_or(by_default) {
+        "Same" => Ok(namespaces.key.namespace == applicant.namespace),
+        "All" => Ok(true),
+        "Selector" => selects_namespace(inquiry, applicant, &namespaces.get("selector")),
+        _ => Ok(false),
     }
 }
 
-fn selects_namespace(inquiry: &Inquiry<'_>, selector: &Field<'_>) -> Result<bool, Diagnostic> {
+fn selects_namespace(
+    inquiry: &Inquiry<'_>,
+    applicant: Key<'_>,
+    selector: &Field<'_>,
+) -> Result<bool, Diagnostic> {
     for (key, wanted) in selector.get("matchLabels").entries() {
-        if namespace_label(inquiry, key, selector)? != Some(wanted.text()?.unwrap_or_default()) {
+        if namespace_label(inquiry, applicant, key, selector)?
+            != Some(wanted.text()?.unwrap_or_default())
+        {
             return Ok(false);
         }
     }
     for expression in selector.get("matchExpressions").items() {
         let key = expression.get("key").text()?.unwrap_or_default();
-        let label = namespace_label(inquiry, key, selector)?;
+        let label = namespace_label(inquiry, applicant, key, selector)?;
         let mut is_listed = false;
         for value in expression.get("values").items() {
             is_listed |= label == Some(value.text()?.unwrap_or_default());
@@ -93,13 +135,14 @@ fn selects_namespace(inquiry: &Inquiry<'_>, selector: &Field<'_>) -> Result<bool
     Ok(selector.exists())
 }
 
-/// A label of the route's namespace, which `selector` asks for.
-fn namespace_label<'q>(
+/// A label of the applicant's namespace, which `selector` asks for.
+fn namespace_label<'l, 'q: 'l>(
     inquiry: &Inquiry<'q>,
+    applicant: Key<'l>,
     key: &str,
     selector: &Field<'_>,
-) -> Result<Option<&'q str>, Diagnostic> {
-    let name = inquiry.certainty.require_name(inquiry.key, None)?;
+) -> Result<Option<&'l str>, Diagnostic> {
+    let name = inquiry.certainty.require_name(applicant, None)?;
     if key == NAME_LABEL {
         return Ok(Some(name));
     }
@@ -109,7 +152,7 @@ fn namespace_label<'q>(
         .any()
     else {
         let message = format!(
-            "{} admits routes by the labels of their namespace, and Namespace {name} is not in the input",
+            "{} admits {applicant} by the labels of its namespace, and Namespace {name} is not in the input",
             selector.key
         );
         let help = "add it, or a local-config copy of it, or write a rule with a `url`";

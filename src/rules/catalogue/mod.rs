@@ -13,6 +13,7 @@ mod listeners;
 mod openshift;
 mod parts;
 mod paths;
+mod route_rules;
 mod selecting;
 mod service;
 mod tekton;

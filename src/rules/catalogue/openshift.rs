@@ -38,6 +38,7 @@ pub(super) fn address(inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
         field,
         matching: Matching::Prefix,
         needs_query: false,
+        refusal: None,
     };
     let url = UrlParts {
         endpoint,

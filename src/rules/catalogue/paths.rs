@@ -12,14 +12,17 @@ pub(super) struct RoutePath<'q> {
     pub(super) matching: Matching,
     /// The route also asks for a query.
     pub(super) needs_query: bool,
+    /// Why a request for it is not passed on.
+    pub(super) refusal: Option<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// In order of precedence.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Matching {
     Exact,
-    Prefix,
     /// A regular expression, which we do not evaluate.
     Pattern,
+    Prefix,
 }
 
 impl RoutePath<'_> {
@@ -50,7 +53,8 @@ impl RoutePath<'_> {
     }
 }
 
-/// The path of the address. It has none if the `uri` gives one.
+/// The path of the address. It has none if the `uri` gives one. Of the `paths` that fit a request,
+/// the first gets it.
 pub(super) fn choose(
     inquiry: &mut Inquiry<'_>,
     paths: &[RoutePath<'_>],
@@ -59,14 +63,34 @@ pub(super) fn choose(
     if paths.is_empty() {
         return Ok(None);
     }
+    let has_query = inquiry.uri.contains('?');
+    let refusal = |path: &str| {
+        let taker = paths.iter().find(|it| it.may_serve(path, has_query))?;
+        let why = taker.refusal.as_ref()?;
+        let why = format!("requests for `{}` are not passed on, as {why}", clip(path));
+        Some(inquiry.no_address(
+            &why,
+            "give that path a rule with `backendRefs`, or use another",
+        ))
+    };
     if let Some(rooted) = inquiry.rooted_path() {
-        let has_query = inquiry.uri.contains('?');
+        if let Some(error) = refusal(rooted) {
+            return Err(error);
+        }
         if !paths.iter().any(|path| path.may_serve(rooted, has_query)) {
             inquiry.doubts.push(not_served(inquiry, paths).blocking());
         }
         return Ok(None);
     }
-    let mut literal: Vec<&RoutePath<'_>> = paths.iter().filter(|path| path.is_literal()).collect();
+    let literal = served(paths).filter(|path| path.is_literal());
+    let (mut literal, hidden): (Vec<_>, Vec<_>) =
+        literal.partition(|path| refusal(&requested(path.text, inquiry.uri)).is_none());
+    if literal.is_empty() {
+        let mut refused = hidden.into_iter().chain(paths);
+        if let Some(error) = refused.find_map(|it| refusal(&requested(it.text, inquiry.uri))) {
+            return Err(error);
+        }
+    }
     literal.sort_by_key(|path| path.text);
     literal.dedup_by_key(|path| path.text);
     match literal[..] {
@@ -74,7 +98,7 @@ pub(super) fn choose(
         [] => {
             let why = format!(
                 "it matches only by a regular expression or a query: {}",
-                wording::list(paths.iter().map(|path| clip(path.text)))
+                wording::list(served(paths).map(|path| clip(path.text)))
             );
             Err(inquiry.no_address(&why, HELP))
         }
@@ -87,6 +111,18 @@ pub(super) fn choose(
             Err(Diagnostic::new(Code::AmbiguousAddress, message, HELP).into())
         }
     }
+}
+
+/// The path that a relative `uri` makes of the route's.
+fn requested(path: &str, uri: &str) -> String {
+    match (uri.split(['?', '#']).next(), path.rsplit_once('/')) {
+        (Some(rest), Some((directory, _))) if !rest.is_empty() => format!("{directory}/{rest}"),
+        _ => path.to_owned(),
+    }
+}
+
+fn served<'p, 'q>(paths: &'p [RoutePath<'q>]) -> impl Iterator<Item = &'p RoutePath<'q>> {
+    paths.iter().filter(|path| path.refusal.is_none())
 }
 
 fn not_served(inquiry: &Inquiry<'_>, paths: &[RoutePath<'_>]) -> Diagnostic {
@@ -107,7 +143,7 @@ fn not_served(inquiry: &Inquiry<'_>, paths: &[RoutePath<'_>]) -> Diagnostic {
         "{} does not serve `{}`; it serves {}",
         inquiry.key,
         clip(inquiry.uri),
-        wording::list(paths.iter().map(describe))
+        wording::list(served(paths).map(describe))
     );
     let help = "correct the `uri`, or add that path to the route";
     Diagnostic::new(Code::JoinDropsAddress, message, help)

@@ -8,14 +8,14 @@ use crate::object::known::{ROLLOUT, SERVICE};
 use crate::object::selectors::terms_of;
 use crate::object::{GroupKind, Key, Object, group_of, has_placeholder, pods};
 use crate::template::{Blocked, Rendered};
-use crate::wording;
+use crate::wording::{self, clip};
 
 pub(super) fn address(inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
     let workload = inquiry.target()?;
     if workload.key.kind == ROLLOUT {
         return rollout(inquiry, &workload);
     }
-    by_selector(inquiry, &workload, &|_| true)
+    by_selector(inquiry, &workload, &[])
 }
 
 fn rollout<'q>(inquiry: &mut Inquiry<'q>, rollout: &Field<'q>) -> Result<Rendered, Blocked> {
@@ -29,26 +29,32 @@ fn rollout<'q>(inquiry: &mut Inquiry<'q>, rollout: &Field<'q>) -> Result<Rendere
             return Ok(service::url(inquiry, &service, &why)?.spell());
         }
     }
-    let canary = strategy.at(&["canary", "canaryService"]).text()?;
-    let is_not_canary =
-        |service: &Object<'_>| !canary.is_some_and(|it| service.answers_to_name(it));
+    // These select the new pods, or take turns at selecting the old ones.
+    let mut passing = Vec::new();
+    for keys in [
+        &["canaryService"][..],
+        &["pingPong", "pingService"],
+        &["pingPong", "pongService"],
+    ] {
+        passing.extend(strategy.get("canary").at(keys).text()?);
+    }
     let reference = rollout.at(&["spec", "workloadRef"]);
     let Some(name) = reference.get("name").text()? else {
-        return by_selector(inquiry, rollout, &is_not_canary);
+        return by_selector(inquiry, rollout, &passing);
     };
     let kind = GroupKind::new(
         reference.get("apiVersion").text()?.map_or("apps", group_of),
         reference.get("kind").text()?.unwrap_or("Deployment"),
     );
     let owner = inquiry.named(kind.named(rollout.key.namespace, name), &reference)?;
-    by_selector(inquiry, &owner, &is_not_canary)
+    by_selector(inquiry, &owner, &passing)
 }
 
-/// `owner` has the pod's template.
+/// `owner` has the pod's template. The Services named in `left_out` do not count.
 fn by_selector(
     inquiry: &mut Inquiry<'_>,
     owner: &Field<'_>,
-    counts: &dyn Fn(&Object<'_>) -> bool,
+    left_out: &[&str],
 ) -> Result<Rendered, Blocked> {
     // A Rollout may also refer to a PodTemplate, which runs nothing itself.
     let pod = owner.at(pods::pod_path(owner.key.kind).unwrap_or(&["template"]));
@@ -57,9 +63,15 @@ fn by_selector(
     require_selecting_labels(inquiry, &labels)?;
     let wanted = Wanted {
         labels: &terms,
-        counts,
+        counts: &|service| !left_out.iter().any(|name| service.answers_to_name(name)),
     };
-    let (service, why) = selecting::choose(inquiry, &wanted)?;
+    let (service, why) = selecting::choose(inquiry, &wanted).map_err(|mut error| {
+        if !left_out.is_empty() {
+            let names = wording::list(left_out.iter().map(|name| clip(name)));
+            error.help += &format!("; a canary, ping or pong Service does not count: {names}");
+        }
+        error
+    })?;
     let url = service::url(inquiry, &service, why)?;
     doubt_if_shared(inquiry, &service, owner.key);
     Ok(url.spell())
