@@ -200,8 +200,8 @@ fn check(
             note(&summary::tally(&report));
         }
         FindingsFormat::Json => output::print_json(&output::json::findings(&report.findings))?,
-        FindingsFormat::Sarif => output::print_json(&output::sarif::log(&report.findings))?,
-        FindingsFormat::Github => print(output::github::annotations(&report.findings).as_bytes())?,
+        FindingsFormat::Sarif => output::sarif::print(&report.findings)?,
+        FindingsFormat::Github => output::github::print(&report.findings)?,
     }
     Ok(report.exit_code)
 }

@@ -73,3 +73,43 @@ fn a_clean_run_gives_a_log_with_no_results() {
     );
     assert_eq!(results(&dir, ""), [""; 0]);
 }
+
+/// Triggers with a warning for each of `warnings` empty filters, and last of all an error.
+fn many_findings(warnings: usize) -> String {
+    let trigger = |name: usize, rest: &str| {
+        format!(
+            "---\napiVersion: eventing.knative.dev/v1\nkind: Trigger\nmetadata: {{name: t{name}, namespace: shop}}\n\
+             spec:\n  broker: b\n  subscriber: {{uri: 'https://a.test'}}\n{rest}"
+        )
+    };
+    let filters = format!("  filters:\n{}", "  - {}\n".repeat(12));
+    let triggers: String = (1..=warnings / 12)
+        .map(|it| trigger(it, &filters))
+        .collect();
+    triggers + &trigger(0, "  delivery: {retry: -1}\n")
+}
+
+#[test]
+fn a_log_over_the_limit_keeps_its_errors_and_says_what_it_left_out() {
+    let dir = Dir::new();
+    dir.write("a.yaml", many_findings(25_008));
+    let ran = dir.run("resolve-sinks check --output-format sarif");
+    let log: Json = serde_json::from_str(&ran.stdout).unwrap();
+    let run = &log["runs"][0];
+    assert_eq!(run["results"].as_array().unwrap().len(), 25_000);
+    assert_eq!(run["results"][0]["ruleId"], "invalid-delivery");
+    let told = &run["invocations"][0]["toolExecutionNotifications"][0]["message"]["text"];
+    assert!(
+        told.as_str().unwrap().contains("the 9 least severe"),
+        "{told}"
+    );
+}
+
+#[test]
+fn annotations_that_github_does_not_show_name_their_place() {
+    let dir = Dir::new();
+    dir.write("a.yaml", many_findings(12));
+    let log = dir.run("resolve-sinks check --output-format github").stdout;
+    assert_eq!(log.matches("::a.yaml:").count(), 2, "{log}");
+    assert!(log.ends_with("see this log for 2 more\n"), "{log}");
+}

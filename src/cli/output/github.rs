@@ -1,14 +1,34 @@
 //! Findings as GitHub Actions annotations.
 
+use std::collections::BTreeMap;
+
+use anyhow::Result;
 use resolve_sinks::{Finding, Severity};
 
-use super::inert;
+use super::{inert, stream};
 
-pub fn annotations(findings: &[Finding]) -> String {
-    findings.iter().map(annotation).collect()
+/// GitHub shows this many annotations of each level for a step. The others are only lines of the log.
+const SHOWN: usize = 10;
+
+pub fn print(findings: &[Finding]) -> Result<()> {
+    stream(|out| {
+        let mut counts: BTreeMap<Severity, usize> = BTreeMap::new();
+        for finding in findings {
+            let count = counts.entry(finding.severity).or_default();
+            *count += 1;
+            out.write_all(annotation(finding, *count <= SHOWN).as_bytes())?;
+        }
+        match counts.values().map(|it| it.saturating_sub(SHOWN)).sum() {
+            0_usize => Ok(()),
+            more => writeln!(
+                out,
+                "GitHub shows {SHOWN} annotations of each level; see this log for {more} more"
+            ),
+        }
+    })
 }
 
-fn annotation(finding: &Finding) -> String {
+fn annotation(finding: &Finding, is_shown: bool) -> String {
     let command = match finding.severity {
         Severity::Error => "error",
         Severity::Warning => "warning",
@@ -27,10 +47,15 @@ fn annotation(finding: &Finding) -> String {
                 .map(|at| format!("line={},col={},", at.line, at.column)),
         );
     }
+    // The log has an annotation's message, but not its place.
+    let text = match &finding.location {
+        Some(location) if !is_shown => format!("{location}: {}", finding.sentence()),
+        _ => finding.sentence(),
+    };
     format!(
         "::{command} {properties}title={}::{}\n",
         finding.code,
-        data(&finding.sentence())
+        data(&text)
     )
 }
 

@@ -4,6 +4,7 @@ pub mod codes;
 pub mod diff;
 pub mod github;
 pub mod json;
+mod json_stream;
 pub mod mermaid;
 pub mod sarif;
 pub mod summary;
@@ -11,9 +12,10 @@ pub mod text;
 pub mod wires;
 
 use std::borrow::Cow;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 
 use anyhow::{Context, Result};
+pub use json_stream::print_json;
 
 /// A reader that has closed the pipe has all that it wants.
 fn written(result: io::Result<()>) -> Result<()> {
@@ -41,20 +43,10 @@ pub fn print_styled(text: &str) -> Result<()> {
     }
 }
 
-pub fn print_json(value: &serde_json::Value) -> Result<()> {
-    // JSON escapes only the C0 controls. The other characters that `inert` guards against can be escaped too.
-    let text: String = format!("{value:#}\n").replace("##[", "#\\u0023[");
-    let escaped = |c: char| {
-        if c != '\n' && is_hazard(c) {
-            format!("\\u{:04x}", u32::from(c))
-        } else {
-            c.to_string()
-        }
-    };
-    match text.contains(|c| c != '\n' && is_hazard(c)) {
-        true => print(text.chars().map(escaped).collect::<String>().as_bytes()),
-        false => print(text.as_bytes()),
-    }
+/// Prints a text as it is made, so that a long one is never held whole.
+fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    written(write(&mut stdout).and_then(|()| stdout.flush()))
 }
 
 fn has_colour(stream: &(impl anstream::stream::RawStream + io::IsTerminal)) -> bool {

@@ -2,9 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use anyhow::Result;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use resolve_sinks::{Code, Finding, Location, Position, Severity};
+use serde::Serialize;
 use serde_json::{Value as Json, json};
+
+use super::json_stream::{Each, print_json};
+use super::note;
 
 const IN_URI: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -12,17 +17,53 @@ const IN_URI: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'-')
     .remove(b'_');
 
-pub fn log(findings: &[Finding]) -> Json {
-    let codes: BTreeSet<Code> = findings.iter().map(|finding| finding.code).collect();
-    let rules = codes.into_iter().map(rule);
-    let results = findings.iter().map(result);
-    json!({
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [{
-            "tool": {"driver": {"name": "resolve-sinks", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Json>()}},
-            "columnKind": "unicodeCodePoints",
-            "results": results.collect::<Json>(),
+/// GitHub refuses a log that has more.
+const MAX_RESULTS: usize = 25_000;
+
+#[derive(Serialize)]
+struct Log<R> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    version: &'static str,
+    runs: [Run<R>; 1],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Run<R> {
+    tool: Json,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    invocations: Option<Json>,
+    column_kind: &'static str,
+    results: R,
+}
+
+pub fn print(findings: &[Finding]) -> Result<()> {
+    let mut kept: Vec<&Finding> = findings.iter().collect();
+    let mut invocations = None;
+    if kept.len() > MAX_RESULTS {
+        kept.sort_by_key(|finding| finding.severity);
+        kept.truncate(MAX_RESULTS);
+        let text = format!(
+            "GitHub takes {MAX_RESULTS} results, so the {} least severe are left out; `--output-format json` has them all",
+            findings.len() - MAX_RESULTS
+        );
+        note(&text);
+        let notification = json!({"level": "warning", "message": message(&text)});
+        invocations = Some(
+            json!([{"executionSuccessful": true, "toolExecutionNotifications": [notification]}]),
+        );
+    }
+    let codes: BTreeSet<Code> = kept.iter().map(|finding| finding.code).collect();
+    let rules: Json = codes.into_iter().map(rule).collect();
+    print_json(&Log {
+        schema: "https://json.schemastore.org/sarif-2.1.0.json",
+        version: "2.1.0",
+        runs: [Run {
+            tool: json!({"driver": {"name": "resolve-sinks", "version": env!("CARGO_PKG_VERSION"), "rules": rules}}),
+            invocations,
+            column_kind: "unicodeCodePoints",
+            results: Each(kept.iter().copied().map(result)),
         }],
     })
 }
