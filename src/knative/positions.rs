@@ -150,6 +150,12 @@ pub(crate) fn listed() -> impl Iterator<Item = (GroupKind<'static>, &'static str
     })
 }
 
+pub(crate) fn is_listed(kind: GroupKind<'_>) -> bool {
+    HOLDERS
+        .iter()
+        .any(|row| GroupKind::new(row.0, row.1) == kind)
+}
+
 pub(crate) fn of(kind: GroupKind<'_>) -> Positions {
     static LISTED: LazyLock<Vec<Vec<Query>>> =
         LazyLock::new(|| parsed(HOLDERS.iter().map(|row| row.2)));

@@ -1,6 +1,7 @@
 //! Checks on one Destination: what Knative's webhook refuses, and doubts about a URL that we wrote.
 
 pub(super) mod ca_certs;
+mod dropped_key;
 pub(super) mod fixed_field;
 pub(super) mod long_host;
 pub(super) mod other_namespace;
@@ -14,7 +15,7 @@ pub(super) mod target_absent;
 pub(super) mod unfilled_address;
 pub(super) mod uri;
 
-use super::runner::Check::EachLink;
+use super::runner::Check::{EachLink, EachObject};
 use super::runner::Needs::{Both, FinalObjects};
 use super::runner::Table;
 
@@ -23,6 +24,7 @@ pub(super) const CHECKS: Table = &[
     (FinalObjects, EachLink(uri::check)),
     (FinalObjects, EachLink(ca_certs::check)),
     (Both, EachLink(ref_keys::check)),
+    (Both, EachObject(dropped_key::check)),
     (Both, EachLink(ref_group::check)),
     (Both, EachLink(strings::check)),
     (Both, EachLink(other_namespace::check)),

@@ -2,61 +2,69 @@
 
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::knative::kinds::{EVENTING, MESSAGING, SOURCES, TRIGGER};
+use crate::knative::kinds::{EVENTING, FLOWS, MESSAGING, SOURCES, TRIGGER};
 use crate::knative::{positions, versions};
 use crate::object::{GroupKind, Object};
-use crate::path::FieldPath;
+use crate::path::{FieldPath, Query};
 
-/// Besides the Destination that `positions` requires, a kind needs one of these keys in its `spec`.
-const REQUIRED: &[(&str, &str, &[&str])] = &[
-    (EVENTING, "Trigger", &["broker", "brokerRef"]),
-    (MESSAGING, "Subscription", &["channel"]),
-    (MESSAGING, "Subscription", &["subscriber"]),
-    (SOURCES, "SinkBinding", &["subject"]),
+const SPEC: &str = "$.spec";
+
+/// Besides the Destination that `positions` requires, each map at a path of a kind needs one of these keys.
+const REQUIRED: &[(&str, &str, &str, &[&str])] = &[
+    (EVENTING, "Trigger", SPEC, &["broker", "brokerRef"]),
+    (EVENTING, "RequestReply", SPEC, &["brokerRef"]),
+    (MESSAGING, "Subscription", SPEC, &["channel"]),
+    (MESSAGING, "Subscription", SPEC, &["subscriber"]),
+    (SOURCES, "SinkBinding", SPEC, &["subject"]),
+    (FLOWS, "Parallel", "$.spec.branches[*]", &["subscriber"]),
 ];
 
 pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
     if object.is_local_config() {
         return;
     }
-    let Some(spec) = object.node.get("spec").filter(|spec| spec.is_map()) else {
-        return;
-    };
-    let is_given = |key: &&'static str| {
-        let is_written = spec
-            .get(key)
-            .is_some_and(|value| !value.is_null() && value.as_str() != Some(""));
-        // `invalid-filter` reports a key that is indented into the filter.
-        is_written
-            || (object.kind == TRIGGER && spec.get_in(&["filter", key]).is_some())
-            || context
-                .sites
-                .is_overwritten(object.id, &FieldPath::of(&["spec", key]))
-    };
-    let mut require = |keys: &[&'static str]| {
-        if !keys.iter().any(is_given) {
-            diagnostics.push(object.flag(&FieldPath::of(&["spec"]), missing(keys[0])));
-        }
-    };
-    if let Some(key) = positions::of(object.kind).traits.required {
-        require(&[key]);
-    }
-    // Retired versions had defaults, and get a warning of their own.
-    if versions::successor(object.kind, object.api_version).is_some() {
-        return;
-    }
-    for &(group, kind, keys) in REQUIRED {
-        if object.kind == GroupKind::new(group, kind) {
-            require(keys);
-        }
+    for (map, key) in fields(context, object) {
+        let field = map.key(key).dotted();
+        let message = format!("`{field}` is missing, so Knative will refuse this object");
+        let help = match key {
+            "broker" => "add it; leaving it out does not mean `broker: default`",
+            _ => "add it, or check its spelling and indent",
+        };
+        let warning = Diagnostic::new(Code::MissingDestination, message, help);
+        diagnostics.push(object.flag(&map, warning));
     }
 }
 
-fn missing(key: &str) -> Diagnostic {
-    let message = format!("`spec.{key}` is missing, so Knative will refuse this object");
-    let help = match key {
-        "broker" => "add it; leaving it out does not mean `broker: default`",
-        _ => "add it, or check its spelling and indent",
+/// Each map of the object that lacks a link, with the key that it lacks.
+pub(crate) fn fields(context: &Context<'_>, object: &Object<'_>) -> Vec<(FieldPath, &'static str)> {
+    let mut missing = Vec::new();
+    let mut require = |maps: &str, keys: &[&'static str]| {
+        let maps = Query::parse(maps).into_iter();
+        for (path, map) in maps.flat_map(|query| object.node.matches(&query)) {
+            let is_given = |key: &&'static str| {
+                let is_written = map
+                    .get(key)
+                    .is_some_and(|value| !value.is_null() && value.as_str() != Some(""));
+                // `invalid-filter` reports a key that is indented into the filter.
+                is_written
+                    || (object.kind == TRIGGER && map.get_in(&["filter", key]).is_some())
+                    || context.sites.is_overwritten(object.id, &path.key(key))
+            };
+            if map.is_map() && !keys.iter().any(is_given) {
+                missing.push((path, keys[0]));
+            }
+        }
     };
-    Diagnostic::new(Code::MissingDestination, message, help)
+    if let Some(key) = positions::of(object.kind).traits.required {
+        require(SPEC, &[key]);
+    }
+    // Retired versions had defaults, and get a warning of their own.
+    if versions::successor(object.kind, object.api_version).is_none() {
+        for &(group, kind, maps, keys) in REQUIRED {
+            if object.kind == GroupKind::new(group, kind) {
+                require(maps, keys);
+            }
+        }
+    }
+    missing
 }
