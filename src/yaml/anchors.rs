@@ -13,7 +13,7 @@ impl<'t> Node<'t> {
             ..all.partition_point(|anchor| anchor.node < ids.end)]
     }
 
-    pub(super) fn has_anchor(self) -> bool {
+    pub(crate) fn has_anchor(self) -> bool {
         let first = self.anchors().first();
         first.is_some_and(|anchor| anchor.node == self.id)
     }

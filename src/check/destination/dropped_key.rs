@@ -72,12 +72,7 @@ impl Search<'_, '_> {
     fn judge(&mut self, key: &str, value: Node<'_>, parent: &FieldPath, ways: &[&[Step]]) {
         let kind = self.object.kind;
         let is_delivery_of_flow = kind.group == FLOWS && key == "delivery" && value.is_map();
-        // Such keys are where authors put their YAML anchors.
-        let is_scratch = key.starts_with("x-") || key.starts_with('.');
-        if FREE_FORM.contains(&key)
-            || is_scratch
-            || !(is_delivery_of_flow || has_link(value, DEPTH))
-        {
+        if FREE_FORM.contains(&key) || !(is_delivery_of_flow || has_link(value, DEPTH)) {
             return;
         }
         let field = parent.named(key);
@@ -107,6 +102,10 @@ impl Search<'_, '_> {
 }
 
 fn has_link(node: Node<'_>, depth: usize) -> bool {
+    // It is there for its aliases.
+    if node.has_anchor() {
+        return false;
+    }
     let values = node.entries().into_iter().map(|(_, value)| value);
     node.get_in(&["ref", "kind"]).is_some()
         || node
