@@ -18,7 +18,7 @@ pub(crate) use fingerprints::{fingerprint, ref_fingerprint, short_fingerprint};
 use model::damaged;
 pub(crate) use model::{
     AuthoredRef, FilledRecord, Marks, MutationRecord, Original, Reason, Record, SETTER, SinkRecord,
-    Version, innermost_index,
+    Version, innermost_index, is_one_ref,
 };
 pub(crate) use ref_text::with_value;
 use serde_json::Value as Json;

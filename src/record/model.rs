@@ -287,6 +287,11 @@ impl AuthoredRef {
     }
 }
 
+/// True if the entries were all made for the same ref.
+pub(crate) fn is_one_ref(sinks: &[&SinkRecord]) -> bool {
+    sinks.iter().all(|sink| sink.made_for == sinks[0].made_for)
+}
+
 /// Where the last index of `path` is among its segments, and that index.
 pub(crate) fn innermost_index(path: &FieldPath) -> Option<(usize, usize)> {
     path.0

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{items, twins};
+use super::items;
 use crate::object::Object;
 use crate::path::{FieldPath, Query, Segment};
-use crate::record::SinkRecord;
+use crate::record::{SinkRecord, is_one_ref};
 
 pub(super) struct CommentedOut<'a> {
     object: &'a Object<'a>,
@@ -84,7 +84,7 @@ impl<'a> CommentedOut<'a> {
             let comments = self.comments_with(sinks[0]);
             sinks.sort_by_key(|sink| sink.place());
             // Of different refs, it cannot be told yet which were deleted.
-            if twins::is_one_ref(&sinks) {
+            if is_one_ref(&sinks) {
                 sinks.truncate(comments.len());
             }
             for (number, sink) in sinks.into_iter().enumerate() {

@@ -15,7 +15,6 @@ mod places;
 mod pointer;
 mod requests;
 mod size;
-mod twins;
 mod variables;
 
 pub(crate) use changes::Changes;

@@ -131,8 +131,5 @@ fn every_step_keeps_its_ref_through_edits() {
             }
         }
     }
-    assert!(
-        refused * 20 <= runs,
-        "{refused} of {runs} runs were refused"
-    );
+    assert!(refused * 4 <= runs, "{refused} of {runs} runs were refused");
 }

@@ -12,25 +12,39 @@ fn uris(dir: &Dir) -> Vec<String> {
 }
 
 #[test]
-fn a_copy_in_another_key_follows_its_original_and_gets_a_mutation() {
+fn a_copy_in_another_key_follows_its_original() {
+    let dir = package(&sequence(&["c"]));
+    dir.ok(&format!(
+        "{RENDER}; echo '  reply:\n    uri: http://h/own/' >> holder.yaml"
+    ));
+    dir.edit("tasks.yaml", "queue: own", "queue: new");
+    dir.ok(STABLE);
+    assert_eq!(spec(&dir)["reply"]["uri"], "http://h/new/");
+    dir.ok("resolve-sinks restore");
+    let reply = format!("  reply:\n    {}\n", reference("c"));
+    assert_eq!(dir.read("holder.yaml"), sequence(&["c"]) + &reply);
+}
+
+#[test]
+fn a_copy_with_a_token_may_be_from_any_object_so_it_needs_its_ref() {
     let dir = package(&sequence(&["late"]));
     dir.ok(RENDER);
-    dir.ok("echo '  reply:\n    uri: http://h/${sink0}' >> holder.yaml");
-    dir.ok(STABLE);
-    assert_eq!(spec(&dir)["reply"]["uri"], "http://h/${sink1}");
-    assert!(
-        dir.read("holder.yaml")
-            .contains("targetPath: $.spec.reply.uri")
+    dir.edit(
+        "holder.yaml",
+        "  steps:\n",
+        "  steps:\n  - uri: http://h/${sink0}\n",
     );
-    dir.ok("resolve-sinks restore");
-    assert_eq!(
-        dir.read("holder.yaml"),
-        format!(
-            "{}  reply:\n    {}\n",
-            sequence(&["late"]),
-            reference("late")
-        )
+    dir.run(RENDER)
+        .exits(1)
+        .says("has been copied")
+        .says("2 errors");
+    dir.edit(
+        "holder.yaml",
+        "  steps:\n  - uri: http://h/${sink0}",
+        &format!("  steps:\n  - {}", reference("c")),
     );
+    dir.ok(&format!("{STABLE} && resolve-sinks restore"));
+    assert_eq!(dir.read("holder.yaml"), sequence(&["c", "late"]));
 }
 
 #[test]

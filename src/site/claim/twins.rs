@@ -2,11 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::record::{Marks, SinkRecord};
-
-pub(super) fn is_one_ref(sinks: &[&SinkRecord]) -> bool {
-    sinks.iter().all(|sink| sink.made_for == sinks[0].made_for)
-}
+use crate::record::{Marks, SinkRecord, is_one_ref};
 
 /// Pairs an index of `sinks` with one of `places` wherever the marks leave no doubt. Returns
 /// nothing if they show that the items have changed places, but not how.

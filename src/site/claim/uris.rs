@@ -1,0 +1,179 @@
+//! Follows each `uri` that we wrote to the place that has it now.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashSet;
+
+use super::{Pairing, twins};
+use crate::path::{FieldPath, Query};
+use crate::record::{Original, SinkRecord, is_one_ref};
+use crate::site::items::list_length;
+
+/// How much a place must share with an entry, besides the `uri`.
+#[derive(Clone, Copy, PartialEq)]
+enum Round {
+    /// Steps behind one gateway differ only in their audience, and variables in their name.
+    ListAndLabel,
+    /// It has gone to another key, or the variable's container has been renamed.
+    Label,
+    List,
+    Anywhere,
+}
+
+/// The entries and the places that have one `uri`.
+#[derive(Default)]
+struct Group<'r> {
+    sinks: Vec<&'r SinkRecord>,
+    /// In order.
+    places: Vec<usize>,
+}
+
+impl<'r> Pairing<'_, 'r> {
+    pub(super) fn follow_uris(&mut self) {
+        for round in [
+            Round::ListAndLabel,
+            Round::Label,
+            Round::List,
+            Round::Anywhere,
+        ] {
+            self.play(round);
+        }
+    }
+
+    fn play(&mut self, round: Round) {
+        let key = |path: &FieldPath, uri: &str, label: Option<&str>| {
+            let list = || Query::any_index(path).to_string();
+            let (list, label) = match round {
+                Round::ListAndLabel => (list(), label?),
+                Round::Label => (
+                    String::new(),
+                    label?.split_once('/').map_or(label?, |it| it.1),
+                ),
+                Round::List => (list(), ""),
+                Round::Anywhere => (String::new(), ""),
+            };
+            Some((list, uri.to_owned(), label.to_owned()))
+        };
+        let open = std::mem::take(&mut self.claims.unclaimed);
+        let open_uris: FxHashSet<&str> = open.iter().map(|sink| sink.uri.as_str()).collect();
+        let mut groups: BTreeMap<_, Group<'r>> = BTreeMap::new();
+        for &sink in &open {
+            let may_follow = match round {
+                Round::ListAndLabel | Round::Label | Round::List => true,
+                Round::Anywhere
+                    if sink.variable.is_some() || sink.original == Original::Literal =>
+                {
+                    false
+                }
+                Round::Anywhere => self.has_left(sink, &open_uris),
+            };
+            let label = sink.variable.as_deref().or(sink.audience.as_deref());
+            match key(&sink.path, &sink.uri, label) {
+                Some(key) if may_follow => groups.entry(key).or_default().sinks.push(sink),
+                _ => self.claims.unclaimed.push(sink),
+            }
+        }
+        for (at, candidate) in self.candidates.iter().enumerate() {
+            let label = candidate
+                .variable
+                .as_deref()
+                .or(candidate.node.get_str("audience"));
+            // Another variable may hold the same URL by chance.
+            let is_stranger =
+                round == Round::List && candidate.variable.is_some() && !candidate.is_declared;
+            if self.claims.claimed[at].is_none()
+                && !is_stranger
+                && let Some(key) = candidate
+                    .uri
+                    .and_then(|uri| key(&candidate.path, uri, label))
+                && let Some(group) = groups.get_mut(&key)
+            {
+                group.places.push(at);
+            }
+        }
+        for group in groups.into_values() {
+            self.pair(group, round);
+        }
+    }
+
+    /// False if the entry's own place may have been edited, so that its `uri` elsewhere is a coincidence.
+    fn has_left(&self, sink: &SinkRecord, open_uris: &FxHashSet<&str>) -> bool {
+        let Some(at) = self.own_place(sink) else {
+            return true;
+        };
+        self.claims.claimed[at].is_some()
+            || self.candidates[at]
+                .uri
+                .is_some_and(|uri| open_uris.contains(uri))
+            || self.has_shrunk(sink)
+    }
+
+    fn pair(
+        &mut self,
+        Group {
+            mut sinks,
+            mut places,
+        }: Group<'r>,
+        round: Round,
+    ) {
+        let mut marks = Vec::new();
+        if sinks.iter().any(|sink| sink.marks.content.is_some()) {
+            marks.extend(places.iter().map(|&at| self.marks_at(at)));
+        }
+        let has_not_come_back = |sink: &mut &SinkRecord| {
+            self.commented_out.has_still(sink)
+                && marks.iter().all(|it| it.content != sink.marks.content)
+        };
+        self.claims
+            .unclaimed
+            .extend(sinks.extract_if(.., has_not_come_back));
+        let mut keeps_order = round != Round::Anywhere && sinks.len() == places.len();
+        if !marks.is_empty() {
+            match twins::pair(&sinks, &marks) {
+                Some(pairs) => {
+                    let mut open: Vec<_> = sinks.into_iter().map(Some).collect();
+                    for (sink, place) in pairs {
+                        self.claims.claimed[places[place]] = open[sink].take().map(Cow::Borrowed);
+                    }
+                    sinks = open.into_iter().flatten().collect();
+                    places.retain(|&at| self.claims.claimed[at].is_none());
+                }
+                None => {
+                    self.refuse_a_guess(&sinks, &places);
+                    keeps_order = true;
+                }
+            }
+        }
+        if !keeps_order && !places.is_empty() && !sinks.is_empty() {
+            let is_one_ref = is_one_ref(&sinks) && !sinks[0].is_field();
+            if round != Round::Anywhere
+                && (is_one_ref || sinks.iter().all(|sink| self.is_list_intact(sink)))
+            {
+                sinks.retain(|sink| {
+                    let is_open = |at: &usize| {
+                        places.binary_search(at).is_ok() && self.claims.claimed[*at].is_none()
+                    };
+                    let own = self.own_place(sink).filter(is_open);
+                    own.inspect(|&at| self.give(at, sink)).is_none()
+                });
+                places.retain(|&at| self.claims.claimed[at].is_none());
+            }
+            places.sort_by_key(|&at| !self.candidates[at].is_declared);
+            self.refuse_a_guess(&sinks, &places);
+        }
+        let mut sinks = sinks.into_iter();
+        for (at, sink) in places.into_iter().zip(&mut sinks) {
+            self.give(at, sink);
+        }
+        self.claims.unclaimed.extend(sinks);
+    }
+
+    /// True unless items have been added to the entry's list, or taken from it.
+    fn is_list_intact(&self, sink: &SinkRecord) -> bool {
+        match sink.list_length {
+            Some(then) => list_length(self.object, &sink.path) == Some(then),
+            None => self.own_place(sink).is_some(),
+        }
+    }
+}
