@@ -12,8 +12,8 @@ metadata:
     ref.fn.kpt.dev/sink.kind: JobDefinition
     ref.fn.kpt.dev/sink.name: pi
     fn.kpt.dev/resolved-sinks: |-
-      version: 2
-      $.spec.sink: {uri: "http://runner.demo.svc.cluster.local:8080/pi/${sink0}", target: my.batch.job/namespaces/demo/JobDefinition/pi, for: "791b924f"}
+      version: 3
+      $.spec.sink: {uri: "http://runner.demo.svc.cluster.local:8080/pi/${sink0}", target: my.batch.job/namespaces/demo/JobDefinition/pi, for: "791b924f", sum: fbae9761-4683}
       mutations:
       - {path: $.spec.sink.uri, token: "${sink0}", from: sink}
 spec:
