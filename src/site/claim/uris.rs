@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Pairing, twins};
 use crate::path::{FieldPath, Query};
-use crate::record::{Original, SinkRecord, is_one_ref};
+use crate::record::{Marks, Original, SinkRecord, is_one_ref};
 use crate::site::items::list_length;
 
 /// How much a place must share with an entry, besides the `uri`.
@@ -121,13 +121,7 @@ impl<'r> Pairing<'_, 'r> {
         if sinks.iter().any(|sink| sink.marks.content.is_some()) {
             marks.extend(places.iter().map(|&at| self.marks_at(at)));
         }
-        let has_not_come_back = |sink: &mut &SinkRecord| {
-            self.commented_out.has_still(sink)
-                && marks.iter().all(|it| it.content != sink.marks.content)
-        };
-        self.claims
-            .unclaimed
-            .extend(sinks.extract_if(.., has_not_come_back));
+        self.set_aside_commented_out(&mut sinks, &marks);
         let mut keeps_order = round != Round::Anywhere && sinks.len() == places.len();
         if !marks.is_empty() {
             match twins::pair(&sinks, &marks) {
@@ -167,6 +161,21 @@ impl<'r> Pairing<'_, 'r> {
             self.give(at, sink);
         }
         self.claims.unclaimed.extend(sinks);
+    }
+
+    /// One whose comment is where it was has not come back, unless an item looks like it and like no other.
+    fn set_aside_commented_out(&mut self, sinks: &mut Vec<&'r SinkRecord>, marks: &[Marks]) {
+        let present = sinks.iter().filter(|sink| !sink.is_commented_out);
+        let known: FxHashSet<_> = present.map(|sink| &sink.marks.content).collect();
+        let new: FxHashSet<_> = marks
+            .iter()
+            .map(|it| &it.content)
+            .filter(|it| !known.contains(it))
+            .collect();
+        let stays = |sink: &mut &SinkRecord| {
+            self.commented_out.has_still(sink) && !new.contains(&sink.marks.content)
+        };
+        self.claims.unclaimed.extend(sinks.extract_if(.., stays));
     }
 
     /// True unless items have been added to the entry's list, or taken from it.
