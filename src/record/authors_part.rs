@@ -71,6 +71,15 @@ impl SinkRecord {
         format!("{PREFIX}{}.{field}", self.slot_name())
     }
 
+    /// A slot that none of `others` has.
+    pub(crate) fn spare_slot(&self, others: &[Self]) -> Option<String> {
+        let taken: FxHashSet<String> = others.iter().map(Self::slot_name).collect();
+        let own = slot_of(&self.path);
+        (2..)
+            .map(|number| numbered(&own, number))
+            .find(|slot| !taken.contains(slot))
+    }
+
     /// Its `slot`, now that the Destination is at `path`. An item keeps its slot when it moves in
     /// its list. Otherwise a merge would mix the fields of two items' refs.
     pub(crate) fn slot_at(&self, path: &FieldPath) -> Option<String> {

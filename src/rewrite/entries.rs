@@ -5,7 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::path::Query;
 use crate::record::{self, Marks, SinkRecord};
 use crate::resolve::{Decision, Link};
-use crate::site::{self, Holder};
+use crate::site::{self, CommentedOut, Holder};
+use crate::url::has_token;
 use crate::yaml::{Edit, Patch, Value};
 
 /// `edits` are those of the holder's Destinations.
@@ -20,7 +21,29 @@ pub(super) fn complete(
         add_literals(sinks, links);
         record::separate_slots(sinks);
     }
+    add_commented_copies(sinks, holder);
     mark_twins(sinks, holder, edits);
+}
+
+/// A copy of a step may be commented out before any run has seen it. It needs an entry once its URL
+/// is no longer that of its original.
+fn add_commented_copies(sinks: &mut Vec<SinkRecord>, holder: &Holder<'_>) {
+    let recorded = holder
+        .destinations
+        .iter()
+        .filter_map(|it| it.recorded.as_deref());
+    let mut outdated: Vec<_> = recorded
+        .filter(|sink| sink.in_list().is_some() && !has_token(&sink.uri))
+        .collect();
+    if outdated.is_empty() {
+        return;
+    }
+    let current: FxHashSet<&str> = sinks.iter().map(|sink| sink.uri.as_str()).collect();
+    outdated.retain(|sink| !current.contains(sink.uri.as_str()));
+    for mut copy in CommentedOut::new(holder.object).entries(&outdated) {
+        copy.slot = copy.spare_slot(sinks);
+        sinks.push(copy);
+    }
 }
 
 /// Outside a list, one gives way to a Destination that has taken its key.

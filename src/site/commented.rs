@@ -10,14 +10,14 @@ use crate::object::Object;
 use crate::path::{FieldPath, Query, Segment};
 use crate::record::{SinkRecord, is_one_ref};
 
-pub(super) struct CommentedOut<'a> {
+pub(crate) struct CommentedOut<'a> {
     object: &'a Object<'a>,
     /// For each word that follows `uri` in a comment, where those comments start.
     words: OnceCell<FxHashMap<&'a str, Vec<usize>>>,
 }
 
 impl<'a> CommentedOut<'a> {
-    pub(super) fn new(object: &'a Object<'a>) -> Self {
+    pub(crate) fn new(object: &'a Object<'a>) -> Self {
         Self {
             object,
             words: OnceCell::new(),
@@ -73,7 +73,7 @@ impl<'a> CommentedOut<'a> {
     }
 
     /// What becomes of those of `sinks` that are in comments, in the order of the comments.
-    pub(super) fn entries(&self, sinks: &[&SinkRecord]) -> Vec<SinkRecord> {
+    pub(crate) fn entries(&self, sinks: &[&SinkRecord]) -> Vec<SinkRecord> {
         let mut alike: BTreeMap<_, Vec<&SinkRecord>> = BTreeMap::new();
         for sink in sinks.iter().filter(|sink| self.has(sink)) {
             let list = Query::any_index(&sink.path).to_string();

@@ -18,6 +18,7 @@ mod size;
 mod variables;
 
 pub(crate) use changes::Changes;
+pub(crate) use commented::CommentedOut;
 pub(crate) use comments::{CommentSite, spelling_of};
 pub(crate) use destination::{Destination, Purpose, RecordMatch, WRITTEN_KEYS};
 pub(crate) use holder::{Holder, Sites};

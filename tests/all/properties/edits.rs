@@ -53,7 +53,7 @@ fn is_off(step: &Step) -> bool {
     step.written.starts_with('#')
 }
 
-/// A copy that is commented out before a run has seen it has no entry, so a round does only one of those.
+/// A copy with a token that is commented out before a run has seen it has no entry, so a round does only one of those.
 fn edit(rng: &mut Rng, steps: &mut Vec<Step>, copies: bool) {
     let (at, to) = (rng.usize(..steps.len()), rng.usize(..steps.len()));
     match rng.u8(..5) {

@@ -157,6 +157,19 @@ fn a_url_that_is_commented_out_for_a_while_gets_its_ref_back() {
 }
 
 #[test]
+fn a_copy_that_no_run_saw_before_it_was_commented_out_follows_when_it_comes_back() {
+    let dir = package(&sequence(&["c"]));
+    dir.ok(&format!(
+        "{RENDER}; echo '  #- uri: http://h/own/' >> holder.yaml; {RENDER} --check"
+    ));
+    dir.edit("tasks.yaml", "queue: own", "queue: new");
+    dir.ok(STABLE);
+    dir.edit("holder.yaml", "#- uri", "- uri");
+    dir.ok(STABLE);
+    assert_eq!(uris(&dir), ["http://h/new/"; 2]);
+}
+
+#[test]
 fn comments_that_were_added_stay_when_the_record_goes() {
     let plain = PING.replace("      namespace: demo\n", "");
     for undo in ["resolve-sinks restore", &format!("{RENDER} --final")] {
