@@ -1,6 +1,6 @@
 //! Tells apart the items of a list that have one URL, by the marks that the record has for them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::record::{Marks, SinkRecord, is_one_ref};
 
@@ -42,7 +42,10 @@ pub(super) fn pair(sinks: &[&SinkRecord], places: &[Marks]) -> Option<Vec<(usize
             best = pairs;
         }
     }
-    Some(best)
+    // The rest will be paired in order. That is a guess if a copy may have taken the place of one.
+    let before: FxHashSet<_> = sinks.iter().map(|sink| &sink.marks.content).collect();
+    let now: FxHashSet<_> = places.iter().map(|marks| &marks.content).collect();
+    (sinks.len() != places.len() || now.len() >= before.len()).then_some(best)
 }
 
 /// Those of `sinks` that a copy with this audience and these marks can have been made from.
