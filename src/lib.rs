@@ -1,7 +1,7 @@
 //! Turns the refs of Knative Destinations into URIs, offline.
 //!
 //! The library does no I/O. [`run_function`] takes a ResourceList or a stream of manifests, and
-//! [`run_files`] takes the files of a repository. Both call the same planner.
+//! [`run`] takes the files of a repository. Both run the same stages.
 //!
 //! ```
 //! use resolve_sinks::{File, Options, run_function};
@@ -33,9 +33,11 @@ mod check;
 mod diagnostic;
 mod event;
 mod explain;
+mod function;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing;
+mod graph;
 mod host;
 mod knative;
 mod limits;
@@ -47,11 +49,14 @@ mod password;
 mod path;
 mod pipeline;
 mod record;
+mod report;
 mod resolve;
 mod rewrite;
 mod rules;
+mod run;
 mod site;
 mod template;
+mod unit;
 mod url;
 mod wording;
 mod yaml;
@@ -60,14 +65,15 @@ pub use diagnostic::{Code, Finding, Location, ObjectRef, Position, Related, Seve
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub use event::fuzzing::fuzz_cesql;
-pub use explain::{Deferral, Fate, LinkKind, Part, Wire};
-pub use host::files::{
-    Change, Input, OverlayCounts, Report, Task, is_input_file, run_files, run_files_in,
-};
-pub use host::function::{FunctionOutput, run_function};
+pub use explain::{Deferral, Derivation, Direction, Fate, LinkKind, Part, Route};
+pub use function::{FunctionOutput, run_function};
+pub use host::flags::Flags;
 pub use host::kustomize::config::kustomize_config;
-pub use host::kustomize::workspace::Workspace;
 pub use host::options::Options;
+pub use host::workspace::{Builder, InMemory, Workspace};
 pub use limits::MAX_INPUT_BYTES;
 pub use mapping::mapping_schema;
 pub use object::File;
+pub use report::{Report, Skipped, UnitReport};
+pub use run::run;
+pub use unit::{Change, Input, Listing, Symlink, Task, UnitKind, is_input_file};

@@ -1,218 +1,139 @@
-//! The order of the stages. Every front end runs this, so they cannot disagree.
+//! The stages that one package goes through. Every front end runs these, so they cannot disagree.
 //!
-//! package → sites → wiring → edits → checks → findings
+//! package → sites → wiring → edits
 
-use crate::check::{self, Context, Evidence, Inventory};
-use crate::diagnostic::{Diagnostic, Diagnostics, Finding, Severity, raise_warnings};
-use crate::explain::{self, Wire};
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+
+use crate::check::{self, Context, Deployment, Needs};
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::knative::cluster::Cluster;
 use crate::mapping::{self, Layer, Mapping};
-use crate::object::{Index, Kinds, Package, SecretCopies};
+use crate::object::{Index, Kinds, Package};
 use crate::record::observed::Observed;
-use crate::resolve::{self, Facts};
+use crate::resolve::{self, Decision, Facts, Wiring};
+use crate::rewrite::{self, Edits};
 use crate::rules::RuleSet;
+use crate::site::{self, Sites};
 use crate::yaml::Splice;
-use crate::{rewrite, site};
 
-/// One run over one package.
+/// One package, and what it is run with.
 pub(crate) struct Job<'a> {
-    pub(crate) package: &'a Package<'a>,
-    pub(crate) layers: &'a [Layer<'a>],
+    pub(crate) package: Package<'a>,
+    pub(crate) layers: Vec<Layer<'a>>,
     pub(crate) observed: Option<&'a Observed<'a>>,
-    pub(crate) goal: Goal,
-    pub(crate) strict: bool,
+    pub(crate) deployment: Deployment,
+    pub(crate) is_strict: bool,
     /// Nothing runs after this, so no record is kept.
     pub(crate) is_final: bool,
+    /// Note where each part of a URL comes from.
+    pub(crate) traces_reads: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Goal {
-    /// Work out the edits, and judge the result.
-    Render,
-    /// As `Render`, but the edits will not be made, so a URL that they would change is a finding.
-    Check,
-    /// Report only such URLs.
-    JudgeUrls,
-    /// As `Render`, and describe each Destination too.
-    Explain,
-    /// A host has yet to patch the objects, so judge only what holds for them as they are written.
-    JudgeAsWritten,
-    /// Report only the mapping's own mistakes.
-    JudgeMapping,
-}
-
+/// Room for what each stage makes. Each borrows from those before it, and the graph from them all.
 #[derive(Default)]
-pub(crate) struct Outcome {
+pub(crate) struct Stages<'a> {
+    job: OnceLock<Job<'a>>,
+    mapping: OnceLock<Mapping<'a>>,
+    index: OnceLock<Index<'a>>,
+    cluster: OnceLock<Cluster<'a>>,
+    rules: OnceLock<RuleSet<'a>>,
+    sites: OnceLock<Sites<'a>>,
+    facts: OnceLock<Facts<'a>>,
+    wiring: OnceLock<Wiring<'a>>,
+    edits: OnceLock<Edits<'a>>,
+}
+
+pub(crate) struct Plan<'a> {
+    pub(crate) context: Context<'a>,
+    pub(crate) is_strict: bool,
     /// For each source. They are to be made only if there is no error.
     pub(crate) splices: Vec<Vec<Splice>>,
-    pub(crate) findings: Vec<Finding>,
-    pub(crate) wires: Vec<Wire>,
-    /// A host that runs several packages uses it to drop findings about what another one has.
-    pub(crate) inventory: Inventory,
+    /// What the stages themselves found. The checks come later.
+    pub(crate) diagnostics: Diagnostics,
 }
 
-impl Outcome {
-    /// As [`Self::has_errors`], but for those that another package of the run may refute.
-    pub(crate) fn has_certain_errors(&self) -> bool {
-        let mut findings = self.findings.iter();
-        findings.any(|it| it.severity == Severity::Error && it.absence.is_none())
-    }
-
-    pub(crate) fn has_errors(&self) -> bool {
-        self.findings
-            .iter()
-            .any(|finding| finding.severity == Severity::Error)
-    }
-}
-
-/// The outcome of a run that could not start.
-impl From<Diagnostics> for Outcome {
-    fn from(diagnostics: Diagnostics) -> Self {
-        Self {
-            findings: diagnostics.into_findings(),
-            ..Self::default()
-        }
-    }
-}
-
-/// `from_host` is what the host itself has found in the package.
-pub(crate) fn run(job: &Job<'_>, from_host: Diagnostics) -> Outcome {
-    let package = job.package;
+/// `memory` counts the bytes that the run's packages have taken.
+pub(crate) fn plan<'a>(
+    job: Job<'a>,
+    stages: &'a Stages<'a>,
+    memory: &AtomicUsize,
+) -> Result<Plan<'a>, Diagnostic> {
+    let job = keep(&stages.job, job);
+    let package = &job.package;
     // What is in `certain` holds even if the mapping has mistakes. What is in `derived` may not.
-    let (mut certain, mut derived) = (from_host, Diagnostics::default());
+    let (mut certain, mut derived) = (Diagnostics::default(), Diagnostics::default());
 
-    let mapping = mapping::load(job.layers, &package.objects, &mut certain);
-    let size = site::Size::of(package, &mapping);
-    if let Err(refusal) = size.check() {
-        return Diagnostics::from(refusal).into();
-    }
+    let mapping = mapping::load(&job.layers, &package.objects, &mut certain);
+    let mapping = keep(&stages.mapping, mapping);
+    let size = site::Size::of(package, mapping);
+    size.reserve(memory)?;
     let kinds = Kinds::new(&package.objects, mapping.scopes());
-    let mut index = Index::new(
-        &package.objects,
-        kinds,
-        mapping.spec.default_namespace.as_deref(),
+    let namespace = mapping.spec.default_namespace.as_deref();
+    let index = keep(
+        &stages.index,
+        Index::new(&package.objects, kinds, namespace),
     );
-    index.questions = package.questions.as_ref();
-    if job.is_final {
-        index.require_every_object();
-    }
-    let cluster = Cluster::new(mapping.installation(), &index);
-    let rules = RuleSet::compile(&mapping, &cluster, &index, &mut certain);
-    if job.goal == Goal::JudgeMapping {
+    let cluster = keep(&stages.cluster, Cluster::new(mapping.installation(), index));
+    let rules = RuleSet::compile(mapping, cluster, index, &mut certain);
+    if !job.deployment.has_final_objects {
         certain.keep_only_errors();
-        return Outcome {
-            findings: findings(certain, job, &mapping, &index),
-            ..Outcome::default()
-        };
     }
 
-    let (sites, mistakes) = site::find(package, &mapping, &index);
-    for mistake in mistakes.malformed {
-        certain.push(check::excuse_annotation(mistake, &index, &sites));
-    }
-    derived.extend(mistakes.dangling);
+    let (sites, mistakes) = site::find(package, mapping, index);
     let facts = Facts {
         package,
-        index: &index,
-        mapping: &mapping,
-        cluster: &cluster,
-        rules: &rules,
-        sites: &sites,
+        index,
+        mapping,
+        cluster,
+        rules: keep(&stages.rules, rules),
+        sites: keep(&stages.sites, sites),
         observed: job.observed,
-        traces_reads: job.goal == Goal::Explain,
+        traces_reads: job.traces_reads,
         is_final: job.is_final,
     };
-    let wiring = resolve::all(&facts, &mut derived);
-    if let Err(refusal) = size.with_tokens(wiring.hole_count()).check() {
-        return Diagnostics::from(refusal).into();
-    }
-    let (edits, splices) = rewrite::plan(&facts, &wiring, &mut derived);
-    // Whatever its code, an error of these stages leaves a URL unwritten.
-    let derived = derived
-        .into_iter()
-        .map(|it| if it.is_error() { it.blocking() } else { it });
+    let facts = keep(&stages.facts, facts);
+    derived.extend(mistakes.dangling);
+    let wiring = keep(&stages.wiring, resolve::all(facts, &mut derived));
+    size.of_tokens(wiring.hole_count()).reserve(memory)?;
+    let (edits, splices) = rewrite::plan(facts, wiring, &mut derived);
 
-    let evidence = Evidence {
-        has_mapping: !mapping.is_broken,
-        has_final_objects: job.goal != Goal::JudgeAsWritten,
-    };
     let context = Context {
-        facts: &facts,
-        wiring: &wiring,
-        edits: &edits,
+        deployment: &job.deployment,
+        facts,
+        wiring,
+        edits: keep(&stages.edits, edits),
     };
-    let mut diagnostics = Diagnostics::default();
-    if matches!(job.goal, Goal::Check | Goal::JudgeUrls) {
-        diagnostics = check::outdated_urls(&context, evidence);
+    if context.meets(Needs::FinalObjects) {
+        let excuse = |mistake| check::excuse_annotation(mistake, index, facts.sites);
+        certain.extend(mistakes.malformed.into_iter().map(excuse));
     }
-    if job.goal != Goal::JudgeUrls {
-        diagnostics.extend(check::run(&context, evidence));
-        if evidence.has_final_objects {
-            diagnostics.extend(certain);
-            if evidence.has_mapping {
-                diagnostics.extend(derived);
-            }
-        }
+    if context.meets(Needs::Both) && !job.deployment.is_rendered_elsewhere {
+        // Whatever its code, an error of these stages leaves a URL unwritten.
+        let blocking = |it: Diagnostic| if it.is_error() { it.blocking() } else { it };
+        certain.extend(derived.into_iter().map(blocking));
     }
-
-    if diagnostics.is_full() {
-        return Diagnostics::from(Diagnostics::refusal()).into();
-    }
-
-    let diagnostics = check::excuse_encrypted(&context, diagnostics);
-
-    let mut wires = Vec::new();
-    if job.goal == Goal::Explain && evidence.has_mapping {
-        wires = explain::wires(&context, &diagnostics);
-    }
-    let mut findings = findings(diagnostics, job, &mapping, &index);
-    if !findings.is_empty() || !wires.is_empty() {
-        let secrets = SecretCopies::in_package(package);
-        findings.iter_mut().for_each(|it| secrets.hide_in(it));
-        wires.iter_mut().for_each(|it| it.hide(&secrets));
-    }
-    Outcome {
+    Ok(Plan {
+        context,
+        is_strict: job.is_strict || mapping.spec.strict,
         splices,
-        findings,
-        wires,
-        inventory: check::inventory(&context),
-    }
-}
-
-/// Undoes everything that the records list. It needs no mapping.
-pub(crate) fn restore(package: &Package<'_>) -> Outcome {
-    let mut diagnostics = Diagnostics::default();
-    let splices = rewrite::restore(package, &mut diagnostics);
-    let findings = diagnostics
-        .into_iter()
-        .map(|diagnostic| locate(diagnostic, package));
-    Outcome {
-        splices,
-        findings: findings.collect(),
-        ..Outcome::default()
-    }
-}
-
-/// Drops what the mapping ignores, locates the rest, and applies `strict`.
-fn findings(
-    diagnostics: Diagnostics,
-    job: &Job<'_>,
-    mapping: &Mapping<'_>,
-    index: &Index<'_>,
-) -> Vec<Finding> {
-    let mut findings = Vec::with_capacity(diagnostics.len());
-    let wanted = diagnostics
-        .into_iter()
-        .filter(|diagnostic| !mapping.ignores(diagnostic, index));
-    findings.extend(wanted.map(|diagnostic| locate(diagnostic, job.package)));
-    if job.strict || mapping.spec.strict {
-        raise_warnings(&mut findings);
-    }
-    findings
-}
-
-fn locate(diagnostic: Diagnostic, package: &Package<'_>) -> Finding {
-    diagnostic.located(|anchor| {
-        package.objects[anchor.object.position()].located(&anchor.field, &anchor.mark)
+        diagnostics: certain,
     })
+}
+
+fn keep<T>(room: &OnceLock<T>, value: T) -> &T {
+    room.get_or_init(|| value)
+}
+
+impl Plan<'_> {
+    /// True if any link has a URL of ours, or was to get one.
+    pub(crate) fn has_urls(&self) -> bool {
+        let objects = self.context.index.objects.iter();
+        let mut links = objects.flat_map(|it| self.context.wiring.of(it.id));
+        links.any(|link| match link.decision {
+            Decision::Resolved(_) => true,
+            Decision::Failed => link.rule.is_some(),
+            _ => link.destination.has_our_uri(),
+        })
+    }
 }

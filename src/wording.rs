@@ -1,5 +1,7 @@
 //! Helps to word messages: "did you mean", lists of names, and values cut short.
 
+use std::cmp::Ordering;
+
 use crate::password;
 
 /// Longer names are compared by their start, which keeps the distance cheap.
@@ -94,6 +96,67 @@ fn differ_by_a_word(a: &str, b: &str) -> bool {
         (_, 2) => one.len() < 8,
         _ => false,
     }
+}
+
+/// How many names to try on each side of a name's place in a sorted list.
+const NEIGHBOURS: usize = 4;
+/// With no more names than this, all of them are tried.
+const FEW: usize = 64;
+
+/// A name, and what orders it among its namesakes.
+type SortKey<'n> = (&'n str, Option<&'n str>);
+
+/// Finds the items whose names may be near a wrong one, in logarithmic time. A typo leaves a name's
+/// start or its end as it was, so the right name sorts close to it forwards or backwards.
+pub(crate) struct NearNames<T> {
+    forwards: Vec<T>,
+    /// Empty if there are few.
+    backwards: Vec<T>,
+}
+
+impl<T: Clone> NearNames<T> {
+    pub(crate) fn new<'n>(mut items: Vec<T>, key: impl Fn(&T) -> SortKey<'n>) -> Self {
+        let mut backwards = Vec::new();
+        if items.len() > FEW {
+            backwards.clone_from(&items);
+            backwards.sort_by(|a, b| compare(key(a), key(b), true));
+            items.sort_by(|a, b| compare(key(a), key(b), false));
+        }
+        Self {
+            forwards: items,
+            backwards,
+        }
+    }
+
+    pub(crate) fn all(&self) -> &[T] {
+        &self.forwards
+    }
+
+    pub(crate) fn around<'n>(
+        &self,
+        wanted: SortKey<'_>,
+        key: impl Fn(&T) -> SortKey<'n>,
+    ) -> Vec<T> {
+        if self.backwards.is_empty() {
+            return self.forwards.clone();
+        }
+        let mut near = Vec::new();
+        for (items, is_backwards) in [(&self.forwards, false), (&self.backwards, true)] {
+            let at = items.partition_point(|it| compare(key(it), wanted, is_backwards).is_lt());
+            let end = items.len().min(at + NEIGHBOURS);
+            near.extend_from_slice(&items[at.saturating_sub(NEIGHBOURS)..end]);
+        }
+        near
+    }
+}
+
+fn compare(a: SortKey<'_>, b: SortKey<'_>, is_backwards: bool) -> Ordering {
+    let [one, other] = [a.0, b.0].map(|name| name.bytes().map(|it| it.to_ascii_lowercase()));
+    let by_name = match is_backwards {
+        true => one.rev().cmp(other.rev()),
+        false => one.cmp(other),
+    };
+    by_name.then_with(|| a.1.cmp(&b.1))
 }
 
 /// Joins names for a message, and cuts a long list short.

@@ -29,8 +29,10 @@ pub fn check(input: &[u8], url: &str) {
         json!({"match": {"kind": "Task"}, "url": url, "external": true, "siblings": siblings});
     let spec = json!({"defaultNamespace": "demo", "unmapped": "address", "rules": [rule]});
     let mapping = json!({"apiVersion": "fn.kpt.dev/v1alpha1", "kind": "SinkMapping", "spec": spec});
-    let mut options = Options::default();
-    options.config = Some(File::new("sinks", mapping.to_string()));
+    let options = Options {
+        config: Some(File::new("sinks", mapping.to_string())),
+        ..Options::default()
+    };
 
     let first = run_function(File::new("input", input), options.clone());
     assert!(

@@ -2,13 +2,11 @@
 
 #![no_main]
 
-use resolve_sinks::{File, Input, Options, Task, run_files};
+use resolve_sinks::{File, InMemory, Input, Options, Task, run};
 use resolve_sinks_fuzz::{URL, check};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     check(bytes, URL);
     let files = Input::Files(vec![File::new("a.yaml", bytes)]);
-    run_files(Task::Restore, vec![files], Options::default(), &|_| {
-        Ok(Vec::new())
-    });
+    run(&InMemory, Task::Restore, vec![files], Options::default());
 });

@@ -7,7 +7,7 @@ use crate::wording::is_typo;
 
 /// The objects that `key` may be. Where it or an object has no namespace, the two may well end up
 /// in the same one.
-pub(super) fn possible_objects(index: &Index<'_>, key: Key<'_>) -> Vec<ObjectId> {
+pub(crate) fn possible_objects(index: &Index<'_>, key: Key<'_>) -> Vec<ObjectId> {
     for exact in [key, key.kind.named(None, key.name)] {
         let found = index.find_unrenamed(exact);
         if !found.ids().is_empty() {
@@ -25,7 +25,7 @@ pub(super) fn possible_objects(index: &Index<'_>, key: Key<'_>) -> Vec<ObjectId>
 }
 
 /// An object whose name was misspelt, or has gained the prefix or suffix that the holder's has.
-pub(super) fn with_like_name(
+pub(crate) fn with_like_name(
     index: &Index<'_>,
     wanted: Key<'_>,
     holder: &Object<'_>,
@@ -68,7 +68,7 @@ fn affixed(name: &str, model: &str) -> Vec<String> {
 }
 
 /// The object that a name such as `name.namespace` or `namespace/name` spells out.
-pub(super) fn qualified(index: &Index<'_>, wanted: Key<'_>) -> Option<ObjectId> {
+pub(crate) fn qualified(index: &Index<'_>, wanted: Key<'_>) -> Option<ObjectId> {
     let (namespace, name) = wanted.name.split_once('/').or_else(|| {
         let mut labels = wanted.name.split('.');
         let name = labels.next()?;
@@ -79,7 +79,7 @@ pub(super) fn qualified(index: &Index<'_>, wanted: Key<'_>) -> Option<ObjectId> 
 }
 
 /// The objects with that name and namespace that are in another group, or are another kind of channel.
-pub(super) fn of_other_kind(index: &Index<'_>, wanted: Key<'_>) -> Vec<ObjectId> {
+pub(crate) fn of_other_kind(index: &Index<'_>, wanted: Key<'_>) -> Vec<ObjectId> {
     let mut ids = index.alike(wanted);
     if wanted.kind.kind.ends_with(CHANNEL.kind) {
         for kind in CHANNEL_KINDS.into_iter().chain([CHANNEL.kind]) {
@@ -97,7 +97,7 @@ pub(super) fn of_other_kind(index: &Index<'_>, wanted: Key<'_>) -> Vec<ObjectId>
 }
 
 /// A name that several namespaces have, as any may have a `default` Broker, points at none of them.
-pub(super) fn in_other_namespace(index: &Index<'_>, wanted: Key<'_>) -> Option<ObjectId> {
+pub(crate) fn in_other_namespace(index: &Index<'_>, wanted: Key<'_>) -> Option<ObjectId> {
     if wanted.kind == BROKER && wanted.name == "default" {
         return None;
     }
@@ -110,7 +110,7 @@ pub(super) fn in_other_namespace(index: &Index<'_>, wanted: Key<'_>) -> Option<O
 }
 
 /// An object whose namespace was written before its name.
-pub(super) fn swapped(index: &Index<'_>, wanted: Key<'_>) -> Option<ObjectId> {
+pub(crate) fn swapped(index: &Index<'_>, wanted: Key<'_>) -> Option<ObjectId> {
     let key = wanted.kind.named(Some(wanted.name), wanted.namespace?);
     index.find_unrenamed(key).any()
 }

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::context::Context;
+use super::context::{Context, Needs};
 use crate::diagnostic::Diagnostics;
 use crate::limits::MAX_FINDINGS;
 use crate::object::Object;
@@ -19,40 +19,10 @@ pub(super) enum Check {
     Whole(fn(&Context<'_>, &mut Diagnostics)),
 }
 
-/// What a check must have, or else it could raise a false alarm.
-#[derive(Clone, Copy)]
-pub(super) enum Needs {
-    /// A mapping with no mistakes.
-    Mapping,
-    /// Objects that no host will patch any more.
-    FinalObjects,
-    Both,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Evidence {
-    pub(crate) has_mapping: bool,
-    pub(crate) has_final_objects: bool,
-}
-
-impl Evidence {
-    fn meets(self, needs: Needs) -> bool {
-        match needs {
-            Needs::Mapping => self.has_mapping,
-            Needs::FinalObjects => self.has_final_objects,
-            Needs::Both => self.has_mapping && self.has_final_objects,
-        }
-    }
-}
-
-pub(super) fn run(
-    table: &[(Needs, Check)],
-    context: &Context<'_>,
-    evidence: Evidence,
-) -> Diagnostics {
+pub(super) fn run(table: &[(Needs, Check)], context: &Context<'_>) -> Diagnostics {
     let checks: Vec<Check> = table
         .iter()
-        .filter(|(needs, _)| evidence.meets(*needs))
+        .filter(|(needs, _)| context.meets(*needs))
         .map(|(_, check)| *check)
         .collect();
     let count = AtomicUsize::new(0);

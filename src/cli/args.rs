@@ -1,16 +1,12 @@
 //! The command line.
 
-#[path = "../host/flags.rs"]
-mod flags;
-
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use resolve_sinks::Code;
+use resolve_sinks::{Code, Flags};
 
+use super::builders::Program;
 use super::code_name::CodeName;
-use super::kustomize::Builder;
-pub use flags::Flags;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,8 +18,8 @@ Examples:
   kustomize build . | resolve-sinks --config sinks.yaml
 
 Exit codes:
-  0  no errors
-  1  errors, warnings under --strict, or a file that would change under --check
+  0  nothing is wrong
+  1  errors, warnings under `check` or --strict, or a file that would change under --check
   2  wrong arguments, or input that cannot be read";
 
 /// Rewrites Knative's `sink.ref`s and other refs as URIs, and finds broken event wiring, offline.
@@ -53,19 +49,17 @@ pub enum Command {
     },
     /// Report broken wiring and other faults, and change no file
     #[command(
-        after_help = "Examples:\n  resolve-sinks check --output-format github\n  helm template . | resolve-sinks check -"
+        after_help = "Examples:\n  resolve-sinks check --output-format github\n  resolve-sinks check --values prod.yaml charts/shop"
     )]
     Check {
-        /// Directories or files, or `-` for stdin
-        #[arg(value_name = "PATH", default_value = ".")]
-        paths: Vec<PathBuf>,
+        #[command(flatten)]
+        repository: Repository,
         /// How to print the findings; `text` goes to stderr, the others to stdout
         #[arg(long, value_enum, value_name = "FORMAT", default_value = "text")]
         output_format: FindingsFormat,
-        #[command(flatten)]
-        building: Building,
-        #[command(flatten)]
-        flags: Flags,
+        /// The least severity that fails the check
+        #[arg(long, value_enum, value_name = "SEVERITY", default_value = "warning")]
+        fail_on: FailOn,
     },
     /// Undo `render`: put every ref back in place of its URI
     #[command(after_help = "Example:\n  resolve-sinks restore --diff")]
@@ -79,16 +73,11 @@ pub enum Command {
     /// Show where events go, and how each URL is made
     #[command(after_help = "Example:\n  resolve-sinks explain --output-format mermaid > flow.mmd")]
     Explain {
-        /// Directories or files, or `-` for stdin
-        #[arg(value_name = "PATH", default_value = ".")]
-        paths: Vec<PathBuf>,
+        #[command(flatten)]
+        repository: Repository,
         /// How to print it; `mermaid` draws the event flow
         #[arg(long, value_enum, value_name = "FORMAT", default_value = "text")]
-        output_format: WiresFormat,
-        #[command(flatten)]
-        building: Building,
-        #[command(flatten)]
-        flags: Flags,
+        output_format: RoutesFormat,
     },
     /// Explain a kind of finding, with an example and the fix
     #[command(after_help = "Example:\n  resolve-sinks explain-code near-miss")]
@@ -121,16 +110,41 @@ pub struct Rewrite {
     /// Exit 1 if a file would change, instead of writing
     #[arg(long)]
     pub check: bool,
+    /// Leave out the paths that match, as in `.gitignore`
+    #[arg(long, value_name = "PATTERN")]
+    pub exclude: Vec<String>,
 }
 
-#[derive(Args, Default)]
-pub struct Building {
+/// What to read, and how to build it.
+#[derive(Args, Clone, Default)]
+#[command(about = None, long_about = None)]
+pub struct Repository {
+    /// Directories or files, or `-` for stdin
+    #[arg(value_name = "PATH", default_value = ".")]
+    pub paths: Vec<PathBuf>,
+    /// Leave out the paths that match, as in `.gitignore`
+    #[arg(long, value_name = "PATTERN")]
+    pub exclude: Vec<String>,
+    /// More values for each chart that no Flux or Argo CD object installs; a later file wins
+    #[arg(long, value_name = "FILE")]
+    pub values: Vec<PathBuf>,
     /// Build kustomize overlays with this command, which may fetch and run whatever they name; `none` builds nothing
-    #[arg(long, value_name = "COMMAND", value_parser = Builder::parse)]
-    pub kustomize: Option<Builder>,
-    /// Stop a kustomize build that takes longer than this
-    #[arg(long, value_name = "SECONDS", default_value_t = 30)]
-    pub kustomize_timeout: u32,
+    #[arg(long, value_name = "COMMAND", value_parser = Program::parse)]
+    pub kustomize: Option<Program>,
+    /// Render charts with this command in the place of `helm template`; `none` renders nothing
+    #[arg(long, value_name = "COMMAND", value_parser = Program::parse)]
+    pub helm: Option<Program>,
+    /// Stop a run of kustomize or Helm that takes longer than this
+    #[arg(long, value_name = "SECONDS", default_value_t = 30, aliases = ["kustomize-timeout", "helm-timeout"])]
+    pub build_timeout: u32,
+    #[command(flatten)]
+    pub flags: Flags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum FailOn {
+    Warning,
+    Error,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -142,7 +156,7 @@ pub enum FindingsFormat {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-pub enum WiresFormat {
+pub enum RoutesFormat {
     Text,
     Json,
     Mermaid,

@@ -41,11 +41,26 @@ pub fn output(command: &mut Command, timeout: Duration) -> io::Result<Vec<u8>> {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
     let mut child = command.spawn()?;
+    limit_memory(&child);
     let printed = finish(&mut child, timeout);
     if matches!(child.try_wait(), Ok(None)) {
         stop(&mut child);
     }
     printed
+}
+
+/// A template can ask for any amount. Where this cannot be set, only the time limit holds.
+fn limit_memory(_child: &Child) {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::process::{Pid, Resource, Rlimit, prlimit};
+        const MAX_BYTES: Option<u64> = Some(4 << 30);
+        let limit = Rlimit {
+            current: MAX_BYTES,
+            maximum: MAX_BYTES,
+        };
+        let _ = prlimit(Some(Pid::from_child(_child)), Resource::Data, limit);
+    }
 }
 
 pub fn timed_out(timeout: Duration) -> io::Error {

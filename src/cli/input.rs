@@ -1,10 +1,8 @@
 //! Reads stdin and files, within the limit on input.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, bail};
@@ -27,7 +25,6 @@ pub fn display_name(path: &Path) -> String {
 #[derive(Default)]
 pub struct Reader {
     bytes_read: AtomicUsize,
-    visited: Mutex<BTreeSet<String>>,
 }
 
 impl Reader {
@@ -35,7 +32,7 @@ impl Reader {
         let bytes = bytes.min(MAX_INPUT_BYTES + 1);
         if self.bytes_read.fetch_add(bytes, Ordering::Relaxed) + bytes > MAX_INPUT_BYTES {
             bail!(
-                "{}: with {name}, the input is over the limit of {} MiB; run on less at a time, or list large files in .krmignore",
+                "{}: with {name}, the input is over the limit of {} MiB; run on less at a time, or leave large files out with --exclude",
                 Code::InputTooLarge,
                 MAX_INPUT_BYTES >> 20
             );
@@ -65,27 +62,6 @@ impl Reader {
         let size = file.metadata().map_or(0, |metadata| {
             usize::try_from(metadata.len()).unwrap_or(usize::MAX)
         });
-        self.note_visit(&name);
         self.read(file, size, name)
-    }
-
-    /// Notes that the run has gone to this name, which may lead through a symlink.
-    pub fn note_visit(&self, name: &str) {
-        if let Ok(mut names) = self.visited.lock() {
-            names.insert(name.to_owned());
-        }
-    }
-
-    /// True if the run has gone to this name, or to one below it.
-    pub fn has_visited(&self, name: &str) -> bool {
-        let Ok(names) = self.visited.lock() else {
-            return false;
-        };
-        let below = format!("{name}/");
-        names.contains(name)
-            || names
-                .range(below.clone()..)
-                .next()
-                .is_some_and(|it| it.starts_with(&below))
     }
 }

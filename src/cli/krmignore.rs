@@ -1,6 +1,6 @@
 //! `.krmignore` as kpt reads it, which is not as Git would.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -9,21 +9,23 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 pub struct KrmIgnores<'w> {
     /// Where the walk started.
     root: &'w Path,
-    /// The directories that have a Kptfile.
-    packages: HashSet<PathBuf>,
+    /// Whether each directory has a Kptfile.
+    packages: HashMap<PathBuf, bool>,
     by_directory: HashMap<PathBuf, Gitignore>,
 }
 
 impl<'w> KrmIgnores<'w> {
-    pub fn new(root: &'w Path, files: &[PathBuf]) -> Self {
-        let kptfiles = files.iter().filter(|file| file.ends_with("Kptfile"));
+    pub fn new(root: &'w Path) -> Self {
         Self {
             root,
-            packages: kptfiles
-                .filter_map(|file| Some(file.parent()?.to_owned()))
-                .collect(),
+            packages: HashMap::new(),
             by_directory: HashMap::new(),
         }
+    }
+
+    fn is_package(&mut self, directory: &Path) -> bool {
+        let known = self.packages.entry(directory.to_owned());
+        *known.or_insert_with(|| directory.join("Kptfile").is_file())
     }
 
     /// In a package, only the `.krmignore` beside its Kptfile counts. Outside any, each one does.
@@ -36,7 +38,7 @@ impl<'w> KrmIgnores<'w> {
             .ancestors()
             .skip(1)
             .take_while(|it| it.starts_with(root));
-        match above.clone().find(|it| self.packages.contains(*it)) {
+        match above.clone().find(|it| self.is_package(it)) {
             Some(package) => self.hides_from(package, path, is_directory),
             None => above.any(|directory| self.hides_from(directory, path, is_directory)),
         }

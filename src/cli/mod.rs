@@ -1,33 +1,35 @@
 //! Reads the input, calls the library, and prints or writes what it gives.
 
 mod args;
+mod builders;
 mod child;
 mod code_name;
+mod git;
 mod input;
 mod interrupt;
 mod krmignore;
-mod kustomize;
 mod output;
 mod progress;
 mod scratch;
 mod threads;
 mod walk;
+mod workspace;
 mod write;
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use args::{Arguments, Building, Command, FindingsFormat, Flags, Rewrite, WiresFormat};
+use args::{Arguments, Command, FailOn, FindingsFormat, Repository, Rewrite, RoutesFormat};
 use clap::{CommandFactory, Parser};
 
+use builders::Builders;
 use input::Reader;
-use kustomize::{Builder, Machine};
 use output::{note, plural, print, print_styled, summary};
 use progress::Progress;
-use resolve_sinks::{Options, Report, Task};
+use resolve_sinks::{Flags, Report, Severity, Task};
 use walk::Walked;
+use workspace::LocalWorkspace;
 
 /// Returns the exit code.
 pub fn run() -> u8 {
@@ -50,17 +52,14 @@ pub fn run() -> u8 {
             },
         ),
         Some(Command::Check {
-            paths,
+            repository,
             output_format,
-            building,
-            flags,
-        }) => check(&paths, output_format, building, flags),
+            fail_on,
+        }) => check(repository, output_format, fail_on),
         Some(Command::Explain {
-            paths,
+            repository,
             output_format,
-            building,
-            flags,
-        }) => explain(&paths, output_format, building, flags),
+        }) => explain(repository, output_format),
         Some(Command::ExplainCode { code }) => {
             let text = code.map_or_else(output::codes::list, output::codes::explanation);
             print(text.as_bytes()).map(|()| 0)
@@ -89,22 +88,12 @@ fn completions(shell: clap_complete::Shell) -> String {
     String::from_utf8_lossy(&script).replace("resolve__subcmd__sinks", "resolve__sinks")
 }
 
-fn options(flags: Flags, reader: &Reader) -> Result<Options> {
-    let mut options = Options::default();
-    options.config = flags.config.map(|path| reader.file(&path)).transpose()?;
-    options.observed = flags.observed.map(|path| reader.file(&path)).transpose()?;
-    options.settings = flags.set;
-    options.strict = flags.strict;
-    options.is_final = flags.is_final;
-    Ok(options)
-}
-
 fn function(flags: Flags) -> Result<u8> {
     if io::stdin().is_terminal() {
         return print_styled(&Arguments::command().render_help().ansi().to_string()).map(|()| 2);
     }
     let reader = Reader::default();
-    let (options, input) = (options(flags, &reader)?, reader.stdin()?);
+    let (options, input) = (flags.load(|path| reader.file(path))?, reader.stdin()?);
     threads::start_for([&input].into_iter());
     let progress = Progress::start("resolving");
     let output = resolve_sinks::run_function(input, options);
@@ -118,35 +107,37 @@ fn function(flags: Flags) -> Result<u8> {
     print(&output.stdout).map(|()| output.exit_code)
 }
 
-fn run_task(
-    task: Task,
-    paths: &[PathBuf],
-    building: Building,
-    flags: Flags,
-) -> Result<(Report, Walked)> {
+fn run_task(task: Task, repository: Repository) -> Result<(Report, Walked)> {
     let reader = Reader::default();
-    let options = options(flags, &reader)?;
+    let mut options = repository.flags.load(|path| reader.file(path))?;
+    options.exclude = repository.exclude;
+    for path in &repository.values {
+        options.values.push(reader.file(path)?);
+    }
     let progress = Progress::start("reading");
     let takes_kustomizations =
         options.config.is_some() || matches!(task, Task::Check | Task::Explain);
-    let mut walked = walk::read_paths(paths, takes_kustomizations, &reader)?;
+    let mut walked = walk::read_paths(
+        &repository.paths,
+        takes_kustomizations,
+        &options.exclude,
+        &reader,
+    )?;
     threads::start_for_inputs(&walked.inputs);
     progress.now(format!("resolving {}", plural(walked.paths.len(), "file")));
-    let read = |name: &str| {
-        reader
-            .file(name.as_ref())
-            .map(|file| file.bytes)
-            .map_err(|error| io::Error::other(error.root_cause().to_string()))
+    let workspace = LocalWorkspace {
+        builders: Builders::new(
+            repository.kustomize.unwrap_or_default(),
+            repository.helm.unwrap_or_default(),
+            Duration::from_secs(repository.build_timeout.into()),
+        ),
+        reader: &reader,
     };
-    let builder = building.kustomize.unwrap_or(Builder::Installed);
-    let timeout = Duration::from_secs(building.kustomize_timeout.into());
-    let machine = Machine::new(builder, timeout, &reader);
     let inputs = std::mem::take(&mut walked.inputs);
-    let report = resolve_sinks::run_files_in(&machine, task, inputs, options, &read);
-    drop(progress);
-    output::notes(&summary::skipped(&report));
-    output::notes(&walked.skipped_symlinks(&reader));
-    Ok((report, walked))
+    Ok((
+        resolve_sinks::run(&workspace, task, inputs, options),
+        walked,
+    ))
 }
 
 fn rewrite(task: Task, how: &Rewrite, flags: Flags) -> Result<u8> {
@@ -157,15 +148,23 @@ fn rewrite(task: Task, how: &Rewrite, flags: Flags) -> Result<u8> {
     }
     let writes = !how.diff && !how.check;
     let lock = writes.then(|| write::Lock::wait_for(&how.paths));
-    let (report, walked) = run_task(task, &how.paths, Building::default(), flags)?;
+    let repository = Repository {
+        paths: how.paths.clone(),
+        exclude: how.exclude.clone(),
+        flags,
+        ..Repository::default()
+    };
+    let (report, walked) = run_task(task, repository)?;
     output::text::findings(&report.findings);
+    output::notes(&summary::left_out(&report));
     output::notes(&summary::where_to_learn_more(&report));
-    if report.exit_code != 0 {
+    let exit_code = report.exit_code(Severity::Error);
+    if exit_code != 0 {
         note(&format!("{}; no file was changed", summary::tally(&report)));
-        return Ok(report.exit_code);
+        return Ok(exit_code);
     }
     if how.diff {
-        output::diff::print(&report.changes)?;
+        output::patch::print(&report.changes)?;
     }
     if let Some(lock) = &lock {
         let _progress = Progress::start("writing");
@@ -185,42 +184,43 @@ fn rewrite(task: Task, how: &Rewrite, flags: Flags) -> Result<u8> {
     Ok(u8::from(how.check && !report.changes.is_empty()))
 }
 
-fn check(
-    paths: &[PathBuf],
-    format: FindingsFormat,
-    building: Building,
-    flags: Flags,
-) -> Result<u8> {
-    let (report, _) = run_task(Task::Check, paths, building, flags)?;
+fn check(repository: Repository, format: FindingsFormat, fail_on: FailOn) -> Result<u8> {
+    let (report, _) = run_task(Task::Check, repository)?;
     match format {
         FindingsFormat::Text => {
             output::text::findings(&report.findings);
+            output::notes(&summary::left_out(&report));
             output::notes(&summary::where_to_learn_more(&report));
-            output::notes(&summary::unbuilt(&report));
-            note(&summary::tally(&report));
+            note(&format!(
+                "{}; {}",
+                summary::tally(&report),
+                summary::coverage(&report)
+            ));
         }
-        FindingsFormat::Json => output::print_json(&output::json::findings(&report.findings))?,
+        FindingsFormat::Json => output::json::print_findings(&report)?,
         FindingsFormat::Sarif => output::sarif::print(&report.findings)?,
         FindingsFormat::Github => output::github::print(&report.findings)?,
     }
-    Ok(report.exit_code)
+    Ok(report.exit_code(match fail_on {
+        FailOn::Warning => Severity::Warning,
+        FailOn::Error => Severity::Error,
+    }))
 }
 
-fn explain(paths: &[PathBuf], format: WiresFormat, building: Building, flags: Flags) -> Result<u8> {
-    let (report, _) = run_task(Task::Explain, paths, building, flags)?;
+fn explain(repository: Repository, format: RoutesFormat) -> Result<u8> {
+    let (report, _) = run_task(Task::Explain, repository)?;
+    let exit_code = report.exit_code(Severity::Error);
     output::text::findings(&report.findings);
-    output::notes(&summary::unbuilt(&report));
+    output::notes(&summary::left_out(&report));
     match format {
         // After an error, the input may hold links that we never got to.
-        WiresFormat::Text if report.links.is_empty() && report.exit_code != 0 => {
-            note(&summary::tally(&report));
+        RoutesFormat::Text if report.routes.is_empty() && exit_code != 0 => {
+            note(&summary::tally(&report))
         }
-        WiresFormat::Text if report.links.is_empty() => note("no links were found"),
-        WiresFormat::Text => print_styled(&output::wires::describe(&report.links))?,
-        WiresFormat::Json => {
-            output::print_json(&output::json::wires(&report.wires, &report.links))?
-        }
-        WiresFormat::Mermaid => print(output::mermaid::flowchart(&report.links).as_bytes())?,
+        RoutesFormat::Text if report.routes.is_empty() => note("no links were found"),
+        RoutesFormat::Text => print_styled(&output::routes::describe(&report))?,
+        RoutesFormat::Json => output::json::print_routes(&report)?,
+        RoutesFormat::Mermaid => print(output::mermaid::flowchart(&report).as_bytes())?,
     }
-    Ok(report.exit_code)
+    Ok(exit_code)
 }

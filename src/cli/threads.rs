@@ -1,7 +1,7 @@
 //! Starts threads once it is clear that the work pays for them. Only the first call has an effect.
 
 use rayon::ThreadPoolBuilder;
-use resolve_sinks::{File, Input};
+use resolve_sinks::{File, Input, Listing};
 
 /// More threads than this gain nothing, and each reserves address space.
 const MAX_THREADS: usize = 8;
@@ -18,9 +18,11 @@ pub fn start() {
 
 pub fn start_for<'f>(files: impl Iterator<Item = &'f File> + Clone) {
     let bytes: usize = files.clone().map(|file| file.bytes.len()).sum();
-    // Each overlay is a process to wait for, however small it is.
-    let is_kustomization = |file: &File| file.name.to_lowercase().contains("kustomization");
-    if bytes > SMALL_BYTES || files.into_iter().any(is_kustomization) {
+    // Each overlay or chart is a process to wait for, however small it is.
+    let is_built = |file: &File| {
+        file.name.to_lowercase().contains("kustomization") || file.name.ends_with("Chart.yaml")
+    };
+    if bytes > SMALL_BYTES || files.into_iter().any(is_built) {
         return start();
     }
     let pool = ThreadPoolBuilder::new().num_threads(1);
@@ -29,8 +31,7 @@ pub fn start_for<'f>(files: impl Iterator<Item = &'f File> + Clone) {
 
 pub fn start_for_inputs(inputs: &[Input]) {
     start_for(inputs.iter().flat_map(|input| match input {
-        Input::Directory(_, files) | Input::Files(files) => &files[..],
+        Input::Directory(Listing { files, .. }) | Input::Files(files) => &files[..],
         Input::Stream(file) => std::slice::from_ref(file),
-        _ => &[],
     }));
 }

@@ -1,20 +1,20 @@
 //! Finds the files that the PATHs stand for.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use rayon::prelude::*;
-use resolve_sinks::{File, Input};
+use resolve_sinks::{File, Input, Listing, Symlink};
 
+use super::git;
 use super::input::{Reader, display_name, is_stdin};
 use super::krmignore::KrmIgnores;
 use super::write::is_leftover;
 
 const FILES_PER_TASK: usize = 32;
-
-const SYMLINKS_SHOWN: usize = 10;
 
 #[derive(Default)]
 pub struct Walked {
@@ -23,14 +23,13 @@ pub struct Walked {
     pub paths: HashMap<String, PathBuf>,
     /// Temporary files of a run that was killed.
     pub leftovers: Vec<PathBuf>,
-    /// The symlinks that may lead to manifests: the name of each, and its name from the root.
-    symlinks: BTreeMap<String, String>,
 }
 
 /// Each directory is an input, and the files together are one. No file is planned twice.
 pub fn read_paths(
     paths: &[PathBuf],
     takes_kustomizations: bool,
+    exclude: &[String],
     reader: &Reader,
 ) -> Result<Walked> {
     let mut walked = Walked::default();
@@ -55,17 +54,15 @@ pub fn read_paths(
             loose.push(path.clone());
             continue;
         }
-        let files = files_below(path, &real, &mut walked)?;
+        let (files, mut listing) = list(path, &real, exclude, &mut walked.leftovers)?;
         covered.extend(
             files
                 .iter()
                 .filter(|_| paths.len() > 1)
                 .filter_map(|file| Some(real.join(file.strip_prefix(path).ok()?))),
         );
-        let files = walked.read(files, reader)?;
-        walked
-            .inputs
-            .push(Input::Directory(display_name(path), files));
+        listing.files = walked.read(files, reader)?;
+        walked.inputs.push(Input::Directory(listing));
     }
     if !loose.is_empty() {
         let files = walked.read(loose, reader)?;
@@ -75,21 +72,6 @@ pub fn read_paths(
 }
 
 impl Walked {
-    /// Names the symlinks that nothing has led the run through, as a `configPath` or a kustomization would.
-    pub fn skipped_symlinks(&self, reader: &Reader) -> Vec<String> {
-        let mut lines = Vec::new();
-        for (name, absolute) in &self.symlinks {
-            if !reader.has_visited(name) && !reader.has_visited(absolute) {
-                lines.push(format!("skipped {name}: it is a symlink"));
-            }
-        }
-        if lines.len() > SYMLINKS_SHOWN + 1 {
-            let others = lines.split_off(SYMLINKS_SHOWN).len();
-            lines.push(format!("skipped {others} more symlinks"));
-        }
-        lines
-    }
-
     fn read(&mut self, paths: Vec<PathBuf>, reader: &Reader) -> Result<Vec<File>> {
         let read = |path: &PathBuf| reader.file(path);
         let files: Vec<File> = if paths.len() <= FILES_PER_TASK {
@@ -120,39 +102,115 @@ fn outermost_first(paths: &[PathBuf]) -> Result<Vec<(PathBuf, &PathBuf)>> {
     Ok(real)
 }
 
-fn files_below(directory: &Path, real: &Path, walked: &mut Walked) -> Result<Vec<PathBuf>> {
-    // Only committed ignore files count, so that every machine sees the same files.
-    let in_repository = real.ancestors().any(|above| above.join(".git").exists());
+/// The manifests to read, and all else that is below `directory`.
+fn list(
+    directory: &Path,
+    real: &Path,
+    exclude: &[String],
+    leftovers: &mut Vec<PathBuf>,
+) -> Result<(Vec<PathBuf>, Listing)> {
+    let repository = git::root_of(real);
+    let mut ignores = KrmIgnores::new(directory);
+    let mut entries = entries_below(directory, repository.is_some(), exclude, &mut ignores)?;
+    if repository.is_some() {
+        let tracked = git::tracked_but_ignored(directory).into_iter();
+        entries.extend(
+            tracked.filter_map(|path| Some((path.symlink_metadata().ok()?.file_type(), path))),
+        );
+        entries.sort_by(|a, b| a.1.cmp(&b.1));
+        entries.dedup_by(|a, b| a.1 == b.1);
+    }
+    // Outside Git, the working directory stands for the repository.
+    let here = fs::canonicalize(".").unwrap_or_default();
+    let boundary = repository.unwrap_or(if real.starts_with(&here) { &here } else { real });
+
+    let mut files = Vec::new();
+    let mut listing = Listing {
+        root: display_name(directory),
+        ..Listing::default()
+    };
+    for (kind, path) in entries {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if is_leftover(&name) {
+            leftovers.push(path);
+        } else if ignores.hide(&path, kind.is_symlink() && path.is_dir()) {
+            continue;
+        } else if kind.is_symlink() {
+            listing.symlinks.extend(symlink(&path, boundary));
+        } else if resolve_sinks::is_input_file(&name) {
+            files.push(path);
+        } else {
+            listing.others.push(display_name(&path));
+        }
+    }
+    Ok((files, listing))
+}
+
+/// The files and the symlinks. Only committed ignore files count, so that every machine sees the same.
+fn entries_below(
+    directory: &Path,
+    is_in_repository: bool,
+    exclude: &[String],
+    ignores: &mut KrmIgnores<'_>,
+) -> Result<Vec<(fs::FileType, PathBuf)>> {
     let mut walk = ignore::WalkBuilder::new(directory);
     walk.standard_filters(false)
         .git_ignore(true)
-        .parents(in_repository)
-        .require_git(in_repository);
-    walk.filter_entry(|entry| entry.file_name() != ".git");
-    let (mut files, mut symlinks) = (Vec::new(), Vec::new());
+        .parents(is_in_repository)
+        .require_git(is_in_repository);
+    let excluded = patterns(exclude);
+    walk.filter_entry(move |entry| {
+        let is_directory = entry.file_type().is_some_and(|it| it.is_dir());
+        entry.file_name() != ".git"
+            && !excluded
+                .matched(display_name(entry.path()), is_directory)
+                .is_ignore()
+    });
+    let mut entries = Vec::new();
     for entry in walk.build() {
-        let entry = entry.with_context(|| format!("cannot list {}", directory.display()))?;
-        let Some(kind) = entry.file_type().filter(|_| entry.depth() > 0) else {
-            continue;
-        };
-        let name = entry.file_name().to_string_lossy();
-        let is_input = resolve_sinks::is_input_file(&name);
-        if kind.is_symlink() && (is_input || entry.path().is_dir()) {
-            symlinks.push(entry.into_path());
-        } else if kind.is_file() && is_input {
-            files.push(entry.into_path());
-        } else if kind.is_file() && is_leftover(&name) {
-            walked.leftovers.push(entry.into_path());
+        match entry {
+            Ok(entry) => {
+                let kind = entry
+                    .file_type()
+                    .filter(|it| it.is_file() || it.is_symlink());
+                let kind = kind.filter(|_| entry.depth() > 0);
+                entries.extend(kind.map(|kind| (kind, entry.into_path())));
+            }
+            // As in Git, a malformed pattern matches nothing.
+            Err(error) if !error.is_io() => {}
+            Err(ignore::Error::WithPath { path, .. }) if ignores.hide(&path, true) => {}
+            Err(error) => {
+                return Err(error).with_context(|| format!("cannot list {}", directory.display()));
+            }
         }
     }
-    let mut ignores = KrmIgnores::new(directory, &files);
-    files.retain(|file| !ignores.hide(file, false));
-    symlinks.retain(|link| !ignores.hide(link, link.is_dir()));
-    for link in symlinks {
-        let absolute = real.join(link.strip_prefix(directory).unwrap_or(&link));
-        walked
-            .symlinks
-            .insert(display_name(&link), display_name(&absolute));
+    Ok(entries)
+}
+
+/// The library leaves these out too. Here they only save the reading.
+fn patterns(exclude: &[String]) -> Gitignore {
+    let mut builder = GitignoreBuilder::new("");
+    for pattern in exclude {
+        drop(builder.add_line(None, pattern));
     }
-    Ok(files)
+    builder.build().unwrap_or_else(|_| Gitignore::empty())
+}
+
+/// There is none if it leads nowhere, or to nothing that could be a manifest.
+fn symlink(path: &Path, boundary: &Path) -> Option<Symlink> {
+    let target = fs::canonicalize(path).ok()?;
+    let name = display_name(path);
+    let files = if !target.starts_with(boundary) {
+        let may_matter =
+            target.is_dir() || resolve_sinks::is_input_file(&path.file_name()?.to_string_lossy());
+        may_matter.then_some(None)?
+    } else if target.is_dir() {
+        let entries = entries_below(&target, true, &[], &mut KrmIgnores::new(&target)).ok()?;
+        let files = entries.iter().filter(|(kind, _)| kind.is_file());
+        let inside = files.filter_map(|(_, file)| file.strip_prefix(&target).ok());
+        Some(inside.map(|it| display_name(&path.join(it))).collect())
+    } else {
+        target.is_file().then(|| Some(vec![name.clone()]))?
+    };
+    Some(Symlink { name, files })
 }

@@ -36,12 +36,16 @@ pub(crate) struct KnownPlace {
     pub(crate) location: Option<Location>,
 }
 
-impl KnownPlace {
-    pub(super) fn into_related(self) -> Option<Related> {
+impl Anchor {
+    /// As the second place of a finding, if it is a known place of an object.
+    pub(crate) fn into_related(self) -> Option<Related> {
+        let Self::Located(place) = self else {
+            return None;
+        };
         Some(Related {
-            object: self.object?,
-            field: self.field.dotted(),
-            location: self.location,
+            object: place.object?,
+            field: place.field.dotted(),
+            location: place.location,
         })
     }
 }

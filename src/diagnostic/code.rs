@@ -76,21 +76,20 @@ macro_rules! codes {
 
 codes! {
     // The input
-    Blocker InvalidInput "invalid-input" in "host" "The input is empty, cannot be read, or is not what the command takes.",
+    Blocker InvalidInput "invalid-input" in "unit" "The input is empty, cannot be read, or is not what the command takes.",
     Blocker InvalidYaml "invalid-yaml" in "yaml" "A file does not parse, or could be read in more than one way.",
     Blocker InputTooLarge "input-too-large" in "yaml" "The input is over a limit on size, nesting or alias expansion.",
     Blocker EditRefused "edit-refused" in "rewrite" "The YAML cannot be edited without changing something else too.",
-    Warning ObjectSkipped "object-skipped" in "object" "Objects are in a bare list, or are items with no `apiVersion` or `kind`, and were not read.",
-    Info TemplateSkipped "template-skipped" in "host/files" "A file is a Helm or other template, and was not read.",
-    Warning PackageSkipped "package-skipped" in "host/files" "A kpt package was skipped or not written, because of how its Kptfile runs this function.",
-    Info OverlayNotBuilt "overlay-not-built" in "host/files/overlays" "A kustomize overlay was built without some of its parts, or only read as written.",
+    Warning NotChecked "not-checked" in "unit/coverage" "A file holds wiring that the run could not judge as it will be deployed.",
+    Info LeftOut "left-out" in "unit/coverage" "Something was left out of the run, and no wiring is known to go unjudged for it.",
+    Error CannotDeploy "cannot-deploy" in "unit" "Flux or Argo CD cannot build what it is given, or would apply a mapping to the cluster.",
 
     // The mapping
     Blocker InvalidMapping "invalid-mapping" in "mapping" "The mapping has an unknown key, a wrong type or a contradiction.",
     Blocker SeveralMappings "several-mappings" in "mapping" "A package holds more than one SinkMapping, and none was chosen.",
     Warning NotLocalConfig "not-local-config" in "check/apply" "A SinkMapping or an ApplyTimeMutation would be applied to the cluster.",
-    Warning UnusedField "unused-field" in "check" "An entry of `fields` matches no object.",
-    Warning RunsTooEarly "runs-too-early" in "host/kpt" "A later step of the Kptfile, or of a parent's, can change what the URLs were made from.",
+    Warning UnusedField "unused-field" in "graph/check" "An entry of `fields` matches no object.",
+    Blocker RunsTooEarly "runs-too-early" in "host/kpt" "A later step of a Kptfile, or a later overlay, can change what the URLs were made from.",
 
     // Templates
     Blocker InvalidTemplate "invalid-template" in "template" "A template does not compile.",
@@ -145,7 +144,7 @@ codes! {
     Blocker FieldEdited "field-edited" in "site" "A value that an entry of `fields` keeps current was changed by hand.",
     Warning NoRule "no-rule" in "check/record" "A ref was resolved earlier, but no rule matches it now.",
     Blocker StaleUrl "stale-url" in "resolve" "A resolved target was renamed or moved, and no rule can write the new URL.",
-    Warning OutdatedUrl "outdated-url" in "check/record" "A committed URL is not the one that the mapping gives now.",
+    Blocker OutdatedUrl "outdated-url" in "check/record" "A committed URL is not the one that the mapping gives now.",
     Blocker AnnotationsTooLarge "annotations-too-large" in "check/apply" "An object's annotations would pass Kubernetes' 256 KiB.",
 
     // Mutations
@@ -174,12 +173,12 @@ codes! {
     Error NotAddressable "not-addressable" in "check/link" "A ref is left to Knative, but its kind never has an address.",
     Warning UnknownAddressable "unknown-addressable" in "check/link" "A ref or a token waits for the address of a kind that probably has none.",
     Info UncheckedKind "unchecked-kind" in "check/link" "A ref is left to Knative, and nothing says whether its kind has an address.",
-    Warning NearMiss "near-miss" in "check/link" "A link's target is absent, but something close is there.",
-    Warning TargetMissing "target-missing" in "check/link" "A link's target is absent from a namespace that the input holds in full.",
-    Error StaleName "stale-name" in "check/link" "An overlay renames or moves an object, and a link to it is left behind.",
-    Warning HashNotFollowed "hash-not-followed" in "check/link" "A link names a generated object, whose hash kustomize adds after the transformer.",
-    Warning ServicePort "service-port" in "check/link" "A kept ref or a URL leads to a port that the Service does not have.",
-    Warning WrongAddress "wrong-address" in "check/literal" "A cluster-local URL is meant for an object in the input, but is not its address.",
+    Warning NearMiss "near-miss" in "graph/check" "A link's target is absent, but something close is there.",
+    Warning TargetMissing "target-missing" in "graph/check" "A link's target is absent from a namespace that the input holds in full.",
+    Error StaleName "stale-name" in "graph/check" "An overlay renames or moves an object, and a link to it is left behind.",
+    Warning HashNotFollowed "hash-not-followed" in "graph/check" "A link names a generated object, whose hash kustomize adds after the transformer.",
+    Warning ServicePort "service-port" in "graph/check" "A kept ref or a URL leads to a port that the Service does not have.",
+    Warning WrongAddress "wrong-address" in "graph/check" "A cluster-local URL is meant for an object in the input, but is not its address.",
     Warning SubjectNotBindable "subject-not-bindable" in "check/link" "A SinkBinding's subject cannot be given a sink.",
 
     // The flow of events
@@ -189,9 +188,9 @@ codes! {
     Error InvalidFilter "invalid-filter" in "check/flow" "The cluster would refuse a Trigger's filter.",
     Error InvalidAttribute "invalid-attribute" in "check/flow" "An attribute of a filter or of `ceOverrides` is one that Knative cannot take.",
     Warning FilterIgnored "filter-ignored" in "check/flow" "Knative skips a filter, or an entry of one.",
-    Warning FilterNeverMatches "filter-never-matches" in "check/flow" "A filter asks for nearly the type that a source of its Broker sends.",
+    Warning FilterNeverMatches "filter-never-matches" in "graph/check" "A filter asks for nearly the type that a source of its Broker sends.",
     Warning UnknownBrokerClass "unknown-broker-class" in "check/flow" "A Broker's class is nearly a known one.",
-    Warning EventLoop "event-loop" in "check/flow" "Links form a cycle with no filter on it.",
+    Warning EventLoop "event-loop" in "graph/check" "Links form a cycle with no filter on it.",
 }
 
 impl Code {
@@ -214,6 +213,28 @@ impl Code {
         match self {
             Self::InvalidInput | Self::InvalidYaml | Self::InputTooLarge => 2,
             _ => 1,
+        }
+    }
+}
+
+/// The codes that `not-checked` and `left-out` have replaced. In `ignore`, each still silences its own reason.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum FormerCode {
+    Template,
+    Overlay,
+    Object,
+    Package,
+}
+
+impl FormerCode {
+    pub(crate) const ALL: [Self; 4] = [Self::Template, Self::Overlay, Self::Object, Self::Package];
+
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::Template => "template-skipped",
+            Self::Overlay => "overlay-not-built",
+            Self::Object => "object-skipped",
+            Self::Package => "package-skipped",
         }
     }
 }

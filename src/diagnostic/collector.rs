@@ -23,7 +23,7 @@ impl Diagnostics {
 
     /// Stands for all the diagnostics of a run that has too many.
     pub(crate) fn refusal() -> Diagnostic {
-        let message = format!("the package is over the limit of {MAX_FINDINGS} findings");
+        let message = format!("the run is over the limit of {MAX_FINDINGS} findings");
         Diagnostic::new(
             Code::InputTooLarge,
             message,
@@ -65,12 +65,20 @@ impl Diagnostics {
         self.0.is_empty()
     }
 
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.0.iter()
+    }
+
     pub(crate) fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.0.iter().filter(|diagnostic| diagnostic.is_error())
     }
 
     pub(crate) fn has_errors(&self) -> bool {
         self.errors().next().is_some()
+    }
+
+    pub(crate) fn retain(&mut self, is_wanted: impl FnMut(&Diagnostic) -> bool) {
+        self.0.retain(is_wanted);
     }
 
     pub(crate) fn keep_only_errors(&mut self) {

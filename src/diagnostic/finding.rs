@@ -7,7 +7,6 @@ use super::code::{Code, Severity};
 
 /// A place in a file.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Location {
     /// The file's name, as it was given.
     pub file: String,
@@ -38,7 +37,6 @@ impl fmt::Display for Location {
 
 /// A line and column, both counted from 1.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Position {
     /// The line.
     pub line: usize,
@@ -58,7 +56,6 @@ impl Position {
 
 /// Names an object.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
 pub struct ObjectRef {
     /// Its `apiVersion`.
     pub api_version: String,
@@ -81,7 +78,6 @@ impl fmt::Display for ObjectRef {
 
 /// The second place of a finding that is about two objects, or two fields.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Related {
     /// The object there.
     pub object: ObjectRef,
@@ -91,40 +87,10 @@ pub struct Related {
     pub location: Option<Location>,
 }
 
-/// A link's target that its own package lacks. Another package of the run may have it.
-///
-/// Both identities have the form of `depends-on`.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Absence {
-    pub(crate) holder: String,
-    pub(crate) target: String,
-    pub(crate) condition: Condition,
-    /// The number of the holder's inventory, if the holder is in an overlay.
-    pub(crate) overlay: Option<usize>,
-}
-
-/// What the rest of a run must show for a finding to hold. The host completes the finding with it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Condition {
-    /// No other package has the target.
-    Unsupplied,
-    /// None has it, and none may make it out of our sight, as a chart does.
-    Nowhere,
-    /// None has it, but one has nearly that target.
-    Lookalike,
-    /// Likewise, for a Broker that the path of a URL names. The help holds that URL.
-    LookalikeInUrl,
-    /// None has it or nearly it, or may make it, but an overlay holds all of its namespace.
-    WholeNamespace,
-    /// Others have the target, and in each it is a Service that lacks this port.
-    ClosedPort(u16),
-}
-
 /// One thing that is wrong, or worth knowing.
 ///
 /// Its texts quote manifests, so escape them for the medium that shows them.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Finding {
     /// The stable code.
     pub code: Code,
@@ -144,8 +110,6 @@ pub struct Finding {
     pub template: Option<Location>,
     /// The other object that it is about, such as the one that a misspelt name was meant for.
     pub related: Option<Related>,
-    /// It holds only while this object is missing.
-    pub(crate) absence: Option<Absence>,
 }
 
 impl Finding {
@@ -184,15 +148,6 @@ pub(crate) fn sort(mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.sort_by(|a, b| key(a).cmp(&key(b)));
     findings.dedup_by(|a, b| key(a) == key(b));
     findings
-}
-
-/// What `strict` does.
-pub(crate) fn raise_warnings(findings: &mut [Finding]) {
-    for finding in findings {
-        if finding.severity == Severity::Warning {
-            finding.severity = Severity::Error;
-        }
-    }
 }
 
 /// 0 with no errors, 2 if some input could not be read, else 1.

@@ -10,8 +10,9 @@ mod finding;
 mod unlocated;
 
 pub(crate) use anchor::{Anchor, FieldAnchor, KnownPlace, Mark, ObjectId};
+pub(crate) use code::FormerCode;
 pub use code::{Code, Severity};
 pub(crate) use collector::Diagnostics;
-pub(crate) use finding::{Absence, Condition, exit_code, raise_warnings, sort};
 pub use finding::{Finding, Location, ObjectRef, Position, Related};
+pub(crate) use finding::{exit_code, sort};
 pub(crate) use unlocated::Diagnostic;

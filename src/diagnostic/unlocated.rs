@@ -1,8 +1,8 @@
 //! A finding on its way through the pipeline.
 
 use super::anchor::{Anchor, FieldAnchor, KnownPlace};
-use super::code::{Code, Severity};
-use super::finding::{Absence, Finding, Location};
+use super::code::{Code, FormerCode, Severity};
+use super::finding::{Finding, Location};
 use crate::password;
 use crate::path::FieldPath;
 
@@ -21,7 +21,7 @@ struct Places {
     anchor: Anchor,
     template: Option<Location>,
     related: Anchor,
-    absence: Option<Absence>,
+    former_code: Option<FormerCode>,
 }
 
 impl Diagnostic {
@@ -34,10 +34,6 @@ impl Diagnostic {
             help: help.into(),
             places: Box::default(),
         }
-    }
-
-    pub(crate) fn code(&self) -> Code {
-        self.code
     }
 
     pub(crate) fn with_code(mut self, code: Code) -> Self {
@@ -79,9 +75,16 @@ impl Diagnostic {
         self
     }
 
-    pub(crate) fn resting_on(mut self, absence: Absence) -> Self {
-        self.places.absence = Some(absence);
+    /// Says what code it had before that one was merged into its own.
+    pub(crate) fn formerly(mut self, code: FormerCode) -> Self {
+        self.places.former_code = Some(code);
         self
+    }
+
+    /// True if an entry of `ignore` with this code is about it.
+    pub(crate) fn answers_to(&self, code: &str) -> bool {
+        let former = self.places.former_code;
+        code == self.code.as_str() || former.is_some_and(|it| it.as_str() == code)
     }
 
     /// Gives it this place, unless it has one.
@@ -108,6 +111,14 @@ impl Diagnostic {
         }
     }
 
+    /// The file that it is about, if it is about no field of a package.
+    pub(crate) fn file(&self) -> Option<&str> {
+        match &self.places.anchor {
+            Anchor::Located(place) => Some(&place.location.as_ref()?.file),
+            _ => None,
+        }
+    }
+
     pub(crate) fn has_template(&self) -> bool {
         self.places.template.is_some()
     }
@@ -118,14 +129,19 @@ impl Diagnostic {
         self
     }
 
+    /// As [`Self::at`], if the place is known.
+    pub(crate) fn near(self, location: Option<Location>) -> Self {
+        location.into_iter().fold(self, Self::at)
+    }
+
     /// `locate` finds the place of a field of the package.
-    pub(crate) fn located(mut self, locate: impl Fn(&FieldAnchor) -> Anchor) -> Finding {
+    pub(crate) fn located(mut self, locate: impl Fn(&FieldAnchor) -> Anchor) -> Self {
         for place in [&mut self.places.anchor, &mut self.places.related] {
             if let Anchor::Field(anchor) = place {
                 *place = locate(anchor);
             }
         }
-        self.into()
+        self
     }
 }
 
@@ -137,12 +153,8 @@ impl From<Diagnostic> for Finding {
             anchor,
             template,
             related,
-            absence,
+            ..
         } = *diagnostic.places;
-        let related = match related {
-            Anchor::Located(place) => place.into_related(),
-            _ => None,
-        };
         let (object, field, location) = match anchor {
             Anchor::Located(place) => (place.object, place.field, place.location),
             Anchor::Field(anchor) => (None, anchor.field, None),
@@ -157,8 +169,7 @@ impl From<Diagnostic> for Finding {
             field: (!field.0.is_empty()).then(|| field.dotted()),
             location,
             template,
-            related,
-            absence,
+            related: related.into_related(),
         }
     }
 }

@@ -1,41 +1,41 @@
 //! Names the objects at the ends of a link.
 
-use crate::check::{Context, Implied, absence};
-use crate::diagnostic::{Absence, ObjectRef};
-use crate::object::{Index, Key, Object};
-use crate::resolve::Target;
+use crate::diagnostic::ObjectRef;
+use crate::graph::{Edge, Graph, NodeId, Via};
+use crate::object::Key;
 
-/// The object's own `apiVersion` comes first, since a ref may name another, or none.
-pub(super) fn name(index: &Index<'_>, key: Key<'_>, api_version: Option<&str>) -> ObjectRef {
-    let own = index
-        .find_unrenamed(key)
-        .any()
-        .map(|id| index.object(id).api_version);
+pub(super) fn name(key: Key<'_>, api_version: Option<&str>) -> ObjectRef {
+    let guess = || {
+        format!("{}/v1", key.kind.group)
+            .trim_start_matches('/')
+            .to_owned()
+    };
     ObjectRef {
-        api_version: match own.or(api_version) {
-            Some(api_version) => api_version.to_owned(),
-            None => format!("{}/v1", key.kind.group)
-                .trim_start_matches('/')
-                .to_owned(),
-        },
+        api_version: api_version.map_or_else(guess, str::to_owned),
         kind: key.kind.kind.to_owned(),
         namespace: key.namespace.map(str::to_owned),
         name: key.name.to_owned(),
     }
 }
 
-pub(super) fn target_name(index: &Index<'_>, target: &Target<'_>) -> ObjectRef {
-    name(index, target.key, target.reference.api_version)
+pub(crate) fn of_node(graph: &Graph<'_>, node: NodeId) -> ObjectRef {
+    name(graph.key(node), Some(graph.object(node).api_version))
 }
 
-/// There is one if nothing in the package is the target, or makes it.
-pub(super) fn target_absence(
-    context: &Context<'_>,
-    implied: &Implied,
-    holder: &Object<'_>,
-    target: &Target<'_>,
-) -> Option<Absence> {
-    let index = context.index;
-    (target.is_absent() && implied.lacks(index, target.key))
-        .then(|| absence(index.key(holder.id), target.key))
+/// The object's own `apiVersion` comes first, since a ref may name another, or none.
+pub(crate) fn of_target(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<ObjectRef> {
+    let own = edge
+        .presence
+        .nodes()
+        .first()
+        .map(|&it| graph.object(it).api_version);
+    let target = match edge.via {
+        Via::Destination(link) => link.target.as_ref(),
+        Via::Pointer(pointer) => pointer.target.as_ref(),
+        Via::Text(_) => None,
+    };
+    Some(name(
+        edge.target?,
+        own.or(target.and_then(|it| it.reference.api_version)),
+    ))
 }

@@ -5,7 +5,7 @@ use crate::object::{Object, Whereabouts};
 /// kustomize gives it to every object that it sends to a transformer.
 const KUSTOMIZE_ID: &str = "kustomize.config.k8s.io/id";
 
-pub(super) fn is_host_annotation(key: &str) -> bool {
+pub(crate) fn is_host_annotation(key: &str) -> bool {
     key.starts_with("internal.config.kubernetes.io/")
         || matches!(
             key,
@@ -17,7 +17,7 @@ pub(super) fn is_host_annotation(key: &str) -> bool {
 }
 
 /// A host annotates a `List`, not the objects in it.
-pub(super) fn of_item<'a>(object: &Object<'a>, key: &str) -> Option<&'a str> {
+pub(crate) fn of_item<'a>(object: &Object<'a>, key: &str) -> Option<&'a str> {
     if object.item().id() == object.node.id() {
         return object.annotation(key);
     }
@@ -27,17 +27,17 @@ pub(super) fn of_item<'a>(object: &Object<'a>, key: &str) -> Option<&'a str> {
         .as_str()
 }
 
-pub(super) fn is_from_kustomize(object: &Object<'_>) -> bool {
+pub(crate) fn is_from_kustomize(object: &Object<'_>) -> bool {
     of_item(object, KUSTOMIZE_ID).is_some()
 }
 
 /// The file that a host read the object from, relative to its package.
-pub(super) fn path<'a>(object: &Object<'a>) -> Option<&'a str> {
+pub(crate) fn path<'a>(object: &Object<'a>) -> Option<&'a str> {
     of_item(object, "internal.config.kubernetes.io/path")
         .or_else(|| of_item(object, "config.kubernetes.io/path"))
 }
 
-pub(super) fn whereabouts<'a>(object: &Object<'a>) -> Whereabouts<'a> {
+pub(crate) fn whereabouts<'a>(object: &Object<'a>) -> Whereabouts<'a> {
     if !object.source.is_resource_list {
         return Whereabouts::InSource;
     }

@@ -1,12 +1,17 @@
 //! The flags of the function.
 //!
-//! The binary compiles this file too, so a Kptfile step's flags mean on disk what they mean under kpt.
+//! A Kptfile's step and a transformer are parsed with these too, so they mean on disk what they mean under their hosts.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueHint};
 
-#[derive(Args, Default)]
+use super::options::Options;
+use crate::object::File;
+
+/// What the command line says of the mapping.
+#[derive(Args, Clone, Default)]
+#[command(about = None, long_about = None)]
 pub struct Flags {
     /// The mapping, which says what refs become what URLs: a SinkMapping, or a ConfigMap of settings and Knative rules
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
@@ -23,6 +28,20 @@ pub struct Flags {
     /// Prepare the output to be applied as it is: keep no record of the replaced refs
     #[arg(long = "final")]
     pub is_final: bool,
+}
+
+impl Flags {
+    /// Reads the files that they name.
+    pub fn load<E>(self, read: impl Fn(&Path) -> Result<File, E>) -> Result<Options, E> {
+        Ok(Options {
+            config: self.config.as_deref().map(&read).transpose()?,
+            observed: self.observed.as_deref().map(&read).transpose()?,
+            settings: self.set,
+            strict: self.strict,
+            is_final: self.is_final,
+            ..Options::default()
+        })
+    }
 }
 
 fn key_and_value(text: &str) -> Result<(String, String), &'static str> {

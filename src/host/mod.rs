@@ -1,15 +1,19 @@
-//! The front ends. Each turns its input into packages for the pipeline.
+//! What we know of the programs that give us objects: kpt, kustomize, Helm and Flux.
 //!
-//! Nothing outside this module reads a Kptfile, a kustomization or an annotation of their tools.
+//! Nothing outside this module reads a Kptfile, a kustomization, a chart or an annotation of their tools.
 
-mod annotations;
-pub(crate) mod files;
-mod flags;
-pub(crate) mod function;
-mod kpt;
+pub(crate) mod annotations;
+pub(crate) mod disk;
+pub(crate) mod flags;
+mod flow;
+pub(crate) mod gap;
+pub(crate) mod helm;
+pub(crate) mod kpt;
 pub(crate) mod kustomize;
-mod local_config;
 pub(crate) mod options;
-mod package;
-mod paths;
-mod results;
+pub(crate) mod outline;
+pub(crate) mod package;
+pub(crate) mod paths;
+pub(crate) mod substitution;
+mod words;
+pub(crate) mod workspace;

@@ -7,9 +7,8 @@ use crate::object::known::{CONFIG_MAP, SINK_MAPPING};
 use crate::object::{File, Object, Source};
 use crate::record::observed::Observed;
 
-/// The settings of a run. Start from `Options::default()`.
+/// The settings of a run.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct Options {
     /// `--config`: a SinkMapping, or a ConfigMap of settings and Knative rules.
     pub config: Option<File>,
@@ -21,19 +20,25 @@ pub struct Options {
     pub strict: bool,
     /// `--final`: keep no record.
     pub is_final: bool,
+    /// `--values`: more values for each chart that no deployer names.
+    pub values: Vec<File>,
+    /// `--exclude`: paths to leave out, as patterns of `.gitignore`.
+    pub exclude: Vec<String>,
 }
 
 /// [`Options`], with its files parsed.
-pub(super) struct ParsedOptions {
+pub(crate) struct ParsedOptions {
     config: Option<Source>,
     observed: Option<Source>,
     settings: Vec<(String, String)>,
-    pub(super) strict: bool,
-    pub(super) is_final: bool,
+    pub(crate) strict: bool,
+    pub(crate) is_final: bool,
+    pub(crate) values: Vec<File>,
+    pub(crate) exclude: Vec<String>,
 }
 
 impl ParsedOptions {
-    pub(super) fn new(options: Options) -> Result<Self, Diagnostics> {
+    pub(crate) fn new(options: Options) -> Result<Self, Diagnostics> {
         let mut diagnostics = Diagnostics::default();
         let mut parse = |file: Option<File>| match Source::parse(file?) {
             Ok(source) => Some(source),
@@ -58,23 +63,25 @@ impl ParsedOptions {
             settings: options.settings,
             strict: options.strict,
             is_final: options.is_final,
+            values: options.values,
+            exclude: options.exclude,
         })
     }
 
-    pub(super) fn has_config(&self) -> bool {
+    pub(crate) fn has_config(&self) -> bool {
         self.config.is_some()
     }
 
-    pub(super) fn config(&self) -> Option<&Source> {
+    pub(crate) fn config(&self) -> Option<&Source> {
         self.config.as_ref()
     }
 
-    pub(super) fn settings(&self) -> &[(String, String)] {
+    pub(crate) fn settings(&self) -> &[(String, String)] {
         &self.settings
     }
 
     /// `host` is what the host passes as the function's config. `--config` outranks it, and `--set` comes last.
-    pub(super) fn layers<'a>(
+    pub(crate) fn layers<'a>(
         &'a self,
         host: impl IntoIterator<Item = Layer<'a>>,
     ) -> Vec<Layer<'a>> {
@@ -94,7 +101,7 @@ impl ParsedOptions {
             .collect()
     }
 
-    pub(super) fn observed(&self) -> Option<Observed<'_>> {
+    pub(crate) fn observed(&self) -> Option<Observed<'_>> {
         self.observed.as_ref().map(Observed::new)
     }
 }
@@ -115,7 +122,7 @@ fn check_observed(source: &Source) -> Result<(), Diagnostic> {
 }
 
 /// The one object of a config file that is the config.
-pub(super) fn config_object(source: &Source) -> Result<Object<'_>, Diagnostic> {
+pub(crate) fn config_object(source: &Source) -> Result<Object<'_>, Diagnostic> {
     let mut objects = Object::all_of(&[source]);
     for kind in [SINK_MAPPING, CONFIG_MAP] {
         if objects.iter().any(|object| object.kind == kind) {

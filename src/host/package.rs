@@ -9,8 +9,8 @@ use crate::parallel;
 const RESOURCE_GROUP: GroupKind<'static> = GroupKind::new("kpt.dev", "ResourceGroup");
 
 /// The objects of `sources` as one package with no subpackages.
-pub(super) fn flat<'a>(sources: &'a [&'a Source], trust: Trust) -> Package<'a> {
-    let mut objects = Object::all_of(sources);
+pub(crate) fn flat<'a>(sources: Vec<&'a Source>, trust: Trust) -> Package<'a> {
+    let mut objects = Object::all_of(&sources);
     parallel::update(&mut objects, |object| {
         object.origin.whereabouts = whereabouts(object);
         object.origin.renames = history::read(object);
@@ -24,15 +24,16 @@ pub(super) fn flat<'a>(sources: &'a [&'a Source], trust: Trust) -> Package<'a> {
             .any(|object| object.kind == KPTFILE && object.node.get("upstream").is_some()),
         objects,
         trust,
-        is_whole_overlay: false,
         is_host_annotation,
-        questions: None,
     }
 }
 
 /// kpt's own objects show it, and so does a ResourceList, unless kustomize sent that.
 fn is_applied_by_kpt(objects: &[Object<'_>]) -> bool {
-    let is_kpts = |object: &Object<'_>| [KPTFILE, RESOURCE_GROUP].contains(&object.kind);
     let is_listed = objects.iter().any(|object| object.source.is_resource_list);
     objects.iter().any(is_kpts) || (is_listed && !objects.iter().any(is_from_kustomize))
+}
+
+pub(crate) fn is_kpts(object: &Object<'_>) -> bool {
+    [KPTFILE, RESOURCE_GROUP].contains(&object.kind)
 }

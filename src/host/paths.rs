@@ -2,24 +2,24 @@
 
 use std::collections::BTreeSet;
 
-pub(super) fn file_name(path: &str) -> &str {
+pub(crate) fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-pub(super) fn parent_directory(path: &str) -> &str {
+pub(crate) fn parent_directory(path: &str) -> &str {
     path.rsplit_once(['/', '\\'])
         .map_or("", |(directory, _)| directory)
 }
 
 /// The directory and those above it. The last is empty.
-pub(super) fn ancestors(directory: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn ancestors(directory: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(directory), |directory| {
         (!directory.is_empty()).then(|| parent_directory(directory))
     })
 }
 
 /// The members of `directories` that hold the file or directory at `path`, innermost first.
-pub(super) fn enclosing<'s>(
+pub(crate) fn enclosing<'s>(
     directories: &'s BTreeSet<String>,
     path: &str,
 ) -> impl Iterator<Item = &'s str> {
@@ -29,7 +29,7 @@ pub(super) fn enclosing<'s>(
 }
 
 /// `relative` as seen from `directory`, without `.` and `..` where they can be dropped.
-pub(super) fn joined(directory: &str, relative: &str) -> String {
+pub(crate) fn joined(directory: &str, relative: &str) -> String {
     let mut parts: Vec<&str> = Vec::new();
     if !directory.is_empty() && !relative.starts_with('/') {
         parts.extend(directory.split('/'));
@@ -43,4 +43,19 @@ pub(super) fn joined(directory: &str, relative: &str) -> String {
         }
     }
     parts.join("/")
+}
+
+pub(crate) fn is_below(path: &str, directory: &str) -> bool {
+    let inside = if directory.is_empty() {
+        Some(path)
+    } else {
+        path.strip_prefix(directory)
+            .and_then(|rest| rest.strip_prefix('/'))
+    };
+    inside.is_some_and(|inside| !inside.starts_with('/') && !inside.starts_with("../"))
+}
+
+/// A directory's name for people. The working directory's own is empty.
+pub(crate) fn shown(directory: &str) -> &str {
+    if directory.is_empty() { "." } else { directory }
 }

@@ -123,6 +123,15 @@ pub(crate) fn broker_ingresses() -> impl Iterator<Item = &'static str> {
     })
 }
 
+/// The kind whose objects all have this Service, and differ in the path of their address.
+pub(crate) fn kind_behind(service: &str) -> Option<GroupKind<'static>> {
+    let is_it = |form| matches!(form, Form::Shared(it) | Form::PerNamespace(it) if it == service);
+    let format = FORMATS.iter().find(|format| {
+        is_it(format.http) || matches!(format.tls, Tls::Permissive(form) if is_it(form))
+    });
+    Some(format?.kind)
+}
+
 /// What an object publishes as its address.
 #[derive(Debug, Default)]
 pub(crate) struct Addressable {

@@ -16,6 +16,13 @@ pub(crate) enum Role {
     Config,
 }
 
+impl Role {
+    /// True if events travel from the named object to the holder.
+    pub(crate) fn feeds_holder(self) -> bool {
+        matches!(self, Self::Broker | Self::Channel)
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Notation {
     /// The name of an object of this kind, in the holder's namespace.

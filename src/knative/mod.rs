@@ -19,5 +19,6 @@ pub(crate) mod published;
 pub(crate) mod reference;
 pub(crate) mod service;
 pub(crate) mod settings;
+pub(crate) mod sugar;
 pub(crate) mod versions;
 pub(crate) mod webhook;

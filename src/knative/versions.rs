@@ -23,6 +23,18 @@ const SERVED: &[(&str, &[&str], &[&str])] = &[
 /// Every version that Knative has used, oldest first.
 const HISTORY: [&str; 5] = ["v1alpha1", "v1alpha2", "v1beta1", "v1beta2", "v1"];
 
+/// Each kind with each of its versions.
+pub(crate) fn served() -> impl Iterator<Item = (GroupKind<'static>, &'static str)> {
+    SERVED.iter().flat_map(|(group, kinds, versions)| {
+        let of_kind = move |kind| {
+            versions
+                .iter()
+                .map(move |it| (GroupKind::new(group, kind), *it))
+        };
+        kinds.iter().copied().flat_map(of_kind)
+    })
+}
+
 /// The version to write instead, if this one is no longer served. One that is newer than ours is
 /// merely unknown.
 pub(crate) fn successor(kind: GroupKind<'_>, api_version: &str) -> Option<&'static str> {

@@ -12,7 +12,7 @@ use crate::wording::{self, clip};
 use crate::yaml::Node;
 
 /// The ConfigMap in which Knative keeps its own mapping.
-pub(crate) const KNATIVE_MAPPING: &str = "config-kreference-mapping";
+const KNATIVE_MAPPING: &str = "config-kreference-mapping";
 
 /// Something that configures a run.
 pub(crate) enum Layer<'a> {

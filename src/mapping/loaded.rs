@@ -187,8 +187,7 @@ impl<'a> Mapping<'a> {
         let features = object.map(|it| Feature::of(it, index)).unwrap_or_default();
         let numbers = self.shortlists.ignore.candidates(&features);
         numbers.map(|at| &self.spec.ignore[at]).any(|ignore| {
-            ignore.code == diagnostic.code().as_str()
-                && ignore.matcher.as_ref().is_none_or(is_about)
+            diagnostic.answers_to(&ignore.code) && ignore.matcher.as_ref().is_none_or(is_about)
         })
     }
 }

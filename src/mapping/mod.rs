@@ -11,7 +11,7 @@ mod spec;
 mod validate;
 
 pub(crate) use fields::{FieldPlace, FieldSpec};
-pub(crate) use load::{KNATIVE_MAPPING, Layer, load};
+pub(crate) use load::{Layer, load};
 pub(crate) use loaded::{Mapping, MappingField};
 pub(crate) use matcher::Matcher;
 pub use schema::mapping_schema;

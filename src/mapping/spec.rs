@@ -71,6 +71,13 @@ pub(crate) struct Spec {
     /// Warnings to drop.
     #[serde(default)]
     pub(crate) ignore: Vec<Ignore>,
+    /// Paths to leave out, as patterns of `.gitignore` from the mapping's directory.
+    #[serde(default)]
+    #[expect(
+        dead_code,
+        reason = "it is needed before any file is parsed; here it is only checked"
+    )]
+    exclude: Vec<String>,
     /// The variable `values` of every template.
     #[serde(default)]
     #[expect(

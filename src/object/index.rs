@@ -11,19 +11,17 @@ use super::kinds::Kinds;
 use super::manifest::Object;
 use super::per_object::PerObject;
 use super::pods::Selected;
-use super::questions::{Criterion, Question, Questions};
 use super::selectors::SelectorTree;
 use crate::diagnostic::{Code, Diagnostic, Mark, ObjectId};
 use crate::parallel::Memo;
 use crate::path::FieldPath;
-use crate::wording;
+use crate::wording::{self, NearNames};
 
 /// The objects of one kind. The look-up tables in it are built when first needed.
 #[derive(Default)]
 pub(super) struct Family {
     pub(super) ids: Vec<ObjectId>,
-    /// In order of name, and of name read backwards.
-    pub(super) by_name: OnceLock<[Vec<ObjectId>; 2]>,
+    pub(super) by_name: OnceLock<NearNames<ObjectId>>,
     /// From the hash of a namespace with a label or a name, to the objects that may have them.
     pub(super) postings: OnceLock<FxHashMap<u64, Vec<ObjectId>>>,
     /// Likewise for a namespace alone, and with the key of a label.
@@ -33,8 +31,6 @@ pub(super) struct Family {
 pub(crate) struct Index<'a> {
     pub(crate) objects: &'a [Object<'a>],
     pub(crate) kinds: Kinds<'a>,
-    /// Where to note each look-up, if anywhere. Every way to find an object must call [`Self::ask`].
-    pub(crate) questions: Option<&'a Questions>,
     namespaces: PerObject<Option<&'a str>>,
     /// Each object is here under its identity, and under its earlier ones.
     by_identity: FxHashMap<Key<'a>, Vec<ObjectId>>,
@@ -111,7 +107,6 @@ impl<'a> Index<'a> {
             objects,
             namespaces: objects.iter().map(namespace_of).collect(),
             kinds,
-            questions: None,
             by_identity: FxHashMap::with_capacity_and_hasher(objects.len(), FxBuildHasher),
             contested: FxHashMap::default(),
             wide_selections: Memo::default(),
@@ -177,35 +172,14 @@ impl<'a> Index<'a> {
         &'s self,
         kind: GroupKind<'s>,
     ) -> impl Iterator<Item = &'a Object<'a>> + 's {
-        self.ask(kind.kind, None, Criterion::None);
-        self.members(kind)
-    }
-
-    /// Those of a kind that have one of these names, in any namespace.
-    pub(crate) fn named(&self, kind: GroupKind<'_>, names: &[&str]) -> Vec<&'a Object<'a>> {
-        for name in names {
-            self.ask(kind.kind, None, Criterion::Name(name));
-        }
-        let members = self.members(kind);
-        members.filter(|it| names.contains(&it.name)).collect()
-    }
-
-    fn members<'s>(&'s self, kind: GroupKind<'s>) -> impl Iterator<Item = &'a Object<'a>> + 's {
         let ids = self.family(kind).into_iter().flat_map(|family| &family.ids);
         ids.map(|&id| self.object(id))
     }
 
-    pub(super) fn ask(&self, kind: &str, namespace: Option<&str>, criterion: Criterion<'_>) {
-        if let Some(questions) = self.questions {
-            questions.ask(kind, namespace, criterion);
-        }
-    }
-
-    /// Notes that any object that the host has left out could change the result.
-    pub(crate) fn require_every_object(&self) {
-        if let Some(questions) = self.questions {
-            questions.add(Question::ANY_OBJECT);
-        }
+    /// Those of a kind that have one of these names, in any namespace.
+    pub(crate) fn named(&self, kind: GroupKind<'_>, names: &[&str]) -> Vec<&'a Object<'a>> {
+        let members = self.of_kind(kind);
+        members.filter(|it| names.contains(&it.name)).collect()
     }
 
     pub(super) fn family<'s>(&'s self, kind: GroupKind<'s>) -> Option<&'s Family> {
@@ -225,7 +199,6 @@ impl<'a> Index<'a> {
 
     /// `choose` is asked only if several objects have the identity, or had it.
     fn look_up(&self, key: Key<'_>, choose: impl FnOnce(&Candidates) -> Lookup) -> Lookup {
-        self.ask(key.kind.kind, key.namespace, Criterion::Name(key.name));
         match self.by_identity.get(&key).map(Vec::as_slice) {
             Some(&[id]) => Lookup::One(id),
             _ => self.contested.get(&key).map_or(Lookup::Absent, choose),

@@ -17,6 +17,8 @@ pub(crate) const CONFIG_MAP: GroupKind<'static> = GroupKind::new("", "ConfigMap"
 pub(crate) const SECRET: GroupKind<'static> = GroupKind::new("", "Secret");
 pub(crate) const SERVICE: GroupKind<'static> = GroupKind::new("", "Service");
 pub(crate) const ROLLOUT: GroupKind<'static> = GroupKind::new("argoproj.io", "Rollout");
+pub(crate) const HELM_RELEASE: GroupKind<'static> =
+    GroupKind::new("helm.toolkit.fluxcd.io", "HelmRelease");
 pub(crate) const NAMESPACE: GroupKind<'static> = GroupKind::new("", "Namespace");
 pub(crate) const CRD: GroupKind<'static> =
     GroupKind::new("apiextensions.k8s.io", "CustomResourceDefinition");

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::identity::{GroupKind, group_of};
+use super::identity::{GroupKind, Key, group_of};
 use super::known::LOCAL_CONFIG;
 use super::origin::{Origin, Owner, Whereabouts};
 use super::source::{ObjectNodes, Source};
@@ -28,6 +28,15 @@ pub(crate) struct Object<'a> {
     pub(crate) origin: Origin<'a>,
     annotations: Option<u32>,
     nodes: ObjectNodes,
+}
+
+impl Source {
+    /// One of its objects, numbered as if the source were a package by itself.
+    pub(crate) fn object(&self, position: usize) -> Option<Object<'_>> {
+        let mut object = Object::new(self, *self.objects.get(position)?);
+        object.id = ObjectId::new(position);
+        Some(object)
+    }
 }
 
 impl<'a> Object<'a> {
@@ -205,6 +214,14 @@ impl<'a> Object<'a> {
         }
     }
 
+    /// The place that deletes `other` from the build that this object comes from.
+    pub(crate) fn deletion_of(&self, other: Key<'_>) -> Anchor {
+        match self.origin.whereabouts {
+            Whereabouts::Built(authorship) => authorship.deletion(other),
+            _ => Anchor::Nowhere,
+        }
+    }
+
     /// The place to show for a field.
     pub(crate) fn located(&self, field: &FieldPath, mark: &Mark) -> Anchor {
         Anchor::Located(Box::new(KnownPlace {
@@ -221,6 +238,13 @@ impl<'a> Object<'a> {
                 Mark::Key(key) => self.node.pointer(&field.key(key)),
                 Mark::Bytes(bytes) => bytes.clone(),
             })),
+            Whereabouts::Rewritten(source, position) => {
+                let mark = match mark {
+                    Mark::Bytes(_) => &Mark::Field,
+                    mark => mark,
+                };
+                source.object(position)?.location(field, mark)
+            }
             Whereabouts::InFile { path, document } => Some(Location {
                 document,
                 ..Location::file(path)

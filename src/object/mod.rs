@@ -16,7 +16,6 @@ mod package;
 mod per_object;
 mod placeholder;
 pub(crate) mod pods;
-mod questions;
 mod secret_copies;
 mod secrets;
 mod selection;
@@ -35,15 +34,14 @@ pub(crate) use origin::{
 };
 pub(crate) use package::{Package, Trust};
 pub(crate) use per_object::PerObject;
-pub(crate) use placeholder::{has_placeholder, may_be_one_namespace, url_has_placeholder};
-pub(crate) use questions::{Question, Questions};
+pub(crate) use placeholder::{UNKNOWN, has_placeholder, may_be_one_namespace, url_has_placeholder};
 pub(crate) use secret_copies::SecretCopies;
 pub(crate) use secrets::{
     may_hold_secret, open_scalars, overlaps_any, secret_spans, secret_values, without_secrets,
 };
 pub(crate) use selection::{NamespaceFilter, Selection};
 pub use source::File;
-pub(crate) use source::{Source, Unparsed};
+pub(crate) use source::{Source, Unparsed, is_manifest, list_kind};
 pub(crate) use text::is_text;
 
 pub(crate) use crate::diagnostic::ObjectId;

@@ -1,61 +1,20 @@
 //! Finds the object that a wrong identity was probably meant for, in logarithmic time.
 
-use std::cmp::Ordering;
-
 use super::identity::{GroupKind, Key};
 use super::index::{Family, Index};
-use super::questions::Criterion;
 use crate::diagnostic::ObjectId;
-use crate::wording;
-
-/// How many names to try on each side of a name's place in a sorted list.
-const NEIGHBOURS: usize = 3;
-/// A kind with no more objects than this has all of them tried.
-const FEW: usize = 24;
-
-/// A name with one mistake is next to the right one when sorted in at least one of these directions.
-#[derive(Clone, Copy)]
-enum Direction {
-    Forwards,
-    Backwards,
-}
-
-const DIRECTIONS: [Direction; 2] = [Direction::Forwards, Direction::Backwards];
-
-impl Direction {
-    fn compare(self, a: Key<'_>, b: Key<'_>) -> Ordering {
-        let [a_name, b_name] =
-            [a, b].map(|key| key.name.bytes().map(|byte| byte.to_ascii_lowercase()));
-        let by_name = match self {
-            Self::Forwards => a_name.cmp(b_name),
-            Self::Backwards => a_name.rev().cmp(b_name.rev()),
-        };
-        by_name.then_with(|| a.namespace.cmp(&b.namespace))
-    }
-}
+use crate::wording::{self, NearNames};
 
 impl Index<'_> {
     fn neighbours(&self, family: &Family, key: Key<'_>) -> Vec<ObjectId> {
-        if family.ids.len() <= FEW {
-            return family.ids.clone();
-        }
-        let sorted = |direction: Direction| {
-            let mut ids = family.ids.clone();
-            ids.sort_by(|&a, &b| direction.compare(self.key(a), self.key(b)));
-            ids
-        };
-        let orders = family.by_name.get_or_init(|| DIRECTIONS.map(sorted));
-        let mut neighbours = Vec::new();
-        for (ids, direction) in orders.iter().zip(DIRECTIONS) {
-            let at = ids.partition_point(|&id| direction.compare(self.key(id), key).is_lt());
-            neighbours.extend(&ids[at.saturating_sub(NEIGHBOURS)..ids.len().min(at + NEIGHBOURS)]);
-        }
-        neighbours
+        let name = |&id: &ObjectId| (self.object(id).name, self.namespace(id));
+        let names = || NearNames::new(family.ids.clone(), name);
+        let names = family.by_name.get_or_init(names);
+        names.around((key.name, key.namespace), name)
     }
 
     /// Objects with names like `key`'s, of its kind or of one that differs only in group or letter case.
     pub(crate) fn alike(&self, key: Key<'_>) -> Vec<ObjectId> {
-        self.ask(key.kind.kind, None, Criterion::None);
         let is_alike = |kind: &GroupKind<'_>| kind.kind.eq_ignore_ascii_case(key.kind.kind);
         let families = self.families.iter().filter(|(kind, _)| is_alike(kind));
         let mut ids: Vec<ObjectId> = families

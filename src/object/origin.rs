@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Location, ObjectId};
+use super::identity::Key;
+use super::source::Source;
+use crate::diagnostic::{Anchor, Location, ObjectId};
 use crate::path::FieldPath;
 
 #[derive(Clone, Default)]
@@ -24,6 +26,8 @@ pub(crate) enum Whereabouts<'a> {
     /// To a line of the text that we parsed.
     #[default]
     InSource,
+    /// To the object at this position of a file as it was read, before an earlier pass shifted its lines.
+    Rewritten(&'a Source, usize),
     /// To a file that a host read it from. The lines that we see are not that file's.
     InFile {
         path: &'a str,
@@ -41,6 +45,14 @@ pub(crate) trait Authorship: Sync {
 
     /// The field's text in the object's manifest, unless a patch has set it since.
     fn written_text(&self, object: ObjectId, field: &FieldPath) -> Option<&str>;
+
+    /// Another place that had a hand in the field, for a finding that points at `first`.
+    fn second_place(&self, object: ObjectId, field: &FieldPath, first: &Location) -> Anchor;
+
+    /// The place that deletes this object from the build.
+    fn deletion(&self, _object: Key<'_>) -> Anchor {
+        Anchor::Nowhere
+    }
 }
 
 /// Whose mapping decides the object's Destinations.
@@ -86,8 +98,6 @@ pub(crate) struct Sighting {
     pub(crate) name: String,
     pub(crate) namespace: Option<String>,
     pub(crate) earlier_names: Vec<String>,
-    /// As each run with `--final` saw it, oldest first, by a name that the run has for every object.
-    pub(crate) in_final_runs: Vec<(String, Sighting)>,
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -1,25 +1,27 @@
 //! What a host gives to one run of the pipeline.
 
 use super::manifest::Object;
-use super::questions::Questions;
 use super::source::Source;
+use crate::diagnostic::Diagnostic;
 
 pub(crate) struct Package<'a> {
-    pub(crate) sources: &'a [&'a Source],
+    pub(crate) sources: Vec<&'a Source>,
     /// The objects of the sources, in order, each with its origin.
     pub(crate) objects: Vec<Object<'a>>,
     pub(crate) trust: Trust,
     /// Its applier is known to be kpt, which fills tokens.
     pub(crate) gets_tokens_filled: bool,
-    /// It is an overlay that was built with all of its parts, so the namespace of each of its
-    /// objects holds nothing else.
-    pub(crate) is_whole_overlay: bool,
     /// It is a copy of a package that updates are merged from.
     pub(crate) has_upstream: bool,
     /// True for an annotation that is there only while a function runs.
     pub(crate) is_host_annotation: fn(&str) -> bool,
-    /// Set if the host has left objects out, and needs to know what the run looks for.
-    pub(crate) questions: Option<Questions>,
+}
+
+impl Package<'_> {
+    /// The diagnostic, with a file and a line for each field of the package that it is about.
+    pub(crate) fn located(&self, diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.located(|it| self.objects[it.object.position()].located(&it.field, &it.mark))
+    }
 }
 
 /// Whether a mutation comment or an ApplyTimeMutation that is not in the input has really been deleted.

@@ -1,5 +1,8 @@
 //! Recognises values that another tool has yet to fill in.
 
+/// Stands for a value that only the cluster or a Secret has. The checks take it for a placeholder.
+pub(crate) const UNKNOWN: &str = "<unknown>";
+
 /// True for text that another tool is to fill in: `${x}`, `$(x)`, `$X`, `<x>`, `{{ x }}` or `ENC[x]`.
 pub(crate) fn has_placeholder(text: &str) -> bool {
     let after_dollar = |c: char| c == '{' || c == '(' || c == '_' || c.is_ascii_alphabetic();

@@ -39,7 +39,7 @@ impl<'v> SecretCopies<'v> {
             .iter()
             .flat_map(|it| secret_values(&it.tree));
         let values = values.filter(|it| it.len() >= 6 && !is_word(it) && !names.contains(it));
-        Self::among(values.collect(), package.sources)
+        Self::among(values.collect(), &package.sources)
     }
 
     pub(crate) fn are_in(&self, text: &str) -> bool {

@@ -11,7 +11,6 @@ use super::identity::GroupKind;
 use super::index::{Family, Index, Lookup};
 use super::manifest::Object;
 use super::pods::{self, Selected};
-use super::questions::Criterion;
 use super::selectors::{SelectorTree, Term};
 use crate::diagnostic::ObjectId;
 use crate::yaml::Node;
@@ -88,7 +87,6 @@ impl Index<'_> {
 
     /// What the selector of each Service selects.
     pub(crate) fn selectors(&self) -> &SelectorTree<Selected> {
-        self.require_every_object();
         self.selectors
             .get_or_init(|| pods::pair(self.objects, |id| self.namespace(id)))
     }
@@ -100,26 +98,11 @@ impl Index<'_> {
 
     /// For each kind that the selection names, the objects that may match.
     fn shortlists<'s>(&'s self, selection: &Selection<'s>) -> Vec<&'s [ObjectId]> {
-        self.ask_for(selection);
         let Some(group) = selection.group else {
             let kinds = self.families.keys().filter(|it| it.kind == selection.kind);
             return kinds.map(|&kind| self.shortlist(kind, selection)).collect();
         };
         vec![self.shortlist(GroupKind::new(group, selection.kind), selection)]
-    }
-
-    fn ask_for(&self, selection: &Selection<'_>) {
-        let criterion = match (selection.name, selection.labels.first_key_value()) {
-            (Some(name), _) => Criterion::Name(name),
-            (None, Some((key, value))) => Criterion::Label(key, value),
-            (None, None) => Criterion::None,
-        };
-        // With no group, it is not known whether the kind has namespaces.
-        let kind = selection
-            .group
-            .map(|group| GroupKind::new(group, selection.kind));
-        let namespace = kind.and_then(|kind| self.namespace_for(kind, selection).name());
-        self.ask(selection.kind, namespace, criterion);
     }
 
     fn shortlist<'s>(&'s self, kind: GroupKind<'s>, selection: &Selection<'_>) -> &'s [ObjectId] {

@@ -1,17 +1,16 @@
 //! One parsed input, and where its objects are.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::secrets::{may_hold_secret, overlaps_any, secret_spans};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Location};
 use crate::limits::NODES_PER_OBJECT;
-use crate::wording::clip;
 use crate::yaml::{Encoding, Lines, Node, NodeBudget, Splice, SyntaxError, Tree, apply_splices};
 
 /// A file's name and content.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct File {
     /// The name that findings use. Directories are separated by `/`.
     pub name: String,
@@ -25,6 +24,15 @@ impl File {
         Self {
             name: name.into(),
             bytes: bytes.into(),
+        }
+    }
+
+    /// Its text, for finding ASCII words in it whatever its encoding is.
+    pub(crate) fn text(&self) -> Cow<'_, str> {
+        let text = String::from_utf8_lossy(&self.bytes);
+        match text.contains('\0') {
+            true => text.replace(['\0', '\u{fffd}'], "").into(),
+            false => text,
         }
     }
 }
@@ -153,24 +161,6 @@ impl Source {
         !self.objects.is_empty()
     }
 
-    /// A warning for each list whose objects we do not read, since it may hold a Destination.
-    pub(crate) fn unread_objects(&self) -> Diagnostics {
-        let tops: Vec<Node<'_>> = match self.resource_list() {
-            Some(list) => list.items_in(&["items"]).collect(),
-            None => self.tree.documents().collect(),
-        };
-        let mut warnings = Diagnostics::default();
-        for (item, warning) in tops.into_iter().filter_map(first_unread) {
-            let start = item.span().start;
-            warnings.push(if self.is_resource_list {
-                warning
-            } else {
-                warning.at(self.locate(start..start + 1))
-            });
-        }
-        warnings
-    }
-
     /// The ResourceList itself, if this is one.
     pub(crate) fn resource_list(&self) -> Option<Node<'_>> {
         self.tree
@@ -217,46 +207,14 @@ impl Source {
     }
 }
 
-fn is_manifest(node: Node<'_>) -> bool {
+pub(crate) fn is_manifest(node: Node<'_>) -> bool {
     node.get_str("apiVersion").is_some() && node.get_str("kind").is_some()
 }
 
 /// The kind of a `List`, or of a typed one such as `ServiceList`.
-fn list_kind(node: Node<'_>) -> Option<&str> {
+pub(crate) fn list_kind(node: Node<'_>) -> Option<&str> {
     let kind = node.get_str("kind").filter(|kind| kind.ends_with("List"))?;
     node.get("items")?.is_list().then_some(kind)
-}
-
-/// The first item of a list that looks like an object but is not read as one, and why.
-fn first_unread(node: Node<'_>) -> Option<(Node<'_>, Diagnostic)> {
-    let is_named = |item: &Node<'_>| item.get_in(&["metadata", "name"]).is_some();
-    if let Some(item) = node
-        .items()
-        .filter(is_named)
-        .find(|item| is_manifest(*item))
-    {
-        let message = "these objects are in a bare list, which kubectl and kpt do not apply, so they were not read";
-        let help = "make each a document of its own, or put them under the `items` of a `List`";
-        return Some((item, Diagnostic::new(Code::ObjectSkipped, message, help)));
-    }
-    let kind = list_kind(node)?;
-    for item in node.items_in(&["items"]) {
-        if list_kind(item).is_some() {
-            if let Some(unread) = first_unread(item) {
-                return Some(unread);
-            }
-        } else if is_named(&item) && !is_manifest(item) {
-            let message = format!(
-                "the items of this {} that lack an `apiVersion` or a `kind` were not read",
-                clip(kind)
-            );
-            return Some((
-                item,
-                Diagnostic::new(Code::ObjectSkipped, message, "give each item both"),
-            ));
-        }
-    }
-    None
 }
 
 fn find_objects(

@@ -49,7 +49,7 @@ pub(crate) fn plan<'a>(
         rewrites.extend(planned.rewrite);
         diagnostics.extend(planned.diagnostics);
     }
-    let splices = splices::by_source(facts.package.sources, rewrites, diagnostics);
+    let splices = splices::by_source(&facts.package.sources, rewrites, diagnostics);
     let edits = Edits {
         facts,
         wiring,

@@ -40,7 +40,7 @@ pub(crate) fn restore(package: &Package<'_>, diagnostics: &mut Diagnostics) -> V
         rewrites.extend(diagnostics.ok(rewrite));
         diagnostics.extend(warnings);
     }
-    splices::by_source(package.sources, rewrites, diagnostics)
+    splices::by_source(&package.sources, rewrites, diagnostics)
 }
 
 fn restore_object<'a>(

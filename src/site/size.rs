@@ -1,5 +1,7 @@
 //! Refuses a package that would not fit in memory.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::links::POINTER_FIELDS;
 use crate::knative::positions;
@@ -35,7 +37,7 @@ pub(crate) struct Size {
 impl Size {
     pub(crate) fn of(package: &Package<'_>, mapping: &Mapping<'_>) -> Self {
         let mut size = Self::default();
-        for source in package.sources {
+        for source in &package.sources {
             size.bytes += source.tree.text().len() * COPIES_OF_TEXT
                 + source.tree.node_count() * NODE_BYTES
                 + comment::count(source) * COMMENT_BYTES;
@@ -55,25 +57,27 @@ impl Size {
     }
 
     /// Each token needs a mutation. Only resolving tells how many there are.
-    pub(crate) fn with_tokens(self, tokens: usize) -> Self {
+    pub(crate) fn of_tokens(self, tokens: usize) -> Self {
         Self {
-            bytes: self.bytes + tokens * LINK_BYTES,
+            bytes: tokens * LINK_BYTES,
             ..self
         }
     }
 
-    pub(crate) fn check(self) -> Result<(), Diagnostic> {
-        if self.bytes <= MAX_PACKAGE_BYTES {
+    /// Adds it to what the run's other packages have taken, since all are held until the report.
+    pub(crate) fn reserve(self, taken: &AtomicUsize) -> Result<(), Diagnostic> {
+        let bytes = taken.fetch_add(self.bytes, Ordering::Relaxed) + self.bytes;
+        if bytes <= MAX_PACKAGE_BYTES {
             return Ok(());
         }
         let message = format!(
-            "the package would need {} MiB of memory, which is over the limit of {} MiB (objects: {}, Destinations: {})",
-            self.bytes >> 20,
+            "with this package, the run would need {} MiB of memory, which is over the limit of {} MiB (objects: {}, Destinations: {})",
+            bytes >> 20,
             MAX_PACKAGE_BYTES >> 20,
             self.objects,
             self.destinations
         );
-        let help = "split it into smaller packages";
+        let help = "split it into smaller packages, and run on one at a time";
         Err(Diagnostic::new(Code::InputTooLarge, message, help))
     }
 }

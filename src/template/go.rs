@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use gotmpl::parse::{CommandNode, Expr, ListNode, Node, Parser, PipeNode, TextNode};
 use gotmpl::{MissingKey, TemplateError, Value};
+use serde_json::{Map, Value as Json};
 
 use super::blocked::Blocked;
 use super::compile_error::{CompileError, Spot, check_size};
@@ -158,6 +159,37 @@ impl GoTemplate {
     }
 }
 
+/// A string of an ApplicationSet, with its parameters filled in. There is none if it needs Sprig.
+pub(crate) fn fill_go(source: &str, parameters: &Map<String, Json>) -> Option<String> {
+    let template = GoTemplate::with_missing_key(source, MissingKey::Invalid).ok()?;
+    let data = parameters
+        .iter()
+        .map(|(key, it)| (key.as_str(), go_value(it)));
+    Some(printed(&template.execute(data).ok()?))
+}
+
+fn go_value(json: &Json) -> Value {
+    match json {
+        Json::Null => Value::Nil,
+        Json::Bool(it) => Value::Bool(*it),
+        Json::String(text) => Value::String(text.as_str().into()),
+        Json::Number(number) => Value::String(number.to_string().into()),
+        Json::Array(items) => Value::List(items.iter().map(go_value).collect()),
+        Json::Object(entries) => {
+            let entries = entries
+                .iter()
+                .map(|(key, it)| (key.as_str().into(), go_value(it)));
+            Value::Map(Arc::new(entries.collect()))
+        }
+    }
+}
+
+/// Every third piece of the raw output is the text of an action, and not what it printed.
+fn printed(raw: &str) -> String {
+    let pieces = raw.split(ACTION).enumerate().filter(|(at, _)| at % 3 != 1);
+    pieces.map(|(_, text)| text).collect()
+}
+
 /// Serving's `domain-template`.
 pub(crate) struct HostTemplate(GoTemplate);
 
@@ -192,9 +224,7 @@ impl HostTemplate {
             .0
             .execute(data.into_iter())
             .map_err(|error| unusable_host(&format!("fails: {error}")))?;
-        // Every third piece is the text of an action, and not what it printed.
-        let printed = raw.split(ACTION).enumerate().filter(|(at, _)| at % 3 != 1);
-        let host: String = printed.map(|(_, text)| text).collect();
+        let host = printed(&raw);
         if !is_qualified_domain(&host) {
             return Err(unusable_host(&format!(
                 "gives `{}`, which is not a host name",

@@ -17,7 +17,7 @@ mod walk;
 pub(crate) use blocked::Blocked;
 pub(crate) use compile_error::{CompileError, Spot};
 pub(crate) use custom::CustomFilter;
-pub(crate) use go::{GoTemplate, GoVariables, HostTemplate, HostVariables, Uid};
+pub(crate) use go::{GoTemplate, GoVariables, HostTemplate, HostVariables, Uid, fill_go};
 pub(crate) use jinja::{Binding, Engine, Template, Trace};
 pub(crate) use output::{FoundAddress, Output, Provenance, Rendered};
 pub(crate) use values::Values;

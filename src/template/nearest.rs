@@ -5,22 +5,16 @@ use std::sync::{Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use crate::path::FieldPath;
-use crate::wording;
-
-/// In a map with more keys than this, only some are compared.
-const FEW_KEYS: usize = 64;
-/// How many keys on each side of a word, in sorted order, are compared with it.
-const NEIGHBOURS: usize = 8;
+use crate::wording::{self, NearNames};
 
 /// The keys of each large map of one view, once an error has needed them.
 #[derive(Default)]
 pub(crate) struct KeyCache(Mutex<FxHashMap<FieldPath, SortedKeys>>);
 
-/// A typo leaves a word's start or its end as it was, so the right key sorts close to it in one of these.
+/// The keys in order, and their places in that list by name.
 struct SortedKeys {
-    forwards: Vec<String>,
-    /// Each key spelt backwards.
-    backwards: Vec<String>,
+    keys: Vec<String>,
+    near: NearNames<usize>,
 }
 
 impl KeyCache {
@@ -31,20 +25,10 @@ impl KeyCache {
         wanted: &str,
         keys: impl FnOnce() -> Vec<&'k str>,
     ) -> Option<String> {
-        let mut maps = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if maps
-            .get(path)
-            .is_none_or(|it| it.forwards.len() <= FEW_KEYS)
-        {
-            let keys = keys();
-            if keys.len() <= FEW_KEYS {
-                return wording::nearest(wanted, keys).map(str::to_owned);
-            }
-            maps.insert(path.clone(), SortedKeys::new(&keys));
-        }
-        let candidates = maps.get(path)?.around(wanted);
-        drop(maps);
-        wording::nearest(wanted, candidates.iter().map(String::as_str)).map(str::to_owned)
+        self.with(path, keys, |SortedKeys { keys, near }| {
+            let places = near.around((wanted, None), |&at| (&keys[at], None));
+            wording::nearest(wanted, places.iter().map(|&at| keys[at].as_str())).map(str::to_owned)
+        })
     }
 
     /// The first keys in sorted order: one more than a message lists.
@@ -53,48 +37,25 @@ impl KeyCache {
         path: &FieldPath,
         keys: impl FnOnce() -> Vec<&'k str>,
     ) -> Vec<String> {
-        let mut maps = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let sorted = maps
-            .entry(path.clone())
-            .or_insert_with(|| SortedKeys::new(&keys()));
-        sorted
-            .forwards
-            .iter()
-            .take(wording::LISTED + 1)
-            .cloned()
-            .collect()
+        let first = |it: &SortedKeys| it.keys.iter().take(wording::LISTED + 1).cloned().collect();
+        self.with(path, keys, first)
     }
-}
 
-impl SortedKeys {
-    fn new(keys: &[&str]) -> Self {
-        let sorted = |spell: fn(&str) -> String| {
-            let mut keys: Vec<String> = keys.iter().map(|key| spell(key)).collect();
+    fn with<'k, R>(
+        &self,
+        path: &FieldPath,
+        keys: impl FnOnce() -> Vec<&'k str>,
+        answer: impl FnOnce(&SortedKeys) -> R,
+    ) -> R {
+        let mut maps = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        answer(maps.entry(path.clone()).or_insert_with(|| {
+            let mut keys: Vec<String> = keys().into_iter().map(str::to_owned).collect();
             keys.sort_unstable();
             keys.dedup();
-            keys
-        };
-        Self {
-            forwards: sorted(str::to_owned),
-            backwards: sorted(reversed),
-        }
+            let near = NearNames::new((0..keys.len()).collect(), |&at| (&keys[at], None));
+            SortedKeys { keys, near }
+        }))
     }
-
-    fn around(&self, word: &str) -> Vec<String> {
-        let mut keys = neighbours(&self.forwards, word).to_vec();
-        let with_same_end = neighbours(&self.backwards, &reversed(word));
-        keys.extend(with_same_end.iter().map(|key| reversed(key)));
-        keys
-    }
-}
-
-fn reversed(word: &str) -> String {
-    word.chars().rev().collect()
-}
-
-fn neighbours<'k>(sorted: &'k [String], word: &str) -> &'k [String] {
-    let at = sorted.partition_point(|key| key.as_str() < word);
-    &sorted[at.saturating_sub(NEIGHBOURS)..sorted.len().min(at + NEIGHBOURS)]
 }
 
 #[cfg(test)]

@@ -29,10 +29,15 @@ const ORDER: &[&str] = &[
     "rewrite",
     "event",
     "check",
-    "explain",
     "fuzzing",
     "pipeline",
     "host",
+    "unit",
+    "graph",
+    "explain",
+    "report",
+    "run",
+    "function",
     "cli",
 ];
 

@@ -9,9 +9,11 @@ pub fn mapping(spec: &Json) -> String {
 
 /// Runs the function in this process.
 pub fn function(input: impl Into<Vec<u8>>, spec: &Json, observed: Option<&str>) -> FunctionOutput {
-    let mut options = Options::default();
-    options.config = Some(File::new("sinks.yaml", mapping(spec)));
-    options.observed = observed.map(|text| File::new("observed.yaml", text));
+    let options = Options {
+        config: Some(File::new("sinks.yaml", mapping(spec))),
+        observed: observed.map(|text| File::new("observed.yaml", text)),
+        ..Options::default()
+    };
     run_function(File::new("input.yaml", input), options)
 }
 

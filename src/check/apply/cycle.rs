@@ -2,10 +2,10 @@
 
 use super::{applier, setter};
 use crate::check::context::Context;
-use crate::check::graph::{self, Cycle, Edge};
+use crate::check::cycles::{self, Cycle, Step};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::object::known::{DEPENDS_ON, MUTATIONS, NAMESPACE};
-use crate::object::{Index, Object};
+use crate::object::{Index, Object, ObjectId};
 use crate::path::FieldPath;
 
 /// Which of the edges that annotations make count.
@@ -17,15 +17,15 @@ enum Counted {
 }
 
 pub(crate) fn check(context: &Context<'_>, diagnostics: &mut Diagnostics) {
-    let as_written = cycles(context, Counted::All);
+    let as_written = found(context, Counted::All);
     if as_written.is_empty() {
         return;
     }
-    let mut report = |cycle: &Cycle, diagnostic| {
+    let mut report = |cycle: &Cycle<ObjectId>, diagnostic| {
         let start = context.index.object(cycle.start);
         diagnostics.push(start.flag(&FieldPath::of(&["metadata", "name"]), diagnostic));
     };
-    let certain = cycles(context, Counted::Final);
+    let certain = found(context, Counted::Final);
     for cycle in &certain {
         report(cycle, describe(cycle));
     }
@@ -36,7 +36,7 @@ pub(crate) fn check(context: &Context<'_>, diagnostics: &mut Diagnostics) {
     }
 }
 
-fn cycles(context: &Context<'_>, counted: Counted) -> Vec<Cycle> {
+fn found(context: &Context<'_>, counted: Counted) -> Vec<Cycle<ObjectId>> {
     let index = context.index;
     // Every cycle has an edge that an annotation made.
     let roots = index
@@ -48,10 +48,11 @@ fn cycles(context: &Context<'_>, counted: Counted) -> Vec<Cycle> {
         edges.extend(implied_edges(index, index.object(id)));
         edges
     };
-    graph::cycles(index, roots.map(|object| object.id), edges_of)
+    let name = |id| index.key(id).to_string();
+    cycles::find(roots.map(|object| object.id), edges_of, name)
 }
 
-fn describe(cycle: &Cycle) -> Diagnostic {
+fn describe(cycle: &Cycle<ObjectId>) -> Diagnostic {
     let what = if cycle.length == 1 {
         "this object refers to itself, which is a cycle"
     } else {
@@ -68,7 +69,7 @@ fn declared_edges<'a>(
     context: &Context<'a>,
     object: &'a Object<'a>,
     counted: Counted,
-) -> Vec<Edge> {
+) -> Vec<Step<ObjectId>> {
     let mut edges = Vec::new();
     for need in applier::needs(context, object) {
         let (annotation, verb) = match need.line {
@@ -81,7 +82,7 @@ fn declared_edges<'a>(
             continue;
         }
         if let Some(source) = applier::find(need.key, context.index) {
-            edges.push(Edge {
+            edges.push(Step {
                 to: source.id,
                 verb,
             });
@@ -91,12 +92,12 @@ fn declared_edges<'a>(
 }
 
 /// The applier also makes an object wait for its Namespace and for its CRD.
-fn implied_edges(index: &Index<'_>, object: &Object<'_>) -> Vec<Edge> {
+fn implied_edges(index: &Index<'_>, object: &Object<'_>) -> Vec<Step<ObjectId>> {
     let mut edges = Vec::new();
     if let Some(name) = index.namespace(object.id)
         && let Some(namespace) = applier::find(NAMESPACE.named(None, name), index)
     {
-        edges.push(Edge {
+        edges.push(Step {
             to: namespace.id,
             verb: "is in",
         });
@@ -106,7 +107,7 @@ fn implied_edges(index: &Index<'_>, object: &Object<'_>) -> Vec<Edge> {
         .crd(object.kind)
         .filter(|crd| !crd.object.is_local_config())
     {
-        edges.push(Edge {
+        edges.push(Step {
             to: crd.object.id,
             verb: "is defined by",
         });

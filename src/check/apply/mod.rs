@@ -17,8 +17,8 @@ pub(super) mod source_field;
 pub(super) mod source_path;
 pub(super) mod target_path;
 
+use super::context::Needs::{Both, FinalObjects};
 use super::runner::Check::{EachObject, Whole};
-use super::runner::Needs::{Both, FinalObjects};
 use super::runner::Table;
 
 pub(super) const CHECKS: Table = &[

@@ -15,8 +15,8 @@ pub(super) mod target_absent;
 pub(super) mod unfilled_address;
 pub(super) mod uri;
 
+use super::context::Needs::{Both, FinalObjects};
 use super::runner::Check::{EachLink, EachObject};
-use super::runner::Needs::{Both, FinalObjects};
 use super::runner::Table;
 
 pub(super) const CHECKS: Table = &[

@@ -1,6 +1,6 @@
 //! An object, a link or a channel template names a version that Knative no longer serves.
 
-use super::sought;
+use super::kept;
 use crate::check::context::Context;
 use crate::diagnostic::{Anchor, Code, Diagnostic, Diagnostics, Mark};
 use crate::knative::versions;
@@ -27,17 +27,20 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
             at(&["spec", "channelTemplate", "apiVersion"])
         });
     }
-    for link in sought::by_name(context, object) {
-        let reference = link.target.reference;
-        if let Some(api_version) = reference.api_version {
-            judge(reference.kind, api_version, &|| link.anchor.clone());
+    for link in context.wiring.of(object.id) {
+        if let Some(reference) = kept::looked_up(context, link).map(|it| it.reference)
+            && let Some(api_version) = reference.api_version
+        {
+            judge(reference.kind, api_version, &|| link.anchor());
         }
     }
     for pointer in context.wiring.pointers(object.id) {
-        if pointer.target.is_none()
-            && let (Some(kind), Some(api_version)) =
-                (pointer.site.kind(), pointer.site.text("apiVersion"))
-        {
+        let (kind, api_version) = match &pointer.target {
+            _ if pointer.is_unfilled => continue,
+            Some(target) => (Some(target.reference.kind), target.reference.api_version),
+            None => (pointer.site.kind(), pointer.site.text("apiVersion")),
+        };
+        if let (Some(kind), Some(api_version)) = (kind, api_version) {
             judge(kind, api_version, &|| pointer.anchor());
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::sought;
+use super::selected;
 use crate::check::context::Context;
 use crate::check::lookalike::{of_other_kind, possible_objects};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Mark};
@@ -48,7 +48,7 @@ fn check_holder(
         let Some(kind) = pointer.site.kind().filter(|_| is_subject) else {
             continue;
         };
-        let selected = sought::by_labels(context, pointer);
+        let selected = selected::by_labels(context, pointer);
         let ids: Arc<[ObjectId]> = match (&pointer.target, &selected) {
             (Some(target), _) => {
                 let ids = possible_objects(index, target.key);
@@ -81,7 +81,7 @@ fn check_holder(
     }
 }
 
-pub(super) fn has_pod_template(object: &Object<'_>) -> bool {
+pub(crate) fn has_pod_template(object: &Object<'_>) -> bool {
     is_workload(object.kind) || object.node.get_in(&["spec", "template", "spec"]).is_some()
 }
 

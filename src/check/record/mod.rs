@@ -9,14 +9,13 @@ pub(super) mod outdated_url;
 pub(super) mod setter_lost;
 pub(super) mod shuffled;
 
+use super::context::Needs::Both;
 use super::runner::Check::{EachLink, EachObject};
-use super::runner::Needs::Both;
 use super::runner::Table;
 
 pub(super) const CHECKS: Table = &[
     (Both, EachLink(forgotten::check)),
     (Both, EachLink(namespace_dropped::check)),
-    (Both, EachLink(no_rule::check)),
     (Both, EachLink(kept_after_update::check)),
     (Both, EachObject(left_behind::check)),
     (Both, EachObject(setter_lost::check)),

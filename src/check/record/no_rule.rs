@@ -9,6 +9,9 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
     let (Decision::Unmatched, Some(sink)) = (&link.decision, &link.destination.recorded) else {
         return;
     };
+    if context.deployment.is_rendered_elsewhere {
+        return;
+    }
     let target = link.target.as_ref();
     let key = target.map_or(sink.target.key(), |target| target.key);
     let is_absent = target.is_some_and(|target| target.is_absent());

@@ -1,6 +1,6 @@
 //! A URL that an earlier run wrote is not the one that this run would write.
 
-use crate::check::context::Context;
+use crate::check::context::{Context, Runner};
 use crate::check::link::renamed_stand_in;
 use crate::diagnostic::{Code, Diagnostics};
 use crate::object::{Following, Object};
@@ -9,17 +9,41 @@ use crate::site::WRITTEN_KEYS;
 use crate::wording::clip;
 
 pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
-    let help = match link.holder.origin.renames.following {
-        Following::InThisRun => "run `resolve-sinks render`",
-        Following::Never => {
-            "the overlay changes what the URL was made from, so list the mapping under the overlay's `transformers`"
+    let help = match (
+        link.holder.origin.renames.following,
+        &context.deployment.runner,
+    ) {
+        // The URL is written afresh.
+        (Following::Until(_), _) | (_, Runner::Host) => return,
+        (Following::InThisRun, Runner::HostOnDisk) => "run `resolve-sinks render`",
+        (Following::InThisRun, Runner::Nobody(way)) => way,
+        (Following::Never, _) => {
+            "the build changes what the URL was made from: list the mapping under the overlay's `transformers`, \
+             or render the objects with the names and the namespace that they are deployed with"
         }
-        // The build writes it afresh.
-        Following::Until(_) => return,
     };
     if let Some(message) = difference(context, link) {
         diagnostics.report(Code::OutdatedUrl, message, help);
+    } else if let Some(way) = context.way_to_render().filter(|_| is_unset(context, link)) {
+        let message = "the mapping's `fields` has a URL for this, but nothing runs the mapping";
+        diagnostics.report(Code::OutdatedUrl, message, way);
     }
+}
+
+/// True for a field that has never been given its URL.
+fn is_unset(context: &Context<'_>, link: &Link<'_>) -> bool {
+    let destination = link.destination;
+    let applied = || {
+        context
+            .edits
+            .applied(link.holder)
+            .at(&destination.path)?
+            .as_str()
+    };
+    destination.is_field()
+        && destination.recorded.is_none()
+        && link.resolution().is_some()
+        && applied() != destination.node.as_str()
 }
 
 fn difference(context: &Context<'_>, link: &Link<'_>) -> Option<String> {

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use resolve_sinks::{Fate, LinkKind, ObjectRef, Wire};
+use resolve_sinks::{Direction, Fate, ObjectRef, Report, Route};
 
-use super::first_few;
+use super::{first_few, summary};
 
-#[derive(Default)]
 struct Chart<'w> {
-    /// The overlays that have each holder.
-    overlays: HashMap<&'w ObjectRef, HashSet<&'w String>>,
+    report: &'w Report,
+    /// The units that have each holder.
+    units: HashMap<&'w ObjectRef, HashSet<usize>>,
     ids: HashMap<String, usize>,
     nodes: String,
     edges: String,
@@ -48,9 +48,9 @@ impl Chart<'_> {
         self.node(text.to_owned(), || format!("([\"{}\"])", label(text)))
     }
 
-    fn target(&mut self, link: &Wire) -> Option<usize> {
+    fn target(&mut self, link: &Route) -> Option<usize> {
         let target = link.target.as_ref()?;
-        if !link.is_target_absent() {
+        if !link.is_target_absent {
             return Some(self.object(target, ""));
         }
         let id = self.object(target, "<br>absent");
@@ -58,14 +58,14 @@ impl Chart<'_> {
         Some(id)
     }
 
-    /// The overlays that have the link, unless all that have its holder do.
-    fn only_in(&self, link: &Wire) -> Option<String> {
-        let is_in_all = link.overlays.len() >= self.overlays.get(&link.holder)?.len();
-        (!is_in_all && !link.overlays.is_empty())
-            .then(|| format!("in {}", first_few(&link.overlays, OVERLAYS_SHOWN)))
+    /// The units that have the link, unless all that have its holder do.
+    fn only_in(&self, link: &Route) -> Option<String> {
+        let is_in_all = link.units.len() >= self.units.get(&link.holder)?.len();
+        let units = summary::units_of(link, self.report);
+        (!is_in_all && !units.is_empty()).then(|| format!("in {}", first_few(&units, UNITS_SHOWN)))
     }
 
-    fn edge(&mut self, link: &Wire, from: usize, arrow: &str, text: Option<&str>, to: usize) {
+    fn edge(&mut self, link: &Route, from: usize, arrow: &str, text: Option<&str>, to: usize) {
         let only_in = self.only_in(link);
         let lines: Vec<String> = text
             .into_iter()
@@ -81,7 +81,7 @@ impl Chart<'_> {
             .push_str(&format!("  n{from} {arrow}{text} n{to}\n"));
     }
 
-    fn destination(&mut self, link: &Wire) {
+    fn destination(&mut self, link: &Route) {
         let holder = self.object(&link.holder, "");
         let Some(target) = self
             .target(link)
@@ -89,9 +89,9 @@ impl Chart<'_> {
         else {
             return;
         };
-        let arrow = match link.fate {
-            Fate::Kept => "-.->",
-            Fate::Failed => "--x",
+        let arrow = match link.derivation.as_ref().map(|it| it.fate) {
+            Some(Fate::Kept) => "-.->",
+            Some(Fate::Failed) => "--x",
             _ => "-->",
         };
         self.edge(
@@ -104,7 +104,7 @@ impl Chart<'_> {
     }
 
     /// Events go the other way: from the Broker or channel to the holder.
-    fn feed(&mut self, link: &Wire) {
+    fn feed(&mut self, link: &Route) {
         let upstream = self.target(link);
         let holder = self.object(&link.holder, "");
         let filter =
@@ -120,7 +120,7 @@ impl Chart<'_> {
     }
 
     /// A link that no event travels on.
-    fn tie(&mut self, link: &Wire) {
+    fn tie(&mut self, link: &Route) {
         let mut others: Vec<usize> = self.target(link).into_iter().collect();
         for object in &link.selected {
             others.push(self.object(object, ""));
@@ -137,22 +137,29 @@ impl Chart<'_> {
 
 /// A longer filter is cut short, or it would push the picture apart.
 const FILTER_CHARS: usize = 80;
-const OVERLAYS_SHOWN: usize = 3;
+const UNITS_SHOWN: usize = 3;
 
-pub fn flowchart(links: &[Wire]) -> String {
-    let mut chart = Chart::default();
-    for link in links {
+pub fn flowchart(report: &Report) -> String {
+    let mut chart = Chart {
+        report,
+        units: HashMap::new(),
+        ids: HashMap::new(),
+        nodes: String::new(),
+        edges: String::new(),
+        absent: BTreeSet::new(),
+    };
+    for link in &report.routes {
         chart
-            .overlays
+            .units
             .entry(&link.holder)
             .or_default()
-            .extend(&link.overlays);
+            .extend(&link.units);
     }
-    for link in links {
-        match link.kind {
-            LinkKind::Destination => chart.destination(link),
-            LinkKind::Broker | LinkKind::Channel => chart.feed(link),
-            _ => chart.tie(link),
+    for link in &report.routes {
+        match link.direction {
+            Direction::FromHolder => chart.destination(link),
+            Direction::ToHolder => chart.feed(link),
+            Direction::Neither => chart.tie(link),
         }
     }
     let mut text = format!("flowchart LR\n{}{}", chart.nodes, chart.edges);

@@ -1,21 +1,20 @@
 //! One file for each output format, and the two streams that they go to.
 
 pub mod codes;
-pub mod diff;
 pub mod github;
 pub mod json;
 mod json_stream;
 pub mod mermaid;
+pub mod patch;
+pub mod routes;
 pub mod sarif;
 pub mod summary;
 pub mod text;
-pub mod wires;
 
 use std::borrow::Cow;
 use std::io::{self, BufWriter, ErrorKind, Write};
 
 use anyhow::{Context, Result};
-pub use json_stream::print_json;
 
 /// A reader that has closed the pipe has all that it wants.
 fn written(result: io::Result<()>) -> Result<()> {

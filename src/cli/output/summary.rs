@@ -1,47 +1,17 @@
 //! The lines that say what a run found, and what it did not look at.
 
-use resolve_sinks::{Code, Finding, OverlayCounts, Report, Severity};
+use resolve_sinks::{Code, Finding, Report, Route, Severity};
 
 use super::plural;
 
 const REASONS_SHOWN: usize = 10;
 
-pub fn skipped(report: &Report) -> Vec<String> {
-    let mut lines = Vec::new();
-    for directory in &report.left_to_kustomize {
-        lines.push(format!(
-            "skipped {directory}: kustomize has not built its objects yet; run resolve-sinks as its transformer"
-        ));
-    }
-    match &report.skipped_templates[..] {
-        [] => {}
-        [only] => lines.push(format!("skipped {only}: it is a template")),
-        [first, others @ ..] => {
-            lines.push(format!(
-                "skipped {first} and {} more: they are templates",
-                others.len()
-            ));
-        }
-    }
-    match &report.outside_overlays[..] {
-        [] => {}
-        [only] => lines.push(format!(
-            "read {only} as written: no checked overlay includes it"
-        )),
-        [first, others @ ..] => lines.push(format!(
-            "read {first} and {} more as written: no checked overlay includes them",
-            others.len()
-        )),
-    }
-    lines
-}
-
-/// Why overlays were not built in full. Other info findings are not shown as text.
-pub fn unbuilt(report: &Report) -> Vec<String> {
+/// What the run left out. Other infos are not shown as text.
+pub fn left_out(report: &Report) -> Vec<String> {
     let reasons = report
         .findings
         .iter()
-        .filter(|finding| finding.code == Code::OverlayNotBuilt);
+        .filter(|finding| finding.code == Code::LeftOut);
     let line = |finding: &Finding| match &finding.location {
         Some(location) => format!("{location}: {}", finding.message),
         None => finding.message.clone(),
@@ -50,7 +20,7 @@ pub fn unbuilt(report: &Report) -> Vec<String> {
     if lines.len() > REASONS_SHOWN + 1 {
         let others = lines.split_off(REASONS_SHOWN).len();
         lines.push(format!(
-            "and {others} more such reasons, which `check --output-format json` gives"
+            "and {others} more such notes, which `check --output-format json` gives"
         ));
     }
     lines
@@ -76,7 +46,7 @@ pub fn tally(report: &Report) -> String {
             .filter(|it| it.severity == severity)
             .count()
     };
-    let found = match (count(Severity::Error), count(Severity::Warning)) {
+    match (count(Severity::Error), count(Severity::Warning)) {
         (0, 0) => "no problems found".to_owned(),
         (errors, warnings) => {
             format!(
@@ -85,25 +55,29 @@ pub fn tally(report: &Report) -> String {
                 plural(warnings, "warning")
             )
         }
-    };
-    match overlays(report.overlays) {
-        Some(overlays) => format!("{found}; {overlays}"),
-        None => found,
     }
 }
 
-fn overlays(counts: OverlayCounts) -> Option<String> {
-    let (mut total, mut parts) = (0, Vec::new());
-    for (count, how) in [
-        (counts.built, "built"),
-        (counts.partly_built, "partly built"),
-        (counts.not_built, "not built"),
-        (counts.without_links, "with no links"),
-    ] {
-        if count > 0 {
-            total += count;
-            parts.push(format!("{count} {how}"));
-        }
+pub fn coverage(report: &Report) -> String {
+    let links = plural(report.units.iter().map(|it| it.links).sum(), "link");
+    let mut line = format!("{links} in {}", plural(report.units.len(), "unit"));
+    let files = report.skipped.chunk_by(|a, b| a.path == b.path).count();
+    if files > 0 {
+        line += &format!(", {} not judged", plural(files, "file"));
     }
-    (total > 0).then(|| format!("{}: {}", plural(total, "overlay"), parts.join(", ")))
+    line
+}
+
+/// The units that have the route, but for plain files.
+pub fn units_of(route: &Route, report: &Report) -> Vec<String> {
+    let labels = route
+        .units
+        .iter()
+        .filter_map(|&it| report.units[it].label());
+    labels
+        .map(|it| {
+            it.strip_prefix("overlay ")
+                .map_or(it.clone(), str::to_owned)
+        })
+        .collect()
 }

@@ -117,7 +117,7 @@ fn finish(swapped: Vec<Replacement<'_>>, outcome: Result<()>) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use resolve_sinks::{File, Input, Options, Task, run_files};
+    use resolve_sinks::{File, InMemory, Input, Options, Task, run};
     use tempfile::TempDir;
 
     use super::*;
@@ -148,10 +148,12 @@ spec:
                 fs::write(directory.path().join(name), &text).unwrap();
                 files.push(File::new(name, text.into_bytes()));
             }
-            let mut options = Options::default();
-            options.settings = vec![("unmapped".to_owned(), "address".to_owned())];
+            let options = Options {
+                settings: vec![("unmapped".to_owned(), "address".to_owned())],
+                ..Options::default()
+            };
             let inputs = vec![Input::Files(files)];
-            let changes = run_files(Task::Render, inputs, options, &|name| fs::read(name)).changes;
+            let changes = run(&InMemory, Task::Render, inputs, options).changes;
             assert_eq!(changes.len(), 2);
             Self { directory, changes }
         }

@@ -1,5 +1,5 @@
 //! What we know of kpt.
 
-pub(super) mod kptfile;
-pub(super) mod order;
-pub(super) mod packages;
+pub(crate) mod kptfile;
+pub(crate) mod order;
+pub(crate) mod packages;

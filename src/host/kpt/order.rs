@@ -1,4 +1,4 @@
-//! Warns of the steps that should come before ours, but come after: later in its Kptfile, or in a parent's.
+//! Finds the steps that should come before ours, but come after: later in its Kptfile, or in a parent's.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -85,7 +85,7 @@ fn in_parents(children: &[&Object<'_>], known: &[&Object<'_>]) -> Diagnostics {
     diagnostics
 }
 
-/// A warning for each mutator from number `first` on that should have come before `our_run`.
+/// An error for each mutator from number `first` on that should have come before `our_run`.
 fn late_steps(kptfile: &Object<'_>, first: usize, our_run: &str, help: &str) -> Diagnostics {
     let mut diagnostics = Diagnostics::default();
     for step in mutators(kptfile).skip(first) {

@@ -1,12 +1,17 @@
 //! Has an overlay built, and reads the objects that come back.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
-use super::parts::Gap;
+use super::manifest::Manifest;
+use super::parts::Kustomization;
 use super::probe::{self, Stamp};
 use super::repository::{Overlay, Repository};
-use super::workspace::Workspace;
 use super::{failure, secrets};
+use crate::host::gap::Gap;
+use crate::host::substitution::Variables;
+use crate::host::workspace::{Builder, Workspace};
 use crate::object::{File, GroupKind, Object, Sighting, Source};
 
 /// What gets applied.
@@ -18,6 +23,9 @@ pub(crate) struct Build {
     pub(crate) left_out: Vec<Gap>,
     /// The builder has run our transformer itself, if the overlay lists it.
     pub(crate) is_in_place: bool,
+    /// The overlay's own comes first, as it has the last word.
+    pub(super) kustomizations: Vec<Arc<Kustomization>>,
+    pub(super) manifests: FxHashMap<usize, Arc<Manifest>>,
 }
 
 pub(crate) struct Provenance {
@@ -28,33 +36,52 @@ pub(crate) struct Provenance {
     pub(crate) mapping: Option<usize>,
 }
 
+/// `variables` are those that Flux fills in afterwards.
 pub(crate) fn run(
     repository: &Repository,
     overlay: &Overlay,
-    workspace: Option<&dyn Workspace>,
+    variables: Option<&Variables>,
+    workspace: &dyn Workspace,
 ) -> Result<Build, Gap> {
     let failure = |reason: &str| repository.gap(overlay.number, reason);
-    let workspace = workspace.ok_or_else(|| failure("there is no builder"))?;
+    let mut left_out = overlay.left_out.clone();
+    for manifest in repository.manifests_of(overlay) {
+        if let Some(Err(gap)) = manifest.render(workspace) {
+            let reason = format!("the chart `{}` ({})", manifest.place.name, gap.reason);
+            left_out.push(Gap::new(reason, gap.location()));
+        }
+    }
+    let obstacle = overlay
+        .obstacle
+        .as_ref()
+        .or(overlay.reaches_outside.as_ref());
     // A copy that lacks nothing is the better of the two, since it has our stamps.
+    let directory = &repository.directory(overlay).real;
+    let is_as_written = repository.register.directories.number(directory) == Some(overlay.number);
     let in_place = workspace
-        .path_in_place(&repository.directories[overlay.number].real)
-        .filter(|_| overlay.obstacle.is_some() || !overlay.left_out.is_empty());
-    let (files, left_out) = match (&in_place, &overlay.obstacle) {
-        (Some(path), _) => (probe::around(path), Vec::new()),
+        .path_in_place(directory)
+        .filter(|_| is_as_written && (obstacle.is_some() || !left_out.is_empty()));
+    let files = match (&in_place, obstacle) {
+        (Some(path), _) => {
+            left_out.clear();
+            probe::around(path)
+        }
         (None, Some(obstacle)) => return Err(obstacle.clone()),
-        (None, None) => (repository.safe_copy(overlay), overlay.left_out.clone()),
+        (None, None) => repository.safe_copy(overlay),
     };
-    let printed = workspace.build(&files).map_err(|error| {
-        let mut reason = failure::reason(&error.to_string(), repository);
-        if in_place.is_none() && failure::is_about_secret_key(&reason) {
-            reason.push_str(" (a check does not read the `envs` of a `secretGenerator`)");
-        }
-        if let Some(first) = left_out.first() {
-            reason.push_str(&format!(", with {} left out", first.reason));
-        }
-        failure(&reason)
-    })?;
-    let (source, provenance) = read_back(printed, repository, overlay)
+    let printed = workspace
+        .build(Builder::Kustomize, &files)
+        .map_err(|error| {
+            let mut reason = failure::reason(&error.to_string(), repository);
+            if in_place.is_none() && failure::is_about_secret_key(&reason) {
+                reason.push_str(" (a check does not read the `envs` of a `secretGenerator`)");
+            }
+            if let Some(first) = left_out.first() {
+                reason.push_str(&format!(", with {} left out", first.reason));
+            }
+            failure(&reason).after(&error)
+        })?;
+    let (source, provenance) = read_back(printed, repository, overlay, variables)
         .ok_or_else(|| failure("what the builder printed does not parse"))?;
     if provenance.is_empty() && !repository.sources_of(overlay).is_empty() {
         return Err(failure("the builder printed no objects"));
@@ -64,6 +91,13 @@ pub(crate) fn run(
         provenance,
         left_out,
         is_in_place: in_place.is_some(),
+        kustomizations: repository.kustomizations_of(overlay).cloned().collect(),
+        manifests: overlay
+            .manifests
+            .iter()
+            .copied()
+            .zip(repository.manifests_of(overlay).cloned())
+            .collect(),
     })
 }
 
@@ -71,6 +105,7 @@ fn read_back(
     printed: Vec<u8>,
     repository: &Repository,
     overlay: &Overlay,
+    variables: Option<&Variables>,
 ) -> Option<(Source, Vec<Provenance>)> {
     let name = repository.name(overlay);
     let printed = Source::parse(File::new(name, printed)).ok()?;
@@ -86,23 +121,27 @@ fn read_back(
         });
     }
     let built = Source::parse(File::new(name, text)).ok()?;
-    Some((secrets::hidden(built, repository, overlay)?, provenance))
+    let mut built = secrets::hidden(built, repository, overlay)?;
+    if let Some(variables) = variables {
+        built = variables.fill(&built)?;
+    }
+    Some((built, provenance))
 }
 
 /// The objects of the manifests that an overlay reaches.
-pub(crate) struct WrittenObjects<'r> {
+struct WrittenObjects<'r> {
     by_manifest: FxHashMap<usize, Vec<Object<'r>>>,
     by_name: FxHashMap<(GroupKind<'r>, &'r str), Vec<Stamp>>,
 }
 
 impl<'r> WrittenObjects<'r> {
-    pub(crate) fn new(repository: &'r Repository, overlay: &Overlay) -> Self {
+    fn new(repository: &'r Repository, overlay: &Overlay) -> Self {
         let mut found = Self {
             by_manifest: FxHashMap::default(),
             by_name: FxHashMap::default(),
         };
         for &manifest in &overlay.manifests {
-            let Some(source) = &repository.manifests[manifest].source else {
+            let Some(source) = repository.manifests[manifest].source() else {
                 continue;
             };
             let objects = Object::all_of(&[source]);
@@ -115,12 +154,8 @@ impl<'r> WrittenObjects<'r> {
         found
     }
 
-    pub(crate) fn get(&self, stamp: Stamp) -> Option<&Object<'r>> {
+    fn get(&self, stamp: Stamp) -> Option<&Object<'r>> {
         self.by_manifest.get(&stamp.manifest)?.get(stamp.position)
-    }
-
-    pub(crate) fn has(&self, kind: GroupKind<'_>, name: &str) -> bool {
-        self.by_name.contains_key(&(kind, name))
     }
 
     /// An object has no stamp if it was built in place, or a patch replaced all of it.

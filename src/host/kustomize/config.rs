@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::repository::{Overlay, Repository};
-use crate::check::CONFIGURE;
-use crate::diagnostic::Finding;
 use crate::knative::addressable::{EVENT_LISTENER, INFERENCE_SERVICE};
 use crate::knative::addresses::predictable_kinds;
 use crate::knative::implied::CHANNEL_KINDS;
@@ -88,21 +86,8 @@ pub fn kustomize_config() -> String {
     lines.join("\n") + "\n"
 }
 
-/// It is no help to be told to list the file where it is listed already.
-pub(crate) fn amend_help(repository: &Repository, overlay: &Overlay, findings: &mut [Finding]) {
-    let advises_it = |finding: &Finding| finding.help == CONFIGURE;
-    if !findings.iter().any(advises_it) || !is_listed(repository, overlay) {
-        return;
-    }
-    for finding in findings.iter_mut().filter(|it| advises_it(it)) {
-        finding.help =
-            "the file under `configurations` does not cover this link: patch the link too, \
-                        or add its kinds to that file"
-                .to_owned();
-    }
-}
-
-fn is_listed(repository: &Repository, overlay: &Overlay) -> bool {
+/// True if the overlay lists such a file.
+pub(crate) fn is_listed(repository: &Repository, overlay: &Overlay) -> bool {
     let mut files = repository
         .kustomizations_of(overlay)
         .flat_map(|it| &it.copy);

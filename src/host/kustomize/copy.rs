@@ -5,16 +5,22 @@
 
 use std::sync::Arc;
 
-use super::disk::{Disk, Place, is_remote};
 use super::keys::{BUILTIN_HEADER, KUSTOMIZATION, Keys, Shape};
+use super::kustomization::{self, is_remote};
+use super::manifest::Unread;
 use super::parts::{
-    Gap, Kustomization, MappingInFile, Patch, PatchTarget, Register, directory_in_copy,
-    manifest_in_copy,
+    Addition, Kustomization, MappingInFile, Patch, PatchTarget, Pending, Register,
+    directory_in_copy, manifest_in_copy,
 };
-use super::plugins::{ConfigSearch, Plugin, classify, flags};
-use super::{flow, inline, probe};
+use super::plugins::{self, ConfigSearch, Plugin, classify};
+use super::{charts, inline, probe};
 use crate::diagnostic::Location;
-use crate::host::paths::file_name;
+use crate::host::disk::{Disk, Place};
+use crate::host::flow;
+use crate::host::gap::Gap;
+use crate::host::helm::chart::Charts;
+use crate::host::helm::release::Release;
+use crate::host::paths::{file_name, is_below};
 use crate::object::{File, Object, Source};
 use crate::wording::clip;
 use crate::yaml::Node;
@@ -22,46 +28,35 @@ use crate::yaml::Node;
 /// Each value of a generated Secret.
 const STAND_IN: &str = "hidden";
 
-/// `source` is the kustomization file of `directory`.
+/// `source` is the parsed file of `pending`.
 pub(super) fn read(
-    directory: &Place,
-    source: &Source,
-    disk: &Disk<'_>,
+    pending: &mut Pending,
+    source: Option<&Source>,
+    (disk, charts): (&Disk<'_>, &Charts),
     register: &mut Register,
 ) -> Kustomization {
     let mut copier = Copier {
-        directory,
+        directory: &pending.directory,
         disk,
+        charts,
         register,
+        entries: Vec::new(),
         found: Kustomization::default(),
     };
-    let mut entries = Vec::new();
-    if let Some(root) = source.tree.documents().find(|document| !document.is_null()) {
-        copier.found.is_component = root.get_str("kind") == Some("Component");
-        copier.found.namespace = root
-            .get_str("namespace")
-            .filter(|it| !it.is_empty())
-            .map(str::to_owned);
-        copier.found.location = Some(source.locate(root.span()));
-        entries = copier.entries(
-            Field {
-                source,
-                node: root,
-                parent: root,
-            },
-            &[KUSTOMIZATION],
-        );
+    if let Some(source) = source {
+        copier.lay(source, None);
+        let text = File::new(&source.name, source.tree.text());
+        copier.found.inputs.push(text);
+    }
+    if let Some(addition) = pending.addition.take() {
+        copier.add(addition);
     }
     // kustomize refuses an empty kustomization, and we may have left everything out.
-    entries.push(("metadata", "{name: copy}".to_owned()));
+    copier.set("metadata", "{name: copy}".to_owned());
+    let text = flow::document(&flow::map(&copier.entries));
     let mut found = copier.found;
-    found.copy.push(File::new(
-        "kustomization.yaml",
-        flow::document(&flow::map(&entries)),
-    ));
-    found
-        .inputs
-        .push(File::new(&source.name, source.tree.text()));
+    found.copy.push(File::new("kustomization.yaml", text));
+    found.directory = pending.directory.clone();
     found
 }
 
@@ -72,6 +67,8 @@ struct Field<'s> {
     node: Node<'s>,
     /// The nearest map around it.
     parent: Node<'s>,
+    /// Where it is written, if `source` is no file.
+    written_at: Option<&'s Location>,
 }
 
 impl<'s> Field<'s> {
@@ -80,25 +77,100 @@ impl<'s> Field<'s> {
     }
 
     fn location(self) -> Location {
-        self.source.locate(self.node.span())
+        let in_source = || self.source.locate(self.node.span());
+        self.written_at.cloned().unwrap_or_else(in_source)
     }
 
     fn gap(self, reason: String) -> Gap {
-        Gap {
-            reason,
-            location: Some(self.location()),
-        }
+        Gap::new(reason, Some(self.location()))
     }
 }
 
 struct Copier<'c> {
     directory: &'c Place,
     disk: &'c Disk<'c>,
+    charts: &'c Charts,
     register: &'c mut Register,
+    /// The keys of the copy.
+    entries: flow::Entries<'static>,
     found: Kustomization,
 }
 
 impl Copier<'_> {
+    /// Lays a kustomization's keys over those so far.
+    fn lay(&mut self, source: &Source, written_at: Option<&Location>) {
+        let Some(root) = source.tree.documents().find(|it| !it.is_null()) else {
+            return;
+        };
+        let field = Field {
+            source,
+            node: root,
+            parent: root,
+            written_at,
+        };
+        self.found.is_component |= root.get_str("kind") == Some("Component");
+        if let Some(namespace) = root.get_str("namespace").filter(|it| !it.is_empty()) {
+            self.found.namespace = Some(namespace.to_owned());
+        }
+        self.found.location.get_or_insert_with(|| field.location());
+        for (key, value) in self.entries(field, &[KUSTOMIZATION]) {
+            self.set(key, value);
+        }
+    }
+
+    fn add(&mut self, addition: Addition) {
+        if let Ok(source) = Source::parse(File::new("", addition.keys)) {
+            self.lay(&source, addition.location.as_ref());
+        }
+        if let Some(release) = addition.release {
+            self.add_release(release);
+        }
+        if let Some(mapping) = addition.mapping {
+            let number = self.register.mappings.add_unshared(mapping);
+            self.found.mappings.push(number);
+            let name = self.add_file(probe::in_place_of_transformer(number).into());
+            self.set("transformers", flow::list(&[name]));
+        }
+    }
+
+    /// A list is appended to the one that the copy has.
+    fn set(&mut self, key: &'static str, mut value: String) {
+        let earlier = self.entries.iter().find(|(other, _)| *other == key);
+        if let Some(items) = earlier
+            .and_then(|(_, it)| it.strip_suffix(']'))
+            .filter(|it| *it != "[")
+        {
+            value = format!("{items}, {}", value.strip_prefix('[').unwrap_or("]"));
+        }
+        flow::set(&mut self.entries, key, value);
+    }
+
+    fn add_release(&mut self, release: Release) {
+        let number = self.register.manifests.add_unshared(Unread::Chart(release));
+        self.found.manifests.push(number);
+        self.set("resources", flow::list(&[manifest_in_copy(number)]));
+    }
+
+    fn chart(&mut self, field: Field<'_>) {
+        let node = field.node;
+        let name = node.get_str("name").or(node.get_str("chartName"));
+        let what = format!("the chart `{}`", clip(name.unwrap_or_default()));
+        self.found
+            .needs_plugin
+            .get_or_insert_with(|| field.gap(what.clone()));
+        let (entry, sources) = ((node, field.location()), (self.disk, self.charts));
+        if let Some(release) = charts::release(entry, field.parent, self.directory, sources) {
+            return self.add_release(release);
+        }
+        let namespace = node
+            .get_str("namespace")
+            .or(node.get_str("releaseNamespace"));
+        self.found
+            .chart_namespaces
+            .extend(namespace.map(str::to_owned));
+        self.found.left_out.push(field.gap(what));
+    }
+
     fn entries(&mut self, map: Field<'_>, keys: &[Keys]) -> flow::Entries<'static> {
         let mut copied = Vec::new();
         for (written, node) in map.node.entries() {
@@ -138,17 +210,8 @@ impl Copier<'_> {
                 Some(flow::list(&copied.collect::<Vec<_>>()))
             }
             Shape::Chart => {
-                let name = node
-                    .get_str("name")
-                    .or(node.get_str("chartName"))
-                    .unwrap_or_default();
-                let namespace = node
-                    .get_str("namespace")
-                    .or(node.get_str("releaseNamespace"));
-                self.found
-                    .chart_namespaces
-                    .extend(namespace.map(str::to_owned));
-                self.leave_out(field, format!("the chart `{}`", clip(name)))
+                self.chart(field);
+                None
             }
             Shape::Map(_) | Shape::List(_) => {
                 self.obstacle(field, "kustomize takes no value of this type here".into())
@@ -214,18 +277,19 @@ impl Copier<'_> {
         let number = self
             .register
             .manifests
-            .add(place.real.clone(), (place, file));
+            .add(place.real.clone(), Unread::File(place, file));
         self.found.manifests.push(number);
         Some(manifest_in_copy(number))
     }
 
     fn kustomization_in(&mut self, directory: &Place) -> Option<usize> {
-        let directories = &mut self.register.directories;
-        if let Some(number) = directories.number(&directory.real) {
-            return Some(number);
-        }
-        let file = self.disk.kustomization(directory)?;
-        Some(directories.add(directory.real.clone(), (directory.clone(), file)))
+        self.register
+            .directories
+            .number(&directory.real)
+            .or_else(|| {
+                let file = kustomization::of_directory(directory, self.disk)?;
+                Some(self.register.add_directory(directory, file))
+            })
     }
 
     fn input(&mut self, field: Field<'_>, path: &str) -> Option<String> {
@@ -267,21 +331,27 @@ impl Copier<'_> {
         let (sources, are_altered) = self.plugin_configs(field)?;
         let mut copied = String::new();
         for source in &sources {
-            for (position, config) in Object::all_of(&[source]).iter().enumerate() {
+            for config in &Object::all_of(&[source]) {
                 let in_config = Field {
                     source,
                     node: config.node,
                     parent: config.node,
+                    written_at: field.written_at,
                 };
-                match classify(config) {
+                let what = clip(&format!(
+                    "the plugin {} `{}`",
+                    config.kind.kind, config.name
+                ));
+                let plugin = classify(config);
+                if config.api_version != "builtin" {
+                    self.found
+                        .needs_plugin
+                        .get_or_insert_with(|| field.gap(what.clone()));
+                }
+                match plugin {
                     Plugin::Ours => {
-                        let number = self.note_mapping(source, position, config);
-                        let is_final = flags(config).is_some_and(|flags| flags.is_final);
-                        let here = self.register.directories.number(&self.directory.real);
-                        copied.push_str(&probe::in_place_of_transformer(
-                            number,
-                            here.filter(|_| is_final),
-                        ));
+                        let number = self.note_mapping(source, config);
+                        copied.push_str(&probe::in_place_of_transformer(number));
                         if are_altered {
                             self.found
                                 .obstacles
@@ -293,8 +363,7 @@ impl Copier<'_> {
                         copied.push_str(&flow::document(&flow::map(&entries)));
                     }
                     Plugin::Builtin(_) | Plugin::Foreign => {
-                        let what = format!("the plugin {} `{}`", config.kind.kind, config.name);
-                        self.found.left_out.push(field.gap(clip(&what)));
+                        self.found.left_out.push(field.gap(what))
                     }
                 }
             }
@@ -333,17 +402,9 @@ impl Copier<'_> {
         }
     }
 
-    fn note_mapping(
-        &mut self,
-        source: &Arc<Source>,
-        position: usize,
-        config: &Object<'_>,
-    ) -> usize {
+    fn note_mapping(&mut self, source: &Arc<Source>, config: &Object<'_>) -> usize {
         let key = (source.name.clone(), config.node.span().start);
-        let mapping = MappingInFile {
-            source: Arc::clone(source),
-            position,
-        };
+        let mapping = MappingInFile::new(source, config);
         let number = self.register.mappings.add(key, mapping);
         self.found.mappings.push(number);
         number
@@ -356,9 +417,16 @@ impl Copier<'_> {
     }
 
     fn read_with_place(&mut self, field: Field<'_>, path: &str) -> Option<(Place, File)> {
-        let place = self.disk.file_place(self.directory, path);
-        match place.and_then(|place| Ok((self.disk.read(&place)?, place))) {
-            Ok((file, place)) => Some((place, file)),
+        match self.disk.read_at(self.directory, path) {
+            Ok((place, file)) => {
+                if !is_below(&place.real, &self.directory.real)
+                    && !self.disk.builds_in_place(self.directory)
+                {
+                    let gap = || field.gap(plugins::outside(path));
+                    self.found.reaches_outside.get_or_insert_with(gap);
+                }
+                Some((place, file))
+            }
             Err(_) if is_remote(path) => {
                 self.obstacle(field, format!("`{}` would have to be fetched", clip(path)))
             }

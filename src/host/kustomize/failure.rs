@@ -81,7 +81,14 @@ fn with_real_names(text: &str, repository: &Repository) -> String {
     let real_name = |found: &Captures<'_>| {
         let number: usize = found[2].parse().ok()?;
         match &found[1] {
-            "d" => Some(repository.directories.get(number)?.name.clone()),
+            "d" => Some(
+                repository
+                    .kustomizations
+                    .get(number)?
+                    .directory
+                    .name
+                    .clone(),
+            ),
             _ => Some(repository.manifests.get(number)?.place.name.clone()),
         }
     };

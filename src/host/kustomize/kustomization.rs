@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::host::disk::{Disk, Place};
 use crate::host::paths::{file_name, joined, parent_directory};
 use crate::object::{File, Source};
 
@@ -13,23 +14,29 @@ pub(crate) fn is_kustomization(path: &str) -> bool {
     FILE_NAMES.contains(&file_name(path))
 }
 
-/// The files that the kustomizations among `files` list as patches.
-pub(crate) fn patches<'f>(files: impl Iterator<Item = &'f File>) -> FxHashSet<String> {
-    listed(files, &PATCH_LISTS)
+/// The kustomization file of a directory, if it has one.
+pub(crate) fn of_directory(directory: &Place, disk: &Disk<'_>) -> Option<File> {
+    let read = |name: &&str| Some(disk.read_at(directory, name).ok()?.1);
+    FILE_NAMES.iter().find_map(read)
 }
 
-/// The files that the kustomizations among `files` list under these keys.
-pub(crate) fn listed<'f>(
-    files: impl Iterator<Item = &'f File>,
-    keys: &[&'static str],
-) -> FxHashSet<String> {
+/// True for what kustomize would download or clone. It only words a message: whatever this says, no
+/// path of the user's gets into the copy.
+pub(super) fn is_remote(path: &str) -> bool {
+    let path = path.to_ascii_lowercase();
+    let host = path.split('/').next().unwrap_or_default();
+    path.contains("://") || host.starts_with("github.com") || host.contains(['@', ':'])
+}
+
+/// The files that the kustomizations among `files` list as patches.
+pub(crate) fn patches<'f>(files: impl Iterator<Item = &'f File>) -> FxHashSet<String> {
     let mut found = FxHashSet::default();
     for file in files.filter(|file| is_kustomization(&file.name)) {
         let Ok(source) = Source::parse(file.clone()) else {
             continue;
         };
         for document in source.tree.documents() {
-            let entries = keys.iter().flat_map(|key| document.items_in(&[key]));
+            let entries = PATCH_LISTS.iter().flat_map(|key| document.items_in(&[key]));
             let paths = entries.filter_map(|entry| entry.get_str("path").or(entry.as_str()));
             found.extend(paths.map(|path| joined(parent_directory(&file.name), path)));
         }

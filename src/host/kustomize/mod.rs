@@ -2,24 +2,23 @@
 //!
 //! An overlay is built by the real kustomize, from a copy that is safe to build:
 //!
-//! repository → copy → build → probe → trace
+//! repository → copy → build → probe → authorship
 
-pub(super) mod build;
+mod authorship;
+pub(crate) mod build;
+mod charts;
 pub(crate) mod config;
 mod copy;
 mod counterpart;
-pub(super) mod disk;
 mod failure;
-mod flow;
-pub(super) mod history;
+pub(crate) mod history;
 mod inline;
 mod keys;
-pub(super) mod kustomization;
-pub(super) mod parts;
+pub(crate) mod kustomization;
+pub(crate) mod manifest;
+pub(crate) mod parts;
 mod patches;
-pub(super) mod plugins;
-mod probe;
-pub(super) mod repository;
+pub(crate) mod plugins;
+pub(crate) mod probe;
+pub(crate) mod repository;
 mod secrets;
-pub(super) mod trace;
-pub(crate) mod workspace;

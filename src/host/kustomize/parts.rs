@@ -5,13 +5,19 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::disk::Place;
+use super::manifest::Unread;
+use super::plugins;
 use crate::diagnostic::Location;
+use crate::host::disk::Place;
+use crate::host::flags::Flags;
+use crate::host::gap::Gap;
+use crate::host::helm::release::Release;
 use crate::object::{File, Object, Source};
 
 /// The other parts are named by their numbers in the [`Register`].
 #[derive(Default)]
 pub(crate) struct Kustomization {
+    pub(crate) directory: Place,
     pub(crate) is_component: bool,
     pub(crate) namespace: Option<String>,
     pub(crate) chart_namespaces: Vec<String>,
@@ -31,15 +37,32 @@ pub(crate) struct Kustomization {
     pub(crate) left_out: Vec<Gap>,
     /// What the copy cannot be built without.
     pub(crate) obstacles: Vec<Gap>,
+    /// A file that it reads outside its directory, which only Flux allows.
+    pub(crate) reaches_outside: Option<Gap>,
+    /// A plugin or a chart that it lists. Flux runs neither.
+    pub(crate) needs_plugin: Option<Gap>,
     /// Its safe copy, but for the manifests.
     pub(crate) copy: Vec<File>,
 }
 
-/// Something that the copy lacks.
-#[derive(Clone)]
-pub(crate) struct Gap {
-    pub(crate) reason: String,
+/// A kustomization that has yet to be read.
+pub(crate) struct Pending {
+    pub(crate) directory: Place,
+    pub(crate) file: Option<File>,
+    pub(crate) addition: Option<Addition>,
+}
+
+/// What a deployer lays over a kustomization, or puts in the place of one.
+#[derive(Default)]
+pub(crate) struct Addition {
+    /// Keys of a kustomization, as JSON. A list is appended to the file's own, and any other value wins.
+    pub(crate) keys: String,
+    /// Where the deployer says so.
     pub(crate) location: Option<Location>,
+    /// Its objects are one more resource.
+    pub(crate) release: Option<Release>,
+    /// It runs as the last transformer.
+    pub(crate) mapping: Option<MappingInFile>,
 }
 
 pub(crate) struct Patch {
@@ -55,14 +78,24 @@ pub(crate) struct PatchTarget {
     pub(crate) name: Option<String>,
 }
 
-/// An object of a file.
+/// A mapping among the objects of a file.
 #[derive(Clone)]
 pub(crate) struct MappingInFile {
     pub(crate) source: Arc<Source>,
     pub(crate) position: usize,
+    /// The arguments that it has as a transformer.
+    pub(crate) flags: Flags,
 }
 
 impl MappingInFile {
+    pub(crate) fn new(source: &Arc<Source>, object: &Object<'_>) -> Self {
+        Self {
+            source: Arc::clone(source),
+            position: object.id.position(),
+            flags: plugins::flags(object).unwrap_or_default(),
+        }
+    }
+
     pub(crate) fn object(&self) -> Object<'_> {
         Object::all_of(&[&self.source]).swap_remove(self.position)
     }
@@ -71,25 +104,38 @@ impl MappingInFile {
 /// What kustomizations can share. Each is read once, however many overlays reach it.
 #[derive(Default)]
 pub(crate) struct Register {
-    /// Directories with their kustomization files.
-    pub(crate) directories: Numbered<String, (Place, File)>,
-    pub(crate) manifests: Numbered<String, (Place, File)>,
+    pub(crate) directories: Numbered<String, Pending>,
+    pub(crate) manifests: Numbered<String, Unread>,
     /// By the name of the file and the offset in it.
     pub(crate) mappings: Numbered<(String, usize), MappingInFile>,
     /// The real paths of the files that are listed other than as manifests.
     pub(crate) auxiliary: FxHashSet<String>,
 }
 
+impl Register {
+    pub(crate) fn add_directory(&mut self, directory: &Place, file: File) -> usize {
+        let pending = Pending {
+            directory: directory.clone(),
+            file: Some(file),
+            addition: None,
+        };
+        self.directories.add(directory.real.clone(), pending)
+    }
+}
+
 /// Items in the order in which they were first met.
 pub(crate) struct Numbered<K, T> {
-    pub(crate) items: Vec<T>,
+    /// Those that have not been taken yet.
+    new: Vec<T>,
+    count: usize,
     numbers: FxHashMap<K, usize>,
 }
 
 impl<K, T> Default for Numbered<K, T> {
     fn default() -> Self {
         Self {
-            items: Vec::new(),
+            new: Vec::new(),
+            count: 0,
             numbers: FxHashMap::default(),
         }
     }
@@ -102,10 +148,20 @@ impl<K: Hash + Eq, T> Numbered<K, T> {
 
     /// Gives the item's number. If the key is known, the first item stays.
     pub(crate) fn add(&mut self, key: K, item: T) -> usize {
-        *self.numbers.entry(key).or_insert_with(|| {
-            self.items.push(item);
-            self.items.len() - 1
+        self.number(&key).unwrap_or_else(|| {
+            self.numbers.insert(key, self.count);
+            self.add_unshared(item)
         })
+    }
+
+    pub(crate) fn add_unshared(&mut self, item: T) -> usize {
+        self.new.push(item);
+        self.count += 1;
+        self.count - 1
+    }
+
+    pub(crate) fn take_new(&mut self) -> Vec<T> {
+        std::mem::take(&mut self.new)
     }
 }
 

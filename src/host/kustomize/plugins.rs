@@ -5,10 +5,12 @@ use std::sync::Arc;
 use clap::Parser;
 use rustc_hash::FxHashSet;
 
-use super::disk::{Disk, Place};
 use super::keys::{BUILTINS, Keys};
+use super::kustomization;
 use super::parts::Register;
+use crate::host::disk::{Disk, Place};
 use crate::host::flags::Flags;
+use crate::host::paths::is_below;
 use crate::limits::MAX_NESTING;
 use crate::object::known::SINK_MAPPING;
 use crate::object::{Object, Source};
@@ -87,16 +89,18 @@ impl<'s> ConfigSearch<'s> {
     /// The error is the reason, as a clause.
     pub(super) fn follow(&mut self, from: &Place, path: &str) -> Result<(), String> {
         if let Ok(directory) = self.disk.place(from, path)
-            && let Some(file) = self.disk.kustomization(&directory)
+            && let Some(file) = kustomization::of_directory(&directory, self.disk)
         {
-            let entry = (directory.clone(), file.clone());
             self.directories
-                .push(self.register.directories.add(directory.real.clone(), entry));
+                .push(self.register.add_directory(&directory, file.clone()));
             let source = Source::parse(file).map_err(|_| unparsed(path))?;
             return self.follow_kustomization(&directory, &source);
         }
-        let place = self.disk.file_place(from, path)?;
-        let source = Source::parse(self.disk.read(&place)?).map_err(|_| unparsed(path))?;
+        let (place, file) = self.disk.read_at(from, path)?;
+        if !is_below(&place.real, &from.real) && !self.disk.builds_in_place(from) {
+            return Err(outside(path));
+        }
+        let source = Source::parse(file).map_err(|_| unparsed(path))?;
         self.register.auxiliary.insert(place.real);
         self.sources.push(Arc::new(source));
         Ok(())
@@ -130,4 +134,8 @@ impl<'s> ConfigSearch<'s> {
 
 fn unparsed(path: &str) -> String {
     format!("`{path}` does not parse")
+}
+
+pub(super) fn outside(path: &str) -> String {
+    format!("`{path}` is outside the kustomization's directory, which kustomize refuses")
 }

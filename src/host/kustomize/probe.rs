@@ -3,8 +3,8 @@
 //! kustomize prints no rename history and no `local-config` object. So builtin transformers of ours
 //! copy each object's metadata to a field of its own, and a stamp says which manifest it was.
 
-use super::flow;
 use super::history::{AWAITS_HASH, PREVIOUS_NAMES, PREVIOUS_NAMESPACES};
+use crate::host::flow;
 use crate::object::known::LOCAL_CONFIG;
 use crate::object::{File, Object, Sighting, Source};
 use crate::yaml::Node;
@@ -15,11 +15,9 @@ const STAMP: &str = "internal.config.kubernetes.io/resolve-sinks-stamp";
 /// Top-level fields: the metadata after all of the overlay's transformers, and when ours last ran.
 const AT_THE_END: &str = "resolveSinksAtTheEnd";
 const AT_TRANSFORMER: &str = "resolveSinksAtTransformer";
-/// The start of such a field for each run with `--final`.
-const AT_FINAL_RUN: &str = "resolveSinksAtFinalRun";
 
 /// Names an object as its author wrote it.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Stamp {
     pub(super) manifest: usize,
     pub(super) position: usize,
@@ -37,14 +35,9 @@ pub(super) fn stamped(source: &Source, manifest: usize) -> String {
     text
 }
 
-/// `final_in` is the number of the kustomization that lists it, if it passes `--final`.
-pub(super) fn in_place_of_transformer(mapping: usize, final_in: Option<usize>) -> String {
-    let copy = |number| {
-        format!(r#"{{"op": "copy", "from": "/metadata", "path": "/{AT_FINAL_RUN}{number}"}},"#)
-    };
-    let if_final = final_in.map(copy).unwrap_or_default();
+pub(super) fn in_place_of_transformer(mapping: usize) -> String {
     let operations = format!(
-        r#"[{if_final} {{"op": "copy", "from": "/metadata", "path": "/{AT_TRANSFORMER}"}},
+        r#"[{{"op": "copy", "from": "/metadata", "path": "/{AT_TRANSFORMER}"}},
             {{"op": "add", "path": "/{AT_TRANSFORMER}/mapping", "value": {mapping}}}]"#
     );
     patch_of_all(&format!("resolve-sinks-{mapping}"), &operations)
@@ -102,21 +95,8 @@ pub(super) fn mapping(built: &Object<'_>) -> Option<usize> {
 }
 
 pub(super) fn sighting(built: &Object<'_>) -> Option<Sighting> {
-    let mut last = seen_as(built.node.get(AT_TRANSFORMER)?)?;
-    for (key, metadata) in built.node.entries() {
-        if key.starts_with(AT_FINAL_RUN) {
-            last.in_final_runs
-                .push((key.to_owned(), seen_as(metadata)?));
-        }
-    }
-    last.in_final_runs
-        .sort_by_key(|(_, then)| then.earlier_names.len());
-    Some(last)
-}
-
-fn seen_as(metadata: Node<'_>) -> Option<Sighting> {
+    let metadata = built.node.get(AT_TRANSFORMER)?;
     Some(Sighting {
-        in_final_runs: Vec::new(),
         name: metadata.get_str("name")?.to_owned(),
         namespace: metadata.get_str("namespace").map(str::to_owned),
         earlier_names: listed(metadata, PREVIOUS_NAMES)
@@ -174,9 +154,7 @@ pub(super) fn restored(built: &Object<'_>, written: Option<&Object<'_>>) -> Stri
         );
     }
     let mut entries = flow::with_annotations(built.node, &annotations);
-    entries.retain(|(key, _)| {
-        ![AT_THE_END, AT_TRANSFORMER].contains(key) && !key.starts_with(AT_FINAL_RUN)
-    });
+    entries.retain(|(key, _)| ![AT_THE_END, AT_TRANSFORMER].contains(key));
     flow::document(&flow::map(&entries))
 }
 

@@ -1,41 +1,33 @@
 //! All the kustomizations of a run, and which of them are overlays.
 
-use std::sync::OnceLock;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::disk::{Disk, Place};
+use super::manifest::{self, Manifest};
 use super::parts::{
-    Gap, Kustomization, MappingInFile, Register, directory_in_copy, manifest_in_copy,
+    Addition, Kustomization, MappingInFile, Pending, Register, directory_in_copy, manifest_in_copy,
 };
-use super::{copy, probe};
+use super::{copy, kustomization, probe};
 use crate::diagnostic::Location;
+use crate::host::disk::{Disk, Place};
+use crate::host::gap::Gap;
+use crate::host::helm::chart::Charts;
+use crate::host::outline;
+use crate::host::paths::shown;
 use crate::limits::{MAX_NESTING, MAX_OVERLAY_PARTS};
 use crate::object::{File, Source};
 use crate::parallel;
-use crate::url::{UrlInText, urls_in};
 use crate::yaml::NodeBudget;
 
+#[derive(Default)]
 pub(crate) struct Repository {
-    /// One for each of `kustomizations`.
-    pub(crate) directories: Vec<Place>,
-    pub(crate) kustomizations: Vec<Kustomization>,
-    pub(crate) manifests: Vec<Manifest>,
+    pub(crate) register: Register,
+    pub(crate) kustomizations: Vec<Arc<Kustomization>>,
+    pub(crate) manifests: Vec<Arc<Manifest>>,
     pub(crate) mappings: Vec<MappingInFile>,
-    /// The real paths of the patches, and of the other files that are listed but are no manifests.
-    pub(crate) auxiliary: FxHashSet<String>,
-    /// The kustomizations and manifests that do not parse.
+    /// The kustomization files that do not parse.
     pub(crate) unparsed: Vec<File>,
-}
-
-pub(crate) struct Manifest {
-    pub(crate) place: Place,
-    /// Absent if it holds no object, or does not parse.
-    pub(crate) source: Option<Source>,
-    /// kustomize would refuse it.
-    is_broken: bool,
-    may_link: bool,
-    stamped: OnceLock<String>,
 }
 
 /// A kustomization that is built, with all that it reaches.
@@ -46,47 +38,47 @@ pub(crate) struct Overlay {
     pub(crate) manifests: Vec<usize>,
     pub(crate) left_out: Vec<Gap>,
     pub(crate) obstacle: Option<Gap>,
+    /// It is an obstacle too, but not for Flux.
+    pub(crate) reaches_outside: Option<Gap>,
 }
 
 impl Repository {
-    /// Reads the kustomizations of `register`, and all that they include.
-    pub(crate) fn read(mut register: Register, disk: &Disk<'_>, budget: &NodeBudget) -> Self {
-        let (mut kustomizations, mut unparsed) = (Vec::new(), Vec::new());
-        // Reading one can add others to the end of the list.
-        while let Some(next) = register.directories.items.get(kustomizations.len()) {
-            let (directory, file) = next.clone();
-            if let Some(source) = parse(&file, budget) {
-                kustomizations.push(copy::read(&directory, &source, disk, &mut register));
-            } else {
-                let obstacles = vec![invalid(&file.name)];
-                kustomizations.push(Kustomization {
-                    obstacles,
-                    ..Kustomization::default()
-                });
-                unparsed.push(file);
+    /// Gives the number of a kustomization that is the directory's own with `addition` laid over it.
+    pub(crate) fn add_variant(
+        &mut self,
+        directory: &Place,
+        addition: Addition,
+        disk: &Disk<'_>,
+    ) -> usize {
+        let own = || kustomization::of_directory(directory, disk);
+        self.register.directories.add_unshared(Pending {
+            directory: directory.clone(),
+            file: addition.release.is_none().then(own).flatten(),
+            addition: Some(addition),
+        })
+    }
+
+    /// Reads the kustomizations that were added since, and all that they include.
+    pub(crate) fn read_new(&mut self, disk: &Disk<'_>, charts: &Charts, budget: &NodeBudget) {
+        // Reading one can add others.
+        while let batch @ [_, ..] = &mut self.register.directories.take_new()[..] {
+            for pending in batch {
+                let source = pending.file.as_ref().map(|it| manifest::parse(it, budget));
+                let is_unparsed = matches!(source, Some(None));
+                let source = source.flatten();
+                let mut read =
+                    copy::read(pending, source.as_ref(), (disk, charts), &mut self.register);
+                if let Some(file) = pending.file.take().filter(|_| is_unparsed) {
+                    read.obstacles.insert(0, invalid(&file.name));
+                    self.unparsed.push(file);
+                }
+                self.kustomizations.push(Arc::new(read));
             }
         }
-        let mut manifests = Vec::new();
-        let parsed = parallel::map(&register.manifests.items, |(_, file)| parse(file, budget));
-        for ((place, file), source) in register.manifests.items.into_iter().zip(parsed) {
-            if source.is_none() {
-                unparsed.push(file);
-            }
-            manifests.push(Manifest::new(place, source));
-        }
-        Self {
-            directories: register
-                .directories
-                .items
-                .into_iter()
-                .map(|(place, _)| place)
-                .collect(),
-            kustomizations,
-            manifests,
-            mappings: register.mappings.items,
-            auxiliary: register.auxiliary,
-            unparsed,
-        }
+        let unread = self.register.manifests.take_new();
+        let manifests = parallel::map_owned(unread, |it| Arc::new(Manifest::read(it, budget)));
+        self.manifests.extend(manifests);
+        self.mappings.extend(self.register.mappings.take_new());
     }
 
     /// Of the `walked` kustomizations, those that are `asked_for` or that no other includes.
@@ -117,7 +109,7 @@ impl Repository {
         overlays
     }
 
-    fn overlay(&self, number: usize) -> Overlay {
+    pub(crate) fn overlay(&self, number: usize) -> Overlay {
         let mut descent = Descent {
             repository: self,
             sizes: FxHashMap::default(),
@@ -128,7 +120,7 @@ impl Repository {
             Some(_) => Some(self.gap(number, "it includes the same files too many times")),
             None => Some(self.gap(number, "its bases include each other, or nest too deep")),
         };
-        let (mut manifests, mut left_out) = (Vec::new(), Vec::new());
+        let (mut manifests, mut left_out, mut reaches_outside) = (Vec::new(), Vec::new(), None);
         for kustomization in descent
             .order
             .iter()
@@ -137,13 +129,14 @@ impl Repository {
             manifests.extend(&kustomization.manifests);
             left_out.extend(kustomization.left_out.iter().cloned());
             obstacle = obstacle.or_else(|| kustomization.obstacles.first().cloned());
+            reaches_outside = reaches_outside.or_else(|| kustomization.reaches_outside.clone());
         }
         manifests.sort_unstable();
         manifests.dedup();
         let broken = manifests
             .iter()
             .map(|&it: &usize| &self.manifests[it])
-            .find(|it| it.is_broken);
+            .find(|it| it.is_broken());
         let obstacle = obstacle.or(broken.map(|manifest| invalid(&manifest.place.name)));
         Overlay {
             number,
@@ -151,30 +144,29 @@ impl Repository {
             manifests,
             left_out,
             obstacle,
+            reaches_outside,
         }
     }
 
     /// A reason that lies with a kustomization as a whole.
     pub(crate) fn gap(&self, number: usize, reason: impl Into<String>) -> Gap {
-        Gap {
-            reason: reason.into(),
-            location: self.kustomizations[number].location.clone(),
-        }
+        Gap::new(reason, self.kustomizations[number].location.clone())
+    }
+
+    pub(crate) fn directory(&self, overlay: &Overlay) -> &Place {
+        &self.kustomizations[overlay.number].directory
     }
 
     /// What findings call the overlay.
     pub(crate) fn name(&self, overlay: &Overlay) -> &str {
-        match self.directories[overlay.number].name.as_str() {
-            "" => ".",
-            name => name,
-        }
+        shown(&self.directory(overlay).name)
     }
 
     /// The overlay's own comes first.
     pub(crate) fn kustomizations_of<'r>(
         &'r self,
         overlay: &'r Overlay,
-    ) -> impl Iterator<Item = &'r Kustomization> {
+    ) -> impl Iterator<Item = &'r Arc<Kustomization>> {
         overlay
             .kustomizations
             .iter()
@@ -195,29 +187,36 @@ impl Repository {
             .collect()
     }
 
-    pub(crate) fn sources_of(&self, overlay: &Overlay) -> Vec<&Source> {
-        let manifests = overlay
-            .manifests
-            .iter()
-            .map(|&number| &self.manifests[number]);
-        manifests
-            .filter_map(|manifest| manifest.source.as_ref())
+    pub(crate) fn manifests_of<'r>(
+        &'r self,
+        overlay: &'r Overlay,
+    ) -> impl Iterator<Item = &'r Arc<Manifest>> {
+        overlay.manifests.iter().map(|&it| &self.manifests[it])
+    }
+
+    pub(crate) fn sources_of<'r>(&'r self, overlay: &'r Overlay) -> Vec<&'r Source> {
+        self.manifests_of(overlay)
+            .filter_map(|it| it.source())
             .collect()
+    }
+
+    /// True if the text of any of the overlay's files passes the test.
+    pub(crate) fn mentions(&self, overlay: &Overlay, test: &dyn Fn(&str) -> bool) -> bool {
+        self.manifests_of(overlay).any(|it| it.mentions(test)) || self.copies_mention(overlay, test)
+    }
+
+    fn copies_mention(&self, overlay: &Overlay, test: &dyn Fn(&str) -> bool) -> bool {
+        let mut files = self.kustomizations_of(overlay).flat_map(|it| &it.copy);
+        files.any(|file| test(&file.text()))
     }
 
     /// False if building the overlay would give nothing to check.
     pub(crate) fn may_link(&self, overlay: &Overlay) -> bool {
-        overlay
-            .manifests
-            .iter()
-            .any(|&number| self.manifests[number].may_link)
-            || self.kustomizations_of(overlay).any(|kustomization| {
-                !kustomization.mappings.is_empty()
-                    || kustomization
-                        .copy
-                        .iter()
-                        .any(|file| may_link(&String::from_utf8_lossy(&file.bytes)))
-            })
+        self.manifests_of(overlay).any(|it| it.may_link)
+            || self
+                .kustomizations_of(overlay)
+                .any(|it| !it.mappings.is_empty())
+            || self.copies_mention(overlay, &outline::may_link)
     }
 
     /// The files to build in the overlay's stead.
@@ -234,22 +233,10 @@ impl Repository {
             }
             for &manifest in &kustomization.manifests {
                 let name = format!("{directory}/{}", manifest_in_copy(manifest));
-                files.push(File::new(name, self.stamped(manifest)));
+                files.push(File::new(name, self.manifests[manifest].stamped(manifest)));
             }
         }
         files
-    }
-
-    fn stamped(&self, number: usize) -> &str {
-        let Manifest {
-            source, stamped, ..
-        } = &self.manifests[number];
-        stamped.get_or_init(|| {
-            source
-                .iter()
-                .map(|source| probe::stamped(source, number))
-                .collect()
-        })
     }
 }
 
@@ -286,58 +273,7 @@ impl Descent<'_> {
     }
 }
 
-impl Manifest {
-    fn new(place: Place, source: Option<Source>) -> Self {
-        let is_broken = source.as_ref().is_none_or(|source| {
-            let mut documents = source
-                .tree
-                .documents()
-                .filter(|document| !document.is_null());
-            documents.any(|it| it.get_str("apiVersion").is_none() || it.get_str("kind").is_none())
-        });
-        let source = source.filter(|source| source.has_objects() && !source.is_resource_list);
-        let may_link = source.as_ref().is_some_and(|it| may_link(it.tree.text()));
-        Self {
-            place,
-            source,
-            is_broken,
-            may_link,
-            stamped: OnceLock::new(),
-        }
-    }
-}
-
-/// A map as a key is how an unquoted template parses.
-fn parse(file: &File, budget: &NodeBudget) -> Option<Source> {
-    Source::parse_within(file.clone(), budget)
-        .ok()
-        .filter(|source| !source.tree.has_collection_keys())
-}
-
-/// False if the text has no link, no mutation and no cluster-local URL. A patch can bring one in, so
-/// this looks at words and not at objects.
-pub(crate) fn may_link(text: &str) -> bool {
-    const WORDS: [&str; 8] = [
-        "knative.dev",
-        "sink:",
-        "sink\"",
-        "/sink",
-        ".svc",
-        "apply-time-mutation",
-        "ApplyTimeMutation",
-        "depends-on",
-    ];
-    // Without `.svc`, a host is a Service's name, with or without its namespace.
-    let is_local = |url: &UrlInText<'_>| match url.host.matches('.').count() {
-        0 => url.host != "localhost",
-        dots => dots == 1 && url.scheme == "http",
-    };
-    WORDS.iter().any(|word| text.contains(word)) || urls_in(text).iter().any(is_local)
-}
-
 fn invalid(name: &str) -> Gap {
-    Gap {
-        reason: format!("kustomize cannot read `{name}`"),
-        location: Some(Location::file(name)),
-    }
+    let reason = format!("kustomize cannot read `{name}`");
+    Gap::new(reason, Some(Location::file(name)))
 }

@@ -1,7 +1,7 @@
 //! Hides what kustomize has copied out of a Secret, by `replacements`, `vars` or any other means.
 
-use super::flow;
 use super::repository::{Overlay, Repository};
+use crate::host::flow;
 use crate::object::{SecretCopies, Source, open_scalars, secret_values, without_secrets};
 use crate::yaml::Splice;
 

@@ -1,6 +1,6 @@
 //! The program that builds, and overlays that it cannot build.
 
-use resolve_sinks::{Code, File, Input, Options, Task, run_files};
+use resolve_sinks::{Code, File, InMemory, Input, Listing, Options, Task, run};
 
 use super::shop::{NOTHING, append, overlay, places, shop};
 use crate::support::Dir;
@@ -116,15 +116,14 @@ fn the_library_reads_overlays_as_written_when_it_has_no_builder() {
         .snapshot()
         .into_iter()
         .map(|(name, bytes)| File::new(name, bytes));
-    let input = Input::Directory(String::new(), files.collect());
-    let no_disk = |_: &str| Err(std::io::ErrorKind::NotFound.into());
-    let report = run_files(Task::Check, vec![input], Options::default(), &no_disk);
+    let input = Input::Directory(Listing {
+        files: files.collect(),
+        ..Listing::default()
+    });
+    let report = run(&InMemory, Task::Check, vec![input], Options::default());
     let codes: Vec<Code> = report.findings.iter().map(|finding| finding.code).collect();
-    assert_eq!(
-        codes,
-        [Code::NearMiss, Code::OverlayNotBuilt, Code::OverlayNotBuilt]
-    );
-    assert_eq!(report.overlays.not_built, 2);
+    assert_eq!(codes, [Code::NearMiss, Code::NotChecked, Code::NotChecked]);
+    assert_eq!(report.skipped.len(), 2);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The four promises, over generated packages in random styles.
 
 use fastrand::Rng;
-use resolve_sinks::{Code, File, Input, Options, Report, Task, run_files};
+use resolve_sinks::{Code, File, InMemory, Input, Listing, Options, Report, Severity, Task};
 use serde_json::{Value as Json, json};
 
 use super::seeds;
@@ -162,21 +162,24 @@ fn on_disk(task: Task, text: &str) -> Report {
 }
 
 pub(super) fn run_with(spec: &Json, task: Task, text: &str) -> Report {
-    let mut options = Options::default();
-    options.config = Some(File::new("sinks.yaml", mapping(spec)));
-    run_files(
-        task,
-        vec![Input::Directory(
-            String::new(),
-            vec![File::new("a.yaml", text)],
-        )],
-        options,
-        &|_| unreachable!(),
-    )
+    let options = Options {
+        config: Some(File::new("sinks.yaml", mapping(spec))),
+        ..Options::default()
+    };
+    let listing = Listing {
+        files: vec![File::new("a.yaml", text)],
+        ..Listing::default()
+    };
+    resolve_sinks::run(&InMemory, task, vec![Input::Directory(listing)], options)
 }
 
 pub(super) fn changed(report: &Report, text: &str) -> String {
-    assert_eq!(report.exit_code, 0, "{:?} in:\n{text}", report.findings);
+    assert_eq!(
+        report.exit_code(Severity::Error),
+        0,
+        "{:?} in:\n{text}",
+        report.findings
+    );
     report.changes.first().map_or_else(
         || text.to_owned(),
         |change| String::from_utf8(change.new_bytes()).unwrap(),

@@ -1,0 +1,100 @@
+//! One route for each edge. A link of a base shows in every overlay of it, and is given once where they agree.
+
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::route::{Direction, LinkKind, Route};
+use super::{derivation, naming};
+use crate::check::{Needs, selected_by_labels};
+use crate::diagnostic::Mark;
+use crate::event::filters;
+use crate::graph::{Edge, Graph, NodeId, Via};
+use crate::knative::links::Role;
+use crate::object::SecretCopies;
+use crate::path::FieldPath;
+
+/// The Destinations that have an error.
+pub(crate) type Faulty = FxHashSet<(NodeId, FieldPath)>;
+
+/// `unit_of` gives the place in the report of each pass's unit.
+pub(crate) fn routes(graph: &Graph<'_>, faulty: &Faulty, unit_of: &[usize]) -> Vec<Route> {
+    let mut merged: IndexMap<Route, Vec<usize>, FxBuildHasher> = IndexMap::default();
+    let mut secrets = FxHashMap::default();
+    for edges in graph.edges.chunk_by(|a, b| a.holder == b.holder) {
+        let holder = edges[0].holder;
+        let context = graph.context(holder);
+        if !context.meets(Needs::Mapping) {
+            continue;
+        }
+        let secrets = secrets
+            .entry(holder.pass)
+            .or_insert_with(|| SecretCopies::in_package(context.package));
+        let mut tokens = context.edits[holder.object]
+            .iter()
+            .flat_map(|it| &it.tokens);
+        for edge in edges.iter().filter(|it| it.is_link()) {
+            let mut route = ends_of(graph, edge);
+            if let Via::Destination(link) = edge.via {
+                let has_error =
+                    !faulty.is_empty() && faulty.contains(&(holder, edge.path().clone()));
+                let (mut derivation, uri) = derivation::of(context, link, tokens.next(), has_error);
+                derivation.upstream = graph
+                    .feed_of(holder)
+                    .and_then(|it| naming::of_target(graph, it));
+                (route.derivation, route.uri) = (Some(derivation), uri);
+            }
+            route.hide(secrets);
+            let units = merged.entry(route).or_default();
+            units.extend(Some(unit_of[holder.pass]).filter(|it| units.last() != Some(it)));
+        }
+    }
+    merged
+        .into_iter()
+        .map(|(route, units)| Route { units, ..route })
+        .collect()
+}
+
+fn ends_of(graph: &Graph<'_>, edge: &Edge<'_>) -> Route {
+    let holder = graph.object(edge.holder);
+    let mut route = Route {
+        kind: kind(edge),
+        direction: match (edge.sends(), edge.feeds_holder()) {
+            (true, _) => Direction::FromHolder,
+            (_, true) => Direction::ToHolder,
+            _ => Direction::Neither,
+        },
+        holder: naming::of_node(graph, edge.holder),
+        field: edge.path().dotted(),
+        location: holder.location(edge.path(), &Mark::Field),
+        target: naming::of_target(graph, edge),
+        is_target_absent: edge.is_target_absent(),
+        uri: edge.written_url(),
+        filter: None,
+        selector: None,
+        selected: Vec::new(),
+        derivation: None,
+        units: Vec::new(),
+    };
+    if edge.feeds_holder() {
+        route.filter = filters::of(holder).map(|filter| filter.to_string());
+    }
+    if let Via::Pointer(pointer) = edge.via
+        && let Some(subject) = selected_by_labels(graph.context(edge.holder), pointer)
+    {
+        route.selector = Some(format!("{} with {}", subject.kind.kind, subject.selector));
+        let nodes = subject.objects.iter().map(|&id| edge.holder.beside(id));
+        route.selected = nodes.map(|it| naming::of_node(graph, it)).collect();
+    }
+    route
+}
+
+fn kind(edge: &Edge<'_>) -> LinkKind {
+    match edge.role() {
+        Some(Role::Broker) => LinkKind::Broker,
+        Some(Role::Channel) => LinkKind::Channel,
+        Some(Role::Subject) => LinkKind::Subject,
+        Some(Role::Config) => LinkKind::Config,
+        None if edge.link().is_some() => LinkKind::Destination,
+        None => LinkKind::Url,
+    }
+}

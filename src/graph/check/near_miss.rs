@@ -1,0 +1,146 @@
+//! A link's target is absent, but something close is there.
+
+use crate::check::{Context, Selected, has_pod_template, lookalike, selected_by_labels};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::graph::{Edge, Graph, NodeId, Via};
+use crate::knative::implied;
+use crate::knative::links::{Notation, Role};
+use crate::object::{Key, Object, ObjectId};
+
+pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
+    let wanted = missed(graph, edge)?;
+    let (near, help) = match closest(graph.context(edge.holder), edge, wanted) {
+        Some((id, help)) => (edge.holder.beside(id), help),
+        None => in_another_unit(graph, edge, wanted)?,
+    };
+    let other = graph.key(near);
+    let message = format!(
+        "{wanted} ({}) is not in the input, but {other} ({}) is",
+        wanted.kind, other.kind
+    );
+    let help = format!("if you mean that one, {help}");
+    Some(Diagnostic::new(Code::NearMiss, message, help).also_at(graph.name_anchor(near)))
+}
+
+/// The target that Knative will look up in vain, unless the mapping calls it `external`.
+pub(super) fn missed<'a>(graph: &Graph<'_>, edge: &Edge<'a>) -> Option<Key<'a>> {
+    let wanted = edge.looked_up()?.key;
+    if !edge.is_target_absent() || edge.is_external() {
+        return None;
+    }
+    // `stale-name` reports a name that was derived from an old one, and gives the new name.
+    let (index, holder) = (graph.context(edge.holder).index, graph.object(edge.holder));
+    let is_stale = implied::maker(index, wanted, holder)
+        .is_some_and(|it| it.made.name != it.object.name && it.made.name != wanted.name);
+    (!is_stale).then_some(wanted)
+}
+
+/// Other units hold much that has nothing to do with this link, so only a typo counts there.
+fn in_another_unit(
+    graph: &Graph<'_>,
+    edge: &Edge<'_>,
+    wanted: Key<'_>,
+) -> Option<(NodeId, String)> {
+    let near = graph.misspelt(edge.holder, wanted)?;
+    Some((
+        near,
+        way_to(edge, graph.key(edge.holder), wanted, graph.key(near))?,
+    ))
+}
+
+/// An object that differs from the target in just one way, and how to reach it.
+fn closest(context: &Context<'_>, edge: &Edge<'_>, wanted: Key<'_>) -> Option<(ObjectId, String)> {
+    let index = context.index;
+    let holder = index.object(edge.holder.object);
+    let kinds = lookalike::of_other_kind(index, wanted).into_iter();
+    let mut kinds = kinds.map(|id| index.object(id));
+    let can_stand_in = |other: &&Object<'_>| {
+        !is_bare_name(edge)
+            && other.id != holder.id
+            && (edge.role() != Some(Role::Subject) || has_pod_template(other))
+    };
+    if let Some(other) = kinds.find(can_stand_in) {
+        // No real kind starts in lower case, so there the object is what is wrong.
+        if other.kind.kind.starts_with(char::is_lowercase) {
+            return Some((other.id, format!("give it `kind: {}`", wanted.kind.kind)));
+        }
+        return Some((other.id, write_kind(other)));
+    }
+    if let Some(id) = lookalike::with_like_name(index, wanted, holder) {
+        return Some((id, format!("write {}", name(edge, index.key(id)))));
+    }
+
+    // What Knative installs is not expected in the input.
+    let elsewhere = lookalike::in_other_namespace(index, wanted)
+        .filter(|_| !context.is_knatives_namespace(wanted.namespace));
+    let id = lookalike::qualified(index, wanted).or(elsewhere)?;
+    Some((
+        id,
+        way_to(edge, index.key(holder.id), wanted, index.key(id))?,
+    ))
+}
+
+fn way_to(edge: &Edge<'_>, holder: Key<'_>, wanted: Key<'_>, other: Key<'_>) -> Option<String> {
+    let (name, namespace) = (name(edge, other), other.namespace?);
+    Some(if other.namespace == wanted.namespace {
+        format!("write {name}")
+    } else if !matches!(edge.role(), None | Some(Role::Config)) {
+        let holder = holder.kind.kind;
+        format!("put the {holder} in the namespace `{namespace}`, with {name}")
+    } else if other.name == wanted.name {
+        format!("write `namespace: {namespace}`")
+    } else {
+        format!("write {name} and `namespace: {namespace}`")
+    })
+}
+
+fn is_bare_name(edge: &Edge<'_>) -> bool {
+    let field = edge.field();
+    field.is_some_and(|it| matches!(it.notation, Notation::Name(_)))
+}
+
+/// The line by which the link would name `other`.
+fn name(edge: &Edge<'_>, other: Key<'_>) -> String {
+    let field = edge.field().filter(|_| is_bare_name(edge));
+    format!("`{}: {}`", field.map_or("name", |it| it.key), other.name)
+}
+
+fn write_kind(other: &Object<'_>) -> String {
+    format!(
+        "write `apiVersion: {}` and `kind: {}`",
+        other.api_version, other.kind.kind
+    )
+}
+
+/// A subject's selector finds nothing, but would in another group.
+pub(super) fn check_selector(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
+    let (context, Via::Pointer(pointer)) = (graph.context(edge.holder), edge.via) else {
+        return None;
+    };
+    let subject = selected_by_labels(context, pointer)?;
+    let other = selected_in_other_group(context, &subject)?;
+    let message = format!(
+        "no {} in the input has the labels `{}`, but {} ({}) does",
+        subject.kind,
+        subject.selector,
+        context.index.key(other.id),
+        other.kind
+    );
+    let help = format!("if you mean that one, {}", write_kind(other));
+    Some(Diagnostic::new(Code::NearMiss, message, help).also_at(other.name_anchor()))
+}
+
+fn selected_in_other_group<'c>(
+    context: &Context<'c>,
+    subject: &Selected<'_>,
+) -> Option<&'c Object<'c>> {
+    if !subject.objects.is_empty() {
+        return None;
+    }
+    let any_group = (None, subject.kind.kind);
+    let ids = subject
+        .selector
+        .select(context.index, any_group, subject.namespace);
+    let mut objects = ids.iter().map(|&id| context.index.object(id));
+    objects.find(|object| has_pod_template(object))
+}

@@ -1,0 +1,33 @@
+//! A host such as `orders.svc.cluster.local`, which lacks its namespace and so names nothing.
+
+use crate::check::lookalike::possible_objects;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::graph::{Edge, Graph};
+use crate::knative::kinds::KNATIVE_SERVICE;
+use crate::object::known::SERVICE;
+use crate::wording::clip;
+
+pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
+    let (context, url) = (graph.context(edge.holder), &edge.url.as_ref()?.written);
+    let index = context.index;
+    let domain = context.cluster.installation.cluster_domain;
+    let (name, _) = url
+        .host
+        .split_once(".svc.")
+        .filter(|(name, rest)| !name.contains('.') && *rest == domain)?;
+    let own = index.namespace(edge.holder.object);
+    let id = [SERVICE, KNATIVE_SERVICE]
+        .into_iter()
+        .find_map(|kind| possible_objects(index, kind.named(own, name)).pop())?;
+    let host = match index.namespace(id).or(own) {
+        Some(namespace) => context.cluster.host(name, namespace),
+        None => format!("{name}.NAMESPACE.svc.{domain}"),
+    };
+    let message = format!(
+        "`{}` lacks the namespace of {}",
+        clip(&url.with_host(url.host)),
+        index.key(id)
+    );
+    let help = format!("write `{}`", clip(&url.with_host(&host)));
+    Some(Diagnostic::new(Code::WrongAddress, message, help).also_at(index.object(id).name_anchor()))
+}

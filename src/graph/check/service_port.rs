@@ -1,0 +1,64 @@
+//! Knative sends to port 80 or 443 of a core Service, whatever ports it has.
+
+use super::ports;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::graph::{Edge, Graph, Presence};
+use crate::knative::addressable::EVENT_LISTENER;
+use crate::knative::implied;
+use crate::object::known::SERVICE;
+use crate::object::{Index, Key};
+
+pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
+    let (context, link) = (graph.context(edge.holder), edge.link()?);
+    let target = edge.looked_up().filter(|it| it.key.kind == SERVICE)?;
+    let uri = link.destination.uri.as_deref().unwrap_or_default();
+    let replaces_host = uri.starts_with("//");
+    if replaces_host || (target.is_absent() && link.is_external()) {
+        return None;
+    }
+    let port = if link.destination.has_ca_certs() {
+        443
+    } else {
+        80
+    };
+    let (owners, help) = match &edge.presence {
+        Presence::Present(services) => {
+            let way_out = match context.way_to_render() {
+                Some(way) if context.is_unrendered(link) => way,
+                _ if target.is_absent() => "write its URL as the `uri`",
+                _ => "resolve the ref with `unmapped: auto` or `action: address`",
+            };
+            let help = format!("add port {port} to the Service, or {way_out}");
+            (&services[..], help)
+        }
+        Presence::Made(listener) => {
+            let help = format!(
+                "write `apiVersion: {}/v1beta1`, `kind: EventListener` and `name: {}`",
+                EVENT_LISTENER.group,
+                graph.key(*listener).name
+            );
+            (std::slice::from_ref(listener), help)
+        }
+        _ => return of_event_source(context.index, target.key, port),
+    };
+    let lack = ports::lack(graph, owners, port)?;
+    let message = format!(
+        "Knative will send to port {port} of {}, which has only {}",
+        lack.service, lack.has
+    );
+    Some(Diagnostic::new(Code::ServicePort, message, help).also_at(lack.anchor))
+}
+
+fn of_event_source(index: &Index<'_>, service: Key<'_>, port: u16) -> Option<Diagnostic> {
+    let (source, ports) = implied::event_source_ports(index, service)?;
+    if ports.contains(&port.to_string().as_str()) {
+        return None;
+    }
+    let message = format!(
+        "Knative will send to port {port} of the Service of {}, which has only {}",
+        index.key(source.id),
+        ports.join(", ")
+    );
+    let help = "point the ref at the EventSource itself, and resolve it with `unmapped: auto`";
+    Some(Diagnostic::new(Code::ServicePort, message, help).also_at(source.name_anchor()))
+}

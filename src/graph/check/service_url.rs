@@ -1,0 +1,104 @@
+//! A URL that is meant for a Service in the input, but has the wrong name or port.
+
+use super::{ports, wrong_url};
+use crate::check::lookalike::{swapped, with_like_name};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::graph::cluster_url::{ClusterUrl, service_of};
+use crate::graph::{Edge, Graph, NodeId};
+use crate::object::{Index, Key, ObjectId};
+use crate::url::UrlInText;
+use crate::wording::{clip, is_typo};
+
+pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
+    let url = wrong_url::of(graph, edge)?;
+    let own = graph.key(edge.holder).namespace;
+    let namespace = url.namespace.or(own);
+    if edge.target.is_none() {
+        return wrong_name(graph, edge.holder, &url);
+    }
+    // An object with no namespace is meant only if it goes where the holder goes.
+    let is_meant = |&node: &NodeId| match graph.key(node).namespace {
+        None => node.pass == edge.holder.pass && own.is_none(),
+        its => its == namespace || (own.is_none() && node.pass == edge.holder.pass),
+    };
+    let owners = edge.presence.nodes();
+    wrong_port(graph, &url, owners).filter(|_| owners.iter().all(is_meant))
+}
+
+fn wrong_name(graph: &Graph<'_>, asker: NodeId, url: &ClusterUrl<'_>) -> Option<Diagnostic> {
+    let (index, holder) = (graph.context(asker).index, graph.object(asker));
+    let namespace = url.namespace.or(index.namespace(holder.id));
+    let readings = url.readings(namespace);
+    // The overlay does not rename what a local-config copy stands for.
+    let is_there =
+        |&key: &Key<'_>| index.stand_in_once(key, holder).is_some() || !graph.is_absent(asker, key);
+    if readings.iter().any(is_there) {
+        return None;
+    }
+    let near = |key: Key<'_>| {
+        let is_sure = !url.domain.is_empty();
+        let misspelt = with_like_name(index, key, holder)
+            .filter(|&id| !url.may_be_public() || index.namespace(id) == namespace);
+        let misplaced = || in_like_namespace(index, key).or_else(|| swapped(index, key));
+        let own = (index.find(key, holder).any())
+            .or(misspelt)
+            .or_else(|| misplaced().filter(|_| is_sure));
+        own.map(|id| asker.beside(id))
+            .or_else(|| graph.misspelt(asker, key).filter(|_| is_sure))
+    };
+    let node = readings.into_iter().find_map(near)?;
+    let meant = graph.key(node);
+    let mut host = service_of(meant)?;
+    if let Some(written) = url.namespace {
+        host = format!(
+            "{host}.{}{}",
+            meant.namespace.unwrap_or(written),
+            url.domain
+        );
+    } else if let Some(other) = meant
+        .namespace
+        .filter(|it| namespace.is_some_and(|own| own != *it))
+    {
+        host = format!("{host}.{other}.svc");
+    }
+    let why = format!("names no Service in the input, but {meant} is there");
+    let right = url.written.with_host(&host);
+    Some(wrong_url::report(graph, url, &why, (node, &right)))
+}
+
+/// An object with the right name, whose namespace was misspelt.
+fn in_like_namespace(index: &Index<'_>, wanted: Key<'_>) -> Option<ObjectId> {
+    index.alike(wanted).into_iter().find(|&id| {
+        let other = index.key(id);
+        other.kind == wanted.kind
+            && other.name == wanted.name
+            && other
+                .namespace
+                .zip(wanted.namespace)
+                .is_some_and(|(a, b)| is_typo(a, b))
+    })
+}
+
+fn wrong_port(graph: &Graph<'_>, url: &ClusterUrl<'_>, owners: &[NodeId]) -> Option<Diagnostic> {
+    let port = url.written.effective_port();
+    let lack = ports::lack(graph, owners, port)?;
+    let message = format!(
+        "`{url}` goes to port {port} of {}, which has only {}",
+        lack.service, lack.has
+    );
+    let help = match lack.only_port {
+        Some(number) => {
+            let mut written = UrlInText {
+                scheme: lack.scheme.unwrap_or(url.written.scheme),
+                port: None,
+                ..url.written
+            };
+            if written.effective_port() != number {
+                written.port = Some(number);
+            }
+            format!("write `{}`", clip(&written.with_host(written.host)))
+        }
+        None => "write one of those ports in the URL".to_owned(),
+    };
+    Some(Diagnostic::new(Code::ServicePort, message, help).also_at(lack.anchor))
+}

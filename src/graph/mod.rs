@@ -1,0 +1,18 @@
+//! One graph of every unit's objects and links. Checks and `explain` read it, so they cannot disagree.
+
+mod alternatives;
+pub(crate) mod check;
+mod cluster_url;
+mod edge;
+mod edges;
+mod model;
+mod nodes;
+mod presence;
+mod suppliers;
+mod texts;
+mod unwritten;
+
+pub(crate) use edge::{Edge, Via};
+pub(crate) use model::Graph;
+pub(crate) use nodes::NodeId;
+pub(crate) use presence::Presence;

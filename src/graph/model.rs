@@ -1,0 +1,79 @@
+//! The graph itself.
+
+use std::ops::Deref;
+
+use rustc_hash::FxHashSet;
+
+use super::edge::Edge;
+use super::edges;
+use super::nodes::{NodeId, Nodes};
+use super::presence::Objects;
+use crate::object::GroupKind;
+use crate::object::known::SERVICE;
+use crate::parallel;
+use crate::unit::Pass;
+use crate::unit::coverage::Coverage;
+
+pub(crate) struct Graph<'a> {
+    objects: Objects<'a>,
+    /// In the order of their holders.
+    pub(crate) edges: Vec<Edge<'a>>,
+}
+
+impl<'a> Deref for Graph<'a> {
+    type Target = Objects<'a>;
+
+    fn deref(&self) -> &Objects<'a> {
+        &self.objects
+    }
+}
+
+impl<'a> Graph<'a> {
+    /// `coverage` says what files and sources outside every unit may hold.
+    pub(crate) fn new(passes: Vec<Pass<'a>>, coverage: &'a Coverage) -> Self {
+        let objects = Objects::new(Nodes { passes }, coverage);
+        let holders: Vec<NodeId> = objects.all().collect();
+        let edges = parallel::map(&holders, |&holder| edges::of(&objects, holder));
+        Self {
+            edges: edges.into_iter().flatten().collect(),
+            objects,
+        }
+    }
+
+    pub(crate) fn edges_of(&self, holder: NodeId) -> &[Edge<'a>] {
+        let rest = &self.edges[self.edges.partition_point(|it| it.holder < holder)..];
+        &rest[..rest.partition_point(|it| it.holder == holder)]
+    }
+
+    /// The link to the Broker or the channel from which a node takes its events.
+    pub(crate) fn feed_of(&self, holder: NodeId) -> Option<&Edge<'a>> {
+        self.edges_of(holder).iter().find(|it| it.feeds_holder())
+    }
+
+    /// The nodes that events on an edge come from or go to. Of several objects with one identity in a
+    /// pass, only one is applied, and we cannot tell which.
+    pub(crate) fn ends(&self, edge: &Edge<'_>) -> Vec<NodeId> {
+        let nodes = edge.presence.nodes();
+        let is_alone = |node: &&NodeId| nodes.iter().filter(|it| it.pass == node.pass).count() == 1;
+        let mut ends: Vec<NodeId> = nodes.iter().filter(is_alone).copied().collect();
+        match ends[..] {
+            _ if !edge.reaches_target => ends.clear(),
+            [own] if own.pass == edge.holder.pass => ends.extend(self.twins(edge.holder, own)),
+            _ => {}
+        }
+        ends
+    }
+
+    /// The kinds of which an object in a unit that is not built yet could change a finding.
+    pub(crate) fn missed_kinds(&self) -> FxHashSet<GroupKind<'a>> {
+        let missed = |edge: &Edge<'a>| match edge.target {
+            Some(target) => {
+                let is_left_behind = edge.looked_up().is_some_and(|it| it.is_renamed());
+                (edge.is_target_absent() || is_left_behind).then_some(target.kind)
+            }
+            None if edge.url.is_some() => Some(SERVICE),
+            None => edge.selected_kind(),
+        };
+        self.edges.iter().filter_map(missed).collect()
+    }
+}

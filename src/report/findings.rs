@@ -1,0 +1,111 @@
+//! The one place where diagnostics are silenced, located and merged.
+
+use std::collections::BTreeSet;
+
+use super::merge::Merged;
+use super::model::{Skipped, UnitReport};
+use crate::diagnostic::{self, Code, Diagnostic, Diagnostics, Finding, Severity};
+use crate::host::paths::{is_below, parent_directory};
+use crate::limits::MAX_FINDINGS;
+use crate::object::{SecretCopies, Whereabouts};
+use crate::unit::{Pass, Run};
+
+/// All that a run has found.
+#[derive(Default)]
+pub(crate) struct Raised {
+    /// One entry for each pass.
+    pub(crate) of_passes: Vec<Diagnostics>,
+    /// These are about no object of any pass.
+    pub(crate) of_files: Diagnostics,
+}
+
+impl Raised {
+    fn len(&self) -> usize {
+        self.of_passes.iter().map(Diagnostics::len).sum::<usize>() + self.of_files.len()
+    }
+}
+
+pub(crate) fn findings(
+    raised: Raised,
+    passes: &[Pass<'_>],
+    run: &Run<'_>,
+) -> (Vec<Finding>, Vec<Skipped>) {
+    if raised.len() > MAX_FINDINGS {
+        return (vec![Diagnostics::refusal().into()], Vec::new());
+    }
+    let (mut merged, mut skipped) = (Merged::default(), BTreeSet::new());
+    let mut note_if_skipped = |finding: &Finding| {
+        if finding.code == Code::NotChecked {
+            skipped.insert(Skipped {
+                path: finding
+                    .location
+                    .as_ref()
+                    .map(|it| it.file.clone())
+                    .unwrap_or_default(),
+                reason: finding.message.clone(),
+            });
+        }
+    };
+
+    let mut of_files = Vec::new();
+    for diagnostic in raised.of_files {
+        let governing = || passes.iter().filter(|it| governs(it, &diagnostic, run));
+        let is_silenced = governing().any(|it| is_ignored(it, &diagnostic));
+        let is_strict = run.options.strict || governing().any(|it| it.is_strict);
+        let finding = with_severity(diagnostic.into(), is_strict);
+        note_if_skipped(&finding);
+        of_files.extend((!is_silenced).then_some(finding));
+    }
+    merged.add(None, of_files);
+
+    for (pass, diagnostics) in passes.iter().zip(raised.of_passes) {
+        if diagnostics.is_empty() {
+            continue;
+        }
+        let secrets = SecretCopies::in_package(pass.context.package);
+        let mut findings = Vec::new();
+        for diagnostic in diagnostics {
+            let is_silenced = is_ignored(pass, &diagnostic);
+            let mut finding = with_severity(locate(diagnostic, pass), pass.is_strict);
+            secrets.hide_in(&mut finding);
+            note_if_skipped(&finding);
+            findings.extend((!is_silenced).then_some(finding));
+        }
+        merged.add(UnitReport::of(pass.unit).label().as_deref(), findings);
+    }
+    let findings = diagnostic::sort(merged.into_findings().collect());
+    (findings, skipped.into_iter().collect())
+}
+
+fn is_ignored(pass: &Pass<'_>, diagnostic: &Diagnostic) -> bool {
+    pass.context.mapping.ignores(diagnostic, pass.context.index)
+}
+
+/// A mapping speaks for the files in and below its directory, and `--config` for all.
+fn governs(pass: &Pass<'_>, diagnostic: &Diagnostic, run: &Run<'_>) -> bool {
+    let places = pass.context.mapping.origin.zip(diagnostic.file());
+    run.options.has_config()
+        || places.is_some_and(|(mapping, file)| {
+            let directory = parent_directory(&mapping.source.name);
+            directory.ends_with("..") || is_below(file, directory)
+        })
+}
+
+fn with_severity(mut finding: Finding, is_strict: bool) -> Finding {
+    if is_strict && finding.severity == Severity::Warning {
+        finding.severity = Severity::Error;
+    }
+    finding
+}
+
+/// A patch or a file of values may have had a hand in the field. That becomes the second place.
+fn locate(diagnostic: Diagnostic, pass: &Pass<'_>) -> Finding {
+    let anchor = diagnostic.field().map(|it| (it.object, it.field.clone()));
+    let mut finding = Finding::from(pass.context.package.located(diagnostic));
+    if let (Some((id, field)), Some(first), None) = (anchor, &finding.location, &finding.related)
+        && let Whereabouts::Built(authorship) = pass.context.index.object(id).origin.whereabouts
+    {
+        finding.related = authorship.second_place(id, &field, first).into_related();
+    }
+    finding
+}

@@ -1,0 +1,8 @@
+//! Turns what the units and the checks found into what a user sees. Until here it is all data.
+
+mod findings;
+mod merge;
+mod model;
+
+pub(crate) use findings::{Raised, findings};
+pub use model::{Report, Skipped, UnitReport};

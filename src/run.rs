@@ -1,0 +1,187 @@
+//! The order of a run.
+//!
+//! files → units → a result for each unit → one graph → checks → report
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Finding, Mark, Severity};
+use crate::explain::{self, Faulty};
+use crate::graph::{self, Graph, NodeId};
+use crate::host::options::{Options, ParsedOptions};
+use crate::host::workspace::{InMemory, Workspace};
+use crate::object::Source;
+use crate::report::{self, Raised, Report, UnitReport};
+use crate::unit::{self, Discovery, Input, Judged, Pass, Run, Store, Task, Unit};
+use crate::yaml::{NodeBudget, Splice};
+use crate::{check, diagnostic, parallel};
+
+/// Does `task` for the inputs. It writes nothing: the report has the changes to make.
+pub fn run(workspace: &dyn Workspace, task: Task, inputs: Vec<Input>, options: Options) -> Report {
+    let options = match ParsedOptions::new(options) {
+        Ok(options) => options,
+        Err(diagnostics) => return refused(diagnostics),
+    };
+    let run = Run::new(task, &options, workspace);
+    let found = unit::discover(&run, inputs);
+    // Which file used the last of it is a matter of chance, so none is named.
+    if run.budget.is_spent() {
+        return refused(NodeBudget::refusal().to_problem().into());
+    }
+    let (report, _) = conclude(&run, &found);
+    if found.units.is_empty() && report.findings.is_empty() && found.coverage.is_empty() {
+        let help =
+            "name a directory with manifests, and check `.gitignore`, `.krmignore` and `--exclude`";
+        return refused(
+            Diagnostic::new(Code::InvalidInput, "no Kubernetes objects were found", help).into(),
+        );
+    }
+    report
+}
+
+/// The function's input is one unit. Gives its findings and its edits.
+pub(crate) fn on_stream(source: &Arc<Source>, options: Options) -> (Vec<Finding>, Vec<Splice>) {
+    let options = match ParsedOptions::new(options) {
+        Ok(options) => options,
+        Err(diagnostics) => return (refused(diagnostics).findings, Vec::new()),
+    };
+    let run = Run::new(Task::Render, &options, &InMemory);
+    let mut found = Discovery::empty(&run);
+    found.units.push(unit::stream::unit(source));
+    let (report, splices) = conclude(&run, &found);
+    (report.findings, splices)
+}
+
+fn refused(diagnostics: Diagnostics) -> Report {
+    Report {
+        findings: diagnostic::sort(diagnostics.into_findings()),
+        ..Report::default()
+    }
+}
+
+fn conclude(run: &Run<'_>, found: &Discovery<'_>) -> (Report, Vec<Splice>) {
+    let store = Store::default();
+    let (judged, graph) = judge(run, found, &store);
+
+    let (mut report, mut splices) = (Report::default(), Vec::new());
+    let mut raised = Raised::default();
+    raised
+        .of_files
+        .extend(found.coverage.findings(&judged, run.task));
+    for part in judged {
+        raised
+            .of_passes
+            .extend(part.passes.into_iter().map(|(_, it)| it));
+        raised.of_files.extend(part.failures);
+        report.changes.extend(part.changes);
+        splices.extend(part.splices);
+    }
+    check(&graph, &mut raised);
+
+    let unit_of = list_units(&found.units, &graph, &mut report.units);
+    if run.task == Task::Explain {
+        report.routes = explain::routes(&graph, &faulty(&raised), &unit_of);
+    }
+    (report.findings, report.skipped) = report::findings(raised, &graph.passes, run);
+    if report.exit_code(Severity::Error) != 0 {
+        report.changes.clear();
+    }
+    report.changes.sort_by(|a, b| a.name.cmp(&b.name));
+    (report, splices)
+}
+
+/// A unit with no links is built only if it may hold a target that the others miss.
+fn judge<'a>(
+    run: &'a Run<'a>,
+    found: &'a Discovery<'a>,
+    store: &'a Store<'a>,
+) -> (Vec<Judged<'a>>, Graph<'a>) {
+    let Discovery {
+        survey,
+        units,
+        coverage,
+    } = found;
+    let graph_of = |judged: &[Judged<'a>]| {
+        let passes = judged
+            .iter()
+            .flat_map(|it| &it.passes)
+            .map(|(pass, _)| *pass);
+        Graph::new(passes.collect(), coverage)
+    };
+    let (with_links, mut others): (Vec<&Unit>, Vec<&Unit>) =
+        units.iter().partition(|it| it.may_link(run, survey));
+    let mut judged = unit::judge_all(&with_links, run, survey, store);
+    let graph = graph_of(&judged);
+
+    if !others.is_empty() {
+        let missed = graph.missed_kinds();
+        others.retain(|it| unit::is_worth_building_for(it, &missed, survey));
+    }
+    if others.is_empty() {
+        return (judged, graph);
+    }
+    judged.extend(unit::judge_all(&others, run, survey, store));
+    let graph = graph_of(&judged);
+    (judged, graph)
+}
+
+fn check(graph: &Graph<'_>, raised: &mut Raised) {
+    let of_pass = |pass: &Pass<'_>| {
+        let mut found = check::run(&pass.context);
+        found.retain(|it| it.field().is_none_or(|it| pass.judges(it.object)));
+        found.extend(check::committed_urls(&pass.context));
+        found
+    };
+    for (all, found) in raised
+        .of_passes
+        .iter_mut()
+        .zip(parallel::map(&graph.passes, of_pass))
+    {
+        all.extend(found);
+    }
+    for (pass, diagnostic) in graph::check::run(graph) {
+        raised.of_passes[pass].push(diagnostic);
+    }
+    for (all, pass) in raised.of_passes.iter_mut().zip(&graph.passes) {
+        *all = check::excuse_encrypted(&pass.context, std::mem::take(all));
+    }
+}
+
+/// Lists the units, and gives the place of each pass's. One whose objects others have taken over is left out.
+fn list_units(units: &[Unit], graph: &Graph<'_>, listed: &mut Vec<UnitReport>) -> Vec<usize> {
+    let mut has_nodes: FxHashMap<*const Unit, bool> = FxHashMap::default();
+    for pass in &graph.passes {
+        *has_nodes.entry(pass.unit).or_default() |= pass.nodes().next().is_some();
+    }
+    let mut places: FxHashMap<*const Unit, usize> = FxHashMap::default();
+    for unit in units {
+        let report = UnitReport::of(unit);
+        if report.label().is_some() || has_nodes.get(&std::ptr::from_ref(unit)) == Some(&true) {
+            places.insert(unit, listed.len());
+            listed.push(report);
+        }
+    }
+    let place = |pass: &Pass<'_>| places.get(&std::ptr::from_ref(pass.unit)).copied();
+    let unit_of: Vec<usize> = graph
+        .passes
+        .iter()
+        .map(|it| place(it).unwrap_or_default())
+        .collect();
+    for edge in graph.edges.iter().filter(|it| it.is_link()) {
+        listed[unit_of[edge.holder.pass]].links += 1;
+    }
+    unit_of
+}
+
+fn faulty(raised: &Raised) -> Faulty {
+    let mut faulty = Faulty::default();
+    for (pass, diagnostics) in raised.of_passes.iter().enumerate() {
+        let fields = diagnostics.errors().filter_map(Diagnostic::field);
+        for anchor in fields.filter(|it| matches!(it.mark, Mark::Key(_))) {
+            let object = anchor.object;
+            faulty.insert((NodeId { pass, object }, anchor.field.clone()));
+        }
+    }
+    faulty
+}

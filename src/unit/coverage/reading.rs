@@ -1,0 +1,212 @@
+//! Tells manifests from the other files of a repository.
+
+use super::ledger::{Coverage, not_checked};
+use super::unread;
+use crate::diagnostic::{Diagnostic, Location};
+use crate::host::kpt::kptfile;
+use crate::host::outline;
+use crate::host::paths::file_name;
+use crate::mapping::Mapping;
+use crate::object::{File, Identity, Source, Unparsed};
+use crate::parallel;
+use crate::yaml::{NodeBudget, Tree};
+
+const TEMPLATE_TAGS: [(&str, &str); 3] = [("{{", "}}"), ("{%", "%}"), ("<%", "%>")];
+
+/// No address is made from objects of these kinds, so only a rule that names one can read it.
+#[rustfmt::skip]
+const UNADDRESSED: [&str; 14] = [
+    "ServiceAccount", "Role", "RoleBinding", "ClusterRole", "ClusterRoleBinding", "Secret", "NetworkPolicy",
+    "PersistentVolume", "PersistentVolumeClaim", "PodDisruptionBudget", "HorizontalPodAutoscaler",
+    "ResourceQuota", "LimitRange", "StorageClass",
+];
+
+/// A file that holds no wiring but may hold objects, and that we could not read.
+#[derive(Clone)]
+pub(crate) struct UnreadFile {
+    pub(crate) name: String,
+    /// The kinds that it seems to hold. There is no list if nothing is known of it.
+    kinds: Option<Vec<String>>,
+    why: Diagnostic,
+}
+
+enum Content {
+    Parsed(Source),
+    /// It is not our business.
+    Other,
+    Template(String),
+    Broken(Unparsed),
+}
+
+#[derive(Default)]
+pub(crate) struct Read {
+    /// The files that hold manifests, in order of name.
+    pub(crate) sources: Vec<Source>,
+    pub(crate) unread: Vec<UnreadFile>,
+}
+
+pub(crate) fn parse_all(files: Vec<File>, budget: &NodeBudget, coverage: &mut Coverage) -> Read {
+    let parsed = parallel::map_owned(files, |file| (file.name.clone(), parse(file, budget)));
+    let mut read = Read::default();
+    for (name, content) in parsed {
+        match content {
+            Content::Parsed(source) => {
+                account_for(&source, coverage);
+                read.sources.extend(source.has_objects().then_some(source));
+            }
+            Content::Other => {}
+            Content::Template(text) => template(&name, &text, coverage),
+            Content::Broken(unparsed) => read.unread.extend(broken(name, unparsed, coverage)),
+        }
+    }
+    read.sources.sort_by(|a, b| a.name.cmp(&b.name));
+    read
+}
+
+/// Takes note of any wiring in `source` that is not in its objects.
+pub(crate) fn account_for(source: &Source, coverage: &mut Coverage) {
+    coverage.add(unread::in_source(source));
+    if let Some(holder) = unread::nested_holder(source) {
+        let reason =
+            "this object is inside something else, and nothing here makes a manifest of it";
+        let start = holder.span().start;
+        coverage.add_template(reason, source.locate(start..start + 1));
+    }
+}
+
+pub(crate) fn template(name: &str, text: &str, coverage: &mut Coverage) {
+    coverage.unread_objects.extend(outline::objects(text));
+    if outline::holds_wiring(text) {
+        let reason = "this file holds wiring, but is a template that nothing here renders";
+        coverage.add_template(reason, Location::file(name));
+    }
+}
+
+/// It stops the run only if it holds wiring, or says how to run.
+fn broken(name: String, unparsed: Unparsed, coverage: &mut Coverage) -> Option<UnreadFile> {
+    let text = &unparsed.text;
+    if outline::holds_wiring(text) || is_mapping(text) || file_name(&name) == kptfile::FILE_NAME {
+        coverage.add(unparsed.diagnostics);
+        return None;
+    }
+    let objects = outline::objects(text);
+    let file = UnreadFile::new(
+        name,
+        Some(&objects),
+        unparsed.diagnostics.into_iter().next()?,
+    );
+    coverage.unread_objects.extend(objects);
+    Some(file)
+}
+
+impl UnreadFile {
+    fn new(name: String, objects: Option<&[Identity]>, why: Diagnostic) -> Self {
+        let kinds = objects.map(|it| it.iter().map(|object| object.kind.clone()).collect());
+        Self { name, kinds, why }
+    }
+
+    /// `objects` are those that the file behind the symlink seems to hold.
+    pub(crate) fn symlink(name: &str, objects: Option<&[Identity]>) -> Self {
+        let why = not_checked(
+            "this is a symlink, which is not followed",
+            "put the file itself here",
+        );
+        Self::new(name.to_owned(), objects, why.at(Location::file(name)))
+    }
+
+    /// The error for a package that has URLs of ours, if this file might change one.
+    pub(crate) fn doubt(&self, mapping: &Mapping<'_>) -> Option<Diagnostic> {
+        let rules = mapping.origin.map_or("", |it| it.node.source());
+        let may_be_read = |kind: &String| {
+            kind != "SinkMapping"
+                && (!UNADDRESSED.contains(&kind.as_str()) || rules.contains(kind.as_str()))
+        };
+        if self
+            .kinds
+            .as_ref()
+            .is_some_and(|it| !it.iter().any(may_be_read))
+        {
+            return None;
+        }
+        let mut error = self.why.clone().blocking();
+        error.message += "; a URL may be made from what it holds";
+        error.help += ", or pass it by with `--exclude`";
+        Some(error)
+    }
+}
+
+fn parse(file: File, budget: &NodeBudget) -> Content {
+    let text = file.text();
+    // Most JSON in a repository is not worth parsing, and need not be well-formed.
+    if file.name.ends_with(".json")
+        && !text.contains("\"apiVersion\"")
+        && !text.contains("\"metadata\"")
+    {
+        return Content::Other;
+    }
+    // ytt keeps its code in comments, so its templates parse.
+    if text.contains("#@ ") && text.lines().any(|line| line.starts_with("#@ load(")) {
+        return Content::Template(text.into_owned());
+    }
+    // The parser gives no text for an encoding that it refuses.
+    let wide = file.bytes.contains(&0).then(|| text.into_owned());
+    match Source::parse_within(file, budget) {
+        // In a mapping, a map as a key is a template that lacks its quotes.
+        Ok(source) if source.tree.has_collection_keys() && !is_mapping(source.tree.text()) => {
+            Content::Template(source.tree.text().to_owned())
+        }
+        // A saved ResourceList is a function's input, not part of a package.
+        Ok(source) if source.is_resource_list => Content::Other,
+        Ok(source) => Content::Parsed(source),
+        Err(unparsed) if is_template(&unparsed) => Content::Template(unparsed.text),
+        Err(unparsed) => Content::Broken(Unparsed {
+            text: wide.unwrap_or(unparsed.text),
+            ..unparsed
+        }),
+    }
+}
+
+fn is_mapping(text: &str) -> bool {
+    text.contains("SinkMapping") || text.contains("config-kreference-mapping")
+}
+
+/// A `{{` in a string does not excuse a syntax error elsewhere, so the tags must be what breaks it.
+fn is_template(unparsed: &Unparsed) -> bool {
+    let text = &unparsed.text;
+    if is_mapping(text) || unparsed.is_over_limit || text.contains("<<<<<<<") {
+        return false;
+    }
+    let is_directive = |line: &str| {
+        let line = line
+            .trim_start()
+            .trim_start_matches(['{', '%', '<', '-', ' ']);
+        ["if ", "range ", "with ", "for ", "define ", "include "]
+            .iter()
+            .any(|word| line.starts_with(word))
+    };
+    let starts_with_tag = |line: &&str| {
+        TEMPLATE_TAGS
+            .iter()
+            .any(|(open, _)| line.trim_start().starts_with(open))
+    };
+    let mut blanked: String = text
+        .split_inclusive('\n')
+        .filter(|line| !starts_with_tag(line))
+        .collect();
+    for (open, close) in TEMPLATE_TAGS {
+        let mut pieces = blanked.split(open);
+        let first = pieces.next().unwrap_or_default().to_owned();
+        blanked = pieces.fold(first, |text, piece| {
+            text + "x" + piece.split_once(close).map_or(piece, |(_, rest)| rest)
+        });
+    }
+    let unindented_directive = text
+        .lines()
+        .filter(starts_with_tag)
+        .any(|line| !line.starts_with(' ') && is_directive(line));
+    // A text that parses, but for a duplicate key, is a template only if its tags read as maps.
+    match Tree::parse(text.clone()) {
+        Ok(tree) => tree.has_collection_keys(),
+        Err(_) => unindented_directive || (blanked != *text && Tree::parse(blanked).is_ok()),
+    }
+}

@@ -1,0 +1,222 @@
+//! Expands an ApplicationSet whose generators need no cluster: lists, Git directories, and a matrix of those.
+
+use std::collections::BTreeSet;
+
+use globset::GlobBuilder;
+use serde_json::{Map, Value as Json, json};
+
+use super::object::{Deployer, Tool, items, merge, spelt, text};
+use super::origin::Origins;
+use crate::host::disk::{Disk, Place};
+use crate::host::paths::{ancestors, file_name, parent_directory};
+use crate::object::{UNKNOWN, is_text};
+use crate::template::fill_go;
+use crate::yaml;
+
+type Parameters = Map<String, Json>;
+
+/// A matrix of long lists would give no end of Applications.
+const MAX_APPLICATIONS: usize = 10_000;
+
+struct Expander<'e> {
+    set: &'e Deployer,
+    origins: &'e Origins,
+    disk: &'e Disk<'e>,
+    is_go: bool,
+}
+
+/// The Applications that it makes, and whether those are all.
+pub(super) fn expand(set: &Deployer, origins: &Origins, disk: &Disk<'_>) -> (Vec<Deployer>, bool) {
+    let expander = Expander {
+        set,
+        origins,
+        disk,
+        is_go: set.spec["goTemplate"] == true,
+    };
+    let (mut applications, mut is_complete) = (Vec::new(), true);
+    for generator in items(&set.spec, "/generators") {
+        let Some(all) = expander.generate(generator) else {
+            is_complete = false;
+            continue;
+        };
+        let mut template = set.spec["template"].clone();
+        for own in generator
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter_map(|it| it.1.get("template"))
+        {
+            merge(&mut template, own);
+        }
+        applications.extend(all.iter().map(|it| expander.application(&template, it)));
+    }
+    (applications, is_complete)
+}
+
+impl Expander<'_> {
+    fn generate(&self, generator: &Json) -> Option<Vec<Parameters>> {
+        let mut all = if let Some(list) = generator.get("list") {
+            let more =
+                text(list, "/elementsYaml").map_or(Ok(json!([])), |it| yaml::json_of(it, is_text));
+            let more = more.ok()?;
+            let elements = items(list, "/elements").iter().chain(more.as_array()?);
+            elements.filter_map(Json::as_object).cloned().collect()
+        } else if let Some(git) = generator.get("git") {
+            self.directories(git)?
+        } else {
+            let [first, second] = items(generator, "/matrix/generators") else {
+                return None;
+            };
+            let mut all = Vec::new();
+            for outer in self.generate(first)? {
+                for mut inner in self.generate(&self.fill(second, &outer, false))? {
+                    inner.extend(outer.clone());
+                    all.push(inner);
+                }
+                (all.len() <= MAX_APPLICATIONS).then_some(())?;
+            }
+            all
+        };
+        if let Some(selector) = generator.get("selector") {
+            // Only labels are evaluated.
+            let labels = selector["matchLabels"]
+                .as_object()
+                .filter(|_| selector.get("matchExpressions").is_none())?;
+            all.retain(|it| labels.iter().all(|(key, value)| it.get(key) == Some(value)));
+        }
+        Some(all)
+    }
+
+    fn directories(&self, git: &Json) -> Option<Vec<Parameters>> {
+        let rules = git.get("directories")?.as_array()?;
+        let home = &self.set.home;
+        self.origins
+            .may_be_own(text(git, "/repoURL"), home, self.disk)
+            .then_some(())?;
+        let root = self
+            .disk
+            .repository_of(home)
+            .or_else(|| self.disk.root_of(home))?;
+        let root = Place {
+            name: String::new(),
+            real: root.to_owned(),
+        };
+        let files = self.disk.below(&root);
+        let paths: BTreeSet<&str> = files
+            .flat_map(|(path, _)| ancestors(parent_directory(path)))
+            .collect();
+        let matcher = |rule: &Json| {
+            let glob = GlobBuilder::new(text(rule, "/path")?)
+                .literal_separator(true)
+                .build();
+            Some((glob.ok()?.compile_matcher(), rule["exclude"] == true))
+        };
+        let rules: Vec<_> = rules.iter().map(matcher).collect::<Option<_>>()?;
+        let is_wanted = |path: &&str| {
+            let verdicts: Vec<bool> = rules
+                .iter()
+                .filter(|it| it.0.is_match(path))
+                .map(|it| it.1)
+                .collect();
+            let is_hidden = path.is_empty() || path.split('/').any(|it| it.starts_with('.'));
+            !is_hidden && !verdicts.is_empty() && !verdicts.contains(&true)
+        };
+        Some(
+            paths
+                .into_iter()
+                .filter(is_wanted)
+                .map(|path| self.of_directory(path, git))
+                .collect(),
+        )
+    }
+
+    fn of_directory(&self, path: &str, git: &Json) -> Parameters {
+        let basename = file_name(path);
+        let is_foreign = |c: char| !c.is_ascii_alphanumeric() && !"-.".contains(c);
+        let normalized = basename.to_lowercase().replace(is_foreign, "-");
+        let segments: Vec<&str> = path.split('/').collect();
+        let about = json!({
+            "path": path,
+            "basename": basename,
+            "basenameNormalized": normalized.trim_matches(['-', '.']),
+            "segments": segments,
+        });
+        let mut parameters = Parameters::from_iter([("path".to_owned(), about)]);
+        if let Some(prefix) = text(git, "/pathParamPrefix") {
+            parameters = Parameters::from_iter([(prefix.to_owned(), parameters.into())]);
+        }
+        let values = self.fill(&git["values"], &parameters, true);
+        parameters.insert("values".to_owned(), values);
+        parameters
+    }
+
+    fn application(&self, template: &Json, parameters: &Parameters) -> Deployer {
+        let mut filled = self.fill(template, parameters, true);
+        let patch = text(&self.set.spec, "/templatePatch").and_then(|it| fill_go(it, parameters));
+        if let Some(patch) = patch
+            .and_then(|it| yaml::json_of(&it, is_text).ok())
+            .filter(Json::is_object)
+        {
+            merge(&mut filled, &patch);
+        }
+        let mut application = self.set.clone();
+        application.tool = Tool::Application;
+        application.object.kind = "Application".to_owned();
+        application.object.name = text(&filled, "/metadata/name")
+            .unwrap_or(UNKNOWN)
+            .to_owned();
+        application.spec = filled.get("spec").cloned().unwrap_or_default();
+        application
+    }
+
+    /// `json`, with the parameters in its strings filled in. If `is_last`, what cannot be filled is unknown.
+    fn fill(&self, json: &Json, parameters: &Parameters, is_last: bool) -> Json {
+        match json {
+            Json::String(text) if text.contains("{{") && self.is_go => {
+                match fill_go(text, parameters) {
+                    Some(filled) if is_last || !filled.contains("<no value>") => filled.into(),
+                    _ if is_last => UNKNOWN.into(),
+                    _ => json.clone(),
+                }
+            }
+            Json::String(text) => fill_tags(text, parameters).into(),
+            Json::Array(list) => list
+                .iter()
+                .map(|it| self.fill(it, parameters, is_last))
+                .collect(),
+            Json::Object(entries) => {
+                let filled = |(key, value): (&String, _)| {
+                    (key.clone(), self.fill(value, parameters, is_last))
+                };
+                entries.iter().map(filled).collect()
+            }
+            _ => json.clone(),
+        }
+    }
+}
+
+/// The default syntax: `{{key}}`, `{{values.key}}`, `{{path}}` and `{{path[0]}}`. An unknown tag stays.
+fn fill_tags(mut text: &str, parameters: &Parameters) -> String {
+    let value_of = |tag: &str| {
+        let dotted = tag.replace('[', ".segments.").replace(']', "");
+        let mut keys = dotted.split('.');
+        let first = parameters.get(keys.next()?);
+        let nested = || {
+            keys.try_fold(first?, |json, key| {
+                json.get(key)
+                    .or_else(|| json.get(key.parse::<usize>().ok()?))
+            })
+        };
+        let value = parameters.get(tag).or_else(nested)?;
+        Some(spelt(value.get("path").unwrap_or(value)))
+    };
+    let mut filled = String::new();
+    while let Some((before, rest)) = text.split_once("{{")
+        && let Some((tag, after)) = rest.split_once("}}")
+    {
+        filled += before;
+        filled += &value_of(tag.trim()).unwrap_or_else(|| format!("{{{{{tag}}}}}"));
+        text = after;
+    }
+    filled + text
+}

@@ -1,0 +1,117 @@
+//! Files that are applied as they are, with a mapping that need not be among them.
+
+use super::delivery::{Applier, Delivery};
+use super::judge::{Judge, Judged};
+use super::part::Part;
+use super::pass::{Extent, Standing};
+use super::run::Run;
+use super::survey::Survey;
+use crate::check::{Deployment, Runner};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::host::kustomize::parts::MappingInFile;
+use crate::host::package;
+use crate::host::paths::parent_directory;
+use crate::object::{Following, Object, Source, Trust};
+
+pub(super) struct Directory {
+    pub(super) name: String,
+    pub(super) sources: Vec<Source>,
+    pub(super) mapping: Result<Option<MappingInFile>, Diagnostic>,
+    pub(super) purpose: Purpose,
+    pub(super) delivery: Delivery,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// Flux or Argo CD applies them.
+    Deployed,
+    /// They lie beside a kustomization, but no overlay includes them. They may be applied in another way.
+    Unlisted,
+    /// `render` skips kustomize's directories, so a URL that was committed there can go out of date.
+    CommittedUrls,
+    /// A mistake in a mapping is reported even if no unit is judged with it.
+    MappingAlone,
+}
+
+impl Directory {
+    pub(super) fn new(
+        name: &str,
+        sources: Vec<Source>,
+        mapping: Result<Option<&MappingInFile>, Diagnostic>,
+        purpose: Purpose,
+    ) -> Self {
+        Self {
+            name: name.to_owned(),
+            sources,
+            mapping: mapping.map(Option::<&_>::cloned),
+            purpose,
+            delivery: Delivery::default(),
+        }
+    }
+
+    fn deployment(&self, judge: Judge<'_>) -> Deployment {
+        let mapping = self.mapping.as_ref().ok().and_then(Option::as_ref);
+        let mapping = mapping.map(|it| it.source.name.as_str());
+        let way = |config, path| Runner::Nobody(judge.run.render_command(config, &[path]));
+        match self.purpose {
+            Purpose::MappingAlone => Deployment::as_written(),
+            Purpose::Deployed if self.delivery.applier == Applier::OurPlugin => {
+                Deployment::by(Runner::Host)
+            }
+            Purpose::Unlisted => Deployment::by(judge.runner(|| way(mapping, &self.name))),
+            Purpose::CommittedUrls => Deployment {
+                is_rendered_elsewhere: true,
+                ..Deployment::by(way(mapping, &self.name))
+            },
+            Purpose::Deployed => Deployment {
+                is_rendered_elsewhere: true,
+                ..Deployment::by(
+                    judge.runner(|| way(None, mapping.map_or(&self.name, parent_directory))),
+                )
+            },
+        }
+    }
+}
+
+impl Part for Directory {
+    fn mentions(&self, _: &Survey<'_>, test: &dyn Fn(&str) -> bool) -> bool {
+        self.sources.iter().any(|it| test(it.tree.text()))
+    }
+
+    fn objects<'a>(&'a self, _: &Run<'_>, _: &'a Survey<'_>) -> Vec<Object<'a>> {
+        Object::all_of(&self.sources.iter().collect::<Vec<_>>())
+    }
+
+    fn judge<'a>(&'a self, judge: Judge<'a>) -> Judged<'a> {
+        let mut package = package::flat(self.sources.iter().collect(), Trust::ALL);
+        let deployment = self.deployment(judge);
+        if self.purpose == Purpose::Deployed && deployment.is_rendered_elsewhere {
+            for object in &mut package.objects {
+                object.origin.renames.following = Following::Never;
+            }
+        }
+        let mapping = self
+            .mapping
+            .as_ref()
+            .map(Option::as_ref)
+            .map_err(Clone::clone);
+        let mut plan = judge.plan_with(package, mapping, deployment, &self.delivery);
+        let standing = match self.purpose {
+            Purpose::Deployed => Standing::Deployed,
+            Purpose::Unlisted => Standing::Loose,
+            Purpose::CommittedUrls | Purpose::MappingAlone => Standing::Replaced,
+        };
+        if let (Purpose::CommittedUrls, Ok(plan)) = (self.purpose, &mut plan) {
+            plan.diagnostics = Diagnostics::default();
+        }
+        let extent = Extent {
+            // The overlays that have the mapping say which of its entries are used.
+            shares_mapping_with_unread: true,
+            files: self.sources.iter().map(|it| it.name.clone()).collect(),
+            ..Extent::default()
+        };
+        let mut judged = judge.single(plan, extent, standing);
+        self.delivery.refuse_mappings(judge, &mut judged);
+        judged
+    }
+}

@@ -1,0 +1,191 @@
+//! A Helm release: a chart and its values.
+
+use std::sync::{Arc, OnceLock};
+
+use super::coverage::{left_out, not_checked};
+use super::delivery::Delivery;
+use super::judge::{Judge, Judged};
+use super::part::Part;
+use super::pass::{Extent, Standing};
+use super::run::Run;
+use super::survey::Survey;
+use super::value::{Choice, Unit, UnitKind};
+use crate::check::{Deployment, Runner};
+use crate::diagnostic::{Diagnostics, FormerCode, Location};
+use crate::host::gap::Gap;
+use crate::host::helm::chart::Chart;
+use crate::host::helm::release::{Release, Values};
+use crate::host::helm::rendering::Rendering;
+use crate::host::{outline, package};
+use crate::object::{File, Following, Object, Package, Trust, Whereabouts};
+
+pub(super) struct Helm {
+    release: Release,
+    delivery: Delivery,
+    rendering: OnceLock<Result<Rendering, Gap>>,
+}
+
+/// The units of a chart that no deployer names: one with its own values, and one for each file of `ci/`.
+pub(super) fn units(chart: &Arc<Chart>, given: &[File]) -> Vec<Unit> {
+    let unit = |test_values: Option<&File>| {
+        let files: Vec<&File> = test_values.into_iter().chain(given).collect();
+        let mut release = Release::of(Arc::clone(chart));
+        release.values = files.iter().map(|&it| Values::File(it.clone())).collect();
+        let part = Helm::new(release, Delivery::default());
+        let mut unit = Unit::new(UnitKind::Helm, &chart.directory.name, part);
+        unit.values = files.iter().map(|it| it.name.clone()).collect();
+        let question = format!("the values of {}", chart.directory.real);
+        let answer = test_values.map_or("its own", |it| &it.name);
+        unit.choices.push(Choice::new(question, answer));
+        unit
+    };
+    let test_values = chart.test_values().map(Some);
+    [None].into_iter().chain(test_values).map(unit).collect()
+}
+
+impl Helm {
+    pub(super) fn new(release: Release, mut delivery: Delivery) -> Self {
+        delivery.namespace.get_or_insert(release.namespace().into());
+        Self {
+            release,
+            delivery,
+            rendering: OnceLock::new(),
+        }
+    }
+
+    fn rendering(&self, run: &Run<'_>) -> &Result<Rendering, Gap> {
+        let render = || Rendering::of(&self.release, run.workspace);
+        self.rendering.get_or_init(render)
+    }
+
+    fn package(&self, run: &Run<'_>) -> Package<'_> {
+        let Ok(rendering) = self.rendering(run) else {
+            return package::flat(Vec::new(), Trust::NONE);
+        };
+        let mut package = package::flat(vec![&rendering.source], Trust::NONE);
+        for object in &mut package.objects {
+            object.origin.whereabouts = Whereabouts::Built(rendering);
+            object.origin.renames.following = Following::Never;
+        }
+        package
+    }
+}
+
+impl Part for Helm {
+    fn may_link(&self, _: &Run<'_>, _: &Survey<'_>) -> bool {
+        self.release.mentions(&outline::may_link)
+    }
+
+    fn mentions(&self, _: &Survey<'_>, test: &dyn Fn(&str) -> bool) -> bool {
+        self.release.mentions(test)
+    }
+
+    fn objects<'a>(&'a self, run: &Run<'_>, _: &'a Survey<'_>) -> Vec<Object<'a>> {
+        self.package(run).objects
+    }
+
+    fn directory<'a>(&'a self, _: &'a Survey<'_>) -> Option<&'a str> {
+        Some(&self.release.chart.directory.real)
+    }
+
+    fn judge<'a>(&'a self, judge: Judge<'a>) -> Judged<'a> {
+        let (release, rendering) = (&self.release, self.rendering(judge.run));
+        let runner = match judge.unit.deployer {
+            // Whoever gives a mapping for a chart gives it to Helm's post-renderer too.
+            None if judge.run.options.has_config() => Runner::Host,
+            None => Runner::Nobody("run resolve-sinks as Helm's post-renderer, and give `check` that mapping with `--config`".into()),
+            Some(_) => Runner::Nobody("write the URL as the `uri` in the template, since this deployer runs no post-renderer of ours".into()),
+        };
+        let deployment = match rendering {
+            Ok(_) => Deployment::by(judge.runner(|| runner)),
+            Err(_) => Deployment::as_written(),
+        };
+        let mapping = judge.survey.mappings.nearest(&release.chart.directory.real);
+        let plan = judge.plan_with(self.package(judge.run), mapping, deployment, &self.delivery);
+        let mut extent = Extent::default();
+        extend(&mut extent, release, rendering);
+        let mut judged = judge.single(plan, extent, Standing::Deployed);
+        account(&mut judged, release, rendering);
+        judged
+    }
+}
+
+/// Adds what is known of a release to the extent of a unit that has it.
+pub(super) fn extend(extent: &mut Extent, release: &Release, rendering: &Result<Rendering, Gap>) {
+    let chart = &release.chart;
+    extent.files.insert(chart.directory.real.clone());
+    extent.has_unknown_release |= release.name.is_none() || release.namespace.is_none();
+    match rendering {
+        Ok(rendering) => extent.unread.extend(rendering.unread.iter().cloned()),
+        Err(_) => extent
+            .unread
+            .extend(chart.files().flat_map(|it| outline::objects(&it.text()))),
+    }
+    if rendering.is_err() || release.has_unknown_values || !chart.left_out.is_empty() {
+        extent.is_complete = false;
+        extent.open_namespaces.extend(release.namespace.clone());
+    }
+}
+
+/// Says which of the release's files were judged, and why any were not.
+pub(super) fn account(
+    judged: &mut Judged<'_>,
+    release: &Release,
+    rendering: &Result<Rendering, Gap>,
+) {
+    let (chart, mut notes) = (&release.chart, Diagnostics::default());
+    let names = chart.files().map(|it| it.name.clone());
+    for values in &release.values {
+        if let Values::File(file) = values {
+            judged.used.push(file.name.clone());
+        }
+    }
+    match rendering {
+        Ok(rendering) => {
+            judged
+                .used
+                .extend(rendering.used_files().map(str::to_owned));
+            judged.off.extend(names);
+            for gap in &rendering.unreadable {
+                let note = not_checked(&gap.reason, "correct the template");
+                notes.push(note.near(gap.location()));
+            }
+            for name in &chart.left_out {
+                let message =
+                    format!("rendered without the dependency `{name}`, which is not vendored");
+                let help = "to have it judged too, commit it under `charts/`";
+                notes.push(left_out(message, help).at(Location::file(&chart.definition())));
+            }
+        }
+        Err(gap) => {
+            judged.used.extend(names);
+            let mut values = release.values.iter();
+            let holds_wiring = chart.files_with_wiring().next().is_some()
+                || values.any(|it| outline::holds_wiring(&it.text()));
+            let help = match gap.lacks_builder {
+                true => {
+                    "install Helm 3.16 or later (https://helm.sh/docs/intro/install/), or pass the chart by with `--exclude`"
+                }
+                false if !chart.left_out.is_empty() => {
+                    "commit its dependencies under `charts/`, or pipe `helm template` into `resolve-sinks check -` and pass the chart by with `--exclude`"
+                }
+                false => {
+                    "see that `helm template` works on it; give the values that it needs in `ci/*-values.yaml` or with `--values`"
+                }
+            };
+            let message = format!("the chart was not rendered: {}", gap.reason);
+            let note = if holds_wiring {
+                not_checked(message, help)
+            } else {
+                left_out(message, help)
+            };
+            notes.push(note.near(gap.location()));
+        }
+    }
+    judged.note(
+        notes
+            .into_iter()
+            .map(|it| it.formerly(FormerCode::Template))
+            .collect(),
+    );
+}

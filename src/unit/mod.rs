@@ -1,0 +1,37 @@
+//! A unit is a set of objects that is applied together. This module finds the units, and runs the
+//! pipeline on each.
+//!
+//! `discovery` sorts the files. Each kind of unit is a [`Part`](part::Part), in `kpt/`, `directory`,
+//! `kustomize/`, `helm` or `stream`. `deployer/` makes units with the settings of Flux and Argo CD.
+
+mod change;
+pub(crate) mod coverage;
+mod delivery;
+mod deployer;
+mod directory;
+mod discovery;
+mod exclude;
+mod helm;
+mod input;
+mod judge;
+mod kpt;
+mod kustomize;
+mod mappings;
+mod part;
+mod pass;
+mod run;
+mod sorting;
+pub(crate) mod stream;
+mod survey;
+mod value;
+
+pub use change::Change;
+pub(crate) use discovery::{Discovery, discover};
+pub use input::{Input, Listing, Symlink, is_input_file};
+pub(crate) use judge::{Judged, Store};
+pub(crate) use part::{is_worth_building_for, judge_all};
+pub(crate) use pass::Pass;
+pub(crate) use run::Run;
+pub use run::Task;
+pub(crate) use value::Unit;
+pub use value::UnitKind;

@@ -1,0 +1,101 @@
+//! What each kind of unit does.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::judge::{Judge, Judged, Store};
+use super::pass::Pass;
+use super::run::Run;
+use super::survey::Survey;
+use super::value::Unit;
+use crate::host::outline;
+use crate::knative::kinds::KNATIVE_SERVICE;
+use crate::object::known::{HELM_RELEASE, SERVICE};
+use crate::object::{GroupKind, Key, Object, is_built_in};
+
+pub(super) trait Part: Send + Sync {
+    /// False if it costs a build, and that would show no link.
+    fn may_link(&self, _run: &Run<'_>, _survey: &Survey<'_>) -> bool {
+        true
+    }
+
+    /// True if the text of any of its files passes the test.
+    fn mentions(&self, survey: &Survey<'_>, test: &dyn Fn(&str) -> bool) -> bool;
+
+    /// Its objects as they are applied, or else as they are written.
+    fn objects<'a>(&'a self, run: &Run<'_>, survey: &'a Survey<'_>) -> Vec<Object<'a>>;
+
+    /// The real path of the overlay or the chart, which a deployer may take over.
+    fn directory<'a>(&'a self, _survey: &'a Survey<'_>) -> Option<&'a str> {
+        None
+    }
+
+    fn judge<'a>(&'a self, judge: Judge<'a>) -> Judged<'a>;
+}
+
+impl Unit {
+    pub(crate) fn may_link(&self, run: &Run<'_>, survey: &Survey<'_>) -> bool {
+        self.parts.iter().any(|part| part.may_link(run, survey))
+    }
+}
+
+/// True if the unit may supply an object of one of these kinds. Its names are not known before it is
+/// built, so any object that is or may make such a kind counts.
+pub(crate) fn is_worth_building_for(
+    unit: &Unit,
+    kinds: &FxHashSet<GroupKind<'_>>,
+    survey: &Survey<'_>,
+) -> bool {
+    let lacks_service = kinds.contains(&SERVICE) || kinds.contains(&KNATIVE_SERVICE);
+    let may_supply = |key: Key<'_>| {
+        kinds.contains(&key.kind)
+            || key.kind == HELM_RELEASE
+            || (lacks_service && !is_built_in(key.kind))
+    };
+    let has_one = |text: &str| outline::objects(text).iter().any(|it| may_supply(it.key()));
+    !kinds.is_empty()
+        && unit
+            .parts
+            .iter()
+            .any(|part| part.mentions(survey, &has_one))
+}
+
+pub(crate) fn judge_all<'a>(
+    units: &[&'a Unit],
+    run: &'a Run<'a>,
+    survey: &'a Survey<'a>,
+    store: &'a Store<'a>,
+) -> Vec<Judged<'a>> {
+    let of_unit = |&unit: &&'a Unit| {
+        let judge = Judge {
+            run,
+            survey,
+            store,
+            unit,
+        };
+        let mut parts: Vec<Judged<'a>> = unit.parts.iter().map(|it| it.judge(judge)).collect();
+        if parts.len() > 1 {
+            let_last_source_win(&mut parts, judge);
+        }
+        parts
+    };
+    // Each build is a process, so even two are worth a thread each.
+    let judged: Vec<_> = units.par_iter().with_max_len(1).map(of_unit).collect();
+    judged.into_iter().flatten().collect()
+}
+
+/// Of the objects that several sources of an Application have, Argo CD applies the last.
+fn let_last_source_win<'a>(parts: &mut [Judged<'a>], judge: Judge<'a>) {
+    let mut later: FxHashSet<Key<'a>> = FxHashSet::default();
+    for part in parts.iter_mut().rev() {
+        for (pass, _) in &mut part.passes {
+            let index = pass.context.index;
+            judge.replace(pass, |object| later.contains(&index.key(object.id)));
+        }
+        let keys = |(pass, _): &(Pass<'a>, _)| {
+            let index = pass.context.index;
+            pass.nodes().map(move |it| index.key(it.id))
+        };
+        later.extend(part.passes.iter().flat_map(keys));
+    }
+}
