@@ -188,7 +188,7 @@ codes! {
     Error InvalidFilter "invalid-filter" in "check/flow" "The cluster would refuse a Trigger's filter.",
     Error InvalidAttribute "invalid-attribute" in "check/flow" "An attribute of a filter or of `ceOverrides` is one that Knative cannot take.",
     Warning FilterIgnored "filter-ignored" in "check/flow" "Knative skips a filter, or an entry of one.",
-    Warning FilterNeverMatches "filter-never-matches" in "graph/check" "A filter asks for nearly the type that a source of its Broker sends.",
+    Warning FilterNeverMatches "filter-never-matches" in "graph/check" "No event can pass a filter, or it asks for nearly the type that a source sends.",
     Warning UnknownBrokerClass "unknown-broker-class" in "check/flow" "A Broker's class is nearly a known one.",
     Warning EventLoop "event-loop" in "graph/check" "Links form a cycle with no filter on it.",
 }

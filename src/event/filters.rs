@@ -265,7 +265,10 @@ impl fmt::Display for Filter<'_> {
             Test::All(_) | Test::Neutral => f.write_str("anything"),
             Test::Any(_) => f.write_str(&operands().join(" or ")),
             Test::Not(inner) => write!(f, "not ({inner})"),
-            Test::Cesql(text, _) | Test::Unread(text) => f.write_str(text.trim()),
+            Test::Cesql(text, _) | Test::Unread(text) => {
+                let lines: Vec<&str> = text.trim().lines().map(str::trim).collect();
+                f.write_str(&lines.join(" "))
+            }
         }
     }
 }

@@ -79,8 +79,11 @@ fn judge_as_read(trigger: &Object<'_>, reading: &Reading, event: &Event) -> Judg
 /// The part of a Trigger's filter that no event can pass, in any class that reads it.
 pub(crate) fn impassable_part(trigger: &Object<'_>) -> Option<(FieldPath, String)> {
     let filter = filters::of(trigger)?;
-    // Any one comparison can be met, and most filters are no more than that.
-    if matches!(filter.test, Test::Compare(_)) {
+    // Most filters are one comparison, or are a `filter`, which tests no attribute twice.
+    let is_listed = filter
+        .path
+        .starts_with(&FieldPath::of(&["spec", "filters"]));
+    if !is_listed || matches!(filter.test, Test::Compare(_)) {
         return None;
     }
     let mut event = Event::any();

@@ -113,14 +113,26 @@ pub(crate) fn predictable_kinds() -> impl Iterator<Item = GroupKind<'static>> {
         .chain([SERVICE])
 }
 
+/// Classes whose address depends on their release, so that it is never predicted, and the shared
+/// ingress that they have today.
+const USUAL_INGRESSES: &[(&str, &str)] = &[("NatsJetStreamBroker", "nats-broker-ingress")];
+
 /// The Services that take events for many Brokers, each at `/NAMESPACE/NAME`.
 pub(crate) fn broker_ingresses() -> impl Iterator<Item = &'static str> {
-    FORMATS.iter().filter_map(|format| match format.http {
+    let predicted = FORMATS.iter().filter_map(|format| match format.http {
         Form::Shared(service) | Form::PerNamespace(service) if format.kind == BROKER => {
             Some(service)
         }
         _ => None,
-    })
+    });
+    predicted.chain(USUAL_INGRESSES.iter().map(|(_, service)| *service))
+}
+
+/// For a Broker whose address is not predicted: what it is, if it is on a shared ingress at all.
+pub(crate) fn usual_address(broker: Key<'_>, class: &str, cluster: &Cluster<'_>) -> Option<String> {
+    let (_, service) = USUAL_INGRESSES.iter().find(|(it, _)| *it == class)?;
+    let place = Form::Shared(service).spell(broker.namespace?, broker.name, cluster);
+    Some(format!("http://{}", place.ok()?))
 }
 
 /// The kind whose objects all have this Service, and differ in the path of their address.

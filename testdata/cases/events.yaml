@@ -301,3 +301,27 @@
       spec: {sink: {uri: 'https://example.org/in'}, subject: {apiVersion: apps/v1, kind: Deployment, name: scale, namespace: farm}}}
     --- {apiVersion: sources.knative.dev/v1, kind: SinkBinding, metadata: {name: tie, namespace: farm},
       spec: {sink: {uri: 'https://example.org/in'}, subject: {apiVersion: apps/v1, kind: Deployment, name: scale, namespace: '${NS}'}}}
+
+# The ingress of a NATS Broker
+
+- name: the ingress of Kafka for a NATS Broker
+  objects: |
+    --- {apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: harvest, namespace: farm, annotations: {eventing.knative.dev/broker.class: NatsJetStreamBroker}}}
+    --- {apiVersion: sources.knative.dev/v1, kind: PingSource, metadata: {name: tick, namespace: farm},
+      spec: {sink: {uri: 'http://kafka-broker-ingress.knative-eventing/farm/harvest'}}}
+  findings: {wrong-address: "http://nats-broker-ingress.knative-eventing.svc.cluster.local/farm/harvest"}
+
+- name: the ingress of NATS for a Kafka Broker
+  objects: |
+    --- {apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: harvest, namespace: farm, annotations: {eventing.knative.dev/broker.class: Kafka}}}
+    --- {apiVersion: sources.knative.dev/v1, kind: PingSource, metadata: {name: tick, namespace: farm},
+      spec: {sink: {uri: 'http://nats-broker-ingress.knative-eventing/farm/harvest'}}}
+  findings: {wrong-address: "another Broker class"}
+
+- name: either address that a NATS Broker may have
+  objects: |
+    --- {apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: harvest, namespace: farm, annotations: {eventing.knative.dev/broker.class: NatsJetStreamBroker}}}
+    --- {apiVersion: sources.knative.dev/v1, kind: PingSource, metadata: {name: tick, namespace: farm},
+      spec: {sink: {uri: 'http://nats-broker-ingress.knative-eventing/farm/harvest'}}}
+    --- {apiVersion: sources.knative.dev/v1, kind: PingSource, metadata: {name: tock, namespace: farm},
+      spec: {sink: {uri: 'http://harvest-broker-ingress.farm'}}}

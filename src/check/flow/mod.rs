@@ -3,7 +3,6 @@
 pub(super) mod broker_class;
 mod broker_config;
 mod cesql;
-mod class_filter;
 mod delivery;
 pub(super) mod filter;
 mod impassable;
@@ -16,7 +15,6 @@ use super::runner::Table;
 pub(super) const CHECKS: Table = &[
     (FinalObjects, EachObject(filter::check)),
     (FinalObjects, EachObject(impassable::check)),
-    (Both, EachObject(class_filter::check)),
     (FinalObjects, EachObject(delivery::check)),
     (Both, EachObject(broker_config::check)),
     (FinalObjects, EachObject(overrides::check)),

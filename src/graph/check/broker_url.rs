@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::graph::cluster_url::{ClusterUrl, OWN_INGRESS};
 use crate::graph::{Edge, Graph, NodeId, Presence};
 use crate::knative::addresses::{self, Addressee, broker_ingresses};
+use crate::knative::classes;
 use crate::knative::kinds::{BROKER, KNATIVE_SERVICE};
 use crate::object::Key;
 use crate::object::known::SERVICE;
@@ -97,7 +98,9 @@ fn wrong_ingress(
     broker: NodeId,
     namespace: Option<&str>,
 ) -> Option<Diagnostic> {
-    let (context, address) = (graph.context(broker), address(graph, broker, namespace)?);
+    let context = graph.context(broker);
+    let address =
+        address(graph, broker, namespace).or_else(|| usual_address(graph, broker, namespace))?;
     let right = ClusterUrl::read(*urls_in(&address.url).first()?, context)?;
     let (written, expected) = url.namespace.or(namespace).zip(right.namespace)?;
     let is_misspelt = !url.is_broker_ingress() || is_typo(written, expected);
@@ -160,5 +163,20 @@ fn address(graph: &Graph<'_>, node: NodeId, namespace: Option<&str>) -> Option<B
     Some(BrokerAddress {
         url: address.url,
         is_class_known: assumptions.is_empty(),
+    })
+}
+
+/// As [`address`], for a class that has another in some releases.
+fn usual_address(
+    graph: &Graph<'_>,
+    node: NodeId,
+    namespace: Option<&str>,
+) -> Option<BrokerAddress> {
+    let (cluster, key) = (graph.context(node).cluster, graph.key(node));
+    let key = BROKER.named(key.namespace.or(namespace), key.name);
+    let class = classes::of(graph.object(node), key.namespace, cluster)?;
+    Some(BrokerAddress {
+        url: addresses::usual_address(key, class, cluster)?,
+        is_class_known: true,
     })
 }

@@ -1,8 +1,8 @@
 //! The checks whose answer may lie in another unit. Each is one file, with one line below.
 
 mod broker_url;
+mod class_filter;
 mod event_loop;
-mod kafka_filter;
 mod near_miss;
 mod never_matches;
 mod no_namespace;
@@ -44,7 +44,7 @@ const OF_EDGE: &[(Needs, OfEdge)] = &[
     (Both, target_missing::check_dropped),
     (Both, target_missing::check_selector),
 ];
-const OF_NODE: &[(Needs, OfNode)] = &[(Both, stale_name::check), (Both, kafka_filter::check)];
+const OF_NODE: &[(Needs, OfNode)] = &[(Both, stale_name::check), (Both, class_filter::check)];
 const OF_GRAPH: &[OfGraph] = &[event_loop::check, never_matches::check, unused_field::check];
 
 /// How many nodes are checked before the findings are counted.

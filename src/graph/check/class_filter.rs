@@ -1,9 +1,10 @@
 //! Parts of a filter that the class of the Trigger's Broker ignores, or cannot run.
 
-use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::event::attributes::ALWAYS_SET;
 use crate::event::cesql::mistakes::{NoBoolean, no_boolean};
 use crate::event::filters;
+use crate::graph::{Graph, NodeId};
 use crate::knative::classes::{self, EmptyValue};
 use crate::knative::kinds::{BROKER, TRIGGER};
 use crate::knative::versions;
@@ -12,27 +13,39 @@ use crate::path::FieldPath;
 use crate::wording::clip;
 use crate::yaml::Node;
 
-pub(crate) fn check(context: &Context<'_>, trigger: &Object<'_>, diagnostics: &mut Diagnostics) {
+pub(super) fn check(graph: &Graph<'_>, node: NodeId) -> Vec<Diagnostic> {
+    let trigger = graph.object(node);
     if trigger.kind != TRIGGER || versions::successor(trigger.kind, trigger.api_version).is_some() {
-        return;
+        return Vec::new();
     }
-    let pointers = context.wiring.pointers(trigger.id).iter();
-    let mut targets = pointers.filter_map(|it| it.target.as_ref().filter(|_| !it.is_unfilled));
-    let broker = targets
-        .find(|it| it.key.kind == BROKER)
-        .and_then(|it| it.lookup.any());
-    let class = broker.and_then(|id| {
+    let broker = broker_with_class(graph, node);
+    let mut found = findings(trigger, broker.map(|(_, class)| class));
+    found.retain(|(field, _)| !graph.context(node).sites.is_overwritten(trigger.id, field));
+    let placed = |(field, warning): Finding| match broker {
+        Some((broker, _)) => trigger
+            .flag(&field, warning)
+            .also_at(graph.name_anchor(broker)),
+        None => trigger.flag(&field, warning),
+    };
+    found.into_iter().map(placed).collect()
+}
+
+/// There is none unless every Broker that may be the Trigger's is known to have one class.
+fn broker_with_class<'g>(graph: &'g Graph<'_>, trigger: NodeId) -> Option<(NodeId, &'g str)> {
+    let class_of = |&broker: &NodeId| {
+        let key = Some(graph.key(broker)).filter(|key| key.kind == BROKER)?;
         classes::of(
-            context.index.object(id),
-            context.index.namespace(id),
-            context.cluster,
+            graph.object(broker),
+            key.namespace,
+            graph.context(broker).cluster,
         )
-    });
-    for (field, warning) in findings(trigger, class) {
-        if !context.sites.is_overwritten(trigger.id, &field) {
-            diagnostics.push(trigger.flag(&field, warning));
-        }
-    }
+    };
+    let (first, others) = graph.feed_of(trigger)?.presence.nodes().split_first()?;
+    let class = class_of(first)?;
+    others
+        .iter()
+        .all(|it| class_of(it) == Some(class))
+        .then_some((*first, class))
 }
 
 type Finding = (FieldPath, Diagnostic);
@@ -105,25 +118,27 @@ fn cesql_with_no_answer(trigger: &Object<'_>, class: Option<&str>) -> Vec<Findin
 
 /// On a channel-based Broker, an empty value in `filter` asks that the attribute be set.
 fn empty_values(trigger: &Object<'_>, class: &str) -> Vec<Finding> {
-    let mut found = Vec::new();
-    for (name, value) in attributes(trigger) {
-        if value.as_str() != Some("") || classes::reading(class).empty_value != EmptyValue::Compared
-        {
-            continue;
-        }
-        let message = format!(
-            "`{}` has an empty value, so a {class} takes only events in which it is empty",
-            clip(name)
-        );
-        let warning = Diagnostic::new(
-            Code::FilterNeverMatches,
-            message,
-            "give it a value, or remove it",
-        );
-        found.push((
-            FieldPath::of(&["spec", "filter", "attributes"]).named(name),
-            warning,
-        ));
-    }
-    found
+    let reading = classes::reading(class);
+    let mut empty = attributes(trigger);
+    let is_in_force = !(reading.has_filters && has_filters(trigger));
+    empty.retain(|(_, value)| is_in_force && value.as_str() == Some(""));
+    let finding = |(name, _): (&str, Node<'_>)| {
+        let (code, effect, help) = match reading.empty_value {
+            EmptyValue::Skipped if !ALWAYS_SET.contains(&name) => (
+                Code::FilterIgnored,
+                format!("a {class} Broker skips it"),
+                "give it a value, or remove it; `filters: [{cesql: EXISTS NAME}]` asks that it be set",
+            ),
+            EmptyValue::Compared => (
+                Code::FilterNeverMatches,
+                format!("a {class} takes only events in which it is empty"),
+                "give it a value, or remove it",
+            ),
+            _ => return None,
+        };
+        let message = format!("`{}` has an empty value, so {effect}", clip(name));
+        let field = FieldPath::of(&["spec", "filter", "attributes"]).named(name);
+        Some((field, Diagnostic::new(code, message, help)))
+    };
+    empty.into_iter().filter_map(finding).collect()
 }
