@@ -165,7 +165,7 @@ codes! {
     // The form of a link
     Error InvalidDestination "invalid-destination" in "check/destination" "The cluster would refuse a `sink`, a `subscriber` or another link.",
     Warning MissingDestination "missing-destination" in "check/link" "A link that Knative requires is absent, such as a `sink` or a `broker`.",
-    Warning UnknownKey "unknown-key" in "check/destination" "Knative will skip a key of a ref or of its mapping ConfigMap.",
+    Warning UnknownKey "unknown-key" in "check/destination" "Knative will skip a key of a ref or of its mapping ConfigMap, or one that holds a link.",
     Warning Placeholder "placeholder" in "check/destination" "A Destination, a mutation or a dependency holds a placeholder that nothing here fills.",
     Warning RetiredVersion "retired-version" in "check/link" "An object or a link names a version that Knative no longer serves.",
 
@@ -179,6 +179,8 @@ codes! {
     Warning HashNotFollowed "hash-not-followed" in "graph/check" "A link names a generated object, whose hash kustomize adds after the transformer.",
     Warning ServicePort "service-port" in "graph/check" "A kept ref or a URL leads to a port that the Service does not have.",
     Warning WrongAddress "wrong-address" in "graph/check" "A cluster-local URL is meant for an object in the input, but is not its address.",
+    Warning LostNamespace "lost-namespace" in "graph/check" "An object has no namespace, though all that it links to is in one.",
+    Warning UnusableLink "unusable-link" in "check/link" "The cluster admits a link, but its controller can never use it.",
     Warning SubjectNotBindable "subject-not-bindable" in "check/link" "A SinkBinding's subject cannot be given a sink.",
 
     // The flow of events
@@ -190,6 +192,7 @@ codes! {
     Warning FilterIgnored "filter-ignored" in "check/flow" "Knative skips a filter, or an entry of one.",
     Warning FilterNeverMatches "filter-never-matches" in "graph/check" "No event can pass a filter, or it asks for nearly the type that a source sends.",
     Warning UnknownBrokerClass "unknown-broker-class" in "check/flow" "A Broker's class is nearly a known one.",
+    Warning NoReply "no-reply" in "graph/check" "A step or a `reply` comes after something that never replies.",
     Warning EventLoop "event-loop" in "graph/check" "Links form a cycle with no filter on it.",
 }
 

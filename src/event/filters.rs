@@ -59,6 +59,35 @@ pub(crate) fn as_read<'a>(trigger: &Object<'a>, reading: &Reading) -> Option<Fil
     filter.filter(|it| !it.asks_nothing())
 }
 
+/// The filter of the Trigger that is made for a program. `entry` is the map that has its ref to the
+/// Broker: with a SonataFlow's `eventType`, or with a Pipe's `properties`.
+pub(crate) fn of_program<'a>(holder: &Object<'a>, entry: &FieldPath) -> Option<Filter<'a>> {
+    let (node, properties) = (holder.node.at(entry)?, entry.key("properties"));
+    let of_flow = node
+        .get("eventType")
+        .map(|it| ("type", it, entry.key("eventType")));
+    let of_pipe = node
+        .get("properties")
+        .map(Node::entries)
+        .into_iter()
+        .flatten();
+    let of_pipe = of_pipe.filter_map(|(key, value)| match key {
+        "name" => None,
+        "cloudEventsType" => Some(("type", value, properties.named(key))),
+        _ => Some((key, value, properties.named(key))),
+    });
+    let compare = |(attribute, value, path): (&'a str, Node<'a>, FieldPath)| {
+        let comparison = Comparison {
+            attribute,
+            operator: Operator::Exact,
+            value: value.as_str()?,
+        };
+        Some(Test::Compare(comparison).at(path))
+    };
+    let parts = of_flow.into_iter().chain(of_pipe).filter_map(compare);
+    joined(parts.collect(), Test::All, entry.clone())
+}
+
 /// The dialect that a key of an entry names. Go decodes keys in any letter case.
 pub(crate) fn dialect(key: &str) -> Option<&'static str> {
     DIALECTS.into_iter().find(|it| it.eq_ignore_ascii_case(key))

@@ -42,6 +42,18 @@ pub enum LinkKind {
     Subject,
     /// A Broker's `config`.
     Config,
+    /// Where a Pipe or a SonataFlow takes events from.
+    Source,
+    /// A ref that events are sent to, but that is no Destination, such as a Pipe's `sink`.
+    Sink,
+    /// A SonataFlowPlatform's `eventing.broker`.
+    DefaultBroker,
+    /// An entry of an EventPolicy's `to`.
+    Protected,
+    /// An entry of an EventPolicy's `from`.
+    Sender,
+    /// A Trigger's `knative.dev/dependency`.
+    Dependency,
     /// A URL in any other string, such as an environment variable.
     Url,
 }
@@ -55,6 +67,12 @@ impl LinkKind {
             Self::Channel => "channel",
             Self::Subject => "subject",
             Self::Config => "config",
+            Self::Source => "source",
+            Self::Sink => "sink",
+            Self::DefaultBroker => "default-broker",
+            Self::Protected => "protected",
+            Self::Sender => "sender",
+            Self::Dependency => "dependency",
             Self::Url => "url",
         }
     }

@@ -7,7 +7,6 @@ use super::route::{Direction, LinkKind, Route};
 use super::{derivation, naming};
 use crate::check::{Needs, selected_by_labels};
 use crate::diagnostic::Mark;
-use crate::event::filters;
 use crate::graph::{Edge, Graph, NodeId, Via};
 use crate::knative::links::Role;
 use crate::object::SecretCopies;
@@ -69,15 +68,12 @@ fn ends_of(graph: &Graph<'_>, edge: &Edge<'_>) -> Route {
         target: naming::of_target(graph, edge),
         is_target_absent: edge.is_target_absent(),
         uri: edge.written_url(),
-        filter: None,
+        filter: edge.filter().map(|filter| filter.to_string()),
         selector: None,
         selected: Vec::new(),
         derivation: None,
         units: Vec::new(),
     };
-    if edge.feeds_holder() {
-        route.filter = filters::of(holder).map(|filter| filter.to_string());
-    }
     if let Via::Pointer(pointer) = edge.via
         && let Some(subject) = selected_by_labels(graph.context(edge.holder), pointer)
     {
@@ -94,6 +90,12 @@ fn kind(edge: &Edge<'_>) -> LinkKind {
         Some(Role::Channel) => LinkKind::Channel,
         Some(Role::Subject) => LinkKind::Subject,
         Some(Role::Config) => LinkKind::Config,
+        Some(Role::Source) => LinkKind::Source,
+        Some(Role::Sink) => LinkKind::Sink,
+        Some(Role::DefaultBroker) => LinkKind::DefaultBroker,
+        Some(Role::Protected) => LinkKind::Protected,
+        Some(Role::Sender) => LinkKind::Sender,
+        Some(Role::Dependency) => LinkKind::Dependency,
         None if edge.link().is_some() => LinkKind::Destination,
         None => LinkKind::Url,
     }

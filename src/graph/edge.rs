@@ -4,6 +4,8 @@ use super::cluster_url::WrittenUrl;
 use super::nodes::NodeId;
 use super::presence::Presence;
 use crate::diagnostic::Anchor;
+use crate::event::filters::{self, Filter};
+use crate::knative::kinds::BROKER;
 use crate::knative::links::{PointerField, Role};
 use crate::object::{GroupKind, Key, Object};
 use crate::path::FieldPath;
@@ -117,8 +119,22 @@ impl<'a> Edge<'a> {
         self.role().is_some_and(Role::feeds_holder)
     }
 
+    /// What an event must meet to reach the holder by this link, on a channel-based Broker.
+    pub(crate) fn filter(&self) -> Option<Filter<'a>> {
+        let Via::Pointer(pointer) = self.via else {
+            return None;
+        };
+        match pointer.site.field.role {
+            Role::Broker => filters::of(pointer.holder),
+            Role::Source if pointer.site.kind() == Some(BROKER) => {
+                filters::of_program(pointer.holder, &pointer.site.entry())
+            }
+            _ => None,
+        }
+    }
+
     /// True if its holder sends events to its target.
     pub(crate) fn sends(&self) -> bool {
-        self.role().is_none()
+        self.role().is_none_or(|role| role == Role::Sink)
     }
 }

@@ -7,6 +7,7 @@ use super::presence::{Objects, Presence};
 use super::texts;
 use crate::check::Context;
 use crate::knative::kinds::BROKER;
+use crate::knative::links::comes_from_elsewhere;
 use crate::object::Key;
 use crate::resolve::{Decision, Link, Pointer, Target};
 use crate::rules::Action;
@@ -63,7 +64,11 @@ fn of_pointer<'a>(objects: &Objects<'a>, holder: NodeId, pointer: &'a Pointer<'a
     let mut edge = new(holder, Via::Pointer(pointer));
     edge.is_looked_up = !pointer.is_unfilled;
     edge.reaches_target = !pointer.is_unfilled;
-    aimed(objects, edge, pointer.target.as_ref())
+    let mut edge = aimed(objects, edge, pointer.target.as_ref());
+    if edge.is_target_absent() && edge.target.is_some_and(|it| comes_from_elsewhere(it.kind)) {
+        edge.presence = Presence::Hidden;
+    }
+    edge
 }
 
 fn of_destination<'a>(objects: &Objects<'a>, holder: NodeId, link: &'a Link<'a>) -> Edge<'a> {

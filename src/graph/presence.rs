@@ -10,7 +10,7 @@ use super::unwritten::Unwritten;
 use crate::check::lookalike::possible_objects;
 use crate::host::helm::unknown;
 use crate::object::known::NAMESPACE;
-use crate::object::{GroupKind, Key, ObjectId};
+use crate::object::{GroupKind, Key, ObjectId, may_be_one_namespace};
 use crate::unit::coverage::Coverage;
 
 /// More objects than this with one identity tell nothing more.
@@ -146,6 +146,25 @@ impl<'a> Objects<'a> {
             .into_iter()
             .flat_map(|it| self.suppliers().of_kind(kind, it));
         nodes.any(|it| it.pass != asker.pass && self.can_supply(it.pass, asker))
+    }
+
+    /// The objects of a kind that may be in a namespace, in the asker's pass and those that can supply it.
+    pub(super) fn of_kind(
+        &self,
+        asker: NodeId,
+        kind: GroupKind<'_>,
+        at: Option<&str>,
+    ) -> Vec<NodeId> {
+        let index = self.context(asker).index;
+        let own = index
+            .of_kind(kind)
+            .filter(|it| may_be_one_namespace(index.namespace(it.id), at));
+        let mut nodes: Vec<NodeId> = own.map(|it| asker.beside(it.id)).collect();
+        let others = [at, None]
+            .into_iter()
+            .flat_map(|it| self.suppliers().of_kind(kind, it));
+        nodes.extend(others.filter(|it| it.pass != asker.pass && self.can_supply(it.pass, asker)));
+        nodes
     }
 
     /// An object of another pass whose name or namespace `wanted` misspells.

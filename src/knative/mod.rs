@@ -17,6 +17,7 @@ mod operator;
 pub(crate) mod positions;
 pub(crate) mod published;
 pub(crate) mod reference;
+pub(crate) mod replies;
 pub(crate) mod service;
 pub(crate) mod settings;
 pub(crate) mod sugar;

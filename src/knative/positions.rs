@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::kinds::{BROKER, BROKER_CLASS, EVENTING, FLOWS, MESSAGING, SOURCES};
-use crate::object::{GroupKind, Object};
+use crate::object::{GroupKind, Kinds, Object};
 use crate::path::{FieldPath, Query};
 
 /// What a holder's CRD does with the keys of a ref beyond `apiVersion`, `kind`, `name` and `namespace`.
@@ -179,6 +179,37 @@ pub(crate) fn of(kind: GroupKind<'_>) -> Positions {
         queries: &OTHERS[row],
         traits: OTHER_GROUPS[row].2,
         is_guess: !kind.group.starts_with("sources."),
+    }
+}
+
+/// What the `spec.sink` of an object is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SinkShape {
+    Destination,
+    /// `apiVersion`, `kind` and `name`, with no `ref` around them.
+    Flat,
+    Unrelated,
+}
+
+/// What a CRD in the input says of the `sink` of a kind that is not listed here.
+pub(crate) fn sink_shape(object: &Object<'_>, kinds: &Kinds<'_>) -> Option<SinkShape> {
+    let crd = kinds.crd(object.kind)?.at(object.api_version);
+    if is_listed(object.kind) || of(object.kind).queries.is_empty() {
+        return None;
+    }
+    let sink = object.node.get_in(&["spec", "sink"])?;
+    let query = |keys| Query::from(&FieldPath::of(&["spec", "sink"]).join(&FieldPath::of(keys).0));
+    let declares = |keys| crd.declares(&query(keys));
+    let has_ref = sink.get("ref").is_some();
+    if !has_ref && sink.get("name").is_some() && declares(&["kind"]) && declares(&["name"]) {
+        Some(SinkShape::Flat)
+    } else if !crd.rules_out(&query(&["ref", "kind"])) {
+        (declares(&["ref"]) && declares(&["uri"])).then_some(SinkShape::Destination)
+    } else if sink.get_in(&["ref", "kind"]).is_some() {
+        // It is written as one. A rule may yet make it a `uri` that the CRD keeps.
+        Some(SinkShape::Destination)
+    } else {
+        Some(SinkShape::Unrelated)
     }
 }
 

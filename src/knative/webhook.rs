@@ -66,6 +66,11 @@ pub(crate) fn refuses_group(cluster: &Cluster<'_>) -> bool {
     matches!(cluster.maps.feature("kreference-group"), Ok(Some(flag)) if flag != "enabled")
 }
 
+/// True only if the input shows that the feature `authentication-oidc` is off.
+pub(crate) fn refuses_policies(cluster: &Cluster<'_>) -> bool {
+    matches!(cluster.maps.feature("authentication-oidc"), Ok(Some(flag)) if flag != "enabled")
+}
+
 /// True only if the input shows that a Broker in `namespace` may not point into another.
 pub(crate) fn confines_brokers(cluster: &Cluster<'_>, namespace: Option<&str>) -> bool {
     let Ok(Some(defaults)) = &cluster.broker_defaults else {

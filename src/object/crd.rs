@@ -7,10 +7,13 @@ use crate::path::{Query, Step};
 use crate::wording;
 use crate::yaml::Node;
 
+#[derive(Clone, Copy)]
 pub(crate) struct Crd<'a> {
     pub(crate) kind: GroupKind<'a>,
     pub(crate) object: &'a Object<'a>,
     spec: Node<'a>,
+    /// With none, all of its versions count.
+    version: Option<&'a str>,
 }
 
 /// What a schema says of a path.
@@ -26,7 +29,20 @@ impl<'a> Crd<'a> {
     pub(super) fn new(object: &'a Object<'a>) -> Option<Self> {
         let spec = object.node.get("spec")?;
         let kind = GroupKind::new(spec.get_str("group")?, spec.get("names")?.get_str("kind")?);
-        Some(Self { kind, object, spec })
+        Some(Self {
+            kind,
+            object,
+            spec,
+            version: None,
+        })
+    }
+
+    /// What it says of the objects of one `apiVersion`.
+    pub(crate) fn at(&self, api_version: &'a str) -> Self {
+        Self {
+            version: api_version.rsplit('/').next(),
+            ..*self
+        }
     }
 
     pub(super) fn scope(&self) -> Option<&'a str> {
@@ -34,8 +50,10 @@ impl<'a> Crd<'a> {
     }
 
     fn schemas(&self) -> impl Iterator<Item = Option<Node<'a>>> {
+        let wanted = self.version;
         self.spec
             .items_in(&["versions"])
+            .filter(move |version| wanted.is_none() || version.get_str("name") == wanted)
             .map(|version| version.get_in(&["schema", "openAPIV3Schema"]))
     }
 

@@ -12,9 +12,7 @@ use super::index::Index;
 use super::manifest::Object;
 use super::placeholder::has_placeholder;
 use super::selection::{NamespaceFilter, Selection};
-use super::text::is_text;
 use crate::diagnostic::ObjectId;
-use crate::path::FieldPath;
 use crate::yaml::Node;
 
 #[derive(Debug, Deserialize)]
@@ -44,10 +42,6 @@ enum LabelOperator {
 
 impl LabelSelector {
     /// There is none if it is malformed, or holds a placeholder.
-    pub(crate) fn read(node: Node<'_>) -> Option<Self> {
-        Self::from_json(node.to_json_at(&FieldPath::of(&["selector"]), is_text))
-    }
-
     pub(crate) fn from_json(value: Json) -> Option<Self> {
         let selector: Self = serde_json::from_value(value).ok()?;
         (!has_placeholder(&selector.to_string())).then_some(selector)
@@ -59,8 +53,15 @@ impl LabelSelector {
     }
 
     pub(crate) fn matches(&self, object: &Object<'_>) -> bool {
-        let mut requirements = self.match_expressions.iter();
-        object.has_labels(&self.match_labels) && requirements.all(|it| it.is_met_by(object))
+        self.fits(object.labels())
+    }
+
+    pub(crate) fn fits(&self, labels: Option<Node<'_>>) -> bool {
+        let label = |key: &str| labels?.get_str(key);
+        let (mut wanted, mut requirements) =
+            (self.match_labels.iter(), self.match_expressions.iter());
+        wanted.all(|(key, value)| label(key) == Some(value))
+            && requirements.all(|it| it.is_met_by(label(&it.key)))
     }
 
     /// The objects that it selects. With no `group`, they may be of any. Objects with no namespace
@@ -131,8 +132,7 @@ impl LabelSelector {
 }
 
 impl LabelRequirement {
-    fn is_met_by(&self, object: &Object<'_>) -> bool {
-        let value = object.label(&self.key);
+    fn is_met_by(&self, value: Option<&str>) -> bool {
         let is_listed = value.is_some_and(|value| self.values.iter().any(|it| it == value));
         match self.operator {
             LabelOperator::In => is_listed,

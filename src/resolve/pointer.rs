@@ -4,7 +4,8 @@ use super::facts::Facts;
 use super::matching;
 use super::target::Target;
 use crate::diagnostic::{Anchor, Diagnostics, Mark};
-use crate::object::{Lookup, Object, has_placeholder};
+use crate::object::{Index, Lookup, Object, has_placeholder, may_be_one_namespace};
+use crate::path::FieldPath;
 use crate::site::PointerSite;
 
 pub(crate) struct Pointer<'a> {
@@ -23,6 +24,16 @@ impl Pointer<'_> {
     pub(crate) fn anchor(&self) -> Anchor {
         self.holder.anchor(&self.site.path, Mark::Field)
     }
+
+    /// The namespace that it names, if that is surely not its holder's.
+    pub(crate) fn other_namespace(&self, index: &Index<'_>) -> Option<&str> {
+        let written = self.site.text("namespace")?;
+        // After a move, the link is either rewritten or a `stale-name`.
+        let was_moved = self.holder.was_in_namespace(written)
+            || self.target.as_ref().is_some_and(Target::is_renamed);
+        let home = index.namespace(self.holder.id);
+        (!was_moved && !may_be_one_namespace(Some(written), home)).then_some(written)
+    }
 }
 
 pub(super) fn follow<'a>(
@@ -31,13 +42,20 @@ pub(super) fn follow<'a>(
     site: &'a PointerSite<'a>,
     diagnostics: &mut Diagnostics,
 ) -> Pointer<'a> {
-    let mut texts = site.node.as_str().into_iter().chain(
-        ["apiVersion", "kind", "name", "namespace"]
-            .into_iter()
-            .filter_map(|key| site.text(key)),
-    );
-    let is_unfilled =
-        texts.any(has_placeholder) || facts.sites.is_overwritten(holder.id, &site.path);
+    let mut texts = site
+        .node
+        .as_str()
+        .filter(|_| !site.has_keys())
+        .into_iter()
+        .chain(
+            ["apiVersion", "kind", "name", "namespace"]
+                .into_iter()
+                .filter_map(|key| site.text(key)),
+        );
+    let is_overwritten = |path: &FieldPath| facts.sites.is_overwritten(holder.id, path);
+    let is_unfilled = texts.any(has_placeholder)
+        || is_overwritten(&site.path)
+        || is_overwritten(&site.name_path());
     let mut pointer = Pointer {
         holder,
         site,

@@ -87,6 +87,9 @@ pub(super) fn make<'a>(
     };
     let joined = url::join(&address.url.text, variables.usage.uri)?;
 
+    if !destination.is_field() {
+        has_room(facts, holder, destination, "uri", diagnostics);
+    }
     let mut if_room = |key, text: Option<PartialText>| {
         text.filter(|_| has_room(facts, holder, destination, key, diagnostics))
     };
@@ -151,12 +154,16 @@ fn has_room(
     diagnostics: &mut Diagnostics,
 ) -> bool {
     let traits = positions::of(holder.kind).traits;
-    let is_taken = if key == "audience" {
-        traits.takes_audience
-    } else {
-        traits.takes_ca_certs
+    let is_taken = match key {
+        "audience" => traits.takes_audience,
+        "CACerts" => traits.takes_ca_certs,
+        _ => true,
     };
-    let crd = facts.index.kinds.crd(holder.kind);
+    let crd = facts
+        .index
+        .kinds
+        .crd(holder.kind)
+        .map(|it| it.at(holder.api_version));
     if is_taken && !crd.is_some_and(|crd| crd.rules_out(&Query::from(&destination.path.key(key)))) {
         return true;
     }
@@ -167,7 +174,10 @@ fn has_room(
     diagnostics.report(
         Code::NoRoom,
         message,
-        "leave this ref to Knative with `action: keep`, or give it a rule with a `url` that needs none",
+        match key {
+            "uri" => "leave this ref as it is, with `action: keep`",
+            _ => "leave this ref to Knative with `action: keep`, or give it a rule with a `url` that needs none",
+        },
     );
     false
 }

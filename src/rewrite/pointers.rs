@@ -1,6 +1,5 @@
 //! Makes the links that are not Destinations follow renames.
 
-use crate::knative::links::Notation;
 use crate::object::Index;
 use crate::resolve::Pointer;
 use crate::yaml::Edit;
@@ -20,18 +19,16 @@ pub(super) fn follow_rename(pointer: &Pointer<'_>, index: &Index<'_>, edits: &mu
         }
         return;
     };
+    let mut changes = Vec::new();
     if target.key.name != target.asked.name {
-        let path = match site.field.notation {
-            Notation::Name(_) => site.path.clone(),
-            Notation::LocalReference | Notation::Reference => site.path.key("name"),
-        };
-        edits.push(Edit::set(path, target.key.name));
+        changes.push(("name", target.key.name));
     }
     if let Some(namespace) = target
         .key
         .namespace
         .filter(|now| target.asked.namespace != Some(now))
     {
-        edits.push(Edit::set(site.path.key("namespace"), namespace));
+        changes.push(("namespace", namespace));
     }
+    edits.extend(site.edits(&changes));
 }

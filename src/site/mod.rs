@@ -83,14 +83,20 @@ fn read_holder<'a>(
     let record = malformed.ok(record::read(object))?;
     let annotation = malformed.ok(Annotation::read(object)).unwrap_or_default();
     let fields = fields::find(object, mapping, index, dangling);
-    let found = places::find(object, Some(mapping), fields, &record, malformed);
+    let found = places::find(
+        object,
+        Some((mapping, &index.kinds)),
+        fields,
+        &record,
+        malformed,
+    );
     let comments = comment::read_all(object, requests.comments(object), malformed).into_iter();
     let mut holder = Holder {
         object,
         destinations: found.destinations,
         removed: found.removed,
         commented_out: found.commented_out,
-        pointers: pointer::find(object),
+        pointers: pointer::find(object, &index.kinds),
         comments: comments
             .map(|comment| CommentSite::new(object, comment, &record, index, dangling))
             .collect(),

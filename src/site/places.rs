@@ -7,9 +7,9 @@ use super::commented::CommentedOut;
 use super::destination::Destination;
 use super::variables;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::knative::positions;
+use crate::knative::positions::{self, SinkShape};
 use crate::mapping::{FieldSpec, Mapping};
-use crate::object::Object;
+use crate::object::{Kinds, Object};
 use crate::path::{FieldPath, Query};
 use crate::record::{Record, SinkRecord};
 use crate::yaml::Node;
@@ -31,16 +31,16 @@ pub(super) struct ManagedField<'a> {
     pub(super) entry: &'a FieldSpec,
 }
 
-/// With no mapping, it finds only what Knative or the record knows of.
+/// With no mapping and no CRDs, it finds only what Knative or the record knows of.
 pub(super) fn find<'a>(
     object: &Object<'a>,
-    mapping: Option<&Mapping<'_>>,
+    declarers: Option<(&Mapping<'_>, &Kinds<'_>)>,
     mut fields: Vec<ManagedField<'a>>,
     record: &Record,
     diagnostics: &mut Diagnostics,
 ) -> Found<'a> {
     let mut found = Found::default();
-    found.add_destinations(object, mapping, record, diagnostics);
+    found.add_destinations(object, declarers, record, diagnostics);
     fields.retain(|field| diagnostics.ok(found.require_apart(object, field)).is_some());
     found.add_fields(object, &fields, record, diagnostics);
     found
@@ -62,7 +62,7 @@ impl<'a> Found<'a> {
     fn add_destinations(
         &mut self,
         object: &Object<'a>,
-        mapping: Option<&Mapping<'_>>,
+        declarers: Option<(&Mapping<'_>, &Kinds<'_>)>,
         record: &Record,
         diagnostics: &mut Diagnostics,
     ) {
@@ -73,12 +73,16 @@ impl<'a> Found<'a> {
             .iter()
             .flat_map(|query| object.node.matches(query))
             .collect();
-        if positions.is_guess {
-            declared.retain(|(_, node)| node.get("ref").is_some() || node.get("uri").is_some());
+        match declarers.and_then(|(_, kinds)| positions::sink_shape(object, kinds)) {
+            Some(SinkShape::Flat | SinkShape::Unrelated) => declared.clear(),
+            None if positions.is_guess => {
+                declared.retain(|(_, node)| node.get("ref").is_some() || node.get("uri").is_some());
+            }
+            _ => {}
         }
-        for query in mapping
+        for query in declarers
             .into_iter()
-            .flat_map(|mapping| mapping.destinations(object.kind))
+            .flat_map(|(mapping, _)| mapping.destinations(object.kind))
         {
             declared.extend(object.node.matches(query));
         }

@@ -3,8 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::knative::links::POINTER_FIELDS;
-use crate::knative::positions;
+use crate::knative::{links, positions};
 use crate::limits::MAX_PACKAGE_BYTES;
 use crate::mapping::Mapping;
 use crate::mutation::comment;
@@ -83,11 +82,11 @@ impl Size {
 }
 
 fn bytes_for(object: &Object<'_>, destinations: usize) -> usize {
-    let pointers = POINTER_FIELDS.iter().filter(|it| it.holder == object.kind);
+    let pointers = links::of(object.kind).map(|(_, query)| object.node.count_matches(&query.0));
     let parsed = [RECORD, MUTATIONS, DEPENDS_ON].map(|key| object.annotation(key));
     let annotation_bytes: usize = parsed.into_iter().flatten().map(str::len).sum();
     OBJECT_BYTES
-        + pointers.count() * POINTER_BYTES
+        + pointers.sum::<usize>() * POINTER_BYTES
         + destinations * LINK_BYTES
         + annotation_bytes.saturating_sub(destinations * ANNOTATION_OF_LINK) * ANNOTATION_FACTOR
 }

@@ -596,6 +596,7 @@
     --- {apiVersion: flows.knative.dev/v1, kind: Parallel, metadata: {name: fork, namespace: farm},
       spec: {branches: [{filter: {uri: 'https://example.org/in'}, subscriber: {ref: {apiVersion: eventing.knative.dev/v1, kind: Broker, name: harvest}}}],
         reply: {ref: {apiVersion: eventing.knative.dev/v1, kind: Broker, name: harvest}}}}
+  findings: {no-reply: "Broker farm/harvest never replies"}
 
 # subject-not-bindable
 

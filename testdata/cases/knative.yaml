@@ -15,6 +15,7 @@
     - {match: {kind: KafkaSink}, action: address, external: true}
     - {match: {kind: EventTransform}, action: address, external: true}
     - {match: {kind: RequestReply}, action: address, external: true}
+  findings: &mute {no-reply: never replies}
   objects: &every-kind |
     apiVersion: flows.knative.dev/v1
     kind: Sequence
@@ -54,6 +55,7 @@
     systemNamespace: s
     knative: {brokerClass: KafkaNamespaced, channelKind: KafkaChannel, transportEncryption: permissive, oidc: true}
     rules: *external
+  findings: *mute
   objects: *every-kind
   want:
     /0/spec/steps/1: {uri: "http://x.n.svc.d"}

@@ -9,6 +9,7 @@ mod flow;
 mod hosts;
 mod layers;
 mod limits;
+mod links;
 mod nested;
 mod overlays;
 mod properties;

@@ -5,6 +5,7 @@ use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::event::filters::{self, DIALECTS};
 use crate::knative::kinds::TRIGGER;
+use crate::knative::links::EVENT_POLICY;
 use crate::knative::versions;
 use crate::object::{Object, has_placeholder};
 use crate::path::FieldPath;
@@ -21,7 +22,9 @@ const SYNONYMS: [(&str, &str); 4] = [
 
 pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
     // Retired versions had other filters.
-    if object.kind != TRIGGER || versions::successor(object.kind, object.api_version).is_some() {
+    if ![TRIGGER, EVENT_POLICY].contains(&object.kind)
+        || versions::successor(object.kind, object.api_version).is_some()
+    {
         return;
     }
     let mut judge = FilterJudge {
@@ -30,7 +33,7 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
         diagnostics,
     };
     let [old, new] = ["filter", "filters"].map(|key| FieldPath::of(&["spec", key]));
-    if let Some(filter) = object.node.at(&old) {
+    if let Some(filter) = object.node.at(&old).filter(|_| object.kind == TRIGGER) {
         judge.old_filter(filter, &old);
     }
     if let Some(filters) = object.node.at(&new) {

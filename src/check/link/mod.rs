@@ -6,10 +6,12 @@ mod kept;
 pub(super) mod kept_join;
 pub(super) mod missing;
 mod refused;
+mod refused_reference;
 pub(super) mod renamed_stand_in;
 pub(super) mod retired_version;
 pub(super) mod selected;
 pub(super) mod subject;
+mod unusable;
 
 use super::context::Needs::{Both, Mapping};
 use super::runner::Check::{EachLink, EachObject, Whole};
@@ -18,6 +20,8 @@ use super::runner::Table;
 pub(super) const CHECKS: Table = &[
     (Both, EachObject(missing::check)),
     (Both, EachObject(refused::check)),
+    (Both, EachObject(refused_reference::check)),
+    (Both, EachObject(unusable::check)),
     (Mapping, EachLink(addressable::check)),
     (Both, EachLink(kept_join::check)),
     (Both, Whole(subject::check)),

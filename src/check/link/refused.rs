@@ -6,7 +6,7 @@ use crate::knative::kinds::{EVENTING, SOURCES};
 use crate::knative::links::Role;
 use crate::knative::names::MAX_LABEL;
 use crate::knative::versions;
-use crate::object::{GroupKind, Object, may_be_one_namespace};
+use crate::object::{GroupKind, Object};
 use crate::path::FieldPath;
 use crate::resolve::Pointer;
 use crate::wording::clip;
@@ -85,22 +85,10 @@ fn subject_fault(
         }
         _ => {}
     }
-    let (written, home) = (
-        site.text("namespace")?,
-        context.index.namespace(subject.holder.id),
+    let fault = format!(
+        "in `{}`, which is not the binding's namespace",
+        clip(subject.other_namespace(context.index)?)
     );
-    // After a move, the link is either rewritten or a `stale-name`.
-    let was_moved = subject.holder.was_in_namespace(written)
-        || subject.target.as_ref().is_some_and(|it| it.key != it.asked);
-    (!was_moved && !may_be_one_namespace(Some(written), home)).then(|| {
-        let fault = format!(
-            "in `{}`, which is not the binding's namespace",
-            clip(written)
-        );
-        (
-            site.path.key("namespace"),
-            fault,
-            "remove `namespace`, or move the SinkBinding to its workload",
-        )
-    })
+    let help = "remove `namespace`, or move the SinkBinding to its workload";
+    Some((site.path.key("namespace"), fault, help))
 }

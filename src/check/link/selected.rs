@@ -19,7 +19,7 @@ pub(crate) fn by_labels<'s>(context: &Context<'s>, pointer: &Pointer<'s>) -> Opt
         return None;
     }
     let index = context.index;
-    let selector = LabelSelector::read(pointer.site.selector()?)?;
+    let selector = pointer.site.labels()?;
     let kind = pointer.site.kind()?;
     // Knative allows no other namespace, and one that is written may be from before a move.
     let namespace = index

@@ -91,6 +91,7 @@ impl Chart<'_> {
         };
         let arrow = match link.derivation.as_ref().map(|it| it.fate) {
             Some(Fate::Kept) => "-.->",
+            None if link.uri.is_none() => "-.->",
             Some(Fate::Failed) => "--x",
             _ => "-->",
         };

@@ -1,5 +1,6 @@
 //! A URL that is meant for a Broker in the input, but is not its address.
 
+use super::target_missing::is_external;
 use super::wrong_url;
 use crate::check::lookalike::{swapped, with_like_name};
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -73,7 +74,8 @@ fn wrong_path(
         .or_else(|| swapped(index, wanted))
         .or_else(|| with_like_name(index, wanted, holder))
         .map(|id| asker.beside(id))
-        .or_else(|| graph.misspelt(asker, wanted))?;
+        .or_else(|| graph.misspelt(asker, wanted))
+        .or_else(|| only_elsewhere(graph, asker, wanted))?;
     let meant = graph.key(broker);
     let namespace = meant.namespace.or(wanted.namespace)?;
     let right = match address(graph, broker, Some(namespace)) {
@@ -89,6 +91,17 @@ fn wrong_path(
     };
     let why = format!("names {wanted}, which is not in the input, but {meant} is");
     Some(wrong_url::report(graph, url, &why, (broker, &right)))
+}
+
+/// The Broker of that name, if just one namespace has one. Any namespace may have a `default`.
+fn only_elsewhere(graph: &Graph<'_>, asker: NodeId, wanted: Key<'_>) -> Option<NodeId> {
+    let namesakes = graph.presence(asker, BROKER.named(None, wanted.name));
+    let (&first, others) = namesakes.nodes().split_first()?;
+    let is_sure = wanted.name != "default"
+        && others.iter().all(|&it| graph.key(it) == graph.key(first))
+        && !graph.may_exist(asker, wanted)
+        && !is_external(graph.context(asker), wanted);
+    is_sure.then_some(first)
 }
 
 /// The path is right, so only the host can be wrong.

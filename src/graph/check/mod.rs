@@ -3,14 +3,17 @@
 mod broker_url;
 mod class_filter;
 mod event_loop;
+mod lost_namespace;
 mod near_miss;
 mod never_matches;
 mod no_namespace;
+mod no_reply;
 mod pending_hash;
 mod ports;
 mod service_port;
 mod service_url;
 mod stale_name;
+mod subject_labels;
 mod target_missing;
 mod unrendered;
 mod unused_field;
@@ -36,6 +39,7 @@ const OF_EDGE: &[(Needs, OfEdge)] = &[
     (Mapping, service_port::check),
     (Mapping, near_miss::check),
     (Both, near_miss::check_selector),
+    (Both, subject_labels::check),
     (Both, pending_hash::check),
     (Both, broker_url::check),
     (Both, service_url::check),
@@ -44,7 +48,12 @@ const OF_EDGE: &[(Needs, OfEdge)] = &[
     (Both, target_missing::check_dropped),
     (Both, target_missing::check_selector),
 ];
-const OF_NODE: &[(Needs, OfNode)] = &[(Both, stale_name::check), (Both, class_filter::check)];
+const OF_NODE: &[(Needs, OfNode)] = &[
+    (Both, stale_name::check),
+    (Both, lost_namespace::check),
+    (Both, no_reply::check),
+    (Both, class_filter::check),
+];
 const OF_GRAPH: &[OfGraph] = &[event_loop::check, never_matches::check, unused_field::check];
 
 /// How many nodes are checked before the findings are counted.

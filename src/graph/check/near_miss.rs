@@ -58,6 +58,9 @@ fn closest(context: &Context<'_>, edge: &Edge<'_>, wanted: Key<'_>) -> Option<(O
         !is_bare_name(edge)
             && other.id != holder.id
             && (edge.role() != Some(Role::Subject) || has_pod_template(other))
+            && edge
+                .field()
+                .is_none_or(|it| it.takes.is_empty() || it.takes.contains(&other.kind))
     };
     if let Some(other) = kinds.find(can_stand_in) {
         // No real kind starts in lower case, so there the object is what is wrong.
@@ -84,7 +87,7 @@ fn way_to(edge: &Edge<'_>, holder: Key<'_>, wanted: Key<'_>, other: Key<'_>) -> 
     let (name, namespace) = (name(edge, other), other.namespace?);
     Some(if other.namespace == wanted.namespace {
         format!("write {name}")
-    } else if !matches!(edge.role(), None | Some(Role::Config)) {
+    } else if edge.field().is_some_and(|it| !it.may_leave_namespace()) {
         let holder = holder.kind.kind;
         format!("put the {holder} in the namespace `{namespace}`, with {name}")
     } else if other.name == wanted.name {
@@ -102,7 +105,7 @@ fn is_bare_name(edge: &Edge<'_>) -> bool {
 /// The line by which the link would name `other`.
 fn name(edge: &Edge<'_>, other: Key<'_>) -> String {
     let field = edge.field().filter(|_| is_bare_name(edge));
-    format!("`{}: {}`", field.map_or("name", |it| it.key), other.name)
+    format!("`{}: {}`", field.map_or("name", |it| it.key()), other.name)
 }
 
 fn write_kind(other: &Object<'_>) -> String {
@@ -117,7 +120,8 @@ pub(super) fn check_selector(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagn
     let (context, Via::Pointer(pointer)) = (graph.context(edge.holder), edge.via) else {
         return None;
     };
-    let subject = selected_by_labels(context, pointer)?;
+    let subject =
+        selected_by_labels(context, pointer).filter(|_| edge.role() == Some(Role::Subject))?;
     let other = selected_in_other_group(context, &subject)?;
     let message = format!(
         "no {} in the input has the labels `{}`, but {} ({}) does",

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::check::Needs;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::event::{filters, sources};
+use crate::event::sources;
 use crate::graph::{Edge, Graph, NodeId};
 use crate::object::{Key, has_placeholder};
 use crate::path::FieldPath;
@@ -35,7 +35,7 @@ pub(super) fn check(graph: &Graph<'_>) -> Vec<(usize, Diagnostic)> {
         if senders.is_empty() || !context.meets(Needs::Both) {
             continue;
         }
-        let filter = filters::of(trigger);
+        let filter = edge.filter();
         for wanted in filter.iter().flat_map(|it| it.wanted_types()) {
             if let Some(warning) = near_miss(graph, wanted.value, &senders)
                 && !context.sites.is_overwritten(trigger.id, &wanted.path)

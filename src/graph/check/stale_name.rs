@@ -97,14 +97,17 @@ fn of_pointer<'n>(pointer: &'n Pointer<'n>) -> Option<Naming<'n>> {
         .target
         .as_ref()
         .filter(|_| !pointer.is_external && !pointer.is_unfilled)?;
-    let path = &pointer.site.path;
+    let site = pointer.site;
     Some(Naming {
         asked: target.asked,
         lookup: &target.lookup,
-        name: pointer.site.name_path(),
-        namespace: target.reference.namespace.map(|_| path.key("namespace")),
+        name: site.name_path(),
+        namespace: target
+            .reference
+            .namespace
+            .map(|_| site.path_of("namespace")),
         is_resolved: false,
-        is_configurable: true,
+        is_configurable: site.is_configurable(),
     })
 }
 

@@ -51,18 +51,22 @@ fn missed_by_url<'a>(graph: &Graph<'a>, edge: &Edge<'a>) -> Option<Key<'a>> {
         None => *url.readings(graph.key(edge.holder).namespace).first()?,
     };
     let context = graph.context(edge.holder);
-    let is_external = context.mapping.spec.rules.iter().any(|rule| {
+    let is_api_server = wanted == SERVICE.named(Some("default"), "kubernetes");
+    let is_stand_in = context
+        .index
+        .stand_in_once(wanted, graph.object(edge.holder));
+    (!is_external(context, wanted) && !is_api_server && is_stand_in.is_none()).then_some(wanted)
+}
+
+/// True if a rule says that an object which a URL names is applied from elsewhere.
+pub(super) fn is_external(context: &Context<'_>, wanted: Key<'_>) -> bool {
+    context.mapping.spec.rules.iter().any(|rule| {
         rule.external
             && rule.matcher.matches_kind(wanted.kind, None)
             && rule
                 .matcher
                 .matches_name(wanted.namespace, wanted.name, None)
-    });
-    let is_api_server = wanted == SERVICE.named(Some("default"), "kubernetes");
-    let is_stand_in = context
-        .index
-        .stand_in_once(wanted, graph.object(edge.holder));
-    (!is_external && !is_api_server && is_stand_in.is_none()).then_some(wanted)
+    })
 }
 
 fn is_exempt(graph: &Graph<'_>, holder: NodeId, namespace: Option<&str>) -> bool {
@@ -151,7 +155,8 @@ pub(super) fn check_selector(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagn
         "no {} in the input has the labels `{}`, though {why}",
         subject.kind, subject.selector
     );
-    let help = "correct the selector, or put the labels in the workload's own `metadata`, not only in its pod template";
+    let help =
+        "correct the selector, or add the labels to the `metadata` of what it is meant to select";
     Some(Diagnostic::new(Code::TargetMissing, message, help))
 }
 

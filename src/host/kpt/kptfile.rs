@@ -140,6 +140,12 @@ pub(super) fn mutators<'a>(
     steps(kptfile, MUTATORS)
 }
 
+/// True if this Kptfile, as the outermost, has kpt run each package before its subpackages.
+pub(crate) fn runs_parents_first(kptfile: &Object<'_>) -> bool {
+    let value = kptfile.annotation("kpt.dev/bfs-rendering");
+    value.is_some_and(|value| value.eq_ignore_ascii_case("true"))
+}
+
 /// The steps that run this function and keep its changes.
 pub(crate) fn our_mutators<'a>(kptfile: &Object<'a>) -> Vec<PipelineStep<'a>> {
     mutators(kptfile)

@@ -1,12 +1,14 @@
-//! Finds the steps that should come before ours, but come after: later in its Kptfile, or in a parent's.
+//! Finds the steps that should come before ours, but come after: later in its Kptfile, or in that of
+//! a package that kpt runs later.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::kptfile::{KPTFILE, OUR_NAME, mutators, our_mutators};
+use super::kptfile::{KPTFILE, OUR_NAME, mutators, our_mutators, runs_parents_first};
 use super::packages::directory_of;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::host::paths::ancestors;
 use crate::object::{Object, Owner, Package};
+use crate::resolve::Wiring;
 
 /// Catalog functions that can change what a URL was made from.
 const MUST_RUN_FIRST: &[&str] = &[
@@ -18,20 +20,40 @@ const MUST_RUN_FIRST: &[&str] = &[
 ];
 
 /// For a run that may be the only one to see the package and its subpackages.
-pub(crate) fn check(package: &Package<'_>) -> Diagnostics {
+pub(crate) fn check(package: &Package<'_>, wiring: &Wiring<'_>) -> Diagnostics {
     let kptfiles: Vec<&Object<'_>> = kptfiles(package).collect();
-    let mut diagnostics = in_own_kptfile(package);
-    diagnostics.extend(in_parents(&kptfiles, &kptfiles));
-    diagnostics
+    judge(package, wiring, &kptfiles, &kptfiles)
 }
 
 /// For a run whose subpackages have runs of their own. `above` has the Kptfiles of its parents.
-pub(crate) fn check_below(package: &Package<'_>, above: &[Object<'_>]) -> Diagnostics {
+pub(crate) fn check_below(
+    package: &Package<'_>,
+    wiring: &Wiring<'_>,
+    above: &[Object<'_>],
+) -> Diagnostics {
     let own: Vec<&Object<'_>> = kptfiles(package).filter(|it| is_own(it)).collect();
     let known: Vec<&Object<'_>> = own.iter().copied().chain(above).collect();
+    judge(package, wiring, &own, &known)
+}
+
+/// `known` has the Kptfiles that it answers for, and those of their parents.
+fn judge(
+    package: &Package<'_>,
+    wiring: &Wiring<'_>,
+    answered_for: &[&Object<'_>],
+    known: &[&Object<'_>],
+) -> Diagnostics {
     let mut diagnostics = in_own_kptfile(package);
-    diagnostics.extend(in_parents(&own, &known));
+    let outermost = known.iter().min_by_key(|it| directory_of(it).len());
+    diagnostics.extend(match outermost.is_some_and(|it| runs_parents_first(it)) {
+        true => in_subpackages(package, wiring),
+        false => in_parents(answered_for, known),
+    });
     diagnostics
+}
+
+fn runs_us(kptfile: &Object<'_>) -> bool {
+    !our_mutators(kptfile).is_empty()
 }
 
 fn kptfiles<'p>(package: &'p Package<'p>) -> impl Iterator<Item = &'p Object<'p>> {
@@ -56,9 +78,8 @@ fn in_own_kptfile(package: &Package<'_>) -> Diagnostics {
     diagnostics
 }
 
-/// kpt runs a parent's steps after those of its subpackages. `known` has every Kptfile that we can see.
+/// By default kpt runs a parent's steps after those of its subpackages. `known` has every Kptfile that we can see.
 fn in_parents(children: &[&Object<'_>], known: &[&Object<'_>]) -> Diagnostics {
-    let runs_us = |kptfile: &Object<'_>| !our_mutators(kptfile).is_empty();
     let by_directory: FxHashMap<&str, &Object<'_>> = known
         .iter()
         .map(|&kptfile| (directory_of(kptfile), kptfile))
@@ -80,6 +101,35 @@ fn in_parents(children: &[&Object<'_>], known: &[&Object<'_>]) -> Diagnostics {
                     format!("add {OUR_NAME}, with a mapping, to the end of these `mutators`");
                 diagnostics.extend(late_steps(parent, 0, &run, &help));
             }
+        }
+    }
+    diagnostics
+}
+
+/// Where parents run first, a subpackage's steps can change only the objects in it.
+fn in_subpackages(package: &Package<'_>, wiring: &Wiring<'_>) -> Diagnostics {
+    let mut diagnostics = Diagnostics::default();
+    if !kptfiles(package).any(|it| is_own(it) && runs_us(it)) {
+        return diagnostics;
+    }
+    let mut touched = FxHashSet::default();
+    for holder in &package.objects {
+        for link in wiring
+            .of(holder.id)
+            .iter()
+            .filter(|it| it.resolution().is_some())
+        {
+            let target = link.target.as_ref().and_then(|it| it.lookup.any());
+            let target = target.map(|id| &package.objects[id.position()]);
+            let ends = target.into_iter().chain([holder]);
+            touched.extend(ends.flat_map(|it| ancestors(directory_of(it))));
+        }
+    }
+    let run = format!("{OUR_NAME} has run in a parent package, under `kpt.dev/bfs-rendering`");
+    let help = format!("move this step into that parent's `mutators`, before {OUR_NAME}");
+    for kptfile in kptfiles(package).filter(|it| !is_own(it)) {
+        if touched.contains(directory_of(kptfile)) {
+            diagnostics.extend(late_steps(kptfile, 0, &run, &help));
         }
     }
     diagnostics

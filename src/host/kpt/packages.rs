@@ -93,13 +93,13 @@ fn first_in_charge<'a>(kptfile: &Object<'a>) -> Vec<PipelineStep<'a>> {
     }
 }
 
-/// The directory of a Kptfile, in a form that those of one run can be compared in.
-pub(super) fn directory_of<'a>(kptfile: &Object<'a>) -> &'a str {
-    if !kptfile.source.is_resource_list {
-        return parent_directory(&kptfile.source.name);
+/// The directory of an object, or of its package, in a form that those of one run can be compared in.
+pub(super) fn directory_of<'a>(object: &Object<'a>) -> &'a str {
+    if !object.source.is_resource_list {
+        return parent_directory(&object.source.name);
     }
-    annotations::of_item(kptfile, PACKAGE_PATH)
-        .or_else(|| annotations::path(kptfile).map(parent_directory))
+    annotations::of_item(object, PACKAGE_PATH)
+        .or_else(|| annotations::path(object).map(parent_directory))
         .unwrap_or_default()
 }
 

@@ -1,13 +1,13 @@
 //! A `configurations:` file that makes plain kustomize follow renames in every link.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::repository::{Overlay, Repository};
-use crate::knative::addressable::{EVENT_LISTENER, INFERENCE_SERVICE};
+use crate::knative::addressable::{EVENT_LISTENER, INFERENCE_SERVICE, SELDON_DEPLOYMENT};
 use crate::knative::addresses::predictable_kinds;
 use crate::knative::implied::CHANNEL_KINDS;
-use crate::knative::kinds::{BROKER, EVENTING, MESSAGING, SOURCES};
-use crate::knative::links::{Notation, POINTER_FIELDS, PointerField, Role};
+use crate::knative::kinds::{BROKER, EVENTING, FLOWS, MESSAGING, SOURCES, TRIGGER};
+use crate::knative::links::{self, Notation, POINTER_FIELDS, PointerField, Role};
 use crate::knative::positions;
 use crate::object::GroupKind;
 use crate::object::known::CONFIG_MAP;
@@ -24,9 +24,10 @@ const SUBJECTS: [GroupKind<'static>; 6] = [
 
 /// The kinds that publish an address that we cannot predict, but for channels. An empty kind stands
 /// for all of its group.
-const OTHER_ADDRESSABLES: [GroupKind<'static>; 8] = [
+const OTHER_ADDRESSABLES: [GroupKind<'static>; 9] = [
     EVENT_LISTENER,
     INFERENCE_SERVICE,
+    SELDON_DEPLOYMENT,
     GroupKind::new("eventing.triggermesh.io", "MemoryBroker"),
     GroupKind::new("eventing.triggermesh.io", "RedisBroker"),
     GroupKind::new("extensions.triggermesh.io", ""),
@@ -40,6 +41,14 @@ const CONFIGS: [GroupKind<'static>; 3] = [
     CONFIG_MAP,
     GroupKind::new(EVENTING, "RabbitmqBrokerConfig"),
     GroupKind::new("rabbitmq.com", "RabbitmqCluster"),
+];
+
+/// Beside sources, the kinds that an EventPolicy's `from` may name.
+const SENDERS: [GroupKind<'static>; 4] = [
+    TRIGGER,
+    GroupKind::new(MESSAGING, "Subscription"),
+    GroupKind::new(FLOWS, "Sequence"),
+    GroupKind::new(FLOWS, "Parallel"),
 ];
 
 /// Groups whose kinds are all sources. An entry for any kind at all would fail the build of an object
@@ -66,11 +75,19 @@ pub fn kustomize_config() -> String {
             lines.push(format!("{}\n  fieldSpecs: *destinations", target(kind)));
         }
     }
+    let mut by_target: BTreeMap<GroupKind<'_>, Vec<String>> = BTreeMap::new();
     for field in POINTER_FIELDS {
-        for kind in targets_of(field.role) {
-            let spec = field_spec(field.holder, &name_path(field));
-            lines.push(format!("{}\n  fieldSpecs:\n  {spec}", target(kind)));
+        let Some(path) = name_path(field) else {
+            continue;
+        };
+        for kind in targets_of(field) {
+            let spec = format!("  {}", field_spec(field.holder, &path));
+            by_target.entry(kind).or_default().push(spec);
         }
+    }
+    for (kind, specs) in by_target {
+        lines.push(format!("{}\n  fieldSpecs:", target(kind)));
+        lines.extend(specs);
     }
     // A subject must be in its binding's namespace, whether it has a name or a selector.
     lines.push("namespace:".to_owned());
@@ -80,7 +97,7 @@ pub fn kustomize_config() -> String {
     {
         lines.push(field_spec(
             field.holder,
-            &format!("spec/{}/namespace", field.key),
+            &(slashed(field.path) + "/namespace"),
         ));
     }
     lines.join("\n") + "\n"
@@ -112,11 +129,7 @@ fn destinations() -> Vec<String> {
         SOURCE_GROUPS.map(|group| format!("  - {{group: {group}, path: spec/sink/ref}}"));
     let mut specs = any_source.to_vec();
     for (holder, position) in positions::listed() {
-        let path = position
-            .trim_start_matches("$.")
-            .replace("[*]", "")
-            .replace('.', "/")
-            + "/ref";
+        let path = slashed(position) + "/ref";
         if !(SOURCE_GROUPS.contains(&holder.group) && path == "spec/sink/ref") {
             specs.push(format!("  {}", field_spec(holder, &path)));
         }
@@ -124,22 +137,42 @@ fn destinations() -> Vec<String> {
     specs
 }
 
-fn name_path(field: &PointerField) -> String {
-    // With the path of the whole ref, kustomize would add a namespace to it, and would fail on a
-    // subject that has a selector for a name.
-    if field.notation == Notation::LocalReference || field.role == Role::Subject {
-        format!("spec/{}/name", field.key)
-    } else {
-        format!("spec/{}", field.key)
+/// A JSONPath as kustomize writes it.
+fn slashed(path: &str) -> String {
+    let path = path.trim_start_matches("$.");
+    path.replace("[*]", "").replace('.', "/")
+}
+
+fn name_path(field: &PointerField) -> Option<String> {
+    let path = slashed(field.path);
+    match field.notation {
+        Notation::Json | Notation::Selector => None,
+        // With the path of the whole ref, kustomize would add a namespace to it, and would fail on a
+        // subject that has a selector for a name.
+        Notation::LocalReference | Notation::CaselessReference => Some(path + "/name"),
+        _ if field.role == Role::Subject => Some(path + "/name"),
+        _ => Some(path),
     }
 }
 
-fn targets_of(role: Role) -> Vec<GroupKind<'static>> {
-    match role {
-        Role::Broker => vec![BROKER],
+fn targets_of(field: &PointerField) -> Vec<GroupKind<'static>> {
+    let sources = SOURCE_GROUPS.map(|group| GroupKind::new(group, ""));
+    match field.role {
+        // A Pipe often has the name of its Kamelet, and kustomize does not read the kind of a ref.
+        _ if !field.takes.is_empty() => {
+            let kinds = field.takes.iter().copied();
+            kinds
+                .filter(|&kind| {
+                    links::of(kind).all(|(it, _)| it.notation != Notation::CamelReference)
+                })
+                .collect()
+        }
+        Role::Broker | Role::DefaultBroker => vec![BROKER],
         Role::Channel => addressables()
             .filter(|kind| kind.group == MESSAGING)
             .collect(),
+        Role::Source | Role::Sink | Role::Protected => addressables().collect(),
+        Role::Sender | Role::Dependency => [sources, SENDERS].concat(),
         Role::Subject => SUBJECTS.to_vec(),
         Role::Config => CONFIGS.to_vec(),
     }

@@ -1,4 +1,4 @@
-//! Runs a package and its subpackages as kpt does: nested ones first, each seeing what ran before.
+//! Runs a package and its subpackages as kpt does: one after another, each seeing what ran before.
 
 use std::ops::Range;
 
@@ -110,7 +110,7 @@ impl Packages {
             planned = plan(true)?;
         }
         if planned.has_urls() {
-            let late = step::late_steps(judge.run, &self.tree, &turn.directory, package);
+            let late = step::late_steps(judge.run, &self.tree, &turn.directory, &planned.context);
             planned.diagnostics.extend(late);
             let doubts = self
                 .unread

@@ -3,13 +3,14 @@
 use std::path::Path;
 
 use super::tree::PackageTree;
+use crate::check::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::host::kpt::kptfile::{self, KPTFILE, PipelineStep};
 use crate::host::kpt::order;
 use crate::host::options::{ParsedOptions, config_object};
 use crate::host::paths::{ancestors, joined, parent_directory};
 use crate::mapping::Layer;
-use crate::object::{File, Object, Owner, Package, Source};
+use crate::object::{File, Object, Owner, Source};
 use crate::pipeline::Job;
 use crate::unit::judge::Judge;
 use crate::unit::run::Run;
@@ -59,13 +60,10 @@ pub(super) fn late_steps(
     run: &Run<'_>,
     tree: &PackageTree,
     directory: &str,
-    package: &Package<'_>,
+    context: &Context<'_>,
 ) -> Diagnostics {
     let (mut sources, mut outside_tree) = (Vec::new(), Vec::new());
-    let runs_us = |directory| {
-        let kptfile = tree.kptfile(directory);
-        kptfile.is_some_and(|it| !kptfile::our_mutators(&it).is_empty())
-    };
+    let package = context.package;
     let is_own_kptfile =
         |it: &&Object<'_>| it.kind == KPTFILE && it.origin.owner == Owner::ThisPackage;
     let mut own = package.objects.iter().filter(is_own_kptfile);
@@ -84,16 +82,12 @@ pub(super) fn late_steps(
             {
                 outside_tree.push(source);
             }
-            // That run answers for what comes after it.
-            if runs_us(above) {
-                break;
-            }
         }
     }
     sources.extend(&outside_tree);
     let mut parents = Object::all_of(&sources);
     parents.retain(|object| object.kind == KPTFILE);
-    order::check_below(package, &parents)
+    order::check_below(package, context.wiring, &parents)
 }
 
 fn read(run: &Run<'_>, directory: &str, path: &str) -> Result<File, Diagnostic> {

@@ -77,12 +77,19 @@ impl PackageTree {
         package
     }
 
-    /// Nested packages come first.
+    /// Nested packages come first, unless the outermost Kptfile asks for the reverse.
     pub(super) fn turns(&self) -> Vec<Turn> {
         let mut turns = Vec::new();
         let with_mappings = self.with_mappings();
-        // In reverse order of name, a directory comes after all those below it.
-        for (number, directory) in self.packages.iter().enumerate().rev() {
+        // In order of name, a directory comes before all those below it.
+        let mut packages: Vec<(usize, &String)> = self.packages.iter().enumerate().collect();
+        if !self
+            .kptfile(&self.root)
+            .is_some_and(|it| kptfile::runs_parents_first(&it))
+        {
+            packages.reverse();
+        }
+        for (number, directory) in packages {
             let steps = self
                 .kptfile(directory)
                 .map_or(0, |kptfile| kptfile::our_steps(&kptfile).len());

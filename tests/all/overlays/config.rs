@@ -29,6 +29,20 @@ metadata: {name: inbox}
 spec:
   sink: {ref: {apiVersion: messaging.knative.dev/v1, kind: InMemoryChannel, name: audit}}
 ---
+apiVersion: eventing.knative.dev/v1alpha1
+kind: EventPolicy
+metadata: {name: guard}
+spec:
+  to: [{ref: {apiVersion: eventing.knative.dev/v1, kind: Broker, name: orders}}]
+  from: [{sub: a}, {ref: {apiVersion: sources.knative.dev/v1alpha1, kind: MailSource, name: inbox}}]
+---
+apiVersion: camel.apache.org/v1
+kind: Pipe
+metadata: {name: log-sink}
+spec:
+  source: {ref: {apiVersion: eventing.knative.dev/v1, kind: Broker, name: orders}}
+  sink: {ref: {apiVersion: camel.apache.org/v1, kind: Kamelet, name: log-sink}}
+---
 apiVersion: example.com/v1
 kind: Pipe
 metadata: {name: look-alike}
@@ -80,6 +94,13 @@ fn assert_links_follow(built: &str) {
             .unwrap()
             .starts_with("p-tuning-")
     );
+    assert_eq!(spec("p-guard")["from"][1]["ref"]["name"], "p-inbox");
+    assert_eq!(
+        spec("p-guard")["to"][0]["ref"],
+        json!({"apiVersion": "eventing.knative.dev/v1", "kind": "Broker", "name": "p-orders"})
+    );
+    assert_eq!(spec("p-log-sink")["source"]["ref"]["name"], "p-orders");
+    assert_eq!(spec("p-log-sink")["sink"]["ref"]["name"], "log-sink");
     let steps = &spec("p-steps")["steps"];
     assert_eq!(steps[0]["ref"]["name"], "p-display");
     assert_eq!(

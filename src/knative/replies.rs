@@ -1,0 +1,41 @@
+//! Who replies to an event, and where the reply goes.
+
+use super::kinds::{BROKER, EVENTING, FLOWS, MESSAGING, SINKS};
+use crate::object::GroupKind;
+use crate::path::{FieldPath, Segment};
+
+/// Each group with the end of the names of its kinds that accept an event and answer with none.
+const NEVER: &[(&str, &str)] = &[
+    (BROKER.group, BROKER.kind),
+    (MESSAGING, "Channel"),
+    (FLOWS, "Sequence"),
+    (FLOWS, "Parallel"),
+    (SINKS, "JobSink"),
+    (EVENTING, "KafkaSink"),
+];
+
+pub(crate) fn never_replies(kind: GroupKind<'_>) -> bool {
+    let fits = |(group, ending): &(&str, &str)| *group == kind.group && kind.kind.ends_with(ending);
+    NEVER.iter().any(fits)
+}
+
+/// The Destinations of a holder that may get the reply of the one at `path`. The first that is there does.
+pub(crate) fn takers(holder: GroupKind<'_>, path: &FieldPath) -> Vec<FieldPath> {
+    let spec = FieldPath::of(&["spec"]);
+    let reply = spec.key("reply");
+    match (holder.group, holder.kind, &path.0[..]) {
+        (MESSAGING, "Subscription", _) if *path == spec.key("subscriber") => vec![reply],
+        (FLOWS, "Sequence", [_, _, Segment::Index(at)]) => {
+            vec![spec.key("steps").index(at + 1), reply]
+        }
+        (FLOWS, "Parallel", [_, _, Segment::Index(at), Segment::Key(key)]) => {
+            let branch = spec.key("branches").index(*at);
+            match key.as_ref() {
+                "filter" => vec![branch.key("subscriber")],
+                "subscriber" => vec![branch.key("reply"), reply],
+                _ => Vec::new(),
+            }
+        }
+        _ => Vec::new(),
+    }
+}
