@@ -13,6 +13,7 @@ use crate::host::options::{Options, ParsedOptions};
 use crate::host::workspace::{InMemory, Workspace};
 use crate::object::Source;
 use crate::report::{self, Raised, Report, UnitReport};
+use crate::unit::coverage::digest::digests;
 use crate::unit::{self, Discovery, Input, Judged, Pass, Run, Store, Task, Unit};
 use crate::yaml::{NodeBudget, Splice};
 use crate::{check, diagnostic, parallel};
@@ -80,7 +81,11 @@ fn conclude(run: &Run<'_>, found: &Discovery<'_>) -> (Report, Vec<Splice>) {
     check(&graph, &mut raised);
 
     let unit_of = list_units(&found.units, &graph, &mut report.units);
-    if run.task == Task::Explain {
+    if run.task == Task::Check {
+        let of_passes = graph.passes.iter().zip(&raised.of_passes);
+        report.unjudged = digests(&found.survey, &raised.of_files, of_passes);
+    }
+    if run.task == Task::Explain || run.options.lists_routes {
         report.routes = explain::routes(&graph, &faulty(&raised), &unit_of);
     }
     (report.findings, report.skipped) = report::findings(raised, &graph.passes, run);

@@ -110,6 +110,19 @@ pub struct Finding {
     pub template: Option<Location>,
     /// The other object that it is about, such as the one that a misspelt name was meant for.
     pub related: Option<Related>,
+    /// A hash of the value or the name that the field holds, which tells one mistake there from another.
+    pub(crate) value: u64,
+    /// One for each unit that has it.
+    pub(crate) sightings: Vec<Sighting>,
+}
+
+/// A finding as one unit has it.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Sighting {
+    /// The unit's label.
+    pub(crate) unit: Option<String>,
+    pub(crate) object: Option<ObjectRef>,
+    pub(crate) value: u64,
 }
 
 impl Finding {
@@ -146,7 +159,13 @@ pub(crate) fn sort(mut findings: Vec<Finding>) -> Vec<Finding> {
         )
     }
     findings.sort_by(|a, b| key(a).cmp(&key(b)));
-    findings.dedup_by(|a, b| key(a) == key(b));
+    findings.dedup_by(|repeat, first| {
+        let is_repeat = key(repeat) == key(first);
+        if is_repeat {
+            first.sightings.append(&mut repeat.sightings);
+        }
+        is_repeat
+    });
     findings
 }
 

@@ -14,5 +14,5 @@ pub(crate) use code::FormerCode;
 pub use code::{Code, Severity};
 pub(crate) use collector::Diagnostics;
 pub use finding::{Finding, Location, ObjectRef, Position, Related};
-pub(crate) use finding::{exit_code, sort};
+pub(crate) use finding::{Sighting, exit_code, sort};
 pub(crate) use unlocated::Diagnostic;

@@ -170,6 +170,8 @@ impl From<Diagnostic> for Finding {
             location,
             template,
             related: related.into_related(),
+            value: 0,
+            sightings: Vec::new(),
         }
     }
 }

@@ -1,6 +1,10 @@
 //! A Trigger's `filter` and `filters`, read as a class of Broker reads them.
 
+use std::collections::BTreeSet;
 use std::fmt;
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 
 use super::attributes::ALWAYS_SET;
 use super::cesql::{self, Expression};
@@ -242,6 +246,30 @@ impl<'a> Filter<'a> {
             [] => vec![self],
             parts => parts.iter().flat_map(Self::leaves).collect(),
         }
+    }
+
+    /// The same whatever the dialect of a comparison, the order of its parts and the layout of its CESQL.
+    pub(crate) fn hash(&self) -> u64 {
+        let hasher = FxBuildHasher;
+        match &self.test {
+            Test::Compare(it) => hasher.hash_one((it.attribute, it.operator as u8, it.value)),
+            Test::IsSet(attribute) => hasher.hash_one(("set", attribute)),
+            Test::All(_) => hasher.hash_one(("all", self.operands())),
+            Test::Any(_) => hasher.hash_one(("any", self.operands())),
+            Test::Not(inner) => hasher.hash_one(("not", inner.hash())),
+            Test::Cesql(_, expression) => hasher.hash_one(("cesql", format!("{expression:?}"))),
+            Test::Neutral => 0,
+            Test::Unread(text) => hasher.hash_one(("unread", text)),
+        }
+    }
+
+    /// The hashes of its parts, with an `all` in an `all` or an `any` in an `any` taken apart.
+    fn operands(&self) -> BTreeSet<u64> {
+        let of_part = |part: &Self| match (&self.test, &part.test) {
+            (Test::All(_), Test::All(_)) | (Test::Any(_), Test::Any(_)) => part.operands(),
+            _ => BTreeSet::from([part.hash()]),
+        };
+        self.parts().iter().flat_map(of_part).collect()
     }
 
     /// Its CESQL that parses, each with its field.

@@ -110,6 +110,10 @@ pub struct Route {
     pub uri: Option<String>,
     /// On a link that feeds its holder: the filter that is in force, in words.
     pub filter: Option<String>,
+    /// A hash of what that filter asks, however it is written.
+    pub(crate) filter_hash: Option<u64>,
+    /// False if a rule's `url` stands in for the target, since that may lead anywhere.
+    pub(crate) reaches_target: bool,
     /// The kind and labels by which it chooses its targets, in words.
     pub selector: Option<String>,
     /// The objects of the input that the selector finds.

@@ -55,6 +55,7 @@ pub(crate) fn routes(graph: &Graph<'_>, faulty: &Faulty, unit_of: &[usize]) -> V
 
 fn ends_of(graph: &Graph<'_>, edge: &Edge<'_>) -> Route {
     let holder = graph.object(edge.holder);
+    let filter = edge.filter();
     let mut route = Route {
         kind: kind(edge),
         direction: match (edge.sends(), edge.feeds_holder()) {
@@ -68,7 +69,9 @@ fn ends_of(graph: &Graph<'_>, edge: &Edge<'_>) -> Route {
         target: naming::of_target(graph, edge),
         is_target_absent: edge.is_target_absent(),
         uri: edge.written_url(),
-        filter: edge.filter().map(|filter| filter.to_string()),
+        filter: filter.as_ref().map(ToString::to_string),
+        filter_hash: filter.map(|it| it.hash()),
+        reaches_target: edge.reaches_target,
         selector: None,
         selected: Vec::new(),
         derivation: None,

@@ -24,6 +24,8 @@ pub struct Options {
     pub values: Vec<File>,
     /// `--exclude`: paths to leave out, as patterns of `.gitignore`.
     pub exclude: Vec<String>,
+    /// Have a check list the links too, as it judged them.
+    pub lists_routes: bool,
 }
 
 /// [`Options`], with its files parsed.
@@ -35,6 +37,7 @@ pub(crate) struct ParsedOptions {
     pub(crate) is_final: bool,
     pub(crate) values: Vec<File>,
     pub(crate) exclude: Vec<String>,
+    pub(crate) lists_routes: bool,
 }
 
 impl ParsedOptions {
@@ -65,6 +68,7 @@ impl ParsedOptions {
             is_final: options.is_final,
             values: options.values,
             exclude: options.exclude,
+            lists_routes: options.lists_routes,
         })
     }
 

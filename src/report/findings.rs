@@ -1,6 +1,9 @@
 //! The one place where diagnostics are silenced, located and merged.
 
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
 
 use super::merge::Merged;
 use super::model::{Skipped, UnitReport};
@@ -9,6 +12,7 @@ use crate::host::paths::{is_below, parent_directory};
 use crate::limits::MAX_FINDINGS;
 use crate::object::{SecretCopies, Whereabouts};
 use crate::unit::{Pass, Run};
+use crate::yaml::Node;
 
 /// All that a run has found.
 #[derive(Default)]
@@ -102,10 +106,21 @@ fn with_severity(mut finding: Finding, is_strict: bool) -> Finding {
 fn locate(diagnostic: Diagnostic, pass: &Pass<'_>) -> Finding {
     let anchor = diagnostic.field().map(|it| (it.object, it.field.clone()));
     let mut finding = Finding::from(pass.context.package.located(diagnostic));
+    if let Some((id, field)) = &anchor {
+        let node = pass.context.index.object(*id).node.at(field);
+        finding.value = FxBuildHasher.hash_one(node.and_then(value_or_name));
+    }
     if let (Some((id, field)), Some(first), None) = (anchor, &finding.location, &finding.related)
         && let Whereabouts::Built(authorship) = pass.context.index.object(id).origin.whereabouts
     {
         finding.related = authorship.second_place(id, &field, first).into_related();
     }
     finding
+}
+
+/// A text of several lines is left out, since most edits of it have nothing to do with the finding.
+fn value_or_name(node: Node<'_>) -> Option<&str> {
+    let name = || node.get("ref").unwrap_or(node).get_str("name");
+    let value = node.as_str().or_else(name)?.trim();
+    (!value.contains('\n')).then_some(value)
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Code, Finding, Location};
+use crate::diagnostic::{Code, Finding, Location, Sighting};
 
 const NAMES_SHOWN: usize = 10;
 
@@ -28,7 +28,12 @@ impl Merged {
     /// Adds those of one pass.
     pub(super) fn add(&mut self, label: Option<&str>, findings: Vec<Finding>) {
         let mut repeats: FxHashMap<Mistake, usize> = FxHashMap::default();
-        for finding in findings {
+        for mut finding in findings {
+            finding.sightings.push(Sighting {
+                unit: label.map(str::to_owned),
+                object: finding.object.clone(),
+                value: finding.value,
+            });
             let has_line = finding
                 .location
                 .as_ref()
@@ -50,6 +55,7 @@ impl Merged {
                 Some((first, labels)) => {
                     // One unit's mapping may be strict.
                     first.severity = first.severity.min(finding.severity);
+                    first.sightings.append(&mut finding.sightings);
                     let is_new = |label: &&str| labels.last().is_some_and(|last| last != label);
                     labels.extend(label.filter(is_new).map(str::to_owned));
                 }

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{self, Finding, ObjectRef, Severity};
 use crate::explain::Route;
+use crate::unit::coverage::digest::Digests;
 use crate::unit::{Change, Unit, UnitKind};
 
 /// What [`run`](crate::run) gives.
@@ -17,6 +18,8 @@ pub struct Report {
     pub units: Vec<UnitReport>,
     /// The wiring that was not judged, even where that finding is silenced.
     pub skipped: Vec<Skipped>,
+    /// For [`Task::Check`](crate::Task::Check): the text behind each path of `skipped`.
+    pub(crate) unjudged: Digests,
 }
 
 /// A set of objects that is applied together.

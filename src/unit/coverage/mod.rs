@@ -1,5 +1,6 @@
 //! Accounts for every file that may hold wiring: it is judged, off, or gets `not-checked`.
 
+pub(crate) mod digest;
 mod ledger;
 pub(super) mod reading;
 pub(super) mod symlinks;
