@@ -66,7 +66,9 @@ pub use diagnostic::{Code, Finding, Location, ObjectRef, Position, Related, Seve
 #[doc(hidden)]
 pub use event::fuzzing::fuzz_cesql;
 pub use explain::{Deferral, Derivation, Direction, Fate, LinkKind, Part, Route};
+pub use explain::{EventFlow, FlowHop, FlowNode, NameError, ObjectName};
 pub use function::{FunctionOutput, run_function};
+pub use graph::flow::HopKind;
 pub use host::flags::Flags;
 pub use host::kustomize::config::kustomize_config;
 pub use host::options::Options;

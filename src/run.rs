@@ -86,7 +86,7 @@ fn conclude(run: &Run<'_>, found: &Discovery<'_>) -> (Report, Vec<Splice>) {
         report.unjudged = digests(&found.survey, &raised.of_files, of_passes);
     }
     if run.task == Task::Explain || run.options.lists_routes {
-        report.routes = explain::routes(&graph, &faulty(&raised), &unit_of);
+        (report.routes, report.flow) = explain::routes(&graph, &faulty(&raised), &unit_of);
     }
     (report.findings, report.skipped) = report::findings(raised, &graph.passes, run);
     if report.exit_code(Severity::Error) != 0 {

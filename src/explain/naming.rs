@@ -4,7 +4,7 @@ use crate::diagnostic::ObjectRef;
 use crate::graph::{Edge, Graph, NodeId, Via};
 use crate::object::Key;
 
-pub(super) fn name(key: Key<'_>, api_version: Option<&str>) -> ObjectRef {
+pub(crate) fn name(key: Key<'_>, api_version: Option<&str>) -> ObjectRef {
     let guess = || {
         format!("{}/v1", key.kind.group)
             .trim_start_matches('/')

@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::event_flow::{self, EventFlow};
 use super::route::{Direction, LinkKind, Route};
 use super::{derivation, naming};
 use crate::check::{Needs, selected_by_labels};
@@ -16,11 +17,18 @@ use crate::path::FieldPath;
 pub(crate) type Faulty = FxHashSet<(NodeId, FieldPath)>;
 
 /// `unit_of` gives the place in the report of each pass's unit.
-pub(crate) fn routes(graph: &Graph<'_>, faulty: &Faulty, unit_of: &[usize]) -> Vec<Route> {
+pub(crate) fn routes(
+    graph: &Graph<'_>,
+    faulty: &Faulty,
+    unit_of: &[usize],
+) -> (Vec<Route>, EventFlow) {
+    let mut route_of = vec![None; graph.edges.len()];
+    let mut end = 0;
     let mut merged: IndexMap<Route, Vec<usize>, FxBuildHasher> = IndexMap::default();
     let mut secrets = FxHashMap::default();
     for edges in graph.edges.chunk_by(|a, b| a.holder == b.holder) {
-        let holder = edges[0].holder;
+        let (holder, first) = (edges[0].holder, end);
+        end += edges.len();
         let context = graph.context(holder);
         if !context.meets(Needs::Mapping) {
             continue;
@@ -31,7 +39,7 @@ pub(crate) fn routes(graph: &Graph<'_>, faulty: &Faulty, unit_of: &[usize]) -> V
         let mut tokens = context.edits[holder.object]
             .iter()
             .flat_map(|it| &it.tokens);
-        for edge in edges.iter().filter(|it| it.is_link()) {
+        for (number, edge) in (first..).zip(edges).filter(|(_, it)| it.is_link()) {
             let mut route = ends_of(graph, edge);
             if let Via::Destination(link) = edge.via {
                 let has_error =
@@ -43,14 +51,18 @@ pub(crate) fn routes(graph: &Graph<'_>, faulty: &Faulty, unit_of: &[usize]) -> V
                 (route.derivation, route.uri) = (Some(derivation), uri);
             }
             route.hide(secrets);
-            let units = merged.entry(route).or_default();
+            let entry = merged.entry(route);
+            route_of[number] = Some(entry.index());
+            let units = entry.or_default();
             units.extend(Some(unit_of[holder.pass]).filter(|it| units.last() != Some(it)));
         }
     }
-    merged
+    let routes = merged
         .into_iter()
-        .map(|(route, units)| Route { units, ..route })
-        .collect()
+        .map(|(route, units)| Route { units, ..route });
+    let routes: Vec<Route> = routes.collect();
+    let flow = event_flow::of(graph, &routes, &route_of, unit_of);
+    (routes, flow)
 }
 
 fn ends_of(graph: &Graph<'_>, edge: &Edge<'_>) -> Route {

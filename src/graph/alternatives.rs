@@ -1,5 +1,7 @@
 //! Which units never meet on one cluster. Being alternatives is not transitive.
 
+use std::collections::BTreeSet;
+
 use super::nodes::Nodes;
 use crate::check::lookalike::possible_objects;
 use crate::host::paths::ancestors;
@@ -24,6 +26,25 @@ impl Alternatives {
         let are_apart = || are_alternatives(ours, theirs) || is_dropped_part(ours, theirs);
         own == other || !(may_have(theirs, holder) || self.0.answer((own, other), are_apart))
     }
+}
+
+/// Sets of passes that can all be deployed together. Each pass is in at least one.
+pub(super) fn clusters(nodes: &Nodes<'_>, passes: &BTreeSet<usize>) -> Vec<BTreeSet<usize>> {
+    let mut clusters: Vec<BTreeSet<usize>> = Vec::new();
+    for &first in passes {
+        if clusters.iter().any(|cluster| cluster.contains(&first)) {
+            continue;
+        }
+        let mut cluster = BTreeSet::from([first]);
+        for &other in passes {
+            let suits = |&it: &usize| can_run_together(&nodes.passes[other], &nodes.passes[it]);
+            if cluster.iter().all(suits) {
+                cluster.insert(other);
+            }
+        }
+        clusters.push(cluster);
+    }
+    clusters
 }
 
 /// True if events may flow through both. Two units that apply the same sender would overwrite each other.

@@ -9,7 +9,7 @@ use crate::knative::kinds::BROKER;
 use crate::knative::links::{PointerField, Role};
 use crate::object::{GroupKind, Key, Object};
 use crate::path::FieldPath;
-use crate::resolve::{Link, Pointer, Target};
+use crate::resolve::{Decision, Link, Pointer, Target};
 
 pub(crate) struct Edge<'a> {
     pub(crate) holder: NodeId,
@@ -58,6 +58,19 @@ impl<'a> Edge<'a> {
     pub(crate) fn written_url(&self) -> Option<String> {
         let url = &self.url.as_ref()?.written;
         Some(url.with_host(url.host))
+    }
+
+    /// The URL that events are sent to, unless Knative is left to find it.
+    pub(crate) fn deployed_url(&self) -> Option<String> {
+        let Some(link) = self.link() else {
+            return self.written_url();
+        };
+        match &link.decision {
+            _ if self.is_looked_up => None,
+            Decision::Resolved(resolution) => Some(resolution.uri.to_string()),
+            Decision::Kept(_) | Decision::Failed => None,
+            _ => link.destination.written_uri().map(str::to_owned),
+        }
     }
 
     pub(crate) fn link(&self) -> Option<&'a Link<'a>> {

@@ -1,6 +1,6 @@
 //! Finds the edges of one holder, and what is at their ends.
 
-use super::cluster_url::{ClusterUrl, WrittenUrl};
+use super::cluster_url::ClusterUrl;
 use super::edge::{Edge, Via};
 use super::nodes::NodeId;
 use super::presence::{Objects, Presence};
@@ -11,7 +11,7 @@ use crate::knative::links::comes_from_elsewhere;
 use crate::object::Key;
 use crate::resolve::{Decision, Link, Pointer, Target};
 use crate::rules::Action;
-use crate::url::urls_in;
+use crate::url::{UrlInText, urls_in};
 
 pub(super) fn of<'a>(objects: &Objects<'a>, holder: NodeId) -> Vec<Edge<'a>> {
     let (context, object) = (objects.context(holder), objects.object(holder));
@@ -29,7 +29,7 @@ pub(super) fn of<'a>(objects: &Objects<'a>, holder: NodeId) -> Vec<Edge<'a>> {
             edges.len() - 1
         });
         let edge = &mut edges[at];
-        if let Some((key, presence)) = addressee(objects, holder, &url) {
+        if let Some((key, presence)) = addressee(objects, holder, url.written) {
             (edge.target, edge.presence) = (Some(key), presence);
         }
         edge.url = Some(Box::new(url));
@@ -107,12 +107,12 @@ fn url_reaches(context: &Context<'_>, link: &Link<'_>, target: Key<'_>) -> bool 
 }
 
 /// The object whose address the URL is. A Broker's URL names its Broker even if that is absent.
-fn addressee<'a>(
+pub(super) fn addressee<'a: 't, 't>(
     objects: &Objects<'a>,
     holder: NodeId,
-    url: &WrittenUrl<'a>,
-) -> Option<(Key<'a>, Presence)> {
-    let url = ClusterUrl::read(url.written, objects.context(holder))?;
+    url: UrlInText<'t>,
+) -> Option<(Key<'t>, Presence)> {
+    let url = ClusterUrl::read(url, objects.context(holder))?;
     let readings = url.readings(objects.key(holder).namespace);
     let is_sure = |presence: &Presence| {
         let is_there = |&node: &NodeId| objects.key(node).namespace == url.namespace;

@@ -1,10 +1,11 @@
 //! One graph of every unit's objects and links. Checks and `explain` read it, so they cannot disagree.
 
-mod alternatives;
+pub(crate) mod alternatives;
 pub(crate) mod check;
 mod cluster_url;
 mod edge;
 mod edges;
+pub(crate) mod flow;
 mod model;
 mod nodes;
 mod presence;

@@ -50,16 +50,24 @@ impl<'a> Graph<'a> {
         self.edges_of(holder).iter().find(|it| it.feeds_holder())
     }
 
-    /// The nodes that events on an edge come from or go to. Of several objects with one identity in a
-    /// pass, only one is applied, and we cannot tell which.
+    /// The nodes that events on an edge surely come from or go to.
     pub(crate) fn ends(&self, edge: &Edge<'_>) -> Vec<NodeId> {
+        match edge.reaches_target {
+            true => self.targets(edge),
+            false => Vec::new(),
+        }
+    }
+
+    /// The nodes that an edge names. Of several objects with one identity in a pass, only one is
+    /// applied, and we cannot tell which.
+    pub(crate) fn targets(&self, edge: &Edge<'_>) -> Vec<NodeId> {
         let nodes = edge.presence.nodes();
         let is_alone = |node: &&NodeId| nodes.iter().filter(|it| it.pass == node.pass).count() == 1;
         let mut ends: Vec<NodeId> = nodes.iter().filter(is_alone).copied().collect();
-        match ends[..] {
-            _ if !edge.reaches_target => ends.clear(),
-            [own] if own.pass == edge.holder.pass => ends.extend(self.twins(edge.holder, own)),
-            _ => {}
+        if let [own] = ends[..]
+            && own.pass == edge.holder.pass
+        {
+            ends.extend(self.twins(edge.holder, own));
         }
         ends
     }

@@ -86,6 +86,8 @@ const RABBITMQ_CONFIG: Config = Config {
     shipped: None,
 };
 
+pub(crate) const RABBITMQ_BROKER: &str = "RabbitMQBroker";
+
 pub(crate) struct Class {
     pub(crate) name: &'static str,
     pub(crate) reading: &'static Reading,
@@ -98,7 +100,7 @@ pub(crate) const CLASSES: &[Class] = &[
     Class { name: "MTChannelBasedBroker", reading: &CHANNEL_BASED, config: Some(CHANNEL_CONFIG) },
     Class { name: "Kafka", reading: &KAFKA, config: Some(KAFKA_CONFIG) },
     Class { name: "KafkaNamespaced", reading: &KAFKA, config: Some(Config { refuses_other_namespaces: true, shipped: None, ..KAFKA_CONFIG }) },
-    Class { name: "RabbitMQBroker", reading: &RABBITMQ, config: Some(RABBITMQ_CONFIG) },
+    Class { name: RABBITMQ_BROKER, reading: &RABBITMQ, config: Some(RABBITMQ_CONFIG) },
     Class { name: "NatsJetStreamBroker", reading: &CHANNEL_BASED, config: None },
 ];
 
@@ -136,6 +138,35 @@ pub(crate) fn default_config<'c>(
     namespace: Option<&'c str>,
     cluster: &'c Cluster<'_>,
 ) -> Option<Key<'c>> {
+    let mut entries = default_entries(class, namespace, cluster)?;
+    referred(entries.find(|it| it["name"].is_string())?, namespace)
+}
+
+/// Where a Destination leads.
+pub(crate) enum Sink<'c> {
+    Object(Key<'c>),
+    Url(&'c str),
+}
+
+/// The dead-letter sink of a Broker with no `delivery`, if `config-br-defaults` is in the input.
+pub(crate) fn default_dead_letters<'c>(
+    class: &str,
+    namespace: Option<&'c str>,
+    cluster: &'c Cluster<'_>,
+) -> Option<Sink<'c>> {
+    let mut entries = default_entries(class, namespace, cluster)?;
+    let entry = entries.find(|it| it["name"].is_string() || it["delivery"].is_object())?;
+    let sink = &entry["delivery"]["deadLetterSink"];
+    let object = referred(&sink["ref"], namespace).map(Sink::Object);
+    object.or(sink["uri"].as_str().map(Sink::Url))
+}
+
+/// The entries of `config-br-defaults` that may hold for a Broker, the narrowest first.
+fn default_entries<'c>(
+    class: &str,
+    namespace: Option<&str>,
+    cluster: &'c Cluster<'_>,
+) -> Option<impl Iterator<Item = &'c Json> + use<'c>> {
     let defaults = cluster.broker_defaults.as_ref().ok()?.as_ref()?;
     let (of_cluster, by_namespace) = (&defaults["clusterDefault"], &defaults["namespaceDefaults"]);
     let of_namespace = match namespace {
@@ -148,10 +179,10 @@ pub(crate) fn default_config<'c>(
         Some(&of_cluster["brokerClasses"][class]),
         Some(of_cluster),
     ];
-    let entry = entries
-        .into_iter()
-        .flatten()
-        .find(|it| it["name"].is_string())?;
+    Some(entries.into_iter().flatten())
+}
+
+fn referred<'c>(entry: &'c Json, namespace: Option<&'c str>) -> Option<Key<'c>> {
     let text = |key: &str| entry[key].as_str().filter(|it| !has_placeholder(it));
     let kind = GroupKind::new(group_of(text("apiVersion")?), text("kind")?);
     Some(kind.named(entry["namespace"].as_str().or(namespace), text("name")?))

@@ -11,6 +11,7 @@ pub(crate) const SERVING: &str = "serving.knative.dev";
 
 pub(crate) const BROKER: GroupKind<'static> = GroupKind::new(EVENTING, "Broker");
 pub(crate) const TRIGGER: GroupKind<'static> = GroupKind::new(EVENTING, "Trigger");
+pub(crate) const EVENT_TRANSFORM: GroupKind<'static> = GroupKind::new(EVENTING, "EventTransform");
 pub(crate) const CHANNEL: GroupKind<'static> = GroupKind::new(MESSAGING, "Channel");
 pub(crate) const KNATIVE_SERVICE: GroupKind<'static> = GroupKind::new(SERVING, "Service");
 pub(crate) const PING_SOURCE: GroupKind<'static> = GroupKind::new(SOURCES, "PingSource");

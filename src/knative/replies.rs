@@ -14,6 +14,11 @@ const NEVER: &[(&str, &str)] = &[
     (EVENTING, "KafkaSink"),
 ];
 
+/// True for a kind that passes each event on as its links say. What any other does is unknown.
+pub(crate) fn forwards(kind: GroupKind<'_>) -> bool {
+    [EVENTING, MESSAGING, FLOWS].contains(&kind.group)
+}
+
 pub(crate) fn never_replies(kind: GroupKind<'_>) -> bool {
     let fits = |(group, ending): &(&str, &str)| *group == kind.group && kind.kind.ends_with(ending);
     NEVER.iter().any(fits)

@@ -1,7 +1,7 @@
 //! What a run gives.
 
 use crate::diagnostic::{self, Finding, ObjectRef, Severity};
-use crate::explain::Route;
+use crate::explain::{EventFlow, Route};
 use crate::unit::coverage::digest::Digests;
 use crate::unit::{Change, Unit, UnitKind};
 
@@ -14,6 +14,8 @@ pub struct Report {
     pub changes: Vec<Change>,
     /// For [`Task::Explain`](crate::Task::Explain): every link.
     pub routes: Vec<Route>,
+    /// For [`Task::Explain`](crate::Task::Explain): how events move along those links.
+    pub flow: EventFlow,
     /// The sets of objects that are applied together.
     pub units: Vec<UnitReport>,
     /// The wiring that was not judged, even where that finding is silenced.

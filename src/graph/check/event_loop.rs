@@ -7,15 +7,11 @@ use rustc_hash::FxHashMap;
 use crate::check::Needs;
 use crate::check::cycles::{self, Cycle, Step};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::event::filters;
-use crate::graph::alternatives::can_run_together;
+use crate::event::verdict::Verdict;
+use crate::graph::alternatives::clusters;
+use crate::graph::flow::{Flow, HopKind};
 use crate::graph::{Edge, Graph, NodeId};
-use crate::knative::kinds::{EVENTING, FLOWS, MESSAGING};
-use crate::object::Object;
-use crate::path::{FieldPath, Segment};
-
-/// What other groups do with an event is unknown, and may be to drop it.
-const FORWARDING_GROUPS: [&str; 3] = [EVENTING, MESSAGING, FLOWS];
+use crate::knative::replies::forwards;
 
 /// The ways by which any event may leave each node, each with the link that declares it.
 type Hops<'g, 'a> = FxHashMap<NodeId, Vec<(Step<NodeId>, &'g Edge<'a>)>>;
@@ -36,7 +32,7 @@ pub(super) fn check(graph: &Graph<'_>) -> Vec<(usize, Diagnostic)> {
         return Vec::new();
     }
     let (mut found, mut closed) = (Vec::new(), BTreeSet::new());
-    for cluster in clusters(graph, roots.iter().map(|it| it.pass).collect()) {
+    for cluster in clusters(graph, &roots.iter().map(|it| it.pass).collect()) {
         for cycle in cycles_among(&|pass| cluster.contains(&pass)) {
             if closed.insert((cycle.last, cycle.start)) {
                 found.extend(report(graph, &hops, &cycle));
@@ -44,25 +40,6 @@ pub(super) fn check(graph: &Graph<'_>) -> Vec<(usize, Diagnostic)> {
         }
     }
     found
-}
-
-/// Sets of passes that can all be deployed together. Each pass is in at least one.
-fn clusters(graph: &Graph<'_>, passes: BTreeSet<usize>) -> Vec<BTreeSet<usize>> {
-    let mut clusters: Vec<BTreeSet<usize>> = Vec::new();
-    for &first in &passes {
-        if clusters.iter().any(|cluster| cluster.contains(&first)) {
-            continue;
-        }
-        let mut cluster = BTreeSet::from([first]);
-        for &other in &passes {
-            let suits = |&it: &usize| can_run_together(&graph.passes[other], &graph.passes[it]);
-            if cluster.iter().all(suits) {
-                cluster.insert(other);
-            }
-        }
-        clusters.push(cluster);
-    }
-    clusters
 }
 
 fn report(
@@ -84,51 +61,31 @@ fn report(
     Some((closing.holder.pass, warning))
 }
 
+/// A reply counts as a step of the object that passes it on, since its giver may serve others too.
 fn hops<'g, 'a>(graph: &'g Graph<'a>) -> Hops<'g, 'a> {
+    let flow = Flow::of(graph);
     let mut hops = Hops::default();
-    let mut add = |from, verb, to, edge| {
-        let step = Step { to, verb };
-        hops.entry(from).or_default().push((step, edge));
-    };
-    for edge in &graph.edges {
-        let holder = graph.object(edge.holder);
-        if !FORWARDING_GROUPS.contains(&holder.kind.group)
-            || !graph.context(edge.holder).meets(Needs::Both)
-        {
+    for hop in &flow.hops {
+        let (Some(edge), Some(to)) = (flow.edge(hop), flow.node(hop.to)) else {
             continue;
-        }
-        if edge.feeds_holder() && filters::of(holder).is_none() {
-            for from in graph.ends(edge) {
-                add(from, "feeds", edge.holder, edge);
-            }
-        } else if edge.link().is_some() && !is_behind_branch_filter(holder, edge.path()) {
-            for to in graph.ends(edge) {
-                add(edge.holder, verb(edge.path()), to, edge);
-            }
+        };
+        let (from, verb) = match hop.kind {
+            HopKind::Feed => (flow.node(hop.from), "feeds"),
+            HopKind::Send => (Some(hop.holder), "sends to"),
+            HopKind::Reply if flow.answers(hop.from) == Verdict::No => continue,
+            HopKind::Reply => (Some(hop.holder), "replies to"),
+            HopKind::DeadLetter => (Some(hop.holder), "sends what fails to"),
+            HopKind::Return | HopKind::Binding | HopKind::Post => continue,
+        };
+        let is_open = forwards(graph.object(hop.holder).kind)
+            && graph.context(hop.holder).meets(Needs::Both)
+            && (edge.reaches_target || hop.is_by_rule)
+            && !flow.is_filtered(hop);
+        if let Some(from) = from.filter(|_| is_open) {
+            hops.entry(from)
+                .or_default()
+                .push((Step { to, verb }, edge));
         }
     }
     hops
-}
-
-fn verb(path: &FieldPath) -> &'static str {
-    match path.0.last() {
-        Some(Segment::Key(key)) if key == "reply" => "replies to",
-        Some(Segment::Key(key)) if key == "deadLetterSink" => "sends what fails to",
-        _ => "sends to",
-    }
-}
-
-/// A Parallel's branch may have a filter, which is itself a Destination.
-fn is_behind_branch_filter(holder: &Object<'_>, path: &FieldPath) -> bool {
-    let branches = FieldPath::of(&["spec", "branches"]);
-    if let Some(Segment::Index(number)) = path.0.get(2).filter(|_| path.starts_with(&branches)) {
-        let filter = branches.index(*number).key("filter");
-        return *path != filter && holder.node.at(&filter).is_some();
-    }
-    // The common reply serves the branches that have none of their own.
-    *path == FieldPath::of(&["spec", "reply"])
-        && holder.node.at(&branches).is_some_and(|list| {
-            list.items()
-                .all(|branch| branch.get("filter").or(branch.get("reply")).is_some())
-        })
 }
