@@ -9,7 +9,7 @@ use crate::path::Query;
 
 const CAMEL: &str = "camel.apache.org";
 const STRIMZI: &str = "kafka.strimzi.io";
-const SONATA: &str = "sonataflow.org";
+pub(super) const SONATA: &str = "sonataflow.org";
 
 pub(crate) const EVENT_POLICY: GroupKind<'static> = GroupKind::new(EVENTING, "EventPolicy");
 

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::kinds::{BROKER, BROKER_CLASS, EVENTING, FLOWS, MESSAGING, SOURCES};
+use super::links::SONATA;
 use crate::object::{GroupKind, Kinds, Object};
 use crate::path::{FieldPath, Query};
 
@@ -102,6 +103,7 @@ const HOLDERS: &[(&str, &str, &[&str], Traits)] = &[
         "$.spec.branches[*].filter", "$.spec.branches[*].subscriber", "$.spec.branches[*].reply",
         "$.spec.branches[*].delivery.deadLetterSink", REPLY, TEMPLATE_DEAD_LETTERS,
     ], PLAIN),
+    (SONATA, "SonataFlow", &[SINK], Traits { ref_schema: WHOLE_REF, validated: false, ..PLAIN }),
 ];
 
 /// The keys of `spec` whose Destinations differ from the others of their kind.
@@ -141,7 +143,7 @@ fn parsed<'r>(rows: impl Iterator<Item = &'r [&'r str]>) -> Vec<Vec<Query>> {
     .collect()
 }
 
-/// Each of Knative's kinds with each JSONPath at which it holds Destinations.
+/// Each listed kind with each JSONPath at which it holds Destinations.
 pub(crate) fn listed() -> impl Iterator<Item = (GroupKind<'static>, &'static str)> {
     HOLDERS.iter().flat_map(|&(group, kind, paths, _)| {
         paths

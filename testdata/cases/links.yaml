@@ -5,6 +5,10 @@
   objects: |
     {apiVersion: sources.knative.dev/v1, kind: PingSource, metadata: {name: a}, specs: {sink: {uri: "https://a.test"}}}
   findings: {unknown-key: "did you mean `spec`?"}
+- name: a policy's rules outside its spec
+  objects: |
+    {apiVersion: eventing.knative.dev/v1alpha1, kind: EventPolicy, metadata: {name: a}, to: [{ref: {apiVersion: eventing.knative.dev/v1, kind: Broker, name: b}}]}
+  findings: {unknown-key: "has no `to`"}
 - name: a delivery on a whole flow
   objects: |
     {apiVersion: flows.knative.dev/v1, kind: Parallel, metadata: {name: a}, spec: {branches: [{subscriber: {uri: "https://a.test"}}], delivery: {retry: 3}}}

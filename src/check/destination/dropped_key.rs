@@ -4,7 +4,7 @@ use crate::check::context::Context;
 use crate::check::link::missing;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::knative::kinds::FLOWS;
-use crate::knative::{positions, versions};
+use crate::knative::{links, positions, versions};
 use crate::object::Object;
 use crate::path::{FieldPath, Query, Step};
 use crate::wording::{self, clip};
@@ -20,7 +20,8 @@ const FREE_FORM: &[&str] = &[
 const DEPTH: usize = 6;
 
 pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
-    if !positions::is_listed(object.kind)
+    let is_listed = positions::is_listed(object.kind);
+    if !(is_listed || links::of(object.kind).next().is_some())
         || object.is_local_config()
         || versions::successor(object.kind, object.api_version).is_some()
         // `missing-destination` reports the same slip.
@@ -30,7 +31,12 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
     }
     let known = positions::of(object.kind).queries.iter();
     let known = known.chain(context.mapping.destinations(object.kind));
-    let ways: Vec<&[Step]> = known.map(|query| &query.0[..]).collect();
+    let spec = [Step::Key("spec".to_owned())];
+    // Of the other holders we know too little to look inside their `spec`.
+    let ways: Vec<&[Step]> = match is_listed && object.kind.group.ends_with(".knative.dev") {
+        true => known.map(|query| &query.0[..]).collect(),
+        false => vec![&spec],
+    };
     let mut search = Search {
         context,
         object,

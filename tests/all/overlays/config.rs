@@ -36,6 +36,13 @@ spec:
   to: [{ref: {apiVersion: eventing.knative.dev/v1, kind: Broker, name: orders}}]
   from: [{sub: a}, {ref: {apiVersion: sources.knative.dev/v1alpha1, kind: MailSource, name: inbox}}]
 ---
+apiVersion: sonataflow.org/v1alpha08
+kind: SonataFlow
+metadata: {name: flow}
+spec:
+  sources: [{eventType: a, ref: {apiVersion: eventing.knative.dev/v1, kind: Broker, name: orders}}]
+  sink: {ref: {apiVersion: v1, kind: Service, name: display}}
+---
 apiVersion: camel.apache.org/v1
 kind: Pipe
 metadata: {name: log-sink}
@@ -101,6 +108,8 @@ fn assert_links_follow(built: &str) {
     );
     assert_eq!(spec("p-log-sink")["source"]["ref"]["name"], "p-orders");
     assert_eq!(spec("p-log-sink")["sink"]["ref"]["name"], "log-sink");
+    assert_eq!(spec("p-flow")["sources"][0]["ref"]["name"], "p-orders");
+    assert_eq!(spec("p-flow")["sink"]["ref"]["name"], "p-display");
     let steps = &spec("p-steps")["steps"];
     assert_eq!(steps[0]["ref"]["name"], "p-display");
     assert_eq!(
