@@ -61,7 +61,7 @@ mod url;
 mod wording;
 mod yaml;
 
-pub use diagnostic::{Code, Finding, Location, ObjectRef, Position, Related, Severity};
+pub use diagnostic::{Code, Finding, Location, ObjectKey, ObjectRef, Position, Related, Severity};
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub use event::fuzzing::fuzz_cesql;

@@ -67,6 +67,34 @@ pub struct ObjectRef {
     pub name: String,
 }
 
+/// What tells an object from others, whatever the version by which it is named.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ObjectKey<'o> {
+    /// The group of its `apiVersion`.
+    pub group: &'o str,
+    /// Its `kind`.
+    pub kind: &'o str,
+    /// Its namespace, if it has one.
+    pub namespace: Option<&'o str>,
+    /// Its name.
+    pub name: &'o str,
+}
+
+impl ObjectRef {
+    /// Its identity.
+    pub fn key(&self) -> ObjectKey<'_> {
+        ObjectKey {
+            group: self
+                .api_version
+                .rsplit_once('/')
+                .map_or("", |(group, _)| group),
+            kind: &self.kind,
+            namespace: self.namespace.as_deref(),
+            name: &self.name,
+        }
+    }
+}
+
 impl fmt::Display for ObjectRef {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.namespace {
@@ -126,6 +154,17 @@ pub(crate) struct Sighting {
 }
 
 impl Finding {
+    /// The object that it is about, as each unit that has the finding names it.
+    pub fn objects(&self) -> impl Iterator<Item = &ObjectRef> {
+        let of_units = self.sightings.iter().flat_map(|it| &it.object);
+        self.object.iter().chain(of_units)
+    }
+
+    /// The labels of the units that have it. Plain files have none.
+    pub fn units(&self) -> impl Iterator<Item = Option<&str>> {
+        self.sightings.iter().map(|it| it.unit.as_deref())
+    }
+
     /// The object, the field, the message and the way out, in one sentence.
     pub fn sentence(&self) -> String {
         let subject = match (&self.object, &self.field) {

@@ -13,6 +13,6 @@ pub(crate) use anchor::{Anchor, FieldAnchor, KnownPlace, Mark, ObjectId};
 pub(crate) use code::FormerCode;
 pub use code::{Code, Severity};
 pub(crate) use collector::Diagnostics;
-pub use finding::{Finding, Location, ObjectRef, Position, Related};
+pub use finding::{Finding, Location, ObjectKey, ObjectRef, Position, Related};
 pub(crate) use finding::{Sighting, exit_code, sort};
 pub(crate) use unlocated::Diagnostic;

@@ -1,175 +1,206 @@
-//! The event flow as a Mermaid flowchart. A resolved ref is a solid arrow, and a kept one is dotted.
+//! A chart as a Mermaid flowchart, with a box for each namespace.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use resolve_sinks::{Direction, Fate, ObjectRef, Report, Route};
+use indexmap::IndexSet;
+use resolve_sinks::{ObjectRef, Report, Route};
+use sha2::{Digest, Sha256};
 
+use super::chart::{Arrow, Chart, Line, Subject};
 use super::{first_few, summary};
 
-struct Chart<'w> {
-    report: &'w Report,
-    /// The units that have each holder.
-    units: HashMap<&'w ObjectRef, HashSet<usize>>,
-    ids: HashMap<String, usize>,
-    nodes: String,
-    edges: String,
-    absent: BTreeSet<usize>,
+/// A longer label is cut short, or it would push the picture apart.
+const LABEL_CHARS: usize = 80;
+const UNITS_SHOWN: usize = 3;
+/// How much of a name its id repeats, for those who read the text.
+const ID_CHARS: usize = 20;
+/// With its default settings, Mermaid draws no more than this.
+const MAX_ARROWS: usize = 500;
+const MAX_CHARS: usize = 50_000;
+
+/// What a change did to a link.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Mark {
+    Added,
+    Removed,
+    Changed,
+    Same,
 }
 
-impl Chart<'_> {
-    /// Node ids are ours, so no name can be taken for syntax.
-    fn node(&mut self, identity: String, shape: impl FnOnce() -> String) -> usize {
-        let next = self.ids.len();
-        *self.ids.entry(identity).or_insert_with(|| {
-            self.nodes.push_str(&format!("  n{next}{}\n", shape()));
-            next
-        })
-    }
-
-    fn object(&mut self, object: &ObjectRef, note: &str) -> usize {
-        let group = object
-            .api_version
-            .rsplit_once('/')
-            .map_or("", |(group, _)| group);
-        let name = object
-            .namespace
-            .iter()
-            .chain([&object.name])
-            .map(|part| label(part))
-            .collect::<Vec<_>>()
-            .join("/");
-        // What one overlay lacks, another may have, so the note is part of the identity.
-        self.node(format!("{group} {object}{note}"), || {
-            format!("[\"{}<br>{name}{note}\"]", label(&object.kind))
-        })
-    }
-
-    fn text(&mut self, text: &str) -> usize {
-        self.node(text.to_owned(), || format!("([\"{}\"])", label(text)))
-    }
-
-    fn target(&mut self, link: &Route) -> Option<usize> {
-        let target = link.target.as_ref()?;
-        if !link.is_target_absent {
-            return Some(self.object(target, ""));
+impl Mark {
+    /// A word, for those who cannot tell the colours apart, and the colour.
+    fn look(self) -> Option<(&'static str, &'static str)> {
+        match self {
+            Self::Added => Some(("added", "#2da44e")),
+            Self::Removed => Some(("removed", "#e5534b")),
+            Self::Changed => Some(("changed", "#c69026")),
+            Self::Same => None,
         }
-        let id = self.object(target, "<br>absent");
-        self.absent.insert(id);
-        Some(id)
     }
+}
 
-    /// The units that have the link, unless all that have its holder do.
-    fn only_in(&self, link: &Route) -> Option<String> {
-        let is_in_all = link.units.len() >= self.units.get(&link.holder)?.len();
-        let units = summary::units_of(link, self.report);
-        (!is_in_all && !units.is_empty()).then(|| format!("in {}", first_few(&units, UNITS_SHOWN)))
+/// The whole flow.
+pub fn flowchart(report: &Report) -> String {
+    let mut units: HashMap<&ObjectRef, HashSet<usize>> = HashMap::new();
+    for link in &report.routes {
+        units.entry(&link.holder).or_default().extend(&link.units);
     }
+    // The units that have the link, unless all that have its holder do.
+    let only_in = |arrow: &Arrow<'_>| {
+        let link = arrow
+            .link
+            .filter(|it| it.units.len() < units[&it.holder].len())?;
+        let names = summary::units_of(link, report);
+        (!names.is_empty()).then(|| format!("in {}", first_few(&names, UNITS_SHOWN)))
+    };
+    let chart = Chart::of(report);
+    draw(&chart, chart.arrows.iter().map(|it| (only_in(it), None)))
+}
 
-    fn edge(&mut self, link: &Route, from: usize, arrow: &str, text: Option<&str>, to: usize) {
-        let only_in = self.only_in(link);
-        let lines: Vec<String> = text
-            .into_iter()
-            .chain(only_in.as_deref())
-            .map(label)
-            .collect();
-        let text = if lines.is_empty() {
-            String::new()
-        } else {
-            format!("|\"{}\"|", lines.join("<br>"))
-        };
-        self.edges
-            .push_str(&format!("  n{from} {arrow}{text} n{to}\n"));
+/// Some links, each with what a change did to it.
+pub fn changes<'r>(links: impl IntoIterator<Item = (&'r Route, Mark)>) -> String {
+    let mut chart = Chart::default();
+    let mut marks = Vec::new();
+    for (link, mark) in links {
+        chart.add_link(link);
+        marks.resize(chart.arrows.len(), mark);
     }
+    let looks = marks.into_iter().map(|mark| mark.look().unzip());
+    draw(
+        &chart,
+        looks.map(|(word, colour)| (word.map(str::to_owned), colour)),
+    )
+}
 
-    fn destination(&mut self, link: &Route) {
-        let holder = self.object(&link.holder, "");
-        let Some(target) = self
-            .target(link)
-            .or_else(|| Some(self.text(link.uri.as_ref()?)))
-        else {
-            return;
-        };
-        let arrow = match link.derivation.as_ref().map(|it| it.fate) {
-            Some(Fate::Kept) => "-.->",
-            None if link.uri.is_none() => "-.->",
-            Some(Fate::Failed) => "--x",
-            _ => "-->",
-        };
-        self.edge(
-            link,
-            holder,
-            arrow,
-            Some(link.field.trim_start_matches("spec.")),
-            target,
+/// What to tell the user about a flowchart that Mermaid will refuse.
+pub fn too_large(flowchart: &str) -> Option<&'static str> {
+    let arrows = flowchart.lines().filter(|line| {
+        let second_word = line.split_whitespace().nth(1);
+        second_word.is_some_and(|it| it.starts_with(['-', '=']))
+    });
+    (arrows.count() > MAX_ARROWS || flowchart.len() > MAX_CHARS).then_some(
+        "this chart is larger than Mermaid draws by default; use `--focus OBJECT` or `--output-format html`",
+    )
+}
+
+/// `extras` has, for each arrow, a second line for its label and a colour.
+fn draw(
+    chart: &Chart<'_>,
+    extras: impl Iterator<Item = (Option<String>, Option<&'static str>)>,
+) -> String {
+    let ids: Vec<String> = chart.shapes.keys().map(|&it| id_of(it)).collect();
+    let mut text = format!("flowchart LR\n{}", shapes(chart, &ids));
+    let arrows = chart.arrows.iter().zip(extras);
+    let lines: IndexSet<_> = arrows
+        .map(|(it, (note, colour))| (arrow(it, note, &ids), colour))
+        .collect();
+    let mut coloured: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for (number, (line, colour)) in lines.iter().enumerate() {
+        text += line;
+        if let Some(colour) = colour {
+            coloured.entry(colour).or_default().push(number.to_string());
+        }
+    }
+    for (colour, numbers) in coloured {
+        text += &format!(
+            "  linkStyle {} stroke:{colour},stroke-width:3px\n",
+            numbers.join(",")
         );
     }
-
-    /// Events go the other way: from the Broker or channel to the holder.
-    fn feed(&mut self, link: &Route) {
-        let upstream = self.target(link);
-        let holder = self.object(&link.holder, "");
-        let filter =
-            link.filter
-                .as_ref()
-                .map(|filter| match filter.char_indices().nth(FILTER_CHARS) {
-                    Some((end, _)) => format!("{}…", &filter[..end]),
-                    None => filter.clone(),
-                });
-        if let Some(upstream) = upstream {
-            self.edge(link, upstream, "==>", filter.as_deref(), holder);
-        }
+    if chart.shapes.keys().any(|it| it.is_absent()) {
+        text += "  classDef absent stroke-dasharray: 5 5,fill:none\n";
     }
+    text
+}
 
-    /// A link that no event travels on.
-    fn tie(&mut self, link: &Route) {
-        let mut others: Vec<usize> = self.target(link).into_iter().collect();
-        for object in &link.selected {
-            others.push(self.object(object, ""));
-        }
-        if let Some(selector) = link.selector.as_ref().filter(|_| others.is_empty()) {
-            others.push(self.text(selector));
-        }
-        let holder = self.object(&link.holder, "");
-        for other in others {
-            self.edge(link, other, "-.-", Some(link.kind.as_str()), holder);
-        }
+fn shapes(chart: &Chart<'_>, ids: &[String]) -> String {
+    let mut namespaces: BTreeMap<Option<&str>, Vec<String>> = BTreeMap::new();
+    for (&subject, id) in chart.shapes.keys().zip(ids) {
+        let line = format!("{id}{}", shape(subject));
+        namespaces
+            .entry(subject.namespace())
+            .or_default()
+            .push(line);
+    }
+    let mut text = String::new();
+    for (namespace, lines) in namespaces {
+        let Some(namespace) = namespace else {
+            text.extend(lines.iter().map(|it| format!("  {it}\n")));
+            continue;
+        };
+        text += &format!(
+            "  subgraph {}[\"{}\"]\n",
+            id(namespace, &["namespace"]),
+            label(namespace)
+        );
+        // Mermaid would turn a box that no arrow leaves on its side.
+        text += "    direction LR\n";
+        text.extend(lines.iter().map(|it| format!("    {it}\n")));
+        text += "  end\n";
+    }
+    text
+}
+
+fn shape(subject: Subject<'_>) -> String {
+    let name = label(subject.name());
+    match subject.key().map(|it| label(it.kind)) {
+        None => format!("([\"{name}\"])"),
+        Some(kind) if subject.is_absent() => format!("[\"{kind}<br>{name}<br>absent\"]:::absent"),
+        Some(kind) if subject.is_hub() => format!("{{{{\"{kind}<br>{name}\"}}}}"),
+        Some(kind) => format!("[\"{kind}<br>{name}\"]"),
     }
 }
 
-/// A longer filter is cut short, or it would push the picture apart.
-const FILTER_CHARS: usize = 80;
-const UNITS_SHOWN: usize = 3;
-
-pub fn flowchart(report: &Report) -> String {
-    let mut chart = Chart {
-        report,
-        units: HashMap::new(),
-        ids: HashMap::new(),
-        nodes: String::new(),
-        edges: String::new(),
-        absent: BTreeSet::new(),
+fn arrow(arrow: &Arrow<'_>, note: Option<String>, ids: &[String]) -> String {
+    let line = match arrow.line {
+        Line::Sends => "-->",
+        Line::Kept => "-.->",
+        Line::Failed => "--x",
+        Line::Feeds => "==>",
+        Line::Tie => "-.-",
     };
-    for link in &report.routes {
-        chart
-            .units
-            .entry(&link.holder)
-            .or_default()
-            .extend(&link.units);
-    }
-    for link in &report.routes {
-        match link.direction {
-            Direction::FromHolder => chart.destination(link),
-            Direction::ToHolder => chart.feed(link),
-            Direction::Neither => chart.tie(link),
-        }
-    }
-    let mut text = format!("flowchart LR\n{}{}", chart.nodes, chart.edges);
-    if !chart.absent.is_empty() {
-        let ids: Vec<String> = chart.absent.iter().map(|id| format!("n{id}")).collect();
-        text.push_str("  classDef absent stroke-dasharray: 5 5,fill:none\n");
-        text.push_str(&format!("  class {} absent\n", ids.join(",")));
-    }
-    text
+    let own = arrow
+        .label
+        .as_ref()
+        .map(|text| match text.char_indices().nth(LABEL_CHARS) {
+            Some((end, _)) => format!("{}…", &text[..end]),
+            None => text.clone(),
+        });
+    let lines: Vec<String> = own.iter().chain(&note).map(|it| label(it)).collect();
+    let text = match lines.is_empty() {
+        true => String::new(),
+        false => format!("|\"{}\"|", lines.join("<br>")),
+    };
+    format!("  {} {line}{text} {}\n", ids[arrow.from], ids[arrow.to])
+}
+
+/// It depends on nothing but the subject, so it stays when others come and go.
+fn id_of(subject: Subject<'_>) -> String {
+    let (key, detail) = match subject {
+        Subject::Object { key, is_absent } => (key, if is_absent { "absent" } else { "" }),
+        Subject::Unknown { holder, field, .. } => (holder, field),
+        Subject::Url(url) => return id("url", &[url]),
+    };
+    id(
+        key.name,
+        &[
+            key.group,
+            key.kind,
+            key.namespace.unwrap_or_default(),
+            detail,
+        ],
+    )
+}
+
+/// Letters, digits and `_` only, so that no name can be taken for syntax.
+fn id(name: &str, rest: &[&str]) -> String {
+    let hash = Sha256::digest(format!("{name}\0{}", rest.join("\0")));
+    let letters = name
+        .chars()
+        .filter(char::is_ascii_alphanumeric)
+        .take(ID_CHARS);
+    let digits: String = hash[..4].iter().map(|it| format!("{it:02x}")).collect();
+    format!("{}_{digits}", letters.collect::<String>())
 }
 
 /// Anything that could be Mermaid, Markdown or HTML becomes an entity code.
@@ -181,5 +212,10 @@ fn label(text: &str) -> String {
             format!("#{};", u32::from(c))
         }
     };
-    text.chars().map(escape).collect()
+    let escaped: String = text.chars().map(escape).collect();
+    match escaped.as_str() {
+        // Mermaid refuses an empty label, and finds `direction TB` even inside quotes.
+        "" => "#32;".to_owned(),
+        _ => escaped.replace("direction ", "direction#32;"),
+    }
 }

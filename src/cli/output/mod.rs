@@ -1,5 +1,6 @@
 //! One file for each output format, and the two streams that they go to.
 
+mod chart;
 pub mod codes;
 pub mod github;
 pub mod json;
