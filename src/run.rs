@@ -14,7 +14,7 @@ use crate::host::workspace::{InMemory, Workspace};
 use crate::object::Source;
 use crate::report::{self, Raised, Report, UnitReport};
 use crate::unit::coverage::digest::digests;
-use crate::unit::{self, Discovery, Input, Judged, Pass, Run, Store, Task, Unit};
+use crate::unit::{self, Discovery, Input, Judged, Pass, Run, Store, Task, Unit, UnitFacts};
 use crate::yaml::{NodeBudget, Splice};
 use crate::{check, diagnostic, parallel};
 
@@ -155,15 +155,17 @@ fn check(graph: &Graph<'_>, raised: &mut Raised) {
 
 /// Lists the units, and gives the place of each pass's. One whose objects others have taken over is left out.
 fn list_units(units: &[Unit], graph: &Graph<'_>, listed: &mut Vec<UnitReport>) -> Vec<usize> {
-    let mut has_nodes: FxHashMap<*const Unit, bool> = FxHashMap::default();
+    let mut has_nodes: FxHashMap<*const UnitFacts, bool> = FxHashMap::default();
     for pass in &graph.passes {
         *has_nodes.entry(pass.unit).or_default() |= pass.nodes().next().is_some();
     }
-    let mut places: FxHashMap<*const Unit, usize> = FxHashMap::default();
+    let mut places: FxHashMap<*const UnitFacts, usize> = FxHashMap::default();
     for unit in units {
         let report = UnitReport::of(unit);
-        if report.label().is_some() || has_nodes.get(&std::ptr::from_ref(unit)) == Some(&true) {
-            places.insert(unit, listed.len());
+        if report.label().is_some()
+            || has_nodes.get(&std::ptr::from_ref(&unit.facts)) == Some(&true)
+        {
+            places.insert(&unit.facts, listed.len());
             listed.push(report);
         }
     }

@@ -60,9 +60,10 @@ impl<'a> Unwritten<'a> {
     }
 
     fn note_object(&mut self, object: &Object<'a>, key: Key<'a>) {
-        if let Some(spec) = object.node.get("spec").filter(|_| key.kind == HELM_RELEASE) {
-            let name = spec.get_str("releaseName").unwrap_or(key.name);
-            let namespace = spec.get_str("targetNamespace").or(key.namespace);
+        if key.kind == HELM_RELEASE {
+            let setting = |name| object.node.get("spec")?.get_str(name);
+            let name = setting("releaseName").unwrap_or(key.name);
+            let namespace = setting("targetNamespace").or(key.namespace);
             let namespaces = self.releases.entry(name).or_default();
             namespaces.insert(namespace.filter(|it| !has_placeholder(it)));
         }

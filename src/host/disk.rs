@@ -149,6 +149,11 @@ impl<'w> Disk<'w> {
         roots.find(|root| *root == real || is_below(real, root))
     }
 
+    /// True if this real path is in a walked directory, or in the repository of one.
+    pub(crate) fn is_in_reach(&self, real: &str) -> bool {
+        self.is_walked(real) || self.repository_of(real).is_some()
+    }
+
     /// True if a walk passed this file by.
     pub(crate) fn is_ignored(&self, name: &str) -> bool {
         let real = self.place_of(name).real;

@@ -3,7 +3,7 @@
 use crate::diagnostic::{self, Finding, ObjectRef, Severity};
 use crate::explain::{EventFlow, Route};
 use crate::unit::coverage::digest::Digests;
-use crate::unit::{Change, Unit, UnitKind};
+use crate::unit::{Change, UnitFacts, UnitKind};
 
 /// What [`run`](crate::run) gives.
 #[derive(Debug, Clone, Default)]
@@ -57,7 +57,7 @@ impl Report {
 }
 
 impl UnitReport {
-    pub(crate) fn of(unit: &Unit) -> Self {
+    pub(crate) fn of(unit: &UnitFacts) -> Self {
         Self {
             kind: unit.kind,
             path: unit.path.clone(),

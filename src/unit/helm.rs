@@ -5,11 +5,11 @@ use std::sync::{Arc, OnceLock};
 use super::coverage::{left_out, not_checked};
 use super::delivery::Delivery;
 use super::judge::{Judge, Judged};
-use super::part::Part;
+use super::part::{Part, Unit};
 use super::pass::{Extent, Standing};
 use super::run::Run;
 use super::survey::Survey;
-use super::value::{Choice, Unit, UnitKind};
+use super::value::{Choice, UnitKind};
 use crate::check::{Deployment, Runner};
 use crate::diagnostic::{Diagnostics, FormerCode, Location};
 use crate::host::gap::Gap;
@@ -33,10 +33,10 @@ pub(super) fn units(chart: &Arc<Chart>, given: &[File]) -> Vec<Unit> {
         release.values = files.iter().map(|&it| Values::File(it.clone())).collect();
         let part = Helm::new(release, Delivery::default());
         let mut unit = Unit::new(UnitKind::Helm, &chart.directory.name, part);
-        unit.values = files.iter().map(|it| it.name.clone()).collect();
+        unit.facts.values = files.iter().map(|it| it.name.clone()).collect();
         let question = format!("the values of {}", chart.directory.real);
         let answer = test_values.map_or("its own", |it| &it.name);
-        unit.choices.push(Choice::new(question, answer));
+        unit.facts.choices.push(Choice::new(question, answer));
         unit
     };
     let test_values = chart.test_values().map(Some);

@@ -8,7 +8,7 @@ use super::mappings::Choice;
 use super::pass::{Extent, Pass, Standing};
 use super::run::{Run, Task};
 use super::survey::Survey;
-use super::value::Unit;
+use super::value::UnitFacts;
 use crate::check::{Deployment, Runner};
 use crate::diagnostic::Diagnostics;
 use crate::host::kustomize::build::Build;
@@ -52,7 +52,7 @@ pub(super) struct Judge<'a> {
     pub(super) run: &'a Run<'a>,
     pub(super) survey: &'a Survey<'a>,
     pub(super) store: &'a Store<'a>,
-    pub(super) unit: &'a Unit,
+    pub(super) unit: &'a UnitFacts,
 }
 
 impl<'a> Judge<'a> {

@@ -4,6 +4,7 @@
 //! `discovery` sorts the files. Each kind of unit is a [`Part`](part::Part), in `kpt/`, `directory`,
 //! `kustomize/`, `helm` or `stream`. `deployer/` makes units with the settings of Flux and Argo CD.
 
+mod applied_mapping;
 mod change;
 pub(crate) mod coverage;
 mod delivery;
@@ -29,9 +30,9 @@ pub use change::Change;
 pub(crate) use discovery::{Discovery, discover};
 pub use input::{Input, Listing, Symlink, is_input_file};
 pub(crate) use judge::{Judged, Store};
-pub(crate) use part::{is_worth_building_for, judge_all};
+pub(crate) use part::{Unit, is_worth_building_for, judge_all};
 pub(crate) use pass::Pass;
 pub(crate) use run::Run;
 pub use run::Task;
-pub(crate) use value::Unit;
+pub(crate) use value::UnitFacts;
 pub use value::UnitKind;

@@ -1,4 +1,6 @@
-//! What each kind of unit does.
+//! A unit, and what each kind of unit does.
+
+use std::ops::Deref;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -7,8 +9,9 @@ use super::judge::{Judge, Judged, Store};
 use super::pass::Pass;
 use super::run::Run;
 use super::survey::Survey;
-use super::value::Unit;
+use super::value::{UnitFacts, UnitKind};
 use crate::host::outline;
+use crate::host::paths::shown;
 use crate::knative::kinds::KNATIVE_SERVICE;
 use crate::object::known::{HELM_RELEASE, SERVICE};
 use crate::object::{GroupKind, Key, Object, is_built_in};
@@ -33,7 +36,36 @@ pub(super) trait Part: Send + Sync {
     fn judge<'a>(&'a self, judge: Judge<'a>) -> Judged<'a>;
 }
 
+pub(crate) struct Unit {
+    pub(crate) facts: UnitFacts,
+    /// An Application has one for each source.
+    pub(super) parts: Vec<Box<dyn Part>>,
+}
+
+impl Deref for Unit {
+    type Target = UnitFacts;
+
+    fn deref(&self) -> &UnitFacts {
+        &self.facts
+    }
+}
+
 impl Unit {
+    pub(super) fn new(kind: UnitKind, path: &str, part: impl Part + 'static) -> Self {
+        Self::of_parts(kind, path, vec![Box::new(part)])
+    }
+
+    pub(super) fn of_parts(kind: UnitKind, path: &str, parts: Vec<Box<dyn Part>>) -> Self {
+        let facts = UnitFacts {
+            kind,
+            path: shown(path).to_owned(),
+            deployer: None,
+            values: Vec::new(),
+            choices: Vec::new(),
+        };
+        Self { facts, parts }
+    }
+
     pub(crate) fn may_link(&self, run: &Run<'_>, survey: &Survey<'_>) -> bool {
         self.parts.iter().any(|part| part.may_link(run, survey))
     }

@@ -3,14 +3,14 @@
 
 use std::collections::BTreeSet;
 
-use super::value::Unit;
+use super::value::UnitFacts;
 use crate::check::Context;
 use crate::host::helm::unknown;
 use crate::object::{Identity, Key, Object, ObjectId};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Pass<'a> {
-    pub(crate) unit: &'a Unit,
+    pub(crate) unit: &'a UnitFacts,
     pub(crate) extent: &'a Extent,
     pub(crate) context: Context<'a>,
     pub(crate) is_strict: bool,

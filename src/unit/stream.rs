@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::coverage;
 use super::judge::{Judge, Judged};
-use super::part::Part;
+use super::part::{Part, Unit};
 use super::pass::{Extent, Standing};
 use super::run::Run;
 use super::survey::Survey;
-use super::value::{Unit, UnitKind};
+use super::value::UnitKind;
 use crate::check::{Deployment, Runner};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Location};
 use crate::host::annotations::whereabouts;

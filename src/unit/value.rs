@@ -1,8 +1,7 @@
-//! The unit itself.
+//! What tells one unit from another.
 
-use super::part::Part;
 use crate::diagnostic::ObjectRef;
-use crate::host::paths::{is_below, shown};
+use crate::host::paths::is_below;
 
 /// What builds a unit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -29,7 +28,7 @@ impl UnitKind {
     }
 }
 
-pub(crate) struct Unit {
+pub(crate) struct UnitFacts {
     pub(crate) kind: UnitKind,
     pub(crate) path: String,
     /// The Flux or Argo CD object whose settings it has.
@@ -37,8 +36,6 @@ pub(crate) struct Unit {
     /// The files of values that tell it from the other units of its chart.
     pub(crate) values: Vec<String>,
     pub(super) choices: Vec<Choice>,
-    /// An Application has one for each source.
-    pub(super) parts: Vec<Box<dyn Part>>,
 }
 
 /// One answer to a question that has only one on a cluster, such as "which Flux cluster is this?".
@@ -66,22 +63,7 @@ impl Choice {
     }
 }
 
-impl Unit {
-    pub(super) fn new(kind: UnitKind, path: &str, part: impl Part + 'static) -> Self {
-        Self::of_parts(kind, path, vec![Box::new(part)])
-    }
-
-    pub(super) fn of_parts(kind: UnitKind, path: &str, parts: Vec<Box<dyn Part>>) -> Self {
-        Self {
-            kind,
-            path: shown(path).to_owned(),
-            deployer: None,
-            values: Vec::new(),
-            choices: Vec::new(),
-            parts,
-        }
-    }
-
+impl UnitFacts {
     /// True if the two are known to go to different clusters.
     pub(crate) fn excludes(&self, other: &Self) -> bool {
         let mut choices = self.choices.iter();

@@ -113,9 +113,8 @@
 - name: a record from a later release
   objects: "{apiVersion: v1, kind: A, metadata: {name: a, annotations: {fn.kpt.dev/resolved-sinks: 'version: 4'}}}"
   findings: {invalid-record: upgrade}
-- name: a step that runs too late
+- name: a late step is harmless where no URL is written
   objects: "{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {name: k}, pipeline: {mutators: [{exec: resolve-sinks}, {image: 'set-namespace:v0.4'}]}}"
-  findings: {runs-too-early: set-namespace}
 - {name: a misspelt marker, objects: "apiVersion: v1\nkind: A\na: x # Apply_Time_Mutation: ${/Service/db:$.a}", findings: {invalid-comment: does not start}}
 - {name: a remark after it, objects: "apiVersion: v1\nkind: A\na: x # apply-time-mutation: ${/Service/db:$.a} # why", findings: {invalid-comment: second comment}}
 - name: an ApplyTimeMutation takes over the entry that is there for its field

@@ -93,7 +93,9 @@ fn diff_and_check_write_nothing_and_the_patch_applies() {
     let patch = dir
         .ok("resolve-sinks render --config sinks.json --diff package")
         .stdout;
-    dir.ok("resolve-sinks check --config sinks.json package; resolve-sinks explain --config sinks.json - < package/ping.yaml");
+    dir.fails("resolve-sinks check --config sinks.json package")
+        .says("nothing runs the mapping");
+    dir.ok("resolve-sinks explain --config sinks.json - < package/ping.yaml");
     assert_eq!(dir.snapshot(), before);
     dir.write("patch", patch);
     dir.ok("git apply patch; resolve-sinks render --config sinks.json --check package");
@@ -101,12 +103,13 @@ fn diff_and_check_write_nothing_and_the_patch_applies() {
 }
 
 #[test]
-fn strict_turns_a_warning_into_exit_1() {
+fn a_warning_fails_check_but_render_only_if_it_is_strict() {
     let dir = package("http://h");
     dir.write("package/ping.yaml", with_a_warning());
-    dir.ok("resolve-sinks check package")
+    dir.fails("resolve-sinks check package")
         .says("warning[unknown-addressable]");
-    dir.run("resolve-sinks check package --strict")
+    dir.ok("resolve-sinks check package --fail-on error; resolve-sinks render package");
+    dir.run("resolve-sinks render package --strict")
         .exits(1)
         .says("error[unknown-addressable]");
 }
@@ -150,7 +153,7 @@ fn a_terminal_gets_help_colour_and_progress() {
             .contains('\u{1b}')
     );
     assert!(
-        !dir.ok("resolve-sinks check package")
+        !dir.fails("resolve-sinks check package")
             .stderr
             .contains('\u{1b}')
     );

@@ -5,7 +5,7 @@
 //!
 //! - A `yaml` block holds manifests for which `resolve-sinks check` gives the code.
 //! - A `diff` block holds them twice. With its `-` lines they give the code. With its `+` lines they
-//!   give no error and no warning.
+//!   give no error and no warning, once a mapping has been rendered.
 //! - In both, a line `# FILE` starts another file, and `# spec of the SinkMapping` starts the `spec` of
 //!   `sinks.yaml`. If it has `rules`, [`TASK`] and [`TICK`] are added where the example lacks them.
 //! - An `sh` block has commands to run in place of `check`. Only the last one must give the code.
@@ -91,8 +91,8 @@ fn directory_with(example: &str) -> Dir {
     dir
 }
 
-fn check(example: &str) -> Vec<Json> {
-    let ran = directory_with(example).run("resolve-sinks check --output-format json");
+fn check(dir: &Dir) -> Vec<Json> {
+    let ran = dir.run("resolve-sinks check --output-format json");
     let output: Json = serde_json::from_str(&ran.stdout).unwrap();
     output["findings"].as_array().unwrap().clone()
 }
@@ -121,12 +121,16 @@ fn run_example(code: Code) -> Result<(), String> {
     if example.contains("# kustomization.yaml") && !has(&["kustomize"]) {
         return Ok(());
     }
-    let findings = check(&example);
+    let findings = check(&directory_with(&example));
     if !findings.iter().any(|it| it["code"] == code.as_str()) {
         return Err(format!("the example gives {}", Json::from(findings)));
     }
     if let Some(diff) = diff {
-        let mut findings = check(&side(diff, '+'));
+        let mended = directory_with(&side(diff, '+'));
+        if mended.path("sinks.yaml").exists() {
+            mended.run("resolve-sinks render");
+        }
+        let mut findings = check(&mended);
         findings.retain(|it| it["severity"] != "info" || it["code"] == code.as_str());
         if !findings.is_empty() {
             return Err(format!("the fix gives {}", Json::from(findings)));
@@ -246,7 +250,7 @@ fn completion_offers_the_codes() {
 fn only_a_run_with_findings_points_to_explain_code() {
     let dir = Dir::new();
     let pointers = || {
-        dir.ok("resolve-sinks check")
+        dir.run("resolve-sinks check")
             .stderr
             .matches("explain-code")
             .count()

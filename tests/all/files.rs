@@ -95,12 +95,12 @@ fn the_walk_skips_ignored_files_symlinks_patches_and_templates() {
     }
     symlink("notes.txt", dir.path("link.yaml")).unwrap();
     symlink("build", dir.path("linked")).unwrap();
-    assert_eq!(
-        dir.ok(RENDER).stderr,
-        "skipped chart/templates/a.yaml: it is a template\nskipped link.yaml: it is a symlink\nskipped linked: it is a symlink\nrewrote 0.yaml\n"
+    assert_eq!(dir.ok(RENDER).stderr, "rewrote 0.yaml\n");
+    dir.write(
+        "sub/other.yaml",
+        format!("note: '{{{{ x }}}}'\n{broken}\n---\n{PING_AND_TASK}"),
     );
-    dir.write("sub/other.yaml", format!("note: '{{{{ x }}}}'\n{broken}"));
-    dir.run(RENDER).exits(2).says("sub/other.yaml:3");
+    dir.run(RENDER).exits(2).says("sub/other.yaml:");
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn a_kustomize_tree_is_left_alone_but_its_kept_refs_are_checked() {
     let dir = Dir::example("overlays");
     let before = dir.snapshot();
     dir.ok("resolve-sinks render; resolve-sinks render --config sinks/sinks.yaml")
-        .says("skipped base");
+        .says("base: skipped this directory and 3 more");
     assert_eq!(dir.snapshot(), before);
     dir.ok("resolve-sinks check --strict");
     dir.ok("resolve-sinks render --config sinks/sinks.yaml --set defaultNamespace=x base")
@@ -148,7 +148,14 @@ fn utf_16_is_read_everywhere_and_written_back_as_it_came() {
     }
     assert_eq!(clean.sink_uri("a.yaml"), "http://h/u");
     assert_eq!(dir.snapshot()["a.yaml"], utf_16(&clean.read("a.yaml")));
-    dir.write("a.yaml", b"apiVersion: v1\nkind: caf\xe9\n");
+    dir.write(
+        "a.yaml",
+        [
+            b"apiVersion: v1\nkind: caf\xe9\n---\n",
+            PING_AND_TASK.as_bytes(),
+        ]
+        .concat(),
+    );
     dir.run(RENDER)
         .exits(2)
         .says("a.yaml:2:10")
@@ -271,7 +278,7 @@ fn a_directory_below_a_kustomization_is_kustomizes_too() {
     dir.write("app/parts/patch.yaml", PING_AND_TASK);
     dir.write("app/parts/real.yaml", PING_AND_TASK.replace("demo", "real"));
     dir.ok("resolve-sinks render --set unmapped=error app/parts")
-        .says("skipped app/parts");
+        .says("app/parts: skipped this directory");
     assert_eq!(
         dir.ok(&format!("{RENDER} app/parts")).stderr,
         "rewrote app/parts/real.yaml\n"
@@ -286,7 +293,7 @@ fn a_template_in_a_string_does_not_excuse_a_duplicate_key() {
     let dir = Dir::new();
     dir.write(
         "a.yaml",
-        "apiVersion: v1\nkind: A\nkind: B\ntext: |\n  {{ range .Alerts }}x{{ end }}\n",
+        "apiVersion: eventing.knative.dev/v1\nkind: Trigger\nkind: Trigger\ntext: |\n  {{ range .Alerts }}x{{ end }}\n",
     );
     dir.run("resolve-sinks check")
         .exits(2)

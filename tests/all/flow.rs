@@ -39,7 +39,7 @@ fn packages(contents: &[(&str, &[&str])]) -> Dir {
 }
 
 fn json_of(dir: &Dir, arguments: &str) -> Json {
-    serde_json::from_str(&dir.ok(&format!("resolve-sinks {arguments}")).stdout).unwrap()
+    serde_json::from_str(&dir.run(&format!("resolve-sinks {arguments}")).stdout).unwrap()
 }
 
 #[test]
@@ -99,11 +99,11 @@ metadata:
 ";
     let dir = packages(&[("app", &[NAMESPACE, TRIGGER])]);
     dir.write("app/broker.yaml", template);
-    dir.ok("resolve-sinks check --strict");
+    dir.fails("resolve-sinks check")
+        .says("not-checked")
+        .says("0 errors and 1 warning;");
     dir.edit("app/broker.yaml", "harvest", "market");
-    dir.run("resolve-sinks check --strict")
-        .exits(1)
-        .says("target-missing");
+    dir.fails("resolve-sinks check").says("target-missing");
 }
 
 #[test]
@@ -111,7 +111,7 @@ fn every_format_points_at_both_objects() {
     let dir = Dir::new();
     dir.write("broker.yaml", BROKER.replace("harvest", "harvets"));
     dir.write("trigger.yaml", TRIGGER);
-    dir.ok("resolve-sinks check")
+    dir.fails("resolve-sinks check")
         .says("trigger.yaml:5:11")
         .says("broker.yaml:1:70");
     let related = json_of(&dir, "check --output-format json")["findings"][0]["related"].take();
@@ -145,7 +145,7 @@ data:
     bad=http://silo:7001
 ",
     );
-    dir.ok("resolve-sinks check")
+    dir.fails("resolve-sinks check")
         .says("all.yaml:9:9")
         .says("0 errors and 1 warning");
 }
@@ -206,4 +206,52 @@ fn the_picture_invents_no_broker() {
         chart.contains("farm/weigh") && !chart.contains("Broker"),
         "{chart}"
     );
+}
+
+/// Passes every event of one Broker on to another.
+fn relay(from: &str, to: &str) -> String {
+    format!(
+        "{{apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {{name: {from}-on, namespace: farm}}, \
+         spec: {{broker: {from}, subscriber: {{ref: {{apiVersion: eventing.knative.dev/v1, kind: Broker, name: {to}}}}}}}}}"
+    )
+}
+
+#[test]
+fn a_loop_is_found_though_no_package_has_all_of_it() {
+    let market = BROKER.replace("harvest", "market");
+    let (out, back) = (relay("harvest", "market"), relay("market", "harvest"));
+    let dir = packages(&[("field", &[BROKER, &out]), ("town", &[&market, &back])]);
+    dir.ok("resolve-sinks check field; resolve-sinks check town");
+    dir.fails("resolve-sinks check")
+        .says("event-loop")
+        .says("0 errors and 1 warning;");
+}
+
+#[test]
+fn a_name_that_another_package_spells_otherwise_is_a_near_miss() {
+    let dir = packages(&[
+        ("app", &[&TRIGGER.replace("harvest", "harvets")]),
+        ("platform", &[BROKER]),
+    ]);
+    dir.fails("resolve-sinks check")
+        .says("near-miss")
+        .says("platform/all.yaml:1");
+}
+
+#[test]
+fn a_program_that_posts_to_a_broker_has_a_link() {
+    let url = "http://broker-ingress.knative-eventing.svc.cluster.local/farm/harvest";
+    let picker = format!(
+        "{{apiVersion: v1, kind: Pod, metadata: {{name: picker, namespace: farm}}, \
+         spec: {{containers: [{{name: main, env: [{{name: TO, value: '{url}'}}]}}]}}}}"
+    );
+    let dir = packages(&[("app", &[NAMESPACE, BROKER, &picker])]);
+    let link = json_of(&dir, "explain --output-format json")["links"][0].take();
+    assert_eq!(
+        [&link["holder"]["name"], &link["target"]["name"]],
+        ["picker", "harvest"]
+    );
+    dir.ok("resolve-sinks check");
+    dir.edit("app/all.yaml", BROKER, "");
+    dir.fails("resolve-sinks check").says("target-missing");
 }

@@ -2,6 +2,7 @@
 
 mod appliers;
 mod command;
+mod coverage;
 mod docs;
 mod explanations;
 mod files;
@@ -17,7 +18,6 @@ mod record;
 mod released;
 mod sarif;
 mod secrets;
-mod skipped;
 #[path = "../support/mod.rs"]
 mod support;
 mod threads;

@@ -81,7 +81,7 @@ fn a_second_service_of_a_workload_in_a_subpackage_is_ambiguous() {
     let workload = "{apiVersion: apps/v1, kind: Deployment, metadata: {name: nightly}, spec: {template: {metadata: {labels: {app: runner}}}}}";
     dir.write("middle/task.yaml", workload);
     dir.write("middle/service.yaml", service("own"));
-    dir.ok("resolve-sinks check --strict");
+    dir.ok("resolve-sinks render; resolve-sinks check");
     dir.write("middle/inner/service.yaml", service("below"));
     dir.run("resolve-sinks check")
         .exits(1)

@@ -45,12 +45,15 @@ fn a_result_points_at_its_file() {
     let dir = Dir::new();
     dir.write("my app/é.yaml", with_a_warning());
     dir.write("chart/Chart.yaml", "{apiVersion: v2, name: chart}");
-    dir.write("chart/templates/a.yaml", "{{ .Values.all }}");
+    dir.write(
+        "chart/templates/a.yaml",
+        "{{- if .Values.on }}\napiVersion: eventing.knative.dev/v1\nkind: Trigger\n{{- end }}\n",
+    );
     assert_eq!(
-        results(&dir, ""),
+        results(&dir, "--helm none"),
         [
             "unknown-addressable at my%20app/%C3%A9.yaml",
-            "template-skipped at chart/templates/a.yaml"
+            "not-checked at chart/Chart.yaml"
         ]
     );
 }

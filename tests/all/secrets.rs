@@ -110,7 +110,8 @@ fn an_error_shows_no_line_that_may_hold_a_value() {
         ),
     ] {
         let dir = Dir::new();
-        dir.write(file, &text);
+        // A broken file fails the run only if it holds wiring.
+        dir.write(file, format!("{text}\n---\n{PING_AND_TASK}"));
         for format in ["text", "json", "sarif", "github"] {
             let ran = dir.run(&format!("resolve-sinks check --output-format {format}"));
             assert_ne!(discreet(ran).says(file).code, 0, "{text}");
@@ -216,7 +217,7 @@ fn what_kustomize_copies_out_of_a_secret_is_not_shown_and_the_rest_is_judged() {
         all_are_discreet(&dir, "");
         dir.ok("resolve-sinks check")
             .says("no problems found")
-            .says("1 built");
+            .says("no problems found; 1 link");
         dir.edit("tick.yaml", "{uri", "{CACerts: nonsense, uri");
         dir.run("resolve-sinks check").exits(1).says("CACerts");
     }

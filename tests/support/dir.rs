@@ -109,6 +109,12 @@ impl Dir {
         self.run(script).exits(0)
     }
 
+    /// For a run that finds something wrong.
+    #[track_caller]
+    pub fn fails(&self, script: &str) -> Ran {
+        self.run(script).exits(1)
+    }
+
     /// `spec.sink.uri` of the first object in `file` that has one.
     #[track_caller]
     pub fn sink_uri(&self, file: &str) -> String {

@@ -422,6 +422,10 @@ impl Copier<'_> {
                 if !is_below(&place.real, &self.directory.real)
                     && !self.disk.builds_in_place(self.directory)
                 {
+                    // Flux would read it, but we read nothing that is not the user's input.
+                    if !self.disk.is_in_reach(&place.real) {
+                        return self.obstacle(field, plugins::outside(path));
+                    }
                     let gap = || field.gap(plugins::outside(path));
                     self.found.reaches_outside.get_or_insert_with(gap);
                 }

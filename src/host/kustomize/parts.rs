@@ -6,7 +6,6 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::manifest::Unread;
-use super::plugins;
 use crate::diagnostic::Location;
 use crate::host::disk::Place;
 use crate::host::flags::Flags;
@@ -88,14 +87,6 @@ pub(crate) struct MappingInFile {
 }
 
 impl MappingInFile {
-    pub(crate) fn new(source: &Arc<Source>, object: &Object<'_>) -> Self {
-        Self {
-            source: Arc::clone(source),
-            position: object.id.position(),
-            flags: plugins::flags(object).unwrap_or_default(),
-        }
-    }
-
     pub(crate) fn object(&self) -> Object<'_> {
         Object::all_of(&[&self.source]).swap_remove(self.position)
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::keys::{BUILTINS, Keys};
 use super::kustomization;
-use super::parts::Register;
+use super::parts::{MappingInFile, Register};
 use crate::host::disk::{Disk, Place};
 use crate::host::flags::Flags;
 use crate::host::paths::is_below;
@@ -52,7 +52,7 @@ struct TransformerArguments {
 }
 
 /// The flags that kustomize would give to our transformer. Arguments that are not ours are a wrapper's.
-pub(crate) fn flags(config: &Object<'_>) -> Option<Flags> {
+fn flags(config: &Object<'_>) -> Option<Flags> {
     let function = config
         .annotation(FUNCTION)
         .and_then(|text| Tree::parse_unambiguous(text).ok());
@@ -60,6 +60,16 @@ pub(crate) fn flags(config: &Object<'_>) -> Option<Flags> {
     let words = documents.flat_map(|document| document.items_in(&["exec", "args"]));
     let parsed = TransformerArguments::try_parse_from(words.filter_map(|word| word.as_str()));
     Some(parsed.ok()?.flags)
+}
+
+impl MappingInFile {
+    pub(crate) fn new(source: &Arc<Source>, object: &Object<'_>) -> Self {
+        Self {
+            source: Arc::clone(source),
+            position: object.id.position(),
+            flags: flags(object).unwrap_or_default(),
+        }
+    }
 }
 
 /// Collects the files of configs behind a path.

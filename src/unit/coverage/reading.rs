@@ -2,7 +2,7 @@
 
 use super::ledger::{Coverage, not_checked};
 use super::unread;
-use crate::diagnostic::{Diagnostic, Location};
+use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::host::kpt::kptfile;
 use crate::host::outline;
 use crate::host::paths::file_name;
@@ -90,11 +90,14 @@ fn broken(name: String, unparsed: Unparsed, coverage: &mut Coverage) -> Option<U
         return None;
     }
     let objects = outline::objects(text);
-    let file = UnreadFile::new(
-        name,
-        Some(&objects),
-        unparsed.diagnostics.into_iter().next()?,
-    );
+    let seems_a_manifest = text.contains("apiVersion");
+    let why = unparsed.diagnostics.into_iter().next()?;
+    if seems_a_manifest {
+        let mut note = why.clone().with_code(Code::LeftOut);
+        note.message = format!("passed by, as it holds no wiring: {}", note.message);
+        coverage.add(note);
+    }
+    let file = UnreadFile::new(name, Some(&objects), why);
     coverage.unread_objects.extend(objects);
     Some(file)
 }

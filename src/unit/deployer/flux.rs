@@ -32,7 +32,8 @@ pub(super) fn address(
     path: &str,
     known: &Known,
 ) -> Option<Address> {
-    (text(reference, "/kind")? == GIT_REPOSITORY.kind).then(|| Address {
+    let is_git = text(reference, "/kind").is_none_or(|it| it == GIT_REPOSITORY.kind);
+    is_git.then(|| Address {
         url: source(deployer, reference, known)
             .and_then(|it| text(it, "/url"))
             .map(str::to_owned),

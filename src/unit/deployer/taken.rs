@@ -3,9 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use crate::host::kustomize::repository::{Overlay, Repository};
+use crate::unit::part::Unit;
 use crate::unit::pass::Standing;
 use crate::unit::survey::Survey;
-use crate::unit::value::Unit;
 
 #[derive(Default)]
 pub(in crate::unit) struct Taken {

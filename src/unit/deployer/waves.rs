@@ -15,12 +15,11 @@ use super::taken::Taken;
 use super::{application_set, argo_cd, flux, helm_release};
 use crate::host::paths::is_below;
 use crate::object::{Object, Source};
-use crate::unit::coverage::not_checked;
-use crate::unit::discovery::Discovery;
-use crate::unit::part::Part;
+use crate::unit::coverage::{Coverage, not_checked};
+use crate::unit::part::{Part, Unit};
 use crate::unit::run::Run;
 use crate::unit::survey::Survey;
-use crate::unit::value::{Choice, Unit};
+use crate::unit::value::Choice;
 
 /// A chart that installs itself under ever new names would never end.
 const MAX_DEPTH: usize = 12;
@@ -38,14 +37,12 @@ type Candidate<'u> = (Deployer, Option<&'u Unit>);
 /// `built` has the overlays and charts as they are without deployers, and `plain` the other manifests.
 pub(in crate::unit) fn units<'s, 'r>(
     run: &Run<'r>,
-    found: &mut Discovery<'r>,
+    survey: &mut Survey<'r>,
+    coverage: &mut Coverage,
     built: &[Unit],
     plain: impl Iterator<Item = &'s Source>,
     roots: &BTreeSet<String>,
 ) -> Deployed {
-    let Discovery {
-        survey, coverage, ..
-    } = found;
     let mut known = Known::default();
     let candidates = known.candidates(run, survey, built, plain.collect());
     if candidates.is_empty() {
@@ -200,7 +197,7 @@ fn make_all(
             continue;
         };
         let mut unit = Unit::of_parts(kind, &path, parts.into_iter().map(|it| it.part).collect());
-        (unit.deployer, unit.choices) = (Some(deployer.object), choices);
+        (unit.facts.deployer, unit.facts.choices) = (Some(deployer.object), choices);
         units.push(unit);
     }
     units

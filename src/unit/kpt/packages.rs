@@ -15,11 +15,11 @@ use crate::unit::change::Change;
 use crate::unit::coverage::reading::UnreadFile;
 use crate::unit::coverage::{left_out, not_checked};
 use crate::unit::judge::{Judge, Judged};
-use crate::unit::part::Part;
+use crate::unit::part::{Part, Unit};
 use crate::unit::pass::{Extent, Standing};
 use crate::unit::run::{Run, Task};
 use crate::unit::survey::Survey;
-use crate::unit::value::{Unit, UnitKind};
+use crate::unit::value::UnitKind;
 use crate::yaml::Splice;
 use crate::{parallel, rewrite};
 

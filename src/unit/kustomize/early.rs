@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::overlay::package_of;
+use super::built::package_of;
 use crate::check::{Context, Deployment, Runner};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::host::kustomize::build::{self, Build};

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
+use super::built::package_of;
 use super::early;
 use crate::check::{Deployment, Runner};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, FormerCode};
@@ -12,7 +13,7 @@ use crate::host::kustomize::config;
 use crate::host::kustomize::repository::{Overlay, Repository};
 use crate::host::substitution::Variables;
 use crate::host::{outline, package};
-use crate::object::{Following, Object, Package, Trust, Whereabouts};
+use crate::object::{Object, Trust};
 use crate::unit::coverage::{left_out, not_checked};
 use crate::unit::delivery::{Applier, Delivery};
 use crate::unit::helm;
@@ -230,18 +231,6 @@ impl Kustomize {
         let help = "build the overlay yourself, commit the result, and give Flux that directory";
         Some(Diagnostic::new(Code::CannotDeploy, message, help).near(gap.location()))
     }
-}
-
-/// The objects of a build, each with the way back to its author's lines.
-pub(super) fn package_of(build: &Build) -> Package<'_> {
-    // kustomize has stripped the comments, so their absence says nothing.
-    let mut package = package::flat(vec![&build.source], Trust::NONE);
-    for (object, provenance) in package.objects.iter_mut().zip(&build.provenance) {
-        let sighting = provenance.sighting.as_ref();
-        object.origin.whereabouts = Whereabouts::Built(build);
-        object.origin.renames.following = sighting.map_or(Following::Never, Following::Until);
-    }
-    package
 }
 
 impl Part for Kustomize {

@@ -28,16 +28,16 @@ fn an_overlay_that_cannot_be_built_is_read_as_written() {
         places(&dir, "prod"),
         [
             "near-miss base/trigger.yaml:8",
-            "overlay-not-built prod/kustomization.yaml:1"
+            "not-checked prod/kustomization.yaml:1"
         ]
     );
     let ran = dir
-        .ok("resolve-sinks check")
-        .says("2 overlays: 1 built, 1 not built")
+        .fails("resolve-sinks check")
+        .says("in 2 units, 1 file not judged")
         .says("dispaly");
     assert!(!ran.stderr.contains("copy-"), "{}", ran.stderr);
-    dir.ok("resolve-sinks check --kustomize none")
-        .says("2 not built")
+    dir.fails("resolve-sinks check --kustomize none")
+        .says("2 files not judged")
         .says("near-miss");
     dir.ok("resolve-sinks explain --kustomize none test")
         .says("Trigger show");
@@ -48,15 +48,15 @@ fn kubectl_builds_where_kustomize_is_missing() {
     let Some(dir) = shop() else { return };
     let kustomize = dir.ok("command -v kustomize").stdout;
     let check = r#"us=$(command -v resolve-sinks); PATH=$PWD/bin "$us" check"#;
-    dir.ok(check)
-        .says("2 not built")
+    dir.fails(check)
+        .says("2 files not judged")
         .says("neither kustomize nor kubectl");
     script(
         &dir,
         "bin/kubectl",
         &format!(r#"[ "$1" = kustomize ] && {} build "$2""#, kustomize.trim()),
     );
-    dir.ok(check).says("2 built");
+    dir.ok(check).says("12 links in 2 units\n");
 }
 
 #[test]
@@ -64,9 +64,11 @@ fn a_builder_that_hangs_is_stopped_with_all_that_it_started() {
     let Some(dir) = with_a_typo() else { return };
     // The lock is held for as long as the grandchild lives.
     script(&dir, "hang", "flock lock sleep 600 & wait");
-    dir.ok("mkdir tmp; TMPDIR=$PWD/tmp resolve-sinks check --kustomize ./hang --kustomize-timeout 1 prod")
-        .says("timed out")
-        .says("near-miss");
+    dir.fails(
+        "mkdir tmp; TMPDIR=$PWD/tmp resolve-sinks check --kustomize ./hang --build-timeout 1 prod",
+    )
+    .says("timed out")
+    .says("near-miss");
     dir.ok("flock --wait 60 lock true; rmdir tmp");
 }
 
@@ -79,8 +81,8 @@ fn a_builder_that_prints_nothing_is_no_all_clear() {
         ("'echo ['", "does not parse"),
         ("./absent", "was not found"),
     ] {
-        dir.ok(&format!("resolve-sinks check --kustomize {builder}"))
-            .says("2 not built")
+        dir.fails(&format!("resolve-sinks check --kustomize {builder}"))
+            .says("2 files not judged")
             .says(reason);
     }
     dir.run("resolve-sinks check --kustomize ''").exits(2);
@@ -142,7 +144,7 @@ fn each_overlay_is_built_once_from_its_own_files() {
         ),
     );
     dir.ok("PATH=$PWD/bin:$PATH resolve-sinks check")
-        .says("12 built");
+        .says("in 12 units\n");
     // Eight manifests, two kustomizations, and two files of ours.
     assert_eq!(
         dir.read("log").split_whitespace().collect::<Vec<_>>(),
@@ -218,7 +220,7 @@ fn a_failed_build_gives_its_cause_and_no_secret() {
     ] {
         overlay(&dir, "prod", more);
         let ran = dir
-            .ok("resolve-sinks check top")
+            .fails("resolve-sinks check top")
             .says(&format!("kustomize says: {cause}"));
         assert!(!ran.stderr.contains("private"), "{}", ran.stderr);
     }

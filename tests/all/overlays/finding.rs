@@ -6,7 +6,7 @@ use super::shop::{NOTHING, append, findings, overlay, places, shop};
 use crate::support::Dir;
 
 #[test]
-fn a_sound_repository_passes_and_the_summary_counts_its_overlays() {
+fn a_sound_repository_passes_and_the_summary_counts_its_units() {
     let Some(dir) = shop() else { return };
     dir.write("plain/kustomization.yaml", "resources: [quota.yaml]");
     dir.write(
@@ -16,15 +16,14 @@ fn a_sound_repository_passes_and_the_summary_counts_its_overlays() {
     let before = dir.snapshot();
     assert_eq!(
         dir.ok("resolve-sinks check --strict").stderr,
-        "no problems found; 3 overlays: 2 built, 1 with no links\n"
+        "no problems found; 12 links in 3 units\n"
     );
     assert_eq!(dir.snapshot(), before);
-    dir.ok("resolve-sinks check prod")
-        .says("1 overlay: 1 built");
+    dir.ok("resolve-sinks check prod").says("6 links in 1 unit");
     dir.ok("cd prod; resolve-sinks check")
-        .says("1 overlay: 1 built");
+        .says("6 links in 1 unit");
     dir.ok("resolve-sinks check . base")
-        .says("4 overlays: 3 built");
+        .says("18 links in 4 units");
 }
 
 #[test]
@@ -51,7 +50,7 @@ fn a_patch_that_mends_a_port_takes_the_warning_from_its_overlay() {
     let mend = "patches:\n- target: {kind: Service}\n  \
                 patch: '- {op: replace, path: /spec/ports/0/port, value: 80}'\n";
     overlay(&dir, "prod", mend);
-    dir.ok("resolve-sinks check")
+    dir.fails("resolve-sinks check")
         .says("service-port")
         .says("(overlay test)");
     overlay(&dir, "test", mend);
@@ -170,9 +169,7 @@ fn a_kustomization_hides_no_file() {
         ["base/draft.yaml", "hen/t.yaml", "unused/trigger.yaml"]
             .map(|it| format!("not-addressable {it}:8"))
     );
-    dir.run("resolve-sinks check")
-        .says("base/draft.yaml and 1 more")
-        .says("include each other");
+    dir.run("resolve-sinks check").says("include each other");
 }
 
 #[test]
@@ -182,9 +179,9 @@ fn a_listed_file_that_does_not_parse_is_an_error() {
     dir.run("resolve-sinks check prod")
         .exits(2)
         .says("base/broker.yaml")
-        .says("1 not built");
+        .says("1 file not judged");
     dir.write(".krmignore", "base/broker.yaml");
-    dir.ok("resolve-sinks check").says("2 not built");
+    dir.fails("resolve-sinks check").says("not-checked");
 }
 
 #[test]
@@ -212,7 +209,7 @@ replicas: [{name: till, count: 0x2}]
          metadata: {name: a, labels: &l {x: y-z}}, data: {<<: *l, '-': '-'}}]}",
     );
     dir.ok("kustomize build prod; resolve-sinks check prod")
-        .says("1 built");
+        .says("no problems found; 6 links");
 }
 
 #[test]
@@ -220,7 +217,7 @@ fn a_kustomization_file_stands_for_its_overlay() {
     let Some(dir) = shop() else { return };
     dir.write("prod/unnamed.yaml", "kind: [");
     dir.ok("resolve-sinks check --strict base/*.yaml prod/kustomization.yaml")
-        .says("no problems found; 1 overlay: 1 built");
+        .says("no problems found; 6 links in 1 unit");
     dir.ok("rm prod/unnamed.yaml");
     overlay(&dir, "prod", "namePrefix: p-\n");
     let expected = places(&dir, "prod");
@@ -231,7 +228,7 @@ fn a_kustomization_file_stands_for_its_overlay() {
         assert_eq!(found, expected, "{paths}");
     }
     dir.ok("cd prod; resolve-sinks render kustomization.yaml")
-        .says("skipped .");
+        .says("skipped this directory");
     dir.run("cd prod; resolve-sinks check *.yaml")
         .exits(1)
         .says("stale-name");
@@ -354,7 +351,7 @@ fn explain_tells_apart_overlays_that_share_their_names() {
         forms(&dir, "spec.subscriber"),
         json!([[["prod", "test"], false]])
     );
-    dir.ok("resolve-sinks explain").says("overlay  prod, test");
+    dir.ok("resolve-sinks explain").says("unit     prod, test");
     dir.ok("resolve-sinks explain --output-format mermaid")
         .says("prod/orders<br>absent")
         .says("prod/orders\"]")

@@ -146,11 +146,11 @@ fn rendered(kustomization: Option<&str>) -> Dir {
 }
 
 #[test]
-fn check_warns_of_a_committed_url_that_is_out_of_date() {
+fn check_fails_on_a_committed_url_that_is_out_of_date() {
     let dir = rendered(None);
     assert_eq!(places(&dir, ""), NOTHING);
     dir.edit("app/all.yaml", "queue: fast", "queue: slow");
-    dir.ok("resolve-sinks check")
+    dir.fails("resolve-sinks check")
         .says("outdated-url")
         .says("http://slow.demo.example.com");
     dir.ok("resolve-sinks render --strict; resolve-sinks check --strict");
@@ -197,7 +197,7 @@ fn an_overlay_can_put_a_committed_url_out_of_date() {
         "prod/kustomization.yaml",
         format!("resources: [../app]\n{patch}\n"),
     );
-    dir.ok("resolve-sinks check")
+    dir.fails("resolve-sinks check")
         .says("outdated-url")
         .says("(overlay prod)")
         .says("transformers");
@@ -255,9 +255,11 @@ fn files_that_are_named_with_a_kustomization_keep_their_mapping() {
     let Some(dir) = needing_a_mapping() else {
         return;
     };
-    dir.ok("resolve-sinks check --strict sinks/*.yaml prod/*.yaml --set defaultNamespace=shop")
-        .says("1 built");
+    let check = "resolve-sinks check sinks/*.yaml prod/*.yaml";
+    dir.fails(check)
+        .says("list sinks/sinks.yaml under the overlay's `transformers`");
     overlay(&dir, "prod", "transformers: [../sinks]");
+    dir.ok(check);
     dir.run("resolve-sinks check */*.yaml")
         .exits(1)
         .says("(overlay test)");
@@ -269,9 +271,12 @@ fn files_that_are_named_with_a_kustomization_keep_their_mapping() {
         "local-config: 'true'",
     );
     dir.ok("mv base/deployment.yaml .; touch base/deployment.yaml");
-    dir.ok("resolve-sinks check --strict --set defaultNamespace=shop deployment.yaml sinks/sinks.yaml base/*.yaml")
-        .says("1 not built")
-        .says("name the directory");
+    let files = "--set defaultNamespace=shop deployment.yaml sinks/sinks.yaml base/*.yaml";
+    dir.fails(&format!("resolve-sinks check {files}"))
+        .says("run `resolve-sinks render");
+    dir.ok(&format!(
+        "resolve-sinks render {files}; resolve-sinks check {files}"
+    ));
 }
 
 #[test]
@@ -293,12 +298,17 @@ fn a_mapping_that_is_named_with_an_overlay_still_finds_its_values() {
         "base/site.yaml",
         "{apiVersion: v1, kind: ConfigMap, metadata: {name: site, annotations: {config.kubernetes.io/local-config: 'true'}}}",
     );
-    let check = "resolve-sinks check --strict sinks/sinks.yaml base/*.yaml";
-    dir.ok(check).says("1 not built");
-    append(&dir, "base/kustomization.yaml", "- site.yaml\n");
-    dir.ok(check).says("1 built");
-    dir.ok(&check.replace("--strict", "--strict --config"))
-        .says("1 built");
+    let explain = "resolve-sinks explain sinks/sinks.yaml base/*.yaml";
+    let url = "http://till.shop.example.com";
+    dir.ok(explain).says(url);
+    append(
+        &dir,
+        "base/kustomization.yaml",
+        "- site.yaml
+",
+    );
+    dir.ok(explain).says(url);
+    dir.ok(&explain.replace("explain", "check --config"));
 }
 
 #[test]
@@ -321,7 +331,7 @@ fn a_mapping_above_the_overlays_may_name_what_only_they_have() {
         "other/namespace.yaml",
         "{apiVersion: v1, kind: Namespace, metadata: {name: other}}",
     );
-    assert_eq!(places(&dir, ""), NOTHING);
+    assert_eq!(places(&dir, ""), ["outdated-url base/notes.yaml:1"]);
     dir.ok("resolve-sinks render --strict");
 
     dir.write("base/notes.yaml", "");
@@ -341,5 +351,5 @@ fn a_transformer_does_not_join_the_named_files_into_one_package() {
     }
     dir.write("deploy/broker.yaml", dir.read("base/broker.yaml"));
     dir.ok("resolve-sinks check --strict */*.yaml")
-        .says("2 overlays: 2 built");
+        .says("12 links in 3 units");
 }

@@ -106,8 +106,11 @@ fn no_path_field_is_fetched() {
             server.take_visits() > 0,
             "kustomize itself does not fetch with {more}"
         );
-        dir.ok("resolve-sinks check --output-format json prod")
-            .says("overlay-not-built");
+        let found = places(&dir, "prod").join(" ");
+        assert!(
+            found.contains("left-out") || found.contains("not-checked"),
+            "{more}"
+        );
         assert_eq!(server.take_visits(), 0, "{more}");
     }
 }
@@ -149,8 +152,7 @@ fn the_rest_is_built_without_remote_bases_charts_and_plugins() {
     overlay(&dir, "prod", &more);
     dir.edit("base/trigger.yaml", "name: display", "name: dispaly");
     let before = dir.snapshot();
-    dir.ok("PATH=$PWD/bin:$PATH resolve-sinks check prod")
-        .says("1 partly built")
+    dir.fails("PATH=$PWD/bin:$PATH resolve-sinks check prod")
         .says("the chart `db`")
         .says("the plugin Tidy")
         .says("Service prod/dispaly");
@@ -190,7 +192,7 @@ fn nothing_is_read_that_kustomize_would_refuse() {
             overlay(&dir, "prod", &key.replace("PATH", path));
             assert_eq!(
                 places(&dir, "prod"),
-                ["overlay-not-built prod/kustomization.yaml:3"],
+                ["not-checked prod/kustomization.yaml:3"],
                 "{key} {path}"
             );
         }
@@ -207,7 +209,8 @@ fn a_symlink_that_kustomize_follows_is_followed() {
     );
     dir.edit("base/trigger.yaml", "name: display", "name: dispaly");
     assert_eq!(places(&dir, ""), ["near-miss base/trigger.yaml:8"]);
-    dir.ok("resolve-sinks check").says("2 overlays: 2 built");
+    dir.fails("resolve-sinks check")
+        .says("(overlays prod, test)");
 }
 
 #[test]
@@ -218,7 +221,8 @@ fn a_secret_is_built_without_its_content() {
         "prod",
         "secretGenerator: [{name: db, envs: [not-in-git.env], literals: [pin=1234]}]",
     );
-    dir.ok("resolve-sinks check prod").says("1 built");
+    dir.ok("resolve-sinks check prod")
+        .says("no problems found; 6 links");
 }
 
 #[test]
@@ -230,7 +234,8 @@ fn a_few_files_that_multiply_are_refused_quickly() {
         let text = format!("resources: [../layer{below}, ../layer{below}]");
         dir.write(&format!("layer{level}/kustomization.yaml"), text);
     }
-    dir.ok("resolve-sinks check layer79").says("too many times");
+    dir.fails("resolve-sinks check layer79")
+        .says("too many times");
 }
 
 #[test]
@@ -246,7 +251,7 @@ fn a_replacement_reads_a_stand_in_for_a_generated_secret() {
         dir.run("resolve-sinks explain prod; resolve-sinks check prod")
     };
     for key in ["pin", "token"] {
-        let ran = with_key(key).says("1 built");
+        let ran = with_key(key).says("no problems found; 6 links");
         let printed = ran.stdout + &ran.stderr;
         assert!(
             !printed.contains("private") && !printed.contains("cHJpdmF0"),
@@ -265,7 +270,7 @@ fn a_line_of_a_kustomization_is_not_shown_if_it_holds_a_secret() {
          replacements: [{sourceValue: odrers, targets: [{select: {kind: Trigger}, fieldPaths: [spec.broker]}]}]}",
     );
     let ran = dir
-        .ok("resolve-sinks check prod")
+        .fails("resolve-sinks check prod")
         .says("prod/kustomization.yaml:1");
     assert!(!ran.stderr.contains("private"), "{}", ran.stderr);
 }
@@ -287,7 +292,7 @@ fn a_relative_entry_of_path_finds_no_builder_and_nothing_for_one() {
             dir.ok(&format!(
                 "PATH={entry}:$PATH resolve-sinks check {flag} prod"
             ))
-            .says("1 built");
+            .says("no problems found; 6 links");
         }
     }
     dir.run("ours=$(command -v resolve-sinks); PATH= $ours check prod");

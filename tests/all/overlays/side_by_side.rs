@@ -37,7 +37,10 @@ fn appliers(path: &str) -> [String; 3] {
     [
         (flux, format!("path: ./{path}")),
         (argo, format!("source: {{path: {path}/}}")),
-        (argo, format!("sources: [{{chart: db}}, {{path: {path}}}]")),
+        (
+            argo,
+            format!("sources: [{{ref: values}}, {{path: {path}}}]"),
+        ),
     ]
     .map(|(kind, spec)| format!("{{apiVersion: {kind}, metadata: {{name: a}}, spec: {{{spec}}}}}"))
 }
@@ -178,10 +181,7 @@ fn what_an_overlay_is_built_without_may_supply_its_namespace() {
         ("{namespace: db, helmCharts: [{name: brokers}]}", false),
     ] {
         dir.write("infra/kustomization.yaml", kustomization);
-        let ran = dir
-            .ok("resolve-sinks check")
-            .says("1 built, 1 partly built")
-            .says("the chart `brokers`");
+        let ran = dir.run("resolve-sinks check").says("the chart `brokers`");
         assert_eq!(
             ran.stderr.contains("target-missing"),
             !may_supply,

@@ -36,7 +36,7 @@ fn another_overlay_of_the_same_base_does_not_supply_what_is_patched_away() {
         "{namespace: prod, resources: [../base]}",
     );
     assert_eq!(places(&dir, ""), BROKER_MISSING);
-    dir.ok("resolve-sinks check").says("(overlay prod)");
+    dir.fails("resolve-sinks check").says("(overlay prod)");
 }
 
 #[test]
@@ -50,11 +50,9 @@ fn an_overlay_with_no_links_is_built_if_it_could_supply_a_target() {
         "web/kustomization.yaml",
         "{namespace: prod, namePrefix: dis, resources: [service.yaml]}",
     );
-    dir.ok("resolve-sinks check")
-        .says("2 built, 1 with no links");
+    dir.ok("resolve-sinks check");
     dir.edit("base/kustomization.yaml", "- service.yaml\n", "");
-    dir.ok("resolve-sinks check")
-        .says("3 built")
+    dir.fails("resolve-sinks check")
         .says("target-missing")
         .says("(overlay test)");
 }
@@ -72,12 +70,9 @@ fn a_plain_directory_and_an_overlay_that_is_not_built_supply_targets_too() {
         "infra/kustomization.yaml",
         "namespace: test\nresources: [broker.yaml, gone.yaml]",
     );
-    assert_eq!(
-        places(&dir, ""),
-        ["overlay-not-built infra/kustomization.yaml:2"]
-    );
+    assert_eq!(places(&dir, ""), ["not-checked infra/kustomization.yaml:2"]);
     dir.edit("infra/kustomization.yaml", "test", "infra");
-    dir.ok("resolve-sinks check")
+    dir.fails("resolve-sinks check")
         .says("target-missing")
         .says("(overlay test)");
 }
@@ -90,10 +85,7 @@ fn a_partly_built_overlay_misses_a_target_only_in_a_namespace_that_it_creates() 
         "prod",
         &format!("helmCharts: [{{name: db}}]\n{DELETE_BROKER}"),
     );
-    assert_eq!(
-        places(&dir, "prod"),
-        ["overlay-not-built prod/kustomization.yaml:3"]
-    );
+    assert_eq!(places(&dir, "prod"), ["left-out prod/kustomization.yaml:3"]);
     dir.write(
         "base/notes.yaml",
         "{apiVersion: v1, kind: Namespace, metadata: {name: shop}}",
@@ -138,7 +130,7 @@ fn a_part_that_was_dropped_from_an_overlay_does_not_supply_it() {
     assert_eq!(places(&dir, ""), NOTHING);
     dir.edit("base/kustomization.yaml", "- web\n", "");
     assert_eq!(places(&dir, ""), ["target-missing base/trigger.yaml:8"]);
-    dir.ok("resolve-sinks check").says("`base/web` has it");
+    dir.fails("resolve-sinks check").says("`base/web` has it");
     dir.ok("mv base/web web");
     assert_eq!(places(&dir, ""), NOTHING);
 }
@@ -174,7 +166,8 @@ fn a_link_into_the_namespace_of_another_overlay_can_be_misspelt() {
     assert_eq!(places(&dir, ""), NOTHING);
     dir.edit("base/binding.yaml", "central", "centarl");
     assert_eq!(places(&dir, ""), ["near-miss base/binding.yaml:8"]);
-    dir.ok("resolve-sinks check").says("write `name: central`");
+    dir.fails("resolve-sinks check")
+        .says("write `name: central`");
     assert_eq!(places(&dir, "prod"), NOTHING);
     // Another repository may apply this one.
     dir.edit("base/binding.yaml", "centarl", "billing");
@@ -279,7 +272,7 @@ fn a_target_is_missing_from_a_namespace_that_another_overlay_creates_and_fills()
     assert_eq!(places(&dir, ""), ["near-miss base/binding.yaml:8"]);
     dir.edit("infra/all.yaml", "centarl", "events");
     assert_eq!(places(&dir, ""), ["target-missing base/binding.yaml:8"]);
-    dir.ok("resolve-sinks check")
+    dir.fails("resolve-sinks check")
         .says("`infra` creates its namespace");
 
     // The sugar controller may make this one.
@@ -298,7 +291,7 @@ fn the_namespace_of_another_overlay_can_be_misspelt() {
         return;
     };
     assert_eq!(places(&dir, ""), ["near-miss base/binding.yaml:8"]);
-    dir.ok("resolve-sinks check")
+    dir.fails("resolve-sinks check")
         .says("write `namespace: infra`");
     dir.edit("base/binding.yaml", "infar", "infra-2");
     assert_eq!(places(&dir, ""), NOTHING);
@@ -313,7 +306,7 @@ fn the_url_of_a_broker_in_another_overlay_can_be_misspelt() {
     assert_eq!(places(&dir, ""), NOTHING);
     dir.edit("base/binding.yaml", "central", "centarl");
     assert_eq!(places(&dir, ""), ["wrong-address base/binding.yaml:8"]);
-    dir.ok("resolve-sinks check")
+    dir.fails("resolve-sinks check")
         .says(&format!("write `{url}`"));
     assert_eq!(places(&dir, "prod"), NOTHING);
 }
@@ -325,8 +318,8 @@ fn a_service_in_another_overlay_can_lack_the_port() {
     assert_eq!(places(&dir, ""), NOTHING);
     dir.edit("infra/all.yaml", "80", "8080");
     assert_eq!(places(&dir, ""), ["service-port base/binding.yaml:8"]);
-    dir.ok("resolve-sinks check")
-        .says("in `infra` has only 8080");
+    dir.fails("resolve-sinks check")
+        .says("infra/gate, which has only 8080");
     assert_eq!(places(&dir, "prod"), NOTHING);
 }
 

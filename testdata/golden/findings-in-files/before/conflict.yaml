@@ -1,6 +1,6 @@
-apiVersion: v1
+apiVersion: eventing.knative.dev/v1
 <<<<<<< HEAD
-kind: A
+kind: Trigger
 =======
-kind: B
+kind: Broker
 >>>>>>> other

@@ -1,4 +1,4 @@
 {{- if .Values.on }}
-apiVersion: v1
-kind: A
+apiVersion: eventing.knative.dev/v1
+kind: Trigger
 {{- end }}

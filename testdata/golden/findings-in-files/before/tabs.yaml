@@ -1,4 +1,4 @@
-apiVersion: v1
-kind: A
+apiVersion: eventing.knative.dev/v1
+kind: Trigger
 spec:
 	a: 1

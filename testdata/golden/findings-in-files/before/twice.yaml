@@ -1,3 +1,3 @@
-apiVersion: v1
-kind: A
-kind: B
+apiVersion: eventing.knative.dev/v1
+kind: Trigger
+kind: Broker
