@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use crate::mutation::Line;
 use crate::object::Object;
-use crate::resolve::{Facts, Link, Wiring};
+use crate::resolve::{Decision, Facts, Link, Wiring};
 use crate::rewrite::Edits;
 
 /// How the objects get to the cluster.
@@ -90,8 +90,11 @@ impl<'a> Context<'a> {
     /// True if the mapping has a URL for the link, but its ref is what will be applied.
     pub(crate) fn is_unrendered(&self, link: &Link<'_>) -> bool {
         let destination = link.destination;
+        // The pass that sees all of `render`'s files may find what this one lacks.
+        let may_resolve =
+            self.deployment.is_rendered_elsewhere && matches!(link.decision, Decision::Failed);
         self.way_to_render().is_some()
-            && link.resolution().is_some()
+            && (link.resolution().is_some() || may_resolve)
             && destination.node.get("ref").is_some()
             && !destination.has_our_uri()
     }

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashSet;
 
-use super::paths::{file_name, is_below, joined, parent_directory};
+use super::paths::{KUSTOMIZATION_FILES, file_name, is_below, joined, parent_directory};
 use super::workspace::Workspace;
 use crate::object::File;
 
@@ -136,7 +136,9 @@ impl<'w> Disk<'w> {
         let (inside, file) = self.below(&place).next()?;
         let name = file.name.strip_suffix(inside)?;
         place.name = name.trim_end_matches('/').to_owned();
-        self.is_walked(real).then_some(place)
+        // A kustomization that is named stands for its directory.
+        let is_listed = |name: &&str| self.listed.contains_key(&joined(real, name));
+        (self.is_walked(real) || KUSTOMIZATION_FILES.iter().any(is_listed)).then_some(place)
     }
 
     fn is_walked(&self, real: &str) -> bool {

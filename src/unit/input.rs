@@ -41,7 +41,7 @@ pub struct Symlink {
 /// True for the name of a file that may hold manifests.
 pub fn is_input_file(file_name: &str) -> bool {
     file_name == kptfile::FILE_NAME
-        || kustomization::FILE_NAMES.contains(&file_name)
+        || kustomization::is_kustomization(file_name)
         || [".yaml", ".yml", ".json"]
             .iter()
             .any(|ending| file_name.ends_with(ending))

@@ -13,7 +13,9 @@ use crate::host::helm::chart::{self, Chart, Linked};
 use crate::host::kpt::kptfile;
 use crate::host::kustomize::kustomization::{self, is_kustomization};
 use crate::host::kustomize::parts::MappingInFile;
-use crate::host::paths::{ancestors, enclosing, file_name, is_below, joined, parent_directory};
+use crate::host::paths::{
+    KUSTOMIZATION_FILES, ancestors, enclosing, file_name, is_below, joined, parent_directory,
+};
 use crate::object::File;
 
 /// The files of one directory PATH, or those that are PATHs, that neither Helm nor kustomize has.
@@ -211,8 +213,8 @@ fn kustomizations_above(run: &Run<'_>, root: &str) -> Vec<File> {
         !directory.ends_with("..") && (!directory.is_empty() || !root.starts_with(['/', '.']))
     };
     let directories = ancestors(root).skip(1).take_while(is_on_the_way);
-    let names = directories
-        .flat_map(|directory| kustomization::FILE_NAMES.map(|name| joined(directory, name)));
+    let names =
+        directories.flat_map(|directory| KUSTOMIZATION_FILES.map(|name| joined(directory, name)));
     names
         .filter_map(|name| Some(File::new(&name, run.workspace.read(&name).ok()?)))
         .collect()

@@ -65,7 +65,7 @@ fn a_symlink_is_named_unless_the_run_was_led_through_it() {
         "no problems found; 1 link in 1 unit\n"
     );
     dir.ok("rm app/Kptfile");
-    dir.ok("resolve-sinks render app --config app/sinks.yaml --set onDeferred=mutation");
+    dir.ok("resolve-sinks render app --config app/sinks.yaml --set onDeferred=annotate");
     dir.write("more.yaml", format!("{{{TYPE}, {PING}}}"));
     symlink("../more.yaml", dir.path("app/more.yaml")).unwrap();
     dir.fails("resolve-sinks check app")

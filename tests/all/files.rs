@@ -293,7 +293,7 @@ fn a_template_in_a_string_does_not_excuse_a_duplicate_key() {
     let dir = Dir::new();
     dir.write(
         "a.yaml",
-        "apiVersion: eventing.knative.dev/v1\nkind: Trigger\nkind: Trigger\ntext: |\n  {{ range .Alerts }}x{{ end }}\n",
+        "apiVersion: eventing.knative.dev/v1\nkind: Trigger\nspec: {broker: a, broker: b}\ntext: |\n  {{ range .Alerts }}x{{ end }}\n",
     );
     dir.run("resolve-sinks check")
         .exits(2)

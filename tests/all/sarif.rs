@@ -47,7 +47,7 @@ fn a_result_points_at_its_file() {
     dir.write("chart/Chart.yaml", "{apiVersion: v2, name: chart}");
     dir.write(
         "chart/templates/a.yaml",
-        "{{- if .Values.on }}\napiVersion: eventing.knative.dev/v1\nkind: Trigger\n{{- end }}\n",
+        "{{- if .Values.on }}\napiVersion: eventing.knative.dev/v1\nkind: Trigger\nspec: {broker: a}\n{{- end }}\n",
     );
     assert_eq!(
         results(&dir, "--helm none"),

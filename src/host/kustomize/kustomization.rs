@@ -3,21 +3,19 @@
 use rustc_hash::FxHashSet;
 
 use crate::host::disk::{Disk, Place};
-use crate::host::paths::{file_name, joined, parent_directory};
+use crate::host::paths::{KUSTOMIZATION_FILES, file_name, joined, parent_directory};
 use crate::object::{File, Source};
 
-pub(crate) const FILE_NAMES: [&str; 3] =
-    ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 const PATCH_LISTS: [&str; 3] = ["patches", "patchesStrategicMerge", "patchesJson6902"];
 
 pub(crate) fn is_kustomization(path: &str) -> bool {
-    FILE_NAMES.contains(&file_name(path))
+    KUSTOMIZATION_FILES.contains(&file_name(path))
 }
 
 /// The kustomization file of a directory, if it has one.
 pub(crate) fn of_directory(directory: &Place, disk: &Disk<'_>) -> Option<File> {
     let read = |name: &&str| Some(disk.read_at(directory, name).ok()?.1);
-    FILE_NAMES.iter().find_map(read)
+    KUSTOMIZATION_FILES.iter().find_map(read)
 }
 
 /// True for what kustomize would download or clone. It only words a message: whatever this says, no

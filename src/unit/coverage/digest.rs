@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use sha2::{Digest as _, Sha256};
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::host::kustomize::kustomization;
-use crate::host::paths::{file_name, parent_directory};
+use crate::host::paths::{KUSTOMIZATION_FILES, file_name, parent_directory};
+use crate::unit::part::Unit;
 use crate::unit::pass::Pass;
 use crate::unit::survey::Survey;
-use crate::unit::value::{Unit, UnitKind};
+use crate::unit::value::UnitKind;
 
 /// Of the texts alone, whatever their names, order and line ends.
 pub(crate) type Digest = [u8; 32];
@@ -55,7 +55,7 @@ fn of(file: &str, units: &[&Unit], survey: &Survey<'_>) -> Option<Digest> {
     let directory = disk.place_of(parent_directory(file));
     add(&disk.read_at(&directory, file_name(file)).ok()?.1.text());
     // One that does not parse may list any of these.
-    if kustomization::FILE_NAMES.contains(&file_name(file)) {
+    if KUSTOMIZATION_FILES.contains(&file_name(file)) {
         for (_, place) in disk.below(&directory) {
             add(&disk.read(&place).ok()?.text());
         }

@@ -105,8 +105,8 @@ impl Kustomize {
         let is_piped = judge.run.options.has_config() && judge.unit.deployer.is_none();
         match self.delivery.applier {
             _ if build.is_in_place || is_piped => Runner::HostOnDisk,
-            Applier::Flux if self.is_rendered_elsewhere => {
-                Runner::Nobody(judge.run.render_command(None, &[]))
+            _ if self.is_rendered_elsewhere => {
+                Runner::Nobody(judge.run.render_command(None, &[]) + " on the same files")
             }
             Applier::Flux => Runner::Nobody(format!(
                 "Flux runs no transformer, so build the overlay with {name} under its `transformers`, and commit the result for Flux"

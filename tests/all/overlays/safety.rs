@@ -191,7 +191,7 @@ fn nothing_is_read_that_kustomize_would_refuse() {
         ] {
             overlay(&dir, "prod", &key.replace("PATH", path));
             assert_eq!(
-                places(&dir, "prod"),
+                places(&dir, "prod --exclude 'link*'"),
                 ["not-checked prod/kustomization.yaml:3"],
                 "{key} {path}"
             );

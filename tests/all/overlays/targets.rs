@@ -78,7 +78,7 @@ fn a_plain_directory_and_an_overlay_that_is_not_built_supply_targets_too() {
 }
 
 #[test]
-fn a_partly_built_overlay_misses_a_target_only_in_a_namespace_that_it_creates() {
+fn what_an_overlay_was_built_without_may_be_any_of_its_targets() {
     let Some(dir) = shop() else { return };
     overlay(
         &dir,
@@ -90,7 +90,7 @@ fn a_partly_built_overlay_misses_a_target_only_in_a_namespace_that_it_creates() 
         "base/notes.yaml",
         "{apiVersion: v1, kind: Namespace, metadata: {name: shop}}",
     );
-    assert_eq!(places(&dir, "prod")[..2], BROKER_MISSING);
+    assert_eq!(places(&dir, "prod"), ["left-out prod/kustomization.yaml:3"]);
 }
 
 #[test]

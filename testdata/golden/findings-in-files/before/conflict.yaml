@@ -4,3 +4,4 @@ kind: Trigger
 =======
 kind: Broker
 >>>>>>> other
+spec: {broker: default}

@@ -1,4 +1,5 @@
 {{- if .Values.on }}
 apiVersion: eventing.knative.dev/v1
 kind: Trigger
+spec: {broker: default}
 {{- end }}

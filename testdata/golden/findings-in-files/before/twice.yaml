@@ -1,3 +1,4 @@
 apiVersion: eventing.knative.dev/v1
 kind: Trigger
 kind: Broker
+spec: {broker: default}
