@@ -132,7 +132,7 @@ impl Plan<'_> {
         let mut links = objects.flat_map(|it| self.context.wiring.of(it.id));
         links.any(|link| match link.decision {
             Decision::Resolved(_) => true,
-            Decision::Failed => link.rule.is_some(),
+            Decision::Failed if link.rule.is_some() => true,
             _ => link.destination.has_our_uri(),
         })
     }

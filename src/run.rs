@@ -83,7 +83,7 @@ fn conclude(run: &Run<'_>, found: &Discovery<'_>) -> (Report, Vec<Splice>) {
     let unit_of = list_units(&found.units, &graph, &mut report.units);
     if run.task == Task::Check {
         let of_passes = graph.passes.iter().zip(&raised.of_passes);
-        report.unjudged = digests(&found.survey, &raised.of_files, of_passes);
+        report.unjudged = digests(&found.survey, &found.units, &raised.of_files, of_passes);
     }
     if run.task == Task::Explain || run.options.lists_routes {
         (report.routes, report.flow) = explain::routes(&graph, &faulty(&raised), &unit_of);

@@ -20,6 +20,7 @@ pub(crate) type Digests = BTreeMap<String, Option<Digest>>;
 
 pub(crate) fn digests<'d>(
     survey: &Survey<'_>,
+    all: &[Unit],
     of_files: &'d Diagnostics,
     of_passes: impl Iterator<Item = (&'d Pass<'d>, &'d Diagnostics)>,
 ) -> Digests {
@@ -35,9 +36,12 @@ pub(crate) fn digests<'d>(
     units.extend(files_of(of_files).map(|file| (file, Vec::new())));
     for (pass, diagnostics) in of_passes {
         // Plain files say nothing of each other.
-        let unit = Some(pass.unit).filter(|it| it.kind != UnitKind::Files);
+        let is_its = |it: &&Unit| std::ptr::eq(&it.facts, pass.unit) && it.kind != UnitKind::Files;
         for file in files_of(diagnostics) {
-            units.entry(file).or_default().extend(unit);
+            units
+                .entry(file)
+                .or_default()
+                .extend(all.iter().find(is_its));
         }
     }
     let digest = |(file, units): (&str, Vec<&Unit>)| (file.to_owned(), of(file, &units, survey));
