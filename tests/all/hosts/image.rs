@@ -39,14 +39,14 @@ fn build_image(dir: &mut Dir) {
     let compile = dockerfile
         .lines()
         .find_map(|line| line.strip_prefix("RUN "));
-    let compile = compile.unwrap().replace(" --release", "");
+    let compile = compile.unwrap().replace(" --profile dist", "");
     share_dependencies(dir);
     dir.set("REPOSITORY", repository());
     dir.ok(&format!(
         r#"
         (cd "$REPOSITORY"; {compile})
-        mkdir -p stage/src/target/release
-        cp target/debug/resolve-sinks stage/src/target/release
+        mkdir -p stage/src/target/dist
+        cp target/debug/resolve-sinks stage/src/target/dist
         podman build --pull-never --isolation chroot --build-context build="$PWD/stage" \
           --tag localhost/resolve-sinks:dev "$REPOSITORY""#
     ));
