@@ -203,7 +203,7 @@ fn the_picture_invents_no_broker() {
         .ok("resolve-sinks explain --output-format mermaid")
         .stdout;
     assert!(
-        chart.contains("farm/weigh") && !chart.contains("Broker"),
+        chart.contains("<br>weigh") && !chart.contains("Broker"),
         "{chart}"
     );
 }

@@ -54,9 +54,9 @@ fn explain_shows_each_link_with_the_way_that_events_go() {
     assert!(explain("text").contains("wheat"));
     let chart = explain("mermaid");
     for arrow in [
-        "n0 ==>|\"type",
-        "n1 -.->|\"sink.ref\"| n2",
-        "n0 -.-|\"protected\"| n3",
+        " ==>|\"type",
+        " -.->|\"sink.ref\"| logsink_",
+        " -.-|\"protected\"| ",
     ] {
         assert!(chart.contains(arrow), "{arrow} is not in {chart}");
     }

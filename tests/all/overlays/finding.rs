@@ -353,8 +353,8 @@ fn explain_tells_apart_overlays_that_share_their_names() {
     );
     dir.ok("resolve-sinks explain").says("unit     prod, test");
     dir.ok("resolve-sinks explain --output-format mermaid")
-        .says("prod/orders<br>absent")
-        .says("prod/orders\"]")
-        .says("|\"sink<br>in prod\"|")
-        .says("|\"subscriber\"|");
+        .says("Broker<br>orders<br>absent")
+        .says("Broker<br>orders\"}}")
+        .says("|\"in prod\"| orders_")
+        .says("|\"in test\"| orders_");
 }
