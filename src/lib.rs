@@ -31,6 +31,7 @@
 
 mod check;
 mod diagnostic;
+mod diff;
 mod event;
 mod explain;
 mod function;
@@ -62,6 +63,9 @@ mod wording;
 mod yaml;
 
 pub use diagnostic::{Code, Finding, Location, ObjectKey, ObjectRef, Position, Related, Severity};
+pub use diff::{
+    Comparison, ConsumerChange, Gap, RouteChange, Side, compare, gaps, keep_new_findings,
+};
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub use event::fuzzing::fuzz_cesql;

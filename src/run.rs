@@ -85,6 +85,9 @@ fn conclude(run: &Run<'_>, found: &Discovery<'_>) -> (Report, Vec<Splice>) {
         let of_passes = graph.passes.iter().zip(&raised.of_passes);
         report.unjudged = digests(&found.survey, &found.units, &raised.of_files, of_passes);
     }
+    if run.options.lists_routes {
+        report.event_facts = explain::EventFacts::of(&graph, &unit_of);
+    }
     if run.task == Task::Explain || run.options.lists_routes {
         (report.routes, report.flow) = explain::routes(&graph, &faulty(&raised), &unit_of);
     }

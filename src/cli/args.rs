@@ -60,6 +60,9 @@ pub enum Command {
         /// The least severity that fails the check
         #[arg(long, value_enum, value_name = "SEVERITY", default_value = "warning")]
         fail_on: FailOn,
+        /// Report only the findings that this Git revision or directory lacks
+        #[arg(long, value_name = "REV|DIR")]
+        base: Option<String>,
     },
     /// Undo `render`: put every ref back in place of its URI
     #[command(after_help = "Example:\n  resolve-sinks restore --diff")]
@@ -78,6 +81,16 @@ pub enum Command {
         /// How to print it; `mermaid` draws the event flow
         #[arg(long, value_enum, value_name = "FORMAT", default_value = "text")]
         output_format: RoutesFormat,
+    },
+    /// Show what a change does to the flow of events
+    #[command(
+        after_help = "Examples:\n  resolve-sinks diff --base HEAD\n  resolve-sinks diff --base origin/main --output-format markdown deploy/"
+    )]
+    Diff {
+        #[command(flatten)]
+        how: Compare,
+        #[command(flatten)]
+        repository: Repository,
     },
     /// Explain a kind of finding, with an example and the fix
     #[command(after_help = "Example:\n  resolve-sinks explain-code near-miss")]
@@ -113,6 +126,20 @@ pub struct Rewrite {
     /// Leave out the paths that match, as in `.gitignore`
     #[arg(long, value_name = "PATTERN")]
     pub exclude: Vec<String>,
+}
+
+#[derive(Args)]
+#[command(about = None, long_about = None)]
+pub struct Compare {
+    /// The Git revision or the directory to compare the work tree with
+    #[arg(long, value_name = "REV|DIR")]
+    pub base: String,
+    /// How to print it; `markdown` suits a pull request, and has a chart
+    #[arg(long, value_enum, value_name = "FORMAT", default_value = "text")]
+    pub output_format: DiffFormat,
+    /// Exit 1 if there is a change, and 2 if one may hide in what was not judged
+    #[arg(long)]
+    pub exit_code: bool,
 }
 
 /// What to read, and how to build it.
@@ -160,4 +187,11 @@ pub enum RoutesFormat {
     Text,
     Json,
     Mermaid,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum DiffFormat {
+    Text,
+    Json,
+    Markdown,
 }

@@ -1,6 +1,6 @@
 //! Runs kustomize and Helm, each on a private copy of what it is to build.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -38,6 +38,8 @@ impl Program {
 pub struct Builders {
     kustomize: Program,
     helm: Program,
+    /// The user's command is meant from here, even while the run is in a base.
+    here: PathBuf,
     timeout: Duration,
     timeouts: AtomicUsize,
 }
@@ -47,6 +49,7 @@ impl Builders {
         Self {
             kustomize,
             helm,
+            here: env::current_dir().unwrap_or_else(|_| ".".into()),
             timeout,
             timeouts: AtomicUsize::new(0),
         }
@@ -79,7 +82,8 @@ impl Builders {
             return Err(child::timed_out(self.timeout));
         }
         let run = |command: &mut Command| {
-            let printed = child::output(command.arg(directory), self.timeout);
+            let printed =
+                child::output(command.arg(directory).current_dir(&self.here), self.timeout);
             let has_hung = printed
                 .as_ref()
                 .is_err_and(|it| it.kind() == io::ErrorKind::TimedOut);
@@ -104,7 +108,7 @@ impl Builders {
         };
         if let Program::Own(program, arguments) = &self.helm {
             // A path is meant from here, and the command runs in the copy.
-            let found = fs::canonicalize(program)
+            let found = fs::canonicalize(self.here.join(program))
                 .ok()
                 .filter(|_| program.contains('/'));
             let found = found.map_or(program.clone(), |it| it.to_string_lossy().into_owned());

@@ -1,12 +1,15 @@
 //! Reads the input, calls the library, and prints or writes what it gives.
 
 mod args;
+mod base;
 mod builders;
 mod child;
 mod code_name;
+mod compare;
 mod git;
 mod input;
 mod interrupt;
+mod job;
 mod krmignore;
 mod output;
 mod progress;
@@ -17,19 +20,15 @@ mod workspace;
 mod write;
 
 use std::io::{self, IsTerminal};
-use std::time::Duration;
 
 use anyhow::{Result, bail};
 use args::{Arguments, Command, FailOn, FindingsFormat, Repository, Rewrite, RoutesFormat};
 use clap::{CommandFactory, Parser};
 
-use builders::Builders;
 use input::Reader;
-use output::{note, plural, print, print_styled, summary};
+use output::{note, print, print_styled, summary};
 use progress::Progress;
-use resolve_sinks::{Flags, Report, Severity, Task};
-use walk::Walked;
-use workspace::LocalWorkspace;
+use resolve_sinks::{Flags, Severity, Task};
 
 /// Returns the exit code.
 pub fn run() -> u8 {
@@ -55,11 +54,13 @@ pub fn run() -> u8 {
             repository,
             output_format,
             fail_on,
-        }) => check(repository, output_format, fail_on),
+            base,
+        }) => check(repository, base.as_deref(), output_format, fail_on),
         Some(Command::Explain {
             repository,
             output_format,
         }) => explain(repository, output_format),
+        Some(Command::Diff { how, repository }) => compare::diff(repository, &how),
         Some(Command::ExplainCode { code }) => {
             let text = code.map_or_else(output::codes::list, output::codes::explanation);
             print(text.as_bytes()).map(|()| 0)
@@ -107,39 +108,6 @@ fn function(flags: Flags) -> Result<u8> {
     print(&output.stdout).map(|()| output.exit_code)
 }
 
-fn run_task(task: Task, repository: Repository) -> Result<(Report, Walked)> {
-    let reader = Reader::default();
-    let mut options = repository.flags.load(|path| reader.file(path))?;
-    options.exclude = repository.exclude;
-    for path in &repository.values {
-        options.values.push(reader.file(path)?);
-    }
-    let progress = Progress::start("reading");
-    let takes_kustomizations =
-        options.config.is_some() || matches!(task, Task::Check | Task::Explain);
-    let mut walked = walk::read_paths(
-        &repository.paths,
-        takes_kustomizations,
-        &options.exclude,
-        &reader,
-    )?;
-    threads::start_for_inputs(&walked.inputs);
-    progress.now(format!("resolving {}", plural(walked.paths.len(), "file")));
-    let workspace = LocalWorkspace {
-        builders: Builders::new(
-            repository.kustomize.unwrap_or_default(),
-            repository.helm.unwrap_or_default(),
-            Duration::from_secs(repository.build_timeout.into()),
-        ),
-        reader: &reader,
-    };
-    let inputs = std::mem::take(&mut walked.inputs);
-    Ok((
-        resolve_sinks::run(&workspace, task, inputs, options),
-        walked,
-    ))
-}
-
 fn rewrite(task: Task, how: &Rewrite, flags: Flags) -> Result<u8> {
     if how.paths.iter().any(|path| input::is_stdin(path)) {
         bail!(
@@ -154,7 +122,7 @@ fn rewrite(task: Task, how: &Rewrite, flags: Flags) -> Result<u8> {
         flags,
         ..Repository::default()
     };
-    let (report, walked) = run_task(task, repository)?;
+    let (report, walked) = job::run(task, repository)?;
     output::text::findings(&report.findings);
     output::notes(&summary::left_out(&report));
     output::notes(&summary::where_to_learn_more(&report));
@@ -184,8 +152,16 @@ fn rewrite(task: Task, how: &Rewrite, flags: Flags) -> Result<u8> {
     Ok(u8::from(how.check && !report.changes.is_empty()))
 }
 
-fn check(repository: Repository, format: FindingsFormat, fail_on: FailOn) -> Result<u8> {
-    let (report, _) = run_task(Task::Check, repository)?;
+fn check(
+    repository: Repository,
+    base: Option<&str>,
+    format: FindingsFormat,
+    fail_on: FailOn,
+) -> Result<u8> {
+    let report = match base {
+        Some(base) => compare::check(repository, base)?,
+        None => job::run(Task::Check, repository)?.0,
+    };
     match format {
         FindingsFormat::Text => {
             output::text::findings(&report.findings);
@@ -208,7 +184,7 @@ fn check(repository: Repository, format: FindingsFormat, fail_on: FailOn) -> Res
 }
 
 fn explain(repository: Repository, format: RoutesFormat) -> Result<u8> {
-    let (report, _) = run_task(Task::Explain, repository)?;
+    let (report, _) = job::run(Task::Explain, repository)?;
     let exit_code = report.exit_code(Severity::Error);
     output::text::findings(&report.findings);
     output::notes(&summary::left_out(&report));

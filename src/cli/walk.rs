@@ -188,7 +188,7 @@ fn entries_below(
 }
 
 /// The library leaves these out too. Here they only save the reading.
-fn patterns(exclude: &[String]) -> Gitignore {
+pub fn patterns(exclude: &[String]) -> Gitignore {
     let mut builder = GitignoreBuilder::new("");
     for pattern in exclude {
         drop(builder.add_line(None, pattern));

@@ -12,6 +12,8 @@ use super::input::{Reader, display_name};
 pub struct LocalWorkspace<'r> {
     pub builders: Builders,
     pub reader: &'r Reader,
+    /// The root of a revision's copy, and that of the repository that it was made from.
+    pub copy: Option<(PathBuf, PathBuf)>,
 }
 
 impl Workspace for LocalWorkspace<'_> {
@@ -56,7 +58,10 @@ impl Workspace for LocalWorkspace<'_> {
     }
 
     fn remotes(&self, root: &str) -> Vec<String> {
-        git::remotes(root.as_ref())
+        let original = self.copy.as_ref().and_then(|(copy, original)| {
+            Some(original.join(Path::new(root).strip_prefix(copy).ok()?))
+        });
+        git::remotes(original.as_deref().unwrap_or(root.as_ref()))
     }
 
     fn build(&self, builder: Builder<'_>, files: &[File]) -> io::Result<Vec<u8>> {

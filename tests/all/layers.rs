@@ -36,6 +36,7 @@ const ORDER: &[&str] = &[
     "graph",
     "explain",
     "report",
+    "diff",
     "run",
     "function",
     "cli",

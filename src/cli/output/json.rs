@@ -9,9 +9,9 @@ use serde_json::{Value as Json, json};
 
 use super::json_stream::{Each, print_json};
 
-const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 1;
 
-fn object(object: &ObjectRef) -> Json {
+pub(super) fn object(object: &ObjectRef) -> Json {
     json!({"apiVersion": object.api_version, "kind": object.kind, "namespace": object.namespace, "name": object.name})
 }
 
@@ -24,7 +24,7 @@ fn related(related: &Related) -> Json {
     json!({"object": object(&related.object), "field": related.field, "location": related.location.as_ref().map(location)})
 }
 
-fn finding(finding: &Finding) -> Json {
+pub(super) fn finding(finding: &Finding) -> Json {
     json!({
         "code": finding.code.as_str(),
         "severity": finding.severity.as_str(),
@@ -38,7 +38,7 @@ fn finding(finding: &Finding) -> Json {
     })
 }
 
-fn unit(unit: &UnitReport) -> Json {
+pub(super) fn unit(unit: &UnitReport) -> Json {
     json!({
         "kind": unit.kind.as_str(),
         "path": unit.path,
@@ -54,7 +54,7 @@ fn overlays(route: &Route, report: &Report) -> Json {
     overlays.map(|it| it.path.as_str()).collect()
 }
 
-fn link(route: &Route, report: &Report) -> Json {
+pub(super) fn link(route: &Route, report: &Report) -> Json {
     json!({
         "kind": route.kind.as_str(),
         "holder": object(&route.holder),

@@ -2,6 +2,7 @@
 
 mod chart;
 pub mod codes;
+pub mod diff;
 pub mod github;
 pub mod json;
 mod json_stream;

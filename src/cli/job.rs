@@ -1,0 +1,78 @@
+//! From the arguments to a run of the library.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use resolve_sinks::{Options, Report, Task};
+
+use super::args::Repository;
+use super::builders::Builders;
+use super::input::Reader;
+use super::output::plural;
+use super::progress::Progress;
+use super::threads;
+use super::walk::{self, Walked};
+use super::workspace::LocalWorkspace;
+
+pub fn run(task: Task, repository: Repository) -> Result<(Report, Walked)> {
+    let reader = Reader::default();
+    run_with(task, &repository, options(&repository, &reader)?, &reader)
+}
+
+/// Its files may be pipes, so they are read once however many runs there are.
+pub fn options(repository: &Repository, reader: &Reader) -> Result<Options> {
+    let mut options = repository.flags.clone().load(|path| reader.file(path))?;
+    options.exclude.clone_from(&repository.exclude);
+    for path in &repository.values {
+        options.values.push(reader.file(path)?);
+    }
+    Ok(options)
+}
+
+pub fn run_with(
+    task: Task,
+    repository: &Repository,
+    options: Options,
+    reader: &Reader,
+) -> Result<(Report, Walked)> {
+    run_in(
+        &workspace(repository, reader),
+        task,
+        &repository.paths,
+        options,
+    )
+}
+
+pub fn run_in(
+    workspace: &LocalWorkspace<'_>,
+    task: Task,
+    paths: &[PathBuf],
+    options: Options,
+) -> Result<(Report, Walked)> {
+    let progress = Progress::start("reading");
+    let takes_kustomizations =
+        options.config.is_some() || matches!(task, Task::Check | Task::Explain);
+    let mut walked = walk::read_paths(
+        paths,
+        takes_kustomizations,
+        &options.exclude,
+        workspace.reader,
+    )?;
+    threads::start_for_inputs(&walked.inputs);
+    progress.now(format!("resolving {}", plural(walked.paths.len(), "file")));
+    let inputs = std::mem::take(&mut walked.inputs);
+    Ok((resolve_sinks::run(workspace, task, inputs, options), walked))
+}
+
+pub fn workspace<'r>(repository: &Repository, reader: &'r Reader) -> LocalWorkspace<'r> {
+    LocalWorkspace {
+        builders: Builders::new(
+            repository.kustomize.clone().unwrap_or_default(),
+            repository.helm.clone().unwrap_or_default(),
+            Duration::from_secs(repository.build_timeout.into()),
+        ),
+        reader,
+        copy: None,
+    }
+}

@@ -1,0 +1,97 @@
+//! Finds out which thing of one side is which of the other.
+
+use std::collections::VecDeque;
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::ObjectRef;
+use crate::object::GroupKind;
+use crate::report::{Report, UnitReport};
+use crate::unit::UnitKind;
+
+/// An object, whatever the version of its API.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Identity<'r> {
+    namespace: Option<&'r str>,
+    kind: &'r str,
+    name: &'r str,
+    group: &'r str,
+}
+
+impl<'r> Identity<'r> {
+    pub(super) fn of(object: &'r ObjectRef) -> Self {
+        let group = object.api_version.rsplit_once('/');
+        Self {
+            namespace: object.namespace.as_deref(),
+            kind: &object.kind,
+            name: &object.name,
+            group: group.map_or("", |(group, _)| group),
+        }
+    }
+
+    pub(super) fn kind(self) -> GroupKind<'r> {
+        GroupKind::new(self.group, self.kind)
+    }
+}
+
+/// Numbers the units that both sides have. What is in one of them is compared only within it.
+///
+/// Plain files and all other units have no number and are compared as one, so a directory can be moved.
+pub(super) struct SharedUnits(FxHashMap<String, usize>);
+
+impl SharedUnits {
+    pub(super) fn new(one: &Report, other: &Report) -> Self {
+        let names = |report: &Report| report.units.iter().filter_map(name).collect::<Vec<_>>();
+        let mut of_one: FxHashMap<String, usize> = names(one).into_iter().zip(0..).collect();
+        let shared = names(other).into_iter();
+        Self(shared.filter_map(|it| of_one.remove_entry(&it)).collect())
+    }
+
+    pub(super) fn by_label(&self, label: Option<&str>) -> Option<usize> {
+        self.0.get(label?).copied()
+    }
+
+    /// One for each of the report's units.
+    pub(super) fn numbers(&self, report: &Report) -> Vec<Option<usize>> {
+        let units = report.units.iter();
+        units.map(|it| self.by_label(name(it).as_deref())).collect()
+    }
+}
+
+fn name(unit: &UnitReport) -> Option<String> {
+    let package = || (unit.kind == UnitKind::Kpt).then(|| format!("package {}", unit.path));
+    unit.label().or_else(package)
+}
+
+/// Takes the items with equal keys out of both lists, each once, and gives them as pairs.
+pub(super) fn take_pairs<T: Copy, K: Hash + Eq>(
+    one: &mut Vec<T>,
+    other: &mut Vec<T>,
+    key: impl Fn(T) -> K,
+) -> Vec<(T, T)> {
+    let mut waiting: FxHashMap<K, VecDeque<usize>> = FxHashMap::default();
+    waiting.reserve(one.len());
+    for (place, &item) in one.iter().enumerate() {
+        waiting.entry(key(item)).or_default().push_back(place);
+    }
+    let (mut pairs, mut is_taken) = (Vec::new(), vec![false; one.len()]);
+    other.retain(|&item| {
+        let place = waiting.get_mut(&key(item)).and_then(VecDeque::pop_front);
+        if let Some(place) = place {
+            is_taken[place] = true;
+            pairs.push((one[place], item));
+        }
+        place.is_none()
+    });
+    let mut is_taken = is_taken.into_iter();
+    one.retain(|_| is_taken.next() == Some(false));
+    pairs
+}
+
+/// `spec.from[2].ref` becomes `spec.from[].ref`, so that a list may be reordered.
+pub(super) fn without_indexes(field: &str) -> String {
+    let parts = field.split('[');
+    let parts = parts.map(|it| it.trim_start_matches(|c: char| c.is_ascii_digit()));
+    parts.collect::<Vec<_>>().join("[")
+}
