@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use resolve_sinks::{Code, Flags};
+use resolve_sinks::{Code, Flags, ObjectName};
 
 use super::builders::Program;
 use super::code_name::CodeName;
@@ -74,11 +74,16 @@ pub enum Command {
         strict: bool,
     },
     /// Show where events go, and how each URL is made
-    #[command(after_help = "Example:\n  resolve-sinks explain --output-format mermaid > flow.mmd")]
+    #[command(
+        after_help = "Examples:\n  resolve-sinks explain --output-format html > flow.html\n  resolve-sinks explain --focus Broker/orders --output-format mermaid"
+    )]
     Explain {
         #[command(flatten)]
         repository: Repository,
-        /// How to print it; `mermaid` draws the event flow
+        /// Show only this KIND/NAME or KIND/NAMESPACE/NAME, with what is upstream and downstream of it
+        #[arg(long, value_name = "OBJECT")]
+        focus: Option<ObjectName>,
+        /// How to print it; `mermaid` draws the event flow, and `html` makes a page to explore it in
         #[arg(long, value_enum, value_name = "FORMAT", default_value = "text")]
         output_format: RoutesFormat,
     },
@@ -187,6 +192,7 @@ pub enum RoutesFormat {
     Text,
     Json,
     Mermaid,
+    Html,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -21,14 +21,14 @@ mod write;
 
 use std::io::{self, IsTerminal};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use args::{Arguments, Command, FailOn, FindingsFormat, Repository, Rewrite, RoutesFormat};
 use clap::{CommandFactory, Parser};
 
 use input::Reader;
 use output::{note, print, print_styled, summary};
 use progress::Progress;
-use resolve_sinks::{Flags, Severity, Task};
+use resolve_sinks::{Flags, ObjectName, Severity, Task};
 
 /// Returns the exit code.
 pub fn run() -> u8 {
@@ -58,8 +58,9 @@ pub fn run() -> u8 {
         }) => check(repository, base.as_deref(), output_format, fail_on),
         Some(Command::Explain {
             repository,
+            focus,
             output_format,
-        }) => explain(repository, output_format),
+        }) => explain(repository, focus, output_format),
         Some(Command::Diff { how, repository }) => compare::diff(repository, &how),
         Some(Command::ExplainCode { code }) => {
             let text = code.map_or_else(output::codes::list, output::codes::explanation);
@@ -183,11 +184,14 @@ fn check(
     }))
 }
 
-fn explain(repository: Repository, format: RoutesFormat) -> Result<u8> {
-    let (report, _) = job::run(Task::Explain, repository)?;
+fn explain(repository: Repository, focus: Option<ObjectName>, format: RoutesFormat) -> Result<u8> {
+    let (mut report, _) = job::run(Task::Explain, repository)?;
     let exit_code = report.exit_code(Severity::Error);
+    let focused = focus.map_or(Ok(()), |name| report.focus(&name));
+    // They may say why the object was not found.
     output::text::findings(&report.findings);
     output::notes(&summary::left_out(&report));
+    focused.context("`--focus` takes one object that has a link")?;
     match format {
         // After an error, the input may hold links that we never got to.
         RoutesFormat::Text if report.routes.is_empty() && exit_code != 0 => {
@@ -196,7 +200,14 @@ fn explain(repository: Repository, format: RoutesFormat) -> Result<u8> {
         RoutesFormat::Text if report.routes.is_empty() => note("no links were found"),
         RoutesFormat::Text => print_styled(&output::routes::describe(&report))?,
         RoutesFormat::Json => output::json::print_routes(&report)?,
-        RoutesFormat::Mermaid => print(output::mermaid::flowchart(&report).as_bytes())?,
+        RoutesFormat::Mermaid => {
+            let chart = output::mermaid::flowchart(&report);
+            output::mermaid::too_large(&chart)
+                .into_iter()
+                .for_each(note);
+            print(chart.as_bytes())?
+        }
+        RoutesFormat::Html => print(output::html::page(&report)?.as_bytes())?,
     }
     Ok(exit_code)
 }

@@ -1,6 +1,7 @@
 //! Turns what the units and the checks found into what a user sees. Until here it is all data.
 
 mod findings;
+mod focus;
 mod merge;
 mod model;
 

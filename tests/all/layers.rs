@@ -48,6 +48,7 @@ const CONFINED: &[(&str, &[&str])] = &[
     ("minijinja", &["template/"]),
     ("gotmpl", &["template/"]),
     ("winnow", &["event/cesql/"]),
+    ("dagre", &["cli/output/html/"]),
     ("std::fs", &["cli/", "main.rs"]),
     ("std::process", &["cli/", "main.rs"]),
     ("std::net", &["cli/", "main.rs"]),

@@ -123,7 +123,7 @@ fn an_error_shows_no_line_that_may_hold_a_value() {
 fn all_are_discreet(dir: &Dir, arguments: &str) {
     for (command, formats) in [
         ("check", &["text", "json", "sarif", "github"][..]),
-        ("explain", &["text", "json", "mermaid"]),
+        ("explain", &["text", "json", "mermaid", "html"]),
     ] {
         for format in formats {
             let line = format!("resolve-sinks {command} --output-format {format} {arguments}");

@@ -42,7 +42,8 @@ pub struct Arrow<'r> {
     pub from: usize,
     pub to: usize,
     pub line: Line,
-    pub is_dead_letter: bool,
+    /// A link that is drawn by itself has none.
+    pub hop: Option<&'r FlowHop>,
     pub label: Option<String>,
     /// A dead-letter sink from the cluster's defaults has none.
     pub link: Option<&'r Route>,
@@ -118,6 +119,12 @@ impl<'r> Subject<'r> {
     }
 }
 
+impl Arrow<'_> {
+    pub fn is_dead_letter(&self) -> bool {
+        self.hop.is_some_and(|it| it.kind == HopKind::DeadLetter)
+    }
+}
+
 impl<'r> Chart<'r> {
     /// The hops of the flow, and the links that are in no hop.
     pub fn of(report: &'r Report) -> Self {
@@ -182,7 +189,7 @@ impl<'r> Chart<'r> {
                 HopKind::Feed => Line::Feeds,
                 _ => link.map_or(Line::Sends, line_of),
             },
-            is_dead_letter: hop.kind == HopKind::DeadLetter,
+            hop: Some(hop),
             label,
             link,
             units: &hop.units,
@@ -219,7 +226,7 @@ impl<'r> Chart<'r> {
                 from,
                 to,
                 line,
-                is_dead_letter: false,
+                hop: None,
                 label,
                 link: Some(link),
                 units: &link.units,

@@ -4,6 +4,7 @@ mod chart;
 pub mod codes;
 pub mod diff;
 pub mod github;
+pub mod html;
 pub mod json;
 mod json_stream;
 pub mod mermaid;
