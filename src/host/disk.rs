@@ -185,6 +185,10 @@ impl<'w> Disk<'w> {
         {
             return Err(io::Error::other("it is outside the repository"));
         }
+        // A checkout in CI keeps its token there.
+        if real.split('/').any(|it| it == ".git") {
+            return Err(io::Error::other("it is one of Git's own files"));
+        }
         let name = match self.listed.get(&real) {
             Some(listed) => listed.name.clone(),
             None => joined(&directory.name, path),

@@ -14,6 +14,7 @@ use serde_json::{Map, Value as Json};
 use super::blocked::Blocked;
 use super::compile_error::{CompileError, Spot, check_size};
 use super::output::{Output, Printed, Provenance};
+use super::sprig::{self, Function};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{GO_TEMPLATE_FUEL, MAX_GO_VALUE_BYTES, MAX_RENDERED_BYTES, MAX_TEMPLATE_DEPTH};
 use crate::url::{DeferredField, Treatment};
@@ -58,10 +59,14 @@ pub(crate) enum Uid {
 
 impl GoTemplate {
     pub(crate) fn compile(source: &str) -> Result<Self, CompileError> {
-        Self::with_missing_key(source, MissingKey::Error)
+        Self::with_options(source, MissingKey::Error, &[])
     }
 
-    fn with_missing_key(source: &str, missing_key: MissingKey) -> Result<Self, CompileError> {
+    fn with_options(
+        source: &str,
+        missing_key: MissingKey,
+        more_functions: &[(&str, Function)],
+    ) -> Result<Self, CompileError> {
         check_size(source, Spot::default())?;
         // The parser bounds its nesting, but not a chain of `else if`.
         if source.matches("else").count() > MAX_TEMPLATE_DEPTH {
@@ -86,8 +91,12 @@ impl GoTemplate {
             .missing_key(missing_key)
             .func(BOUNDED, bounded)
             .func("index", index);
+        for &(name, function) in more_functions {
+            template = template.func(name, function);
+        }
         let mut instrumenter = Instrumenter {
             source,
+            more_functions,
             reads_uid: false,
             unknown_function: None,
         };
@@ -159,9 +168,9 @@ impl GoTemplate {
     }
 }
 
-/// A string of an ApplicationSet, with its parameters filled in. There is none if it needs Sprig.
+/// A string of an ApplicationSet, with its parameters filled in. There is none if it calls a function that we lack.
 pub(crate) fn fill_go(source: &str, parameters: &Map<String, Json>) -> Option<String> {
-    let template = GoTemplate::with_missing_key(source, MissingKey::Invalid).ok()?;
+    let template = GoTemplate::with_options(source, MissingKey::Invalid, sprig::FUNCTIONS).ok()?;
     let data = parameters
         .iter()
         .map(|(key, it)| (key.as_str(), go_value(it)));
@@ -196,7 +205,7 @@ pub(crate) struct HostTemplate(GoTemplate);
 impl HostTemplate {
     /// As in Serving, it may test a label that is absent.
     pub(crate) fn compile(source: &str) -> Result<Self, Diagnostic> {
-        match GoTemplate::with_missing_key(source, MissingKey::Invalid) {
+        match GoTemplate::with_options(source, MissingKey::Invalid, &[]) {
             Ok(template) => Ok(Self(template)),
             Err(error) => Err(unusable_host(&format!(
                 "is wrong: {}",
@@ -350,6 +359,7 @@ const FUNCTIONS: &[&str] = &[
 /// Adds the marks for fuel and for actions to a parsed template.
 struct Instrumenter<'s> {
     source: &'s str,
+    more_functions: &'s [(&'s str, Function)],
     reads_uid: bool,
     unknown_function: Option<CompileError>,
 }
@@ -449,6 +459,8 @@ impl Instrumenter<'_> {
                 return self.expr(inner);
             }
             Expr::Pipe(_, pipe) => return self.pipe(pipe),
+            Expr::Identifier(_, name)
+                if self.more_functions.iter().any(|it| it.0 == name.as_str()) => {}
             // Go refuses these when it parses; the crate would wait until it gets there.
             Expr::Identifier(pos, name) if !FUNCTIONS.contains(&name.as_str()) => {
                 let advice = crate::wording::advice(name, FUNCTIONS.iter().copied());

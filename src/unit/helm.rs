@@ -22,6 +22,8 @@ use crate::object::{File, Following, Object, Package, Trust, Whereabouts};
 pub(super) struct Helm {
     release: Release,
     delivery: Delivery,
+    /// The chart is judged with each file of `ci/` too, so its own values need not be enough.
+    may_lack_values: bool,
     rendering: OnceLock<Result<Rendering, Gap>>,
 }
 
@@ -31,7 +33,8 @@ pub(super) fn units(chart: &Arc<Chart>, given: &[File]) -> Vec<Unit> {
         let files: Vec<&File> = test_values.into_iter().chain(given).collect();
         let mut release = Release::of(Arc::clone(chart));
         release.values = files.iter().map(|&it| Values::File(it.clone())).collect();
-        let part = Helm::new(release, Delivery::default());
+        let mut part = Helm::new(release, Delivery::default());
+        part.may_lack_values = test_values.is_none() && chart.test_values().next().is_some();
         let mut unit = Unit::new(UnitKind::Helm, &chart.directory.name, part);
         unit.facts.values = files.iter().map(|it| it.name.clone()).collect();
         let question = format!("the values of {}", chart.directory.real);
@@ -49,6 +52,7 @@ impl Helm {
         Self {
             release,
             delivery,
+            may_lack_values: false,
             rendering: OnceLock::new(),
         }
     }
@@ -90,6 +94,16 @@ impl Part for Helm {
 
     fn judge<'a>(&'a self, judge: Judge<'a>) -> Judged<'a> {
         let (release, rendering) = (&self.release, self.rendering(judge.run));
+        if let (Err(gap), true) = (rendering, self.may_lack_values) {
+            let message = format!(
+                "the chart was not rendered with its own values alone: {}",
+                gap.reason
+            );
+            let note = left_out(message, "see what is said of its `ci/*-values.yaml`");
+            let mut judged = Judged::default();
+            judged.note(note.near(gap.location()).into());
+            return judged;
+        }
         let runner = match judge.unit.deployer {
             // Whoever gives a mapping for a chart gives it to Helm's post-renderer too.
             None if judge.run.options.has_config() => Runner::Host,
@@ -121,7 +135,7 @@ pub(super) fn extend(extent: &mut Extent, release: &Release, rendering: &Result<
             .unread
             .extend(chart.files().flat_map(|it| outline::objects(&it.text()))),
     }
-    if rendering.is_err() || release.has_unknown_values || !chart.left_out.is_empty() {
+    if rendering.is_err() || !release.unseen_values.is_empty() || !chart.left_out.is_empty() {
         extent.is_complete = false;
         extent.open_namespaces.extend(release.namespace.clone());
     }
@@ -150,6 +164,14 @@ pub(super) fn account(
                 let note = not_checked(&gap.reason, "correct the template");
                 notes.push(note.near(gap.location()));
             }
+            for (gap, _) in &release.unseen_values {
+                let message = format!(
+                    "rendered without the values in {}, so what those may set was not judged",
+                    gap.reason
+                );
+                let help = "to have a value judged, give it inline too";
+                notes.push(left_out(message, help).near(gap.location()));
+            }
             for name in &chart.left_out {
                 let message =
                     format!("rendered without the dependency `{name}`, which is not vendored");
@@ -166,11 +188,12 @@ pub(super) fn account(
                 true => {
                     "install Helm 3.16 or later (https://helm.sh/docs/intro/install/), or pass the chart by with `--exclude`"
                 }
+                false if release.obstacle.is_some() => "correct the path, or commit the file",
                 false if !chart.left_out.is_empty() => {
                     "commit its dependencies under `charts/`, or pipe `helm template` into `resolve-sinks check -` and pass the chart by with `--exclude`"
                 }
                 false => {
-                    "see that `helm template` works on it; give the values that it needs in `ci/*-values.yaml` or with `--values`"
+                    "see that `helm template` works on it with no cluster; give any values that it needs in `ci/*-values.yaml`, with `--values` or in its deployer"
                 }
             };
             let message = format!("the chart was not rendered: {}", gap.reason);

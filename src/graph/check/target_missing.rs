@@ -3,9 +3,10 @@
 use super::{near_miss, wrong_url};
 use crate::check::{Context, Selected, selected_by_labels};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::graph::cluster_url::OWN_INGRESS;
 use crate::graph::{Edge, Graph, NodeId, Via};
 use crate::knative::implied;
-use crate::knative::kinds::KNATIVE_SERVICE;
+use crate::knative::kinds::{BROKER, KNATIVE_SERVICE};
 use crate::knative::links::Role;
 use crate::object::known::{NAMESPACE, SERVICE};
 use crate::object::{Key, has_placeholder};
@@ -49,6 +50,12 @@ fn missed_by_url<'a>(graph: &Graph<'a>, edge: &Edge<'a>) -> Option<Key<'a>> {
         // A lone word in a program's config may be anything.
         None if url.domain.is_empty() && (url.may_be_public() || !edge.is_link()) => return None,
         None => *url.readings(graph.key(edge.holder).namespace).first()?,
+    };
+    // RabbitMQ's controller makes such a Service for each Broker, so it is the Broker that is missing.
+    let wanted = match wanted.name.strip_suffix(OWN_INGRESS) {
+        Some(name) if wanted.kind == SERVICE => Some(BROKER.named(wanted.namespace, name))
+            .filter(|&it| graph.is_absent(edge.holder, it))?,
+        _ => wanted,
     };
     let context = graph.context(edge.holder);
     let is_api_server = wanted == SERVICE.named(Some("default"), "kubernetes");

@@ -5,6 +5,7 @@
 //! chart → release → rendering → authorship
 
 mod authorship;
+mod blanks;
 pub(crate) mod chart;
 mod dependencies;
 mod failure;

@@ -21,8 +21,10 @@ pub(crate) struct Release {
     pub(crate) values: Vec<Values>,
     /// The chart's own values.yaml is not read.
     pub(crate) replaces_defaults: bool,
-    /// Some come from a Secret, or from an object that is not in the input.
-    pub(crate) has_unknown_values: bool,
+    /// Each is about values that we cannot see, such as a Secret's, and has the number of those that are weaker.
+    pub(crate) unseen_values: Vec<(Gap, usize)>,
+    /// What keeps its deployer from rendering it.
+    pub(crate) obstacle: Option<Gap>,
     /// kustomize will choose its namespace, so a link that has it is unknown.
     pub(crate) is_placed_later: bool,
 }
@@ -44,13 +46,20 @@ impl Release {
             namespace: None,
             values: Vec::new(),
             replaces_defaults: false,
-            has_unknown_values: false,
+            unseen_values: Vec::new(),
+            obstacle: None,
             is_placed_later: false,
         }
     }
 
     pub(crate) fn namespace(&self) -> &str {
         self.namespace.as_deref().unwrap_or(unknown::NAMESPACE)
+    }
+
+    /// Says that the next values are those in `what`, which we cannot see.
+    pub(crate) fn add_unseen(&mut self, what: &str, named_at: Option<Location>) {
+        self.unseen_values
+            .push((Gap::new(what, named_at), self.values.len()));
     }
 
     pub(crate) fn gap(&self, reason: impl Into<String>) -> Gap {
@@ -64,6 +73,9 @@ impl Release {
 
     /// What `helm template` prints. Every path that it gets is a name of our own.
     pub(super) fn print(&self, workspace: &dyn Workspace) -> Result<String, Gap> {
+        if let Some(obstacle) = &self.obstacle {
+            return Err(obstacle.clone());
+        }
         let mut files = Vec::new();
         for (path, file) in &self.chart.files {
             if path != VALUES || !self.replaces_defaults {

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::release::{Release, Values};
+use super::blanks;
+use super::release::Release;
 use super::unknown::NAMESPACE;
 use crate::diagnostic::Location;
 use crate::host::gap::Gap;
@@ -38,6 +39,7 @@ impl Rendering {
         let mut twins = again.iter().flat_map(|text| documents(text));
         let (mut text, mut templates) = (String::new(), Vec::new());
         let (mut unreadable, mut unread) = (Vec::new(), Vec::new());
+        let defaults = blanks::Defaults::new(&release.chart);
         for (called, document) in documents(&printed) {
             let template = template_path(release, called);
             let file = template.as_ref().and_then(|it| release.chart.files.get(it));
@@ -59,11 +61,21 @@ impl Rendering {
                 }
             };
             let known = known_text(release, file);
+            let text_of_template = file.map(File::text).unwrap_or_default();
+            // With a deployer, a blank value is what gets installed.
+            let unnamed = template.as_ref().filter(|_| release.name.is_none());
+            let defaults = unnamed.and_then(|it| defaults.of(it));
+            let blanks = defaults.map_or(Vec::new(), |it| blanks::fields(&text_of_template, it));
             let twins = twin.as_ref().map(|twin| Object::all_of(&[twin]));
             for (at, object) in Object::all_of(&[&source]).iter().enumerate() {
                 let twin = twins.as_ref().and_then(|it| it.get(at)).map(|it| it.node);
-                text +=
-                    &flow::document(&with_unknowns(release, object.node, twin, known.as_deref()));
+                text += &flow::document(&with_unknowns(
+                    release,
+                    object.node,
+                    twin,
+                    known.as_deref(),
+                    &blanks,
+                ));
                 templates.push(template.clone());
             }
         }
@@ -126,22 +138,21 @@ fn known_text(release: &Release, template: Option<&File>) -> Option<String> {
     let mut known = template
         .map(|it| it.text().into_owned())
         .unwrap_or_default();
-    if !release.has_unknown_values && !calls_any(&known, &["lookup"]) {
-        return None;
+    if calls_any(&known, &["lookup"]) {
+        return Some(known);
     }
-    // The last of the values are the deployer's own, which nothing overrides.
-    if let Some(Values::Inline(text, _)) = release.values.last() {
-        known += text;
-    }
+    let (_, weaker) = release.unseen_values.last()?;
+    known.extend(release.values[*weaker..].iter().map(|it| it.text()));
     Some(known)
 }
 
-/// The object, with a placeholder for each value that varies, or that `known` does not spell out.
+/// The object, with a placeholder for each value that varies, is left blank, or that `known` does not spell out.
 fn with_unknowns(
     release: &Release,
     object: Node<'_>,
     twin: Option<Node<'_>>,
     known: Option<&str>,
+    blanks: &[(&str, String)],
 ) -> String {
     flow::replacing(object, &mut FieldPath::default(), &|path, text| {
         let varies = twin.is_some_and(|it| it.at(path).and_then(Node::as_str) != text);
@@ -151,6 +162,10 @@ fn with_unknowns(
         let is_unseen = known.is_some_and(|known| text.is_none_or(|it| !known.contains(it)));
         let has_namespace =
             release.is_placed_later && text.is_some_and(|it| it.contains(NAMESPACE));
-        (varies || (may_be_overridden && (is_unseen || has_namespace))).then(|| UNKNOWN.to_owned())
+        let is_blank = blanks.iter().any(|(key, blank)| {
+            path.0.last() == Some(&Segment::key(key)) && text.unwrap_or_default() == blank
+        });
+        (varies || is_blank || (may_be_overridden && (is_unseen || has_namespace)))
+            .then(|| UNKNOWN.to_owned())
     })
 }

@@ -8,7 +8,7 @@ use super::manifest::Manifest;
 use super::parts::Kustomization;
 use super::probe::{self, Stamp};
 use super::repository::{Overlay, Repository};
-use super::{failure, secrets};
+use super::{failure, remote, secrets};
 use crate::host::gap::Gap;
 use crate::host::substitution::Variables;
 use crate::host::workspace::{Builder, Workspace};
@@ -61,7 +61,7 @@ pub(crate) fn run(
     let in_place = workspace
         .path_in_place(directory)
         .filter(|_| is_as_written && (obstacle.is_some() || !left_out.is_empty()));
-    let files = match (&in_place, obstacle) {
+    let mut files = match (&in_place, obstacle) {
         (Some(path), _) => {
             left_out.clear();
             probe::around(path)
@@ -71,6 +71,14 @@ pub(crate) fn run(
     };
     let printed = workspace
         .build(Builder::Kustomize, &files)
+        .or_else(|error| {
+            let may_patch_left_out =
+                !left_out.is_empty() && failure::is_about_patch_target(&error.to_string());
+            match may_patch_left_out && remote::add_stand_ins(&mut files, repository, overlay) {
+                true => workspace.build(Builder::Kustomize, &files),
+                false => Err(error),
+            }
+        })
         .map_err(|error| {
             let mut reason = failure::reason(&error.to_string(), repository);
             if in_place.is_none() && failure::is_about_secret_key(&reason) {
@@ -111,7 +119,8 @@ fn read_back(
     let printed = Source::parse(File::new(name, printed)).ok()?;
     let written = WrittenObjects::new(repository, overlay);
     let (mut text, mut provenance) = (String::new(), Vec::new());
-    for built in Object::all_of(&[&printed]) {
+    let objects = Object::all_of(&[&printed]).into_iter();
+    for built in objects.filter(|it| !remote::is_stand_in(it)) {
         let origin = written.origin_of(&built);
         text.push_str(&probe::restored(&built, origin.map(|(_, object)| object)));
         provenance.push(Provenance {

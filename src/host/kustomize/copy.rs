@@ -13,7 +13,7 @@ use super::parts::{
     directory_in_copy, manifest_in_copy,
 };
 use super::plugins::{self, ConfigSearch, Plugin, classify};
-use super::{charts, inline, probe};
+use super::{charts, inline, probe, remote};
 use crate::diagnostic::Location;
 use crate::host::disk::{Disk, Place};
 use crate::host::flow;
@@ -50,6 +50,10 @@ pub(super) fn read(
     }
     if let Some(addition) = pending.addition.take() {
         copier.add(addition);
+    }
+    if !copier.found.patches.is_empty() {
+        copier.set("resources", flow::list(&[remote::STAND_INS.to_owned()]));
+        copier.found.copy.push(File::new(remote::STAND_INS, ""));
     }
     // kustomize refuses an empty kustomization, and we may have left everything out.
     copier.set("metadata", "{name: copy}".to_owned());
@@ -111,6 +115,10 @@ impl Copier<'_> {
         self.found.is_component |= root.get_str("kind") == Some("Component");
         if let Some(namespace) = root.get_str("namespace").filter(|it| !it.is_empty()) {
             self.found.namespace = Some(namespace.to_owned());
+        }
+        for key in ["configMapGenerator", "secretGenerator"] {
+            let names = root.items_in(&[key]).filter_map(|it| it.get_str("name"));
+            self.found.generated.extend(names.map(str::to_owned));
         }
         self.found.location.get_or_insert_with(|| field.location());
         for (key, value) in self.entries(field, &[KUSTOMIZATION]) {

@@ -57,6 +57,11 @@ pub(super) fn is_about_secret_key(reason: &str) -> bool {
     reason.contains("is missing for replacement source Secret.")
 }
 
+/// True if a patch names an object that the build lacks.
+pub(super) fn is_about_patch_target(stderr: &str) -> bool {
+    stderr.contains("no matches for Id")
+}
+
 fn cause(stderr: &str) -> Option<String> {
     static PATTERNS: LazyLock<Option<Vec<Regex>>> = LazyLock::new(|| {
         let patterns = REWORDINGS

@@ -20,5 +20,6 @@ pub(crate) mod parts;
 mod patches;
 pub(crate) mod plugins;
 pub(crate) mod probe;
+mod remote;
 pub(crate) mod repository;
 mod secrets;

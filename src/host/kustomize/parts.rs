@@ -30,6 +30,8 @@ pub(crate) struct Kustomization {
     /// Those that it lists as transformers.
     pub(crate) mappings: Vec<usize>,
     pub(crate) patches: Vec<Patch>,
+    /// The names of the ConfigMaps and Secrets that it generates.
+    pub(crate) generated: Vec<String>,
     /// Its own file, and those that its generators and replacements read.
     pub(crate) inputs: Vec<File>,
     /// What the copy is built without.

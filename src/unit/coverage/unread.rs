@@ -112,10 +112,16 @@ fn holder_inside(node: Node<'_>) -> Option<Node<'_>> {
     let text = node.source().as_bytes();
     memchr::memmem::find(text, b"metadata")?;
     memchr::memmem::find(text, b"apiVersion")?;
+    // A saved CloudEvent may tell of an object, but nothing applies that.
+    if node.get("specversion").is_some() {
+        return None;
+    }
     let values = node.entries().into_iter().map(|(_, value)| value);
     values.chain(node.items()).find_map(|child| {
-        let is_holder =
-            is_manifest(child) && looks_like_object(child) && outline::holds_wiring(child.source());
+        let is_holder = is_manifest(child)
+            && looks_like_object(child)
+            && child.get("involvedObject").is_none()
+            && outline::holds_wiring(child.source());
         is_holder.then_some(child).or_else(|| holder_inside(child))
     })
 }

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use globset::GlobBuilder;
 use serde_json::{Map, Value as Json, json};
 
+use super::argo_cd;
 use super::object::{Deployer, Tool, items, merge, spelt, text};
 use super::origin::Origins;
 use crate::host::disk::{Disk, Place};
 use crate::host::paths::{ancestors, file_name, parent_directory};
-use crate::object::{UNKNOWN, is_text};
-use crate::template::fill_go;
+use crate::object::{UNKNOWN, has_placeholder, is_text};
+use crate::template::{fill_go, normalized};
 use crate::yaml;
 
 type Parameters = Map<String, Json>;
@@ -48,7 +49,10 @@ pub(super) fn expand(set: &Deployer, origins: &Origins, disk: &Disk<'_>) -> (Vec
         {
             merge(&mut template, own);
         }
-        applications.extend(all.iter().map(|it| expander.application(&template, it)));
+        for application in all.iter().map(|it| expander.application(&template, it)) {
+            is_complete &= application.is_some();
+            applications.extend(application);
+        }
     }
     (applications, is_complete)
 }
@@ -78,11 +82,7 @@ impl Expander<'_> {
             all
         };
         if let Some(selector) = generator.get("selector") {
-            // Only labels are evaluated.
-            let labels = selector["matchLabels"]
-                .as_object()
-                .filter(|_| selector.get("matchExpressions").is_none())?;
-            all.retain(|it| labels.iter().all(|(key, value)| it.get(key) == Some(value)));
+            all.retain(|it| is_selected(selector, it));
         }
         Some(all)
     }
@@ -132,13 +132,11 @@ impl Expander<'_> {
 
     fn of_directory(&self, path: &str, git: &Json) -> Parameters {
         let basename = file_name(path);
-        let is_foreign = |c: char| !c.is_ascii_alphanumeric() && !"-.".contains(c);
-        let normalized = basename.to_lowercase().replace(is_foreign, "-");
         let segments: Vec<&str> = path.split('/').collect();
         let about = json!({
             "path": path,
             "basename": basename,
-            "basenameNormalized": normalized.trim_matches(['-', '.']),
+            "basenameNormalized": normalized(basename),
             "segments": segments,
         });
         let mut parameters = Parameters::from_iter([("path".to_owned(), about)]);
@@ -150,14 +148,14 @@ impl Expander<'_> {
         parameters
     }
 
-    fn application(&self, template: &Json, parameters: &Parameters) -> Deployer {
+    /// There is none if we cannot work out its patch or its path.
+    fn application(&self, template: &Json, parameters: &Parameters) -> Option<Deployer> {
         let mut filled = self.fill(template, parameters, true);
-        let patch = text(&self.set.spec, "/templatePatch").and_then(|it| fill_go(it, parameters));
-        if let Some(patch) = patch
-            .and_then(|it| yaml::json_of(&it, is_text).ok())
-            .filter(Json::is_object)
-        {
-            merge(&mut filled, &patch);
+        if let Some(patch) = text(&self.set.spec, "/templatePatch") {
+            let patch = yaml::json_of(&fill_go(patch, parameters)?, is_text).ok()?;
+            if patch.is_object() {
+                merge(&mut filled, &patch);
+            }
         }
         let mut application = self.set.clone();
         application.tool = Tool::Application;
@@ -166,7 +164,8 @@ impl Expander<'_> {
             .unwrap_or(UNKNOWN)
             .to_owned();
         application.spec = filled.get("spec").cloned().unwrap_or_default();
-        application
+        let addresses = argo_cd::own_addresses(&application);
+        (!addresses.iter().any(|it| has_placeholder(&it.path))).then_some(application)
     }
 
     /// `json`, with the parameters in its strings filled in. If `is_last`, what cannot be filled is unknown.
@@ -195,28 +194,49 @@ impl Expander<'_> {
     }
 }
 
+/// A generator's `selector` takes the parameters for labels.
+fn is_selected(selector: &Json, parameters: &Parameters) -> bool {
+    let label = |key: &str| parameter(parameters, key);
+    let mut labels = selector["matchLabels"].as_object().into_iter().flatten();
+    let holds = |expression: &Json| {
+        let value = label(&spelt(&expression["key"]));
+        let mut listed = items(expression, "/values").iter().map(spelt);
+        let is_listed = listed.any(|it| Some(it) == value);
+        match text(expression, "/operator") {
+            Some("In") => is_listed,
+            Some("NotIn") => !is_listed,
+            Some("Exists") => value.is_some(),
+            _ => value.is_none(),
+        }
+    };
+    labels.all(|(key, value)| label(key) == Some(spelt(value)))
+        && items(selector, "/matchExpressions").iter().all(holds)
+}
+
 /// The default syntax: `{{key}}`, `{{values.key}}`, `{{path}}` and `{{path[0]}}`. An unknown tag stays.
 fn fill_tags(mut text: &str, parameters: &Parameters) -> String {
-    let value_of = |tag: &str| {
-        let dotted = tag.replace('[', ".segments.").replace(']', "");
-        let mut keys = dotted.split('.');
-        let first = parameters.get(keys.next()?);
-        let nested = || {
-            keys.try_fold(first?, |json, key| {
-                json.get(key)
-                    .or_else(|| json.get(key.parse::<usize>().ok()?))
-            })
-        };
-        let value = parameters.get(tag).or_else(nested)?;
-        Some(spelt(value.get("path").unwrap_or(value)))
-    };
     let mut filled = String::new();
     while let Some((before, rest)) = text.split_once("{{")
         && let Some((tag, after)) = rest.split_once("}}")
     {
         filled += before;
-        filled += &value_of(tag.trim()).unwrap_or_else(|| format!("{{{{{tag}}}}}"));
+        filled += &parameter(parameters, tag.trim()).unwrap_or_else(|| format!("{{{{{tag}}}}}"));
         text = after;
     }
     filled + text
+}
+
+/// The parameter with this flat name.
+fn parameter(parameters: &Parameters, name: &str) -> Option<String> {
+    let dotted = name.replace('[', ".segments.").replace(']', "");
+    let mut keys = dotted.split('.');
+    let first = parameters.get(keys.next()?);
+    let nested = || {
+        keys.try_fold(first?, |json, key| {
+            json.get(key)
+                .or_else(|| json.get(key.parse::<usize>().ok()?))
+        })
+    };
+    let value = parameters.get(name).or_else(nested)?;
+    Some(spelt(value.get("path").unwrap_or(value)))
 }

@@ -133,9 +133,9 @@ fn of_source(
     };
     let has_kustomization = kustomization::of_directory(directory, &site.survey.disk).is_some();
     let chart = site.survey.charts.get(&directory.real).cloned();
-    let asks_for = |tool: &str| !source[tool].is_null();
+    let asks_for = |tool: &str| !is_zero(&source[tool]);
 
-    if asks_for("plugin") {
+    if !source["plugin"].is_null() {
         if !add_our_plugin(
             &mut delivery,
             &source["plugin"],
@@ -179,6 +179,15 @@ fn of_source(
     }
     let files = listed(site, &rules, directory);
     Some(site.files(directory, &files, delivery))
+}
+
+/// Argo CD drops a tool's settings if they set nothing, as `directory: {recurse: false}` does.
+fn is_zero(settings: &Json) -> bool {
+    match settings {
+        Json::Object(entries) => entries.values().all(is_zero),
+        Json::Array(items) => items.is_empty(),
+        _ => settings.is_null() || *settings == false || settings == "",
+    }
 }
 
 /// False if the plugin is another's.
@@ -287,7 +296,9 @@ fn release(
         .filter(|it| it.is_object())
         .map(Json::to_string);
     match values.or(text(helm, "/values").map(str::to_owned)) {
-        Some(values) if values == UNKNOWN => release.has_unknown_values = true,
+        Some(values) if values == UNKNOWN => {
+            release.add_unseen("a template that we cannot fill", location.clone())
+        }
         Some(values) => release
             .values
             .push(Values::Inline(values, location.clone())),
@@ -312,11 +323,8 @@ fn release(
             .push(Values::Setting(argument, location.clone()));
     }
     for parameter in items(helm, "/fileParameters") {
-        let file = site
-            .survey
-            .disk
-            .read_at(&found.directory, &spelt(&parameter["path"]));
-        let content = file.map_or(UNKNOWN.to_owned(), |(_, it)| it.text().into_owned());
+        let file = site.read(found, (&found.directory, &spelt(&parameter["path"])));
+        let content = file.map_or(UNKNOWN.to_owned(), |it| it.text().into_owned());
         let argument = format!(
             "--set-json={}={}",
             spelt(&parameter["name"]),
@@ -347,31 +355,29 @@ fn add_value_files(
                 site.origins
                     .may_be_own(text(it, "/repoURL"), &deployer.home, disk)
             }) {
-                release.has_unknown_values = true;
-                return;
+                let location = deployer.location_of(&["sources"]);
+                return release.add_unseen("another repository", location);
             }
             (found.root(), path)
         }
         None if path.starts_with('/') => (found.root(), path),
         None => (found.directory.clone(), path),
     };
-    let Some(wildcard) = path.find(['*', '?', '[']) else {
-        let is_optional = is_optional && !path.contains("://") && !has_placeholder(path);
-        return site.add_values(release, (&from, path), is_optional);
+    let Some(wildcard) = path.find(['*', '?', '[']).filter(|_| !path.contains(':')) else {
+        return site.add_values(release, (deployer, found), (&from, path), is_optional);
     };
     let (fixed, pattern) = path.split_at(path[..wildcard].rfind('/').map_or(0, |it| it + 1));
     let glob = globset::GlobBuilder::new(pattern)
         .literal_separator(true)
         .build();
     let (Ok(directory), Ok(glob)) = (disk.place(&from, fixed.trim_matches('/')), glob) else {
-        release.has_unknown_values |= !is_optional;
-        return;
+        return site.add_values(release, (deployer, found), (&from, path), is_optional);
     };
     let glob = glob.compile_matcher();
     for (inside, _) in disk
         .below(&directory)
         .filter(|(inside, _)| glob.is_match(inside))
     {
-        site.add_values(release, (&directory, inside), true);
+        site.add_values(release, (deployer, found), (&directory, inside), true);
     }
 }

@@ -1,6 +1,6 @@
 //! A Flux HelmRelease.
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
 
 use super::flux;
@@ -14,6 +14,7 @@ use crate::object::known::CONFIG_MAP;
 use crate::object::{UNKNOWN, has_placeholder};
 use crate::unit::delivery::Delivery;
 use crate::unit::value::UnitKind;
+use crate::wording::clip;
 
 /// Helm takes no longer name, so Flux shortens one.
 const MAX_RELEASE_NAME: usize = 53;
@@ -41,6 +42,7 @@ pub(super) fn make(site: &mut Site<'_, '_>, deployer: &Deployer) -> Option<Outco
         release.replaces_defaults = true;
         site.add_values(
             &mut release,
+            (deployer, &found),
             (&found.root(), &spelt(path)),
             chart["ignoreMissingValuesFiles"] == true,
         );
@@ -56,14 +58,14 @@ pub(super) fn make(site: &mut Site<'_, '_>, deployer: &Deployer) -> Option<Outco
     }
 
     let metadata = &spec["commonMetadata"];
-    let mut keys = metadata_keys(&Json::Null, &metadata["annotations"], false);
+    let mut keys = metadata_keys(&metadata["labels"], &metadata["annotations"], false);
     let renderers = items(spec, "/postRenderers").iter();
     let patches: Vec<Json> = renderers
         .flat_map(|it| items(it, "/kustomize/patches"))
         .cloned()
         .collect();
     let choices = flux::cluster(deployer, None);
-    if patches.is_empty() && keys.get("transformers").is_none() {
+    if patches.is_empty() && keys == json!({}) {
         let parts = vec![site.release(release, Delivery::default())];
         return Some(Outcome { parts, choices });
     }
@@ -136,6 +138,12 @@ fn add_from(release: &mut Release, reference: &Json, deployer: &Deployer, known:
         (None, Some(value)) => release
             .values
             .push(Values::Inline(value.to_owned(), location)),
-        (None, None) => release.has_unknown_values = true,
+        (None, None) => {
+            let [kind, name] = ["/kind", "/name"].map(|it| text(reference, it).unwrap_or_default());
+            release.add_unseen(
+                &clip(&format!("{kind} `{name}`")),
+                deployer.location_of(&[]),
+            );
+        }
     }
 }

@@ -76,6 +76,11 @@ impl Deployer {
         })
     }
 
+    pub(super) fn reads_config_maps(&self) -> bool {
+        let lists = ["/postBuild/substituteFrom", "/valuesFrom"];
+        lists.iter().any(|it| !items(&self.spec, it).is_empty())
+    }
+
     /// Where the first of these keys of its `spec` is written, or else the object.
     pub(super) fn location_of(&self, keys: &[&str]) -> Option<Location> {
         let of_key = self.keys.iter().find(|(key, _)| keys.contains(key));

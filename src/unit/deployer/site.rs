@@ -7,9 +7,11 @@ use super::object::{Deployer, items, spelt};
 use super::origin::{Address, Found, Origins};
 use super::taken::Taken;
 use crate::host::disk::Place;
+use crate::host::gap::Gap;
 use crate::host::helm::release::{Release, Values};
 use crate::host::kustomize::parts::Addition;
-use crate::object::Source;
+use crate::host::paths::is_below;
+use crate::object::{File, Source, has_placeholder};
 use crate::unit::coverage::{Coverage, left_out, reading};
 use crate::unit::delivery::Delivery;
 use crate::unit::directory::{Directory, Purpose};
@@ -147,16 +149,33 @@ impl Site<'_, '_> {
         }
     }
 
-    /// Adds a file of values. One that cannot be read makes the values unknown, unless it is optional.
+    /// The file of a source at `path`. A deployer reads none outside the source's repository.
+    pub(super) fn read(&self, found: &Found, (from, path): (&Place, &str)) -> Result<File, String> {
+        let (disk, path) = (&self.survey.disk, path.trim_start_matches('/'));
+        match disk.place(from, path) {
+            Ok(place) if !is_below(&place.real, &found.root) => {
+                Err(format!("`{}` is outside the repository", clip(path)))
+            }
+            _ => disk.read_at(from, path).map(|it| it.1),
+        }
+    }
+
+    /// Adds a file of values. The deployer fails on one that cannot be read, unless it is optional.
     pub(super) fn add_values(
         &self,
         release: &mut Release,
+        (deployer, found): (&Deployer, &Found),
         (from, path): (&Place, &str),
         is_optional: bool,
     ) {
-        match self.survey.disk.read_at(from, path.trim_start_matches('/')) {
-            Ok((_, file)) => release.values.push(Values::File(file)),
-            Err(_) => release.has_unknown_values |= !is_optional,
+        let location = deployer.location_of(&["source", "sources"]);
+        if path.contains(':') || path.contains('$') || has_placeholder(path) {
+            return release.add_unseen("a file that the input does not hold", location);
+        }
+        match self.read(found, (from, path)) {
+            Ok(file) => release.values.push(Values::File(file)),
+            Err(_) if is_optional => {}
+            Err(reason) => release.obstacle = Some(Gap::new(reason, location)),
         }
     }
 

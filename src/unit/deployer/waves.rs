@@ -97,10 +97,14 @@ pub(in crate::unit) fn units<'s, 'r>(
             if wave.is_empty() {
                 break;
             }
-            let made = make_all(&mut site, wave, &mut seen);
-            let inner = site.known.read_units(run, site.survey, &made);
-            wave = inner.into_iter().map(|it| it.0).collect();
-            units.extend(made);
+            // One deployer may apply the ConfigMap that another of its wave reads.
+            let (later, first) = wave.drain(..).partition(Deployer::reads_config_maps);
+            for deployers in [first, later] {
+                let made = make_all(&mut site, deployers, &mut seen);
+                let inner = site.known.read_units(run, site.survey, &made);
+                wave.extend(inner.into_iter().map(|it| it.0));
+                units.extend(made);
+            }
         }
     }
     Deployed {
@@ -175,7 +179,7 @@ fn make_all(
                     application_set::expand(&deployer, &site.origins, &site.survey.disk);
                 if !is_complete {
                     let message = format!(
-                        "{} has a generator that needs a cluster or another repository, so what that deploys was judged without its settings",
+                        "{} has a generator or a template that cannot be worked out here, so what that deploys was judged without its settings",
                         deployer.object
                     );
                     site.note(
