@@ -1,6 +1,6 @@
 //! The objects that deployers refer to: Git sources, and ConfigMaps of values.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Map, Value as Json};
 
 use super::object::Deployer;
@@ -26,6 +26,8 @@ pub(super) struct Entry {
 pub(super) struct Known {
     /// By kind and name.
     entries: FxHashMap<(&'static str, String), Vec<Entry>>,
+    /// The names of the ConfigMaps that the deployers so far read.
+    pub(super) wanted: FxHashSet<String>,
     /// How many parts have been read.
     pub(super) parts: usize,
 }

@@ -76,9 +76,13 @@ impl Deployer {
         })
     }
 
-    pub(super) fn reads_config_maps(&self) -> bool {
-        let lists = ["/postBuild/substituteFrom", "/valuesFrom"];
-        lists.iter().any(|it| !items(&self.spec, it).is_empty())
+    /// The names of the ConfigMaps and Secrets that give it variables or values.
+    pub(super) fn names_of_settings(&self) -> impl Iterator<Item = &str> {
+        let lists = ["/postBuild/substituteFrom", "/valuesFrom"].map(|it| items(&self.spec, it));
+        lists
+            .into_iter()
+            .flatten()
+            .filter_map(|it| text(it, "/name"))
     }
 
     /// Where the first of these keys of its `spec` is written, or else the object.

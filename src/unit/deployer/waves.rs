@@ -98,7 +98,8 @@ pub(in crate::unit) fn units<'s, 'r>(
                 break;
             }
             // One deployer may apply the ConfigMap that another of its wave reads.
-            let (later, first) = wave.drain(..).partition(Deployer::reads_config_maps);
+            let reads_none = |it: &Deployer| it.names_of_settings().next().is_none();
+            let (first, later) = wave.drain(..).partition(reads_none);
             for deployers in [first, later] {
                 let made = make_all(&mut site, deployers, &mut seen);
                 let inner = site.known.read_units(run, site.survey, &made);
@@ -242,7 +243,11 @@ impl Known {
         let has_settings = |unit: &Unit, part: &dyn Part| {
             let is_shared = |text: &str| {
                 text.contains("GitRepository")
-                    || (text.contains("ConfigMap") && text.contains("flux-system"))
+                    || (["ConfigMap", "configMapGenerator"]
+                        .iter()
+                        .any(|it| text.contains(it))
+                        && (text.contains("flux-system")
+                            || self.wanted.iter().any(|it| text.contains(it))))
             };
             unit.deployer.is_some() && part.mentions(survey, &is_shared)
         };
@@ -281,9 +286,10 @@ impl Known {
         for object in objects {
             self.add(object, choices);
         }
-        objects
-            .iter()
-            .filter_map(|it| Deployer::read(it, self.parts, choices, &survey.disk))
-            .collect()
+        let read = |object| Deployer::read(object, self.parts, choices, &survey.disk);
+        let deployers: Vec<Deployer> = objects.iter().filter_map(read).collect();
+        let names = deployers.iter().flat_map(Deployer::names_of_settings);
+        self.wanted.extend(names.map(str::to_owned));
+        deployers
     }
 }
