@@ -52,8 +52,8 @@ fn a_result_points_at_its_file() {
     assert_eq!(
         results(&dir, "--helm none"),
         [
-            "unknown-addressable at my%20app/%C3%A9.yaml",
-            "not-checked at chart/Chart.yaml"
+            "not-checked at chart/Chart.yaml",
+            "unknown-addressable at my%20app/%C3%A9.yaml"
         ]
     );
 }

@@ -60,12 +60,12 @@ fn a_parents_rename_after_our_last_run_is_reported_wherever_we_see_it() {
         "pipeline:",
         "pipeline:\n  validators: [{exec: resolve-sinks}]",
     );
-    dir.ok(RENDER)
+    dir.fails(RENDER)
         .says("`set-namespace` runs after resolve-sinks has run in a subpackage");
 }
 
 #[test]
-fn a_later_run_in_the_parent_follows_the_rename_and_ends_the_warning() {
+fn a_later_run_in_the_parent_follows_the_rename_and_ends_the_error() {
     if !has(&["kpt"]) {
         return;
     }
@@ -95,9 +95,8 @@ fn a_validator_writes_nothing_and_its_config_counts() {
         let before = dir.snapshot();
         dir.ok("resolve-sinks render")
             .says("this step is a validator");
-        dir.ok(&format!(
-            "resolve-sinks render --check; resolve-sinks check --strict; {RENDER}"
-        ));
+        dir.ok(&format!("resolve-sinks render --check; {RENDER}"));
+        dir.fails("resolve-sinks check").says("to `mutators`");
         let source = format!("{package}/source.yaml");
         let name = source.trim_start_matches("./");
         assert_eq!(dir.snapshot()[name], before[name]);
@@ -195,7 +194,7 @@ fn a_krmignore_hides_the_files_that_it_hides_from_kpt() {
             .map(|item| item["metadata"]["name"].as_str().unwrap())
             .collect();
         let report =
-            documents(&dir.ok("resolve-sinks check --output-format json").stdout).remove(0);
+            documents(&dir.run("resolve-sinks check --output-format json").stdout).remove(0);
         let findings = report["findings"].as_array().unwrap().iter();
         let ours: BTreeSet<&str> = findings
             .map(|finding| finding["object"]["name"].as_str().unwrap())

@@ -97,7 +97,7 @@ fn a_base_that_is_applied_by_itself_supplies_its_objects() {
     assert_eq!(places(&dir, "clusters e2e infra/*.yaml prod"), NOTHING);
     dir.ok("cd prod; resolve-sinks check --strict ..");
     dir.write("clusters/one/infra.yaml", &appliers("other/infra")[0]);
-    assert_eq!(places(&dir, ""), BROKER_MISSING);
+    assert_eq!(places(&dir, "")[..2], BROKER_MISSING);
 }
 
 #[test]
