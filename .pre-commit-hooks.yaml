@@ -1,7 +1,7 @@
 # Links cross files, and pre-commit never passes a deleted one. So the hooks always run, on whole
 # directories: the repository, or those in `args`.
 
-# These two compile this repository.
+# These three compile this repository.
 - &check
   id: resolve-sinks-check
   name: resolve-sinks check
@@ -16,6 +16,13 @@
   verbose: true
   # The first with these names for the stages.
   minimum_pre_commit_version: 3.2.0
+- &fix
+  <<: *check
+  id: resolve-sinks-fix
+  name: resolve-sinks check --fix
+  description: Fix the broken wiring that has one meaning, and report the rest.
+  entry: resolve-sinks check --fix
+  stages: [pre-commit, pre-merge-commit, manual]
 - &render
   <<: *check
   id: resolve-sinks-render
@@ -24,9 +31,12 @@
   entry: resolve-sinks render
   stages: [pre-commit, pre-merge-commit, manual]
 
-# These two run the resolve-sinks that is on PATH.
+# These three run the resolve-sinks that is on PATH.
 - <<: *check
   id: resolve-sinks-check-installed
+  language: system
+- <<: *fix
+  id: resolve-sinks-fix-installed
   language: system
 - <<: *render
   id: resolve-sinks-render-installed

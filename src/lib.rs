@@ -34,6 +34,7 @@ mod diagnostic;
 mod diff;
 mod event;
 mod explain;
+mod fix;
 mod function;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
@@ -62,7 +63,10 @@ mod url;
 mod wording;
 mod yaml;
 
-pub use diagnostic::{Code, Finding, Location, ObjectKey, ObjectRef, Position, Related, Severity};
+pub use diagnostic::{
+    Code, Finding, Fix, Location, ObjectKey, ObjectRef, Position, Related, Safety, Severity,
+    TextEdit,
+};
 pub use diff::{
     Comparison, ConsumerChange, Gap, RouteChange, Side, compare, gaps, keep_new_findings,
 };
@@ -71,6 +75,7 @@ pub use diff::{
 pub use event::fuzzing::fuzz_cesql;
 pub use explain::{Deferral, Derivation, Direction, Fate, LinkKind, Part, Route};
 pub use explain::{EventFlow, FlowHop, FlowNode, NameError, ObjectName};
+pub use fix::{Fixed, attach_fixes, fix};
 pub use function::{FunctionOutput, run_function};
 pub use graph::flow::HopKind;
 pub use host::flags::Flags;

@@ -1,6 +1,7 @@
 //! Helps to word messages: "did you mean", lists of names, and values cut short.
 
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 
 use crate::password;
 
@@ -57,6 +58,20 @@ pub(crate) fn is_typo(a: &str, b: &str) -> bool {
         2 => shorter >= 12,
         _ => false,
     }
+}
+
+/// The name that `word` misspells, unless another is as near.
+pub(crate) fn only_typo<'a>(
+    word: &str,
+    names: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let near = names.into_iter().filter(|name| is_typo(word, name));
+    let near: BTreeSet<(usize, &str)> = near.map(|name| (distance(word, name), name)).collect();
+    let mut near = near.into_iter();
+    let (least, name) = near.next()?;
+    near.next()
+        .is_none_or(|(next, _)| next > least)
+        .then_some(name)
 }
 
 /// A typo that is unlikely to be another word. `node` for `mode` is none, and nor is `host` for `hosts`.

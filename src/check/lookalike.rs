@@ -3,7 +3,7 @@
 use crate::knative::implied::CHANNEL_KINDS;
 use crate::knative::kinds::{BROKER, CHANNEL, MESSAGING};
 use crate::object::{GroupKind, Index, Key, Object, ObjectId, may_be_one_namespace};
-use crate::wording::is_typo;
+use crate::wording::{distance, is_typo};
 
 /// The objects that `key` may be. Where it or an object has no namespace, the two may well end up
 /// in the same one.
@@ -36,7 +36,8 @@ pub(crate) fn with_like_name(
             && may_be_one_namespace(other.namespace, wanted.namespace)
             && is_typo(wanted.name, other.name)
     };
-    let misspelt = index.alike(wanted).into_iter().find(is_misspelt);
+    let misspelt = index.alike(wanted).into_iter().filter(is_misspelt);
+    let misspelt = misspelt.min_by_key(|&id| distance(wanted.name, index.key(id).name));
     let found = misspelt.or_else(|| {
         affixed(wanted.name, holder.name).iter().find_map(|name| {
             let key = wanted.kind.named(index.namespace(holder.id), name);

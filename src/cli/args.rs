@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use resolve_sinks::{Code, Flags, ObjectName};
+use resolve_sinks::{Code, Flags, ObjectName, Safety};
 
 use super::builders::Program;
 use super::code_name::CodeName;
@@ -11,6 +11,7 @@ use super::code_name::CodeName;
 const EXAMPLES: &str = "\
 Examples:
   resolve-sinks check            Find broken wiring in this directory
+  resolve-sinks check --fix      Mend what has only one meaning
   resolve-sinks render --diff    Show which refs would be rewritten
   resolve-sinks render           Rewrite them
   resolve-sinks explain          Show how each URL is made
@@ -47,7 +48,7 @@ pub enum Command {
         #[command(flatten)]
         flags: Flags,
     },
-    /// Report broken wiring and other faults, and change no file
+    /// Report broken wiring and other faults; only `--fix` changes a file
     #[command(
         after_help = "Examples:\n  resolve-sinks check --output-format github\n  resolve-sinks check --values prod.yaml charts/shop"
     )]
@@ -63,6 +64,8 @@ pub enum Command {
         /// Report only the findings that this Git revision or directory lacks
         #[arg(long, value_name = "REV|DIR")]
         base: Option<String>,
+        #[command(flatten)]
+        fixing: Fixing,
     },
     /// Undo `render`: put every ref back in place of its URI
     #[command(after_help = "Example:\n  resolve-sinks restore --diff")]
@@ -145,6 +148,29 @@ pub struct Compare {
     /// Exit 1 if there is a change, and 2 if one may hide in what was not judged
     #[arg(long)]
     pub exit_code: bool,
+}
+
+#[derive(Args, Clone, Copy)]
+#[command(about = None, long_about = None)]
+pub struct Fixing {
+    /// Make the fixes that have only one meaning, and report what is left
+    #[arg(long, conflicts_with = "base")]
+    pub fix: bool,
+    /// With --fix or --diff, add the fixes that guess, such as a near name
+    #[arg(long)]
+    pub unsafe_fixes: bool,
+    /// Print the fixes as a patch instead of making them
+    #[arg(long, conflicts_with_all = ["output_format", "base"])]
+    pub diff: bool,
+}
+
+impl Fixing {
+    pub fn safety(self) -> Safety {
+        match self.unsafe_fixes {
+            true => Safety::Unsafe,
+            false => Safety::Safe,
+        }
+    }
 }
 
 /// What to read, and how to build it.

@@ -1,5 +1,6 @@
 //! Reads stdin and files, within the limit on input.
 
+use std::collections::HashMap;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
@@ -24,10 +25,19 @@ pub fn display_name(path: &Path) -> String {
 
 #[derive(Default)]
 pub struct Reader {
+    /// By their real paths, files that are read as if they had this content.
+    pending: HashMap<PathBuf, Vec<u8>>,
     bytes_read: AtomicUsize,
 }
 
 impl Reader {
+    pub fn as_if_written(pending: HashMap<PathBuf, Vec<u8>>) -> Self {
+        Self {
+            pending,
+            ..Self::default()
+        }
+    }
+
     fn spend(&self, bytes: usize, name: &str) -> Result<()> {
         let bytes = bytes.min(MAX_INPUT_BYTES + 1);
         if self.bytes_read.fetch_add(bytes, Ordering::Relaxed) + bytes > MAX_INPUT_BYTES {
@@ -58,6 +68,13 @@ impl Reader {
 
     pub fn file(&self, path: &Path) -> Result<File> {
         let name = display_name(path);
+        if !self.pending.is_empty()
+            && let Some(bytes) = fs::canonicalize(path)
+                .ok()
+                .and_then(|it| self.pending.get(&it))
+        {
+            return self.read(&bytes[..], bytes.len(), name);
+        }
         let file = fs::File::open(path).with_context(|| format!("cannot read {name}"))?;
         let size = file.metadata().map_or(0, |metadata| {
             usize::try_from(metadata.len()).unwrap_or(usize::MAX)

@@ -6,6 +6,7 @@ mod builders;
 mod child;
 mod code_name;
 mod compare;
+mod fix;
 mod git;
 mod input;
 mod interrupt;
@@ -22,7 +23,7 @@ mod write;
 use std::io::{self, IsTerminal};
 
 use anyhow::{Context, Result, bail};
-use args::{Arguments, Command, FailOn, FindingsFormat, Repository, Rewrite, RoutesFormat};
+use args::{Arguments, Command, FailOn, FindingsFormat, Fixing, Repository, Rewrite, RoutesFormat};
 use clap::{CommandFactory, Parser};
 
 use input::Reader;
@@ -55,7 +56,8 @@ pub fn run() -> u8 {
             output_format,
             fail_on,
             base,
-        }) => check(repository, base.as_deref(), output_format, fail_on),
+            fixing,
+        }) => check(repository, base.as_deref(), output_format, fail_on, fixing),
         Some(Command::Explain {
             repository,
             focus,
@@ -158,16 +160,33 @@ fn check(
     base: Option<&str>,
     format: FindingsFormat,
     fail_on: FailOn,
+    fixing: Fixing,
 ) -> Result<u8> {
-    let report = match base {
-        Some(base) => compare::check(repository, base)?,
-        None => job::run(Task::Check, repository)?.0,
+    let (report, fixed) = if fixing.fix || fixing.diff {
+        fix::run(&repository, fixing)?
+    } else {
+        let report = match base {
+            Some(base) => compare::check(repository.clone(), base)?,
+            None => job::run(Task::Check, repository.clone())?.0,
+        };
+        (
+            fix::with_fixes(report, &repository, &Reader::default()),
+            Vec::new(),
+        )
     };
     match format {
+        // The patch is the output, and the findings are still in the files.
+        FindingsFormat::Text if fixing.diff => {
+            output::notes(&fixed);
+            output::notes(&summary::fixable(&report));
+            note(&format!("{}; no file was changed", summary::tally(&report)));
+        }
         FindingsFormat::Text => {
             output::text::findings(&report.findings);
             output::notes(&summary::left_out(&report));
             output::notes(&summary::where_to_learn_more(&report));
+            output::notes(&fixed);
+            output::notes(&summary::fixable(&report));
             note(&format!(
                 "{}; {}",
                 summary::tally(&report),
@@ -177,6 +196,9 @@ fn check(
         FindingsFormat::Json => output::json::print_findings(&report)?,
         FindingsFormat::Sarif => output::sarif::print(&report.findings)?,
         FindingsFormat::Github => output::github::print(&report.findings)?,
+    }
+    if !matches!(format, FindingsFormat::Text) {
+        output::notes(&fixed);
     }
     Ok(report.exit_code(match fail_on {
         FailOn::Warning => Severity::Warning,

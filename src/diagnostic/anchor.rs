@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::finding::{Location, ObjectRef, Related};
+use super::finding::{KnownPlace, Related};
 use crate::path::FieldPath;
 
 /// The number of an object in its package.
@@ -29,19 +29,17 @@ pub(crate) enum Anchor {
     Located(Box<KnownPlace>),
 }
 
-#[derive(Debug, Clone, Default)]
-pub(crate) struct KnownPlace {
-    pub(crate) object: Option<ObjectRef>,
-    pub(crate) field: FieldPath,
-    pub(crate) location: Option<Location>,
-}
-
 impl Anchor {
+    pub(super) fn into_known(self) -> Option<KnownPlace> {
+        match self {
+            Self::Located(place) => Some(*place),
+            _ => None,
+        }
+    }
+
     /// As the second place of a finding, if it is a known place of an object.
     pub(crate) fn into_related(self) -> Option<Related> {
-        let Self::Located(place) = self else {
-            return None;
-        };
+        let place = self.into_known()?;
         Some(Related {
             object: place.object?,
             field: place.field.dotted(),

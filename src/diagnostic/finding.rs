@@ -4,6 +4,8 @@ use std::fmt;
 use std::ops::Range;
 
 use super::code::{Code, Severity};
+use super::remedy::{Fix, Remedy};
+use crate::path::FieldPath;
 
 /// A place in a file.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -104,6 +106,13 @@ impl fmt::Display for ObjectRef {
     }
 }
 
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct KnownPlace {
+    pub(crate) object: Option<ObjectRef>,
+    pub(crate) field: FieldPath,
+    pub(crate) location: Option<Location>,
+}
+
 /// The second place of a finding that is about two objects, or two fields.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Related {
@@ -138,6 +147,10 @@ pub struct Finding {
     pub template: Option<Location>,
     /// The other object that it is about, such as the one that a misspelt name was meant for.
     pub related: Option<Related>,
+    /// After [`attach_fixes`](crate::attach_fixes): the edits that the help names. Nothing has tried them yet.
+    pub fix: Option<Fix>,
+    /// What `fix` is made from.
+    pub(crate) remedy: Option<Remedy<KnownPlace>>,
     /// A hash of the value or the name that the field holds, which tells one mistake there from another.
     pub(crate) value: u64,
     /// One for each unit that has it.

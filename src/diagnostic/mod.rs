@@ -7,12 +7,15 @@ mod anchor;
 mod code;
 mod collector;
 mod finding;
+mod remedy;
 mod unlocated;
 
-pub(crate) use anchor::{Anchor, FieldAnchor, KnownPlace, Mark, ObjectId};
+pub(crate) use anchor::{Anchor, FieldAnchor, Mark, ObjectId};
 pub(crate) use code::FormerCode;
 pub use code::{Code, Severity};
 pub(crate) use collector::Diagnostics;
 pub use finding::{Finding, Location, ObjectKey, ObjectRef, Position, Related};
-pub(crate) use finding::{Sighting, exit_code, sort};
+pub(crate) use finding::{KnownPlace, Sighting, exit_code, sort};
+pub use remedy::{Fix, Safety, TextEdit};
+pub(crate) use remedy::{Reshape, Step};
 pub(crate) use unlocated::Diagnostic;

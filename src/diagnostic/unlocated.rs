@@ -1,8 +1,9 @@
 //! A finding on its way through the pipeline.
 
-use super::anchor::{Anchor, FieldAnchor, KnownPlace};
+use super::anchor::{Anchor, FieldAnchor};
 use super::code::{Code, FormerCode, Severity};
-use super::finding::{Finding, Location};
+use super::finding::{Finding, KnownPlace, Location};
+use super::remedy::{Remedy, Safety, Step};
 use crate::password;
 use crate::path::FieldPath;
 
@@ -22,6 +23,7 @@ struct Places {
     template: Option<Location>,
     related: Anchor,
     former_code: Option<FormerCode>,
+    remedy: Option<Remedy<Anchor>>,
 }
 
 impl Diagnostic {
@@ -72,6 +74,17 @@ impl Diagnostic {
     /// Points at the other object that it is about.
     pub(crate) fn also_at(mut self, anchor: Anchor) -> Self {
         self.places.related = anchor;
+        self
+    }
+
+    /// Attaches the edit that its help names. With no steps, it has none.
+    pub(crate) fn fixed_by(
+        mut self,
+        safety: Safety,
+        steps: impl IntoIterator<Item = (Anchor, Step)>,
+    ) -> Self {
+        let steps = Vec::from_iter(steps);
+        self.places.remedy = (!steps.is_empty()).then_some(Remedy { safety, steps });
         self
     }
 
@@ -136,7 +149,10 @@ impl Diagnostic {
 
     /// `locate` finds the place of a field of the package.
     pub(crate) fn located(mut self, locate: impl Fn(&FieldAnchor) -> Anchor) -> Self {
-        for place in [&mut self.places.anchor, &mut self.places.related] {
+        let places = &mut *self.places;
+        let steps = places.remedy.iter_mut().flat_map(|it| &mut it.steps);
+        let shown = [&mut places.anchor, &mut places.related];
+        for place in shown.into_iter().chain(steps.map(|(place, _)| place)) {
             if let Anchor::Field(anchor) = place {
                 *place = locate(anchor);
             }
@@ -153,6 +169,7 @@ impl From<Diagnostic> for Finding {
             anchor,
             template,
             related,
+            remedy,
             ..
         } = *diagnostic.places;
         let (object, field, location) = match anchor {
@@ -170,8 +187,18 @@ impl From<Diagnostic> for Finding {
             location,
             template,
             related: related.into_related(),
+            fix: None,
+            remedy: remedy.and_then(with_known_places),
             value: 0,
             sightings: Vec::new(),
         }
     }
+}
+
+fn with_known_places(remedy: Remedy<Anchor>) -> Option<Remedy<KnownPlace>> {
+    let known = |(anchor, step): (Anchor, Step)| Some((anchor.into_known()?, step));
+    Some(Remedy {
+        safety: remedy.safety,
+        steps: remedy.steps.into_iter().map(known).collect::<Option<_>>()?,
+    })
 }

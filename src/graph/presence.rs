@@ -12,6 +12,7 @@ use crate::host::helm::unknown;
 use crate::object::known::NAMESPACE;
 use crate::object::{GroupKind, Key, ObjectId, may_be_one_namespace};
 use crate::unit::coverage::Coverage;
+use crate::wording::distance;
 
 /// More objects than this with one identity tell nothing more.
 const NAMESAKES: usize = 64;
@@ -169,14 +170,20 @@ impl<'a> Objects<'a> {
 
     /// An object of another pass whose name or namespace `wanted` misspells.
     pub(super) fn misspelt(&self, asker: NodeId, wanted: Key<'_>) -> Option<NodeId> {
-        let namespace = NAMESPACE.named(None, wanted.namespace?);
+        let near = self.all_misspelt(asker, wanted).into_iter();
+        near.min_by_key(|&it| distance(wanted.name, self.key(it).name))
+    }
+
+    pub(super) fn all_misspelt(&self, asker: NodeId, wanted: Key<'_>) -> Vec<NodeId> {
+        let namespace = NAMESPACE.named(None, wanted.namespace.unwrap_or_default());
         let is_created = self.suppliers().of(namespace).next().is_some();
-        let mut near = self.suppliers().misspelt(self, wanted).into_iter();
-        near.find(|&it| {
+        let mut near = self.suppliers().misspelt(self, wanted);
+        near.retain(|&it| {
             it.pass != asker.pass
                 && (!is_created || self.key(it).namespace == wanted.namespace)
                 && self.can_supply(it.pass, asker)
-        })
+        });
+        near
     }
 
     /// A pass that would have `wanted` if it existed. One that only creates the namespace may leave it

@@ -73,7 +73,7 @@ pub(crate) fn check(key: &str, value: &Json) -> Result<(), String> {
         (Rule::OneOf(words), _) if words.contains(&text) => return Ok(()),
         (Rule::OneOf([one, other]), _) => format!("write `{one}` or `{other}`, in lower case"),
         (_, None) => {
-            let meant = format!("PT{}", text.to_uppercase().trim_start_matches("PT"));
+            let meant = as_duration(text);
             let example = if is_zero(&meant) == Some(false) {
                 &meant
             } else {
@@ -87,6 +87,18 @@ pub(crate) fn check(key: &str, value: &Json) -> Result<(), String> {
         }
         _ => return Ok(()),
     })
+}
+
+/// The value that Knative takes for what `text` says, if only its notation is wrong.
+pub(crate) fn respelt(key: &str, text: &str) -> Option<Json> {
+    let count = text.parse::<u32>().ok().map(Json::from);
+    let texts = [text.to_lowercase(), as_duration(text)].map(Json::from);
+    let mut values = count.into_iter().chain(texts);
+    values.find(|it| check(key, it).is_ok())
+}
+
+fn as_duration(text: &str) -> String {
+    format!("PT{}", text.to_uppercase().trim_start_matches("PT"))
 }
 
 /// There is no answer if the text is no duration. Knative reads one digit of a fraction.

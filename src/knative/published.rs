@@ -16,7 +16,7 @@ pub(crate) fn choose(live: Value<'_>, target: &Addressee<'_>) -> Result<Option<J
         Diagnostic::new(
             Code::NoAddress,
             message,
-            "save `kubectl get -o yaml` again once it has that address, or correct the ref",
+            "correct the ref, or save `kubectl get -o yaml` for `--observed` again once it has that address",
         )
     };
     let status = |key| live.get("status")?.get(key);

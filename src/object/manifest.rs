@@ -8,7 +8,7 @@ use super::known::LOCAL_CONFIG;
 use super::origin::{Origin, Owner, Whereabouts};
 use super::source::{ObjectNodes, Source};
 use crate::diagnostic::{
-    Anchor, Diagnostic, FieldAnchor, KnownPlace, Location, Mark, ObjectId, ObjectRef,
+    Anchor, Diagnostic, FieldAnchor, KnownPlace, Location, Mark, ObjectId, ObjectRef, Step,
 };
 use crate::parallel;
 use crate::path::FieldPath;
@@ -178,6 +178,30 @@ impl<'a> Object<'a> {
         diagnostic: Diagnostic,
     ) -> Diagnostic {
         diagnostic.anchored(self.anchor(field, Mark::Bytes(bytes)))
+    }
+
+    /// One step of a fix.
+    pub(crate) fn edit(&self, field: &FieldPath, step: Step) -> (Anchor, Step) {
+        (self.anchor(field, Mark::Field), step)
+    }
+
+    /// The step that gives a field this text, unless it has it.
+    pub(crate) fn writing(&self, field: &FieldPath, text: &str) -> Option<(Anchor, Step)> {
+        let written = self.node.at(field)?.as_str()?;
+        (written != text).then(|| self.edit(field, Step::substitute(written, text)))
+    }
+
+    /// As [`Self::writing`], for a key that the map may lack.
+    pub(crate) fn putting(
+        &self,
+        map: &FieldPath,
+        key: &'static str,
+        text: &str,
+    ) -> Option<(Anchor, Step)> {
+        match self.node.at(map)?.get_str(key) {
+            Some(_) => self.writing(&map.key(key), text),
+            None => Some(self.edit(map, Step::Add(key, text.into()))),
+        }
     }
 
     /// Where to point at the object as a whole.

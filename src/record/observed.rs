@@ -50,7 +50,7 @@ impl<'a> Observed<'a> {
             return Err(Diagnostic::new(
                 Code::AmbiguousObject,
                 message,
-                "write the file afresh with `kubectl get`",
+                "write the `--observed` file afresh with `kubectl get`",
             ));
         }
         Ok(Some(first))
@@ -202,7 +202,7 @@ fn unconfirmed(recorded: &Observation) -> Diagnostic {
         recorded.source.key(),
         clip(&recorded.path)
     );
-    let help = "save `kubectl get -o yaml` of it again once it is ready; if it is yet to be created, run `resolve-sinks restore` and render again";
+    let help = "save `kubectl get -o yaml` of it for `--observed` again once it is ready; if it is yet to be created, run `resolve-sinks restore` and render again";
     Diagnostic::new(Code::StaleObserved, message, help)
 }
 

@@ -8,7 +8,7 @@ use crate::knative::implied;
 use crate::knative::kinds::{BROKER, KNATIVE_SERVICE, MESSAGING};
 use crate::object::known::SERVICE;
 use crate::object::{Index, Key};
-use crate::wording::is_typo;
+use crate::wording::{is_typo, only_typo};
 
 /// Refuses an absent target, unless a controller makes it for an object of the input.
 pub(super) fn require_maker(facts: &Facts<'_>, target: &Target<'_>) -> Result<(), Diagnostic> {
@@ -28,9 +28,18 @@ pub(super) fn require_maker(facts: &Facts<'_>, target: &Target<'_>) -> Result<()
          or match it with a rule that has `action: address` and `external: true`"
     } else {
         "correct the ref; its address cannot be predicted from its name, so if the target lives outside \
-         the package, add a local-config copy of it, or a rule with a `url` and `external: true`"
+         the package, add a local-config copy of it, or a rule with `external: true`: with a `url`, or with \
+         `action: address` and the live object in `--observed`"
     };
     Err(target.not_found(index, help))
+}
+
+/// The name that an absent target's misspells, unless another is as near.
+pub(super) fn meant_name<'a>(index: &Index<'a>, target: &Target<'_>) -> Option<&'a str> {
+    let key = Some(target.key).filter(|_| target.is_absent())?;
+    let others = index.alike(key).into_iter().map(|id| index.key(id));
+    let others = others.filter(|it| it.kind == key.kind && it.namespace == key.namespace);
+    only_typo(key.name, others.map(|it| it.name))
 }
 
 fn is_made(facts: &Facts<'_>, key: Key<'_>) -> bool {

@@ -77,7 +77,7 @@ pub(super) fn of_addressee(
         let message = format!(
             "{key} can never be addressable: of Kubernetes' own kinds only a Service has an address"
         );
-        let help = "add a rule with a `url` for it, or point the ref at a Service";
+        let help = "point the ref at a Service, or add a rule with a `url` for it";
         return Err(Diagnostic::new(Code::NotAddressable, message, help).into());
     }
     let mut published = None;

@@ -3,7 +3,8 @@
 use super::facts::Facts;
 use super::matching;
 use super::target::Target;
-use crate::diagnostic::{Anchor, Diagnostics, Mark};
+use crate::diagnostic::{Anchor, Diagnostics, Mark, Step};
+use crate::knative::links::Notation;
 use crate::object::{Index, Lookup, Object, has_placeholder, may_be_one_namespace};
 use crate::path::FieldPath;
 use crate::site::PointerSite;
@@ -23,6 +24,21 @@ impl Pointer<'_> {
     /// Where a finding about it points.
     pub(crate) fn anchor(&self) -> Anchor {
         self.holder.anchor(&self.site.path, Mark::Field)
+    }
+
+    /// The step of a fix that gives a key of its reference this text.
+    pub(crate) fn writing(&self, key: &'static str, text: &str) -> Option<(Anchor, Step)> {
+        let (site, field) = (self.site, self.site.path_of(key));
+        match site.field.notation {
+            Notation::Name(_) => self.holder.writing(&field, text),
+            Notation::Json => {
+                let old = site.text(key).filter(|it| *it != text)?;
+                let step = Step::substitute(&format!("\"{old}\""), &format!("\"{text}\""));
+                Some(self.holder.edit(&field, step))
+            }
+            _ if self.holder.node.at(&field).is_some() => self.holder.writing(&field, text),
+            _ => self.holder.putting(&site.path, key, text),
+        }
     }
 
     /// The namespace that it names, if that is surely not its holder's.

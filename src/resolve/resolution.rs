@@ -5,7 +5,7 @@ use super::target::Target;
 use super::views::Views;
 use super::wiring::{Decision, KeptBecause};
 use super::{absent, applier, known, url};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety};
 use crate::knative::reference;
 use crate::mapping::OnDeferred;
 use crate::object::{Lookup, Object, has_placeholder};
@@ -23,7 +23,14 @@ pub(super) fn resolve<'a>(
 ) -> Result<Decision, Blocked> {
     let facts = &views.facts;
     require_final_ref(destination, target, rule)?;
-    require_target(facts, target, rule)?;
+    require_target(facts, target, rule).map_err(|error| {
+        let name = destination.path.key("ref").key("name");
+        let meant = absent::meant_name(facts.index, target);
+        error.fixed_by(
+            Safety::Unsafe,
+            meant.and_then(|it| holder.writing(&name, it)),
+        )
+    })?;
     let on_deferred = facts.mapping.on_deferred();
     let resolution = match url::make(views, holder, destination, target, rule, diagnostics) {
         // Observed state makes the field an ordinary value, so the same template will work then.

@@ -37,7 +37,7 @@ pub(super) fn deferred(
 ) -> Result<DeferredField, Diagnostic> {
     let (key, path) = (target.key, path(facts, target));
     let Some(object) = target.object else {
-        let help = "its address cannot be predicted, so add the target to the package, or a rule with a `url` for it";
+        let help = "its address cannot be predicted, so supply the live object with `--observed`, or add the target to the package, or a rule with a `url` for it";
         return Err(Diagnostic::new(
             Code::TargetNotFound,
             facts.index.absence(key),

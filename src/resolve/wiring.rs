@@ -3,7 +3,7 @@
 use super::filling::Filling;
 use super::pointer::Pointer;
 use super::target::Target;
-use crate::diagnostic::Anchor;
+use crate::diagnostic::{Anchor, Step};
 use crate::object::{Index, Object, ObjectId, PerObject};
 use crate::record::observed::Observation;
 use crate::rules::{Action, Rule};
@@ -94,6 +94,12 @@ impl<'a> Link<'a> {
     /// Where a finding about the link points.
     pub(crate) fn anchor(&self) -> Anchor {
         self.destination.anchor(self.holder)
+    }
+
+    /// The step of a fix that gives a key of its ref this text.
+    pub(crate) fn writing(&self, key: &'static str, text: &str) -> Option<(Anchor, Step)> {
+        self.holder
+            .putting(&self.destination.path.key("ref"), key, text)
     }
 
     pub(crate) fn action(&self) -> Option<&'a Action<'a>> {

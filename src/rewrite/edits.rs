@@ -3,13 +3,14 @@
 use std::ops::Index;
 use std::sync::OnceLock;
 
-use super::draft;
+use super::draft::{self, Draft};
+use super::splices::{ObjectRewrite, by_source};
 use super::tokens::Tokens;
 use crate::mutation::Ledger;
 use crate::object::{Object, ObjectId, PerObject};
 use crate::record::SinkRecord;
 use crate::resolve::{Facts, Wiring};
-use crate::yaml::{Patch, Value};
+use crate::yaml::{Patch, Splice, Value};
 
 pub(crate) struct Edits<'a> {
     pub(super) facts: &'a Facts<'a>,
@@ -42,6 +43,21 @@ impl Edits<'_> {
             Patch::new(&draft.changes.edits)
         });
         Value::new(object.node, patch)
+    }
+
+    /// The splices that make it so, if nothing is wrong with them.
+    pub(crate) fn splices(&self, object: &Object<'_>) -> Option<Vec<Splice>> {
+        let holder = self.facts.sites[object.id].as_deref();
+        let holder = holder.filter(|it| !it.is_broken)?;
+        let Draft {
+            changes,
+            mut diagnostics,
+            ..
+        } = draft::of(holder, self.facts, self.wiring);
+        let patch = Patch::new(&changes.edits);
+        let rewrite = ObjectRewrite::new(holder.object, changes, &patch).ok()?;
+        let splices = by_source(&[holder.object.source], vec![rewrite], &mut diagnostics).pop();
+        splices.filter(|_| !diagnostics.has_errors())
     }
 }
 

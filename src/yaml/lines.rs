@@ -145,6 +145,20 @@ impl Lines {
         }
     }
 
+    /// The byte at this line and column. It undoes [`Self::position`].
+    pub(crate) fn offset(&self, text: &str, wanted: (usize, usize)) -> Option<usize> {
+        let block = self.checkpoints.partition_point(|&it| it <= wanted);
+        let block = block.checked_sub(1)?;
+        let mut at = self.checkpoints[block];
+        for offset in block * CHECKPOINT_BYTES..=text.len() {
+            if at >= wanted && text.is_char_boundary(offset) {
+                return (at == wanted).then_some(offset);
+            }
+            at = advance(text, offset..text.len().min(offset + 1), at);
+        }
+        None
+    }
+
     /// The position of `span`, and which bytes of `text` it shows. It shows no password.
     pub(crate) fn position(&self, text: &str, span: Range<usize>) -> (Position, Range<usize>) {
         let start = floor_boundary(text, span.start);

@@ -134,6 +134,31 @@ impl Node<'_> {
         Some(path)
     }
 
+    /// The fields inside this node whose key or value is written around `offset`, outermost first.
+    pub(crate) fn fields_around(self, offset: usize) -> Vec<FieldPath> {
+        let (mut node, mut path, mut fields) = (self, FieldPath::default(), Vec::new());
+        loop {
+            let next = if node.is_alias() {
+                None
+            } else if node.is_list() {
+                let mut items = node.written_children().enumerate();
+                let item = items.find(|(_, it)| it.span().contains(&offset));
+                item.map(|(index, item)| (Segment::Index(index), item))
+            } else {
+                let mut entries = node.own_entries();
+                let entry =
+                    entries.find(|it| (it.key.span().start..it.value.span().end).contains(&offset));
+                entry.map(|it| (Segment::key(it.name()), it.value))
+            };
+            let Some((segment, child)) = next else {
+                return fields;
+            };
+            path.0.push(segment);
+            fields.push(path.clone());
+            node = child;
+        }
+    }
+
     /// The scalar, or alias to one, that the comment at `offset` stands beside.
     pub(crate) fn scalar_before_comment(self, offset: usize) -> Option<Self> {
         let ids = self.ids();

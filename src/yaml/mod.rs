@@ -17,7 +17,7 @@ mod value;
 
 pub(crate) use edit::{
     Change, Edit, Excerpt, Remark, Spelling, Splice, apply_splices, edit_text, flow, inline_field,
-    keep_comments, omit_document, omit_items, remarked, rewrite, shared_spellings,
+    keep_comments, makes, omit_document, omit_items, remarked, reshaped, rewrite, shared_spellings,
     unchecked_splices, with_remarks,
 };
 pub(crate) use error::SyntaxError;

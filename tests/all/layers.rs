@@ -37,6 +37,7 @@ const ORDER: &[&str] = &[
     "explain",
     "report",
     "diff",
+    "fix",
     "run",
     "function",
     "cli",

@@ -1,7 +1,9 @@
 //! Our own kinds are not meant for the cluster.
 
+use serde_json::json;
+
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety, Step};
 use crate::object::known::{APPLY_TIME_MUTATION, LOCAL_CONFIG, SINK_MAPPING};
 use crate::object::{Object, Owner};
 use crate::path::FieldPath;
@@ -12,9 +14,18 @@ pub(crate) fn check(_: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diag
     if is_ours && !object.is_local_config() {
         let message = "this is not marked local-config, so an apply would send it to the cluster";
         let help = format!("add the annotation `{LOCAL_CONFIG}: \"true\"`");
-        diagnostics.push(object.flag(
-            &FieldPath::of(&["metadata"]),
-            Diagnostic::new(Code::NotLocalConfig, message, help),
-        ));
+        let metadata = FieldPath::of(&["metadata"]);
+        let step = match object.annotations().filter(|it| it.is_map()) {
+            Some(_) => object.edit(
+                &metadata.key("annotations"),
+                Step::Add(LOCAL_CONFIG, "true".into()),
+            ),
+            None => object.edit(
+                &metadata,
+                Step::Add("annotations", json!({LOCAL_CONFIG: "true"})),
+            ),
+        };
+        let warning = Diagnostic::new(Code::NotLocalConfig, message, help);
+        diagnostics.push(object.flag(&metadata, warning.fixed_by(Safety::Safe, [step])));
     }
 }

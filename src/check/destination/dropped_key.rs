@@ -2,7 +2,7 @@
 
 use crate::check::context::Context;
 use crate::check::link::missing;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{self, Code, Diagnostic, Diagnostics, Safety};
 use crate::knative::kinds::FLOWS;
 use crate::knative::{links, positions, versions};
 use crate::object::Object;
@@ -90,7 +90,8 @@ impl Search<'_, '_> {
             Some(Step::Key(known)) => Some(known.as_str()),
             _ => None,
         });
-        let help = match wording::nearest(key, known).filter(|it| wording::is_typo(key, it)) {
+        let meant = wording::only_typo(key, known);
+        let help = match meant {
             _ if is_delivery_of_flow => {
                 "move it into each step or branch, or under `channelTemplate.spec`".to_owned()
             }
@@ -102,7 +103,9 @@ impl Search<'_, '_> {
             kind.kind,
             clip(&field.dotted())
         );
-        let warning = Diagnostic::new(Code::UnknownKey, message, help);
+        let safety = Safety::of_respelling(key, meant.unwrap_or_default());
+        let step = meant.map(|it| self.object.edit(&field, diagnostic::Step::rename(it)));
+        let warning = Diagnostic::new(Code::UnknownKey, message, help).fixed_by(safety, step);
         self.diagnostics.push(self.object.flag(&field, warning));
     }
 }

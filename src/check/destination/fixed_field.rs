@@ -22,7 +22,7 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
             link.holder.kind.kind
         );
         let help = format!(
-            "delete the live object first, or keep the ref to {} with `action: keep`",
+            "if it is live, keep the ref to {} with `action: keep`, or delete the live object first",
             target.key
         );
         diagnostics.report(Code::FixedField, message, help);

@@ -36,6 +36,6 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
     diagnostics.report(
         Code::InvalidDestination,
         message,
-        "move the target, or resolve the ref with `action: address`",
+        "resolve the ref with `action: address`, or move the target",
     );
 }

@@ -2,8 +2,9 @@
 
 use super::schema::{KeyFate, fate_of};
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety, Step};
 use crate::knative::{positions, webhook};
+use crate::object::group_of;
 use crate::resolve::Link;
 
 const FLAG_IS_OFF: &str =
@@ -68,19 +69,25 @@ fn beside_api_version(
     api_version: &str,
     group: &str,
 ) -> Option<Diagnostic> {
-    const HELP: &str = "remove `group`; `apiVersion` is enough";
+    let needless = |code, message: &str| {
+        let field = link.destination.path.key("ref").key("group");
+        let help = "remove `group`; `apiVersion` is enough";
+        let safety = Safety::safe_if(group_of(api_version) == group);
+        let step = link.holder.edit(&field, Step::Remove);
+        Some(Diagnostic::new(code, message, help).fixed_by(safety, [step]))
+    };
     let holder = link.holder.kind;
     let fate = fate_of(context, link, "group");
     if fate == KeyFate::Dropped {
         let message = format!("the CRD of {} drops `ref.group`", holder.kind);
-        return Some(Diagnostic::new(Code::UnknownKey, message, HELP));
+        return needless(Code::UnknownKey, &message);
     }
     // The webhook does not look at a ref that has a `uri` beside it.
     let is_validated = fate == KeyFate::Kept
         && link.destination.uri.is_none()
         && positions::traits_at(holder, &link.destination.path).validated;
     if is_validated && webhook::refuses_group(context.cluster) {
-        return Some(Diagnostic::new(Code::InvalidDestination, FLAG_IS_OFF, HELP));
+        return needless(Code::InvalidDestination, FLAG_IS_OFF);
     }
     if api_version.starts_with(group) {
         return None;
@@ -89,7 +96,7 @@ fn beside_api_version(
         return Some(disagreement());
     }
     let message = "Knative skips `ref.group`, which disagrees with `ref.apiVersion`";
-    Some(Diagnostic::new(Code::UnknownKey, message, HELP))
+    needless(Code::UnknownKey, message)
 }
 
 fn disagreement() -> Diagnostic {

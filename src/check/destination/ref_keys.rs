@@ -4,10 +4,12 @@ use serde_json::Value as Json;
 
 use super::schema::{KeyFate, fate_of};
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Reshape, Safety, Step};
 use crate::knative::positions::{self, RefSchema};
 use crate::knative::reference::{KEYS, describe_unknown};
 use crate::resolve::Link;
+use crate::site::WRITTEN_KEYS;
+use crate::wording;
 
 pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
     let (Some(target), Some(Json::Object(written))) =
@@ -17,7 +19,8 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
     };
     for key in written.keys() {
         if !KEYS.contains(&key.as_str()) {
-            diagnostics.push(describe_unknown(key, code_for_unknown(context, link, key)));
+            let unknown = describe_unknown(key, code_for_unknown(context, link, key));
+            diagnostics.push(with_fix(unknown, link, key));
         }
     }
     if target.reference.address.is_some() && fate_of(context, link, "address") == KeyFate::Dropped {
@@ -28,6 +31,16 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
         let help = "remove it, or resolve the ref with `action: address`";
         diagnostics.report(Code::UnknownKey, message, help);
     }
+}
+
+fn with_fix(unknown: Diagnostic, link: &Link<'_>, key: &str) -> Diagnostic {
+    let (safety, step) = match wording::only_typo(key, KEYS) {
+        _ if WRITTEN_KEYS.contains(&key) => (Safety::Safe, Step::Reshape(Reshape::Lift)),
+        Some(meant) => (Safety::of_respelling(key, meant), Step::rename(meant)),
+        None => return unknown,
+    };
+    let field = link.destination.path.key("ref").named(key);
+    unknown.fixed_by(safety, [link.holder.edit(&field, step)])
 }
 
 fn code_for_unknown(context: &Context<'_>, link: &Link<'_>, key: &str) -> Code {

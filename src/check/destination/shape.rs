@@ -1,11 +1,15 @@
 //! A Destination needs a well-formed `ref`, or a `uri` that is a string.
 
+use serde_json::json;
+
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Reshape, Safety, Step};
+use crate::knative::reference::KEYS;
 use crate::object::has_placeholder;
 use crate::path::Query;
 use crate::resolve::{Decision, Link};
 use crate::site::Purpose;
+use crate::url::check_absolute;
 
 pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
     let (destination, node) = (link.destination, link.destination.node);
@@ -44,14 +48,23 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
     let is_filled_later =
         destination.is_overwritten("uri") || node.as_str().is_some_and(has_placeholder);
     if destination.reference.is_none() && destination.uri.is_none() && !is_filled_later {
-        let help = match node.get("name") {
-            Some(_) => "put `apiVersion`, `kind` and `name` under a `ref:` key",
-            None => "add one, and check the indent",
-        };
-        diagnostics.report(
-            Code::InvalidDestination,
-            "this Destination has neither `ref` nor `uri`",
-            help,
-        );
+        diagnostics.push(misshapen(link));
     }
+}
+
+fn misshapen(link: &Link<'_>) -> Diagnostic {
+    let node = link.destination.node;
+    let (help, step) = if node.get("name").is_some() {
+        let help = "put `apiVersion`, `kind` and `name` under a `ref:` key";
+        let keys = KEYS.map(str::to_owned).to_vec();
+        (help, Some(Step::Reshape(Reshape::Nest(keys, "ref"))))
+    } else if let Some(url) = node.as_str().filter(|it| check_absolute(it).is_ok()) {
+        let step = Step::Set(json!({"uri": url}));
+        ("put the URL under a `uri:` key", Some(step))
+    } else {
+        ("add one, and check the indent", None)
+    };
+    let message = "this Destination has neither `ref` nor `uri`";
+    let step = step.map(|it| link.holder.edit(&link.destination.path, it));
+    Diagnostic::new(Code::InvalidDestination, message, help).fixed_by(Safety::Safe, step)
 }

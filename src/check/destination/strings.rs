@@ -2,9 +2,10 @@
 
 use super::schema::{KeyFate, fate_of};
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety, Step};
 use crate::knative::positions;
 use crate::knative::reference::KEYS;
+use crate::path::FieldPath;
 use crate::resolve::Link;
 use crate::yaml::{Node, retyped_by_yaml_1_1};
 
@@ -36,11 +37,14 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
                 "`{}` is not a string, so the cluster refuses it",
                 keys.join(".")
             );
-            diagnostics.report(
+            let field = destination.path.join(&FieldPath::of(&keys).0);
+            let step = link.holder.edit(&field, Step::Quote);
+            let error = Diagnostic::new(
                 Code::InvalidDestination,
                 message,
                 "write it as text, in quotes",
             );
+            diagnostics.push(error.fixed_by(Safety::Safe, [step]));
         }
     }
 }

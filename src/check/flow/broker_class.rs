@@ -1,7 +1,7 @@
 //! No controller takes a Broker whose class is misspelt, and nothing says so.
 
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety};
 use crate::knative::classes::{self, CLASSES};
 use crate::knative::kinds::{BROKER, BROKER_CLASS};
 use crate::object::{Object, has_placeholder};
@@ -25,7 +25,8 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
     // Some classes end in `Broker` and some do not, which is easy to mix up.
     let stem = |class: &str| class.to_lowercase().trim_end_matches("broker").to_owned();
     let is_near = |known: &&str| is_typo(class, known) || stem(class) == stem(known);
-    if let Some(known) = CLASSES.iter().map(|it| it.name).find(is_near) {
+    let mut near = CLASSES.iter().map(|it| it.name).filter(is_near);
+    if let Some(known) = near.next() {
         let message = format!(
             "`{}` is not a known Broker class, so no controller may ever make this Broker ready",
             clip(class)
@@ -35,6 +36,10 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
             message,
             format!("did you mean `{known}`?"),
         );
+        let step = object
+            .writing(&field, known)
+            .filter(|_| near.next().is_none());
+        let warning = warning.fixed_by(Safety::of_respelling(class, known), step);
         diagnostics.push(object.flag(&field, warning));
     }
 }

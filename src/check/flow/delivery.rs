@@ -1,7 +1,7 @@
 //! Values of `delivery` that the cluster refuses.
 
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety, Step};
 use crate::knative::{delivery, versions};
 use crate::object::{Object, has_placeholder};
 use crate::wording::clip;
@@ -27,7 +27,10 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
                     ),
                     None => format!("Knative refuses a list or a map as the `{key}` of a delivery"),
                 };
-                let error = Diagnostic::new(Code::InvalidDelivery, message, help);
+                let meant = value.as_str().and_then(|it| delivery::respelt(key, it));
+                let step = meant.map(|it| object.edit(&field, Step::Set(it)));
+                let error = Diagnostic::new(Code::InvalidDelivery, message, help)
+                    .fixed_by(Safety::Safe, step);
                 diagnostics.push(object.flag(&field, error));
             }
         }

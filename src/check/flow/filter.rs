@@ -2,14 +2,14 @@
 
 use super::cesql;
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Reshape, Safety, Step};
 use crate::event::filters::{self, DIALECTS};
 use crate::knative::kinds::TRIGGER;
 use crate::knative::links::EVENT_POLICY;
 use crate::knative::versions;
 use crate::object::{Object, has_placeholder};
-use crate::path::FieldPath;
-use crate::wording::{self, clip};
+use crate::path::{FieldPath, Segment};
+use crate::wording::{self, clip, is_typo};
 use crate::yaml::Node;
 
 /// Keys that people write for a dialect, and that are not near it in spelling.
@@ -50,6 +50,20 @@ enum Schema {
     Open,
 }
 
+#[derive(Clone, Copy)]
+enum Shape {
+    Map,
+    List,
+    Text,
+}
+
+/// The steps of a fix that are all on one field.
+type Repair = (Safety, Vec<Step>);
+
+fn safely(steps: impl Into<Vec<Step>>) -> Option<Repair> {
+    Some((Safety::Safe, steps.into()))
+}
+
 struct FilterJudge<'j> {
     context: &'j Context<'j>,
     trigger: &'j Object<'j>,
@@ -67,52 +81,129 @@ impl FilterJudge<'_> {
         }
     }
 
-    /// Reports a value that is neither of the right shape, nor null, nor a placeholder.
-    fn require(&mut self, is_right: bool, node: Node<'_>, path: &FieldPath, shape: &str) {
-        if !is_right && !node.is_null() && !node.as_str().is_some_and(has_placeholder) {
-            let message = format!(
-                "`{}` is not {shape}, so the cluster refuses it",
-                path.dotted()
-            );
-            let help = match shape {
-                "a list" => "start each entry with `- `",
-                "a string" => "write it as text, in quotes",
-                _ => "write it as `key: value` pairs",
-            };
-            self.report(Code::InvalidFilter, path, message, help);
-        }
+    /// Makes `steps` on the field at `path` the diagnostic's fix.
+    fn fixed(&self, diagnostic: Diagnostic, path: &FieldPath, fix: Option<Repair>) -> Diagnostic {
+        let Some((safety, steps)) = fix else {
+            return diagnostic;
+        };
+        diagnostic.fixed_by(
+            safety,
+            steps.into_iter().map(|it| self.trigger.edit(path, it)),
+        )
     }
 
-    fn unknown_key(&mut self, key: &str, path: &FieldPath, help: &str) {
+    /// Reports a value that is neither of the right shape, nor null, nor a placeholder.
+    fn require(&mut self, shape: Shape, node: Node<'_>, path: &FieldPath) {
+        let (is_right, name, help, step) = match shape {
+            Shape::List => (
+                node.is_list(),
+                "a list",
+                "start each entry with `- `",
+                Step::Reshape(Reshape::Enlist),
+            ),
+            Shape::Text => (
+                node.typed().is_string(),
+                "a string",
+                "write it as text, in quotes",
+                Step::Quote,
+            ),
+            Shape::Map => (
+                node.is_map(),
+                "a map",
+                "write it as `key: value` pairs",
+                Step::Reshape(Reshape::Unlist),
+            ),
+        };
+        if is_right || node.is_null() || node.as_str().is_some_and(has_placeholder) {
+            return;
+        }
+        let message = format!(
+            "`{}` is not {name}, so the cluster refuses it",
+            path.dotted()
+        );
+        let is_old_filter =
+            *path == FieldPath::of(&["spec", "filters"]) && node.get("attributes").is_some();
+        let (help, step) = match is_old_filter {
+            true => (
+                "call it `filter`, which is the one that has `attributes`",
+                Step::rename("filter"),
+            ),
+            false => (help, step),
+        };
+        let error = Diagnostic::new(Code::InvalidFilter, message, help);
+        // Items such as `{name: type, value: x}` are not the entries of one map.
+        let fix = safely([step]).filter(|_| node.items().all(|it| it.entries().len() == 1));
+        self.push(path, self.fixed(error, path, fix));
+    }
+
+    /// The fix is for the field at `place`.
+    fn unknown_key(
+        &mut self,
+        key: &str,
+        path: &FieldPath,
+        help: &str,
+        (place, fix): (&FieldPath, Option<Repair>),
+    ) {
         if !has_placeholder(key) {
             let message = format!(
                 "a filter has no key `{}`, so the cluster refuses it, or drops it and lets every event pass",
                 clip(key)
             );
-            self.report(Code::InvalidFilter, &path.named(key), message, help);
+            let error = Diagnostic::new(Code::InvalidFilter, message, help);
+            self.push(&path.named(key), self.fixed(error, place, fix));
         }
     }
 
     fn old_filter(&mut self, filter: Node<'_>, path: &FieldPath) {
-        self.require(filter.is_map(), filter, path, "a map");
-        for (key, value) in filter.entries() {
+        const BESIDE: [&str; 3] = ["subscriber", "broker", "delivery"];
+        self.require(Shape::Map, filter, path);
+        let entries = filter.entries();
+        for &(key, value) in &entries {
+            let own = path.named(key);
             if key == "attributes" {
-                self.attributes(value, &path.key("attributes"));
+                self.attributes(value, &own);
             } else if DIALECTS.contains(&key) {
-                self.unknown_key(key, path, "make it an entry of the list `filters`");
-            } else if ["subscriber", "broker", "delivery"].contains(&key) {
-                self.unknown_key(key, path, "indent it less: it belongs beside `filter`");
+                let steps = [Step::rename("filters"), Step::Reshape(Reshape::Enlist)];
+                let fix =
+                    safely(steps).filter(|_| entries.iter().all(|it| DIALECTS.contains(&it.0)));
+                self.unknown_key(
+                    key,
+                    path,
+                    "make it an entry of the list `filters`",
+                    (path, fix),
+                );
+            } else if BESIDE.contains(&key) {
+                let help = "indent it less: it belongs beside `filter`";
+                self.unknown_key(
+                    key,
+                    path,
+                    help,
+                    (&own, safely([Step::Reshape(Reshape::Lift)])),
+                );
+            } else if value.is_map() && is_typo(key, "attributes") {
+                let fix = safely([Step::rename("attributes")]);
+                self.unknown_key(key, path, "did you mean `attributes`?", (&own, fix));
             } else {
-                self.unknown_key(key, path, "write `filter: {attributes: {NAME: VALUE}}`");
+                let names = entries.iter().filter(|it| !BESIDE.contains(&it.0));
+                let are_attributes = names.clone().all(|it| it.1.as_str().is_some());
+                let names = names.map(|it| it.0.to_owned()).collect();
+                let fix = safely([Step::Reshape(Reshape::Nest(names, "attributes"))]);
+                let fix = fix.filter(|_| are_attributes);
+                self.unknown_key(
+                    key,
+                    path,
+                    "write `filter: {attributes: {NAME: VALUE}}`",
+                    (path, fix),
+                );
             }
         }
     }
 
     fn attributes(&mut self, map: Node<'_>, path: &FieldPath) {
-        self.require(map.is_map(), map, path, "a map");
+        self.require(Shape::Map, map, path);
         for (name, value) in map.entries() {
             let path = path.named(name);
-            self.require(value.typed().is_string(), value, &path, "a string");
+            self.require(Shape::Text, value, &path);
             let mut valid = name.to_ascii_lowercase();
             valid.retain(|c| c.is_ascii_alphanumeric());
             let valid = valid.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -122,27 +213,39 @@ impl FilterJudge<'_> {
                     "use only lower-case letters and digits, with a letter first, such as `{}`",
                     clip(if valid.is_empty() { "type" } else { valid })
                 );
-                self.report(Code::InvalidAttribute, &path, message, &help);
+                let fix = (
+                    Safety::of_respelling(name, valid),
+                    vec![Step::rename(valid)],
+                );
+                let fix = Some(fix).filter(|_| !valid.is_empty());
+                let error = Diagnostic::new(Code::InvalidAttribute, message, help);
+                self.push(&path, self.fixed(error, &path, fix));
             }
         }
     }
 
     fn list(&mut self, list: Node<'_>, path: &FieldPath, schema: Schema) {
-        self.require(list.is_list(), list, path, "a list");
+        self.require(Shape::List, list, path);
         for (number, item) in list.items().enumerate() {
             self.entry(item, &path.index(number), schema);
         }
     }
 
     fn entry(&mut self, entry: Node<'_>, path: &FieldPath, schema: Schema) {
-        self.require(entry.is_map(), entry, path, "a map");
+        self.require(Shape::Map, entry, path);
         let (mut used, mut is_understood) = (Vec::new(), entry.is_map());
         for (key, value) in entry.entries() {
             let dialect = filters::dialect(key).filter(|it| *it == key || schema == Schema::Open);
             let Some(dialect) = dialect else {
                 let synonym = SYNONYMS.iter().find(|(it, _)| it.eq_ignore_ascii_case(key));
                 let meant = synonym.map_or(key, |(_, dialect)| dialect);
-                self.unknown_key(key, path, &wording::advice(meant, DIALECTS));
+                let fix = match filters::dialect(meant) {
+                    Some(dialect) => safely([Step::rename(dialect)]),
+                    None => wording::only_typo(key, DIALECTS)
+                        .map(|it| (Safety::Unsafe, vec![Step::rename(it)])),
+                };
+                let help = wording::advice(meant, DIALECTS);
+                self.unknown_key(key, path, &help, (&path.named(key), fix));
                 is_understood = false;
                 continue;
             };
@@ -156,12 +259,15 @@ impl FilterJudge<'_> {
                 "Knative refuses an entry with several dialects, or kinds of test: {}",
                 wording::list(used)
             );
-            self.report(
-                Code::InvalidFilter,
-                path,
-                message,
-                "give each its own entry, starting with `- `",
+            // In `any`, the author may have meant that all of these hold together.
+            let is_in_any = matches!(&path.0[..], [.., Segment::Key(key), _] if key.eq_ignore_ascii_case("any"));
+            let fix = (
+                Safety::safe_if(!is_in_any),
+                vec![Step::Reshape(Reshape::Split)],
             );
+            let help = "give each its own entry, starting with `- `";
+            let error = Diagnostic::new(Code::InvalidFilter, message, help);
+            self.push(path, self.fixed(error, path, Some(fix)));
         } else if used.is_empty() && is_understood {
             let message = "this entry is empty, so Knative skips it".to_owned();
             self.report(
@@ -178,7 +284,7 @@ impl FilterJudge<'_> {
             "all" | "any" => self.list(value, path, Schema::Open),
             "not" => self.entry(value, path, Schema::Open),
             "cesql" => {
-                self.require(value.typed().is_string(), value, path, "a string");
+                self.require(Shape::Text, value, path);
                 let text = value
                     .as_str()
                     .filter(|it| !it.is_empty() && value.typed().is_string());

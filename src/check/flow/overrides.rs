@@ -1,7 +1,7 @@
 //! The extensions in a source's `ceOverrides` must be valid CloudEvent extensions.
 
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety, Step};
 use crate::event::attributes::STANDARD;
 use crate::knative::kinds::SOURCES;
 use crate::knative::versions;
@@ -33,7 +33,9 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
         }
         let mut valid = name.to_ascii_lowercase();
         valid.retain(|c| c.is_ascii_alphanumeric());
+        let mut fix = (Safety::Safe, None);
         let (message, help) = if valid.len() != name.len() || name.is_empty() {
+            fix = (Safety::Unsafe, Some(Step::rename(&valid)));
             (
                 format!("Knative refuses the extension name `{}`", clip(name)),
                 format!("use only letters and digits, such as `{}`", clip(&valid)),
@@ -49,6 +51,7 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
                 ),
             )
         } else if !value.is_null() && !value.typed().is_string() {
+            fix.1 = Some(Step::Quote);
             (
                 format!(
                     "the extension `{}` is not a string, so the cluster refuses it",
@@ -59,9 +62,9 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
         } else {
             continue;
         };
-        diagnostics.push(object.flag(
-            &field,
-            Diagnostic::new(Code::InvalidAttribute, message, help),
-        ));
+        let (safety, step) = fix;
+        let error = Diagnostic::new(Code::InvalidAttribute, message, help);
+        let error = error.fixed_by(safety, step.map(|it| object.edit(&field, it)));
+        diagnostics.push(object.flag(&field, error));
     }
 }

@@ -1,9 +1,9 @@
 //! A kept ref must name a kind that publishes an address.
 
-use super::kept;
+use super::{kept, service_of_workload};
 use crate::check::context::Context;
 use crate::check::lookalike;
-use crate::diagnostic::{Code, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety};
 use crate::knative::addressable::{self, Addressability};
 use crate::object::GroupKind;
 use crate::resolve::Link;
@@ -26,37 +26,52 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
     };
     if is_refused && catalogue::stands_in_for(key.kind) {
         let message = format!("{key} is not addressable, so Knative finds no address for it");
-        let help = match link.rule {
+        let by_mapping = match link.rule {
             Some(_) => {
                 "give its rule `action: address`, or remove the rule and set `unmapped: auto`"
             }
-            None => "set `unmapped: auto` in the mapping, which writes its URL",
+            None if context.mapping.origin.is_some() => {
+                "set `unmapped: auto` in the mapping, which writes its URL"
+            }
+            None => {
+                "run `resolve-sinks init`, whose mapping has `unmapped: auto` and writes its URL"
+            }
         };
-        return diagnostics.report(Code::NotAddressable, message, help);
+        let Some(service) = service_of_workload::find(context.index, link) else {
+            return diagnostics.report(Code::NotAddressable, message, by_mapping);
+        };
+        let help = format!(
+            "point the ref at its Service, with `apiVersion: v1`, `kind: Service` and `name: {}`; or {by_mapping}",
+            service.name
+        );
+        let steps = service_of_workload::steps(link, service);
+        let error = Diagnostic::new(Code::NotAddressable, message, help);
+        return diagnostics.push(error.fixed_by(Safety::Unsafe, steps));
     }
     match addressability {
         Addressability::Never(why) => diagnostics.report(
             Code::NotAddressable,
             format!("{key} can never be addressable, so Knative finds no address for it: {why}"),
-            help("add a rule with a `url` for it, or point the ref at a Service"),
+            help("point the ref at a Service, or add a rule with a `url` for it"),
         ),
         Addressability::Unknown if link.rule.is_none() => {
             // `near-miss` names the object that was meant.
             if target.is_absent() && !lookalike::of_other_kind(context.index, key).is_empty() {
                 return;
             }
-            diagnostics.report(
-                if is_suspect(context, key.kind) {
-                    Code::UnknownAddressable
-                } else {
-                    Code::UncheckedKind
-                },
-                format!(
-                    "{key} is left to Knative, but {} is not known to publish an address",
-                    key.kind
-                ),
-                help("add a rule for it: a `url`, or `action: keep` if it does publish one"),
+            let code = match is_suspect(context, key.kind) {
+                true => Code::UnknownAddressable,
+                false => Code::UncheckedKind,
+            };
+            let message = format!(
+                "{key} is left to Knative, but {} is not known to publish an address",
+                key.kind
             );
+            let help = help("add a rule for it: a `url`, or `action: keep` if it does publish one");
+            let known = addressable::kind_with_name(key.kind.kind);
+            let known = known.filter(|it| it.group == key.kind.group);
+            let step = known.and_then(|it| link.writing("kind", it.kind));
+            diagnostics.push(Diagnostic::new(code, message, help).fixed_by(Safety::Safe, step));
         }
         Addressability::Unknown | Addressability::Publishes => {}
     }

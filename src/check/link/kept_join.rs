@@ -2,7 +2,7 @@
 
 use super::kept;
 use crate::check::context::Context;
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostics, Safety, Step};
 use crate::knative::addresses::{self, Addressee};
 use crate::resolve::Link;
 use crate::url::{self, PartialText};
@@ -33,6 +33,10 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
     {
         "remove the `uri`, since the target takes events only at its own address"
             .clone_into(&mut warning.help);
+        let step = link
+            .holder
+            .edit(&link.destination.path.key("uri"), Step::Remove);
+        let warning = warning.fixed_by(Safety::Unsafe, [step]);
         diagnostics.push(match addressee.object {
             Some(object) => warning.also_at(object.name_anchor()),
             None => warning,

@@ -10,6 +10,7 @@ mod refused_reference;
 pub(super) mod renamed_stand_in;
 pub(super) mod retired_version;
 pub(super) mod selected;
+mod service_of_workload;
 pub(super) mod subject;
 mod unusable;
 

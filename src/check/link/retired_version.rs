@@ -2,7 +2,7 @@
 
 use super::kept;
 use crate::check::context::Context;
-use crate::diagnostic::{Anchor, Code, Diagnostic, Diagnostics, Mark};
+use crate::diagnostic::{Anchor, Code, Diagnostic, Diagnostics, Mark, Safety, Step};
 use crate::knative::versions;
 use crate::object::{GroupKind, Object, group_of};
 use crate::path::FieldPath;
@@ -11,12 +11,23 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
     if object.is_local_config() {
         return;
     }
-    let mut judge = |kind, api_version, anchor: &dyn Fn() -> Anchor| {
-        if let Some(warning) = retired(context, kind, api_version) {
-            diagnostics.push(warning.anchored(anchor()));
-        }
+    let mut judge =
+        |kind: GroupKind<'_>, api_version: &str, place: &dyn Fn() -> (Anchor, FieldPath)| {
+            if let Some(successor) = successor(context, kind, api_version) {
+                let (anchor, field) = place();
+                let message = format!("Knative no longer serves {} at `{api_version}`", kind.kind);
+                let help = format!("write `apiVersion: {successor}`");
+                let is_own = field == FieldPath::of(&["apiVersion"]);
+                let safety = Safety::safe_if(!is_own || !may_lose_fields(object));
+                let step = object.edit(&field, Step::substitute(api_version, &successor));
+                let warning = Diagnostic::new(Code::RetiredVersion, message, help);
+                diagnostics.push(warning.anchored(anchor).fixed_by(safety, [step]));
+            }
+        };
+    let at = |keys| {
+        let field = FieldPath::of(keys);
+        (object.anchor(&field, Mark::Field), field)
     };
-    let at = |keys| object.anchor(&FieldPath::of(keys), Mark::Field);
     judge(object.kind, object.api_version, &|| at(&["apiVersion"]));
     if let Some(template) = object.node.get_in(&["spec", "channelTemplate"])
         && let (Some(api_version), Some(kind)) =
@@ -31,7 +42,8 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
         if let Some(reference) = kept::looked_up(context, link).map(|it| it.reference)
             && let Some(api_version) = reference.api_version
         {
-            judge(reference.kind, api_version, &|| link.anchor());
+            let field = || link.destination.path.key("ref").key("apiVersion");
+            judge(reference.kind, api_version, &|| (link.anchor(), field()));
         }
     }
     for pointer in context.wiring.pointers(object.id) {
@@ -41,12 +53,20 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
             None => (pointer.site.kind(), pointer.site.text("apiVersion")),
         };
         if let (Some(kind), Some(api_version)) = (kind, api_version) {
-            judge(kind, api_version, &|| pointer.anchor());
+            judge(kind, api_version, &|| {
+                (pointer.anchor(), pointer.site.path_of("apiVersion"))
+            });
         }
     }
 }
 
-fn retired(context: &Context<'_>, kind: GroupKind<'_>, api_version: &str) -> Option<Diagnostic> {
+/// The cluster drops the fields that a later version does not have. Few changed after the alpha versions.
+fn may_lose_fields(object: &Object<'_>) -> bool {
+    object.api_version.contains("alpha") || object.node.get_in(&["spec", "jsonData"]).is_some()
+}
+
+/// The `apiVersion` to write, if this one is retired.
+fn successor(context: &Context<'_>, kind: GroupKind<'_>, api_version: &str) -> Option<String> {
     let successor = versions::successor(kind, api_version)?;
     // The input may install an older Knative itself.
     if let Some(crd) = context.index.kinds.crd(kind) {
@@ -57,7 +77,5 @@ fn retired(context: &Context<'_>, kind: GroupKind<'_>, api_version: &str) -> Opt
             return None;
         }
     }
-    let message = format!("Knative no longer serves {} at `{api_version}`", kind.kind);
-    let help = format!("write `apiVersion: {}/{successor}`", kind.group);
-    Some(Diagnostic::new(Code::RetiredVersion, message, help))
+    Some(format!("{}/{successor}", kind.group))
 }

@@ -2,8 +2,8 @@
 
 use crate::check::context::{Context, Runner};
 use crate::check::link::renamed_stand_in;
-use crate::diagnostic::{Code, Diagnostics};
-use crate::object::{Following, Object};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety, Step};
+use crate::object::{Following, Object, Whereabouts};
 use crate::resolve::{Decision, KeptBecause, Link, Target};
 use crate::site::WRITTEN_KEYS;
 use crate::wording::clip;
@@ -23,11 +23,23 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
         }
     };
     if let Some(message) = difference(context, link) {
-        diagnostics.report(Code::OutdatedUrl, message, help);
+        diagnostics.push(outdated(context, link, &message, help));
     } else if let Some(way) = context.way_to_render().filter(|_| is_unset(context, link)) {
         let message = "the mapping's `fields` has a URL for this, but nothing runs the mapping";
-        diagnostics.report(Code::OutdatedUrl, message, way);
+        diagnostics.push(outdated(context, link, message, way));
     }
+}
+
+/// Its fix is what `render` does to the holder, since a URL and its record change together.
+fn outdated(context: &Context<'_>, link: &Link<'_>, message: &str, help: &str) -> Diagnostic {
+    let holder = link.holder;
+    let is_as_on_disk = matches!(holder.origin.whereabouts, Whereabouts::InSource);
+    let splices = is_as_on_disk.then(|| context.edits.splices(holder));
+    let step = splices.flatten().map(|splices| {
+        let splices = splices.into_iter().map(|it| (it.range, it.text));
+        (holder.name_anchor(), Step::Splice(splices.collect()))
+    });
+    Diagnostic::new(Code::OutdatedUrl, message, help).fixed_by(Safety::Safe, step)
 }
 
 /// True for a field that has never been given its URL.

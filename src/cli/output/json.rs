@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 use resolve_sinks::{
-    Derivation, Finding, Location, ObjectRef, Related, Report, Route, UnitKind, UnitReport,
+    Derivation, Finding, Fix, Location, ObjectRef, Related, Report, Route, Safety, TextEdit,
+    UnitKind, UnitReport,
 };
 use serde::Serialize;
 use serde_json::{Value as Json, json};
@@ -24,6 +25,12 @@ fn related(related: &Related) -> Json {
     json!({"object": object(&related.object), "field": related.field, "location": related.location.as_ref().map(location)})
 }
 
+fn fix(fix: &Fix) -> Json {
+    let place = |(line, column)| json!({"line": line, "column": column});
+    let edit = |it: &TextEdit| json!({"file": it.file, "start": place(it.start), "end": place(it.end), "text": it.text});
+    json!({"safe": fix.safety == Safety::Safe, "edits": fix.edits.iter().map(edit).collect::<Json>()})
+}
+
 pub(super) fn finding(finding: &Finding) -> Json {
     json!({
         "code": finding.code.as_str(),
@@ -35,6 +42,7 @@ pub(super) fn finding(finding: &Finding) -> Json {
         "location": finding.location.as_ref().map(location),
         "template": finding.template.as_ref().map(location),
         "related": finding.related.as_ref().map(related),
+        "fix": finding.fix.as_ref().map(fix),
     })
 }
 

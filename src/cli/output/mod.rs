@@ -74,7 +74,7 @@ pub fn notes(lines: &[String]) {
     );
 }
 
-fn first_few(names: &[String], shown: usize) -> String {
+pub fn first_few(names: &[String], shown: usize) -> String {
     match names.split_at_checked(shown) {
         Some((first, others)) if !others.is_empty() => {
             format!("{} and {} more", first.join(", "), others.len())

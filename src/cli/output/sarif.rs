@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use resolve_sinks::{Code, Finding, Location, Position, Severity};
+use resolve_sinks::{Code, Finding, Fix, Location, Position, Safety, Severity, TextEdit};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
@@ -96,12 +96,40 @@ fn result(finding: &Finding) -> Json {
         entry["message"] = message(&format!("{}, {}", other.object, other.field));
         related.push(entry);
     }
-    json!({
+    let mut result = json!({
         "ruleId": finding.code.as_str(),
         "level": level(finding.severity),
         "message": message(&finding.sentence()),
         "locations": [place],
         "relatedLocations": related,
+    });
+    if let Some(edits) = &finding.fix {
+        result["fixes"] = json!([fix(edits, &finding.help)]);
+    }
+    result
+}
+
+fn fix(fix: &Fix, help: &str) -> Json {
+    let replacement = |edit: &TextEdit| {
+        let ((start_line, start_column), (end_line, end_column)) = (edit.start, edit.end);
+        json!({
+            "deletedRegion": {"startLine": start_line, "startColumn": start_column, "endLine": end_line, "endColumn": end_column},
+            "insertedContent": {"text": edit.text},
+        })
+    };
+    let change = |edits: &[TextEdit]| {
+        let replacements: Json = edits.iter().map(replacement).collect();
+        json!({"artifactLocation": artifact(&edits[0].file), "replacements": replacements})
+    };
+    let changes: Json = fix
+        .edits
+        .chunk_by(|a, b| a.file == b.file)
+        .map(change)
+        .collect();
+    json!({
+        "description": message(help),
+        "artifactChanges": changes,
+        "properties": {"safe": fix.safety == Safety::Safe},
     })
 }
 
@@ -122,12 +150,15 @@ fn location(location: &Location) -> Json {
     physical_location(&location.file, location.position.as_ref())
 }
 
-fn physical_location(file: &str, position: Option<&Position>) -> Json {
+fn artifact(file: &str) -> Json {
     let scheme = if file.starts_with('/') { "file://" } else { "" };
-    let uri = format!("{scheme}{}", utf8_percent_encode(file, IN_URI));
+    json!({"uri": format!("{scheme}{}", utf8_percent_encode(file, IN_URI))})
+}
+
+fn physical_location(file: &str, position: Option<&Position>) -> Json {
     let region = match position {
         Some(at) => json!({"startLine": at.line, "startColumn": at.column}),
         None => json!({"startLine": 1}),
     };
-    json!({"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}})
+    json!({"physicalLocation": {"artifactLocation": artifact(file), "region": region}})
 }

@@ -1,6 +1,6 @@
 //! The lines that say what a run found, and what it did not look at.
 
-use resolve_sinks::{Code, Finding, Report, Route, Severity};
+use resolve_sinks::{Code, Finding, Report, Route, Safety, Severity};
 
 use super::plural;
 
@@ -36,6 +36,26 @@ pub fn where_to_learn_more(report: &Report) -> Vec<String> {
         return Vec::new();
     }
     vec!["for an example and the fix, run `resolve-sinks explain-code CODE`".to_owned()]
+}
+
+/// One line if any finding has a fix, and else none.
+pub fn fixable(report: &Report) -> Vec<String> {
+    let shown = report
+        .findings
+        .iter()
+        .filter(|it| it.severity != Severity::Info);
+    let count = |safety| {
+        let fixes = shown.clone().flat_map(|it| &it.fix);
+        fixes.filter(|it| it.safety == safety).count()
+    };
+    vec![match (count(Safety::Safe), count(Safety::Unsafe)) {
+        (0, 0) => return Vec::new(),
+        (safe, 0) => format!("{safe} fixable with `--fix`"),
+        (0, guessed) => format!("{guessed} fixable with `--fix --unsafe-fixes`"),
+        (safe, guessed) => {
+            format!("{safe} fixable with `--fix`, and {guessed} more with `--unsafe-fixes`")
+        }
+    }]
 }
 
 pub fn tally(report: &Report) -> String {

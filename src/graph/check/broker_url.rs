@@ -1,9 +1,9 @@
 //! A URL that is meant for a Broker in the input, but is not its address.
 
 use super::target_missing::is_external;
-use super::wrong_url;
+use super::{rivals, wrong_url};
 use crate::check::lookalike::{swapped, with_like_name};
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Diagnostic, Diagnostics, Safety};
 use crate::graph::cluster_url::{ClusterUrl, OWN_INGRESS};
 use crate::graph::{Edge, Graph, NodeId, Presence};
 use crate::knative::addresses::{self, Addressee, broker_ingresses};
@@ -28,22 +28,20 @@ pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
     let is_shared =
         url.is_broker_ingress() || broker_ingresses().any(|it| is_typo(url.service, it));
     match url.broker_path() {
-        Some((namespace, name)) if is_shared => on_shared_ingress(
-            graph,
-            edge.holder,
-            &url,
-            BROKER.named(Some(namespace), name),
-        ),
-        _ => on_own_host(graph, edge.holder, &url),
+        Some((namespace, name)) if is_shared => {
+            on_shared_ingress(graph, edge, &url, BROKER.named(Some(namespace), name))
+        }
+        _ => on_own_host(graph, edge, &url),
     }
 }
 
 fn on_shared_ingress(
     graph: &Graph<'_>,
-    asker: NodeId,
+    edge: &Edge<'_>,
     url: &ClusterUrl<'_>,
     wanted: Key<'_>,
 ) -> Option<Diagnostic> {
+    let asker = edge.holder;
     match graph.presence(asker, wanted) {
         Presence::Present(brokers) => {
             // A Broker with no namespace goes where the holder goes.
@@ -51,21 +49,23 @@ fn on_shared_ingress(
                 graph.key(broker).namespace.is_none()
                     && (graph.key(asker).namespace.is_some() || broker.pass != asker.pass)
             };
-            let wrong = |&broker: &NodeId| wrong_ingress(graph, url, broker, wanted.namespace);
+            let wrong =
+                |&broker: &NodeId| wrong_ingress(graph, edge, url, broker, wanted.namespace);
             let mut all = brokers.iter().map(wrong).collect::<Option<Vec<_>>>()?;
             all.pop().filter(|_| !brokers.iter().any(is_elsewhere))
         }
-        Presence::Absent => wrong_path(graph, asker, url, wanted),
+        Presence::Absent => wrong_path(graph, edge, url, wanted),
         _ => None,
     }
 }
 
 fn wrong_path(
     graph: &Graph<'_>,
-    asker: NodeId,
+    edge: &Edge<'_>,
     url: &ClusterUrl<'_>,
     wanted: Key<'_>,
 ) -> Option<Diagnostic> {
+    let asker = edge.holder;
     let (index, holder) = (graph.context(asker).index, graph.object(asker));
     if index.stand_in_once(wanted, holder).is_some() {
         return None;
@@ -90,7 +90,8 @@ fn wrong_path(
         }
     };
     let why = format!("names {wanted}, which is not in the input, but {meant} is");
-    Some(wrong_url::report(graph, url, &why, (broker, &right)))
+    let safety = rivals::is_nearest(graph, asker, wanted, broker).then_some(Safety::Unsafe);
+    wrong_url::report(graph, edge, &why, (broker, &right), safety)
 }
 
 /// The Broker of that name, if just one namespace has one. Any namespace may have a `default`.
@@ -107,6 +108,7 @@ fn only_elsewhere(graph: &Graph<'_>, asker: NodeId, wanted: Key<'_>) -> Option<N
 /// The path is right, so only the host can be wrong.
 fn wrong_ingress(
     graph: &Graph<'_>,
+    edge: &Edge<'_>,
     url: &ClusterUrl<'_>,
     broker: NodeId,
     namespace: Option<&str>,
@@ -131,10 +133,12 @@ fn wrong_ingress(
     } else {
         return None;
     };
-    Some(wrong_url::report(graph, url, &why, (broker, &address.url)))
+    let safety = Safety::safe_if(address.is_class_known);
+    wrong_url::report(graph, edge, &why, (broker, &address.url), Some(safety))
 }
 
-fn on_own_host(graph: &Graph<'_>, asker: NodeId, url: &ClusterUrl<'_>) -> Option<Diagnostic> {
+fn on_own_host(graph: &Graph<'_>, edge: &Edge<'_>, url: &ClusterUrl<'_>) -> Option<Diagnostic> {
+    let asker = edge.holder;
     let (context, holder) = (graph.context(asker), graph.object(asker));
     let index = context.index;
     let of_rabbit = url.service.strip_suffix(OWN_INGRESS);
@@ -160,7 +164,8 @@ fn on_own_host(graph: &Graph<'_>, asker: NodeId, url: &ClusterUrl<'_>) -> Option
         Some(_) if address.is_class_known && !is_right => format!("is not the address of {key}"),
         Some(_) => return None,
     };
-    Some(wrong_url::report(graph, url, &why, (broker, &address.url)))
+    let safety = Safety::safe_if(address.is_class_known);
+    wrong_url::report(graph, edge, &why, (broker, &address.url), Some(safety))
 }
 
 /// `namespace` is for a Broker that has none. There is no address for a class that we do not know.

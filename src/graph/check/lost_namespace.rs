@@ -1,6 +1,6 @@
 //! A holder has no namespace, though all that it names is in one.
 
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Safety};
 use crate::graph::{Edge, Graph, NodeId};
 use crate::object::has_placeholder;
 use crate::path::FieldPath;
@@ -48,7 +48,9 @@ fn judge(graph: &Graph<'_>, node: NodeId) -> Option<Diagnostic> {
     let help = format!(
         "write `namespace: {namespace}`, or set `defaultNamespace` in the mapping if it is always applied there"
     );
-    let warning = Diagnostic::new(Code::LostNamespace, message, help);
+    let step = holder.putting(&FieldPath::of(&["metadata"]), "namespace", namespace);
+    let warning =
+        Diagnostic::new(Code::LostNamespace, message, help).fixed_by(Safety::Unsafe, step);
     let name = FieldPath::of(&["metadata", "name"]);
     Some(
         holder

@@ -10,6 +10,7 @@ mod no_namespace;
 mod no_reply;
 mod pending_hash;
 mod ports;
+mod rivals;
 mod service_port;
 mod service_url;
 mod stale_name;

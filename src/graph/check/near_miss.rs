@@ -1,25 +1,48 @@
 //! A link's target is absent, but something close is there.
 
+use super::rivals;
 use crate::check::{Context, Selected, has_pod_template, lookalike, selected_by_labels};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Anchor, Code, Diagnostic, Safety, Step};
 use crate::graph::{Edge, Graph, NodeId, Via};
 use crate::knative::implied;
 use crate::knative::links::{Notation, Role};
-use crate::object::{Key, Object, ObjectId};
+use crate::object::{GroupKind, Key, Object, ObjectId};
+use crate::path::FieldPath;
+
+/// How a link would reach the object that is near.
+struct Way {
+    help: String,
+    safety: Safety,
+    steps: Vec<(Anchor, Step)>,
+}
+
+impl Way {
+    fn guessed(help: String, steps: impl IntoIterator<Item = (Anchor, Step)>) -> Self {
+        Self {
+            help,
+            safety: Safety::Unsafe,
+            steps: Vec::from_iter(steps),
+        }
+    }
+}
 
 pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
     let wanted = missed(graph, edge)?;
-    let (near, help) = match closest(graph.context(edge.holder), edge, wanted) {
-        Some((id, help)) => (edge.holder.beside(id), help),
+    let (near, mut way) = match closest(graph.context(edge.holder), edge, wanted) {
+        Some((id, way)) => (edge.holder.beside(id), way),
         None => in_another_unit(graph, edge, wanted)?,
     };
+    if way.safety == Safety::Unsafe && !rivals::is_nearest(graph, edge.holder, wanted, near) {
+        way.steps.clear();
+    }
     let other = graph.key(near);
     let message = format!(
         "{wanted} ({}) is not in the input, but {other} ({}) is",
         wanted.kind, other.kind
     );
-    let help = format!("if you mean that one, {help}");
-    Some(Diagnostic::new(Code::NearMiss, message, help).also_at(graph.name_anchor(near)))
+    let help = format!("if you mean that one, {}", way.help);
+    let warning = Diagnostic::new(Code::NearMiss, message, help).fixed_by(way.safety, way.steps);
+    Some(warning.also_at(graph.name_anchor(near)))
 }
 
 /// The target that Knative will look up in vain, unless the mapping calls it `external`.
@@ -36,11 +59,7 @@ pub(super) fn missed<'a>(graph: &Graph<'_>, edge: &Edge<'a>) -> Option<Key<'a>> 
 }
 
 /// Other units hold much that has nothing to do with this link, so only a typo counts there.
-fn in_another_unit(
-    graph: &Graph<'_>,
-    edge: &Edge<'_>,
-    wanted: Key<'_>,
-) -> Option<(NodeId, String)> {
+fn in_another_unit(graph: &Graph<'_>, edge: &Edge<'_>, wanted: Key<'_>) -> Option<(NodeId, Way)> {
     let near = graph.misspelt(edge.holder, wanted)?;
     Some((
         near,
@@ -49,7 +68,7 @@ fn in_another_unit(
 }
 
 /// An object that differs from the target in just one way, and how to reach it.
-fn closest(context: &Context<'_>, edge: &Edge<'_>, wanted: Key<'_>) -> Option<(ObjectId, String)> {
+fn closest(context: &Context<'_>, edge: &Edge<'_>, wanted: Key<'_>) -> Option<(ObjectId, Way)> {
     let index = context.index;
     let holder = index.object(edge.holder.object);
     let kinds = lookalike::of_other_kind(index, wanted).into_iter();
@@ -65,12 +84,16 @@ fn closest(context: &Context<'_>, edge: &Edge<'_>, wanted: Key<'_>) -> Option<(O
     if let Some(other) = kinds.find(can_stand_in) {
         // No real kind starts in lower case, so there the object is what is wrong.
         if other.kind.kind.starts_with(char::is_lowercase) {
-            return Some((other.id, format!("give it `kind: {}`", wanted.kind.kind)));
+            let kind = wanted.kind.kind;
+            let step = other.writing(&FieldPath::of(&["kind"]), kind);
+            let mut way = Way::guessed(format!("give it `kind: {kind}`"), step);
+            way.safety = Safety::safe_if(other.kind.group == wanted.kind.group);
+            return Some((other.id, way));
         }
-        return Some((other.id, write_kind(other)));
+        return Some((other.id, write_kind(edge, wanted.kind, other)));
     }
     if let Some(id) = lookalike::with_like_name(index, wanted, holder) {
-        return Some((id, format!("write {}", name(edge, index.key(id)))));
+        return Some((id, write_name(edge, index.key(id))));
     }
 
     // What Knative installs is not expected in the input.
@@ -83,18 +106,32 @@ fn closest(context: &Context<'_>, edge: &Edge<'_>, wanted: Key<'_>) -> Option<(O
     ))
 }
 
-fn way_to(edge: &Edge<'_>, holder: Key<'_>, wanted: Key<'_>, other: Key<'_>) -> Option<String> {
+fn way_to(edge: &Edge<'_>, holder: Key<'_>, wanted: Key<'_>, other: Key<'_>) -> Option<Way> {
     let (name, namespace) = (name(edge, other), other.namespace?);
-    Some(if other.namespace == wanted.namespace {
-        format!("write {name}")
-    } else if edge.field().is_some_and(|it| !it.may_leave_namespace()) {
+    if other.namespace == wanted.namespace {
+        return Some(write_name(edge, other));
+    }
+    if edge.field().is_some_and(|it| !it.may_leave_namespace()) {
         let holder = holder.kind.kind;
-        format!("put the {holder} in the namespace `{namespace}`, with {name}")
-    } else if other.name == wanted.name {
-        format!("write `namespace: {namespace}`")
-    } else {
-        format!("write {name} and `namespace: {namespace}`")
-    })
+        let help = format!("put the {holder} in the namespace `{namespace}`, with {name}");
+        return Some(Way::guessed(help, None));
+    }
+    let help = match other.name == wanted.name {
+        true => format!("write `namespace: {namespace}`"),
+        false => format!("write {name} and `namespace: {namespace}`"),
+    };
+    let keys = [("name", other.name), ("namespace", namespace)];
+    Some(Way::guessed(help, writing(edge, &keys)))
+}
+
+/// The steps that give keys of the link these values.
+pub(super) fn writing(edge: &Edge<'_>, keys: &[(&'static str, &str)]) -> Vec<(Anchor, Step)> {
+    let step = |&(key, text): &(&'static str, &str)| match edge.via {
+        Via::Destination(link) => link.writing(key, text),
+        Via::Pointer(pointer) => pointer.writing(key, text),
+        Via::Text(_) => None,
+    };
+    keys.iter().filter_map(step).collect()
 }
 
 fn is_bare_name(edge: &Edge<'_>) -> bool {
@@ -108,11 +145,23 @@ fn name(edge: &Edge<'_>, other: Key<'_>) -> String {
     format!("`{}: {}`", field.map_or("name", |it| it.key()), other.name)
 }
 
-fn write_kind(other: &Object<'_>) -> String {
-    format!(
-        "write `apiVersion: {}` and `kind: {}`",
-        other.api_version, other.kind.kind
-    )
+fn write_name(edge: &Edge<'_>, other: Key<'_>) -> Way {
+    let help = format!("write {}", name(edge, other));
+    Way::guessed(help, writing(edge, &[("name", other.name)]))
+}
+
+fn write_kind(edge: &Edge<'_>, wanted: GroupKind<'_>, other: &Object<'_>) -> Way {
+    let (api_version, kind) = (other.api_version, other.kind.kind);
+    let help = format!("write `apiVersion: {api_version}` and `kind: {kind}`");
+    if wanted.group != other.kind.group {
+        let keys = [("apiVersion", api_version), ("kind", kind)];
+        return Way::guessed(help, writing(edge, &keys));
+    }
+    Way {
+        help,
+        safety: Safety::of_respelling(wanted.kind, kind),
+        steps: writing(edge, &[("kind", kind)]),
+    }
 }
 
 /// A subject's selector finds nothing, but would in another group.
@@ -130,8 +179,10 @@ pub(super) fn check_selector(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagn
         context.index.key(other.id),
         other.kind
     );
-    let help = format!("if you mean that one, {}", write_kind(other));
-    Some(Diagnostic::new(Code::NearMiss, message, help).also_at(other.name_anchor()))
+    let way = write_kind(edge, subject.kind, other);
+    let help = format!("if you mean that one, {}", way.help);
+    let warning = Diagnostic::new(Code::NearMiss, message, help).fixed_by(way.safety, way.steps);
+    Some(warning.also_at(other.name_anchor()))
 }
 
 fn selected_in_other_group<'c>(

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use crate::check::Needs;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Safety};
 use crate::event::sources;
 use crate::graph::{Edge, Graph, NodeId};
 use crate::object::{Key, has_placeholder};
@@ -37,9 +37,11 @@ pub(super) fn check(graph: &Graph<'_>) -> Vec<(usize, Diagnostic)> {
         }
         let filter = edge.filter();
         for wanted in filter.iter().flat_map(|it| it.wanted_types()) {
-            if let Some(warning) = near_miss(graph, wanted.value, &senders)
+            if let Some((warning, meant)) = near_miss(graph, wanted.value, &senders)
                 && !context.sites.is_overwritten(trigger.id, &wanted.path)
             {
+                let step = meant.and_then(|it| trigger.writing(&wanted.path, it));
+                let warning = warning.fixed_by(Safety::Unsafe, step);
                 found.push((edge.holder.pass, trigger.flag(&wanted.path, warning)));
             }
         }
@@ -72,7 +74,12 @@ fn senders<'a>(graph: &Graph<'a>) -> FxHashMap<Receiver<'a>, Senders> {
     by_receiver
 }
 
-fn near_miss(graph: &Graph<'_>, wanted: &str, senders: &Senders) -> Option<Diagnostic> {
+/// With the type to write, unless two are as near.
+fn near_miss(
+    graph: &Graph<'_>,
+    wanted: &str,
+    senders: &Senders,
+) -> Option<(Diagnostic, Option<&'static str>)> {
     if senders.contains_key(wanted) || has_placeholder(wanted) {
         return None;
     }
@@ -93,7 +100,8 @@ fn near_miss(graph: &Graph<'_>, wanted: &str, senders: &Senders) -> Option<Diagn
         clip(wanted),
         graph.key(source)
     );
-    Some(
-        Diagnostic::new(Code::FilterNeverMatches, message, help).also_at(graph.name_anchor(source)),
-    )
+    let is_as_near = |it: &&str| *it != sent && distance(wanted, it) <= distance(wanted, sent);
+    let meant = (!senders.keys().any(is_as_near)).then_some(sent);
+    let warning = Diagnostic::new(Code::FilterNeverMatches, message, help);
+    Some((warning.also_at(graph.name_anchor(source)), meant))
 }

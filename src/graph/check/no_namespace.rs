@@ -1,7 +1,8 @@
 //! A host such as `orders.svc.cluster.local`, which lacks its namespace and so names nothing.
 
+use super::wrong_url;
 use crate::check::lookalike::possible_objects;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Safety};
 use crate::graph::{Edge, Graph};
 use crate::knative::kinds::KNATIVE_SERVICE;
 use crate::object::known::SERVICE;
@@ -19,7 +20,8 @@ pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
     let id = [SERVICE, KNATIVE_SERVICE]
         .into_iter()
         .find_map(|kind| possible_objects(index, kind.named(own, name)).pop())?;
-    let host = match index.namespace(id).or(own) {
+    let namespace = index.namespace(id).or(own);
+    let host = match namespace {
         Some(namespace) => context.cluster.host(name, namespace),
         None => format!("{name}.NAMESPACE.svc.{domain}"),
     };
@@ -28,6 +30,9 @@ pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
         clip(&url.with_host(url.host)),
         index.key(id)
     );
-    let help = format!("write `{}`", clip(&url.with_host(&host)));
-    Some(Diagnostic::new(Code::WrongAddress, message, help).also_at(index.object(id).name_anchor()))
+    let right = url.with_host(&host);
+    let help = format!("write `{}`", clip(&right));
+    let step = namespace.and_then(|_| wrong_url::writing(edge, &right));
+    let warning = Diagnostic::new(Code::WrongAddress, message, help).fixed_by(Safety::Unsafe, step);
+    Some(warning.also_at(index.object(id).name_anchor()))
 }

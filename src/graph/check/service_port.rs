@@ -1,7 +1,7 @@
 //! Knative sends to port 80 or 443 of a core Service, whatever ports it has.
 
-use super::ports;
-use crate::diagnostic::{Code, Diagnostic};
+use super::{near_miss, ports};
+use crate::diagnostic::{Code, Diagnostic, Safety};
 use crate::graph::{Edge, Graph, Presence};
 use crate::knative::addressable::EVENT_LISTENER;
 use crate::knative::implied;
@@ -21,6 +21,7 @@ pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
     } else {
         80
     };
+    let mut steps = Vec::new();
     let (owners, help) = match &edge.presence {
         Presence::Present(services) => {
             let way_out = match context.way_to_render() {
@@ -32,11 +33,16 @@ pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
             (&services[..], help)
         }
         Presence::Made(listener) => {
-            let help = format!(
-                "write `apiVersion: {}/v1beta1`, `kind: EventListener` and `name: {}`",
-                EVENT_LISTENER.group,
-                graph.key(*listener).name
-            );
+            let api_version = format!("{}/v1beta1", EVENT_LISTENER.group);
+            let (kind, name) = (EVENT_LISTENER.kind, graph.key(*listener).name);
+            let keys = [
+                ("apiVersion", &*api_version),
+                ("kind", kind),
+                ("name", name),
+            ];
+            steps = near_miss::writing(edge, &keys);
+            let help =
+                format!("write `apiVersion: {api_version}`, `kind: {kind}` and `name: {name}`");
             (std::slice::from_ref(listener), help)
         }
         _ => return of_event_source(context.index, target.key, port),
@@ -46,7 +52,8 @@ pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
         "Knative will send to port {port} of {}, which has only {}",
         lack.service, lack.has
     );
-    Some(Diagnostic::new(Code::ServicePort, message, help).also_at(lack.anchor))
+    let warning = Diagnostic::new(Code::ServicePort, message, help).fixed_by(Safety::Unsafe, steps);
+    Some(warning.also_at(lack.anchor))
 }
 
 fn of_event_source(index: &Index<'_>, service: Key<'_>, port: u16) -> Option<Diagnostic> {

@@ -1,8 +1,8 @@
 //! A URL that is meant for a Service in the input, but has the wrong name or port.
 
-use super::{ports, wrong_url};
+use super::{ports, rivals, wrong_url};
 use crate::check::lookalike::{swapped, with_like_name};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Safety};
 use crate::graph::cluster_url::{ClusterUrl, service_of};
 use crate::graph::{Edge, Graph, NodeId};
 use crate::object::{Index, Key, ObjectId};
@@ -14,7 +14,7 @@ pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
     let own = graph.key(edge.holder).namespace;
     let namespace = url.namespace.or(own);
     if edge.target.is_none() {
-        return wrong_name(graph, edge.holder, &url);
+        return wrong_name(graph, edge, &url);
     }
     // An object with no namespace is meant only if it goes where the holder goes.
     let is_meant = |&node: &NodeId| match graph.key(node).namespace {
@@ -22,10 +22,11 @@ pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
         its => its == namespace || (own.is_none() && node.pass == edge.holder.pass),
     };
     let owners = edge.presence.nodes();
-    wrong_port(graph, &url, owners).filter(|_| owners.iter().all(is_meant))
+    wrong_port(graph, edge, &url).filter(|_| owners.iter().all(is_meant))
 }
 
-fn wrong_name(graph: &Graph<'_>, asker: NodeId, url: &ClusterUrl<'_>) -> Option<Diagnostic> {
+fn wrong_name(graph: &Graph<'_>, edge: &Edge<'_>, url: &ClusterUrl<'_>) -> Option<Diagnostic> {
+    let asker = edge.holder;
     let (index, holder) = (graph.context(asker).index, graph.object(asker));
     let namespace = url.namespace.or(index.namespace(holder.id));
     let readings = url.readings(namespace);
@@ -46,7 +47,7 @@ fn wrong_name(graph: &Graph<'_>, asker: NodeId, url: &ClusterUrl<'_>) -> Option<
         own.map(|id| asker.beside(id))
             .or_else(|| graph.misspelt(asker, key).filter(|_| is_sure))
     };
-    let node = readings.into_iter().find_map(near)?;
+    let node = readings.iter().copied().find_map(near)?;
     let meant = graph.key(node);
     let mut host = service_of(meant)?;
     if let Some(written) = url.namespace {
@@ -63,7 +64,9 @@ fn wrong_name(graph: &Graph<'_>, asker: NodeId, url: &ClusterUrl<'_>) -> Option<
     }
     let why = format!("names no Service in the input, but {meant} is there");
     let right = url.written.with_host(&host);
-    Some(wrong_url::report(graph, url, &why, (node, &right)))
+    let is_nearest = |&wanted: &Key<'_>| rivals::is_nearest(graph, asker, wanted, node);
+    let safety = readings.iter().all(is_nearest).then_some(Safety::Unsafe);
+    wrong_url::report(graph, edge, &why, (node, &right), safety)
 }
 
 /// An object with the right name, whose namespace was misspelt.
@@ -79,26 +82,30 @@ fn in_like_namespace(index: &Index<'_>, wanted: Key<'_>) -> Option<ObjectId> {
     })
 }
 
-fn wrong_port(graph: &Graph<'_>, url: &ClusterUrl<'_>, owners: &[NodeId]) -> Option<Diagnostic> {
+fn wrong_port(graph: &Graph<'_>, edge: &Edge<'_>, url: &ClusterUrl<'_>) -> Option<Diagnostic> {
     let port = url.written.effective_port();
-    let lack = ports::lack(graph, owners, port)?;
+    let lack = ports::lack(graph, edge.presence.nodes(), port)?;
     let message = format!(
         "`{url}` goes to port {port} of {}, which has only {}",
         lack.service, lack.has
     );
-    let help = match lack.only_port {
-        Some(number) => {
-            let mut written = UrlInText {
-                scheme: lack.scheme.unwrap_or(url.written.scheme),
-                port: None,
-                ..url.written
-            };
-            if written.effective_port() != number {
-                written.port = Some(number);
-            }
-            format!("write `{}`", clip(&written.with_host(written.host)))
+    let right = lack.only_port.map(|number| {
+        let mut written = UrlInText {
+            scheme: lack.scheme.unwrap_or(url.written.scheme),
+            port: None,
+            ..url.written
+        };
+        if written.effective_port() != number {
+            written.port = Some(number);
         }
+        written.with_host(written.host)
+    });
+    let help = match &right {
+        Some(right) => format!("write `{}`", clip(right)),
         None => "write one of those ports in the URL".to_owned(),
     };
-    Some(Diagnostic::new(Code::ServicePort, message, help).also_at(lack.anchor))
+    // The port may be right, and the Service another than the one that was meant.
+    let step = right.and_then(|it| wrong_url::writing(edge, &it));
+    let warning = Diagnostic::new(Code::ServicePort, message, help).fixed_by(Safety::Unsafe, step);
+    Some(warning.also_at(lack.anchor))
 }

@@ -1,6 +1,6 @@
 //! An overlay renames or moves an object, and a link to it is left behind.
 
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Anchor, Code, Diagnostic, Safety, Step};
 use crate::graph::{Graph, NodeId};
 use crate::knative::implied::{self, Maker};
 use crate::knative::kinds::SERVING;
@@ -226,13 +226,38 @@ fn report(
         None => (&naming.name, "moves"),
     };
     let message = format!("this still names {applied}, which the overlay {how} to {now}");
-    let error = holder.flag(field, Diagnostic::new(Code::StaleName, message, help));
+    let steps = following(holder, naming, now);
+    let new = match field == &naming.name {
+        true => now.name,
+        false => now.namespace.unwrap_or_default(),
+    };
+    let help = match steps.is_empty() {
+        true => help.to_owned(),
+        false => format!("write `{new}` here if no other overlay has this line; else {help}"),
+    };
+    let error = Diagnostic::new(Code::StaleName, message, help).fixed_by(Safety::Unsafe, steps);
+    let error = holder.flag(field, error);
     // Where the old target stands beside the old holder, the link was written for that pair.
     let is_meant = match is_patched(field) {
         true => is_supplied(own),
         false => holder.is_built() && is_supplied(before_rename(index, holder, (applied, now))),
     };
     (!is_meant).then_some(error)
+}
+
+/// The steps that write the new identity out.
+fn following(holder: &Object<'_>, naming: &Naming<'_>, now: Key<'_>) -> Vec<(Anchor, Step)> {
+    let name = (Some(&naming.name), Some(naming.asked.name), Some(now.name));
+    let namespace = (
+        naming.namespace.as_ref(),
+        naming.asked.namespace,
+        now.namespace,
+    );
+    let step = |(field, old, new): (Option<&FieldPath>, Option<&str>, Option<&str>)| {
+        let step = Step::substitute(old.filter(|_| old != new)?, new?);
+        Some(holder.edit(field?, step))
+    };
+    [name, namespace].into_iter().filter_map(step).collect()
 }
 
 /// The holder, without the change that has made `old` into `now`.

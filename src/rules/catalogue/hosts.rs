@@ -6,7 +6,7 @@ use crate::knative::service::Endpoint;
 use crate::template::Blocked;
 use crate::wording::{self, clip};
 
-const HELP: &str = "write a rule with a `url`, or point the ref at the Service behind it";
+const HELP: &str = "point the ref at the Service behind it, or write a rule with a `url`";
 
 pub(super) fn is_wildcard(host: &str) -> bool {
     host.starts_with('*')

@@ -9,6 +9,7 @@ mod neighbours;
 mod omit;
 mod remark;
 mod rescue;
+mod reshape;
 mod shared;
 mod spelling;
 mod splice;
@@ -34,6 +35,7 @@ use super::lines;
 use super::patch::Patch;
 use super::tree::{Node, NodeKind, Tree};
 use super::value::Value;
+use crate::diagnostic::Reshape;
 use crate::path::{FieldPath, Segment};
 
 /// Splices that make the edits and change nothing else of `root`, or the place that prevents it.
@@ -64,6 +66,22 @@ pub(crate) fn rewrite(
         (None, Some(edit)) => root.pointer(&edit.path),
         (None, None) => root.span(),
     })
+}
+
+/// Splices that move the values of the field at `path` and change nothing else of `root`.
+pub(crate) fn reshaped(root: Node<'_>, path: &FieldPath, how: &Reshape) -> Option<Vec<Splice>> {
+    let mut splices = reshape::splices(root, path, how)?;
+    let mut expected = root.typed();
+    reshape::apply(&mut expected, path, how)?;
+    let edited = edited_alone(root, &mut splices)?;
+    parses_to(edited, (&expected).into(), Leniency::Everywhere).then_some(splices)
+}
+
+/// True if the splice makes this edit and changes nothing else of `root`.
+pub(crate) fn makes(root: Node<'_>, splice: &Splice, edit: &Edit) -> bool {
+    let patch = Patch::new(std::slice::from_ref(edit));
+    let edited = edited_alone(root, &mut vec![splice.clone()]);
+    edited.is_some_and(|it| parses_to(it, Value::new(root, &patch), Leniency::Nowhere))
 }
 
 /// Splices for edits to a node that is too large to parse again, and has no aliases in the way.
@@ -149,15 +167,21 @@ fn checked_splices(
     {
         return None;
     }
-    let tree = Tree::parse(edited).ok()?;
-    let mut documents = tree.documents();
-    let document = documents.next()?;
     let put_back = put_back(edits, fidelity);
-    let is_right = documents.next().is_none()
-        && tree.ambiguities().is_empty()
+    parses_to(edited, expected, Leniency::Within(&put_back)).then_some(splices)
+}
+
+fn parses_to(text: String, expected: Value<'_>, leniency: Leniency<'_>) -> bool {
+    let Ok(tree) = Tree::parse(text) else {
+        return false;
+    };
+    let mut documents = tree.documents();
+    let (Some(document), None) = (documents.next(), documents.next()) else {
+        return false;
+    };
+    tree.ambiguities().is_empty()
         && document.kind() != NodeKind::Omitted
-        && is_same(document.into(), expected, Leniency::Within(&put_back));
-    is_right.then_some(splices)
+        && is_same(document.into(), expected, leniency)
 }
 
 fn is_json(text: &str) -> bool {

@@ -57,8 +57,29 @@ fn the_hooks_block_a_broken_wire_rewrite_a_stale_url_and_show_a_warning() {
 
     dir.write("user/task.yaml", with_a_warning());
     commit_after(&dir, "true")
-        .exits(0)
+        .exits(1)
         .says("unknown-addressable");
+}
+
+#[test]
+fn the_fixing_hook_mends_a_file_and_stops_that_commit_alone() {
+    if !has(&["pre-commit"]) {
+        return;
+    }
+    let dir = with_hooks();
+    dir.edit(
+        "user/.pre-commit-config.yaml",
+        "check-installed",
+        "fix-installed",
+    );
+    commit_after(&dir, "resolve-sinks render").exits(0);
+    let trigger = block_after("docs/fixing.md", "# Fixing");
+    dir.write("user/trigger.yaml", trigger);
+    commit_after(&dir, "true")
+        .exits(1)
+        .says("fixed 1 finding in trigger.yaml");
+    assert!(dir.read("user/trigger.yaml").contains("attributes:"));
+    commit_after(&dir, "true").exits(0);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod deferred;
 mod edits;
+mod fixes;
 mod packages;
 mod styles;
 

@@ -109,7 +109,7 @@ fn written(rng: &mut Rng, objects: &[Json]) -> String {
     styles::file(rng, &texts)
 }
 
-fn objects_in(text: &str) -> Vec<Json> {
+pub(super) fn objects_in(text: &str) -> Vec<Json> {
     let documents = documents(text.trim_start_matches('\u{feff}')).into_iter();
     documents
         .flat_map(|document| {
