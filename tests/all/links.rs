@@ -55,7 +55,7 @@ fn explain_shows_each_link_with_the_way_that_events_go() {
     let chart = explain("mermaid");
     for arrow in [
         " ==>|\"type",
-        " -.->|\"sink.ref\"| logsink_",
+        " -->|\"sink.ref\"| logsink_",
         " -.-|\"protected\"| ",
     ] {
         assert!(chart.contains(arrow), "{arrow} is not in {chart}");

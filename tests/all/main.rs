@@ -14,6 +14,7 @@ mod limits;
 mod links;
 mod nested;
 mod overlays;
+mod pictures;
 mod properties;
 mod record;
 mod released;
