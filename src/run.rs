@@ -91,7 +91,7 @@ fn conclude(run: &Run<'_>, found: &Discovery<'_>) -> (Report, Vec<Splice>) {
     if run.task == Task::Explain || run.options.lists_routes {
         (report.routes, report.flow) = explain::routes(&graph, &faulty(&raised), &unit_of);
     }
-    (report.findings, report.skipped) = report::findings(raised, &graph.passes, run);
+    (report.findings, report.skipped) = report::findings(raised, &graph, found, run);
     if report.exit_code(Severity::Error) != 0 {
         report.changes.clear();
     }

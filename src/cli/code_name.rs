@@ -16,14 +16,13 @@ impl TypedValueParser for CodeName {
 
     fn parse_ref(&self, command: &Command, _: Option<&Arg>, value: &OsStr) -> Result<Code, Error> {
         let name = value.to_string_lossy();
+        if let Some(code) = Code::named(&name) {
+            return Ok(code);
+        }
         let codes = Code::ALL.iter().copied();
         let nearest = codes.min_by_key(|code| strsim::osa_distance(&name, code.as_str()));
         let mut message = format!("no finding has the code `{}`", name.escape_debug());
-        match nearest {
-            Some(code) if code.as_str() == name => return Ok(code),
-            Some(code) => message += &format!("; the nearest is `{code}`"),
-            None => {}
-        }
+        message.extend(nearest.map(|code| format!("; the nearest is `{code}`")));
         Err(command.clone().error(ErrorKind::InvalidValue, message))
     }
 

@@ -89,6 +89,7 @@ codes! {
     Blocker SeveralMappings "several-mappings" in "mapping" "A package holds more than one SinkMapping, and none was chosen.",
     Warning NotLocalConfig "not-local-config" in "check/apply" "A SinkMapping or an ApplyTimeMutation would be applied to the cluster.",
     Warning UnusedField "unused-field" in "graph/check" "An entry of `fields` matches no object.",
+    Warning UnusedIgnore "unused-ignore" in "report/ignore" "An ignore comment, or an entry of the mapping's `ignore`, silences nothing.",
     Blocker RunsTooEarly "runs-too-early" in "host/kpt" "A later step of a Kptfile, or a later overlay, can change what the URLs were made from.",
 
     // Templates
@@ -203,6 +204,23 @@ impl Code {
             Level::Blocker | Level::Error => Severity::Error,
             Level::Warning => Severity::Warning,
             Level::Info => Severity::Info,
+        }
+    }
+
+    /// The code with this name. A name that a release has dropped gives its successor.
+    pub fn named(name: &str) -> Option<Self> {
+        let is_former = FormerCode::ALL.iter().any(|it| it.as_str() == name);
+        let current = Self::ALL.iter().find(|it| it.as_str() == name);
+        current.copied().or(is_former.then_some(Self::NotChecked))
+    }
+
+    /// One paragraph of Markdown on how to silence it.
+    pub fn how_to_silence(self) -> String {
+        match self.can_be_silenced() {
+            true => format!(
+                "If it is meant, write `# resolve-sinks: ignore[{self}] reason` on or above its line, or at the top of its document."
+            ),
+            false => "It prevents a right result, so it cannot be silenced.".to_owned(),
         }
     }
 

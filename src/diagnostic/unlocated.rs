@@ -38,6 +38,10 @@ impl Diagnostic {
         }
     }
 
+    pub(crate) fn code(&self) -> Code {
+        self.code
+    }
+
     pub(crate) fn with_code(mut self, code: Code) -> Self {
         self.code = code;
         self
@@ -60,6 +64,10 @@ impl Diagnostic {
 
     pub(crate) fn is_error(&self) -> bool {
         self.severity() == Severity::Error
+    }
+
+    pub(crate) fn is_warning(&self) -> bool {
+        self.severity() == Severity::Warning
     }
 
     pub(crate) fn can_be_silenced(&self) -> bool {
@@ -94,7 +102,7 @@ impl Diagnostic {
         self
     }
 
-    /// True if an entry of `ignore` with this code is about it.
+    /// True if a comment or an entry of `ignore` with this code is about it.
     pub(crate) fn answers_to(&self, code: &str) -> bool {
         let former = self.places.former_code;
         code == self.code.as_str() || former.is_some_and(|it| it.as_str() == code)
@@ -126,8 +134,13 @@ impl Diagnostic {
 
     /// The file that it is about, if it is about no field of a package.
     pub(crate) fn file(&self) -> Option<&str> {
+        Some(&self.location()?.file)
+    }
+
+    /// Its place in that file.
+    pub(crate) fn location(&self) -> Option<&Location> {
         match &self.places.anchor {
-            Anchor::Located(place) => Some(&place.location.as_ref()?.file),
+            Anchor::Located(place) => place.location.as_ref(),
             _ => None,
         }
     }

@@ -15,5 +15,5 @@ pub(crate) mod outline;
 pub(crate) mod package;
 pub(crate) mod paths;
 pub(crate) mod substitution;
-mod words;
+pub(crate) mod words;
 pub(crate) mod workspace;

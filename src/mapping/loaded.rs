@@ -176,18 +176,17 @@ impl<'a> Mapping<'a> {
         self.paths_of(kind).flat_map(|paths| &paths.deferred_fields)
     }
 
-    /// True if `spec.ignore` drops this diagnostic.
-    pub(crate) fn ignores(&self, diagnostic: &Diagnostic, index: &Index<'_>) -> bool {
-        if !diagnostic.can_be_silenced() {
-            return false;
-        }
+    /// The numbers of the entries of `spec.ignore` that are about this diagnostic.
+    pub(crate) fn ignore_entries(&self, diagnostic: &Diagnostic, index: &Index<'_>) -> Vec<usize> {
         let object = diagnostic.field().map(|anchor| index.object(anchor.object));
         let is_about =
             |matcher: &Matcher| object.is_some_and(|it| matcher.matches_object(it, index));
         let features = object.map(|it| Feature::of(it, index)).unwrap_or_default();
         let numbers = self.shortlists.ignore.candidates(&features);
-        numbers.map(|at| &self.spec.ignore[at]).any(|ignore| {
+        let applies = |&at: &usize| {
+            let ignore = &self.spec.ignore[at];
             diagnostic.answers_to(&ignore.code) && ignore.matcher.as_ref().is_none_or(is_about)
-        })
+        };
+        numbers.filter(applies).collect()
     }
 }

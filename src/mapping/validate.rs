@@ -5,7 +5,7 @@ use super::loaded::{KindPaths, Paths};
 use super::matcher::Matcher;
 use super::settings;
 use super::spec::{ActionSpec, RuleSpec, Selector, Spec, VARIABLES};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, FormerCode};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::knative::reference::Reference;
 use crate::knative::webhook;
 use crate::object::known::MUTATIONS;
@@ -251,8 +251,7 @@ impl Validator<'_> {
     /// A code that cannot be silenced is taken too, since it may have been a warning when the entry
     /// was written. Its finding still shows.
     fn ignored_code(&mut self, name: &str, path: &FieldPath) {
-        let is_former = FormerCode::ALL.iter().any(|code| code.as_str() == name);
-        if !is_former && Code::ALL.iter().all(|code| code.as_str() != name) {
+        if Code::named(name).is_none() {
             let known = Code::ALL.iter().filter(|code| code.can_be_silenced());
             let advice = wording::advice(name, known.map(|code| code.as_str()));
             self.report(path, format!("unknown code `{}`", clip(name)), advice);

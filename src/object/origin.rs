@@ -49,6 +49,14 @@ pub(crate) trait Authorship: Sync {
     /// Another place that had a hand in the field, for a finding that points at `first`.
     fn second_place(&self, object: ObjectId, field: &FieldPath, first: &Location) -> Anchor;
 
+    /// The name and the content of each text that the objects are written in.
+    fn texts(&self) -> Vec<(&str, &[u8])>;
+
+    /// A place in each document that has a hand in the object: its own, and the patches that name it.
+    fn documents(&self, object: ObjectId) -> Vec<Location> {
+        Vec::from_iter(self.locate(object, &FieldPath::of(&["kind"]), ""))
+    }
+
     /// The place that deletes this object from the build.
     fn deletion(&self, _object: Key<'_>) -> Anchor {
         Anchor::Nowhere

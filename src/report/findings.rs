@@ -5,13 +5,15 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
+use super::ignore::{self, Silencer};
 use super::merge::Merged;
 use super::model::{Skipped, UnitReport};
 use crate::diagnostic::{self, Code, Diagnostic, Diagnostics, Finding, Severity};
+use crate::graph::Graph;
 use crate::host::paths::{is_below, parent_directory};
 use crate::limits::MAX_FINDINGS;
 use crate::object::{SecretCopies, Whereabouts};
-use crate::unit::{Pass, Run};
+use crate::unit::{Discovery, Pass, Run};
 use crate::yaml::Node;
 
 /// All that a run has found.
@@ -29,14 +31,22 @@ impl Raised {
     }
 }
 
-pub(crate) fn findings(
+pub(crate) fn findings<'a>(
     raised: Raised,
-    passes: &[Pass<'_>],
+    graph: &Graph<'a>,
+    found: &Discovery<'a>,
     run: &Run<'_>,
 ) -> (Vec<Finding>, Vec<Skipped>) {
     if raised.len() > MAX_FINDINGS {
         return (vec![Diagnostics::refusal().into()], Vec::new());
     }
+    let passes = &graph.passes;
+    let mut silencer = Silencer::new(run, found, passes);
+    let all = raised.of_passes.iter().chain([&raised.of_files]);
+    let codes: Vec<Code> = all
+        .flat_map(Diagnostics::iter)
+        .map(Diagnostic::code)
+        .collect();
     let (mut merged, mut skipped) = (Merged::default(), BTreeSet::new());
     let mut note_if_skipped = |finding: &Finding| {
         if finding.code == Code::NotChecked {
@@ -53,9 +63,9 @@ pub(crate) fn findings(
 
     let mut of_files = Vec::new();
     for diagnostic in raised.of_files {
-        let governing = || passes.iter().filter(|it| governs(it, &diagnostic, run));
-        let is_silenced = governing().any(|it| is_ignored(it, &diagnostic));
-        let is_strict = run.options.strict || governing().any(|it| it.is_strict);
+        let governing = Vec::from_iter(passes.iter().filter(|it| governs(it, &diagnostic, run)));
+        let is_silenced = silencer.silences(&diagnostic, &governing);
+        let is_strict = run.options.strict || governing.iter().any(|it| it.is_strict);
         let finding = with_severity(diagnostic.into(), is_strict);
         note_if_skipped(&finding);
         of_files.extend((!is_silenced).then_some(finding));
@@ -69,7 +79,7 @@ pub(crate) fn findings(
         let secrets = SecretCopies::in_package(pass.context.package);
         let mut findings = Vec::new();
         for diagnostic in diagnostics {
-            let is_silenced = is_ignored(pass, &diagnostic);
+            let is_silenced = silencer.silences(&diagnostic, &[pass]);
             let mut finding = with_severity(locate(diagnostic, pass), pass.is_strict);
             secrets.hide_in(&mut finding);
             note_if_skipped(&finding);
@@ -77,12 +87,18 @@ pub(crate) fn findings(
         }
         merged.add(UnitReport::of(pass.unit).label().as_deref(), findings);
     }
-    let findings = diagnostic::sort(merged.into_findings().collect());
-    (findings, skipped.into_iter().collect())
-}
+    let mut findings: Vec<Finding> = merged.into_findings().collect();
 
-fn is_ignored(pass: &Pass<'_>, diagnostic: &Diagnostic) -> bool {
-    pass.context.mapping.ignores(diagnostic, pass.context.index)
+    for (pass, warning) in ignore::unused(&silencer, graph, &codes) {
+        let pass = pass.map(|it| &passes[it]);
+        if !silencer.silences(&warning, pass.as_slice()) {
+            findings.push(match pass {
+                Some(pass) => with_severity(locate(warning, pass), pass.is_strict),
+                None => with_severity(warning.into(), run.options.strict),
+            });
+        }
+    }
+    (diagnostic::sort(findings), skipped.into_iter().collect())
 }
 
 /// A mapping speaks for the files in and below its directory, and `--config` for all.

@@ -2,6 +2,7 @@
 
 mod findings;
 mod focus;
+mod ignore;
 mod merge;
 mod model;
 

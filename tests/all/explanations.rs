@@ -198,6 +198,7 @@ fn reference() -> String {
             let (severity, summary) = (code.severity().as_str(), code.summary());
             index += &format!("| [`{code}`](#{code}) | {severity} | {summary} |\n");
             sections += &format!("\n### {code}\n\n{}", code.explanation());
+            sections += &format!("\n{}\n", code.how_to_silence());
         }
     }
     index + &sections

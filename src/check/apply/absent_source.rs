@@ -10,6 +10,8 @@ use crate::object::{Key, Lookup};
 pub(crate) fn check(context: &Context<'_>, diagnostics: &mut Diagnostics) {
     let index = context.index;
     let mut reported: FxHashSet<Key<'_>> = FxHashSet::default();
+    let mut texts = context.package.sources.iter().map(|it| it.tree.text());
+    let may_have_comment = texts.any(|it| it.contains(Code::SourceNotFound.as_str()));
     // A subpackage's own run has given its warnings.
     for object in index
         .objects
@@ -28,10 +30,10 @@ pub(crate) fn check(context: &Context<'_>, diagnostics: &mut Diagnostics) {
             let help = "correct it, unless it is in a parent package that is applied with this one";
             let warning = need.flag(Diagnostic::new(Code::SourceNotFound, message, help));
             // To ignore it for one object does not ignore it for the next.
-            if !context.mapping.ignores(&warning, index) {
+            if !may_have_comment && context.mapping.ignore_entries(&warning, index).is_empty() {
                 reported.insert(key);
-                diagnostics.push(warning);
             }
+            diagnostics.push(warning);
         }
     }
 }

@@ -23,5 +23,5 @@ pub fn explanation(code: Code) -> String {
     if explanation.contains("```diff") {
         text += &format!("\n{DIFF_LEGEND}\n");
     }
-    text
+    text + &format!("\n{}\n", code.how_to_silence())
 }

@@ -60,6 +60,15 @@ impl Authorship for Rendering {
         Some(words::locate(&template.name, &text, span))
     }
 
+    fn texts(&self) -> Vec<(&str, &[u8])> {
+        let given = self.release.values.iter().filter_map(|it| match it {
+            Values::File(file) => Some(file),
+            Values::Inline(..) | Values::Setting(..) => None,
+        });
+        let files = self.release.chart.files().chain(given);
+        files.map(|it| (it.name.as_str(), &it.bytes[..])).collect()
+    }
+
     /// Nothing changes an object once it is rendered.
     fn written_text(&self, object: ObjectId, field: &FieldPath) -> Option<&str> {
         let object = self.source.object(object.position())?;

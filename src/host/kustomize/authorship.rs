@@ -144,6 +144,33 @@ impl Authorship for Build {
         in_patch().map_or(Anchor::Nowhere, |it| Anchor::Located(Box::new(it)))
     }
 
+    fn texts(&self) -> Vec<(&str, &[u8])> {
+        let inputs = self.kustomizations.iter().flat_map(|it| &it.inputs);
+        let charts = self.manifests.values().filter_map(|it| it.release());
+        let files = inputs.chain(charts.flat_map(|it| it.chart.files()));
+        let patches = self
+            .patches()
+            .into_iter()
+            .filter(|it| it.location.is_none());
+        let manifests = self.manifests.values().filter_map(|it| it.file());
+        let sources = manifests.chain(patches.map(|it| &it.source));
+        let of_sources = sources.map(|it| (it.name.as_str(), it.tree.text().as_bytes()));
+        let of_files = files.map(|it| (it.name.as_str(), &it.bytes[..]));
+        of_files.chain(of_sources).collect()
+    }
+
+    fn documents(&self, object: ObjectId) -> Vec<Location> {
+        let kind = FieldPath::of(&["kind"]);
+        let own = self
+            .written(object)
+            .and_then(|it| it.location(&kind, &Mark::Field));
+        let built = self.built(object);
+        let patches = built
+            .iter()
+            .flat_map(|it| patches::naming(&self.patches(), it));
+        own.into_iter().chain(patches).collect()
+    }
+
     fn deletion(&self, object: Key<'_>) -> Anchor {
         let Some((location, api_version)) =
             patches::deleting(&self.patches(), object.kind.kind, object.name)

@@ -25,14 +25,7 @@ pub(super) fn setting(
     object: &Object<'_>,
     field: &FieldPath,
 ) -> Option<Location> {
-    let names: Vec<&str> = object
-        .origin
-        .renames
-        .earlier
-        .iter()
-        .map(|then| then.name)
-        .chain([object.name])
-        .collect();
+    let names = names_of(object);
     let applied: Vec<_> = documents_for(patches, object.kind.kind, &names).collect();
     let find = |indexes| {
         applied.iter().find_map(|(patch, document)| {
@@ -44,6 +37,19 @@ pub(super) fn setting(
     };
     let mut operations = applied.iter().flat_map(|(_, document)| document.items());
     find(Indexes::Equal).or_else(|| operations.any(shifts_items).then(|| find(Indexes::Any))?)
+}
+
+/// The start of each patch that picks the object by its name.
+pub(super) fn naming(patches: &[&Patch], object: &Object<'_>) -> Vec<Location> {
+    documents_for(patches, object.kind.kind, &names_of(object))
+        .filter(|(patch, _)| patch.target.as_ref().is_none_or(|it| it.name.is_some()))
+        .map(|(patch, document)| locate(patch, document.span()))
+        .collect()
+}
+
+fn names_of<'a>(object: &Object<'a>) -> Vec<&'a str> {
+    let earlier = object.origin.renames.earlier.iter().map(|then| then.name);
+    earlier.chain([object.name]).collect()
 }
 
 /// The `$patch: delete` for an object of this kind and name, with the `apiVersion` that it gives.
