@@ -100,6 +100,13 @@ pub enum Command {
         #[command(flatten)]
         repository: Repository,
     },
+    /// Write a mapping, and add it to the Kptfile or the kustomization that is there
+    #[command(after_help = "Example:\n  resolve-sinks init overlays/prod")]
+    Init {
+        /// A plain directory, a kpt package or a kustomize overlay
+        #[arg(value_name = "DIR", default_value = ".")]
+        directory: PathBuf,
+    },
     /// Explain a kind of finding, with an example and the fix
     #[command(after_help = "Example:\n  resolve-sinks explain-code near-miss")]
     ExplainCode {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use anyhow::{Context, Result, bail};
 use resolve_sinks::{Code, File, MAX_INPUT_BYTES};
@@ -28,6 +28,7 @@ pub struct Reader {
     /// By their real paths, files that are read as if they had this content.
     pending: HashMap<PathBuf, Vec<u8>>,
     bytes_read: AtomicUsize,
+    has_read_stdin: AtomicBool,
 }
 
 impl Reader {
@@ -63,7 +64,20 @@ impl Reader {
     }
 
     pub fn stdin(&self) -> Result<File> {
+        if self.has_read_stdin.swap(true, Ordering::Relaxed) {
+            bail!(
+                "stdin can hold only one of the manifests, --observed and --config; give the others as files"
+            );
+        }
         self.read(io::stdin().lock(), 0, "<stdin>".to_owned())
+    }
+
+    pub fn file_or_stdin(&self, path: &Path) -> Result<File> {
+        if is_stdin(path) {
+            self.stdin()
+        } else {
+            self.file(path)
+        }
     }
 
     pub fn file(&self, path: &Path) -> Result<File> {

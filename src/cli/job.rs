@@ -22,7 +22,10 @@ pub fn run(task: Task, repository: Repository) -> Result<(Report, Walked)> {
 
 /// Its files may be pipes, so they are read once however many runs there are.
 pub fn options(repository: &Repository, reader: &Reader) -> Result<Options> {
-    let mut options = repository.flags.clone().load(|path| reader.file(path))?;
+    let mut options = repository
+        .flags
+        .clone()
+        .load(|path| reader.file_or_stdin(path))?;
     options.exclude.clone_from(&repository.exclude);
     for path in &repository.values {
         options.values.push(reader.file(path)?);

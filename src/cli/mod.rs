@@ -8,6 +8,7 @@ mod code_name;
 mod compare;
 mod fix;
 mod git;
+mod init;
 mod input;
 mod interrupt;
 mod job;
@@ -68,6 +69,7 @@ pub fn run() -> u8 {
             let text = code.map_or_else(output::codes::list, output::codes::explanation);
             print(text.as_bytes()).map(|()| 0)
         }
+        Some(Command::Init { directory }) => init::run(&directory),
         Some(Command::Schema) => print(resolve_sinks::mapping_schema().as_bytes()).map(|()| 0),
         Some(Command::KustomizeConfig) => {
             print(resolve_sinks::kustomize_config().as_bytes()).map(|()| 0)
@@ -97,7 +99,10 @@ fn function(flags: Flags) -> Result<u8> {
         return print_styled(&Arguments::command().render_help().ansi().to_string()).map(|()| 2);
     }
     let reader = Reader::default();
-    let (options, input) = (flags.load(|path| reader.file(path))?, reader.stdin()?);
+    let (options, input) = (
+        flags.load(|path| reader.file_or_stdin(path))?,
+        reader.stdin()?,
+    );
     threads::start_for([&input].into_iter());
     let progress = Progress::start("resolving");
     let output = resolve_sinks::run_function(input, options);

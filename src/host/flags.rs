@@ -16,7 +16,7 @@ pub struct Flags {
     /// The mapping, which says what refs become what URLs: a SinkMapping, or a ConfigMap of settings and Knative rules
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub config: Option<PathBuf>,
-    /// The output of `kubectl get -o yaml` or `-o json`, for URLs that need a UID or a status field
+    /// The output of `kubectl get -o yaml` or `-o json`, for URLs that need a UID or a status field; `-` reads stdin
     #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub observed: Option<PathBuf>,
     /// Override a setting of the mapping, such as `defaultNamespace=demo`

@@ -39,6 +39,7 @@ const ORDER: &[&str] = &[
     "diff",
     "fix",
     "run",
+    "init",
     "function",
     "cli",
 ];

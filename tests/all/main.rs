@@ -9,6 +9,8 @@ mod explanations;
 mod files;
 mod flow;
 mod hosts;
+mod ignore;
+mod init;
 mod layers;
 mod limits;
 mod links;
@@ -20,6 +22,8 @@ mod record;
 mod released;
 mod sarif;
 mod secrets;
+mod stdin;
+mod summary;
 #[path = "../support/mod.rs"]
 mod support;
 mod threads;

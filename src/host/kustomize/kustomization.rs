@@ -6,10 +6,36 @@ use crate::host::disk::{Disk, Place};
 use crate::host::paths::{KUSTOMIZATION_FILES, file_name, joined, parent_directory};
 use crate::object::{File, Source};
 
+const INCLUDING: [&str; 3] = ["resources", "bases", "components"];
+#[rustfmt::skip]
+const ALTERING: [&str; 7] = ["namespace", "namePrefix", "nameSuffix", "replacements", "vars", "transformers", "components"];
 const PATCH_LISTS: [&str; 3] = ["patches", "patchesStrategicMerge", "patchesJson6902"];
 
 pub(crate) fn is_kustomization(path: &str) -> bool {
     KUSTOMIZATION_FILES.contains(&file_name(path))
+}
+
+/// The paths of its resources, bases and components.
+pub(crate) fn included(kustomization: &Source) -> impl Iterator<Item = &str> {
+    let documents = kustomization.tree.documents();
+    let lists = documents.flat_map(|it| INCLUDING.into_iter().filter_map(move |key| it.get(key)));
+    lists.flat_map(|it| it.items()).filter_map(|it| it.as_str())
+}
+
+/// True if it may change the names, the namespaces or the fields of what it includes.
+pub(crate) fn alters_objects(kustomization: &Source) -> bool {
+    let mut documents = kustomization.tree.documents();
+    documents.any(|it| {
+        ALTERING
+            .iter()
+            .chain(&PATCH_LISTS)
+            .any(|key| it.get(key).is_some())
+    })
+}
+
+pub(crate) fn is_component(kustomization: &Source) -> bool {
+    let mut documents = kustomization.tree.documents();
+    documents.any(|it| it.get_str("kind") == Some("Component"))
 }
 
 /// The kustomization file of a directory, if it has one.

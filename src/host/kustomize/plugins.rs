@@ -39,6 +39,10 @@ pub(super) fn classify(config: &Object<'_>) -> Plugin {
     }
 }
 
+pub(crate) fn is_ours(config: &Object<'_>) -> bool {
+    matches!(classify(config), Plugin::Ours)
+}
+
 /// True if the config says how kustomize is to run it.
 pub(crate) fn names_a_function(config: &Object<'_>) -> bool {
     config.annotation(FUNCTION).is_some()
