@@ -1,4 +1,4 @@
-# Builds the binaries and the image, and attaches them to a draft release. It publishes nothing.
+# Builds the binaries, the wheels and the image, and attaches them to a draft release. It publishes nothing.
 name: Release
 
 on:
@@ -41,6 +41,30 @@ jobs:
         name: ${{ matrix.target }}
         path: dist
 
+  wheel:
+    strategy:
+      matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15]
+    runs-on: ${{ matrix.runner }}
+    steps:
+    - uses: actions/checkout@v4
+      with:
+        persist-credentials: false
+    # On Linux it builds in a container with an old glibc, so that the wheel runs on older systems.
+    - uses: PyO3/maturin-action@v1
+      with:
+        args: --release --out dist
+        manylinux: "2014"
+    - name: Check the version and the main job
+      run: |
+        python3 -m pip install --no-deps --target installed dist/*.whl
+        test "$(installed/bin/resolve-sinks --version)" = "resolve-sinks ${GITHUB_REF_NAME#v}"
+        installed/bin/resolve-sinks render --diff examples/ping-job | grep 'uri: http://runner.demo'
+    - uses: actions/upload-artifact@v4
+      with:
+        name: wheel-${{ matrix.runner }}
+        path: dist
+
   image:
     runs-on: ubuntu-24.04
     steps:
@@ -63,7 +87,7 @@ jobs:
         path: dist
 
   draft:
-    needs: [binary, image]
+    needs: [binary, wheel, image]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
@@ -71,8 +95,8 @@ jobs:
     - uses: actions/download-artifact@v4
       with:
         merge-multiple: true
-    - run: sha256sum resolve-sinks-* > SHA256SUMS
-    - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes resolve-sinks-* SHA256SUMS
+    - run: sha256sum resolve-sinks-* resolve_sinks-* > SHA256SUMS
+    - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes resolve-sinks-* resolve_sinks-* SHA256SUMS
       env:
         GH_REPO: ${{ github.repository }}
         GH_TOKEN: ${{ github.token }}

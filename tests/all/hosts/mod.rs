@@ -1,5 +1,6 @@
 //! Tests against the real programs. Those that compile the crate again are `#[ignore]`d, and `scripts/test` runs them.
 
+mod action;
 mod apply;
 mod argo_cd;
 mod cargo;
