@@ -27,15 +27,15 @@ jobs:
     - uses: actions/checkout@v4
       with:
         persist-credentials: false
-    - run: cargo rustc --release --locked --bin resolve-sinks -- ${{ matrix.flags }}
+    - run: cargo rustc --profile dist --locked --bin resolve-sinks -- ${{ matrix.flags }}
     - name: Check the version and the main job
       run: |
-        test "$(target/release/resolve-sinks --version)" = "resolve-sinks ${GITHUB_REF_NAME#v}"
-        target/release/resolve-sinks render --diff examples/ping-job | grep 'uri: http://runner.demo'
+        test "$(target/dist/resolve-sinks --version)" = "resolve-sinks ${GITHUB_REF_NAME#v}"
+        target/dist/resolve-sinks render --diff examples/ping-job | grep 'uri: http://runner.demo'
     - name: Pack it
       run: |
         mkdir dist
-        tar czf "dist/resolve-sinks-$GITHUB_REF_NAME-${{ matrix.target }}.tar.gz" LICENSE README.md -C target/release resolve-sinks
+        tar czf "dist/resolve-sinks-$GITHUB_REF_NAME-${{ matrix.target }}.tar.gz" LICENSE README.md -C target/dist resolve-sinks
     - uses: actions/upload-artifact@v4
       with:
         name: ${{ matrix.target }}
@@ -53,7 +53,7 @@ jobs:
     # On Linux it builds in a container with an old glibc, so that the wheel runs on older systems.
     - uses: PyO3/maturin-action@v1
       with:
-        args: --release --out dist
+        args: --out dist
         manylinux: "2014"
     - name: Check the version and the main job
       run: |

@@ -34,6 +34,8 @@ fn with_project() -> Dir {
     dir.set("PATH", path);
     dir.copy_in(".", "project");
     dir.add_example("ping-job", "user");
+    // With no host to run its mapping, `check` fails until it is rendered.
+    dir.ok("rm user/Kptfile");
     dir.ok("chmod +x bin/cargo; cd project; git init -qb main; git add .; git commit -qm project");
     dir
 }
@@ -74,7 +76,7 @@ fn the_wheel_serves_uvx_the_action_and_pre_commit_with_no_compiler() {
     let mut dir = with_project();
     dir.ok("
         cd project; ours=profile.dev.package.resolve-sinks
-        maturin build --out ../dist --config $ours.debug=false --config $ours.incremental=false
+        maturin build --profile dev --out ../dist --config $ours.debug=false --config $ours.incremental=false
         cd ..; rm -rf project target; ln -sf \"$(type -P false)\" bin/cargo");
     let wheel = dir.ok("echo $PWD/dist/*-py3-none-*.whl").stdout;
     let wheel = wheel.trim();
