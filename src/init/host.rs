@@ -178,7 +178,7 @@ fn refuse_base(directory: &str, source: &Source, layout: &Layout<'_>) -> Result<
     Ok(())
 }
 
-/// A host that takes the directory with others would not heed a mapping in it.
+/// A directory that is taken with others gets its mapping where they do.
 fn refuse_part(directory: &str, layout: &Layout<'_>) -> Result<(), String> {
     let is_inside = |it: &&str| *it == layout.listing.root || is_below(it, &layout.listing.root);
     for above in ancestors(directory).take_while(is_inside) {
@@ -189,6 +189,15 @@ fn refuse_part(directory: &str, layout: &Layout<'_>) -> Result<(), String> {
         if let Some(file) = layout.file(above, &names) {
             let (name, instead) = (layout.shown(&file.name), instead([above], layout));
             return Err(format!("its files belong to {name}; {instead}"));
+        }
+        if let Some(mapping) = layout.mappings_in(above).first() {
+            let name = layout.shown(&mapping.name);
+            return match above == directory {
+                true => Ok(()),
+                false => Err(format!(
+                    "a new mapping would hide {name}; set `unmapped: auto` there"
+                )),
+            };
         }
     }
     Ok(())

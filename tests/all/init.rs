@@ -69,6 +69,11 @@ fn a_plain_directory_is_rendered_and_no_file_is_overwritten() {
     init_and_go_on(&dir, "'my app'");
     assert_eq!(dir.sink_uri("my app/app.yaml"), URL);
     assert_eq!(dir.read("my app/sinks.yaml"), "# notes\n");
+    refuses(
+        &dir,
+        "mkdir 'my app/a'; resolve-sinks init 'my app/a'",
+        "would hide my app/sink-mapping.yaml",
+    );
 }
 
 #[test]
