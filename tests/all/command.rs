@@ -206,7 +206,7 @@ fn names_stay_text_in_every_format() {
             chart.matches('"').count(),
             chart.contains("%%") || chart.contains("<b ")
         ),
-        (4, 6, false),
+        (4, 4, false),
         "{chart}"
     );
 }

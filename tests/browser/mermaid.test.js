@@ -5,6 +5,9 @@ import { createRequire } from "node:module";
 import { after, test } from "node:test";
 import { MARKUP, launch } from "./browser.js";
 
+/** Mermaid drops the spaces where it wraps a line. */
+const squeezed = (/** @type {string} */ text) => text.replaceAll(" ", "");
+
 const browser = await launch();
 after(() => browser.close());
 const page = await browser.newPage({ offline: true });
@@ -41,14 +44,14 @@ test("each namespace is a box, and each link an arrow", async () => {
 test("markup in a name and in a filter stays text", async () => {
   const { shapes, labels, markup } = await draw("10");
   assert.deepEqual([shapes.length, markup], [10, 0]);
-  assert.ok(shapes.includes(`Trigger${MARKUP}`), shapes.join("\n"));
+  assert.ok(shapes.map(squeezed).includes(squeezed(`Trigger${MARKUP}`)), shapes.join("\n"));
   assert.match(labels.join(), /type = .*<script>alert/);
 });
 
 test("markup in a kind and in a namespace stays text, and a name may be a keyword", async () => {
   const { boxes, shapes, markup } = await draw("markup");
-  assert.deepEqual([boxes, markup], [[MARKUP], 0]);
-  assert.ok(shapes.includes(`${MARKUP}end`), shapes.join("\n"));
+  assert.deepEqual([boxes.map(squeezed), markup], [[squeezed(MARKUP)], 0]);
+  assert.ok(shapes.map(squeezed).includes(squeezed(`${MARKUP}end`)), shapes.join("\n"));
 });
 
 test("a chart with no links is still a chart", async () => {

@@ -82,12 +82,12 @@ for (const { name, objects, namespaces } of [
   onPage(name, "a finding is marked, and leads to its object, its line and what is around it", async (page) => {
     const trigger = `Trigger ${last}/on-0`;
     assert.ok((await titles(page, ".warning")).includes(trigger));
-    assert.deepEqual(await titles(page, ".absent"), [`Service ${last}/wroker-0`]);
+    assert.deepEqual(await titles(page, ".absent"), [`Service ${last}/mailr`]);
     await page.locator(".finding", { hasText: "near-miss" }).getByRole("button").click();
     assert.deepEqual(await titles(page, ".selected"), [trigger]);
     const line = 2 * (52 * (namespaces - 1) + 7);
     assert.equal(await page.textContent(".place"), `${name}/flow.yaml:${line}`);
-    assert.deepEqual(await titles(page, ".downstream"), [`Service ${last}/wroker-0`]);
+    assert.deepEqual(await titles(page, ".downstream"), [`Service ${last}/mailr`]);
     // Each namespace's sources and Broker, and the Triggers that join them.
     assert.equal((await titles(page, ".upstream")).length, 7 * namespaces - 1);
     const [[card], [map]] = [await boxes(page, ".selected .box"), await boxes(page, "#map")];

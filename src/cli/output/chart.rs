@@ -75,12 +75,14 @@ impl<'r> Subject<'r> {
         }
     }
 
-    fn unknown(link: &'r Route) -> Self {
-        Self::Unknown {
+    /// The end of a link that names no object. A link with an error gives no URL, which might be a secret.
+    fn bare(link: &'r Route) -> Self {
+        let unknown = Self::Unknown {
             holder: link.holder.key(),
             field: &link.field,
             selector: link.selector.as_deref(),
-        }
+        };
+        link.uri.as_deref().map_or(unknown, Self::Url)
     }
 
     pub fn key(self) -> Option<ObjectKey<'r>> {
@@ -165,8 +167,9 @@ impl<'r> Chart<'r> {
                     is_absent: true,
                 },
                 (Some(object), _) => Subject::object(object, link),
-                (None, Some(url)) => Subject::Url(url),
-                (None, None) => Subject::unknown(link?),
+                (None, url) => link
+                    .map(Subject::bare)
+                    .or(url.as_deref().map(Subject::Url))?,
             };
             Some(self.add_shape(subject, node.location.as_ref(), &hop.units))
         });
@@ -202,11 +205,7 @@ impl<'r> Chart<'r> {
         let mut others: Vec<Subject<'r>> =
             named.map(|it| Subject::object(it, Some(link))).collect();
         if others.is_empty() {
-            others.push(
-                link.uri
-                    .as_deref()
-                    .map_or(Subject::unknown(link), Subject::Url),
-            );
+            others.push(Subject::bare(link));
         }
         let holder = Subject::object(&link.holder, None);
         let holder = self.add_shape(holder, link.location.as_ref(), &link.units);
