@@ -3,6 +3,7 @@
 mod action;
 mod apply;
 mod argo_cd;
+mod browser;
 mod cargo;
 mod cluster;
 mod fields;
