@@ -5,13 +5,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use resolve_sinks::{Change, Fixed, Options, Report, Safety, Task};
+use resolve_sinks::{Change, Code, Fixed, Options, Report, Safety, Task};
 
 use super::args::{Fixing, Repository};
 use super::input::{Reader, is_stdin};
 use super::output::{self, plural};
 use super::progress::Progress;
 use super::{git, job, write};
+
+const UNCHECKED: &str = "no file was changed, because the rest of the repository, or outside Git of the working directory, cannot be checked";
 
 /// Mends what `repository` names, unless `how` asks only for the patch.
 ///
@@ -35,10 +37,8 @@ pub fn run(repository: &Repository, how: Fixing) -> Result<(Report, Vec<String>)
             paths,
             ..repository.clone()
         });
-        let around = check(&scopes[1..], &options, &[]);
-        reports.extend(around.context(
-            "no file was changed, because the rest of the repository cannot be checked",
-        )?);
+        let around = check(&scopes[1..], &options, &[]).and_then(unless_refused);
+        reports.extend(around.context(UNCHECKED)?);
     }
     let reader = Reader::default();
     let workspace = job::workspace(repository, &reader);
@@ -65,12 +65,30 @@ pub fn with_fixes(mut report: Report, repository: &Repository, reader: &Reader) 
 fn check(scopes: &[Repository], options: &Options, changes: &[Change]) -> Result<Vec<Report>> {
     let real = |it: &Change| Some((fs::canonicalize(&it.name).ok()?, it.new_bytes()));
     let pending: HashMap<PathBuf, Vec<u8>> = changes.iter().filter_map(real).collect();
+    let mut options = options.clone();
+    if let Some(config) = &mut options.config
+        && let Some(bytes) = fs::canonicalize(&config.name)
+            .ok()
+            .and_then(|it| pending.get(&it))
+    {
+        config.bytes.clone_from(bytes);
+    }
     let of_scope = |scope| {
         let reader = Reader::as_if_written(pending.clone());
         let (report, _) = job::run_with(Task::Check, scope, options.clone(), &reader)?;
         Ok(with_fixes(report, scope, &reader))
     };
     scopes.iter().map(of_scope).collect()
+}
+
+/// A run that is over a limit judges nothing, so it would pass any fix.
+fn unless_refused(reports: Vec<Report>) -> Result<Vec<Report>> {
+    let refused = reports.iter().filter(|it| it.units.is_empty());
+    let mut reasons = refused.flat_map(|it| &it.findings);
+    match reasons.find(|it| it.code == Code::InputTooLarge) {
+        Some(reason) => bail!("{}; leave a part out with --exclude", reason.message),
+        None => Ok(reports),
+    }
 }
 
 /// The PATHs that hold every unit which may read a file to be fixed, unless `paths` do.

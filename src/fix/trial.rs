@@ -108,6 +108,7 @@ fn candidates<'t>(
     candidates
 }
 
+type Check<'c, E> = dyn Fn(&[Change]) -> Result<Vec<Report>, E> + 'c;
 type Batch<'c> = Vec<&'c Candidate<'c>>;
 
 /// The fixes that one report offers.
@@ -116,7 +117,7 @@ struct Round<'r, E> {
     before: &'r [Report],
     /// What the rounds before it have changed.
     earlier: &'r [Change],
-    check: &'r dyn Fn(&[Change]) -> Result<Vec<Report>, E>,
+    check: &'r Check<'r, E>,
 }
 
 struct Kept {

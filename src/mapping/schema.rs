@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use super::spec::SinkMapping;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety, Step};
 use crate::object::{Object, is_text};
 use crate::path::{FieldPath, Segment};
 use crate::wording::{self, clip};
@@ -87,11 +87,12 @@ impl Checker<'_> {
                     .as_str()
                     .map_or_else(|| value.to_string(), str::to_owned),
             );
-            return self.report(
-                path,
-                format!("`{given}` is not allowed here"),
-                wording::advice(&given, choices),
-            );
+            let meant = wording::only_typo(&given, choices.iter().copied());
+            let safety = Safety::of_respelling(&given, meant.unwrap_or_default());
+            let message = format!("`{given}` is not allowed here");
+            let error = Diagnostic::new(self.code, message, wording::advice(&given, choices));
+            let error = error.fixed_by(safety, meant.and_then(|it| self.object.writing(path, it)));
+            return self.diagnostics.push(self.object.flag(path, error));
         }
         if let Some(&wanted) = types
             .first()
@@ -146,6 +147,10 @@ impl Checker<'_> {
                         format!("unknown key `{}`", clip(key)),
                         wording::advice(key, known().collect::<Vec<_>>()),
                     );
+                    let meant = wording::only_typo(key, known());
+                    let safety = Safety::of_respelling(key, meant.unwrap_or_default());
+                    let step = meant.map(|it| self.object.edit(&at, Step::rename(it)));
+                    let unknown = unknown.fixed_by(safety, step);
                     let span = self
                         .object
                         .node

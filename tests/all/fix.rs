@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::support::{Dir, has};
+use crate::support::{Dir, has, mapping};
 
 const SAFE: &str = "resolve-sinks check --fix";
 const ALL: &str = "resolve-sinks check --fix --unsafe-fixes";
@@ -131,6 +131,7 @@ fn what_has_one_meaning_is_safe() {
         ),
         (&filtered(""), "/v1", "/v1beta1"),
         (&by_url, "kafka-broker", "broker"),
+        (&by_url, "apiVersion", "apiversion"),
         (&with_class, "Kafka", "kafka"),
     ] {
         assert_safe(&mended.replace(right, wrong), mended);
@@ -171,6 +172,22 @@ fn a_ref_to_a_deployment_moves_to_its_service_if_that_listens_where_knative_send
         ALL,
         "help: run `resolve-sinks init`",
     );
+}
+
+#[test]
+fn a_mapping_and_the_refs_that_it_resolves_are_fixed_too() {
+    let dir = with_targets(&ping(&format!("sink: {{ref: {COURIER}}}")));
+    dir.write("sinks.txt", mapping(&json!({"unmapped": "address"})));
+    let mended = dir.snapshot();
+    for (file, right, wrong) in [
+        ("sinks.txt", "unmapped", "unmaped"),
+        ("sinks.txt", "address", "Address"),
+        ("app.yaml", "courier", "courrier"),
+    ] {
+        dir.edit(file, right, wrong);
+        dir.ok(&format!("{ALL} --config sinks.txt"));
+        assert_eq!(dir.snapshot(), mended);
+    }
 }
 
 #[test]

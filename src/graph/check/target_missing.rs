@@ -37,7 +37,7 @@ pub(super) fn check<'a>(graph: &Graph<'a>, edge: &Edge<'a>) -> Option<Diagnostic
             "; `{part}` has it, but the overlay does not include that"
         ));
     }
-    let help = format!("add it, or correct the name; {}", if_external(wanted));
+    let help = format!("correct the name, or add it; {}", if_external(wanted));
     let warning = Diagnostic::new(Code::TargetMissing, message, help);
     Some(warning.also_at(graph.object(holder).deletion_of(wanted)))
 }

@@ -1,9 +1,10 @@
 //! Wiring in a file that parses, but not in anything that is an object.
 
 use super::ledger::not_checked;
-use crate::diagnostic::{Diagnostic, Diagnostics, FormerCode};
+use crate::diagnostic::{Anchor, Diagnostic, Diagnostics, FormerCode, KnownPlace, Safety, Step};
 use crate::host::outline;
 use crate::object::{GroupKind, Object, Source, is_manifest, list_kind};
+use crate::path::FieldPath;
 use crate::wording::{clip, is_typo};
 use crate::yaml::Node;
 
@@ -26,7 +27,7 @@ pub(in crate::unit) fn in_source(source: &Source) -> Diagnostics {
         let (start, warning) = (node.span().start, warning.formerly(FormerCode::Object));
         warnings.push(match source.is_resource_list {
             true => warning,
-            false => warning.at(source.locate(start..start + 1)),
+            false => with_fix(warning, source, node).at(source.locate(start..start + 1)),
         });
     }
     warnings
@@ -63,20 +64,35 @@ fn first_unread(node: Node<'_>) -> Option<(Node<'_>, Diagnostic)> {
     if is_manifest(node) || !is_holder(&node) {
         return None;
     }
-    let missing = ["apiVersion", "kind"]
-        .into_iter()
-        .find(|it| node.get_str(it).is_none())?;
-    let help = match node
-        .entries()
-        .into_iter()
-        .find(|(key, _)| is_typo(key, missing))
-    {
-        Some((key, _)) => format!("write `{missing}` for `{}`", clip(key)),
+    let (missing, misspelling) = missing_key(node)?;
+    let help = match misspelling {
+        Some(key) => format!("write `{missing}` for `{}`", clip(key)),
         None => format!("give it its `{missing}`"),
     };
     let message =
         format!("this has no `{missing}`, so it is no object, and its wiring was not read");
     Some((node, not_checked(message, help)))
+}
+
+/// The key that it lacks to be an object, and what it has in the place of that.
+fn missing_key(node: Node<'_>) -> Option<(&'static str, Option<&str>)> {
+    let missing = ["apiVersion", "kind"]
+        .into_iter()
+        .find(|it| node.get_str(it).is_none())?;
+    let mut keys = node.entries().into_iter().map(|(key, _)| key);
+    Some((missing, keys.find(|key| is_typo(key, missing))))
+}
+
+fn with_fix(warning: Diagnostic, source: &Source, node: Node<'_>) -> Diagnostic {
+    let Some((missing, Some(key))) = missing_key(node) else {
+        return warning;
+    };
+    let place = Anchor::Located(Box::new(KnownPlace {
+        object: None,
+        field: FieldPath::default().named(key),
+        location: node.key_span(key).map(|it| source.locate(it)),
+    }));
+    warning.fixed_by(Safety::Safe, [(place, Step::rename(missing))])
 }
 
 fn looks_like_object(node: Node<'_>) -> bool {

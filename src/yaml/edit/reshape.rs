@@ -65,7 +65,7 @@ pub(super) fn apply(root: &mut Json, path: &FieldPath, how: &Reshape) -> Option<
         (Reshape::Enlist, _) => (path.clone(), singly(value.as_object()?).into()),
         (Reshape::Unlist, _) => {
             let maps = value.as_array()?.iter().filter_map(Json::as_object);
-            (path.clone(), maps.cloned().flatten().collect())
+            (path.clone(), maps.flat_map(Map::clone).collect())
         }
         (Reshape::Split, Segment::Index(index)) => {
             let list = at(root, parents)?.as_array_mut()?;
