@@ -7,6 +7,7 @@ mod diff;
 mod docs;
 mod explanations;
 mod files;
+mod fix;
 mod flow;
 mod hosts;
 mod ignore;
