@@ -4,7 +4,8 @@ use anyhow::Result;
 use resolve_sinks::{Report, Severity, Side};
 
 use super::args::{Compare, DiffFormat, Repository};
-use super::base::{Sides, check_both};
+use super::base::check_both;
+use super::output::diff::sides::Sides;
 use super::output::diff::{json, markdown, text, words};
 use super::output::{self, plural, print, print_styled};
 

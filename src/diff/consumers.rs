@@ -28,7 +28,10 @@ pub(super) fn changes<'r>(
         .iter()
         .map(|it| Identity::of(&it.route().holder))
         .collect();
-    holders.extend(with_other_events(base, now, &numbers));
+    // A filter that only one side has is a changed route.
+    if base.event_facts.has_filters() && now.event_facts.has_filters() {
+        holders.extend(with_other_events(base, now, &numbers));
+    }
     if holders.is_empty() {
         return (Vec::new(), true);
     }

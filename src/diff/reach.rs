@@ -15,6 +15,8 @@ use crate::knative::replies::{forwards, never_replies};
 use crate::object::Source;
 use crate::report::Report;
 
+const DEFAULT_CLASS: &str = "MTChannelBasedBroker";
+
 /// A node, in terms that both sides share.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Place<'r> {
@@ -197,6 +199,15 @@ impl<'r> Reach<'r> {
         let Some(trigger) = source.as_ref().and_then(|it| it.object(0)) else {
             return true;
         };
-        verdict::judge(&trigger, None, event.unwrap_or(&Event::any())).verdict != Verdict::No
+        let any = Event::any();
+        let event = event.unwrap_or(&any);
+        let passes =
+            |class: &str| verdict::judge(&trigger, Some(class), event).verdict != Verdict::No;
+        let broker = self.report.flow.nodes[hop.from].object.as_ref();
+        match broker.and_then(|it| self.report.event_facts.classes.get(it)) {
+            Some(classes) if !classes.is_empty() => classes.iter().any(|it| passes(it)),
+            // As a route shows the filter.
+            _ => passes(DEFAULT_CLASS),
+        }
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! To ask that of every pair in the run would cost their product, and a comparison needs only a few.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 use serde_json::{Map, json};
 
@@ -10,7 +12,8 @@ use crate::diagnostic::ObjectRef;
 use crate::event::attributes::Event;
 use crate::event::sources;
 use crate::graph::Graph;
-use crate::knative::kinds::TRIGGER;
+use crate::knative::classes;
+use crate::knative::kinds::{BROKER, TRIGGER};
 use crate::knative::replies::forwards;
 use crate::object::{File, Object, Source};
 use crate::path::FieldPath;
@@ -19,6 +22,8 @@ use crate::path::FieldPath;
 pub(crate) struct EventFacts {
     /// What is known of the events of each producer, in the unit with that place.
     pub(crate) events: FxHashMap<(usize, ObjectRef), Event>,
+    /// The classes that each Broker is known to have, in any unit.
+    pub(crate) classes: FxHashMap<ObjectRef, BTreeSet<String>>,
     /// A Trigger with nothing but the filter, by that filter's hash.
     triggers: FxHashMap<u64, String>,
 }
@@ -29,19 +34,39 @@ impl EventFacts {
         let mut facts = Self::default();
         for edge in &graph.edges {
             let holder = graph.object(edge.holder);
-            if edge.sends() && !forwards(holder.kind) {
-                let mut event = Event::any();
-                sources::fill_in(&mut event, holder, graph.key(edge.holder).namespace);
-                let producer = naming::of_node(graph, edge.holder);
-                facts
-                    .events
-                    .insert((unit_of[edge.holder.pass], producer), event);
-            } else if let Some(filter) = edge.filter().filter(|_| holder.kind == TRIGGER) {
+            if let Some(filter) = edge.filter().filter(|_| holder.kind == TRIGGER) {
                 let trigger = facts.triggers.entry(filter.hash());
                 trigger.or_insert_with(|| only_filter(holder));
             }
         }
+        if !facts.has_filters() {
+            return facts;
+        }
+        for node in graph
+            .edges
+            .iter()
+            .filter(|it| it.sends())
+            .map(|it| it.holder)
+        {
+            if !forwards(graph.object(node).kind) {
+                let mut event = Event::any();
+                sources::fill_in(&mut event, graph.object(node), graph.key(node).namespace);
+                let producer = naming::of_node(graph, node);
+                facts.events.insert((unit_of[node.pass], producer), event);
+            }
+        }
+        for node in graph.all().filter(|&it| graph.object(it).kind == BROKER) {
+            let (namespace, cluster) = (graph.key(node).namespace, graph.context(node).cluster);
+            let class = classes::of(graph.object(node), namespace, cluster);
+            let known = facts.classes.entry(naming::of_node(graph, node));
+            known.or_default().extend(class.map(str::to_owned));
+        }
         facts
+    }
+
+    /// With none, nothing else is gathered.
+    pub(crate) fn has_filters(&self) -> bool {
+        !self.triggers.is_empty()
     }
 
     /// A source whose one object is a Trigger with this filter.

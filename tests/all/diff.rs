@@ -205,6 +205,13 @@ fn a_filter_or_an_override_decides_which_producers_reach_a_consumer() {
     assert_eq!(changes(&dir, "--base HEAD"), ["pump lost dusk"]);
     dir.run("resolve-sinks diff --base HEAD --exit-code")
         .exits(1);
+    // This class reads no `filters`.
+    let class = "name: sensors, annotations: {eventing.knative.dev/broker.class: RabbitMQBroker},";
+    dir.ok("git checkout -q .");
+    dir.edit("farm.yaml", "name: sensors,", class);
+    dir.ok(COMMIT);
+    dir.edit("farm.yaml", "source: /dusk", "source: /dawn");
+    assert!(!changes(&dir, "--base HEAD").concat().contains("pump"));
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! `--base`: one check of the work tree, and one of a revision or another directory.
 
+mod both;
 mod checkout;
 mod choice;
 mod paths;
-mod sides;
 
-pub use sides::{Sides, check_both};
+pub use both::check_both;

@@ -4,7 +4,7 @@ use anyhow::Result;
 use resolve_sinks::{Comparison, ConsumerChange, Finding, Gap, Report, RouteChange, Side};
 use serde_json::{Value as Json, json};
 
-use crate::cli::base::Sides;
+use super::sides::Sides;
 use crate::cli::output::json::{VERSION, finding, link, object, unit};
 use crate::cli::output::json_stream::print_json;
 

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use resolve_sinks::{Comparison, ConsumerChange, Direction, Finding, Gap, Route, RouteChange};
 
+use super::sides::Sides;
 use super::words::{self, Row};
-use crate::cli::base::Sides;
 use crate::cli::output::inert;
 use crate::cli::output::mermaid::{self, Mark};
 

@@ -2,5 +2,6 @@
 
 pub mod json;
 pub mod markdown;
+pub mod sides;
 pub mod text;
 pub mod words;

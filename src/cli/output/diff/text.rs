@@ -3,8 +3,8 @@
 use clap::builder::styling::{AnsiColor, Style};
 use resolve_sinks::{Comparison, ConsumerChange, Finding, RouteChange};
 
+use super::sides::Sides;
 use super::words;
-use crate::cli::base::Sides;
 use crate::cli::output::inert;
 
 const BOLD: Style = Style::new().bold();

@@ -2,7 +2,7 @@
 
 use resolve_sinks::{Comparison, ConsumerChange, Fate, Gap, Report, Route, RouteChange, Side};
 
-use crate::cli::base::Sides;
+use super::sides::Sides;
 use crate::cli::output::{first_few, plural};
 
 const NAMES_SHOWN: usize = 10;
@@ -139,7 +139,7 @@ pub(super) fn consumer_units(change: &ConsumerChange<'_>, sides: &Sides) -> Opti
 pub(super) fn fixed(comparison: &Comparison<'_>) -> &'static str {
     let may_hide = |it: &Gap| it.may_hide_change && it.side != Side::Base;
     if comparison.gaps.iter().any(may_hide) {
-        "fixed or not judged"
+        "gone"
     } else {
         "fixed"
     }

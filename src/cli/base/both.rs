@@ -10,18 +10,10 @@ use super::choice::Base;
 use super::paths::{is_downward, real, relative, within};
 use crate::cli::args::Repository;
 use crate::cli::input::{Reader, display_name, is_stdin};
+use crate::cli::output::diff::sides::Sides;
 use crate::cli::output::note;
 use crate::cli::workspace::LocalWorkspace;
 use crate::cli::{job, walk};
-
-pub struct Sides {
-    pub base: Report,
-    pub now: Report,
-    /// The base as it was given.
-    pub name: String,
-    /// Its id, if it is a revision.
-    pub commit: Option<String>,
-}
 
 /// For a `diff`, routes are listed, and what the base has may all be gone.
 pub fn check_both(name: &str, mut repository: Repository, is_diff: bool) -> Result<Sides> {
@@ -45,7 +37,7 @@ pub fn check_both(name: &str, mut repository: Repository, is_diff: bool) -> Resu
     let (old, old_paths) = check_base(&base, &repository, options.clone()).with_context(in_base)?;
     let mut paths = repository.paths.clone();
     paths.retain(|it| !is_diff || it.exists() || !old_paths.contains(it));
-    options.exclude.extend(pattern_for(&base));
+    options.exclude.extend(pattern_for(&base, &paths));
     let workspace = job::workspace(&repository, &reader);
     let (now, _) = job::run_in(&workspace, Task::Check, &paths, options)?;
 
@@ -71,7 +63,7 @@ fn has_no_objects(report: &Report) -> bool {
 }
 
 /// A base that lies in the work tree is no part of it.
-fn pattern_for(base: &Base) -> Option<String> {
+fn pattern_for(base: &Base, paths: &[PathBuf]) -> Option<String> {
     let (Base::Mirror(directory)
     | Base::Twin {
         twin: directory, ..
@@ -79,6 +71,9 @@ fn pattern_for(base: &Base) -> Option<String> {
     else {
         return None;
     };
+    paths
+        .iter()
+        .find(|it| real(directory).starts_with(real(it)))?;
     let way = relative(&real(".".as_ref()), &real(directory));
     let name = display_name(&way);
     (is_downward(&way) && !name.is_empty()).then(|| format!("/{}", globset::escape(&name)))
