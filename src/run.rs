@@ -123,7 +123,7 @@ fn judge<'a>(
     let graph = graph_of(&judged);
 
     if !others.is_empty() {
-        let missed = graph.missed_kinds();
+        let missed = graph.missed();
         others.retain(|it| unit::is_worth_building_for(it, &missed, survey));
     }
     if others.is_empty() {

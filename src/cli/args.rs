@@ -202,6 +202,9 @@ pub struct Repository {
     /// Stop a run of kustomize or Helm that takes longer than this
     #[arg(long, value_name = "SECONDS", default_value_t = 30, aliases = ["kustomize-timeout", "helm-timeout"])]
     pub build_timeout: u32,
+    /// Run kustomize and Helm afresh, and keep nothing of their output
+    #[arg(long)]
+    pub no_cache: bool,
     #[command(flatten)]
     pub flags: Flags,
 }

@@ -2,17 +2,22 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 use std::{env, fs, io};
 
 use resolve_sinks::{Builder, File};
 
-use super::child;
+use super::cache::{Cache, Key};
 use super::scratch::Scratch;
+use super::{child, progress};
 
 /// kustomize is not started again once it has hung this often, or each overlay would wait in turn.
 const MAX_TIMEOUTS: usize = 3;
+const VERSION_TIMEOUT: Duration = Duration::from_secs(5);
+/// Go collects garbage so eagerly that this takes half of a short build.
+const LAZY_COLLECTION: [(&str, &str); 2] = [("GOGC", "400"), ("GOMEMLIMIT", "2GiB")];
 
 /// The value of `--kustomize` or `--helm`.
 #[derive(Clone, Default)]
@@ -42,16 +47,28 @@ pub struct Builders {
     here: PathBuf,
     timeout: Duration,
     timeouts: AtomicUsize,
+    /// It is opened by the first build.
+    cache: OnceLock<Option<Cache>>,
+    /// What tells the installed program from any other, if that can be found out.
+    kustomize_version: OnceLock<Option<Vec<u8>>>,
+    helm_version: OnceLock<Option<Vec<u8>>>,
 }
 
 impl Builders {
-    pub fn new(kustomize: Program, helm: Program, timeout: Duration) -> Self {
+    pub fn new(kustomize: Program, helm: Program, timeout: Duration, no_cache: bool) -> Self {
         Self {
             kustomize,
             helm,
             here: env::current_dir().unwrap_or_else(|_| ".".into()),
             timeout,
             timeouts: AtomicUsize::new(0),
+            cache: if no_cache {
+                OnceLock::from(None)
+            } else {
+                OnceLock::new()
+            },
+            kustomize_version: OnceLock::new(),
+            helm_version: OnceLock::new(),
         }
     }
 
@@ -63,6 +80,66 @@ impl Builders {
         if matches!(program, Program::Nothing) {
             return Err(missing(format!("`{flag} none` was given")));
         }
+        // The user's own command may read anything.
+        let is_installed = matches!(program, Program::Installed);
+        let cached = is_installed.then(|| self.place_in_cache(builder, files));
+        let printed = match cached.flatten() {
+            // A failure is not kept, since the machine may have caused it.
+            Some((cache, key)) => cache.get(&key).map(Ok).unwrap_or_else(|| {
+                self.run(builder, files)
+                    .inspect(|printed| cache.put(&key, printed))
+            }),
+            None => self.run(builder, files),
+        };
+        progress::count_build();
+        printed
+    }
+
+    fn place_in_cache(&self, builder: Builder<'_>, files: &[File]) -> Option<(&Cache, Key)> {
+        let cache = self.cache.get_or_init(Cache::of_user).as_ref()?;
+        let (version, arguments) = match builder {
+            Builder::Kustomize => (&self.kustomize_version, &[][..]),
+            Builder::Helm(arguments) => (&self.helm_version, arguments),
+        };
+        let version = version.get_or_init(|| self.version(builder)).as_deref()?;
+        let count = arguments.len().to_le_bytes();
+        let arguments = arguments.iter().map(String::as_bytes);
+        let files = files.iter().flat_map(|it| [it.name.as_bytes(), &it.bytes]);
+        let parts = [version, &count].into_iter().chain(arguments).chain(files);
+        Some((cache, Key::of(parts)))
+    }
+
+    /// A version manager's shim stays the same file, and a builder's own build may keep its version.
+    /// So both count.
+    fn version(&self, builder: Builder<'_>) -> Option<Vec<u8>> {
+        let empty = Scratch::with(&[]).ok()?;
+        let (program, mut command) = match builder {
+            Builder::Helm(_) => ("helm", installed_helm(empty.path())),
+            _ if child::candidates("kustomize").is_empty() => {
+                ("kubectl", child::trusted("kubectl"))
+            }
+            _ => ("kustomize", child::trusted("kustomize")),
+        };
+        command.arg("version");
+        // Or it would ask the cluster.
+        command.args((program == "kubectl").then_some("--client"));
+        command.current_dir(if program == "helm" {
+            empty.path()
+        } else {
+            &self.here
+        });
+        let mut version = child::output(&mut command, self.timeout.min(VERSION_TIMEOUT)).ok()?;
+        for path in child::candidates(program) {
+            let file = fs::metadata(&path).ok()?;
+            version.extend(format!("{:?}", (path, file.len(), file.modified().ok()?)).bytes());
+        }
+        let settings =
+            env::vars_os().filter(|it| it.0.as_encoded_bytes().starts_with(b"KUSTOMIZE_"));
+        version.extend(settings.flat_map(|it| format!("{it:?}").into_bytes()));
+        Some(version)
+    }
+
+    fn run(&self, builder: Builder<'_>, files: &[File]) -> io::Result<Vec<u8>> {
         let scratch = Scratch::with(files).map_err(|error| {
             io::Error::other(format!(
                 "nothing can be written in {}: {error}",
@@ -95,11 +172,19 @@ impl Builders {
                 not_found(program)
             });
         }
-        or_missing(run(child::trusted("kustomize").arg("build")), || {
-            or_missing(run(child::trusted("kubectl").arg("kustomize")), || {
-                Err(missing("neither kustomize nor kubectl is installed"))
-            })
-        })
+        or_missing(
+            run(child::trusted("kustomize")
+                .envs(LAZY_COLLECTION)
+                .arg("build")),
+            || {
+                or_missing(
+                    run(child::trusted("kubectl")
+                        .envs(LAZY_COLLECTION)
+                        .arg("kustomize")),
+                    || Err(missing("neither kustomize nor kubectl is installed")),
+                )
+            },
+        )
     }
 
     fn helm(&self, directory: &Path, arguments: &[String]) -> io::Result<Vec<u8>> {
@@ -116,14 +201,7 @@ impl Builders {
                 not_found(program)
             });
         }
-        // With no environment and no home, Helm finds no kubeconfig, no plugin and no namespace.
-        let mut helm = child::trusted("helm");
-        for (name, _) in env::vars_os().filter(|(name, _)| name != "PATH") {
-            helm.env_remove(name);
-        }
-        helm.env("HOME", directory.join("home"))
-            .env("KUBECONFIG", directory.join("none"));
-        or_missing(run(helm.arg("template")), || {
+        or_missing(run(installed_helm(directory).arg("template")), || {
             Err(missing("helm is not installed"))
         })
     }
@@ -136,6 +214,18 @@ impl Builders {
         let depth = fs::canonicalize(env::temp_dir()).ok()?.components().count();
         Some("../".repeat(depth) + real_path.trim_start_matches('/'))
     }
+}
+
+/// With no environment and no home, Helm finds no kubeconfig, no plugin and no namespace.
+fn installed_helm(directory: &Path) -> Command {
+    let mut helm = child::trusted("helm");
+    for (name, _) in env::vars_os().filter(|(name, _)| name != "PATH") {
+        helm.env_remove(name);
+    }
+    helm.env("HOME", directory.join("home"))
+        .env("KUBECONFIG", directory.join("none"))
+        .envs(LAZY_COLLECTION);
+    helm
 }
 
 fn or_missing(

@@ -1,5 +1,6 @@
 //! Runs a program that the user has installed, and that may never end.
 
+use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
@@ -19,17 +20,27 @@ const GLANCE: Duration = Duration::from_millis(20);
 /// An empty or relative entry of PATH may lead into the repository that is being checked. So neither
 /// the program nor any that it starts is sought there.
 pub fn trusted(program: &str) -> Command {
-    let inherited = env::var_os("PATH").unwrap_or_default();
-    let mut entries: Vec<PathBuf> = env::split_paths(&inherited).collect();
-    entries.retain(|entry| entry.is_absolute());
     let mut command = Command::new(program);
-    match env::join_paths(entries) {
-        Ok(path) if !path.is_empty() => command.env("PATH", path),
-        // An empty PATH means the working directory.
-        _ => command.env("PATH", "/usr/bin:/bin"),
-    };
-    command.stdin(Stdio::null());
+    command.env("PATH", trusted_path()).stdin(Stdio::null());
     command
+}
+
+fn trusted_path() -> OsString {
+    let inherited = env::var_os("PATH").unwrap_or_default();
+    let entries = env::split_paths(&inherited).filter(|entry| entry.is_absolute());
+    match env::join_paths(entries) {
+        Ok(path) if !path.is_empty() => path,
+        // An empty PATH means the working directory.
+        _ => "/usr/bin:/bin".into(),
+    }
+}
+
+/// The files that [`trusted`] could start under this name.
+pub fn candidates(program: &str) -> Vec<PathBuf> {
+    let name = format!("{program}{}", env::consts::EXE_SUFFIX);
+    let path = trusted_path();
+    let files = env::split_paths(&path).map(|directory| directory.join(&name));
+    files.filter(|it| it.is_file()).collect()
 }
 
 /// What the program prints, up to the limit on input. If it fails, the error is its stderr.

@@ -74,6 +74,7 @@ pub fn workspace<'r>(repository: &Repository, reader: &'r Reader) -> LocalWorksp
             repository.kustomize.clone().unwrap_or_default(),
             repository.helm.clone().unwrap_or_default(),
             Duration::from_secs(repository.build_timeout.into()),
+            repository.no_cache,
         ),
         reader,
         copy: None,

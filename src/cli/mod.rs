@@ -3,6 +3,7 @@
 mod args;
 mod base;
 mod builders;
+mod cache;
 mod child;
 mod code_name;
 mod compare;

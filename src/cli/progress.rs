@@ -2,16 +2,33 @@
 
 use std::io::{self, IsTerminal};
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use indicatif::ProgressBar;
 
+use super::output::plural;
+
 const QUIET_FOR: Duration = Duration::from_secs(1);
 const TICK: Duration = Duration::from_millis(100);
 
 static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
+static BUILDS: AtomicUsize = AtomicUsize::new(0);
+
+/// One more overlay or chart is done.
+pub fn count_build() {
+    BUILDS.fetch_add(1, Ordering::Relaxed);
+}
+
+fn message(doing: &str, elapsed: Duration) -> String {
+    let seconds = elapsed.as_secs();
+    match BUILDS.load(Ordering::Relaxed) {
+        0 => format!("{doing} ({seconds} s)"),
+        builds => format!("{doing}, {} done ({seconds} s)", plural(builds, "build")),
+    }
+}
 
 /// Dropping it clears the spinner.
 pub struct Progress(Option<(Sender<String>, JoinHandle<()>)>);
@@ -31,7 +48,7 @@ impl Progress {
                     Err(RecvTimeoutError::Timeout) if started.elapsed() < QUIET_FOR => {}
                     Err(RecvTimeoutError::Timeout) => {
                         let spinner = spinner.get_or_insert_with(ProgressBar::new_spinner);
-                        spinner.set_message(format!("{doing} ({} s)", started.elapsed().as_secs()));
+                        spinner.set_message(message(&doing, started.elapsed()));
                         spinner.tick();
                     }
                     Err(RecvTimeoutError::Disconnected) => {

@@ -4,15 +4,15 @@ use std::ops::Deref;
 
 use rustc_hash::FxHashSet;
 
+use super::cluster_url::ClusterUrl;
 use super::edge::Edge;
 use super::edges;
 use super::nodes::{NodeId, Nodes};
 use super::presence::Objects;
-use crate::object::GroupKind;
 use crate::object::known::SERVICE;
 use crate::parallel;
-use crate::unit::Pass;
 use crate::unit::coverage::Coverage;
+use crate::unit::{Missed, Pass};
 
 pub(crate) struct Graph<'a> {
     objects: Objects<'a>,
@@ -72,16 +72,35 @@ impl<'a> Graph<'a> {
         ends
     }
 
-    /// The kinds of which an object in a unit that is not built yet could change a finding.
-    pub(crate) fn missed_kinds(&self) -> FxHashSet<GroupKind<'a>> {
-        let missed = |edge: &Edge<'a>| match edge.target {
-            Some(target) => {
-                let is_left_behind = edge.looked_up().is_some_and(|it| it.is_renamed());
-                (edge.is_target_absent() || is_left_behind).then_some(target.kind)
-            }
-            None if edge.url.is_some() => Some(SERVICE),
-            None => edge.selected_kind(),
+    /// Where an object of a unit that is not built yet could change a finding.
+    pub(crate) fn missed(&self) -> FxHashSet<Missed<'a>> {
+        self.edges
+            .iter()
+            .filter_map(|it| self.missed_by(it))
+            .collect()
+    }
+
+    fn missed_by(&self, edge: &Edge<'a>) -> Option<Missed<'a>> {
+        let anywhere = |kind| Missed {
+            kind,
+            namespace: None,
         };
-        self.edges.iter().filter_map(missed).collect()
+        let at = |kind, key| Missed {
+            kind,
+            namespace: self.pass(edge.holder).settled(key).namespace,
+        };
+        match (edge.target, &edge.url) {
+            // The link may mean what another unit has under the old identity.
+            (Some(target), _) if edge.looked_up().is_some_and(|it| it.is_renamed()) => {
+                Some(anywhere(target.kind))
+            }
+            (Some(target), _) => edge.is_target_absent().then(|| at(target.kind, target)),
+            (None, Some(url)) => {
+                let url = ClusterUrl::read(url.written, self.context(edge.holder))?;
+                let readings = url.readings(self.key(edge.holder).namespace);
+                Some(at(SERVICE, *readings.first()?))
+            }
+            (None, None) => edge.selected_kind().map(anywhere),
+        }
     }
 }

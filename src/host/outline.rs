@@ -117,18 +117,18 @@ pub(crate) fn objects(text: &str) -> Vec<Identity> {
 /// False if the text has no link, no mutation and no cluster-local URL. A patch can bring one in, so
 /// this looks at words and not at objects.
 pub(crate) fn may_link(text: &str) -> bool {
-    const WORDS: [&str; 8] = [
+    const WORDS: [&str; 7] = [
         "knative.dev",
         "sink:",
         "sink\"",
         "/sink",
-        ".svc",
         "apply-time-mutation",
         "ApplyTimeMutation",
         "depends-on",
     ];
     // Without `.svc`, a host is a Service's name, with or without its namespace.
     let is_local = |url: &UrlInText<'_>| match url.host.matches('.').count() {
+        _ if url.host.contains(".svc") => true,
         0 => url.host != "localhost",
         dots => dots == 1 && url.scheme == "http",
     };
@@ -137,7 +137,13 @@ pub(crate) fn may_link(text: &str) -> bool {
         .into_iter()
         .chain(groups)
         .any(|word| text.contains(word))
-        || urls_in(text).iter().any(is_local)
+        // In a quoted string, an escape may end the URL.
+        || (text.contains("://") && urls_in(&text.replace('\\', " ")).iter().any(is_local))
+}
+
+/// As [`may_link`], where a template, a variable or a replacement may put a host into a URL.
+pub(crate) fn may_link_once_filled(text: &str) -> bool {
+    text.contains(".svc") || may_link(text)
 }
 
 #[cfg(test)]

@@ -77,7 +77,7 @@ impl Helm {
 
 impl Part for Helm {
     fn may_link(&self, _: &Run<'_>, _: &Survey<'_>) -> bool {
-        self.release.mentions(&outline::may_link)
+        self.release.mentions(&outline::may_link_once_filled)
     }
 
     fn mentions(&self, _: &Survey<'_>, test: &dyn Fn(&str) -> bool) -> bool {

@@ -15,6 +15,7 @@ use crate::host::paths::shown;
 use crate::knative::kinds::KNATIVE_SERVICE;
 use crate::object::known::{HELM_RELEASE, SERVICE};
 use crate::object::{GroupKind, Key, Object, is_built_in};
+use crate::wording::is_typo;
 
 pub(super) trait Part: Send + Sync {
     /// False if it costs a build, and that would show no link.
@@ -24,6 +25,11 @@ pub(super) trait Part: Send + Sync {
 
     /// True if the text of any of its files passes the test.
     fn mentions(&self, survey: &Survey<'_>, test: &dyn Fn(&str) -> bool) -> bool;
+
+    /// The namespace that all of its objects will be in, if that is sure before it is built.
+    fn only_namespace<'a>(&'a self, _survey: &'a Survey<'_>) -> Option<&'a str> {
+        None
+    }
 
     /// Its objects as they are applied, or else as they are written.
     fn objects<'a>(&'a self, run: &Run<'_>, survey: &'a Survey<'_>) -> Vec<Object<'a>>;
@@ -71,25 +77,41 @@ impl Unit {
     }
 }
 
-/// True if the unit may supply an object of one of these kinds. Its names are not known before it is
-/// built, so any object that is or may make such a kind counts.
+/// The kind and the namespace of a target that no unit which was built has.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Missed<'a> {
+    pub(crate) kind: GroupKind<'a>,
+    /// `None` stands for any.
+    pub(crate) namespace: Option<&'a str>,
+}
+
+/// True if the unit may supply a missed target, or what that misspells. Its names are not known before
+/// it is built, so any object that is or may make such a kind counts.
 pub(crate) fn is_worth_building_for(
     unit: &Unit,
-    kinds: &FxHashSet<GroupKind<'_>>,
+    missed: &FxHashSet<Missed<'_>>,
     survey: &Survey<'_>,
 ) -> bool {
-    let lacks_service = kinds.contains(&SERVICE) || kinds.contains(&KNATIVE_SERVICE);
-    let may_supply = |key: Key<'_>| {
-        kinds.contains(&key.kind)
-            || key.kind == HELM_RELEASE
-            || (lacks_service && !is_built_in(key.kind))
-    };
-    let has_one = |text: &str| outline::objects(text).iter().any(|it| may_supply(it.key()));
-    !kinds.is_empty()
-        && unit
-            .parts
+    unit.parts.iter().any(|part| {
+        let own = part.only_namespace(survey);
+        let may_be_there = |it: &&Missed<'_>| {
+            let both = own.zip(it.namespace);
+            both.is_none_or(|(own, wanted)| own == wanted || is_typo(wanted, own))
+        };
+        let kinds: FxHashSet<_> = missed
             .iter()
-            .any(|part| part.mentions(survey, &has_one))
+            .filter(may_be_there)
+            .map(|it| it.kind)
+            .collect();
+        let lacks_service = kinds.contains(&SERVICE) || kinds.contains(&KNATIVE_SERVICE);
+        let may_supply =
+            |key: Key<'_>| kinds.contains(&key.kind) || (lacks_service && !is_built_in(key.kind));
+        let has_one = |text: &str| outline::objects(text).iter().any(|it| may_supply(it.key()));
+        // A release may put anything into any namespace.
+        let has_release = |text: &str| text.contains(HELM_RELEASE.kind);
+        (!missed.is_empty() && part.mentions(survey, &has_release))
+            || (!kinds.is_empty() && part.mentions(survey, &has_one))
+    })
 }
 
 pub(crate) fn judge_all<'a>(

@@ -13,6 +13,8 @@ use super::yaml::sink_uri;
 
 pub struct Dir {
     temporary: TempDir,
+    /// In the place of the user's cache directory.
+    cache: TempDir,
     variables: Vec<(String, String)>,
 }
 
@@ -20,6 +22,7 @@ impl Dir {
     pub fn new() -> Self {
         Self {
             temporary: TempDir::new().unwrap(),
+            cache: TempDir::new().unwrap(),
             variables: Vec::new(),
         }
     }
@@ -89,6 +92,7 @@ impl Dir {
             .stdin(Stdio::null());
         command
             .env("PATH", search_path())
+            .env("XDG_CACHE_HOME", self.cache.path())
             .envs(self.variables.iter().cloned());
         for role in ["AUTHOR", "COMMITTER"] {
             command

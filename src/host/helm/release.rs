@@ -72,11 +72,13 @@ impl Release {
     }
 
     /// What `helm template` prints. Every path that it gets is a name of our own.
-    pub(super) fn print(&self, workspace: &dyn Workspace) -> Result<String, Gap> {
+    ///
+    /// A cache takes each `turn` for another build, so random values still differ between two.
+    pub(super) fn print(&self, workspace: &dyn Workspace, turn: u8) -> Result<String, Gap> {
         if let Some(obstacle) = &self.obstacle {
             return Err(obstacle.clone());
         }
-        let mut files = Vec::new();
+        let mut files = vec![File::new("turn", [turn])];
         for (path, file) in &self.chart.files {
             if path != VALUES || !self.replaces_defaults {
                 files.push(File::new(format!("chart/{path}"), file.bytes.clone()));

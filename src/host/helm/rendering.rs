@@ -31,9 +31,9 @@ pub(crate) struct Rendering {
 
 impl Rendering {
     pub(crate) fn of(release: &Release, workspace: &dyn Workspace) -> Result<Self, Gap> {
-        let printed = release.print(workspace)?;
+        let printed = release.print(workspace, 1)?;
         let again = match release.mentions(&|text| calls_any(text, &UNSTEADY)) {
-            true => Some(release.print(workspace)?),
+            true => Some(release.print(workspace, 2)?),
             false => None,
         };
         let mut twins = again.iter().flat_map(|text| documents(text));

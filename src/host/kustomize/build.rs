@@ -121,12 +121,12 @@ fn read_back(
     let (mut text, mut provenance) = (String::new(), Vec::new());
     let objects = Object::all_of(&[&printed]).into_iter();
     for built in objects.filter(|it| !remote::is_stand_in(it)) {
-        let origin = written.origin_of(&built);
+        let origin = written.origin_of(&built, probe::stamp(&built, &repository.register));
         text.push_str(&probe::restored(&built, origin.map(|(_, object)| object)));
         provenance.push(Provenance {
             written: origin.map(|(stamp, _)| stamp),
             sighting: probe::sighting(&built),
-            mapping: probe::mapping(&built).filter(|number| *number < repository.mappings.len()),
+            mapping: probe::mapping(&built, &repository.register),
         });
     }
     let built = Source::parse(File::new(name, text)).ok()?;
@@ -168,8 +168,8 @@ impl<'r> WrittenObjects<'r> {
     }
 
     /// An object has no stamp if it was built in place, or a patch replaced all of it.
-    fn origin_of(&self, built: &Object<'r>) -> Option<(Stamp, &Object<'r>)> {
-        let stamp = probe::stamp(built).or_else(|| {
+    fn origin_of(&self, built: &Object<'r>, stamp: Option<Stamp>) -> Option<(Stamp, &Object<'r>)> {
+        let stamp = stamp.or_else(|| {
             let (name, namespace) = probe::first_identity(built);
             let namesakes = self.by_name.get(&(built.kind, name))?;
             let is_there = |stamp: &&Stamp| {

@@ -8,10 +8,7 @@ use std::sync::Arc;
 use super::keys::{BUILTIN_HEADER, KUSTOMIZATION, Keys, Shape};
 use super::kustomization::{self, is_remote};
 use super::manifest::Unread;
-use super::parts::{
-    Addition, Kustomization, MappingInFile, Patch, PatchTarget, Pending, Register,
-    directory_in_copy, manifest_in_copy,
-};
+use super::parts::{Addition, Kustomization, MappingInFile, Patch, PatchTarget, Pending, Register};
 use super::plugins::{self, ConfigSearch, Plugin, classify};
 use super::{charts, inline, probe, remote};
 use crate::diagnostic::Location;
@@ -136,7 +133,9 @@ impl Copier<'_> {
         if let Some(mapping) = addition.mapping {
             let number = self.register.mappings.add_unshared(mapping);
             self.found.mappings.push(number);
-            let name = self.add_file(probe::in_place_of_transformer(number).into());
+            let name = self.add_file(
+                probe::in_place_of_transformer(self.register.mappings.label(number)).into(),
+            );
             self.set("transformers", flow::list(&[name]));
         }
     }
@@ -156,7 +155,10 @@ impl Copier<'_> {
     fn add_release(&mut self, release: Release) {
         let number = self.register.manifests.add_unshared(Unread::Chart(release));
         self.found.manifests.push(number);
-        self.set("resources", flow::list(&[manifest_in_copy(number)]));
+        self.set(
+            "resources",
+            flow::list(&[self.register.manifest_in_copy(number)]),
+        );
     }
 
     fn chart(&mut self, field: Field<'_>) {
@@ -276,7 +278,7 @@ impl Copier<'_> {
             .and_then(|place| self.kustomization_in(place))
         {
             self.found.includes.push(number);
-            return Some(format!("../{}", directory_in_copy(number)));
+            return Some(format!("../{}", self.register.directory_in_copy(number)));
         }
         if is_remote(path) && place.is_none_or(|place| self.disk.read(&place).is_err()) {
             return self.leave_out(field, format!("the remote base `{}`", clip(path)));
@@ -287,7 +289,7 @@ impl Copier<'_> {
             .manifests
             .add(place.real.clone(), Unread::File(place, file));
         self.found.manifests.push(number);
-        Some(manifest_in_copy(number))
+        Some(self.register.manifest_in_copy(number))
     }
 
     fn kustomization_in(&mut self, directory: &Place) -> Option<usize> {
@@ -359,7 +361,9 @@ impl Copier<'_> {
                 match plugin {
                     Plugin::Ours => {
                         let number = self.note_mapping(source, config);
-                        copied.push_str(&probe::in_place_of_transformer(number));
+                        copied.push_str(&probe::in_place_of_transformer(
+                            self.register.mappings.label(number),
+                        ));
                         if are_altered {
                             self.found
                                 .obstacles

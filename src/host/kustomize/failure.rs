@@ -81,21 +81,26 @@ fn cause(stderr: &str) -> Option<String> {
 }
 
 fn with_real_names(text: &str, repository: &Repository) -> String {
-    static NAME_IN_COPY: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"(?:\.\./|copy-d\d+/)?copy-([dm])(\d+)(?:\.yaml)?").ok());
+    static NAME_IN_COPY: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        Regex::new(r"(?:\.\./|copy-d\d+x\d+/)?copy-([dm])(\d+x\d+)(?:\.yaml)?").ok()
+    });
+    let register = &repository.register;
     let real_name = |found: &Captures<'_>| {
-        let number: usize = found[2].parse().ok()?;
-        match &found[1] {
-            "d" => Some(
-                repository
+        let place = match &found[1] {
+            "d" => {
+                &repository
                     .kustomizations
-                    .get(number)?
+                    .get(register.directories.labelled(&found[2])?)?
                     .directory
-                    .name
-                    .clone(),
-            ),
-            _ => Some(repository.manifests.get(number)?.place.name.clone()),
-        }
+            }
+            _ => {
+                &repository
+                    .manifests
+                    .get(register.manifests.labelled(&found[2])?)?
+                    .place
+            }
+        };
+        Some(place.name.clone())
     };
     let Some(pattern) = NAME_IN_COPY.as_ref() else {
         return text.to_owned();

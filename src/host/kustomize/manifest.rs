@@ -48,7 +48,10 @@ impl Manifest {
             may_link: false,
             stamped: OnceLock::new(),
         };
-        manifest.may_link = manifest.mentions(&outline::may_link);
+        manifest.may_link = match manifest.release() {
+            Some(_) => manifest.mentions(&outline::may_link_once_filled),
+            None => manifest.mentions(&outline::may_link),
+        };
         manifest
     }
 
@@ -126,10 +129,10 @@ impl Manifest {
         Some(object)
     }
 
-    /// Its text for the copy, in which it has this number.
-    pub(super) fn stamped(&self, number: usize) -> &str {
+    /// Its text for the copy, in which it has this label.
+    pub(super) fn stamped(&self, label: &str) -> &str {
         if self.stamped.get().is_none() {
-            let stamped = self.source().map(|it| probe::stamped(it, number));
+            let stamped = self.source().map(|it| probe::stamped(it, label));
             drop(self.stamped.set(stamped.unwrap_or_default()));
         }
         self.stamped.get().map_or("", String::as_str)

@@ -1,14 +1,15 @@
 //! What a kustomization is made of.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::manifest::Unread;
 use crate::diagnostic::Location;
 use crate::host::disk::Place;
 use crate::host::flags::Flags;
+use crate::host::flow;
 use crate::host::gap::Gap;
 use crate::host::helm::release::Release;
 use crate::object::{File, Object, Source};
@@ -44,6 +45,18 @@ pub(crate) struct Kustomization {
     pub(crate) needs_plugin: Option<Gap>,
     /// Its safe copy, but for the manifests.
     pub(crate) copy: Vec<File>,
+}
+
+impl Kustomization {
+    /// False if neither it nor a builtin plugin that it lists has one of these keys.
+    pub(crate) fn has_any_key(&self, keys: &[&str]) -> bool {
+        let has = |key: &&str| {
+            self.copy
+                .iter()
+                .any(|it| it.text().contains(&flow::string(key)))
+        };
+        keys.iter().any(has)
+    }
 }
 
 /// A kustomization that has yet to be read.
@@ -114,27 +127,80 @@ impl Register {
         };
         self.directories.add(directory.real.clone(), pending)
     }
+
+    /// The names in the copy are all our own, so none can be a URL or lead out of it.
+    pub(crate) fn directory_in_copy(&self, number: usize) -> String {
+        format!("copy-d{}", self.directories.label(number))
+    }
+
+    pub(crate) fn manifest_in_copy(&self, number: usize) -> String {
+        format!("copy-m{}.yaml", self.manifests.label(number))
+    }
+}
+
+/// A part of a safe copy. A number would change with every other overlay, and the copy with it, so
+/// that no cached build would fit. Its label there comes from its own name instead.
+pub(crate) trait Labelled {
+    fn name(&self) -> impl Hash;
+}
+
+impl Labelled for Pending {
+    fn name(&self) -> impl Hash {
+        let addition = self.addition.as_ref();
+        let release = addition.and_then(|it| it.release.as_ref());
+        (
+            &self.directory.name,
+            addition.map(|it| &it.keys),
+            release.map(name_of_release),
+        )
+    }
+}
+
+impl Labelled for Unread {
+    fn name(&self) -> impl Hash {
+        match self {
+            Self::File(place, _) => Ok(&place.name),
+            Self::Chart(release) => Err(name_of_release(release)),
+        }
+    }
+}
+
+impl Labelled for MappingInFile {
+    fn name(&self) -> impl Hash {
+        (&self.source.name, self.position)
+    }
+}
+
+fn name_of_release(release: &Release) -> impl Hash {
+    (
+        &release.chart.directory.name,
+        &release.name,
+        &release.namespace,
+    )
 }
 
 /// Items in the order in which they were first met.
 pub(crate) struct Numbered<K, T> {
     /// Those that have not been taken yet.
     new: Vec<T>,
-    count: usize,
     numbers: FxHashMap<K, usize>,
+    /// One for each item: the hash of its name, and how many earlier items have that hash.
+    labels: Vec<String>,
+    by_hash: FxHashMap<u64, Vec<usize>>,
 }
 
 impl<K, T> Default for Numbered<K, T> {
     fn default() -> Self {
         Self {
             new: Vec::new(),
-            count: 0,
             numbers: FxHashMap::default(),
+            labels: Vec::new(),
+            by_hash: FxHashMap::default(),
         }
     }
 }
 
-impl<K: Hash + Eq, T> Numbered<K, T> {
+impl<K: Hash + Eq, T: Labelled> Numbered<K, T> {
     pub(crate) fn number(&self, key: &K) -> Option<usize> {
         self.numbers.get(key).copied()
     }
@@ -142,27 +208,32 @@ impl<K: Hash + Eq, T> Numbered<K, T> {
     /// Gives the item's number. If the key is known, the first item stays.
     pub(crate) fn add(&mut self, key: K, item: T) -> usize {
         self.number(&key).unwrap_or_else(|| {
-            self.numbers.insert(key, self.count);
+            self.numbers.insert(key, self.labels.len());
             self.add_unshared(item)
         })
     }
 
     pub(crate) fn add_unshared(&mut self, item: T) -> usize {
+        let (number, hash) = (self.labels.len(), FxBuildHasher.hash_one(item.name()));
+        let namesakes = self.by_hash.entry(hash).or_default();
+        self.labels.push(format!("{hash}x{}", namesakes.len()));
+        namesakes.push(number);
         self.new.push(item);
-        self.count += 1;
-        self.count - 1
+        number
+    }
+
+    pub(crate) fn label(&self, number: usize) -> &str {
+        &self.labels[number]
+    }
+
+    /// The number of the item with this label.
+    pub(crate) fn labelled(&self, label: &str) -> Option<usize> {
+        let (hash, place) = label.split_once('x')?;
+        let namesakes = self.by_hash.get(&hash.parse().ok()?)?;
+        namesakes.get(place.parse::<usize>().ok()?).copied()
     }
 
     pub(crate) fn take_new(&mut self) -> Vec<T> {
         std::mem::take(&mut self.new)
     }
-}
-
-/// The names in the copy. All are our own, so none can be a URL or lead out of it.
-pub(crate) fn directory_in_copy(number: usize) -> String {
-    format!("copy-d{number}")
-}
-
-pub(crate) fn manifest_in_copy(number: usize) -> String {
-    format!("copy-m{number}.yaml")
 }

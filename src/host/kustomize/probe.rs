@@ -4,6 +4,7 @@
 //! copy each object's metadata to a field of its own, and a stamp says which manifest it was.
 
 use super::history::{AWAITS_HASH, PREVIOUS_NAMES, PREVIOUS_NAMESPACES};
+use super::parts::Register;
 use crate::host::flow;
 use crate::object::known::LOCAL_CONFIG;
 use crate::object::{File, Object, Sighting, Source};
@@ -23,8 +24,8 @@ pub(crate) struct Stamp {
     pub(super) position: usize,
 }
 
-/// The manifest with this number, for the copy.
-pub(super) fn stamped(source: &Source, manifest: usize) -> String {
+/// The manifest with this label, for the copy.
+pub(super) fn stamped(source: &Source, manifest: &str) -> String {
     let mut text = String::new();
     for (position, object) in Object::all_of(&[source]).iter().enumerate() {
         let mut annotations = object.annotations().map(flow::entries).unwrap_or_default();
@@ -35,10 +36,10 @@ pub(super) fn stamped(source: &Source, manifest: usize) -> String {
     text
 }
 
-pub(super) fn in_place_of_transformer(mapping: usize) -> String {
+pub(super) fn in_place_of_transformer(mapping: &str) -> String {
     let operations = format!(
         r#"[{{"op": "copy", "from": "/metadata", "path": "/{AT_TRANSFORMER}"}},
-            {{"op": "add", "path": "/{AT_TRANSFORMER}/mapping", "value": {mapping}}}]"#
+            {{"op": "add", "path": "/{AT_TRANSFORMER}/mapping", "value": "m{mapping}"}}]"#
     );
     patch_of_all(&format!("resolve-sinks-{mapping}"), &operations)
 }
@@ -73,25 +74,21 @@ fn patch_of_all(name: &str, operations: &str) -> String {
     ))
 }
 
-pub(super) fn stamp(built: &Object<'_>) -> Option<Stamp> {
+pub(super) fn stamp(built: &Object<'_>, register: &Register) -> Option<Stamp> {
     let (manifest, position) = built
         .annotation(STAMP)?
         .strip_prefix("at-")?
         .split_once('-')?;
     Some(Stamp {
-        manifest: manifest.parse().ok()?,
+        manifest: register.manifests.labelled(manifest)?,
         position: position.parse().ok()?,
     })
 }
 
 /// The number of the mapping with which our transformer would last have run on the object.
-pub(super) fn mapping(built: &Object<'_>) -> Option<usize> {
-    built
-        .node
-        .get(AT_TRANSFORMER)?
-        .get_str("mapping")?
-        .parse()
-        .ok()
+pub(super) fn mapping(built: &Object<'_>, register: &Register) -> Option<usize> {
+    let label = built.node.get(AT_TRANSFORMER)?.get_str("mapping")?;
+    register.mappings.labelled(label.strip_prefix('m')?)
 }
 
 pub(super) fn sighting(built: &Object<'_>) -> Option<Sighting> {

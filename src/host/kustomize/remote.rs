@@ -4,7 +4,6 @@
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
-use super::parts::directory_in_copy;
 use super::repository::{Overlay, Repository};
 use crate::host::flow;
 use crate::object::{File, Object};
@@ -42,7 +41,10 @@ pub(super) fn add_stand_ins(
                 text += &stand_in(&patch);
             }
         }
-        let name = format!("{}/{STAND_INS}", directory_in_copy(number));
+        let name = format!(
+            "{}/{STAND_INS}",
+            repository.register.directory_in_copy(number)
+        );
         if let Some(file) = files.iter_mut().find(|it| it.name == name) {
             file.bytes = text.into();
         }

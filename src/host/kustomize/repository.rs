@@ -5,9 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::manifest::{self, Manifest};
-use super::parts::{
-    Addition, Kustomization, MappingInFile, Pending, Register, directory_in_copy, manifest_in_copy,
-};
+use super::parts::{Addition, Kustomization, MappingInFile, Pending, Register};
 use super::{copy, kustomization, probe};
 use crate::diagnostic::Location;
 use crate::host::disk::{Disk, Place};
@@ -221,10 +219,12 @@ impl Repository {
 
     /// The files to build in the overlay's stead.
     pub(crate) fn safe_copy(&self, overlay: &Overlay) -> Vec<File> {
-        let mut files = probe::around(&directory_in_copy(overlay.number));
+        let mut files = probe::around(&self.register.directory_in_copy(overlay.number));
         for &number in &overlay.kustomizations {
-            let (directory, kustomization) =
-                (directory_in_copy(number), &self.kustomizations[number]);
+            let (directory, kustomization) = (
+                self.register.directory_in_copy(number),
+                &self.kustomizations[number],
+            );
             for file in &kustomization.copy {
                 files.push(File::new(
                     format!("{directory}/{}", file.name),
@@ -232,8 +232,11 @@ impl Repository {
                 ));
             }
             for &manifest in &kustomization.manifests {
-                let name = format!("{directory}/{}", manifest_in_copy(manifest));
-                files.push(File::new(name, self.manifests[manifest].stamped(manifest)));
+                let name = format!("{directory}/{}", self.register.manifest_in_copy(manifest));
+                files.push(File::new(
+                    name,
+                    self.manifests[manifest].stamped(self.register.manifests.label(manifest)),
+                ));
             }
         }
         files

@@ -1,6 +1,7 @@
 //! `check` and `explain` in a kustomize repository, with the real kustomize.
 
 mod builder;
+mod cache;
 mod config;
 mod final_runs;
 mod finding;
