@@ -3,6 +3,7 @@
 mod appliers;
 mod command;
 mod coverage;
+mod deployed;
 mod diff;
 mod docs;
 mod explanations;
