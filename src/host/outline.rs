@@ -53,6 +53,8 @@ impl<'t> Outline<'t> {
                 .iter()
                 .any(|(_, value)| group_of(value) == holder.group)
                 && self.0.iter().any(|(_, value)| *value == holder.kind)
+                // Camel K and SonataFlow are often used without Knative.
+                && (holder.group.ends_with(".knative.dev") || self.has("ref") || self.has("broker"))
         };
         let is_destination = |pair: &[(&str, &str)]| {
             DESTINATIONS.contains(&pair[0].0) && IN_DESTINATION.contains(&pair[1].0)
@@ -164,6 +166,7 @@ mod tests {
             "kind: ClusterRole\nmetadata: {}\nrules: [{apiGroups: [eventing.knative.dev]}]",
             "apiVersion: v1\nkind: CustomResourceDefinition\nspec:\n  sink:\n    ref: {}",
             "sink:\n  uri: http://example.com",
+            "apiVersion: sonataflow.org/v1alpha08\nkind: SonataFlowPlatform\nspec:\n  build: {}",
             "# apiVersion: eventing.knative.dev/v1\n# kind: Trigger\nspec: {}",
         ] {
             assert!(!holds_wiring(other), "{other}");

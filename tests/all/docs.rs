@@ -73,6 +73,7 @@ fn file_of(block: &str) -> Option<&str> {
 /// The programs that the sessions of a page need.
 fn programs_for(name: &str) -> &'static [&'static str] {
     match name {
+        "docs/deployed.md" => &["helm"],
         "README.md" => &["kpt"],
         "docs/guides/kpt.md" => &["kpt", "git"],
         "docs/kustomize.md" | "docs/guides/kustomize.md" => &["kustomize"],

@@ -5,7 +5,9 @@ use crate::check::{Context, Selected, has_pod_template, lookalike, selected_by_l
 use crate::diagnostic::{Anchor, Code, Diagnostic, Safety, Step};
 use crate::graph::{Edge, Graph, NodeId, Via};
 use crate::knative::implied;
+use crate::knative::kinds::KNATIVE_SERVICE;
 use crate::knative::links::{Notation, Role};
+use crate::object::known::SERVICE;
 use crate::object::{GroupKind, Key, Object, ObjectId};
 use crate::path::FieldPath;
 
@@ -32,10 +34,14 @@ pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
         Some((id, way)) => (edge.holder.beside(id), way),
         None => in_another_unit(graph, edge, wanted)?,
     };
+    let other = graph.key(near);
+    let is_namesake = other.kind == wanted.kind && other.name == wanted.name;
+    if is_namesake && may_be_made(graph, edge.holder, wanted) {
+        return None;
+    }
     if way.safety == Safety::Unsafe && !rivals::is_nearest(graph, edge.holder, wanted, near) {
         way.steps.clear();
     }
-    let other = graph.key(near);
     let message = format!(
         "{wanted} ({}) is not in the input, but {other} ({}) is",
         wanted.kind, other.kind
@@ -43,6 +49,18 @@ pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
     let help = format!("if you mean that one, {}", way.help);
     let warning = Diagnostic::new(Code::NearMiss, message, help).fixed_by(way.safety, way.steps);
     Some(warning.also_at(graph.name_anchor(near)))
+}
+
+/// True if an operator or a release may make the target, so that a namesake elsewhere is no evidence.
+/// Whatever may make a Service may make it through a Knative Service.
+fn may_be_made(graph: &Graph<'_>, holder: NodeId, wanted: Key<'_>) -> bool {
+    let kind = if wanted.kind == KNATIVE_SERVICE {
+        SERVICE
+    } else {
+        wanted.kind
+    };
+    graph.pass(holder).extent.is_complete
+        && graph.may_exist(holder, kind.named(wanted.namespace, wanted.name))
 }
 
 /// The target that Knative will look up in vain, unless the mapping calls it `external`.

@@ -1,6 +1,8 @@
 //! What is usual in repositories, and no mistake.
 
-use super::repository::{Repository, TEMPLATE, application, broker, config_map, object, trigger};
+use super::repository::{
+    Repository, TEMPLATE, application, broker, config_map, object, ping, trigger,
+};
 
 #[test]
 fn a_value_that_is_left_for_the_installer_is_unknown_until_a_deployer_leaves_it_too() {
@@ -87,6 +89,24 @@ fn a_saved_event_that_tells_of_a_source_holds_no_wiring() {
     repository.write(
         "cloud-event.yaml",
         format!("specversion: '1.0'\ndata:\n  {sort}"),
+    );
+    repository.check("").passes();
+}
+
+#[test]
+fn a_namesake_elsewhere_is_no_near_miss_where_an_operator_may_make_the_target() {
+    let Some(repository) = Repository::with(&[]) else {
+        return;
+    };
+    let sink = "{ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: sorter}}";
+    let elsewhere = object("serving.knative.dev/v1 Service", "depot/sorter", "");
+    repository.put("events.yaml", &[ping("post/tick", sink), elsewhere]);
+    repository
+        .check("")
+        .finds(&[&["near-miss", "depot/sorter"]]);
+    repository.write(
+        "function.yaml",
+        object("example.com/v1 Function", "post/sorter", ""),
     );
     repository.check("").passes();
 }
