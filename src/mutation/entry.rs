@@ -134,7 +134,7 @@ impl Entry {
         })
     }
 
-    pub(super) fn does_the_same_as(&self, other: &Self) -> bool {
+    pub(crate) fn does_the_same_as(&self, other: &Self) -> bool {
         self.fills(&other.target_path, other.token())
             && self.source_ref.key() == other.source_ref.key()
             && same_path(&self.source_path, &other.source_path)

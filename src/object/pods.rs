@@ -24,6 +24,15 @@ const WORKLOADS: &[(GroupKind<'static>, &[&str])] = &[
     (ROLLOUT, TEMPLATE),
 ];
 
+/// These get no address, but a Service sends to their pods too.
+#[rustfmt::skip]
+const BYSTANDERS: &[(GroupKind<'static>, &[&str])] = &[
+    (GroupKind::new("batch", "Job"), TEMPLATE),
+    (GroupKind::new("batch", "CronJob"), &["spec", "jobTemplate", "spec", "template"]),
+    (GroupKind::new("", "ReplicationController"), TEMPLATE),
+    (GroupKind::new("apps.openshift.io", "DeploymentConfig"), TEMPLATE),
+];
+
 /// Where objects of this kind describe their pod, if they are workloads.
 pub(crate) fn pod_path(kind: GroupKind<'_>) -> Option<&'static [&'static str]> {
     let row = WORKLOADS.iter().find(|(workload, _)| *workload == kind);
@@ -100,6 +109,7 @@ pub(crate) struct Selected {
     pub(crate) with_cluster_ip: Vec<ObjectId>,
     pub(crate) headless: Vec<ObjectId>,
     pub(crate) workloads: Vec<ObjectId>,
+    pub(crate) bystanders: Vec<ObjectId>,
     variants: OnceLock<Vec<ObjectId>>,
 }
 
@@ -136,13 +146,17 @@ pub(super) fn pair<'a>(
         }
     }
     for workload in objects {
-        let Some(pod) = pod(workload) else {
+        let bystander = BYSTANDERS.iter().find(|(kind, _)| *kind == workload.kind);
+        let Some(pod) = pod(workload).or_else(|| workload.node.get_in(bystander?.1)) else {
             continue;
         };
         let labels = terms_of(pod.get_in(&["metadata", "labels"]));
         tree.update_satisfied_by(namespace_of(workload.id), &labels, |selected| {
             if !selected.with_cluster_ip.is_empty() || !selected.headless.is_empty() {
-                selected.workloads.push(workload.id);
+                match bystander {
+                    Some(_) => selected.bystanders.push(workload.id),
+                    None => selected.workloads.push(workload.id),
+                }
             }
         });
     }

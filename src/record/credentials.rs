@@ -4,6 +4,7 @@
 use serde_json::Value as Json;
 
 use crate::password;
+use crate::url::Url;
 
 /// How the names of credentials end, in lower case and with letters only.
 const NAMES: [&str; 12] = [
@@ -23,6 +24,9 @@ const NAMES: [&str; 12] = [
 /// As a field, one of these may well name an object. As a parameter it does not.
 const PARAMETERS: [&str; 5] = ["secret", "signature", "sig", "pwd", "authorization"];
 
+/// The whole names under which Azure's and Google's functions take their keys.
+const KEYS: [&str; 2] = ["code", "key"];
+
 /// True if `value`, which is at `path`, is a credential or holds one.
 pub(super) fn is_in(path: &str, value: &Json) -> bool {
     match value {
@@ -30,6 +34,7 @@ pub(super) fn is_in(path: &str, value: &Json) -> bool {
             !text.is_empty()
                 && (ends_with_any(path, &NAMES)
                     || has_parameter(text)
+                    || has_user(text)
                     || !password::spans(text).is_empty())
         }
         Json::Array(items) => items.iter().any(|item| is_in(path, item)),
@@ -38,13 +43,22 @@ pub(super) fn is_in(path: &str, value: &Json) -> bool {
     }
 }
 
+/// Over HTTP, a user with no password is a token.
+fn has_user(text: &str) -> bool {
+    let url = Url::split(text);
+    matches!(url.scheme, Some("http" | "https")) && url.authority.is_some_and(|it| it.contains('@'))
+}
+
 /// Of a URL's query, or of a connection string.
 fn has_parameter(text: &str) -> bool {
     let parts = text.split(['?', '&', ';', '#', ',', ' ']);
     parts
         .filter_map(|part| part.split_once('='))
         .any(|(name, value)| {
-            !value.is_empty() && (ends_with_any(name, &NAMES) || ends_with_any(name, &PARAMETERS))
+            !value.is_empty()
+                && (ends_with_any(name, &NAMES)
+                    || ends_with_any(name, &PARAMETERS)
+                    || KEYS.contains(&name))
         })
 }
 

@@ -1,14 +1,20 @@
-//! Refuses to undo an edit that the author made to a URL of ours.
+//! Refuses to overwrite what the author wrote, if it could not be brought back.
 
 use super::wiring::{Decision, Link};
 use crate::diagnostic::Diagnostic;
 use crate::object::is_text;
+use crate::password;
 use crate::record::Original;
 use crate::site::edited;
 
 pub(super) fn refusal(link: &Link<'_>) -> Option<Diagnostic> {
     let destination = link.destination;
-    let sink = destination.recorded.as_deref()?;
+    let Some(sink) = destination.recorded.as_deref() else {
+        let has_password = |text| !password::spans(text).is_empty();
+        let is_overwritten = destination.is_field() && link.resolution().is_some();
+        return (is_overwritten && destination.node.as_str().is_some_and(has_password))
+            .then(edited::password);
+    };
     let written = destination.written_uri().unwrap_or_default();
     match (&link.decision, &sink.original) {
         (Decision::Resolved(now), Original::Value(old)) => {

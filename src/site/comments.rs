@@ -5,6 +5,7 @@ use crate::mutation::comment::Comment;
 use crate::mutation::{Declared, Entry, Overwrite};
 use crate::object::known::SECRET;
 use crate::object::{Index, Object, is_text};
+use crate::password;
 use crate::path::FieldPath;
 use crate::record::{FilledRecord, Reason, Record, fingerprint};
 use crate::yaml::{self, Node, Spelling};
@@ -43,8 +44,9 @@ impl CommentSite {
         if self.replaced.is_some() || self.written.as_deref() == Some(text) {
             return self.replaced.clone();
         }
-        // Annotations are shown where a Secret's data is not.
-        spelling_of(object, &self.comment.path).filter(|_| object.kind != SECRET)
+        // Annotations are shown where a Secret's data is not, and outlast a password.
+        spelling_of(object, &self.comment.path)
+            .filter(|it| object.kind != SECRET && password::spans(&it.0).is_empty())
     }
 
     /// The entries that leave the field to the applier.

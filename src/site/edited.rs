@@ -42,3 +42,13 @@ pub(crate) fn field(destination: &Destination<'_>, old: &str) -> Diagnostic {
     );
     Diagnostic::new(Code::FieldEdited, message, help)
 }
+
+/// The error for a field whose first value may not go into the record.
+pub(crate) fn password() -> Diagnostic {
+    let message = "this value holds a password, which the record would keep once an entry of `fields` replaces it";
+    Diagnostic::new(
+        Code::SecretRead,
+        message,
+        "write any other value here, such as `unset`",
+    )
+}

@@ -25,6 +25,27 @@ pub(super) fn doubtful_boolean(
     Some(Diagnostic::new(Code::UnknownValue, message, help))
 }
 
+/// The error for reading `value`, if it is a number such as `1.10`, which would print as `1.1`.
+pub(super) fn respelt_number(
+    label: &str,
+    path: &FieldPath,
+    value: yaml::Value<'_>,
+    is_text: IsText,
+) -> Option<Diagnostic> {
+    let spelling = value.as_node()?.as_str()?;
+    let number = value.scalar(is_text(&path.0))?;
+    if !number.is_f64() || number.to_string().as_str() == spelling {
+        return None;
+    }
+    let message = format!(
+        "`{}` of {label} is a plain `{}`, which YAML reads as the number {number}",
+        clip(&path.dotted()),
+        clip(spelling)
+    );
+    let help = format!("put it in quotes if it is text, or else write `{number}`");
+    Some(Diagnostic::new(Code::UnknownValue, message, help))
+}
+
 /// The error for reading the field at `path`, a child of `parent`, if a later `<<` supplies it too.
 pub(super) fn overridden_key(
     label: &str,

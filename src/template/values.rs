@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::disputes::{doubtful_boolean, overridden_key};
+use super::disputes::{doubtful_boolean, overridden_key, respelt_number};
 use super::view::{Hole, ObjectView};
 use crate::diagnostic::Diagnostic;
 use crate::path::{Data, FieldPath, Segment};
@@ -65,8 +65,10 @@ impl Values {
         for (segment, child) in value.children() {
             let path = path.child(segment);
             let overridden = overridden_key(&source.label, &path, value).map(Hole::Forbidden);
-            let doubtful =
-                || doubtful_boolean(&source.label, &path, child, source.content.is_text());
+            let (label, is_text) = (&source.label, source.content.is_text());
+            let is_name = matches!(path.0.last(), Some(Segment::Key(key)) if is_name(key));
+            let number = || respelt_number(label, &path, child, is_text).filter(|_| !is_name);
+            let doubtful = || doubtful_boolean(label, &path, child, is_text).or_else(number);
             match overridden.or_else(|| doubtful().map(Hole::Doubtful)) {
                 Some(hole) => self.holes.push((FieldPath(path.0[depth..].to_vec()), hole)),
                 None => self.note_disputes(source, depth, &path, child),
@@ -86,18 +88,27 @@ impl Values {
     }
 }
 
+fn is_name(key: &str) -> bool {
+    let key = key.to_ascii_lowercase();
+    ["name", "namespace", "version"]
+        .iter()
+        .any(|end| key.ends_with(end))
+}
+
 /// `version: 1.10` is not the number 1.1, and `name: 1e3` is not a thousand.
 fn keep_names_as_spelt(written: yaml::Value<'_>, copy: &mut Json) {
+    for (written, item) in written
+        .items()
+        .zip(copy.as_array_mut().into_iter().flatten())
+    {
+        keep_names_as_spelt(written, item);
+    }
     for (key, value) in copy.as_object_mut().into_iter().flatten() {
         let Some(written) = written.get(key) else {
             continue;
         };
-        let key = key.to_ascii_lowercase();
-        let is_name = ["name", "namespace", "version"]
-            .iter()
-            .any(|end| key.ends_with(end));
         match (value.as_number(), written.text()) {
-            (Some(number), Some(spelling)) if is_name && number.to_string() != spelling => {
+            (Some(number), Some(spelling)) if is_name(key) && number.to_string() != spelling => {
                 *value = spelling.into()
             }
             _ => keep_names_as_spelt(written, value),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::blocked::Blocked;
-use super::disputes::{doubtful_boolean, overridden_key};
+use super::disputes::{doubtful_boolean, overridden_key, respelt_number};
 use super::view::{Hole, ObjectView};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::path::{Data, FieldPath, Query, Segment, Step};
@@ -101,6 +101,13 @@ impl Cursor {
             self.value()?,
             view.content.is_text(),
         )
+    }
+
+    /// The error for reading this field, which is a number, if that is not what was written.
+    pub(super) fn respelling(&self) -> Option<Diagnostic> {
+        let (view, value) = (&self.view, self.value()?);
+        let own = || respelt_number(&view.label, &self.path, value, view.content.is_text());
+        self.doubt().or_else(own)
     }
 
     fn holes_below(&self) -> impl Iterator<Item = &FieldPath> {

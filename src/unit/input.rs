@@ -49,9 +49,9 @@ pub fn is_input_file(file_name: &str) -> bool {
 
 /// True for the name of a file from which some tool makes manifests.
 pub(super) fn is_template_file(file_name: &str) -> bool {
-    const ENDINGS: [&str; 13] = [
+    const ENDINGS: [&str; 15] = [
         "j2", "jinja", "jinja2", "tpl", "tmpl", "gotmpl", "template", "erb", "tftpl", "envsubst",
-        "mustache", "hbs", "njk",
+        "mustache", "hbs", "njk", "ftl", "ejs",
     ];
     file_name.rsplit_once('.').is_some_and(|(stem, ending)| {
         ENDINGS.contains(&ending) || (ending == "in" && is_input_file(stem))

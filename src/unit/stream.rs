@@ -56,7 +56,7 @@ impl Part for Stream {
             .map(|mut plan| {
                 if plan.has_urls() {
                     plan.diagnostics
-                        .extend(kpt::order::check(plan.context.package, plan.context.wiring));
+                        .extend(kpt::order::check(plan.context.facts, plan.context.wiring));
                 }
                 splices.extend(plan.splices.drain(..).flatten());
                 plan

@@ -70,30 +70,39 @@ pub(crate) fn join(address: &PartialText, relative: &str) -> Result<Joined, Join
             help,
         )));
     }
-    let lost = loss(before, after).map(|loss| {
+    let lost = loss(before, after).map(|(loss, help)| {
         let message = format!(
             "`uri: {}` {loss} of `{}`, which gives `{}`",
             clip(relative),
             clip(&address.to_string()),
             clip(&url.to_string())
         );
-        let help = "to add to the path, end the address in `/` and start the `uri` without one";
         Diagnostic::new(Code::JoinDropsAddress, message, help)
     });
     Ok(Joined { url, lost })
 }
 
-/// What the join did to the address, if it did more than add to it.
-fn loss(address: Url<'_>, joined: Url<'_>) -> Option<&'static str> {
+/// What the join did to the address, if it did more than add to it, and how to avoid that.
+fn loss(address: Url<'_>, joined: Url<'_>) -> Option<(&'static str, &'static str)> {
+    const EXTEND: &str =
+        "to add to the path, end the address in `/` and start the `uri` without one";
     if address.authority != joined.authority {
-        return Some("replaces the host");
+        return Some(("replaces the host", EXTEND));
     }
     let decoded = |path| percent_decode_str(path).decode_utf8_lossy();
     let (before, after) = (decoded(address.path), decoded(joined.path));
-    match after.strip_prefix(before.trim_end_matches('/')) {
-        Some(added) if added.is_empty() || added.starts_with('/') => None,
-        _ => Some("drops part of the path"),
+    let added = after.strip_prefix(before.trim_end_matches('/'));
+    if !added.is_some_and(|it| it.is_empty() || it.starts_with('/')) {
+        return Some(("drops part of the path", EXTEND));
     }
+    let is_kept = |wanted| {
+        joined
+            .query
+            .is_some_and(|it| it.split('&').any(|it| it == wanted))
+    };
+    let mut parameters = address.query?.split('&').filter(|it| !it.is_empty());
+    let help = "repeat that query in the `uri`, or move the `uri` into the rule's `url`";
+    (!parameters.all(is_kept)).then_some(("drops the query", help))
 }
 
 /// How much of a URL a hole is taken to stand for.
@@ -159,6 +168,9 @@ mod tests {
         for (address, relative, want, warns) in [
             ("http://h", "?a=b", "http://h?a=b", false),
             ("http://h", "x", "http://h/x", false),
+            ("http://h/?k=1", "x", "http://h/x", true),
+            ("http://h/?k=1", "?a=b", "http://h/?a=b", true),
+            ("http://h/?k=1", "x?a=b&k=1", "http://h/x?a=b&k=1", false),
             ("HTTP://H:80/a/", "x y", "http://H:80/a/x%20y", false),
             ("http://h/ns/br", "/ns/br/x", "http://h/ns/br/x", false),
             ("http://h/ns/br", "/ns/br2", "http://h/ns/br2", true),

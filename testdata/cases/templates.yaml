@@ -298,7 +298,7 @@
       labels: {enabled: false}
       template: {metadata: {labels: {v: 1.10}}}
       selector: {v: 1e3}
-      v: 1.10
+      v: 1.1
       quoted: "no"
   url: >-
     http://h/{{ g.spec.oncePerNamespace or g.spec.labels.enabled or values.byNamespace or 'none' }}/{{
@@ -310,10 +310,20 @@
     apiVersion: v1
     kind: ConfigMap
     metadata: {name: values, namespace: demo}
-    data: {name: 1e3, api: {appVersion: 1.10, minVersion: 2, ratio: 0.50}}
+    data: {name: 1e3, api: {appVersion: 1.10, minVersion: 2, ratio: 0.5}}
   spec: {valuesFrom: [{kind: ConfigMap, name: values}]}
   url: http://h/{{ values.name }}/{{ values.api.appVersion }}/{{ values.api.minVersion + 1 }}/{{ values.api.ratio * 3 }}
   uri: http://h/1e3/1.10/3/1.5
+- name: a number that would lose a digit is not read
+  rule: {siblings: {g: {kind: Gateway, name: edge}}}
+  objects: "{apiVersion: example.com/v1, kind: Gateway, metadata: {name: edge, namespace: demo}, spec: {v: 1.10}}"
+  url: http://h/{{ 'v' ~ g.spec.v }}
+  findings: {unknown-value: put it in quotes}
+- name: nor is one among the values
+  objects: "{apiVersion: v1, kind: ConfigMap, metadata: {name: values, namespace: demo}, data: {apis: [1.10]}}"
+  spec: {valuesFrom: [{kind: ConfigMap, name: values}]}
+  url: http://h/{{ values.apis[0] }}
+  findings: {unknown-value: the number 1.1}
 - name: a plain no can be printed
   task: &plain-no {country: no, ports: [{open: off, port: 1}], flags: [yes]}
   url: >-

@@ -200,3 +200,39 @@ fn the_json_lists_the_units_with_their_links() {
     assert_eq!(units, json!([["files", ".", 1], ["kpt", "gym", 1]]));
     assert_eq!(report["skipped"], json!([]));
 }
+
+#[test]
+fn a_holder_with_a_misspelt_type_is_not_passed() {
+    for (api_version, kind, help) in [
+        ("eventing.knative.dev/v1", "trigger", "kind: Trigger"),
+        ("eventing.knative.dev/v1", "Triger", "kind: Trigger"),
+        ("eventing.knative.dev", "Trigger", "eventing.knative.dev/v1"),
+        (
+            "eventing.knative.io/v1",
+            "Trigger",
+            "eventing.knative.dev/v1",
+        ),
+        ("flow.knative.dev/v1", "Sequence", "flows.knative.dev/v1"),
+    ] {
+        let dir = Dir::new();
+        let object = json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": "a"}});
+        dir.write("a.json", object.to_string());
+        dir.fails("resolve-sinks check")
+            .says("warning[not-checked]")
+            .says(help);
+        dir.edit("a.json", api_version, "eventing.triggermesh.io/v1");
+        dir.ok("resolve-sinks check");
+    }
+}
+
+#[test]
+fn a_broken_file_stops_the_run_only_if_it_says_how_to_run() {
+    let dir = Dir::example("event-flow");
+    dir.write("tools/Kptfile", "pipeline: [\n");
+    dir.write("tools/notes.yaml", "# See the SinkMapping.\nlist: [\n");
+    dir.ok("resolve-sinks check");
+    dir.write("tools/Kptfile", "pipeline: [{exec: resolve-sinks}\n");
+    dir.run("resolve-sinks check")
+        .exits(2)
+        .says("tools/Kptfile");
+}

@@ -1,5 +1,6 @@
 //! What happens to a resolved ref when its author edits the rendered file.
 
+mod doubts;
 mod edits;
 mod observed;
 

@@ -10,6 +10,7 @@ pub(super) mod depends_on;
 pub(super) mod final_token;
 pub(super) mod local_config;
 pub(super) mod orphaned_token;
+mod outdated_mutation;
 pub(super) mod pasted_type;
 pub(super) mod setter;
 pub(super) mod source;
@@ -32,6 +33,7 @@ pub(super) const CHECKS: Table = &[
     (Both, EachObject(absent_field::check)),
     (Both, EachObject(pasted_type::check)),
     (Both, EachObject(orphaned_token::check)),
+    (Both, EachObject(outdated_mutation::check)),
     (Both, EachObject(final_token::check)),
     (Both, EachObject(annotation_size::check)),
     (Both, Whole(cycle::check)),

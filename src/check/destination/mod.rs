@@ -4,6 +4,7 @@ pub(super) mod ca_certs;
 mod dropped_key;
 pub(super) mod fixed_field;
 pub(super) mod long_host;
+mod misspelt_holder;
 pub(super) mod other_namespace;
 pub(super) mod placeholder;
 pub(super) mod ref_group;
@@ -33,4 +34,5 @@ pub(super) const CHECKS: Table = &[
     (Both, EachLink(long_host::check)),
     (Both, EachLink(target_absent::check)),
     (Both, EachLink(unfilled_address::check)),
+    (Both, EachObject(misspelt_holder::check)),
 ];

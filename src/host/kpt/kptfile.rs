@@ -10,7 +10,7 @@ use crate::yaml::Node;
 
 pub(crate) const KPTFILE: GroupKind<'static> = GroupKind::new("kpt.dev", "Kptfile");
 pub(crate) const FILE_NAME: &str = "Kptfile";
-pub(super) const OUR_NAME: &str = "resolve-sinks";
+pub(crate) const OUR_NAME: &str = "resolve-sinks";
 
 const MUTATORS: &str = "mutators";
 const VALIDATORS: &str = "validators";

@@ -3,12 +3,12 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::kptfile::{KPTFILE, OUR_NAME, mutators, our_mutators, runs_parents_first};
+use super::kptfile::{KPTFILE, OUR_NAME, PipelineStep, mutators, our_mutators, runs_parents_first};
 use super::packages::directory_of;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::host::paths::ancestors;
 use crate::object::{Object, Owner, Package};
-use crate::resolve::Wiring;
+use crate::resolve::{Facts, Wiring};
 
 /// Catalog functions that can change what a URL was made from.
 const MUST_RUN_FIRST: &[&str] = &[
@@ -19,35 +19,39 @@ const MUST_RUN_FIRST: &[&str] = &[
     "search-replace",
 ];
 
+/// These can only if they set a key that is read. Each has the map in which it sets its keys.
+const KEY_SETTERS: &[(&str, &str)] =
+    &[("set-labels", "labels"), ("set-annotations", "annotations")];
+
 /// For a run that may be the only one to see the package and its subpackages.
-pub(crate) fn check(package: &Package<'_>, wiring: &Wiring<'_>) -> Diagnostics {
-    let kptfiles: Vec<&Object<'_>> = kptfiles(package).collect();
-    judge(package, wiring, &kptfiles, &kptfiles)
+pub(crate) fn check(facts: &Facts<'_>, wiring: &Wiring<'_>) -> Diagnostics {
+    let kptfiles: Vec<&Object<'_>> = kptfiles(facts.package).collect();
+    judge(facts, wiring, &kptfiles, &kptfiles)
 }
 
 /// For a run whose subpackages have runs of their own. `above` has the Kptfiles of its parents.
 pub(crate) fn check_below(
-    package: &Package<'_>,
+    facts: &Facts<'_>,
     wiring: &Wiring<'_>,
     above: &[Object<'_>],
 ) -> Diagnostics {
-    let own: Vec<&Object<'_>> = kptfiles(package).filter(|it| is_own(it)).collect();
+    let own: Vec<&Object<'_>> = kptfiles(facts.package).filter(|it| is_own(it)).collect();
     let known: Vec<&Object<'_>> = own.iter().copied().chain(above).collect();
-    judge(package, wiring, &own, &known)
+    judge(facts, wiring, &own, &known)
 }
 
 /// `known` has the Kptfiles that it answers for, and those of their parents.
 fn judge(
-    package: &Package<'_>,
+    facts: &Facts<'_>,
     wiring: &Wiring<'_>,
     answered_for: &[&Object<'_>],
     known: &[&Object<'_>],
 ) -> Diagnostics {
-    let mut diagnostics = in_own_kptfile(package);
+    let mut diagnostics = in_own_kptfile(facts);
     let outermost = known.iter().min_by_key(|it| directory_of(it).len());
     diagnostics.extend(match outermost.is_some_and(|it| runs_parents_first(it)) {
-        true => in_subpackages(package, wiring),
-        false => in_parents(answered_for, known),
+        true => in_subpackages(facts, wiring),
+        false => in_parents(facts, answered_for, known),
     });
     diagnostics
 }
@@ -67,19 +71,19 @@ fn is_own(kptfile: &Object<'_>) -> bool {
     kptfile.origin.owner == Owner::ThisPackage
 }
 
-fn in_own_kptfile(package: &Package<'_>) -> Diagnostics {
+fn in_own_kptfile(facts: &Facts<'_>) -> Diagnostics {
     let mut diagnostics = Diagnostics::default();
-    for kptfile in kptfiles(package).filter(|it| is_own(it)) {
+    for kptfile in kptfiles(facts.package).filter(|it| is_own(it)) {
         if let Some(last) = our_mutators(kptfile).pop() {
             let help = format!("move {OUR_NAME} to the end of `mutators`");
-            diagnostics.extend(late_steps(kptfile, last.index + 1, OUR_NAME, &help));
+            diagnostics.extend(late_steps(facts, kptfile, last.index + 1, OUR_NAME, &help));
         }
     }
     diagnostics
 }
 
 /// By default kpt runs a parent's steps after those of its subpackages. `known` has every Kptfile that we can see.
-fn in_parents(children: &[&Object<'_>], known: &[&Object<'_>]) -> Diagnostics {
+fn in_parents(facts: &Facts<'_>, children: &[&Object<'_>], known: &[&Object<'_>]) -> Diagnostics {
     let by_directory: FxHashMap<&str, &Object<'_>> = known
         .iter()
         .map(|&kptfile| (directory_of(kptfile), kptfile))
@@ -99,7 +103,7 @@ fn in_parents(children: &[&Object<'_>], known: &[&Object<'_>]) -> Diagnostics {
                 let run = format!("{OUR_NAME} has run in a subpackage");
                 let help =
                     format!("add {OUR_NAME}, with a mapping, to the end of these `mutators`");
-                diagnostics.extend(late_steps(parent, 0, &run, &help));
+                diagnostics.extend(late_steps(facts, parent, 0, &run, &help));
             }
         }
     }
@@ -107,39 +111,45 @@ fn in_parents(children: &[&Object<'_>], known: &[&Object<'_>]) -> Diagnostics {
 }
 
 /// Where parents run first, a subpackage's steps can change only the objects in it.
-fn in_subpackages(package: &Package<'_>, wiring: &Wiring<'_>) -> Diagnostics {
+fn in_subpackages(facts: &Facts<'_>, wiring: &Wiring<'_>) -> Diagnostics {
     let mut diagnostics = Diagnostics::default();
-    if !kptfiles(package).any(|it| is_own(it) && runs_us(it)) {
+    if !kptfiles(facts.package).any(|it| is_own(it) && runs_us(it)) {
         return diagnostics;
     }
     let mut touched = FxHashSet::default();
-    for holder in &package.objects {
+    for holder in &facts.package.objects {
         for link in wiring
             .of(holder.id)
             .iter()
             .filter(|it| it.resolution().is_some())
         {
             let target = link.target.as_ref().and_then(|it| it.lookup.any());
-            let target = target.map(|id| &package.objects[id.position()]);
+            let target = target.map(|id| &facts.package.objects[id.position()]);
             let ends = target.into_iter().chain([holder]);
             touched.extend(ends.flat_map(|it| ancestors(directory_of(it))));
         }
     }
     let run = format!("{OUR_NAME} has run in a parent package, under `kpt.dev/bfs-rendering`");
     let help = format!("move this step into that parent's `mutators`, before {OUR_NAME}");
-    for kptfile in kptfiles(package).filter(|it| !is_own(it)) {
+    for kptfile in kptfiles(facts.package).filter(|it| !is_own(it)) {
         if touched.contains(directory_of(kptfile)) {
-            diagnostics.extend(late_steps(kptfile, 0, &run, &help));
+            diagnostics.extend(late_steps(facts, kptfile, 0, &run, &help));
         }
     }
     diagnostics
 }
 
 /// An error for each mutator from number `first` on that should have come before `our_run`.
-fn late_steps(kptfile: &Object<'_>, first: usize, our_run: &str, help: &str) -> Diagnostics {
+fn late_steps(
+    facts: &Facts<'_>,
+    kptfile: &Object<'_>,
+    first: usize,
+    our_run: &str,
+    help: &str,
+) -> Diagnostics {
     let mut diagnostics = Diagnostics::default();
     for step in mutators(kptfile).skip(first) {
-        if let Some(function) = MUST_RUN_FIRST.iter().find(|function| step.runs(function)) {
+        if let Some(function) = interfering(facts, step) {
             let message = format!(
                 "`{function}` runs after {our_run}, so the URLs will not follow what it changes"
             );
@@ -150,4 +160,24 @@ fn late_steps(kptfile: &Object<'_>, first: usize, our_run: &str, help: &str) -> 
         }
     }
     diagnostics
+}
+
+/// The function that the step runs, if it can change what a URL was made from.
+fn interfering(facts: &Facts<'_>, step: PipelineStep<'_>) -> Option<&'static str> {
+    let spec = facts.mapping.origin.and_then(|it| it.node.get("spec"));
+    let is_named = |word: &str| {
+        let is_in_key = |c: char| c.is_alphanumeric() || "-_".contains(c);
+        let mut words = spec.map_or("", |it| it.source()).split(|c| !is_in_key(c));
+        words.any(|it| word.rsplit(['/', '.']).next() == Some(it))
+    };
+    let sets_what_is_read = |map: &str| match step.config_map() {
+        Some(keys) => (keys.entries().iter())
+            .any(|(key, _)| key.contains("knative.dev/") || (is_named(map) && is_named(key))),
+        None => is_named(map),
+    };
+    let setters = KEY_SETTERS
+        .iter()
+        .filter(|(function, map)| step.runs(function) && sets_what_is_read(map));
+    let others = MUST_RUN_FIRST.iter().filter(|function| step.runs(function));
+    others.chain(setters.map(|it| &it.0)).next().copied()
 }

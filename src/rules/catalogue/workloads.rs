@@ -108,7 +108,11 @@ fn doubt_if_shared(inquiry: &mut Inquiry<'_>, service: &Field<'_>, owner: Key<'_
         let mut owners = workload.node.items_in(&["metadata", "ownerReferences"]);
         owners.next().is_some()
     };
-    let workloads = selected.workloads.iter().take(ENOUGH);
+    let workloads = selected
+        .workloads
+        .iter()
+        .chain(&selected.bystanders)
+        .take(ENOUGH);
     let others: Vec<String> = workloads
         .filter(|&&id| ![owner, inquiry.key].contains(&index.key(id)) && !is_made(index.object(id)))
         .map(|&id| index.key(id).to_string())

@@ -38,6 +38,11 @@ pub(super) fn value_at(session: &Session, reached: Reached) -> Result<Value, Blo
 
 fn known(session: &Session, cursor: Cursor) -> Result<Value, Blocked> {
     if let Some(scalar) = cursor.scalar() {
+        if scalar.is_f64()
+            && let Some(problem) = cursor.respelling()
+        {
+            return Err(problem.into());
+        }
         session.note_read(&cursor.view, &cursor.path, "");
         return Ok(
             match scalar

@@ -27,6 +27,8 @@ pub(crate) struct UnreadFile {
     pub(crate) name: String,
     /// The kinds that it seems to hold. There is no list if nothing is known of it.
     kinds: Option<Vec<String>>,
+    /// What is made of it is deployed in some other way, so it is missed only where absence is no error.
+    is_template: bool,
     why: Diagnostic,
 }
 
@@ -55,7 +57,7 @@ pub(crate) fn parse_all(files: Vec<File>, budget: &NodeBudget, coverage: &mut Co
                 read.sources.extend(source.has_objects().then_some(source));
             }
             Content::Other => {}
-            Content::Template(text) => template(&name, &text, coverage),
+            Content::Template(text) => read.unread.push(template(&name, &text, coverage)),
             Content::Broken(unparsed) => read.unread.extend(broken(name, unparsed, coverage)),
         }
     }
@@ -74,18 +76,33 @@ pub(crate) fn account_for(source: &Source, coverage: &mut Coverage) {
     }
 }
 
-pub(crate) fn template(name: &str, text: &str, coverage: &mut Coverage) {
-    coverage.unread_objects.extend(outline::objects(text));
+pub(crate) fn template(name: &str, text: &str, coverage: &mut Coverage) -> UnreadFile {
+    let objects = outline::objects(text);
+    let why = not_checked(
+        "this is a template, which is not read",
+        "commit what is made of it in its place",
+    );
+    let file = UnreadFile::new(
+        name.to_owned(),
+        Some(&objects),
+        why.at(Location::file(name)),
+    );
+    coverage.unread_objects.extend(objects);
     if outline::holds_wiring(text) {
         let reason = "this file holds wiring, but is a template that nothing here renders";
         coverage.add_template(reason, Location::file(name));
+    }
+    UnreadFile {
+        is_template: true,
+        ..file
     }
 }
 
 /// It stops the run only if it holds wiring, or says how to run.
 fn broken(name: String, unparsed: Unparsed, coverage: &mut Coverage) -> Option<UnreadFile> {
     let text = &unparsed.text;
-    if outline::holds_wiring(text) || is_mapping(text) || file_name(&name) == kptfile::FILE_NAME {
+    let runs_us = file_name(&name) == kptfile::FILE_NAME && text.contains(kptfile::OUR_NAME);
+    if outline::holds_wiring(text) || is_mapping(text) || runs_us {
         coverage.add(unparsed.diagnostics);
         return None;
     }
@@ -105,7 +122,12 @@ fn broken(name: String, unparsed: Unparsed, coverage: &mut Coverage) -> Option<U
 impl UnreadFile {
     fn new(name: String, objects: Option<&[Identity]>, why: Diagnostic) -> Self {
         let kinds = objects.map(|it| it.iter().map(|object| object.kind.clone()).collect());
-        Self { name, kinds, why }
+        Self {
+            name,
+            kinds,
+            is_template: false,
+            why,
+        }
     }
 
     /// `objects` are those that the file behind the symlink seems to hold.
@@ -120,9 +142,20 @@ impl UnreadFile {
     /// The error for a package that has URLs of ours, if this file might change one.
     pub(crate) fn doubt(&self, mapping: &Mapping<'_>) -> Option<Diagnostic> {
         let rules = mapping.origin.map_or("", |it| it.node.source());
-        let may_be_read = |kind: &String| {
-            kind != "SinkMapping"
-                && (!UNADDRESSED.contains(&kind.as_str()) || rules.contains(kind.as_str()))
+        let siblings = mapping
+            .spec
+            .rules
+            .iter()
+            .flat_map(|it| it.siblings.values());
+        let optional = siblings
+            .chain(&mapping.spec.values_from)
+            .filter(|it| it.optional);
+        let may_be_read = |kind: &String| match self.is_template {
+            true => optional.clone().any(|it| it.kind == *kind),
+            false => {
+                kind != "SinkMapping"
+                    && (!UNADDRESSED.contains(&kind.as_str()) || rules.contains(kind.as_str()))
+            }
         };
         if self
             .kinds
@@ -170,7 +203,8 @@ fn parse(file: File, budget: &NodeBudget) -> Content {
 }
 
 fn is_mapping(text: &str) -> bool {
-    text.contains("SinkMapping") || text.contains("config-kreference-mapping")
+    let mut lines = text.lines().filter(|it| !it.trim_start().starts_with('#'));
+    lines.any(|it| it.contains("SinkMapping") || it.contains("config-kreference-mapping"))
 }
 
 /// A `{{` in a string does not excuse a syntax error elsewhere, so the tags must be what breaks it.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::host::disk::Place;
 use crate::host::kustomize::repository::Overlay;
-use crate::unit::coverage::reading::{self};
+use crate::unit::coverage::reading;
 use crate::unit::helm;
 use crate::unit::kpt::Packages;
 use crate::unit::kustomize::Kustomize;
@@ -16,6 +16,7 @@ use crate::unit::survey::Survey;
 use crate::unit::value::UnitKind;
 
 use super::found::Discovery;
+use super::packages::distribute;
 use super::unbuilt::has_record;
 
 impl Discovery<'_> {
@@ -52,7 +53,7 @@ impl Discovery<'_> {
         self.survey.repository.overlays(&walked, &asked_for)
     }
 
-    pub(super) fn add_templates(&mut self, templates: &[Place]) {
+    pub(super) fn add_templates(&mut self, templates: &[Place], packages: &mut [Vec<Packages>]) {
         let Survey {
             disk,
             charts,
@@ -61,12 +62,13 @@ impl Discovery<'_> {
         } = &self.survey;
         let is_listed =
             |place: &&Place| repository.register.manifests.number(&place.real).is_some();
-        for file in templates
-            .iter()
-            .filter(|it| !is_listed(it))
+        let files = templates.iter().filter(|it| !is_listed(it));
+        let unread: Vec<_> = files
             .flat_map(|it| disk.read(it))
-        {
-            reading::template(&file.name, &file.text(), &mut self.coverage);
+            .map(|file| reading::template(&file.name, &file.text(), &mut self.coverage))
+            .collect();
+        for of_path in packages {
+            distribute(unread.clone(), of_path);
         }
         for file in charts.values().flat_map(|chart| chart.files_with_wiring()) {
             self.coverage.add_chart_file(&file.name);

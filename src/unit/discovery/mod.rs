@@ -34,7 +34,7 @@ pub(crate) fn discover<'r>(run: &Run<'r>, mut inputs: Vec<Input>) -> Discovery<'
     for plain in &mut sorted.plain {
         packages.push(found.read_packages(run, plain, &sorted.named, &overlays));
     }
-    found.add_templates(&sorted.templates);
+    found.add_templates(&sorted.templates, &mut packages);
 
     let mut taken = Taken::default();
     let mut built = Vec::new();

@@ -132,7 +132,7 @@ impl Discovery<'_> {
 }
 
 /// Gives each file to the package whose directory is the nearest above it.
-fn distribute(files: Vec<UnreadFile>, packages: &mut [Packages]) {
+pub(super) fn distribute(files: Vec<UnreadFile>, packages: &mut [Packages]) {
     let roots = packages
         .iter()
         .enumerate()

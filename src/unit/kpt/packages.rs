@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::step;
 use super::tree::{PackageTree, Turn};
 use crate::check::{Deployment, Runner};
-use crate::diagnostic::{Diagnostic, Diagnostics, FormerCode};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, FormerCode};
 use crate::host::kpt::kptfile::{self, PipelineStep};
 use crate::host::paths::{ancestors, joined};
 use crate::host::{outline, package};
@@ -153,6 +153,12 @@ impl Packages {
         let mut kptfiles = ancestors(directory).filter_map(|it| self.tree.kptfile(it));
         if kptfiles.any(|it| !kptfile::our_mutators(&it).is_empty()) {
             return Runner::HostOnDisk;
+        }
+        let own = self.tree.kptfile(directory);
+        if own.is_some_and(|it| !kptfile::our_steps(&it).is_empty()) {
+            let way =
+                "move resolve-sinks from the Kptfile's `validators` to its `mutators`, and render";
+            return Runner::Nobody(way.to_owned());
         }
         let names = self.tree.sources.iter().map(|it| it.name.as_str());
         Runner::Nobody(match self.tree.sources.len() {
@@ -325,12 +331,26 @@ fn unwritten(
         let has_changes = plan.splices.iter().any(|splices| !splices.is_empty());
         let is_lost =
             has_changes && task == Task::Render && kptfile::our_mutators(kptfile).is_empty();
-        is_lost.then(|| {
-            left_out(
-                "this step is a validator, so its changes were not written, as under kpt",
-                "move it to `mutators` to have them written",
-            )
-        })?
+        let help = "move it to `mutators` to have them written";
+        if is_lost && has_outdated_url(plan) {
+            let message = "a committed URL is out of date, but this step is a validator, whose changes are not written";
+            return Some(Diagnostic::new(Code::OutdatedUrl, message, help));
+        }
+        let message = "this step is a validator, so its changes were not written, as under kpt";
+        is_lost.then(|| left_out(message, help))?
     };
     Some(note.formerly(FormerCode::Package))
+}
+
+fn has_outdated_url(plan: &Plan<'_>) -> bool {
+    let objects = plan.context.package.objects.iter();
+    let mut links = objects.flat_map(|it| plan.context.wiring.of(it.id));
+    links.any(|link| {
+        let written = link
+            .destination
+            .written_uri()
+            .filter(|_| link.destination.has_our_uri());
+        (written.zip(link.resolution()))
+            .is_some_and(|(written, now)| !now.uri.is_written_as(written))
+    })
 }

@@ -87,7 +87,7 @@ pub(super) fn late_steps(
     sources.extend(&outside_tree);
     let mut parents = Object::all_of(&sources);
     parents.retain(|object| object.kind == KPTFILE);
-    order::check_below(package, context.wiring, &parents)
+    order::check_below(context.facts, context.wiring, &parents)
 }
 
 fn read(run: &Run<'_>, directory: &str, path: &str) -> Result<File, Diagnostic> {
