@@ -64,6 +64,11 @@ impl<'a> Cluster<'a> {
         }
     }
 
+    /// True if an object of the input says how Knative is set up.
+    pub(crate) fn is_described(&self) -> bool {
+        !self.installers.is_empty() || !self.maps.is_empty()
+    }
+
     /// Where Eventing is installed.
     pub(crate) fn system_namespace(&self) -> Result<&'a str, Diagnostic> {
         self.system_namespace.clone()

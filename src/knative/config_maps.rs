@@ -58,6 +58,10 @@ impl<'a> ConfigMaps<'a> {
         Self(all)
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// What `read` finds in the ConfigMaps called `name`. Serving and Eventing each have a
     /// `config-features`, so several are fine unless they disagree.
     pub(super) fn agreed<T: PartialEq>(

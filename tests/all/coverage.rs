@@ -215,7 +215,8 @@ fn a_holder_with_a_misspelt_type_is_not_passed() {
         ("flow.knative.dev/v1", "Sequence", "flows.knative.dev/v1"),
     ] {
         let dir = Dir::new();
-        let object = json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": "a"}});
+        let spec = json!({"subscriber": {"uri": "http://a.io"}, "reply": {"uri": "http://a.io"}});
+        let object = json!({"apiVersion": api_version, "kind": kind, "metadata": {"name": "a"}, "spec": spec});
         dir.write("a.json", object.to_string());
         dir.fails("resolve-sinks check")
             .says("warning[not-checked]")
@@ -235,4 +236,15 @@ fn a_broken_file_stops_the_run_only_if_it_says_how_to_run() {
     dir.run("resolve-sinks check")
         .exits(2)
         .says("tools/Kptfile");
+}
+
+#[test]
+fn an_overlay_that_does_not_parse_is_not_checked_if_its_base_has_wiring() {
+    let dir = Dir::new();
+    dir.add_example("event-flow", "base");
+    dir.write("tools/a.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}");
+    dir.write("prod/kustomization.yaml", "resources: [../tools\n");
+    dir.ok("resolve-sinks check");
+    dir.edit("prod/kustomization.yaml", "tools", "base");
+    dir.fails("resolve-sinks check").says("not-checked").says("prod");
 }

@@ -26,8 +26,12 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
                     || without_ending(own.group) == without_ending(holder.group))
         }
     };
+    let has_destination = |holder| {
+        let mut queries = positions::of(holder).queries.iter();
+        queries.any(|it| it.select(object.node).is_ok_and(|found| !found.is_empty()))
+    };
     let mut holders = versions::served().filter(|it| positions::is_listed(it.0));
-    let Some((holder, version)) = holders.find(|it| is_meant(it.0)) else {
+    let Some((holder, version)) = holders.find(|it| is_meant(it.0) && has_destination(it.0)) else {
         return;
     };
     let (key, right) = match holder.kind == own.kind {

@@ -8,6 +8,7 @@ use super::early;
 use crate::check::{Deployment, Runner};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, FormerCode};
 use crate::host::gap::Gap;
+use crate::host::kustomize::kustomization;
 use crate::host::kustomize::build::{self, Build};
 use crate::host::kustomize::config;
 use crate::host::kustomize::repository::{Overlay, Repository};
@@ -187,7 +188,7 @@ impl Kustomize {
                     gap.reason
                 );
                 let help = match gap.lacks_builder {
-                    true => "install kustomize or kubectl, or pass the overlay by with `--exclude`",
+                    true => "install kustomize or kubectl and leave out `--kustomize none`, or pass the overlay by with `--exclude`",
                     false => {
                         "see that `kustomize build` works on it, or give your own build command with `--kustomize`"
                     }
@@ -205,7 +206,7 @@ impl Kustomize {
             .collect()
     }
 
-    /// A kustomization that does not parse may list any file of its directory.
+    /// A kustomization that does not parse may list any file of its directory, or of one that it names.
     fn holds_wiring(&self, survey: &Survey<'_>) -> bool {
         let Survey {
             repository, disk, ..
@@ -213,8 +214,18 @@ impl Kustomize {
         let unparsed = repository
             .kustomizations_of(&self.overlay)
             .filter(|it| it.location.is_none());
-        let mut beside = unparsed
-            .flat_map(|it| disk.below(&it.directory))
+        let mut directories = Vec::new();
+        for own in unparsed.map(|it| &it.directory) {
+            let file = kustomization::of_directory(own, disk);
+            let text = file.as_ref().map(|it| it.text()).unwrap_or_default();
+            let words = text.split(|c: char| c.is_whitespace() || "[],\"'".contains(c));
+            let paths = words.filter(|it| it.starts_with("../"));
+            directories.extend(paths.flat_map(|path| disk.place(own, path)));
+            directories.push(own.clone());
+        }
+        let mut beside = directories
+            .iter()
+            .flat_map(|it| disk.below(it))
             .flat_map(|it| disk.read(&it.1));
         repository.mentions(&self.overlay, &outline::holds_wiring)
             || beside.any(|file| outline::holds_wiring(&file.text()))
