@@ -242,9 +242,14 @@ fn a_broken_file_stops_the_run_only_if_it_says_how_to_run() {
 fn an_overlay_that_does_not_parse_is_not_checked_if_its_base_has_wiring() {
     let dir = Dir::new();
     dir.add_example("event-flow", "base");
-    dir.write("tools/a.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}");
+    dir.write(
+        "tools/a.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}",
+    );
     dir.write("prod/kustomization.yaml", "resources: [../tools\n");
     dir.ok("resolve-sinks check");
     dir.edit("prod/kustomization.yaml", "tools", "base");
-    dir.fails("resolve-sinks check").says("not-checked").says("prod");
+    dir.fails("resolve-sinks check")
+        .says("not-checked")
+        .says("prod");
 }

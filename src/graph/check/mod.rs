@@ -8,6 +8,7 @@ mod near_miss;
 mod never_matches;
 mod no_namespace;
 mod no_reply;
+mod other_settings;
 mod pending_hash;
 mod ports;
 mod rivals;
@@ -55,7 +56,12 @@ const OF_NODE: &[(Needs, OfNode)] = &[
     (Both, no_reply::check),
     (Both, class_filter::check),
 ];
-const OF_GRAPH: &[OfGraph] = &[event_loop::check, never_matches::check, unused_field::check];
+const OF_GRAPH: &[OfGraph] = &[
+    event_loop::check,
+    never_matches::check,
+    other_settings::check,
+    unused_field::check,
+];
 
 /// How many nodes are checked before the findings are counted.
 const BATCH: usize = 4096;

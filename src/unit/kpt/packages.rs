@@ -156,8 +156,7 @@ impl Packages {
         }
         let own = self.tree.kptfile(directory);
         if own.is_some_and(|it| !kptfile::our_steps(&it).is_empty()) {
-            let way =
-                "move resolve-sinks from the Kptfile's `validators` to its `mutators`, and render";
+            let way = "move the step from `validators` to `mutators`, and render";
             return Runner::Nobody(way.to_owned());
         }
         let names = self.tree.sources.iter().map(|it| it.name.as_str());

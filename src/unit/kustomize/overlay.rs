@@ -8,9 +8,9 @@ use super::early;
 use crate::check::{Deployment, Runner};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, FormerCode};
 use crate::host::gap::Gap;
-use crate::host::kustomize::kustomization;
 use crate::host::kustomize::build::{self, Build};
 use crate::host::kustomize::config;
+use crate::host::kustomize::kustomization;
 use crate::host::kustomize::repository::{Overlay, Repository};
 use crate::host::substitution::Variables;
 use crate::host::{outline, package};
@@ -188,7 +188,9 @@ impl Kustomize {
                     gap.reason
                 );
                 let help = match gap.lacks_builder {
-                    true => "install kustomize or kubectl and leave out `--kustomize none`, or pass the overlay by with `--exclude`",
+                    true => {
+                        "install kustomize or kubectl and leave out `--kustomize none`, or pass the overlay by with `--exclude`"
+                    }
                     false => {
                         "see that `kustomize build` works on it, or give your own build command with `--kustomize`"
                     }

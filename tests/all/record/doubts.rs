@@ -147,7 +147,12 @@ fn settings_that_only_another_package_has_are_a_doubt() {
     let spec = json!({"unmapped": "address", "knative": {"brokerClass": "Kafka"}});
     let dir = package(&spec);
     let to_broker = PING_AND_TASK.replace("example.com/v1", "eventing.knative.dev/v1");
-    dir.write("ping.yaml", to_broker.replace("Task", "Broker").replace("spec: {queue", "# "));
+    dir.write(
+        "ping.yaml",
+        to_broker
+            .replace("Task", "Broker")
+            .replace("spec: {queue", "# "),
+    );
     dir.ok("mkdir app && mv ping.yaml sinks.json app");
     let operator = "apiVersion: operator.knative.dev/v1beta1
 kind: KnativeEventing
@@ -157,9 +162,15 @@ spec: {config: {features: {transport-encryption: disabled}}}";
     dir.ok(RENDER);
     dir.edit("platform/eventing.yaml", "disabled", "strict");
     for command in [RENDER, "resolve-sinks check"] {
-        dir.fails(command).says("shipped-default").says("https://kafka-broker-ingress");
+        dir.fails(command)
+            .says("shipped-default")
+            .says("https://kafka-broker-ingress");
     }
-    dir.edit("app/sinks.json", r#""Kafka""#, r#""Kafka", "transportEncryption": "strict""#);
+    dir.edit(
+        "app/sinks.json",
+        r#""Kafka""#,
+        r#""Kafka", "transportEncryption": "strict""#,
+    );
     dir.ok(RENDER);
     assert!(dir.sink_uri("app/ping.yaml").starts_with("https://"));
 }
