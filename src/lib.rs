@@ -59,6 +59,7 @@ mod rules;
 mod run;
 mod site;
 mod template;
+mod trace;
 mod unit;
 mod url;
 mod wording;
@@ -74,6 +75,7 @@ pub use diff::{
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub use event::fuzzing::fuzz_cesql;
+pub use event::verdict::Verdict;
 pub use explain::{Deferral, Derivation, Direction, Fate, LinkKind, Part, Route};
 pub use explain::{EventFlow, FlowHop, FlowNode, NameError, ObjectName};
 pub use fix::{Fixed, attach_fixes, fix};
@@ -88,5 +90,6 @@ pub use limits::MAX_INPUT_BYTES;
 pub use mapping::mapping_schema;
 pub use object::File;
 pub use report::{Report, Skipped, UnitReport};
-pub use run::run;
+pub use run::{run, trace};
+pub use trace::{Answer, Arrival, Goal, Place, Question, Reached, Repeat, Row, Trace, Tree};
 pub use unit::{Change, Input, Listing, Symlink, Task, UnitKind, is_input_file};

@@ -48,3 +48,8 @@ pub(crate) const MAX_CESQL_OPERATORS: usize = 200;
 pub(crate) const FILTER_FUEL: usize = 100_000;
 /// The unknown attributes of one filter whose cases are tried.
 pub(crate) const MAX_ATTRIBUTES_TRIED: usize = 16;
+
+/// The combinations of alternative units that are tried in full. Beyond that, each unit is in at least one.
+pub(crate) const MAX_COMBINATIONS: usize = 16;
+/// After this many steps, plus one for each hop, a trace knows nothing of any further event.
+pub(crate) const TRACE_STEPS: usize = 5_000;

@@ -13,6 +13,7 @@ use crate::host::options::{Options, ParsedOptions};
 use crate::host::workspace::{InMemory, Workspace};
 use crate::object::Source;
 use crate::report::{self, Raised, Report, UnitReport};
+use crate::trace::{self, Answer, Question};
 use crate::unit::coverage::digest::digests;
 use crate::unit::{self, Discovery, Input, Judged, Pass, Run, Store, Task, Unit, UnitFacts};
 use crate::yaml::{NodeBudget, Splice};
@@ -20,25 +21,46 @@ use crate::{check, diagnostic, parallel};
 
 /// Does `task` for the inputs. It writes nothing: the report has the changes to make.
 pub fn run(workspace: &dyn Workspace, task: Task, inputs: Vec<Input>, options: Options) -> Report {
+    run_asking(workspace, task, inputs, options, None).0
+}
+
+/// Follows an event through the wiring that [`Task::Check`] judges. The report says what was not
+/// judged, and lacks the findings that bear on no single link.
+pub fn trace(
+    workspace: &dyn Workspace,
+    inputs: Vec<Input>,
+    options: Options,
+    question: &Question,
+) -> (Report, Answer) {
+    run_asking(workspace, Task::Check, inputs, options, Some(question))
+}
+
+fn run_asking(
+    workspace: &dyn Workspace,
+    task: Task,
+    inputs: Vec<Input>,
+    options: Options,
+    question: Option<&Question>,
+) -> (Report, Answer) {
     let options = match ParsedOptions::new(options) {
         Ok(options) => options,
-        Err(diagnostics) => return refused(diagnostics),
+        Err(diagnostics) => return (refused(diagnostics), None),
     };
     let run = Run::new(task, &options, workspace);
     let found = unit::discover(&run, inputs);
     // Which file used the last of it is a matter of chance, so none is named.
     if run.budget.is_spent() {
-        return refused(NodeBudget::refusal().to_problem().into());
+        return (refused(NodeBudget::refusal().to_problem().into()), None);
     }
-    let (report, _) = conclude(&run, &found);
+    let (report, _, answer) = conclude(&run, &found, question);
     if found.units.is_empty() && report.findings.is_empty() && found.coverage.is_empty() {
         let help =
             "name a directory with manifests, and check `.gitignore`, `.krmignore` and `--exclude`";
-        return refused(
-            Diagnostic::new(Code::InvalidInput, "no Kubernetes objects were found", help).into(),
-        );
+        let refusal =
+            Diagnostic::new(Code::InvalidInput, "no Kubernetes objects were found", help).into();
+        return (refused(refusal), None);
     }
-    report
+    (report, answer)
 }
 
 /// The function's input is one unit. Gives its findings and its edits.
@@ -50,7 +72,7 @@ pub(crate) fn on_stream(source: &Arc<Source>, options: Options) -> (Vec<Finding>
     let run = Run::new(Task::Render, &options, &InMemory);
     let mut found = Discovery::empty(&run);
     found.units.push(unit::stream::unit(source));
-    let (report, splices) = conclude(&run, &found);
+    let (report, splices, _) = conclude(&run, &found, None);
     (report.findings, splices)
 }
 
@@ -61,7 +83,11 @@ fn refused(diagnostics: Diagnostics) -> Report {
     }
 }
 
-fn conclude(run: &Run<'_>, found: &Discovery<'_>) -> (Report, Vec<Splice>) {
+fn conclude(
+    run: &Run<'_>,
+    found: &Discovery<'_>,
+    question: Option<&Question>,
+) -> (Report, Vec<Splice>, Answer) {
     let store = Store::default();
     let (judged, graph) = judge(run, found, &store);
 
@@ -81,7 +107,7 @@ fn conclude(run: &Run<'_>, found: &Discovery<'_>) -> (Report, Vec<Splice>) {
     check(&graph, &mut raised);
 
     let unit_of = list_units(&found.units, &graph, &mut report.units);
-    if run.task == Task::Check {
+    if run.task == Task::Check && question.is_none() {
         let of_passes = graph.passes.iter().zip(&raised.of_passes);
         report.unjudged = digests(&found.survey, &found.units, &raised.of_files, of_passes);
     }
@@ -96,7 +122,8 @@ fn conclude(run: &Run<'_>, found: &Discovery<'_>) -> (Report, Vec<Splice>) {
         report.changes.clear();
     }
     report.changes.sort_by(|a, b| a.name.cmp(&b.name));
-    (report, splices)
+    let answer = question.map(|it| trace::follow(&graph, it, &report, &unit_of));
+    (report, splices, answer)
 }
 
 /// A unit with no links is built only if it may hold a target that the others miss.

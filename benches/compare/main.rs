@@ -247,5 +247,6 @@ fn main() -> Result<()> {
     start_up()?;
     refusals()?;
     growth::table(OURS)?;
+    growth::beside_check(OURS)?;
     scaling()
 }

@@ -7,6 +7,7 @@ use resolve_sinks::{Code, Flags, ObjectName, Safety};
 
 use super::builders::Program;
 use super::code_name::CodeName;
+use super::trace_args::Asked;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -106,6 +107,16 @@ pub enum Command {
         /// A plain directory, a kpt package or a kustomize overlay
         #[arg(value_name = "DIR", default_value = ".")]
         directory: PathBuf,
+    },
+    /// Follow an event: say where it arrives, and what stops it
+    #[command(
+        after_help = "Examples:\n  resolve-sinks trace --from Broker/orders --type order.paid\n  resolve-sinks trace --from PingSource/tick --to Service/report\n  resolve-sinks trace --to Service/report"
+    )]
+    Trace {
+        #[command(flatten)]
+        asked: Asked,
+        #[command(flatten)]
+        repository: Repository,
     },
     /// Explain a kind of finding, with an example and the fix
     #[command(after_help = "Example:\n  resolve-sinks explain-code near-miss")]

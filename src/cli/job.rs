@@ -53,19 +53,25 @@ pub fn run_in(
     paths: &[PathBuf],
     options: Options,
 ) -> Result<(Report, Walked)> {
+    let (mut walked, _progress) = read(task, paths, &options, workspace.reader)?;
+    let inputs = std::mem::take(&mut walked.inputs);
+    Ok((resolve_sinks::run(workspace, task, inputs, options), walked))
+}
+
+/// Reads the inputs of a run. The progress is shown until it is dropped.
+pub fn read(
+    task: Task,
+    paths: &[PathBuf],
+    options: &Options,
+    reader: &Reader,
+) -> Result<(Walked, Progress)> {
     let progress = Progress::start("reading");
     let takes_kustomizations =
         options.config.is_some() || matches!(task, Task::Check | Task::Explain);
-    let mut walked = walk::read_paths(
-        paths,
-        takes_kustomizations,
-        &options.exclude,
-        workspace.reader,
-    )?;
+    let walked = walk::read_paths(paths, takes_kustomizations, &options.exclude, reader)?;
     threads::start_for_inputs(&walked.inputs);
     progress.now(format!("resolving {}", plural(walked.paths.len(), "file")));
-    let inputs = std::mem::take(&mut walked.inputs);
-    Ok((resolve_sinks::run(workspace, task, inputs, options), walked))
+    Ok((walked, progress))
 }
 
 pub fn workspace<'r>(repository: &Repository, reader: &'r Reader) -> LocalWorkspace<'r> {

@@ -18,6 +18,8 @@ mod output;
 mod progress;
 mod scratch;
 mod threads;
+mod trace;
+mod trace_args;
 mod walk;
 mod workspace;
 mod write;
@@ -66,6 +68,7 @@ pub fn run() -> u8 {
             output_format,
         }) => explain(repository, focus, output_format),
         Some(Command::Diff { how, repository }) => compare::diff(repository, &how),
+        Some(Command::Trace { asked, repository }) => trace::run(&repository, &asked),
         Some(Command::ExplainCode { code }) => {
             let text = code.map_or_else(output::codes::list, output::codes::explanation);
             print(text.as_bytes()).map(|()| 0)

@@ -78,6 +78,18 @@ impl Event {
         self.named.insert(name.to_owned(), attribute);
     }
 
+    /// The names and values that are known, other than the one that all events share.
+    pub(crate) fn known_values(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.named
+            .iter()
+            .filter_map(|(name, attribute)| match attribute {
+                Attribute::Is(value) if name != "specversion" => {
+                    Some((name.as_str(), value.as_str()))
+                }
+                _ => None,
+            })
+    }
+
     pub(crate) fn get(&self, name: &str) -> &Attribute {
         self.named.get(name).unwrap_or(&self.others)
     }

@@ -100,8 +100,12 @@ pub(crate) fn sent_by(source: &Object<'_>) -> &'static [&'static str] {
 }
 
 /// Sets the attributes that every event of the object has. It is applied in `namespace`.
-#[cfg_attr(not(test), allow(dead_code, reason = "no command follows one event"))]
 pub(crate) fn fill_in(event: &mut Event, source: &Object<'_>, namespace: Option<&str>) {
+    let overrides = source.node.get_in(&["spec", "ceOverrides", "extensions"]);
+    let overrides = overrides.map(Node::entries).unwrap_or_default();
+    for (name, _) in &overrides {
+        event.set(name, Attribute::Unknown);
+    }
     // The variables of a pod template can change what an image sends.
     let Some((row, spec)) = row_of(source).filter(|(_, spec)| spec.get("template").is_none())
     else {
@@ -136,8 +140,7 @@ pub(crate) fn fill_in(event: &mut Event, source: &Object<'_>, namespace: Option<
         };
         event.set(name, attribute);
     }
-    let overrides = spec.get_in(&["ceOverrides", "extensions"]);
-    for (name, value) in overrides.map(Node::entries).unwrap_or_default() {
+    for (name, value) in overrides {
         let text = value
             .as_str()
             .filter(|it| row.applies_overrides && !it.is_empty());

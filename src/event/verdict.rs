@@ -14,15 +14,29 @@ use crate::object::Object;
 use crate::path::FieldPath;
 use crate::wording::{self, clip};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Verdict {
+/// Whether an event gets through.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Verdict {
+    /// No event that fits what is known does.
     No,
+    /// That depends on something unknown.
     Maybe,
+    /// Every such event does, if its deliveries succeed.
     Yes,
 }
 
+impl Verdict {
+    /// The lower-case name.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::No => "no",
+            Self::Maybe => "maybe",
+            Self::Yes => "yes",
+        }
+    }
+}
+
 #[derive(Debug)]
-#[cfg_attr(not(test), allow(dead_code, reason = "no command follows one event"))]
 pub(crate) struct Judgement {
     pub(crate) verdict: Verdict,
     pub(crate) reason: String,
@@ -32,7 +46,6 @@ pub(crate) struct Judgement {
 
 /// What a Trigger does with the event, on a Broker of this class. With no class, the verdict is
 /// yes or no only if it is so in every class.
-#[cfg_attr(not(test), allow(dead_code, reason = "no command follows one event"))]
 pub(crate) fn judge(trigger: &Object<'_>, class: Option<&str>, event: &Event) -> Judgement {
     let readings = classes::readings(class);
     let mut each = readings.iter().map(|it| judge_as_read(trigger, it, event));
@@ -59,15 +72,24 @@ fn judge_as_read(trigger: &Object<'_>, reading: &Reading, event: &Event) -> Judg
             field: None,
         };
     };
+    judge_in(&filter, reading, event)
+}
+
+/// As [`judge`], for the filter of a Trigger that is made for a program.
+pub(crate) fn judge_filter(filter: &Filter<'_>, event: &Event) -> Judgement {
+    judge_in(filter, &classes::CHANNEL_BASED, event)
+}
+
+fn judge_in(filter: &Filter<'_>, reading: &Reading, event: &Event) -> Judgement {
     let judge = Judge::new(reading, event);
-    let verdict = judge.verdict(&filter);
+    let verdict = judge.verdict(filter);
     let (about, reason) = match verdict {
-        Verdict::Yes => (&filter, format!("passes `{}`", clip(&filter.to_string()))),
+        Verdict::Yes => (filter, format!("passes `{}`", clip(&filter.to_string()))),
         Verdict::No => {
-            let obstacle = judge.narrowest(&filter);
+            let obstacle = judge.narrowest(filter);
             (obstacle, format!("fails `{}`", clip(&obstacle.to_string())))
         }
-        Verdict::Maybe => judge.doubt(&filter),
+        Verdict::Maybe => judge.doubt(filter),
     };
     Judgement {
         verdict,

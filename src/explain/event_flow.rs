@@ -111,7 +111,7 @@ pub(super) fn of(
 
 /// Any subscriber may reply, and a rule's URL mostly leads to the Service in front of the target.
 fn is_drawn(flow: &Flow<'_, '_>, hop: &Hop) -> bool {
-    let is_passed_on = || flow.leaving(hop.to).any(|(_, it)| it.after.is_none());
+    let is_passed_on = || flow.leaving(hop.to).next().is_some();
     match hop.kind {
         HopKind::Return => flow.answers(hop.from) == Verdict::Yes,
         _ => !hop.is_by_rule || is_passed_on(),
@@ -127,16 +127,19 @@ fn add_node<'a>(
     unit_of: &[usize],
 ) -> usize {
     let graph = flow.graph;
-    // A route's URL has its secrets hidden.
-    let shown = |url: &str| {
-        let of_route = route.and_then(|(_, it)| it.uri.clone());
-        of_route.unwrap_or_else(|| password::hide(url).into_owned())
+    // A route's URL has its secrets hidden. One with an error has none to show.
+    let uri = match (&flow.stops[stop], route) {
+        (Stop::Url(_), Some((_, route))) => route.uri.clone(),
+        (Stop::Url(url), None) => Some(password::hide(url).into_owned()),
+        _ => None,
     };
     let entry = nodes.entry(match &flow.stops[stop] {
         Stop::Node(node) => Identity::Object(graph.key(*node)),
         Stop::Named(key) => Identity::Object(*key),
-        Stop::Url(url) => Identity::Url(shown(url)),
-        Stop::Unknown(_) => Identity::Unknown(route.map(|(place, _)| place)),
+        Stop::Url(_) | Stop::Unknown(_) => match uri.clone() {
+            Some(uri) => Identity::Url(uri),
+            None => Identity::Unknown(route.map(|(place, _)| place)),
+        },
     });
     let place = entry.index();
     let node = entry.or_default();
@@ -155,7 +158,7 @@ fn add_node<'a>(
             node.object = target.or_else(|| Some(naming::name(*key, None)));
             node.is_absent = route.is_none_or(|(_, it)| it.is_target_absent);
         }
-        Stop::Url(url) => node.uri = Some(shown(url)),
+        Stop::Url(_) => node.uri = uri,
         Stop::Named(_) | Stop::Unknown(_) => {}
     }
     place

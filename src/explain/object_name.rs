@@ -126,7 +126,13 @@ impl ObjectName {
         let how_far = |key: Key<'_>| {
             let namespace = self.namespace.as_deref();
             let of_namespace = namespace.map(|it| distance(it, key.namespace.unwrap_or_default()));
-            distance(&self.name, key.name)
+            // An overlay may have given the name a prefix or a suffix.
+            let most = if key.name.contains(&self.name) {
+                1
+            } else {
+                usize::MAX
+            };
+            distance(&self.name, key.name).min(most)
                 + distance(&self.kind, key.kind.kind).min(3)
                 + of_namespace.unwrap_or_default().min(2)
         };

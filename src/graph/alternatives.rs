@@ -1,10 +1,12 @@
 //! Which units never meet on one cluster. Being alternatives is not transitive.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::nodes::Nodes;
 use crate::check::lookalike::possible_objects;
 use crate::host::paths::ancestors;
+use crate::limits::MAX_COMBINATIONS;
 use crate::object::{Key, Object};
 use crate::parallel::Memo;
 use crate::unit::Pass;
@@ -28,27 +30,82 @@ impl Alternatives {
     }
 }
 
-/// Sets of passes that can all be deployed together. Each pass is in at least one.
-pub(super) fn clusters(nodes: &Nodes<'_>, passes: &BTreeSet<usize>) -> Vec<BTreeSet<usize>> {
-    let mut clusters: Vec<BTreeSet<usize>> = Vec::new();
-    for &first in passes {
-        if clusters.iter().any(|cluster| cluster.contains(&first)) {
-            continue;
-        }
-        let mut cluster = BTreeSet::from([first]);
-        for &other in passes {
-            let suits = |&it: &usize| can_run_together(&nodes.passes[other], &nodes.passes[it]);
-            if cluster.iter().all(suits) {
-                cluster.insert(other);
+/// Passes that can all be deployed together.
+pub(crate) type Combination = BTreeSet<usize>;
+
+/// The largest combinations of `passes`, and whether those are all. Each pass is in at least one.
+pub(super) fn combinations(
+    nodes: &Nodes<'_>,
+    passes: &BTreeSet<usize>,
+) -> (Vec<Combination>, bool) {
+    let (mut all, mut are_all) = (vec![Combination::new()], true);
+    for &pass in passes {
+        let earlier = passes.range(..pass).copied();
+        let rivals: Combination = earlier.filter(|&it| are_rivals(nodes, it, pass)).collect();
+        let joined = |others: &Combination| {
+            Combination::from_iter(others.difference(&rivals).copied().chain([pass]))
+        };
+        let mut barred = Vec::new();
+        for (number, combination) in all.iter_mut().enumerate() {
+            match combination.is_disjoint(&rivals) {
+                true => drop(combination.insert(pass)),
+                false => barred.push(number),
             }
         }
-        clusters.push(cluster);
+        let mut variants: Vec<Combination> = barred.iter().map(|&it| joined(&all[it])).collect();
+        variants.sort_by_key(|it| Reverse(it.len()));
+        for variant in variants {
+            if all.iter().any(|it| it.is_superset(&variant)) {
+                continue;
+            }
+            if all.len() < MAX_COMBINATIONS {
+                all.push(variant);
+                continue;
+            }
+            are_all = false;
+            if all.iter().any(|it| it.contains(&pass)) {
+                break;
+            }
+            // The pass takes the place of its rivals in the last, if they are in others too.
+            let last = all.pop().unwrap_or_default();
+            let is_spare = |rival| all.iter().any(|it| it.contains(rival));
+            let keeps_last = !last.intersection(&rivals).all(is_spare);
+            let changed = joined(&last);
+            all.extend(keeps_last.then_some(last).into_iter().chain([changed]));
+        }
     }
-    clusters
+    (all, are_all)
+}
+
+/// As [`combinations`], of the passes that are `touched` and of those that may be deployed in their
+/// place. Each has the pass `own`.
+pub(crate) fn around(
+    nodes: &Nodes<'_>,
+    own: Option<usize>,
+    touched: &BTreeSet<usize>,
+) -> (Vec<Combination>, bool) {
+    let suits_own = |&pass: &usize| own.is_none_or(|own| !are_rivals(nodes, own, pass));
+    let mut passes: BTreeSet<usize> = touched.iter().copied().filter(suits_own).collect();
+    let stands_in = |pass: &usize| {
+        !touched.contains(pass)
+            && passes
+                .iter()
+                .any(|&it| Some(it) != own && are_rivals(nodes, it, *pass))
+    };
+    let others: Vec<usize> = (0..nodes.passes.len())
+        .filter(stands_in)
+        .filter(suits_own)
+        .collect();
+    passes.extend(others);
+    combinations(nodes, &passes)
+}
+
+fn are_rivals(nodes: &Nodes<'_>, one: usize, other: usize) -> bool {
+    one != other && !can_run_together(&nodes.passes[one], &nodes.passes[other])
 }
 
 /// True if events may flow through both. Two units that apply the same sender would overwrite each other.
-pub(super) fn can_run_together(one: &Pass<'_>, other: &Pass<'_>) -> bool {
+fn can_run_together(one: &Pass<'_>, other: &Pass<'_>) -> bool {
     let is_repeated = |key: Key<'_>| {
         let found = other.context.index.find_unrenamed(key);
         key.namespace.is_some() && found.ids().iter().any(|&id| other.is_node(id))

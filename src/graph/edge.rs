@@ -110,7 +110,7 @@ impl<'a> Edge<'a> {
     }
 
     /// True if the mapping says that the target is applied from elsewhere.
-    pub(super) fn is_external(&self) -> bool {
+    pub(crate) fn is_external(&self) -> bool {
         match self.via {
             Via::Destination(link) => link.is_external(),
             Via::Pointer(pointer) => pointer.is_external,

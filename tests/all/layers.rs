@@ -38,6 +38,7 @@ const ORDER: &[&str] = &[
     "report",
     "diff",
     "fix",
+    "trace",
     "run",
     "init",
     "function",

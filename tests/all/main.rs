@@ -29,5 +29,6 @@ mod summary;
 #[path = "../support/mod.rs"]
 mod support;
 mod threads;
+mod trace;
 mod verdict;
 mod writes;

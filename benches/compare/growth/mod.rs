@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use rows::{ROWS, Row};
+use rows::{BESIDE_CHECK, ROWS, Row};
 use tempfile::TempDir;
 
 const TURNS: usize = 5;
@@ -60,6 +60,27 @@ pub fn table(ours: &str) -> Result<()> {
             row.count,
             of_small * 1000.0,
             of_large / of_small
+        );
+    }
+    Ok(())
+}
+
+/// The command and `check` take turns, and each gets its least time.
+pub fn beside_check(ours: &str) -> Result<()> {
+    println!("\n| 10,000 objects | CPU time | Against `check` |\n|---|--:|--:|");
+    for row in BESIDE_CHECK {
+        let directory = prepare(ours, row, row.count)?;
+        let run = |words, exit_code| cpu_seconds(ours, directory.path(), words, exit_code);
+        let (mut own, mut of_check) = (f64::MAX, f64::MAX);
+        for _ in 0..TURNS {
+            own = own.min(run(row.command, row.exit_code)?);
+            of_check = of_check.min(run(&["check", "--fail-on", "error"], 0)?);
+        }
+        println!(
+            "| {} | {:.0} ms | {:.2}× |",
+            row.name,
+            own * 1000.0,
+            own / of_check
         );
     }
     Ok(())

@@ -60,6 +60,18 @@ impl Row {
 }
 
 const RESTORE: &[&str] = &["restore", "--diff"];
+const TRACE: &[&str] = &["trace", "--from", "Broker/b0"];
+const TRACE_TO_URL: &[&str] = &["trace", "--to", "http://example.com"];
+
+/// Each is of 10,000 objects, and is compared with `check` on the same.
+#[rustfmt::skip]
+pub const BESIDE_CHECK: &[Row] = &[
+    Row::new("`trace` through one Broker", 5000, triggers).running(&["trace", "--from", "PingSource/s0"]),
+    Row::new("`trace --to`, with many sources and filters", 5000, triggers).running(TRACE_TO_URL),
+    Row::new("`trace` round a long loop", 5000, event_loop).running(TRACE),
+    Row::new("`trace` along parallel paths", 3333, parallel_paths).running(TRACE),
+    Row::new("`diff`, with many sources and filters", 5000, triggers).running(&["diff", "--base", "."]),
+];
 
 #[rustfmt::skip]
 pub const ROWS: &[Row] = &[
@@ -95,6 +107,9 @@ pub const ROWS: &[Row] = &[
     Row::new("Triggers of one Broker", 300, triggers),
     Row::new("`explain`", 300, rules_by_name).running(&["explain"]),
     Row::new("`explain` as a picture", 300, event_loop).running(&["explain", "--output-format", "mermaid"]),
+    Row::new("`trace` round a long loop", 300, event_loop).running(TRACE),
+    Row::new("`trace` along parallel paths", 300, parallel_paths).running(TRACE),
+    Row::new("`trace --to`, with many sources and filters", 300, triggers).running(TRACE_TO_URL),
     Row::new("a file for each object", 300, many_files),
 ];
 
@@ -398,6 +413,23 @@ fn event_loop(count: usize) -> Files {
         object(BROKER, &name, "") + &trigger(&name, &name, &subscriber)
     };
     package("", each(count, hop))
+}
+
+/// Two Triggers lead from each Broker to the next, so each doubles the number of paths.
+fn parallel_paths(count: usize) -> Files {
+    let layer = |n: usize| {
+        let (name, next) = (format!("b{n}"), reference(BROKER, &format!("b{}", n + 1)));
+        let path = |side: &str| {
+            let rest =
+                format!("filter: {{attributes: {{side: {side}}}}}, subscriber: {{ref: {next}}}");
+            trigger(&format!("{side}{n}"), &name, &rest)
+        };
+        object(BROKER, &name, "") + &path("left") + &path("right")
+    };
+    package(
+        "",
+        each(count, layer) + &object(BROKER, &format!("b{count}"), ""),
+    )
 }
 
 fn triggers(count: usize) -> Files {

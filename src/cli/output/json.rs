@@ -113,7 +113,7 @@ struct Output<T> {
     skipped: Json,
 }
 
-fn print(report: &Report, content: impl Serialize) -> Result<()> {
+pub(super) fn print(report: &Report, content: impl Serialize) -> Result<()> {
     let skipped = report
         .skipped
         .iter()

@@ -13,6 +13,7 @@ pub mod routes;
 pub mod sarif;
 pub mod summary;
 pub mod text;
+pub mod trace;
 
 use std::borrow::Cow;
 use std::io::{self, BufWriter, ErrorKind, Write};

@@ -8,7 +8,7 @@ use crate::check::Needs;
 use crate::check::cycles::{self, Cycle, Step};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::event::verdict::Verdict;
-use crate::graph::alternatives::clusters;
+use crate::graph::alternatives::combinations;
 use crate::graph::flow::{Flow, HopKind};
 use crate::graph::{Edge, Graph, NodeId};
 use crate::knative::replies::forwards;
@@ -32,8 +32,9 @@ pub(super) fn check(graph: &Graph<'_>) -> Vec<(usize, Diagnostic)> {
         return Vec::new();
     }
     let (mut found, mut closed) = (Vec::new(), BTreeSet::new());
-    for cluster in clusters(graph, &roots.iter().map(|it| it.pass).collect()) {
-        for cycle in cycles_among(&|pass| cluster.contains(&pass)) {
+    let (combinations, _) = combinations(graph, &roots.iter().map(|it| it.pass).collect());
+    for combination in combinations {
+        for cycle in cycles_among(&|pass| combination.contains(&pass)) {
             if closed.insert((cycle.last, cycle.start)) {
                 found.extend(report(graph, &hops, &cycle));
             }

@@ -113,9 +113,9 @@ impl<'g, 'a> Flow<'g, 'a> {
                     is_by_rule,
                     ..hop
                 });
-                self.leaving[from].push(number);
-                if let Some(after) = hop.after {
-                    self.replies.entry(after).or_default().push(number);
+                match hop.after {
+                    Some(after) => self.replies.entry(after).or_default().push(number),
+                    None => self.leaving[from].push(number),
                 }
                 if hop.kind == HopKind::DeadLetter {
                     let scope = self

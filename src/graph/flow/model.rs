@@ -15,6 +15,7 @@ use crate::knative::kinds::{BROKER, EVENT_TRANSFORM, TRIGGER};
 use crate::knative::replies::never_replies;
 use crate::object::Key;
 use crate::path::{FieldPath, Segment};
+use crate::wording::clip;
 
 /// A reply is followed back through this many EventTransforms.
 const TRANSFORMS: usize = 16;
@@ -24,7 +25,7 @@ pub(crate) struct Flow<'g, 'a> {
     pub(crate) stops: IndexSet<Stop<'a>, FxBuildHasher>,
     /// In the order of their holders.
     pub(crate) hops: Vec<Hop>,
-    /// The numbers of the hops from each stop.
+    /// The numbers of the hops from each stop, other than those of its replies.
     pub(super) leaving: Vec<Vec<usize>>,
     /// Those that carry the reply to what an edge delivered.
     pub(super) replies: FxHashMap<usize, Vec<usize>>,
@@ -92,7 +93,28 @@ impl<'g, 'a> Flow<'g, 'a> {
         }
     }
 
-    /// The hops from a stop, each with its number.
+    pub(crate) fn stop_of(&self, node: NodeId) -> Option<StopId> {
+        self.stops.get_index_of(&Stop::Node(node))
+    }
+
+    /// For a message.
+    pub(crate) fn name(&self, stop: StopId) -> String {
+        match (&self.stops[stop], self.key(stop)) {
+            (_, Some(key)) => key.to_string(),
+            (Stop::Url(url), _) => clip(url),
+            _ => "an unknown place".to_owned(),
+        }
+    }
+
+    /// The URL that a hop sends to, unless Knative is left to find it.
+    pub(crate) fn url(&self, hop: &Hop) -> Option<String> {
+        match &self.stops[hop.to] {
+            Stop::Url(url) => Some(url.clone()),
+            _ => self.edge(hop)?.deployed_url(),
+        }
+    }
+
+    /// The hops from a stop, each with its number. Those of its replies are not among them.
     pub(crate) fn leaving(&self, stop: StopId) -> impl Iterator<Item = (usize, &Hop)> {
         self.leaving[stop].iter().map(|&it| (it, &self.hops[it]))
     }
