@@ -14,7 +14,7 @@ use crate::host::kustomize::kustomization;
 use crate::host::kustomize::repository::{Overlay, Repository};
 use crate::host::substitution::Variables;
 use crate::host::{outline, package};
-use crate::object::{Object, Trust};
+use crate::object::{Object, Trust, has_placeholder};
 use crate::unit::coverage::{left_out, not_checked};
 use crate::unit::delivery::{Applier, Delivery};
 use crate::unit::helm;
@@ -260,7 +260,21 @@ impl Part for Kustomize {
         let mapping = run.options.config().or(above.map(|it| &*it.source));
         // With these keys, a mapping can make a link of any field.
         let has_key = |key: &&str| mapping.is_some_and(|mapping| mapping.tree.text().contains(key));
-        ["fields", "destinations"].iter().any(has_key) || repository.may_link(overlay)
+        let is_filled = self.variables.is_some()
+            || repository
+                .kustomizations_of(overlay)
+                .any(|it| it.has_any_key(&["replacements", "vars"]));
+        ["fields", "destinations"].iter().any(has_key)
+            || repository.may_link(overlay)
+            || (is_filled && repository.mentions(overlay, &outline::may_link_once_filled))
+    }
+
+    fn only_namespace<'a>(&'a self, survey: &'a Survey<'_>) -> Option<&'a str> {
+        let own = &survey.repository.kustomizations[self.overlay.number];
+        // kustomize applies these after `namespace`.
+        let may_move = own.has_any_key(&["patchesJson6902", "replacements", "transformers"]);
+        let namespace = own.namespace.as_deref();
+        namespace.filter(|it| !may_move && !has_placeholder(it))
     }
 
     fn mentions(&self, survey: &Survey<'_>, test: &dyn Fn(&str) -> bool) -> bool {
