@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Finding, Mark, Severity};
 use crate::explain::{self, Faulty};
+use crate::graph::check::Wanted;
 use crate::graph::{self, Graph, NodeId};
 use crate::host::options::{Options, ParsedOptions};
 use crate::host::workspace::{InMemory, Workspace};
@@ -104,7 +105,8 @@ fn conclude(
         report.changes.extend(part.changes);
         splices.extend(part.splices);
     }
-    check(&graph, &mut raised);
+    let wanted = question.map_or(Wanted::All, |_| Wanted::BrokenLinks);
+    check(&graph, wanted, &mut raised);
 
     let unit_of = list_units(&found.units, &graph, &mut report.units);
     if run.task == Task::Check && question.is_none() {
@@ -161,7 +163,7 @@ fn judge<'a>(
     (judged, graph)
 }
 
-fn check(graph: &Graph<'_>, raised: &mut Raised) {
+fn check(graph: &Graph<'_>, wanted: Wanted, raised: &mut Raised) {
     let of_pass = |pass: &Pass<'_>| {
         let mut found = check::run(&pass.context);
         found.retain(|it| it.field().is_none_or(|it| pass.judges(it.object)));
@@ -175,7 +177,7 @@ fn check(graph: &Graph<'_>, raised: &mut Raised) {
     {
         all.extend(found);
     }
-    for (pass, diagnostic) in graph::check::run(graph) {
+    for (pass, diagnostic) in graph::check::run(graph, wanted) {
         raised.of_passes[pass].push(diagnostic);
     }
     for (all, pass) in raised.of_passes.iter_mut().zip(&graph.passes) {

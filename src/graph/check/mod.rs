@@ -50,8 +50,8 @@ const OF_EDGE: &[(Needs, OfEdge)] = &[
     (Both, target_missing::check_dropped),
     (Both, target_missing::check_selector),
 ];
+const OF_LINKS_OF_NODE: &[(Needs, OfNode)] = &[(Both, stale_name::check)];
 const OF_NODE: &[(Needs, OfNode)] = &[
-    (Both, stale_name::check),
     (Both, lost_namespace::check),
     (Both, no_reply::check),
     (Both, class_filter::check),
@@ -66,23 +66,32 @@ const OF_GRAPH: &[OfGraph] = &[
 /// How many nodes are checked before the findings are counted.
 const BATCH: usize = 4096;
 
-pub(crate) fn run(graph: &Graph<'_>) -> Vec<(usize, Diagnostic)> {
+/// Which findings a run has a use for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    All,
+    BrokenLinks,
+}
+
+pub(crate) fn run(graph: &Graph<'_>, wanted: Wanted) -> Vec<(usize, Diagnostic)> {
     let nodes: Vec<NodeId> = graph.all().collect();
     let mut found = Vec::new();
     for batch in nodes.chunks(BATCH) {
         // There are too many already, so the run will be refused.
         if found.len() <= MAX_FINDINGS {
-            let of_nodes = parallel::map(batch, |&node| check_node(graph, node));
+            let of_nodes = parallel::map(batch, |&node| check_node(graph, node, wanted));
             for (node, diagnostics) in batch.iter().zip(of_nodes) {
                 found.extend(diagnostics.into_iter().map(|it| (node.pass, it)));
             }
         }
     }
-    found.extend(OF_GRAPH.iter().flat_map(|check| check(graph)));
+    if wanted == Wanted::All {
+        found.extend(OF_GRAPH.iter().flat_map(|check| check(graph)));
+    }
     found
 }
 
-fn check_node<'a>(graph: &Graph<'a>, node: NodeId) -> Vec<Diagnostic> {
+fn check_node<'a>(graph: &Graph<'a>, node: NodeId, wanted: Wanted) -> Vec<Diagnostic> {
     let context = graph.context(node);
     let of_edge = |edge: &Edge<'a>| {
         let mut checks = OF_EDGE.iter().filter(|(needs, _)| context.meets(*needs));
@@ -91,7 +100,12 @@ fn check_node<'a>(graph: &Graph<'a>, node: NodeId) -> Vec<Diagnostic> {
     };
     let of_edges = graph.edges_of(node).iter().filter_map(of_edge);
     let mut found: Vec<Diagnostic> = of_edges.take(MAX_FINDINGS + 1).collect();
-    for (_, check) in OF_NODE.iter().filter(|(needs, _)| context.meets(*needs)) {
+    let others = OF_NODE.iter().filter(|_| wanted == Wanted::All);
+    for (_, check) in OF_LINKS_OF_NODE
+        .iter()
+        .chain(others)
+        .filter(|(needs, _)| context.meets(*needs))
+    {
         found.extend(check(graph, node));
     }
     found
