@@ -171,12 +171,23 @@ fn graph_of(chart: &Chart<'_>, sheet: &Sheet) -> Dagre {
     });
     let chars = |text: &str| text.chars().count() as f64;
     for (card, &shape) in sheet.shapes.iter().enumerate() {
-        let name = chart
-            .shapes
-            .get_index(shape)
-            .map_or("", |(it, _)| it.name());
+        let is_stand_in = card >= sheet.own_shapes;
+        let text_width = chart.shapes.get_index(shape).map_or(0.0, |(it, _)| {
+            // The kind, with "in NAMESPACE" or "absent", is in smaller letters above the name.
+            let caption = [
+                it.key().map(|key| key.kind),
+                it.namespace().filter(|_| is_stand_in),
+                it.is_absent().then_some("absent"),
+            ];
+            let caption_chars: f64 = caption
+                .into_iter()
+                .flatten()
+                .map(|it| chars(it) + 1.0)
+                .sum();
+            (7.5 * chars(it.name())).max(6.0 * caption_chars)
+        });
         let node = NodeLabel {
-            width: (50.0 + 7.5 * chars(name)).clamp(140.0, 240.0).round(),
+            width: (50.0 + text_width).clamp(140.0, 240.0).round(),
             height: CARD_HEIGHT,
             ..NodeLabel::default()
         };
