@@ -34,8 +34,6 @@ fn with_project() -> Dir {
     dir.set("PATH", path);
     dir.copy_in(".", "project");
     dir.add_example("ping-job", "user");
-    // With no host to run its mapping, `check` fails until it is rendered.
-    dir.ok("rm user/Kptfile");
     dir.ok("chmod +x bin/cargo; cd project; git init -qb main; git add .; git commit -qm project");
     dir
 }
@@ -53,9 +51,7 @@ fn the_action_has_cargo_install_the_packaged_crate() {
     dir.ok("
         (cd project; CARGO_BUILD_BUILD_DIR=../target cargo package --no-verify)
         tar xzmf target/package/resolve-sinks-*.crate");
-    run_action(&dir, "resolve-sinks-*/", &[])
-        .exits(1)
-        .says("::error ");
+    run_action(&dir, "resolve-sinks-*/", &[]).exits(0);
     runs_its_main_job_without_the_source(&dir);
 }
 
@@ -83,24 +79,23 @@ fn the_wheel_serves_uvx_the_action_and_pre_commit_with_no_compiler() {
     let documented = |heading| block_after("docs/install.md", heading).replace("WHEEL", wheel);
     dir.set("UV_CACHE_DIR", dir.path("uv"));
     dir.set("UV_OFFLINE", "1");
-    dir.set("PIP_NO_INDEX", "1");
     dir.set("PRE_COMMIT_HOME", dir.path("cache"));
 
+    dir.ok("mv user/job.yaml .");
     dir.run(&format!("cd user; {}", documented("## With no compiler")))
         .exits(1)
-        .says("resolve-sinks render");
+        .says("target-not-found");
     dir.write(
         "user/.pre-commit-config.yaml",
         documented("### In pre-commit"),
     );
     dir.ok("cd user; git init -q; pre-commit install");
-    commit_after(&dir, "true")
-        .exits(1)
-        .says("resolve-sinks render");
+    commit_after(&dir, "true").exits(1).says("target-not-found");
     run_action(&dir, "nowhere", &[("wheel", wheel)])
         .exits(1)
         .says("::error file=source.yaml");
 
+    dir.ok("mv job.yaml user");
     runs_its_main_job_without_the_source(&dir);
     commit_after(&dir, "true").exits(0);
     let args = "--exclude $(false)\n--fail-on error .\n";
