@@ -40,7 +40,7 @@
 - name: no ignore gets a doubtful URL written
   spec: {unmapped: address, ignore: [{code: target-not-found}, {code: target-absent}]}
   sink: &to-web {ref: {apiVersion: v1, kind: Service, name: web}}
-  findings: {target-not-found: "external: true"}
+  findings: {target-not-found: "external: true", unused-ignore: cannot be silenced}
 - name: Serving makes a core Service of its own name
   spec: &address {unmapped: address}
   sink: *to-web
@@ -71,7 +71,7 @@
   spec: &kafka {unmapped: address, knative: {brokerClass: Kafka}, ignore: [{code: join-drops-address}]}
   sink: {ref: &broker-ref {apiVersion: eventing.knative.dev/v1, kind: Broker, name: hub}, uri: /x}
   objects: &broker "{apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: hub, namespace: demo}}"
-  findings: {join-drops-address: remove the `uri`}
+  findings: {join-drops-address: remove the `uri`, unused-ignore: cannot be silenced}
 - name: a join that repeats it
   spec: *kafka
   sink: {ref: *broker-ref, uri: "/demo/hub?from=ping"}
@@ -126,7 +126,7 @@
   sink: *to-web
   objects: &renamed-copy |
     {apiVersion: v1, kind: Service, metadata: {name: x-web, namespace: demo, annotations: {config.kubernetes.io/local-config: "true", internal.config.kubernetes.io/previousNames: web, internal.config.kubernetes.io/previousNamespaces: demo}}}
-  findings: {renamed-stand-in: "external: true"}
+  findings: {renamed-stand-in: "external: true", unused-ignore: cannot be silenced}
 - name: an external ref may say that the real object has the new name
   spec: {rules: [{match: {kind: Service}, action: address, external: true}]}
   sink: {ref: {apiVersion: v1, kind: Service, name: x-web}}

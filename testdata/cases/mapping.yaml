@@ -6,7 +6,7 @@
 - {name: a group for an apiVersion, spec: {rules: [{match: {kind: A, apiVersion: example.com}, action: keep}]}, sink: *literal, findings: {invalid-mapping: no version}}
 - {name: a sibling hides a variable, rule: {siblings: {ref: {kind: A, name: a}}}, url: "http://h", findings: {invalid-mapping: already a variable}}
 - {name: an error about the wiring can be ignored, spec: {ignore: [{code: not-addressable}]}, sink: {ref: {apiVersion: apps/v1, kind: Deployment, name: web}}}
-- {name: an error that prevents a URL cannot be ignored, spec: {unmapped: error, ignore: [{code: unmapped-ref}]}, sink: {ref: {apiVersion: apps/v1, kind: Deployment, name: web}}, findings: {unmapped-ref: web}}
+- {name: an error that prevents a URL cannot be ignored, spec: {unmapped: error, ignore: [{code: unmapped-ref}]}, sink: {ref: {apiVersion: apps/v1, kind: Deployment, name: web}}, findings: {unmapped-ref: web, unused-ignore: cannot be silenced}}
 - {name: a domain that would change the URL, spec: {clusterDomain: a/b}, sink: *literal, findings: {invalid-mapping: clusterDomain}}
 - {name: an unused template is compiled, spec: {rules: [{match: {kind: A}, url: "{{ x"}]}, sink: *literal, findings: {invalid-template: does not parse}}
 - {name: an unknown variable, spec: {rules: [{match: {kind: A}, url: "{{ objetc.a }}"}]}, sink: *literal, findings: {invalid-template: "`object`"}}
