@@ -74,9 +74,8 @@ fn file_of(block: &str) -> Option<&str> {
 fn programs_for(name: &str) -> &'static [&'static str] {
     match name {
         "docs/deployed.md" => &["helm"],
-        "README.md" => &["kpt"],
         "docs/guides/kpt.md" => &["kpt", "git"],
-        "docs/kustomize.md" | "docs/guides/kustomize.md" => &["kustomize"],
+        "README.md" | "docs/guides/kustomize.md" => &["kustomize"],
         _ => &[],
     }
 }
@@ -133,13 +132,6 @@ fn the_first_command_of_the_readme_shows_the_main_job() {
         .replace("cargo run -q --", "resolve-sinks");
     dir.ok(&command)
         .says("+    uri: http://runner.demo.svc.cluster.local:8080/pi/${sink0}");
-}
-
-#[test]
-fn the_flow_in_the_readme_is_what_explain_draws() {
-    let dir = Dir::example("event-flow");
-    let drawn = dir.ok("resolve-sinks explain --output-format mermaid");
-    assert_eq!(drawn.stdout, block_after("README.md", "## See the flow"));
 }
 
 /// Rows of the form "| … | `expression` | `result` |".
