@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::nodes::Nodes;
 use crate::host::helm::unknown;
-use crate::knative::kinds::{BROKER, KNATIVE_SERVICE};
+use crate::knative::kinds::KNATIVE_SERVICE;
 use crate::knative::names::MAX_LABEL;
 use crate::knative::{implied, sugar};
 use crate::object::known::{HELM_RELEASE, SERVICE};
@@ -21,8 +21,9 @@ type Namespaces<'a> = FxHashSet<Option<&'a str>>;
 
 #[derive(Default)]
 pub(super) struct Unwritten<'a> {
-    /// The Brokers that Knative's sugar controller may make.
-    sugared: FxHashSet<Key<'a>>,
+    /// The Brokers that Knative's sugar controller may make, and the Knative Service that an unknown
+    /// operator may make under the very name of its custom resource.
+    exact: FxHashSet<Key<'a>>,
     /// The name of each custom resource, under each kind that its operator may make for it.
     stems: FxHashMap<Key<'a>, Namespaces<'a>>,
     /// The objects with a placeholder in their identity, by what comes before any in the name.
@@ -42,7 +43,7 @@ impl<'a> Unwritten<'a> {
         let rendered: FxHashSet<_> = in_full.filter_map(|it| it.unit.deployer.as_ref()).collect();
         for (number, pass) in nodes.passes.iter().enumerate() {
             let index = pass.context.index;
-            unwritten.sugared.extend(sugar::brokers(index));
+            unwritten.exact.extend(sugar::brokers(index));
             for object in pass.nodes() {
                 if object.kind != HELM_RELEASE || !rendered.contains(&object.to_ref()) {
                     unwritten.note_object(object, pass.settled(index.key(object.id)));
@@ -66,6 +67,10 @@ impl<'a> Unwritten<'a> {
             let namespace = setting("targetNamespace").or(key.namespace);
             let namespaces = self.releases.entry(name).or_default();
             namespaces.insert(namespace.filter(|it| !has_placeholder(it)));
+        }
+        if implied::may_make(object, SERVICE) && !key.kind.group.ends_with(".knative.dev") {
+            self.exact
+                .insert(KNATIVE_SERVICE.named(key.namespace, key.name));
         }
         for kind in [SERVICE, KNATIVE_SERVICE] {
             if implied::may_make(object, kind) {
@@ -103,7 +108,7 @@ impl<'a> Unwritten<'a> {
         };
         let mut starts = (0..=key.name.len().min(MAX_NAME)).filter_map(|end| key.name.get(..end));
         let mut of_releases = self.of_unknown_releases.iter();
-        (key.kind == BROKER && self.sugared.contains(&key))
+        self.exact.contains(&key)
             || starts.any(|start| is_there(self.starts.get(&key.kind.named(None, start))))
             || parts(key.name).into_iter().any(is_stem)
             || of_releases.any(|&it| unknown::may_be_one_object(it, key))

@@ -5,9 +5,7 @@ use crate::check::{Context, Selected, has_pod_template, lookalike, selected_by_l
 use crate::diagnostic::{Anchor, Code, Diagnostic, Safety, Step};
 use crate::graph::{Edge, Graph, NodeId, Via};
 use crate::knative::implied;
-use crate::knative::kinds::KNATIVE_SERVICE;
 use crate::knative::links::{Notation, Role};
-use crate::object::known::SERVICE;
 use crate::object::{GroupKind, Key, Object, ObjectId};
 use crate::path::FieldPath;
 
@@ -52,15 +50,8 @@ pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
 }
 
 /// True if an operator or a release may make the target, so that a namesake elsewhere is no evidence.
-/// Whatever may make a Service may make it through a Knative Service.
 fn may_be_made(graph: &Graph<'_>, holder: NodeId, wanted: Key<'_>) -> bool {
-    let kind = if wanted.kind == KNATIVE_SERVICE {
-        SERVICE
-    } else {
-        wanted.kind
-    };
-    graph.pass(holder).extent.is_complete
-        && graph.may_exist(holder, kind.named(wanted.namespace, wanted.name))
+    graph.pass(holder).extent.is_complete && graph.may_exist(holder, wanted)
 }
 
 /// The target that Knative will look up in vain, unless the mapping calls it `external`.

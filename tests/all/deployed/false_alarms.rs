@@ -1,7 +1,7 @@
 //! What is usual in repositories, and no mistake.
 
 use super::repository::{
-    Repository, TEMPLATE, application, broker, config_map, object, ping, trigger,
+    Repository, TEMPLATE, application, broker, config_map, namespace, object, ping, trigger,
 };
 
 #[test]
@@ -100,7 +100,10 @@ fn a_namesake_elsewhere_is_no_near_miss_where_an_operator_may_make_the_target() 
     };
     let sink = "{ref: {apiVersion: serving.knative.dev/v1, kind: Service, name: sorter}}";
     let elsewhere = object("serving.knative.dev/v1 Service", "depot/sorter", "");
-    repository.put("events.yaml", &[ping("post/tick", sink), elsewhere]);
+    repository.put(
+        "events.yaml",
+        &[namespace("post"), ping("post/tick", sink), elsewhere],
+    );
     repository
         .check("")
         .finds(&[&["near-miss", "depot/sorter"]]);
