@@ -159,7 +159,14 @@ impl<T: Clone> NearNames<T> {
         for (items, is_backwards) in [(&self.forwards, false), (&self.backwards, true)] {
             let at = items.partition_point(|it| compare(key(it), wanted, is_backwards).is_lt());
             let end = items.len().min(at + NEIGHBOURS);
-            near.extend_from_slice(&items[at.saturating_sub(NEIGHBOURS)..end]);
+            let window = &items[at.saturating_sub(NEIGHBOURS)..end];
+            near.extend_from_slice(window);
+            // A name at its edge may go on in many more namespaces, of which the wanted one counts.
+            for edge in [window.first(), window.last()].into_iter().flatten() {
+                let there = (key(edge).0, wanted.1);
+                let found = items.binary_search_by(|it| compare(key(it), there, is_backwards));
+                near.extend(found.ok().map(|at| items[at].clone()));
+            }
         }
         near
     }

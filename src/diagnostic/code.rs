@@ -123,7 +123,7 @@ codes! {
     Blocker NeedsCredentials "needs-credentials" in "rules/catalogue" "The target admits only callers with credentials that Knative does not send.",
     Blocker NoRoom "no-room" in "resolve" "The sender has no field for an `audience` or `CACerts` that its target needs.",
     Blocker UnknownSetting "unknown-setting" in "knative" "An address depends on a Knative setting that is absent, malformed or given twice.",
-    Blocker ShippedDefault "shipped-default" in "knative" "An address depends on a Broker class or a channel kind that nothing gives.",
+    Blocker ShippedDefault "shipped-default" in "knative" "An address depends on a Knative setting that nothing in its own unit gives.",
     Blocker LongHostName "long-host-name" in "check/destination" "A part of an address's host is too long for DNS.",
     Info FixedField "fixed-field" in "check/destination" "The resolved field cannot be changed on a live object.",
 

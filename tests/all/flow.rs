@@ -255,3 +255,15 @@ fn a_program_that_posts_to_a_broker_has_a_link() {
     dir.edit("app/all.yaml", BROKER, "");
     dir.fails("resolve-sinks check").says("target-missing");
 }
+
+#[test]
+fn a_typo_is_found_in_each_of_many_namespaces_that_have_the_same_names() {
+    let pair = format!("{BROKER}\n---\n{}", TRIGGER.replace("harvest", "harvets"));
+    let farms: Vec<String> = (0..40)
+        .map(|it| pair.replace("farm", &format!("farm-{it}")))
+        .collect();
+    let dir = Dir::new();
+    dir.write("all.yaml", farms.join("\n---\n"));
+    dir.fails("resolve-sinks check")
+        .says("0 errors and 40 warnings");
+}

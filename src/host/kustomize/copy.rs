@@ -8,9 +8,11 @@ use std::sync::Arc;
 use super::keys::{BUILTIN_HEADER, KUSTOMIZATION, Keys, Shape};
 use super::kustomization::{self, is_remote};
 use super::manifest::Unread;
-use super::parts::{Addition, Kustomization, MappingInFile, Patch, PatchTarget, Pending, Register};
+use super::parts::{
+    Addition, Kustomization, MappingInFile, Patch, PatchTarget, Pending, Register, STAND_INS,
+};
 use super::plugins::{self, ConfigSearch, Plugin, classify};
-use super::{charts, inline, probe, remote};
+use super::{charts, inline, probe};
 use crate::diagnostic::Location;
 use crate::host::disk::{Disk, Place};
 use crate::host::flow;
@@ -49,8 +51,8 @@ pub(super) fn read(
         copier.add(addition);
     }
     if !copier.found.patches.is_empty() {
-        copier.set("resources", flow::list(&[remote::STAND_INS.to_owned()]));
-        copier.found.copy.push(File::new(remote::STAND_INS, ""));
+        copier.set("resources", flow::list(&[STAND_INS.to_owned()]));
+        copier.found.copy.push(File::new(STAND_INS, ""));
     }
     // kustomize refuses an empty kustomization, and we may have left everything out.
     copier.set("metadata", "{name: copy}".to_owned());

@@ -14,6 +14,9 @@ use crate::host::gap::Gap;
 use crate::host::helm::release::Release;
 use crate::object::{File, Object, Source};
 
+/// The copy of each kustomization with patches lists this file, which is empty at first.
+pub(super) const STAND_INS: &str = "copy-remote.yaml";
+
 /// The other parts are named by their numbers in the [`Register`].
 #[derive(Default)]
 pub(crate) struct Kustomization {

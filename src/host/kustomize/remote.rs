@@ -4,12 +4,11 @@
 use rustc_hash::FxHashSet;
 use serde_json::json;
 
+use super::parts::STAND_INS;
 use super::repository::{Overlay, Repository};
 use crate::host::flow;
 use crate::object::{File, Object};
 
-/// The copy of each kustomization with patches lists this file, which is empty at first.
-pub(super) const STAND_INS: &str = "copy-remote.yaml";
 const MARK: &str = "fn.kpt.dev/stands-in";
 
 pub(super) fn is_stand_in(object: &Object<'_>) -> bool {
