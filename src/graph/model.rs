@@ -5,10 +5,12 @@ use std::ops::Deref;
 use rustc_hash::FxHashSet;
 
 use super::cluster_url::ClusterUrl;
-use super::edge::Edge;
+use super::edge::{Edge, Via};
 use super::edges;
 use super::nodes::{NodeId, Nodes};
 use super::presence::Objects;
+use crate::check::selected_by_labels;
+use crate::object::Following;
 use crate::object::known::SERVICE;
 use crate::parallel;
 use crate::unit::coverage::Coverage;
@@ -81,26 +83,34 @@ impl<'a> Graph<'a> {
     }
 
     fn missed_by(&self, edge: &Edge<'a>) -> Option<Missed<'a>> {
-        let anywhere = |kind| Missed {
-            kind,
-            namespace: None,
-        };
-        let at = |kind, key| Missed {
-            kind,
-            namespace: self.pass(edge.holder).settled(key).namespace,
-        };
-        match (edge.target, &edge.url) {
+        let (pass, context) = (self.pass(edge.holder), self.context(edge.holder));
+        let wanted = match (edge.looked_up(), edge.target, &edge.url, edge.via) {
             // The link may mean what another unit has under the old identity.
-            (Some(target), _) if edge.looked_up().is_some_and(|it| it.is_renamed()) => {
-                Some(anywhere(target.kind))
+            (Some(target), ..) if target.is_renamed() => {
+                // A transformer may have left it in any namespace that the target has been in.
+                let following = self.object(edge.holder).origin.renames.following;
+                let is_transformed = matches!(following, Following::Until(_));
+                let namespace = target.asked.namespace.filter(|_| !is_transformed);
+                target.key.kind.named(namespace, target.asked.name)
             }
-            (Some(target), _) => edge.is_target_absent().then(|| at(target.kind, target)),
-            (None, Some(url)) => {
-                let url = ClusterUrl::read(url.written, self.context(edge.holder))?;
-                let readings = url.readings(self.key(edge.holder).namespace);
-                Some(at(SERVICE, *readings.first()?))
+            (_, Some(target), ..) => edge.is_target_absent().then_some(target)?,
+            (_, _, Some(url), _) => {
+                let url = ClusterUrl::read(url.written, context)?;
+                SERVICE.named(
+                    url.namespace.or(self.key(edge.holder).namespace),
+                    url.service,
+                )
             }
-            (None, None) => edge.selected_kind().map(anywhere),
-        }
+            (.., Via::Pointer(pointer)) => {
+                let subject = selected_by_labels(context, pointer)?;
+                let wanted = subject.kind.named(subject.namespace, "");
+                subject.objects.is_empty().then_some(wanted)?
+            }
+            _ => return None,
+        };
+        Some(Missed {
+            kind: wanted.kind,
+            namespace: pass.settled(wanted).namespace,
+        })
     }
 }
