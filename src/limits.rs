@@ -2,6 +2,8 @@
 
 /// The most bytes that one run reads.
 pub const MAX_INPUT_BYTES: usize = 256 << 20;
+/// What the parser gets in one piece. It may take twice the size of a scalar to decode it.
+pub(crate) const MAX_DOCUMENT_BYTES: usize = 128 << 20;
 /// The most keys, values and comments in all the files of one run.
 pub(crate) const MAX_NODES: usize = 12_000_000;
 /// An object counts as this many more of them.
@@ -24,6 +26,10 @@ pub(crate) const ALIAS_NODES_PER_NODE: usize = 4;
 pub(crate) const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 /// The kustomizations and manifests of one overlay, each as often as it is included.
 pub(crate) const MAX_OVERLAY_PARTS: usize = 100_000;
+/// The text of its manifests, which is held many times over on its way through kustomize.
+pub(crate) const MAX_OVERLAY_BYTES: usize = 64 << 20;
+/// The keys that are held at a time, of a text that may not parse.
+pub(crate) const MAX_OUTLINE_KEYS: usize = 1_000_000;
 
 pub(crate) const MAX_TEMPLATE_BYTES: usize = 64 << 10;
 /// Operators in one template tag, and `elif`s in one template. Each nests the syntax tree deeper.

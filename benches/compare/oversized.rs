@@ -31,7 +31,8 @@ pub fn inputs() -> Vec<(&'static str, String, i32)> {
     let sequence = "apiVersion: flows.knative.dev/v1\nkind: Sequence\nspec: {steps: ";
     vec![
         ("size", "a: b\n".repeat(60 << 20), 2),
-        ("nodes", "- a\n".repeat(50 << 20), 2),
+        ("document size", "- a\n".repeat(50 << 20), 2),
+        ("nodes", "- a\n".repeat(30 << 20), 2),
         (
             "package memory",
             format!("{sequence}[{}]}}", "{}, ".repeat(3_000_000)),

@@ -4,6 +4,7 @@ use crate::knative::implied::CHANNEL_KINDS;
 use crate::knative::kinds::CHANNEL;
 use crate::knative::links::POINTER_FIELDS;
 use crate::knative::positions;
+use crate::limits::MAX_OUTLINE_KEYS;
 use crate::object::known::{APPLY_TIME_MUTATION, CRD, RECORD};
 use crate::object::{GroupKind, Identity, group_of};
 use crate::url::{UrlInText, urls_in};
@@ -17,13 +18,14 @@ const TAG: &str = "$(";
 struct Outline<'t>(Vec<(&'t str, &'t str)>);
 
 impl<'t> Outline<'t> {
-    fn of(document: &'t str) -> Self {
+    /// There are several only for a huge document.
+    fn all_of(document: &'t str) -> impl Iterator<Item = Self> {
         let lines = document.split(['\n', '\r']).map(str::trim_start);
         let pieces = lines
             .filter(|line| !line.starts_with('#'))
             .flat_map(|line| line.split(['{', ',', '[']));
         let is_mark = |c: char| c.is_whitespace() || "\"'\u{feff}".contains(c);
-        let field = |piece: &'t str| {
+        let field = move |piece: &'t str| {
             let (key, value) = piece.split_once(':')?;
             let value = value.split(" #").next().unwrap_or(value);
             Some((
@@ -31,7 +33,9 @@ impl<'t> Outline<'t> {
                 value.trim_matches(|c| is_mark(c) || "}]".contains(c)),
             ))
         };
-        Self(pieces.filter_map(field).collect())
+        let mut fields = pieces.filter_map(field);
+        std::iter::repeat_with(move || Self(fields.by_ref().take(MAX_OUTLINE_KEYS).collect()))
+            .take_while(|it| !it.0.is_empty())
     }
 
     /// A key may be misspelt in its letter case.
@@ -82,11 +86,12 @@ fn holders() -> impl Iterator<Item = GroupKind<'static>> {
 }
 
 fn each_outline<R>(text: &str, read: impl Fn(&str, &Outline<'_>) -> Option<R>) -> Vec<R> {
-    let text = text.replace("{{", TAG);
-    let documents = text.split("\n---");
-    documents
-        .filter_map(|document| read(document, &Outline::of(document)))
-        .collect()
+    let mut found = Vec::new();
+    for document in text.split("\n---") {
+        let document = document.replace("{{", TAG);
+        found.extend(Outline::all_of(&document).filter_map(|it| read(&document, &it)));
+    }
+    found
 }
 
 /// True if the text has a link's holder, a mutation or our record. To name Knative is not enough.

@@ -42,6 +42,19 @@ fn size() {
 }
 
 #[test]
+fn size_of_one_document() {
+    let dir = Dir::new();
+    let head = "apiVersion: eventing.knative.dev/v1\nkind: Trigger\nspec: {broker: \"";
+    dir.write(
+        "huge.yaml",
+        format!("{head}{}\\n\"}}", "a".repeat(129 << 20)),
+    );
+    dir.run("ulimit -v 1048576 || true; resolve-sinks < huge.yaml")
+        .exits(2)
+        .says("limit of 128 MiB");
+}
+
+#[test]
 fn nesting() {
     let nested = |depth: usize| {
         format!(

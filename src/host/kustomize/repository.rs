@@ -13,7 +13,7 @@ use crate::host::gap::Gap;
 use crate::host::helm::chart::Charts;
 use crate::host::outline;
 use crate::host::paths::shown;
-use crate::limits::{MAX_NESTING, MAX_OVERLAY_PARTS};
+use crate::limits::{MAX_NESTING, MAX_OVERLAY_BYTES, MAX_OVERLAY_PARTS};
 use crate::object::{File, Source};
 use crate::parallel;
 use crate::yaml::NodeBudget;
@@ -136,6 +136,16 @@ impl Repository {
             .map(|&it: &usize| &self.manifests[it])
             .find(|it| it.is_broken());
         let obstacle = obstacle.or(broken.map(|manifest| invalid(&manifest.place.name)));
+        let files = manifests.iter().filter_map(|&it| self.manifests[it].file());
+        let bytes: usize = files.map(|it| it.tree.text().len()).sum();
+        let too_large = || {
+            let limit = MAX_OVERLAY_BYTES >> 20;
+            self.gap(
+                number,
+                format!("its files are over the limit of {limit} MiB"),
+            )
+        };
+        let obstacle = obstacle.or((bytes > MAX_OVERLAY_BYTES).then(too_large));
         Overlay {
             number,
             kustomizations: descent.order,

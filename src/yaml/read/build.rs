@@ -8,7 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::budget::Allowance;
 use super::causes::{explain, too_deep};
-use crate::limits::{ALIAS_NODES, ALIAS_NODES_PER_NODE, MAX_COMMENT_LINES, MAX_NESTING, MAX_NODES};
+use crate::limits::{
+    ALIAS_NODES, ALIAS_NODES_PER_NODE, MAX_COMMENT_LINES, MAX_DOCUMENT_BYTES, MAX_NESTING,
+    MAX_NODES,
+};
 use crate::yaml::error::SyntaxError;
 use crate::yaml::lines;
 use crate::yaml::tree::{Anchor, NodeKind, Nodes, RawNode, outline};
@@ -23,6 +26,14 @@ pub(super) fn parse_range(
     range: Range<usize>,
     allowance: &Allowance<'_>,
 ) -> Result<Nodes, SyntaxError> {
+    if range.len() > MAX_DOCUMENT_BYTES {
+        let message = format!(
+            "the text is over the limit of {} MiB for one that cannot be read in parts",
+            MAX_DOCUMENT_BYTES >> 20
+        );
+        let help = "split it into smaller files, or leave it out with `--exclude`";
+        return Err(SyntaxError::over_limit(range.start, message, help));
+    }
     let options = granit_parser::options! {
         max_buffered_comment_events: MAX_COMMENT_LINES,
         emit_anchor_events: true,
