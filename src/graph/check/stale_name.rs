@@ -233,7 +233,7 @@ fn report(
     };
     let help = match steps.is_empty() {
         true => help.to_owned(),
-        false => format!("write `{new}` here if no other overlay has this line; else {help}"),
+        false => format!("write `{new}` if no other overlay shares this line, or {help}"),
     };
     let error = Diagnostic::new(Code::StaleName, message, help).fixed_by(Safety::Unsafe, steps);
     let error = holder.flag(field, error);

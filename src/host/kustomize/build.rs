@@ -121,12 +121,14 @@ fn read_back(
     let (mut text, mut provenance) = (String::new(), Vec::new());
     let objects = Object::all_of(&[&printed]).into_iter();
     for built in objects.filter(|it| !remote::is_stand_in(it)) {
-        let origin = written.origin_of(&built, probe::stamp(&built, &repository.register));
+        let register = &repository.register;
+        let stamp = probe::stamp(&built, |label| register.manifests.labelled(label));
+        let origin = written.origin_of(&built, stamp);
         text.push_str(&probe::restored(&built, origin.map(|(_, object)| object)));
         provenance.push(Provenance {
             written: origin.map(|(stamp, _)| stamp),
             sighting: probe::sighting(&built),
-            mapping: probe::mapping(&built, &repository.register),
+            mapping: probe::mapping(&built).and_then(|label| register.mappings.labelled(label)),
         });
     }
     let built = Source::parse(File::new(name, text)).ok()?;

@@ -4,7 +4,6 @@
 //! copy each object's metadata to a field of its own, and a stamp says which manifest it was.
 
 use super::history::{AWAITS_HASH, PREVIOUS_NAMES, PREVIOUS_NAMESPACES};
-use super::parts::Register;
 use crate::host::flow;
 use crate::object::known::LOCAL_CONFIG;
 use crate::object::{File, Object, Sighting, Source};
@@ -74,21 +73,22 @@ fn patch_of_all(name: &str, operations: &str) -> String {
     ))
 }
 
-pub(super) fn stamp(built: &Object<'_>, register: &Register) -> Option<Stamp> {
+/// `number` gives that of the manifest with a label.
+pub(super) fn stamp(built: &Object<'_>, number: impl Fn(&str) -> Option<usize>) -> Option<Stamp> {
     let (manifest, position) = built
         .annotation(STAMP)?
         .strip_prefix("at-")?
         .split_once('-')?;
     Some(Stamp {
-        manifest: register.manifests.labelled(manifest)?,
+        manifest: number(manifest)?,
         position: position.parse().ok()?,
     })
 }
 
-/// The number of the mapping with which our transformer would last have run on the object.
-pub(super) fn mapping(built: &Object<'_>, register: &Register) -> Option<usize> {
+/// The label of the mapping with which our transformer would last have run on the object.
+pub(super) fn mapping<'o>(built: &Object<'o>) -> Option<&'o str> {
     let label = built.node.get(AT_TRANSFORMER)?.get_str("mapping")?;
-    register.mappings.labelled(label.strip_prefix('m')?)
+    label.strip_prefix('m')
 }
 
 pub(super) fn sighting(built: &Object<'_>) -> Option<Sighting> {

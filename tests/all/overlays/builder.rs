@@ -139,7 +139,7 @@ fn each_overlay_is_built_once_from_its_own_files() {
         &dir,
         "bin/kustomize",
         &format!(
-            r#"find "$2" -type f | wc -l >> log; exec {} "$@""#,
+            r#"[ "$1" = version ] || find "$2" -type f | wc -l >> log; exec {} "$@""#,
             kustomize.trim()
         ),
     );

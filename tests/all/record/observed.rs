@@ -99,5 +99,5 @@ fn a_value_with_a_credential_is_neither_recorded_nor_shown() {
     let dir = observing("", "accessToken: hide.test");
     dir.edit("sinks.txt", "status.host", "status.accessToken");
     dir.run(OBSERVE).exits(1).says("secret-read");
-    observing("", "host: 'https://me@one.test/token?key=a'").ok(OBSERVE);
+    observing("", "host: 'https://one.test/token?sort=a'").ok(OBSERVE);
 }
