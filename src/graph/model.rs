@@ -10,11 +10,11 @@ use super::edges;
 use super::nodes::{NodeId, Nodes};
 use super::presence::Objects;
 use crate::check::selected_by_labels;
-use crate::object::Following;
 use crate::object::known::SERVICE;
+use crate::object::{Following, Key};
 use crate::parallel;
+use crate::unit::Pass;
 use crate::unit::coverage::Coverage;
-use crate::unit::{Missed, Pass};
 
 pub(crate) struct Graph<'a> {
     objects: Objects<'a>,
@@ -74,15 +74,15 @@ impl<'a> Graph<'a> {
         ends
     }
 
-    /// Where an object of a unit that is not built yet could change a finding.
-    pub(crate) fn missed(&self) -> FxHashSet<Missed<'a>> {
+    /// The targets for which a unit that is not built yet could change a finding.
+    pub(crate) fn missed(&self) -> FxHashSet<Key<'a>> {
         self.edges
             .iter()
             .filter_map(|it| self.missed_by(it))
             .collect()
     }
 
-    fn missed_by(&self, edge: &Edge<'a>) -> Option<Missed<'a>> {
+    fn missed_by(&self, edge: &Edge<'a>) -> Option<Key<'a>> {
         let (pass, context) = (self.pass(edge.holder), self.context(edge.holder));
         let wanted = match (edge.looked_up(), edge.target, &edge.url, edge.via) {
             // The link may mean what another unit has under the old identity.
@@ -108,9 +108,6 @@ impl<'a> Graph<'a> {
             }
             _ => return None,
         };
-        Some(Missed {
-            kind: wanted.kind,
-            namespace: pass.settled(wanted).namespace,
-        })
+        Some(pass.settled(wanted))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Deref;
 
+use std::cell::OnceCell;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -14,7 +16,7 @@ use crate::host::outline;
 use crate::host::paths::shown;
 use crate::knative::kinds::KNATIVE_SERVICE;
 use crate::object::known::{HELM_RELEASE, SERVICE};
-use crate::object::{GroupKind, Key, Object, is_built_in};
+use crate::object::{Key, Object, has_placeholder, is_built_in};
 use crate::wording::is_typo;
 
 pub(super) trait Part: Send + Sync {
@@ -77,26 +79,20 @@ impl Unit {
     }
 }
 
-/// The kind and the namespace of a target that no unit which was built has.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Missed<'a> {
-    pub(crate) kind: GroupKind<'a>,
-    /// `None` stands for any.
-    pub(crate) namespace: Option<&'a str>,
-}
-
-/// True if the unit may supply a missed target, or what that misspells. Its names are not known before
-/// it is built, so any object that is or may make such a kind counts.
+/// True if the unit may supply one of the `missed` targets, or what that misspells. Its names are not
+/// known before it is built, so in a target's namespace any object that is or may make its kind counts.
 pub(crate) fn is_worth_building_for(
     unit: &Unit,
-    missed: &FxHashSet<Missed<'_>>,
+    missed: &FxHashSet<Key<'_>>,
     survey: &Survey<'_>,
 ) -> bool {
-    unit.parts.iter().any(|part| {
+    let is_of_use = |part: &dyn Part| {
         let own = part.only_namespace(survey);
-        let may_be_there = |it: &&Missed<'_>| {
-            let both = own.zip(it.namespace);
-            both.is_none_or(|(own, wanted)| own == wanted || is_typo(wanted, own))
+        let is_near = |wanted: &str| own.is_none_or(|own| own == wanted || is_typo(wanted, own));
+        let is_named = OnceCell::new();
+        let may_be_there = |it: &&Key<'_>| match it.namespace {
+            Some(wanted) => is_near(wanted),
+            None => *is_named.get_or_init(|| part.mentions(survey, &|it| may_name(it, missed))),
         };
         let kinds: FxHashSet<_> = missed
             .iter()
@@ -109,8 +105,22 @@ pub(crate) fn is_worth_building_for(
         let has_one = |text: &str| outline::objects(text).iter().any(|it| may_supply(it.key()));
         // A release may put anything into any namespace.
         let has_release = |text: &str| text.contains(HELM_RELEASE.kind);
-        (!missed.is_empty() && part.mentions(survey, &has_release))
+        part.mentions(survey, &has_release)
             || (!kinds.is_empty() && part.mentions(survey, &has_one))
+    };
+    !missed.is_empty() && unit.parts.iter().any(|part| is_of_use(&**part))
+}
+
+/// A target with no namespace is sought by its exact name, which a prefix or a suffix may have made.
+fn may_name(text: &str, missed: &FxHashSet<Key<'_>>) -> bool {
+    let written = outline::objects(text);
+    let mut names = missed
+        .iter()
+        .filter(|it| it.namespace.is_none())
+        .map(|it| it.name);
+    names.any(|name| {
+        let may_become_it = |it: &str| name.contains(it) || has_placeholder(it);
+        text.contains(name) || written.iter().any(|it| may_become_it(it.key().name))
     })
 }
 

@@ -172,6 +172,20 @@ fn an_overlay_with_no_link_is_built_only_if_it_may_have_a_missed_target() {
 }
 
 #[test]
+fn a_target_with_no_namespace_is_sought_by_its_name() {
+    let Some(dir) = watched_shop() else { return };
+    dir.write("plain/urls.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: urls}, data: {to: 'http://old-archive'}}");
+    dir.write(
+        "other/kustomization.yaml",
+        "{namespace: storage, namePrefix: old-, resources: [service.yaml]}",
+    );
+    for (name, count) in [("billing", 0), ("archive", 1)] {
+        dir.write("other/service.yaml", service(name));
+        assert_eq!(builds(&dir, "--no-cache plain other"), count, "{name}");
+    }
+}
+
+#[test]
 fn findings_are_the_same_with_and_without_the_cache() {
     let Some(dir) = watched_shop() else { return };
     let mut rng = Rng::with_seed(25);
