@@ -1,6 +1,7 @@
-//! Times the function and `check` beside `kpt fn source` and `cat`. Needs kpt and GNU time.
+//! Times the function and `check` beside `kpt fn source` and `cat`. Needs kpt, kustomize and GNU time.
 
 mod growth;
+mod monorepo;
 mod oversized;
 mod package;
 
@@ -14,7 +15,7 @@ use package::Shape;
 
 const OURS: &str = env!("CARGO_BIN_EXE_resolve-sinks");
 const FUNCTION: &[&str] = &[OURS];
-const CHECK: &[&str] = &[OURS, "check", "package"];
+const CHECK: &[&str] = &[OURS, "check", "--fail-on", "error", "package"];
 
 #[derive(Clone, Copy)]
 struct Cost {
@@ -153,7 +154,9 @@ fn beside_kpt() -> Result<()> {
     for (build, program, rendered) in &builds {
         for (state, directory) in [("", fresh.path()), (", already rendered", rendered.path())] {
             for (name, words) in [("the function", FUNCTION), ("`check`", CHECK)] {
-                let words = [&[*program], &words[1..]].concat();
+                let mut words = [&[*program], &words[1..]].concat();
+                // 0.2.0 lacks the flag, and passes with warnings anyway.
+                words.retain(|it| *program == OURS || !["--fail-on", "error"].contains(it));
                 commands.push((format!("{build}{name}{state}"), directory, words));
             }
         }
@@ -235,18 +238,36 @@ fn refusals() -> Result<()> {
     Ok(())
 }
 
+type Table = fn() -> Result<()>;
+
+const TABLES: &[(&str, Table)] = &[
+    ("kpt", beside_kpt),
+    ("monorepo", monorepo::tables),
+    ("start-up", start_up),
+    ("refusals", refusals),
+    ("shapes", || growth::table(OURS)),
+    ("commands", || growth::beside_check(OURS)),
+    ("layouts", scaling),
+];
+
+/// `cargo bench -- TABLE...` prints only those. `cargo bench -- write DIR` only writes the package, for a profiler.
 fn main() -> Result<()> {
-    // `cargo bench -- DIR` only writes the package there, for a profiler.
-    if let Some(directory) = std::env::args()
-        .skip(1)
-        .find(|argument| !argument.starts_with('-'))
+    let mut words: Vec<String> = std::env::args().skip(1).collect();
+    words.retain(|word| !word.starts_with('-'));
+    if let [verb, directory] = &words[..]
+        && verb == "write"
     {
-        return Ok(package::write(Path::new(&directory), Shape::Spread, 10_002).map(drop)?);
+        return Ok(package::write(Path::new(directory), Shape::Spread, 10_002).map(drop)?);
     }
-    beside_kpt()?;
-    start_up()?;
-    refusals()?;
-    growth::table(OURS)?;
-    growth::beside_check(OURS)?;
-    scaling()
+    let names: Vec<&str> = TABLES.iter().map(|(name, _)| *name).collect();
+    ensure!(
+        words.iter().all(|word| names.contains(&word.as_str())),
+        "the tables are {names:?}"
+    );
+    for (name, table) in TABLES {
+        if words.is_empty() || words.iter().any(|word| word == name) {
+            table()?;
+        }
+    }
+    Ok(())
 }

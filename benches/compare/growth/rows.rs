@@ -95,7 +95,7 @@ pub const ROWS: &[Row] = &[
     Row::new("aliases in a `List`", 300, aliases),
     Row::new("subpackages side by side", 100, subpackages),
     Row::new("subpackages one in another", 30, nested_packages),
-    Row::new("`fields` by label and by name", 300, fields),
+    Row::new("`fields` by label and by name", 300, fields).rendered(),
     Row::new("`ignore` entries", 300, ignored),
     Row::new("near misses", 300, near_misses),
     Row::new("wrong addresses", 300, wrong_addresses),
