@@ -64,7 +64,7 @@ fn report(
 
 /// A reply counts as a step of the object that passes it on, since its giver may serve others too.
 fn hops<'g, 'a>(graph: &'g Graph<'a>) -> Hops<'g, 'a> {
-    let flow = Flow::of(graph);
+    let flow = Flow::without_bindings(graph);
     let mut hops = Hops::default();
     for hop in &flow.hops {
         let (Some(edge), Some(to)) = (flow.edge(hop), flow.node(hop.to)) else {

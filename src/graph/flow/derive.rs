@@ -21,6 +21,15 @@ type End = (StopId, bool);
 
 impl<'g, 'a> Flow<'g, 'a> {
     pub(crate) fn of(graph: &'g Graph<'a>) -> Self {
+        Self::with(graph, |_| true)
+    }
+
+    /// No loop passes through a binding, and each may have a hop for every workload.
+    pub(crate) fn without_bindings(graph: &'g Graph<'a>) -> Self {
+        Self::with(graph, |kind| kind != HopKind::Binding)
+    }
+
+    fn with(graph: &'g Graph<'a>, is_wanted: fn(HopKind) -> bool) -> Self {
         let mut flow = Self {
             graph,
             stops: IndexSet::default(),
@@ -31,7 +40,7 @@ impl<'g, 'a> Flow<'g, 'a> {
         };
         let mut first = 0;
         for edges in graph.edges.chunk_by(|a, b| a.holder == b.holder) {
-            flow.add_holder(first, edges);
+            flow.add_holder(first, edges, is_wanted);
             first += edges.len();
         }
         for broker in graph.all().filter(|&it| graph.object(it).kind == BROKER) {
@@ -50,13 +59,13 @@ impl<'g, 'a> Flow<'g, 'a> {
     }
 
     /// `first` is the number of the first of the holder's `edges`.
-    fn add_holder(&mut self, first: usize, edges: &'g [Edge<'a>]) {
+    fn add_holder(&mut self, first: usize, edges: &'g [Edge<'a>], is_wanted: fn(HopKind) -> bool) {
         let holder = edges[0].holder;
         let holder_kind = self.graph.object(holder).kind;
         let numbered = (first..).zip(edges);
         let kinds =
             numbered.filter_map(|(number, edge)| Some((number, kind_of(self.graph, edge)?)));
-        let kinds: Vec<(usize, HopKind)> = kinds.collect();
+        let kinds: Vec<(usize, HopKind)> = kinds.filter(|it| is_wanted(it.1)).collect();
         if kinds.is_empty() {
             return;
         }
