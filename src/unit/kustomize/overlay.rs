@@ -271,8 +271,13 @@ impl Part for Kustomize {
 
     fn only_namespace<'a>(&'a self, survey: &'a Survey<'_>) -> Option<&'a str> {
         let own = &survey.repository.kustomizations[self.overlay.number];
-        // kustomize applies these after `namespace`.
-        let may_move = own.has_any_key(&["patchesJson6902", "replacements", "transformers"]);
+        // kustomize applies these after `namespace`. Deployers add two transformers that move nothing.
+        let has_transformer = |text: &str| {
+            let count = |word| text.matches(word).count();
+            count("Transformer") > count("AnnotationsTransformer") + count("LabelTransformer")
+        };
+        let may_move = own.has_any_key(&["patchesJson6902", "replacements"])
+            || own.copy.iter().any(|it| has_transformer(&it.text()));
         let namespace = own.namespace.as_deref();
         namespace.filter(|it| !may_move && !has_placeholder(it))
     }
