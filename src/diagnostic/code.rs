@@ -64,7 +64,7 @@ macro_rules! codes {
                 match self { $(Code::$variant => $summary,)* }
             }
 
-            /// What is wrong, an example and the fix, in Markdown. The first paragraph stands alone.
+            /// What follows the summary: an example and the fix, in Markdown.
             pub fn explanation(self) -> &'static str {
                 match self {
                     $(Code::$variant => include_str!(concat!("../", $folder, "/", $name, ".md")),)*

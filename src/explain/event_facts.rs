@@ -34,7 +34,7 @@ impl EventFacts {
         let mut facts = Self::default();
         for edge in &graph.edges {
             let holder = graph.object(edge.holder);
-            if let Some(filter) = edge.filter().filter(|_| holder.kind == TRIGGER) {
+            if let Some(filter) = graph.filter_of(edge).filter(|_| holder.kind == TRIGGER) {
                 let trigger = facts.triggers.entry(filter.hash());
                 trigger.or_insert_with(|| only_filter(holder));
             }

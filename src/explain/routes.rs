@@ -67,7 +67,7 @@ pub(crate) fn routes(
 
 fn ends_of(graph: &Graph<'_>, edge: &Edge<'_>) -> Route {
     let holder = graph.object(edge.holder);
-    let filter = edge.filter();
+    let filter = graph.filter_of(edge);
     let mut route = Route {
         kind: kind(edge),
         direction: match (edge.sends(), edge.feeds_holder()) {

@@ -46,7 +46,13 @@ pub fn fix<E>(
         .filter(|it| it.exit_code(Severity::Error) < 2)
     {
         let texts = texts::read(&own.findings, workspace, &fixed.changes);
-        let candidates = candidates(own, &texts, safety, workspace, &mut fixed.encrypted);
+        let mut candidates = candidates(own, &texts, safety, workspace, &mut fixed.encrypted);
+        // More of the repository may show that the finding has no fix.
+        let wider = reports[1..].iter().flat_map(|it| &it.findings);
+        let unfixable = wider.filter(|it| it.remedy.is_none());
+        let unfixable: FxHashSet<Spot> =
+            unfixable.filter_map(|it| Spot::of(it, workspace)).collect();
+        candidates.retain(|it| !unfixable.contains(&it.spot));
         let round = Round {
             workspace,
             before: &reports,

@@ -10,6 +10,9 @@ use super::edges;
 use super::nodes::{NodeId, Nodes};
 use super::presence::Objects;
 use crate::check::selected_by_labels;
+use crate::event::filters::{self, Filter};
+use crate::knative::classes;
+use crate::knative::links::Role;
 use crate::object::known::SERVICE;
 use crate::object::{Following, Key};
 use crate::parallel;
@@ -109,5 +112,19 @@ impl<'a> Graph<'a> {
             _ => return None,
         };
         Some(pass.settled(wanted))
+    }
+
+    /// The filter of an edge, as the class of its Broker reads it.
+    pub(crate) fn filter_of<'e>(&self, edge: &Edge<'e>) -> Option<Filter<'e>> {
+        let class = |&broker: &NodeId| {
+            let (namespace, cluster) = (self.key(broker).namespace, self.context(broker).cluster);
+            classes::of(self.object(broker), namespace, cluster).map(classes::reading)
+        };
+        match (edge.via, edge.presence.nodes().first().and_then(class)) {
+            (Via::Pointer(pointer), Some(reading)) if edge.role() == Some(Role::Broker) => {
+                filters::as_read(pointer.holder, reading)
+            }
+            _ => edge.filter(),
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use super::question::Goal;
 use super::ways::Goals;
+use crate::event::filters;
 use crate::explain::{NameError, ObjectName};
 use crate::graph::NodeId;
 use crate::graph::flow::{Flow, Stop, StopId};
@@ -9,8 +10,21 @@ use crate::object::known::SERVICE;
 use crate::object::{Key, SecretCopies};
 use crate::wording::{clip, nearest};
 
+/// A Trigger's filter is judged on the way from its Broker, so an event may not enter behind that.
+pub(super) fn starts(flow: &mut Flow<'_, '_>, name: &ObjectName) -> Result<Vec<StopId>, NameError> {
+    let stops = stops(flow, name)?;
+    let mut nodes = stops.iter().filter_map(|&it| flow.node(it));
+    match nodes.find(|&it| filters::of(flow.graph.object(it)).is_some()) {
+        Some(trigger) => Err(NameError(format!(
+            "{} has a filter, which its Broker applies; give that Broker as `--from`",
+            flow.graph.key(trigger)
+        ))),
+        None => Ok(stops),
+    }
+}
+
 /// One for each unit that has the object. One that links merely name counts if the input has no other.
-pub(super) fn stops(flow: &mut Flow<'_, '_>, name: &ObjectName) -> Result<Vec<StopId>, NameError> {
+fn stops(flow: &mut Flow<'_, '_>, name: &ObjectName) -> Result<Vec<StopId>, NameError> {
     let graph = flow.graph;
     let mut keys: Vec<Key<'_>> = graph.all().map(|it| graph.key(it)).collect();
     if !keys.iter().any(|&it| name.fits(it)) {

@@ -125,7 +125,7 @@ fn weigh(finding: &Finding) -> Option<(Verdict, bool)> {
         | UnusableLink | SubjectNotBindable => (Verdict::No, false),
         // The object may never be ready.
         MissingDestination | UnsuitableConfig | UnknownBrokerClass => (Verdict::Maybe, true),
-        UnknownAddressable | HashNotFollowed => (Verdict::Maybe, false),
+        UnknownAddressable | HashNotFollowed | JoinDropsAddress => (Verdict::Maybe, false),
         // There is no right URL for the link.
         code if !code.can_be_silenced() => (Verdict::Maybe, false),
         _ => return None,

@@ -31,7 +31,7 @@ pub(crate) fn follow(
     let starts = question
         .from
         .as_ref()
-        .map(|it| ends::stops(&mut flow, it))
+        .map(|it| ends::starts(&mut flow, it))
         .transpose()?;
     let goals = question
         .to

@@ -73,6 +73,11 @@ fn doubt(flow: &Flow<'_, '_>, hop: &Hop) -> Option<String> {
     if !context.meets(Needs::FinalObjects) {
         return Some("depends on how it is built, as it was only read as written".to_owned());
     }
+    let (pass, holder) = (flow.graph.pass(hop.holder), flow.graph.key(hop.holder));
+    let copies = context.index.find_unrenamed(holder);
+    if copies.ids().iter().filter(|&&it| pass.is_node(it)).count() > 1 {
+        return Some(format!("depends on which copy of {holder} is applied"));
+    }
     if is_unfilled(flow, hop.to) {
         return Some("the link does not yet say where it leads".to_owned());
     }

@@ -11,6 +11,7 @@ use super::ways::{Change, SiteId, Way, Ways};
 use crate::event::attributes::{Attribute, Event};
 use crate::event::verdict::{self, Verdict};
 use crate::graph::flow::{Hop, HopKind};
+use crate::host::helm::unknown;
 use crate::knative::kinds::TRIGGER;
 use crate::limits::TRACE_STEPS;
 use crate::path::FieldPath;
@@ -179,9 +180,19 @@ impl<'w, 'a> Walk<'w, 'a> {
         };
         let sites = flow.graph.context(hop.holder).sites;
         let filters = ["filter", "filters"].map(|key| FieldPath::of(&["spec", key]));
-        let gate = match filters.iter().any(|it| sites.is_overwritten(holder.id, it)) {
-            true => Gate::maybe("depends on what a mutation writes into its filter"),
-            false => Gate::new(judgement.verdict, judgement.reason),
+        let is_unsettled = |path: &FieldPath| {
+            let text = holder.node.at(path).map(|it| it.source());
+            flow.graph.pass(hop.holder).extent.has_unknown_release
+                && text.is_some_and(|it| {
+                    it.contains(unknown::RELEASE) || it.contains(unknown::NAMESPACE)
+                })
+        };
+        let gate = if filters.iter().any(|it| sites.is_overwritten(holder.id, it)) {
+            Gate::maybe("depends on what a mutation writes into its filter")
+        } else if filters.iter().any(is_unsettled) {
+            Gate::maybe("depends on the release's name or namespace")
+        } else {
+            Gate::new(judgement.verdict, judgement.reason)
         };
         Some((gate, judgement.field))
     }

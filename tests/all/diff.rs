@@ -656,3 +656,25 @@ fn the_workflow_puts_the_diff_in_the_job_summary_and_fails_for_a_new_finding() {
         dir.ok(&format!("actionlint '{}'", path.display()));
     }
 }
+
+#[test]
+fn a_filter_is_compared_as_the_class_of_its_broker_reads_it() {
+    let class = "name: sensors, annotations: {eventing.knative.dev/broker.class: Kafka},";
+    let filter = "broker: sensors, filters: [{exact: {type: rain}}],";
+    let text = farm().replace("name: sensors,", class);
+    let dir = committed(&[("farm.yaml", &text.replace("broker: sensors,", filter))]);
+    dir.edit("farm.yaml", "Kafka", "RabbitMQBroker");
+    assert_eq!(
+        changes(&dir, "--base HEAD"),
+        ["changed water", "pump gained dawn"]
+    );
+
+    dir.edit(
+        "farm.yaml",
+        "filters:",
+        "filter: {attributes: {type: hail}}, filters:",
+    );
+    dir.ok(COMMIT);
+    dir.edit("farm.yaml", "hail", "snow");
+    assert_eq!(changes(&dir, "--base HEAD"), ["changed water"]);
+}

@@ -1,6 +1,6 @@
 //! Runs the example in each code's explanation, and keeps `docs/findings.md` current.
 //!
-//! An explanation says what is wrong and what would happen, shows an example, and gives the fix. Its
+//! An explanation follows its summary. It shows an example and gives the fix. Its
 //! example has these forms:
 //!
 //! - A `yaml` block holds manifests for which `resolve-sinks check` gives the code.
@@ -197,7 +197,7 @@ fn reference() -> String {
         for code in group {
             let (severity, summary) = (code.severity().as_str(), code.summary());
             index += &format!("| [`{code}`](#{code}) | {severity} | {summary} |\n");
-            sections += &format!("\n### {code}\n\n{}", code.explanation());
+            sections += &format!("\n### {code}\n\n{summary}\n{}", code.explanation());
             sections += &format!("\n{}\n", code.how_to_silence());
         }
     }

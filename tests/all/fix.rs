@@ -445,3 +445,22 @@ fn a_template_is_fixed_only_where_its_text_is_literal() {
     assert_eq!(dir.read("templates/app.yaml"), mended);
     assert_eq!(dir.read("values.yaml"), "broker: ordres\n");
 }
+
+#[test]
+fn a_stale_name_is_not_fixed_in_a_line_that_another_overlay_shares() {
+    if !has(&["kustomize"]) {
+        return;
+    }
+    let dir = Dir::example("renamed");
+    dir.write("dev/kustomization.yaml", "resources: [../base]");
+    let before = dir.snapshot();
+    for path in [".", "prod"] {
+        dir.fails(&format!("git init -q; {ALL} {path}"))
+            .says("stale-name");
+        assert_eq!(
+            dir.read("base/events.yaml").as_bytes(),
+            before["base/events.yaml"]
+        );
+    }
+    dir.ok(&format!("rm -r dev; {ALL}"));
+}

@@ -745,3 +745,50 @@ fn alternatives_off_the_route_do_not_bear_on_it() {
         "JobSink/pay=yes JobSink/a=maybe JobSink/f=maybe",
     );
 }
+
+#[test]
+fn a_join_that_leaves_the_broker_is_no_sure_way_into_it() {
+    let sink = format!(
+        "sink: {{ref: {}, uri: /farm/barn}}",
+        reference("Broker/hub")
+    );
+    let dir = with(&[hub(), route("all", ""), object("PingSource/dawn", &sink)]);
+    assert_eq!(
+        json(&dir, "--from PingSource/dawn --to JobSink/all")["verdict"],
+        "maybe"
+    );
+}
+
+#[test]
+fn of_two_copies_of_a_trigger_neither_is_sure() {
+    let dir = with(&[
+        hub(),
+        route("all", ""),
+        trigger("all", "hub", "JobSink/all", PAID),
+    ]);
+    assert_eq!(
+        json(&dir, "--from Broker/hub --type due --to JobSink/all")["verdict"],
+        "maybe"
+    );
+}
+
+#[test]
+fn an_event_cannot_enter_behind_a_filter() {
+    let dir = with(&[hub(), route("paid", PAID)]);
+    dir.run("resolve-sinks trace --from Trigger/paid --type due")
+        .exits(2)
+        .says("give that Broker as `--from`");
+}
+
+#[test]
+fn a_filter_on_the_name_of_an_unknown_release_may_pass() {
+    if !has(&["helm"]) {
+        return;
+    }
+    let dir = Dir::new();
+    dir.write("Chart.yaml", "{apiVersion: v2, name: farm, version: 0.1.0}");
+    let filter = "filter: {attributes: {type: '{{ .Release.Name }}.paid'} }";
+    dir.write("templates/all.yaml", hub() + &route("paid", filter));
+    let answer = json(&dir, "--from Broker/hub --type farm.paid --to JobSink/paid");
+    assert_eq!(answer["verdict"], "maybe");
+}

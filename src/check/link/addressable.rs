@@ -34,7 +34,7 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
                 "set `unmapped: auto` in the mapping, which writes its URL"
             }
             None => {
-                "run `resolve-sinks init`, whose mapping has `unmapped: auto` and writes its URL"
+                "have `unmapped: auto` write its URL: run `resolve-sinks init` on its package or overlay, or give its chart the post-renderer"
             }
         };
         let Some(service) = service_of_workload::find(context.index, link) else {

@@ -69,7 +69,7 @@ pub fn print(findings: &[Finding]) -> Result<()> {
 }
 
 fn rule(code: Code) -> Json {
-    let explanation = code.explanation();
+    let explanation = format!("{} {}", code.summary(), code.explanation());
     // GitHub shows a description as plain text, and takes only 1,024 characters of it.
     let first_paragraph = explanation.split("\n\n").next().unwrap_or_default();
     json!({

@@ -1,6 +1,6 @@
 //! An overlay renames or moves an object, and a link to it is left behind.
 
-use crate::diagnostic::{Anchor, Code, Diagnostic, Safety, Step};
+use crate::diagnostic::{Anchor, Code, Diagnostic, Mark, Safety, Step};
 use crate::graph::{Graph, NodeId};
 use crate::knative::implied::{self, Maker};
 use crate::knative::kinds::SERVING;
@@ -11,8 +11,8 @@ use crate::path::FieldPath;
 use crate::resolve::{Decision, KeptBecause, Link, Pointer};
 use crate::yaml::Node;
 
-const CONFIGURE: &str = "save the output of `resolve-sinks kustomize-config` and list it under \
-                         `configurations`, or patch the link too";
+const CONFIGURE: &str =
+    "list the output of `resolve-sinks kustomize-config` under `configurations`";
 const EXTEND: &str = "the file under `configurations` does not cover this link: patch the link too, \
                       or add its kinds to that file";
 const TRANSFORM: &str = "list resolve-sinks last under this overlay's `transformers`";
@@ -226,7 +226,10 @@ fn report(
         None => (&naming.name, "moves"),
     };
     let message = format!("this still names {applied}, which the overlay {how} to {now}");
-    let steps = following(holder, naming, now);
+    let steps = match is_shared(asker.graph, asker.node, field) {
+        true => Vec::new(),
+        false => following(holder, naming, now),
+    };
     let new = match field == &naming.name {
         true => now.name,
         false => now.namespace.unwrap_or_default(),
@@ -243,6 +246,19 @@ fn report(
         false => holder.is_built() && is_supplied(before_rename(index, holder, (applied, now))),
     };
     (!is_meant).then_some(error)
+}
+
+/// True if another unit has a holder with this very line. It would follow the new name too, and if
+/// this unit then supplies its target, no finding would say so.
+fn is_shared(graph: &Graph<'_>, node: NodeId, field: &FieldPath) -> bool {
+    let (own, holder) = (graph.pass(node), graph.object(node));
+    let line = holder.location(field, &Mark::Field);
+    let others = graph.passes.iter().filter(|it| {
+        !std::ptr::eq(it.unit, own.unit) && !it.extent.files.is_disjoint(&own.extent.files)
+    });
+    others
+        .flat_map(|it| it.context.index.of_kind(holder.kind))
+        .any(|it| it.location(field, &Mark::Field) == line)
 }
 
 /// The steps that write the new identity out.
