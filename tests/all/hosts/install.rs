@@ -11,8 +11,8 @@ use crate::support::{Dir, has};
 /// Our crate gets settings of its own, or it would overwrite the build that is under test.
 const CARGO: &str = r#"#!/usr/bin/env bash
 if [[ $1 == install ]]; then
-  ours=profile.dev.package.resolve-sinks
-  set -- "$@" --debug --config $ours.debug=false --config $ours.incremental=false
+  ours=profile.test.package.resolve-sinks
+  set -- "$@" --profile test --config $ours.debug=false --config $ours.incremental=false
   [[ " $* " == *" --locked "* ]] || set -- "$@" --locked
 fi
 exec "$CARGO" "$@"
