@@ -170,7 +170,7 @@ fn a_ref_to_a_deployment_moves_to_its_service_if_that_listens_where_knative_send
     assert_left(
         &with_targets(&app(8080, deployment)),
         ALL,
-        "help: run `resolve-sinks init`",
+        "run `resolve-sinks init`",
     );
 }
 

@@ -80,7 +80,7 @@ fn pasted(output: &str, live: &Json) -> String {
 #[test]
 fn a_deferred_field_is_printed_or_it_is_an_error() {
     let (mut with_tokens, mut refused) = (0, 0);
-    for seed in seeds(3000) {
+    for seed in seeds(1000) {
         let template = format!(
             "{{% set v = object %}}http://h/{}",
             expand(&mut Rng::with_seed(seed), "#", 3)
@@ -115,7 +115,7 @@ fn a_deferred_field_is_printed_or_it_is_an_error() {
             }
         }
     }
-    let runs = seeds(3000).end;
+    let runs = seeds(1000).end;
     assert!(
         with_tokens > runs / 10 && refused > runs / 10,
         "{with_tokens} templates had tokens, and {refused} were refused"

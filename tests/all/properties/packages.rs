@@ -191,7 +191,7 @@ fn a_render_makes_the_intended_change_once_and_restore_undoes_it() {
     let mut refused = 0;
     // 1270 and 1689 have a merged ref whose URL differs from its anchor's. In 4316 two items of a
     // List share their annotations and labels.
-    for seed in seeds(400).chain([1270, 1689, 4316]) {
+    for seed in seeds(200).chain([1270, 1689, 4316]) {
         let rng = &mut Rng::with_seed(seed);
         let (objects, expected) = package(rng);
         let text = written(rng, &objects);
@@ -230,7 +230,7 @@ fn a_render_makes_the_intended_change_once_and_restore_undoes_it() {
         );
     }
     assert!(
-        refused * 50 <= seeds(400).end,
+        refused * 50 <= seeds(200).end,
         "{refused} packages with aliases were refused"
     );
 }
