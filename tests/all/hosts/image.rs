@@ -39,7 +39,7 @@ fn build_image(dir: &mut Dir) {
     let compile = dockerfile
         .lines()
         .find_map(|line| line.strip_prefix("RUN "));
-    let compile = compile.unwrap().replace("--profile dist", "--profile test");
+    let compile = compile.unwrap().replace(" --profile dist", "");
     share_dependencies(dir);
     dir.set("REPOSITORY", repository());
     dir.ok(&format!(
