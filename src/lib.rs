@@ -7,6 +7,8 @@
 //! use resolve_sinks::{File, Options, run_function};
 //!
 //! let manifests = "\
+//! {apiVersion: v1, kind: Service, metadata: {name: display, namespace: demo}}
+//! ---
 //! apiVersion: sources.knative.dev/v1
 //! kind: PingSource
 //! metadata: {name: tick, namespace: demo}
