@@ -1,12 +1,12 @@
 //! A deployer would apply our mapping to the cluster.
 
-use super::delivery::{Applier, Delivery};
+use super::after_build::{AfterBuild, Applier};
 use super::judge::{Judge, Judged};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::object::Object;
 use crate::object::known::SINK_MAPPING;
 
-impl Delivery {
+impl AfterBuild {
     /// A cluster has no CRD for a mapping, so the whole apply fails.
     pub(super) fn refuse_mappings<'a>(&self, judge: Judge<'a>, judged: &mut Judged<'a>) {
         let (deployer, help) = match self.applier {

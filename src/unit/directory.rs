@@ -1,6 +1,6 @@
 //! Files that are applied as they are, with a mapping that need not be among them.
 
-use super::delivery::{Applier, Delivery};
+use super::after_build::{AfterBuild, Applier};
 use super::judge::{Judge, Judged};
 use super::part::Part;
 use super::pass::{Extent, Standing};
@@ -18,7 +18,7 @@ pub(super) struct Directory {
     pub(super) sources: Vec<Source>,
     pub(super) mapping: Result<Option<MappingInFile>, Diagnostic>,
     pub(super) purpose: Purpose,
-    pub(super) delivery: Delivery,
+    pub(super) after_build: AfterBuild,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,7 +45,7 @@ impl Directory {
             sources,
             mapping: mapping.map(Option::<&_>::cloned),
             purpose,
-            delivery: Delivery::default(),
+            after_build: AfterBuild::default(),
         }
     }
 
@@ -55,7 +55,7 @@ impl Directory {
         let way = |config, path| Runner::Nobody(judge.run.render_command(config, &[path]));
         match self.purpose {
             Purpose::MappingAlone => Deployment::as_written(),
-            Purpose::Deployed if self.delivery.applier == Applier::OurPlugin => {
+            Purpose::Deployed if self.after_build.applier == Applier::OurPlugin => {
                 Deployment::by(Runner::Host)
             }
             Purpose::Unlisted => Deployment::by(judge.runner(|| way(mapping, &self.name))),
@@ -95,7 +95,7 @@ impl Part for Directory {
             .as_ref()
             .map(Option::as_ref)
             .map_err(Clone::clone);
-        let mut plan = judge.plan_with(package, mapping, deployment, &self.delivery);
+        let mut plan = judge.plan_with(package, mapping, deployment, &self.after_build);
         let standing = match self.purpose {
             Purpose::Deployed => Standing::Deployed,
             Purpose::Unlisted => Standing::Loose,
@@ -111,7 +111,7 @@ impl Part for Directory {
             ..Extent::default()
         };
         let mut judged = judge.single(plan, extent, standing);
-        self.delivery.refuse_mappings(judge, &mut judged);
+        self.after_build.refuse_mappings(judge, &mut judged);
         judged
     }
 }

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::after_build::AfterBuild;
 use super::coverage::{left_out, not_checked};
-use super::delivery::Delivery;
 use super::judge::{Judge, Judged};
 use super::part::{Part, Unit};
 use super::pass::{Extent, Standing};
@@ -21,7 +21,7 @@ use crate::object::{File, Following, Object, Package, Trust, Whereabouts};
 
 pub(super) struct Helm {
     release: Release,
-    delivery: Delivery,
+    after_build: AfterBuild,
     /// The chart is judged with each file of `ci/` too, so its own values need not be enough.
     may_lack_values: bool,
     rendering: OnceLock<Result<Rendering, Gap>>,
@@ -33,7 +33,7 @@ pub(super) fn units(chart: &Arc<Chart>, given: &[File]) -> Vec<Unit> {
         let files: Vec<&File> = test_values.into_iter().chain(given).collect();
         let mut release = Release::of(Arc::clone(chart));
         release.values = files.iter().map(|&it| Values::File(it.clone())).collect();
-        let mut part = Helm::new(release, Delivery::default());
+        let mut part = Helm::new(release, AfterBuild::default());
         part.may_lack_values = test_values.is_none() && chart.test_values().next().is_some();
         let mut unit = Unit::new(UnitKind::Helm, &chart.directory.name, part);
         unit.facts.values = files.iter().map(|it| it.name.clone()).collect();
@@ -47,11 +47,13 @@ pub(super) fn units(chart: &Arc<Chart>, given: &[File]) -> Vec<Unit> {
 }
 
 impl Helm {
-    pub(super) fn new(release: Release, mut delivery: Delivery) -> Self {
-        delivery.namespace.get_or_insert(release.namespace().into());
+    pub(super) fn new(release: Release, mut after_build: AfterBuild) -> Self {
+        after_build
+            .namespace
+            .get_or_insert(release.namespace().into());
         Self {
             release,
-            delivery,
+            after_build,
             may_lack_values: false,
             rendering: OnceLock::new(),
         }
@@ -115,7 +117,12 @@ impl Part for Helm {
             Err(_) => Deployment::as_written(),
         };
         let mapping = judge.survey.mappings.nearest(&release.chart.directory.real);
-        let plan = judge.plan_with(self.package(judge.run), mapping, deployment, &self.delivery);
+        let plan = judge.plan_with(
+            self.package(judge.run),
+            mapping,
+            deployment,
+            &self.after_build,
+        );
         let mut extent = Extent::default();
         extend(&mut extent, release, rendering);
         let mut judged = judge.single(plan, extent, Standing::Deployed);

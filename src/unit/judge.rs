@@ -2,8 +2,8 @@
 
 use elsa::sync::FrozenVec;
 
+use super::after_build::AfterBuild;
 use super::change::Change;
-use super::delivery::Delivery;
 use super::mappings::Choice;
 use super::pass::{Extent, Pass, Standing};
 use super::run::{Run, Task};
@@ -94,7 +94,7 @@ impl<'a> Judge<'a> {
         mut package: Package<'a>,
         mapping: Choice<'a>,
         deployment: Deployment,
-        delivery: &'a Delivery,
+        after_build: &'a AfterBuild,
     ) -> Result<Plan<'a>, Diagnostics> {
         let mapping = match self.run.options.has_config() {
             true => None,
@@ -105,20 +105,20 @@ impl<'a> Judge<'a> {
         let settings = flags
             .iter()
             .flat_map(|it| &it.set)
-            .chain(&delivery.settings);
+            .chain(&after_build.settings);
         let settings = settings.map(|(key, value)| Layer::Setting(key, value));
         let config = mapping.map(|it| Layer::Object(it.object()));
         for object in &mut package.objects {
             object
                 .origin
                 .default_namespace
-                .clone_from(&delivery.namespace);
+                .clone_from(&after_build.namespace);
         }
         let mut job = self.job(package, config.into_iter().chain(settings), deployment);
         job.is_strict |= flags.is_some_and(|it| it.strict);
         job.observed = job
             .observed
-            .or(delivery.observed.as_ref().map(|it| self.observed(it)));
+            .or(after_build.observed.as_ref().map(|it| self.observed(it)));
         self.plan(job)
     }
 

@@ -4,10 +4,10 @@
 //! `discovery` sorts the files. Each kind of unit is a [`Part`](part::Part), in `kpt/`, `directory`,
 //! `kustomize/`, `helm` or `stream`. `deployer/` makes units with the settings of Flux and Argo CD.
 
+mod after_build;
 mod applied_mapping;
 mod change;
 pub(crate) mod coverage;
-mod delivery;
 mod deployer;
 mod directory;
 mod discovery;

@@ -14,7 +14,7 @@ use crate::host::helm::release::{Release, Values};
 use crate::host::kustomize::kustomization;
 use crate::host::kustomize::parts::{Addition, MappingInFile};
 use crate::object::{Source, UNKNOWN, has_placeholder};
-use crate::unit::delivery::{Applier, Delivery};
+use crate::unit::after_build::{AfterBuild, Applier};
 use crate::unit::mappings::mappings_in;
 use crate::unit::value::{Choice, UnitKind};
 use crate::wording::clip;
@@ -126,10 +126,10 @@ fn of_source(
 ) -> Option<Made> {
     let directory = &found.directory;
     let namespace = text(&deployer.spec, "/destination/namespace");
-    let mut delivery = Delivery {
+    let mut after_build = AfterBuild {
         namespace: namespace.map(Arc::from),
         applier: Applier::ArgoCd,
-        ..Delivery::default()
+        ..AfterBuild::default()
     };
     let has_kustomization = kustomization::of_directory(directory, &site.survey.disk).is_some();
     let chart = site.survey.charts.get(&directory.real).cloned();
@@ -137,7 +137,7 @@ fn of_source(
 
     if !source["plugin"].is_null() {
         if !add_our_plugin(
-            &mut delivery,
+            &mut after_build,
             &source["plugin"],
             directory,
             &site.survey.disk,
@@ -157,28 +157,28 @@ fn of_source(
         chart.filter(|_| asks_for("helm") || !(has_kustomization || asks_for("directory")))
     {
         let release = release(site, deployer, source, found, chart);
-        return Some(site.release(release, delivery));
+        return Some(site.release(release, after_build));
     }
     if has_kustomization && !asks_for("directory") {
         let addition = Addition {
             keys: kustomize_keys(site, &source["kustomize"], directory).to_string(),
             location: deployer.location_of(&["source", "sources"]),
             release: None,
-            mapping: delivery.mapping.clone(),
+            mapping: after_build.mapping.clone(),
         };
         return Some(Made {
             kind: UnitKind::Kustomize,
             path: directory.name.clone(),
-            part: Box::new(site.overlay(directory, addition, delivery)),
+            part: Box::new(site.overlay(directory, addition, after_build)),
         });
     }
     let mut rules = source["directory"].clone();
-    match delivery.applier {
+    match after_build.applier {
         Applier::OurPlugin => rules = json!({"recurse": true, "exclude": OBSERVED}),
-        _ => delivery.applier = Applier::ArgoCdDirectory,
+        _ => after_build.applier = Applier::ArgoCdDirectory,
     }
     let files = listed(site, &rules, directory);
-    Some(site.files(directory, &files, delivery))
+    Some(site.files(directory, &files, after_build))
 }
 
 /// Argo CD drops a tool's settings if they set nothing, as `directory: {recurse: false}` does.
@@ -192,7 +192,7 @@ fn is_zero(settings: &Json) -> bool {
 
 /// False if the plugin is another's.
 fn add_our_plugin(
-    delivery: &mut Delivery,
+    after_build: &mut AfterBuild,
     plugin: &Json,
     directory: &Place,
     disk: &Disk<'_>,
@@ -210,17 +210,19 @@ fn add_our_plugin(
     else {
         return false;
     };
-    delivery.mapping = mappings_in(&source)
+    after_build.mapping = mappings_in(&source)
         .first()
         .map(|it| MappingInFile::new(&source, it));
-    delivery.observed = parsed(directory, OBSERVED, disk);
-    delivery.settings.push(("onDeferred".into(), "keep".into()));
-    let namespace = delivery.namespace.as_deref().map(str::to_owned);
-    delivery
+    after_build.observed = parsed(directory, OBSERVED, disk);
+    after_build
+        .settings
+        .push(("onDeferred".into(), "keep".into()));
+    let namespace = after_build.namespace.as_deref().map(str::to_owned);
+    after_build
         .settings
         .extend(namespace.map(|it| ("defaultNamespace".into(), it)));
-    delivery.applier = Applier::OurPlugin;
-    delivery.mapping.is_some()
+    after_build.applier = Applier::OurPlugin;
+    after_build.mapping.is_some()
 }
 
 fn kustomize_keys(site: &Site<'_, '_>, settings: &Json, directory: &Place) -> Json {

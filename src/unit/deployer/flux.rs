@@ -12,7 +12,7 @@ use crate::host::kustomize::parts::Addition;
 use crate::host::paths::{ancestors, file_name, is_below, joined, parent_directory};
 use crate::host::substitution::Variables;
 use crate::object::known::CONFIG_MAP;
-use crate::unit::delivery::{Applier, Delivery};
+use crate::unit::after_build::{AfterBuild, Applier};
 use crate::unit::exclude::Patterns;
 use crate::unit::value::{Choice, UnitKind};
 
@@ -105,9 +105,9 @@ pub(super) fn make(site: &mut Site<'_, '_>, deployer: &Deployer) -> Option<Outco
     ];
     copy_keys(&mut keys, spec, &names);
     let variables = variables(deployer, &site.known);
-    let delivery = Delivery {
+    let after_build = AfterBuild {
         applier: Applier::Flux,
-        ..Delivery::default()
+        ..AfterBuild::default()
     };
     let choices = cluster(deployer, Some(directory));
 
@@ -116,7 +116,7 @@ pub(super) fn make(site: &mut Site<'_, '_>, deployer: &Deployer) -> Option<Outco
         let files: Option<Vec<Place>> = resources.iter().map(|(_, file)| file.clone()).collect();
         // With nothing to change, kustomize would only print them again.
         if let Some(files) = files.filter(|_| keys == json!({}) && variables.is_none()) {
-            let parts = vec![site.files(directory, &files, delivery)];
+            let parts = vec![site.files(directory, &files, after_build)];
             return Some(Outcome { parts, choices });
         }
         keys["resources"] = resources.iter().map(|(path, _)| path.as_str()).collect();
@@ -126,7 +126,7 @@ pub(super) fn make(site: &mut Site<'_, '_>, deployer: &Deployer) -> Option<Outco
         location: deployer.location_of(&["patches"]),
         ..Addition::default()
     };
-    let mut part = site.overlay(directory, addition, delivery);
+    let mut part = site.overlay(directory, addition, after_build);
     part.overlay.reaches_outside = None;
     part.variables = variables;
     part.is_rendered_elsewhere = resources.is_some();

@@ -12,7 +12,7 @@ use crate::host::helm::release::{Release, Values};
 use crate::host::kustomize::parts::Addition;
 use crate::object::known::CONFIG_MAP;
 use crate::object::{UNKNOWN, has_placeholder};
-use crate::unit::delivery::Delivery;
+use crate::unit::after_build::AfterBuild;
 use crate::unit::value::UnitKind;
 use crate::wording::clip;
 
@@ -66,13 +66,13 @@ pub(super) fn make(site: &mut Site<'_, '_>, deployer: &Deployer) -> Option<Outco
         .collect();
     let choices = flux::cluster(deployer, None);
     if patches.is_empty() && keys == json!({}) {
-        let parts = vec![site.release(release, Delivery::default())];
+        let parts = vec![site.release(release, AfterBuild::default())];
         return Some(Outcome { parts, choices });
     }
     keys["patches"] = patches.into();
-    let delivery = Delivery {
+    let after_build = AfterBuild {
         namespace: Some(release.namespace().into()),
-        ..Delivery::default()
+        ..AfterBuild::default()
     };
     let addition = Addition {
         keys: keys.to_string(),
@@ -83,7 +83,7 @@ pub(super) fn make(site: &mut Site<'_, '_>, deployer: &Deployer) -> Option<Outco
     let made = Made {
         kind: UnitKind::Helm,
         path: found.directory.name.clone(),
-        part: Box::new(site.overlay(&found.directory, addition, delivery)),
+        part: Box::new(site.overlay(&found.directory, addition, after_build)),
     };
     Some(Outcome {
         parts: vec![made],

@@ -12,8 +12,8 @@ use crate::host::helm::release::{Release, Values};
 use crate::host::kustomize::parts::Addition;
 use crate::host::paths::is_below;
 use crate::object::{File, Source, has_placeholder};
+use crate::unit::after_build::AfterBuild;
 use crate::unit::coverage::{Coverage, left_out, reading};
-use crate::unit::delivery::Delivery;
 use crate::unit::directory::{Directory, Purpose};
 use crate::unit::helm::Helm;
 use crate::unit::kustomize::Kustomize;
@@ -99,7 +99,7 @@ impl Site<'_, '_> {
         &mut self,
         directory: &Place,
         addition: Addition,
-        delivery: Delivery,
+        after_build: AfterBuild,
     ) -> Kustomize {
         let Survey {
             repository, disk, ..
@@ -109,17 +109,17 @@ impl Site<'_, '_> {
         let overlay = self.survey.repository.overlay(number);
         self.taken.add_overlay(&overlay, &self.survey.repository);
         let mut part = Kustomize::new(overlay);
-        part.delivery = delivery;
+        part.after_build = after_build;
         part
     }
 
-    pub(super) fn release(&mut self, release: Release, delivery: Delivery) -> Made {
+    pub(super) fn release(&mut self, release: Release, after_build: AfterBuild) -> Made {
         let directory = release.chart.directory.clone();
         self.taken.directories.insert(directory.real);
         Made {
             kind: UnitKind::Helm,
             path: directory.name,
-            part: Box::new(Helm::new(release, delivery)),
+            part: Box::new(Helm::new(release, after_build)),
         }
     }
 
@@ -128,7 +128,7 @@ impl Site<'_, '_> {
         &mut self,
         directory: &Place,
         places: &[Place],
-        delivery: Delivery,
+        after_build: AfterBuild,
     ) -> Made {
         let Survey { disk, mappings, .. } = &*self.survey;
         let files = places.iter().flat_map(|it| disk.read(it)).collect();
@@ -138,10 +138,10 @@ impl Site<'_, '_> {
         self.taken
             .files
             .extend(places.iter().map(|it| it.name.clone()));
-        let mapping = delivery.mapping.as_ref().map(|it| Ok(Some(it)));
+        let mapping = after_build.mapping.as_ref().map(|it| Ok(Some(it)));
         let mapping = mapping.unwrap_or_else(|| mappings.nearest(&directory.real));
         let mut part = Directory::new(&directory.name, sources, mapping, Purpose::Deployed);
-        part.delivery = delivery;
+        part.after_build = after_build;
         Made {
             kind: UnitKind::Files,
             path: directory.name.clone(),

@@ -17,7 +17,7 @@ use crate::host::paths::shown;
 use crate::object::Key;
 use crate::path::FieldPath;
 use crate::resolve::Link;
-use crate::unit::delivery::Delivery;
+use crate::unit::after_build::AfterBuild;
 use crate::unit::judge::{Judge, Judged};
 use crate::wording::clip;
 
@@ -74,7 +74,7 @@ pub(super) fn check<'a>(
 
 /// The URLs that no later transformer writes afresh.
 fn written_by_bases<'a>(judge: Judge<'a>, overlay: &Overlay) -> Urls<'a> {
-    static AS_BUILT: LazyLock<Delivery> = LazyLock::new(Delivery::default);
+    static AS_BUILT: LazyLock<AfterBuild> = LazyLock::new(AfterBuild::default);
     let repository = &judge.survey.repository;
     let lists_one = !repository.kustomizations[overlay.number]
         .mappings

@@ -15,8 +15,8 @@ use crate::host::kustomize::repository::{Overlay, Repository};
 use crate::host::substitution::Variables;
 use crate::host::{outline, package};
 use crate::object::{Object, Trust, has_placeholder};
+use crate::unit::after_build::{AfterBuild, Applier};
 use crate::unit::coverage::{left_out, not_checked};
-use crate::unit::delivery::{Applier, Delivery};
 use crate::unit::helm;
 use crate::unit::judge::{Judge, Judged};
 use crate::unit::mappings::Choice;
@@ -27,7 +27,7 @@ use crate::unit::survey::Survey;
 
 pub(in crate::unit) struct Kustomize {
     pub(in crate::unit) overlay: Overlay,
-    pub(in crate::unit) delivery: Delivery,
+    pub(in crate::unit) after_build: AfterBuild,
     pub(in crate::unit) variables: Option<Variables>,
     /// Another unit has its files as `render` sees them.
     pub(in crate::unit) is_rendered_elsewhere: bool,
@@ -38,7 +38,7 @@ impl Kustomize {
     pub(in crate::unit) fn new(overlay: Overlay) -> Self {
         Self {
             overlay,
-            delivery: Delivery::default(),
+            after_build: AfterBuild::default(),
             variables: None,
             is_rendered_elsewhere: false,
             build: OnceLock::new(),
@@ -75,7 +75,7 @@ impl Kustomize {
                 is_rendered_elsewhere: self.is_rendered_elsewhere && number.is_none(),
                 ..Deployment::by(runner)
             };
-            match judge.plan_with(package_of(build), mapping, deployment, &self.delivery) {
+            match judge.plan_with(package_of(build), mapping, deployment, &self.after_build) {
                 Ok(mut plan) => {
                     let is_its = |position: usize| build.provenance[position].mapping == number;
                     let diagnostics = &mut plan.diagnostics;
@@ -104,7 +104,7 @@ impl Kustomize {
         let name = name.map_or("the mapping", |it| &it.source.name);
         // Whoever gives a mapping for an overlay pipes its build through that mapping.
         let is_piped = judge.run.options.has_config() && judge.unit.deployer.is_none();
-        match self.delivery.applier {
+        match self.after_build.applier {
             _ if build.is_in_place || is_piped => Runner::HostOnDisk,
             _ if self.is_rendered_elsewhere => {
                 Runner::Nobody(judge.run.render_command(None, &[]) + " on the same files")
@@ -142,7 +142,12 @@ impl Kustomize {
             extent.unread.push(key.to_identity());
         }
         let mapping = mappings.of(repository, &self.overlay);
-        let plan = judge.plan_with(package, mapping, Deployment::as_written(), &self.delivery);
+        let plan = judge.plan_with(
+            package,
+            mapping,
+            Deployment::as_written(),
+            &self.after_build,
+        );
         judge.single(plan, extent, Standing::Loose)
     }
 
@@ -236,7 +241,7 @@ impl Kustomize {
     fn refused_by_flux(&self, repository: &Repository) -> Option<Diagnostic> {
         let mut kustomizations = repository.kustomizations_of(&self.overlay);
         let gap = kustomizations.find_map(|it| it.needs_plugin.as_ref());
-        let gap = gap.filter(|_| self.delivery.applier == Applier::Flux)?;
+        let gap = gap.filter(|_| self.after_build.applier == Applier::Flux)?;
         let message = format!(
             "Flux cannot build this, since it does not run {}",
             gap.reason
@@ -320,7 +325,7 @@ impl Part for Kustomize {
         };
         judged.note(self.notes(judge.survey, build));
         judged.note(self.refused_by_flux(repository).into_iter().collect());
-        self.delivery.refuse_mappings(judge, &mut judged);
+        self.after_build.refuse_mappings(judge, &mut judged);
         for (release, rendering) in charts {
             helm::account(&mut judged, release, rendering);
         }

@@ -6,7 +6,7 @@ use crate::host::kustomize::parts::MappingInFile;
 use crate::object::Source;
 
 #[derive(Default)]
-pub(super) struct Delivery {
+pub(super) struct AfterBuild {
     /// It goes to the objects that name none.
     pub(super) namespace: Option<Arc<str>>,
     pub(super) applier: Applier,
