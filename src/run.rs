@@ -4,8 +4,6 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Finding, Mark, Severity};
 use crate::explain::{self, Faulty};
 use crate::graph::check::Wanted;
@@ -16,7 +14,7 @@ use crate::object::Source;
 use crate::report::{self, Raised, Report, UnitReport};
 use crate::trace::{self, Answer, Question};
 use crate::unit::coverage::digest::digests;
-use crate::unit::{self, Discovery, Input, Judged, Pass, Run, Store, Task, Unit, UnitFacts};
+use crate::unit::{self, Discovery, Input, Judged, Pass, Run, Store, Task, Unit};
 use crate::yaml::{NodeBudget, Splice};
 use crate::{check, diagnostic, parallel};
 
@@ -146,19 +144,19 @@ fn judge<'a>(
             .map(|(pass, _)| *pass);
         Graph::new(passes.collect(), coverage)
     };
-    let (with_links, mut others): (Vec<&Unit>, Vec<&Unit>) =
+    let (with_links, others): (Vec<&Unit>, Vec<&Unit>) =
         units.iter().partition(|it| it.may_link(run, survey));
     let mut judged = unit::judge_all(&with_links, run, survey, store);
-    let graph = graph_of(&judged);
-
     if !others.is_empty() {
-        let missed = graph.missed();
-        others.retain(|it| unit::is_worth_building_for(it, &missed, survey));
+        let missed = graph_of(&judged).missed();
+        let (needed, unbuilt): (Vec<&Unit>, Vec<&Unit>) = others
+            .iter()
+            .partition(|it| unit::is_worth_building_for(it, &missed, survey));
+        judged.extend(unit::judge_all(&needed, run, survey, store));
+        for unit in unbuilt {
+            judged.extend(unit::judge_unbuilt(unit, run, survey, store));
+        }
     }
-    if others.is_empty() {
-        return (judged, graph);
-    }
-    judged.extend(unit::judge_all(&others, run, survey, store));
     let graph = graph_of(&judged);
     (judged, graph)
 }
@@ -187,26 +185,20 @@ fn check(graph: &Graph<'_>, wanted: Wanted, raised: &mut Raised) {
 
 /// Lists the units, and gives the place of each pass's. One whose objects others have taken over is left out.
 fn list_units(units: &[Unit], graph: &Graph<'_>, listed: &mut Vec<UnitReport>) -> Vec<usize> {
-    let mut has_nodes: FxHashMap<*const UnitFacts, bool> = FxHashMap::default();
+    let mut has_nodes = vec![false; units.len()];
     for pass in &graph.passes {
-        *has_nodes.entry(pass.unit).or_default() |= pass.nodes().next().is_some();
+        has_nodes[pass.unit.number] |= pass.nodes().next().is_some();
     }
-    let mut places: FxHashMap<*const UnitFacts, usize> = FxHashMap::default();
+    let mut places = vec![0; units.len()];
     for unit in units {
         let report = UnitReport::of(unit);
-        if report.label().is_some()
-            || has_nodes.get(&std::ptr::from_ref(&unit.facts)) == Some(&true)
-        {
-            places.insert(&unit.facts, listed.len());
+        if report.label().is_some() || has_nodes[unit.number] {
+            places[unit.number] = listed.len();
             listed.push(report);
         }
     }
-    let place = |pass: &Pass<'_>| places.get(&std::ptr::from_ref(pass.unit)).copied();
-    let unit_of: Vec<usize> = graph
-        .passes
-        .iter()
-        .map(|it| place(it).unwrap_or_default())
-        .collect();
+    let passes = graph.passes.iter();
+    let unit_of: Vec<usize> = passes.map(|it| places[it.unit.number]).collect();
     for edge in graph.edges.iter().filter(|it| it.is_link()) {
         listed[unit_of[edge.holder.pass]].links += 1;
     }

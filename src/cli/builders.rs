@@ -16,8 +16,8 @@ use super::{child, progress};
 /// kustomize is not started again once it has hung this often, or each overlay would wait in turn.
 const MAX_TIMEOUTS: usize = 3;
 const VERSION_TIMEOUT: Duration = Duration::from_secs(5);
-/// Go collects garbage so eagerly that this takes half of a short build.
-const LAZY_COLLECTION: [(&str, &str); 2] = [("GOGC", "400"), ("GOMEMLIMIT", "2GiB")];
+/// Go collects garbage so eagerly that this takes a third of a short build. The limit is a soft one.
+const LAZY_COLLECTION: [(&str, &str); 2] = [("GOGC", "off"), ("GOMEMLIMIT", "400MiB")];
 
 /// The value of `--kustomize` or `--helm`.
 #[derive(Clone, Default)]

@@ -28,7 +28,7 @@ pub fn attach_fixes(findings: &mut [Finding], workspace: &dyn Workspace) {
     hold_back_doubtful_urls(findings);
     let texts = texts::read(findings, workspace, &[]);
     if !texts.is_empty() {
-        parallel::update(findings, |finding| finding.fix = as_fix(finding, &texts));
+        parallel::map(findings, |finding| finding.fix = as_fix(finding, &texts));
     }
 }
 

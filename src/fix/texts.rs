@@ -48,7 +48,7 @@ pub(super) fn read(findings: &[Finding], workspace: &dyn Workspace, changes: &[C
         };
         Some((name.to_owned(), text))
     };
-    let texts = parallel::map_owned(Vec::from_iter(names), read);
+    let texts = parallel::map(Vec::from_iter(names), read);
     texts.into_iter().flatten().collect()
 }
 

@@ -120,7 +120,7 @@ fn are_alternatives(one: &Pass<'_>, other: &Pass<'_>) -> bool {
 /// True if they share a file, and a sender. Two parts of one system may share a Namespace or a
 /// Broker, but would not both apply the same source, Trigger or Subscription.
 fn are_variants(one: &Pass<'_>, other: &Pass<'_>) -> bool {
-    !std::ptr::eq(one.unit, other.unit)
+    one.unit.number != other.unit.number
         && !one.extent.files.is_disjoint(&other.extent.files)
         && senders(one).any(|sender| may_have(other, sender))
 }

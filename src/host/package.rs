@@ -11,7 +11,7 @@ const RESOURCE_GROUP: GroupKind<'static> = GroupKind::new("kpt.dev", "ResourceGr
 /// The objects of `sources` as one package with no subpackages.
 pub(crate) fn flat<'a>(sources: Vec<&'a Source>, trust: Trust) -> Package<'a> {
     let mut objects = Object::all_of(&sources);
-    parallel::update(&mut objects, |object| {
+    parallel::map(&mut objects, |object| {
         object.origin.whereabouts = whereabouts(object);
         object.origin.renames = history::read(object);
         object.origin.owner = Owner::ThisPackage;

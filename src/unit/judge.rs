@@ -56,6 +56,20 @@ pub(super) struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
+    pub(super) fn new(
+        run: &'a Run<'a>,
+        survey: &'a Survey<'a>,
+        store: &'a Store<'a>,
+        unit: &'a UnitFacts,
+    ) -> Self {
+        Self {
+            run,
+            survey,
+            store,
+            unit,
+        }
+    }
+
     /// `config` is what a host would pass to the function.
     pub(super) fn job(
         self,

@@ -30,7 +30,7 @@ pub use change::Change;
 pub(crate) use discovery::{Discovery, discover};
 pub use input::{Input, Listing, Symlink, is_input_file};
 pub(crate) use judge::{Judged, Store};
-pub(crate) use part::{Unit, is_worth_building_for, judge_all};
+pub(crate) use part::{Unit, is_worth_building_for, judge_all, judge_unbuilt};
 pub(crate) use pass::Pass;
 pub(crate) use run::Run;
 pub use run::Task;

@@ -1,10 +1,8 @@
 //! A unit, and what each kind of unit does.
 
+use std::cell::OnceCell;
 use std::ops::Deref;
 
-use std::cell::OnceCell;
-
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::judge::{Judge, Judged, Store};
@@ -17,6 +15,7 @@ use crate::host::paths::shown;
 use crate::knative::kinds::KNATIVE_SERVICE;
 use crate::object::known::{HELM_RELEASE, SERVICE};
 use crate::object::{Key, Object, has_placeholder, is_built_in};
+use crate::parallel;
 use crate::wording::is_typo;
 
 pub(super) trait Part: Send + Sync {
@@ -42,6 +41,11 @@ pub(super) trait Part: Send + Sync {
     }
 
     fn judge<'a>(&'a self, judge: Judge<'a>) -> Judged<'a>;
+
+    /// What is to be said of it if nothing makes it worth a build.
+    fn judge_unbuilt<'a>(&'a self, _judge: Judge<'a>) -> Judged<'a> {
+        Judged::default()
+    }
 }
 
 pub(crate) struct Unit {
@@ -65,6 +69,7 @@ impl Unit {
 
     pub(super) fn of_parts(kind: UnitKind, path: &str, parts: Vec<Box<dyn Part>>) -> Self {
         let facts = UnitFacts {
+            number: 0,
             kind,
             path: shown(path).to_owned(),
             deployer: None,
@@ -124,6 +129,7 @@ fn may_name(text: &str, missed: &FxHashSet<Key<'_>>) -> bool {
     })
 }
 
+/// Builds the units that need it, and runs the pipeline on each.
 pub(crate) fn judge_all<'a>(
     units: &[&'a Unit],
     run: &'a Run<'a>,
@@ -131,21 +137,25 @@ pub(crate) fn judge_all<'a>(
     store: &'a Store<'a>,
 ) -> Vec<Judged<'a>> {
     let of_unit = |&unit: &&'a Unit| {
-        let judge = Judge {
-            run,
-            survey,
-            store,
-            unit,
-        };
+        let judge = Judge::new(run, survey, store, unit);
         let mut parts: Vec<Judged<'a>> = unit.parts.iter().map(|it| it.judge(judge)).collect();
         if parts.len() > 1 {
             let_last_source_win(&mut parts, judge);
         }
         parts
     };
-    // Each build is a process, so even two are worth a thread each.
-    let judged: Vec<_> = units.par_iter().with_max_len(1).map(of_unit).collect();
+    let judged = parallel::map_slow(units, of_unit);
     judged.into_iter().flatten().collect()
+}
+
+pub(crate) fn judge_unbuilt<'a>(
+    unit: &'a Unit,
+    run: &'a Run<'a>,
+    survey: &'a Survey<'a>,
+    store: &'a Store<'a>,
+) -> impl Iterator<Item = Judged<'a>> {
+    let judge = Judge::new(run, survey, store, unit);
+    unit.parts.iter().map(move |it| it.judge_unbuilt(judge))
 }
 
 /// Of the objects that several sources of an Application have, Argo CD applies the last.

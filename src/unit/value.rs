@@ -29,6 +29,8 @@ impl UnitKind {
 }
 
 pub(crate) struct UnitFacts {
+    /// Its place among the run's units.
+    pub(crate) number: usize,
     pub(crate) kind: UnitKind,
     pub(crate) path: String,
     /// The Flux or Argo CD object whose settings it has.

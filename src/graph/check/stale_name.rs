@@ -254,7 +254,7 @@ fn is_shared(graph: &Graph<'_>, node: NodeId, field: &FieldPath) -> bool {
     let (own, holder) = (graph.pass(node), graph.object(node));
     let line = holder.location(field, &Mark::Field);
     let others = graph.passes.iter().filter(|it| {
-        !std::ptr::eq(it.unit, own.unit) && !it.extent.files.is_disjoint(&own.extent.files)
+        it.unit.number != own.unit.number && !it.extent.files.is_disjoint(&own.extent.files)
     });
     others
         .flat_map(|it| it.context.index.of_kind(holder.kind))

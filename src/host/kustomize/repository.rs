@@ -74,7 +74,7 @@ impl Repository {
             }
         }
         let unread = self.register.manifests.take_new();
-        let manifests = parallel::map_owned(unread, |it| Arc::new(Manifest::read(it, budget)));
+        let manifests = parallel::map(unread, |it| Arc::new(Manifest::read(it, budget)));
         self.manifests.extend(manifests);
         self.mappings.extend(self.register.mappings.take_new());
     }

@@ -36,12 +36,9 @@ pub(crate) fn digests<'d>(
     units.extend(files_of(of_files).map(|file| (file, Vec::new())));
     for (pass, diagnostics) in of_passes {
         // Plain files say nothing of each other.
-        let is_its = |it: &&Unit| std::ptr::eq(&it.facts, pass.unit) && it.kind != UnitKind::Files;
+        let unit = Some(&all[pass.unit.number]).filter(|it| it.kind != UnitKind::Files);
         for file in files_of(diagnostics) {
-            units
-                .entry(file)
-                .or_default()
-                .extend(all.iter().find(is_its));
+            units.entry(file).or_default().extend(unit);
         }
     }
     let digest = |(file, units): (&str, Vec<&Unit>)| (file.to_owned(), of(file, &units, survey));

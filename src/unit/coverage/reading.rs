@@ -48,7 +48,7 @@ pub(crate) struct Read {
 }
 
 pub(crate) fn parse_all(files: Vec<File>, budget: &NodeBudget, coverage: &mut Coverage) -> Read {
-    let parsed = parallel::map_owned(files, |file| (file.name.clone(), parse(file, budget)));
+    let parsed = parallel::map(files, |file| (file.name.clone(), parse(file, budget)));
     let mut read = Read::default();
     for (name, content) in parsed {
         match content {

@@ -4,7 +4,6 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::known::Known;
@@ -15,6 +14,7 @@ use super::taken::Taken;
 use super::{application_set, argo_cd, flux, helm_release};
 use crate::host::paths::is_below;
 use crate::object::{Object, Source};
+use crate::parallel;
 use crate::unit::coverage::{Coverage, not_checked};
 use crate::unit::part::{Part, Unit};
 use crate::unit::run::Run;
@@ -257,11 +257,7 @@ impl Known {
         let parts: Vec<_> = parts
             .filter(|&(unit, part)| has_deployer(part) || has_settings(unit, part))
             .collect();
-        let objects: Vec<_> = parts
-            .par_iter()
-            .with_max_len(1)
-            .map(|(_, part)| part.objects(run, survey))
-            .collect();
+        let objects: Vec<_> = parallel::map_slow(&parts, |(_, part)| part.objects(run, survey));
         let mut candidates = Vec::new();
         for ((unit, _), objects) in parts.iter().zip(&objects) {
             // The values of a chart are no cluster.

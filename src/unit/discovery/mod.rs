@@ -68,5 +68,8 @@ pub(crate) fn discover<'r>(run: &Run<'r>, mut inputs: Vec<Input>) -> Discovery<'
     }
     found.add_kustomize_directories(run, &sorted);
     found.units.extend(built);
+    for (number, unit) in found.units.iter_mut().enumerate() {
+        unit.facts.number = number;
+    }
     found
 }

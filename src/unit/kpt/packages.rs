@@ -174,8 +174,8 @@ impl Packages {
         is_last: bool,
         texts: &mut Texts<'a>,
     ) -> Diagnostics {
-        let edits = edits.filter(|(_, splices)| !splices.is_empty()).collect();
-        let rewritten = parallel::map_owned(edits, |(position, mut splices)| {
+        let edits: Vec<_> = edits.filter(|(_, splices)| !splices.is_empty()).collect();
+        let rewritten = parallel::map(edits, |(position, mut splices)| {
             let source = texts.current[position];
             let text = source.spliced(&mut splices)?;
             let parsed = (!is_last)

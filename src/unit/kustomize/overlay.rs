@@ -176,41 +176,24 @@ impl Kustomize {
         extent
     }
 
-    /// Says why the overlay was not built in full.
-    fn notes(&self, survey: &Survey<'_>, build: &Result<Build, Gap>) -> Diagnostics {
-        let mut notes = Vec::new();
-        match build {
-            Ok(build) => {
-                let help = "if you trust the repository, use `--kustomize 'kustomize build'`, or another command that may fetch and run what it names";
-                let note = |gap: &Gap| {
-                    left_out(format!("built without {}", gap.reason), help).near(gap.location())
-                };
-                notes.extend(build.left_out.iter().map(note));
+    fn not_built(&self, survey: &Survey<'_>, gap: &Gap) -> Diagnostic {
+        let message = format!(
+            "the overlay was not built, so only read as written: {}",
+            gap.reason
+        );
+        let help = match gap.lacks_builder {
+            true => {
+                "install kustomize or kubectl and leave out `--kustomize none`, or pass the overlay by with `--exclude`"
             }
-            Err(gap) => {
-                let message = format!(
-                    "the overlay was not built, so only read as written: {}",
-                    gap.reason
-                );
-                let help = match gap.lacks_builder {
-                    true => {
-                        "install kustomize or kubectl and leave out `--kustomize none`, or pass the overlay by with `--exclude`"
-                    }
-                    false => {
-                        "see that `kustomize build` works on it, or give your own build command with `--kustomize`"
-                    }
-                };
-                let note = match self.holds_wiring(survey) {
-                    true => not_checked(message, help),
-                    false => left_out(message, help),
-                };
-                notes.push(note.near(gap.location()));
+            false => {
+                "see that `kustomize build` works on it, or give your own build command with `--kustomize`"
             }
-        }
-        notes
-            .into_iter()
-            .map(|it| it.formerly(FormerCode::Overlay))
-            .collect()
+        };
+        let note = match self.holds_wiring(survey) {
+            true => not_checked(message, help),
+            false => left_out(message, help),
+        };
+        note.near(gap.location()).formerly(FormerCode::Overlay)
     }
 
     /// A kustomization that does not parse may list any file of its directory, or of one that it names.
@@ -254,10 +237,11 @@ impl Kustomize {
 impl Part for Kustomize {
     fn may_link(&self, run: &Run<'_>, survey: &Survey<'_>) -> bool {
         let (repository, overlay) = (&survey.repository, &self.overlay);
-        // What we have not read may hold links.
+        // What we have not read may hold links. Only the user's own builder gets what we leave out.
+        let is_built_whole = || survey.disk.builds_in_place(repository.directory(overlay));
         if overlay.obstacle.is_some()
             || overlay.reaches_outside.is_some()
-            || !overlay.left_out.is_empty()
+            || (!overlay.left_out.is_empty() && is_built_whole())
         {
             return true;
         }
@@ -323,7 +307,10 @@ impl Part for Kustomize {
             Ok(build) => self.as_built(judge, build, extent),
             Err(_) => self.as_written(judge, extent),
         };
-        judged.note(self.notes(judge.survey, build));
+        judged.note(match build {
+            Ok(build) => without(&build.left_out, "built"),
+            Err(gap) => self.not_built(judge.survey, gap).into(),
+        });
         judged.note(self.refused_by_flux(repository).into_iter().collect());
         self.after_build.refuse_mappings(judge, &mut judged);
         for (release, rendering) in charts {
@@ -336,4 +323,28 @@ impl Part for Kustomize {
         judged.used.extend(unparsed.map(|it| it.name.clone()));
         judged
     }
+
+    /// A part that no build would have may still fill its namespace, or hold a route.
+    fn judge_unbuilt<'a>(&'a self, judge: Judge<'a>) -> Judged<'a> {
+        if self.overlay.left_out.is_empty() {
+            return Judged::default();
+        }
+        let nothing = package::flat(Vec::new(), Trust::NONE);
+        let plan = judge.plan_with(nothing, Ok(None), Deployment::as_written(), &self.delivery);
+        let mut judged = judge.single(plan, self.extent(judge, false), Standing::Loose);
+        judged.note(without(&self.overlay.left_out, "read"));
+        let refusal = self.refused_by_flux(&judge.survey.repository);
+        judged.note(refusal.into_iter().collect());
+        judged
+    }
+}
+
+/// Says that the overlay was `done` without these parts.
+fn without(gaps: &[Gap], done: &str) -> Diagnostics {
+    let help = "if you trust the repository, use `--kustomize 'kustomize build'`, or another command that may fetch and run what it names";
+    let note = |gap: &Gap| {
+        let note = left_out(format!("{done} without {}", gap.reason), help);
+        note.near(gap.location()).formerly(FormerCode::Overlay)
+    };
+    gaps.iter().map(note).collect()
 }

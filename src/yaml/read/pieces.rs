@@ -5,12 +5,13 @@
 //! piece fail to parse. The caller then parses the text whole, so a bad guess only costs time.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use memchr::memmem;
-use rayon::prelude::*;
 
 use super::budget::{Allowance, NodeBudget};
 use super::build::parse_range;
+use crate::parallel;
 use crate::yaml::lines;
 use crate::yaml::tree::{NodeKind, Nodes};
 
@@ -57,10 +58,17 @@ fn pieces(
     if cuts.len() < 4 {
         return None;
     }
-    let pieces: Vec<Nodes> = cuts
-        .par_windows(2)
-        .map(|cut| parse_range(text, cut[0]..cut[1], allowance).ok())
-        .collect::<Option<_>>()?;
+    let has_failed = AtomicBool::new(false);
+    let parse = |cut: &[usize]| {
+        if has_failed.load(Ordering::Relaxed) {
+            return None;
+        }
+        let piece = parse_range(text, cut[0]..cut[1], allowance).ok();
+        has_failed.fetch_or(piece.is_none(), Ordering::Relaxed);
+        piece
+    };
+    let pieces = parallel::map_slow(cuts.windows(2), parse).into_iter();
+    let pieces: Vec<Nodes> = pieces.collect::<Option<_>>()?;
     // Each piece has a budget for aliases of its own, and together they must not exceed one.
     let from_aliases: usize = pieces.iter().map(|piece| piece.from_aliases).sum();
     (from_aliases <= Nodes::alias_budget(pieces.iter().map(|piece| piece.nodes.len()).sum()))
