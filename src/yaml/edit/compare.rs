@@ -2,6 +2,7 @@
 
 use serde_json::Value as Json;
 
+use super::abridge::is_stub_of;
 use crate::path::{Data, Shape};
 use crate::yaml::patch::{Override, Patch};
 use crate::yaml::tree::Node;
@@ -34,7 +35,7 @@ impl<'p> Leniency<'p> {
 /// True if `found` is the value `wanted`. The order of keys does not matter.
 pub(super) fn is_same(found: Value<'_>, wanted: Value<'_>, leniency: Leniency<'_>) -> bool {
     if let (Some(found), Some(wanted)) = (found.as_unpatched(), wanted.as_unpatched())
-        && has_same_nodes(found, wanted)
+        && (has_same_nodes(found, wanted) || is_stub_of(found, wanted))
     {
         return true;
     }

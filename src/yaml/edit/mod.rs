@@ -1,5 +1,6 @@
 //! Turns edits into splices, and checks them by parsing the result.
 
+mod abridge;
 mod change;
 mod compare;
 mod emit;
@@ -161,14 +162,20 @@ fn checked_splices(
     fidelity: Fidelity,
 ) -> Option<Vec<Splice>> {
     let mut splices = splicer::splices(root, edits, expected, fidelity);
+    splice::put_in_order(&mut splices);
+    let put_back = put_back(edits, fidelity);
+    let is_expected = |text| parses_to(text, expected, Leniency::Within(&put_back));
+    let abridged = abridge::with_stubs(root, &splices);
+    if abridged.is_some_and(|mut all| edited_alone(root, &mut all).is_some_and(is_expected)) {
+        return Some(splices);
+    }
     let edited = edited_alone(root, &mut splices)?;
     // The file may have been converted to JSON since the text was saved.
     if fidelity == Fidelity::Saved && root.is_flow() && !is_json(&edited) && is_json(root.source())
     {
         return None;
     }
-    let put_back = put_back(edits, fidelity);
-    parses_to(edited, expected, Leniency::Within(&put_back)).then_some(splices)
+    is_expected(edited).then_some(splices)
 }
 
 fn parses_to(text: String, expected: Value<'_>, leniency: Leniency<'_>) -> bool {

@@ -26,6 +26,12 @@ pub(crate) fn apply_splices(
     spliced_with_indent(0, text, within, splices)
 }
 
+pub(super) fn put_in_order(splices: &mut Vec<Splice>) {
+    splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
+    // An object that a list holds twice, through an alias, is planned twice.
+    splices.dedup();
+}
+
 /// Like [`apply_splices`], with spaces before the first line.
 pub(super) fn spliced_with_indent(
     indent: usize,
@@ -33,9 +39,7 @@ pub(super) fn spliced_with_indent(
     within: Range<usize>,
     splices: &mut Vec<Splice>,
 ) -> Option<String> {
-    splices.sort_by_key(|splice| (splice.range.start, splice.range.end));
-    // An object that a list holds twice, through an alias, is planned twice.
-    splices.dedup();
+    put_in_order(splices);
     let added: usize = splices.iter().map(|splice| splice.text.len()).sum();
     let mut out = String::with_capacity(indent + within.len() + added);
     out.extend(std::iter::repeat_n(' ', indent));
