@@ -103,6 +103,30 @@ fn diff_and_check_write_nothing_and_the_patch_applies() {
 }
 
 #[test]
+fn a_patch_makes_what_render_does_whatever_the_gaps_and_the_line_ends() {
+    let [patched, rendered] = [(); 2].map(|()| package("http://h/{{ ref.name }}"));
+    let source = |gap: usize| {
+        let comments = "# between\n".repeat(gap);
+        format!(
+            "---\napiVersion: sources.knative.dev/v1\nkind: PingSource\nmetadata:\n  name: s{gap}\n  namespace: demo\n{comments}\
+             spec:\n  sink:\n    ref: {{apiVersion: example.com/v1, kind: Task, name: nightly}}\n"
+        )
+    };
+    let sources: String = (0..9).map(source).collect();
+    for (number, line_end) in ["\n", "\r\n", "\r"].into_iter().enumerate() {
+        let text = sources.replace("name: s", &format!("name: f{number}-s"));
+        for dir in [&patched, &rendered] {
+            let text = text.trim_end().replace('\n', line_end);
+            dir.write(&format!("package/{number}.yaml"), text);
+        }
+    }
+    let render = "resolve-sinks render --config sinks.json package";
+    patched.ok(&format!("{render} --diff | git apply"));
+    rendered.ok(render);
+    assert_eq!(patched.snapshot(), rendered.snapshot());
+}
+
+#[test]
 fn a_warning_fails_check_but_render_only_if_it_is_strict() {
     let dir = package("http://h");
     dir.write("package/ping.yaml", with_a_warning());

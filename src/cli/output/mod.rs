@@ -5,6 +5,7 @@ pub mod codes;
 pub mod diff;
 pub mod github;
 pub mod html;
+mod hunks;
 pub mod json;
 mod json_stream;
 pub mod mermaid;

@@ -1,18 +1,15 @@
 //! Pending changes as a patch that `git apply` and `patch -p1` take.
 
 use std::io::{self, IsTerminal};
-use std::time::Duration;
 
 use anyhow::Result;
 use clap::builder::styling::{AnsiColor, Style};
 use resolve_sinks::Change;
-use similar::{Algorithm, TextDiff};
 
+use super::hunks::Hunks;
 use super::{inert, note};
 
-/// After this, the rest of a file's diff is right but not minimal.
-const PATIENCE: Duration = Duration::from_secs(5);
-const CONTEXT_LINES: usize = 3;
+const CONTEXT_LINES: u32 = 3;
 
 pub fn print(changes: &[Change]) -> Result<()> {
     let patch: String = changes
@@ -47,26 +44,18 @@ fn of_file(change: &Change) -> String {
         text(change.old_bytes(), &change.old_text),
         text(change.new_bytes(), &change.new_text),
     );
-    let diff = TextDiff::configure()
-        .algorithm(Algorithm::Patience)
-        .timeout(PATIENCE)
-        .diff_lines(&old, &new);
+    let hunks = Hunks::between(&old, &new);
     let name = inert(change.name.trim_start_matches('/'));
     // `patch` ends a name at a space, unless a tab ends it.
     let end = if name.contains(' ') { "\t" } else { "" };
-    let with_context = |lines| {
-        diff.unified_diff()
-            .context_radius(lines)
-            .header(&format!("a/{name}{end}"), &format!("b/{name}{end}"))
-            .to_string()
-    };
+    let header = format!("--- a/{name}{end}\n+++ b/{name}{end}\n");
     // A hidden line would not match the file, so the context stops short of any.
     let hidden_context = format!(" {}", Change::HIDDEN_LINE);
     let mut lines = CONTEXT_LINES;
-    let mut patch = with_context(lines);
+    let mut patch = hunks.with_context(lines);
     while lines > 0 && patch.contains(&hidden_context) {
         lines -= 1;
-        patch = with_context(lines);
+        patch = hunks.with_context(lines);
     }
     if patch.contains(Change::HIDDEN_LINE) {
         note(&format!(
@@ -77,5 +66,5 @@ fn of_file(change: &Change) -> String {
             "the patch of {name} has no context, which would show a Secret's data or a password; `git apply` needs `--unidiff-zero`"
         ));
     }
-    patch
+    header + &patch
 }

@@ -223,11 +223,7 @@ fn a_render_makes_the_intended_change_once_and_restore_undoes_it() {
             "a second run, at seed {seed}"
         );
         let restored = changed(&on_disk(Task::Restore, &rendered), &rendered);
-        assert!(
-            restored == text,
-            "restore, at seed {seed}:\n{rendered}\n{}",
-            similar::TextDiff::from_lines(&text, &restored).unified_diff()
-        );
+        assert_eq!(restored, text, "restore, at seed {seed}:\n{rendered}");
     }
     assert!(
         refused * 50 <= seeds(200).end,
