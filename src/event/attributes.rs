@@ -1,6 +1,7 @@
 //! An event's attributes, as far as they are known. Each is text, as it is in an HTTP header.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::sync::LazyLock;
 
 /// The attributes that CloudEvents defines. Any other is an extension.
 #[rustfmt::skip]
@@ -36,9 +37,10 @@ impl Attribute {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Event {
-    named: BTreeMap<String, Attribute>,
+    /// Those that are set, by name. A run may hold an event for each source, so the others take no room.
+    named: Vec<(Cow<'static, str>, Attribute)>,
     others: Attribute,
 }
 
@@ -50,32 +52,40 @@ impl Event {
 
     /// `others` holds for each attribute that is not set, other than those that every event has.
     pub(crate) fn where_others_are(others: Attribute) -> Self {
-        let named = BTreeMap::new();
-        let mut event = Self { named, others };
-        for name in ALWAYS_SET {
-            event.set(name, Attribute::Present);
-        }
-        event.set("specversion", Attribute::Is("1.0".to_owned()));
-        event.set(ARRIVAL_TIME, Attribute::Unknown);
-        event
+        let named = Vec::new();
+        Self { named, others }
     }
 
     /// Says what the sender gives an attribute. Names have no letter case.
     pub(crate) fn set(&mut self, name: &str, mut attribute: Attribute) {
-        let name = name.to_ascii_lowercase();
+        let name = match STANDARD.into_iter().find(|it| *it == name) {
+            Some(standard) => Cow::Borrowed(standard),
+            None => Cow::Owned(name.to_ascii_lowercase()),
+        };
         let is_escaped = |c: char| !c.is_ascii_graphic() || "\"<>\\^`{|}".contains(c);
         if let Attribute::Is(text) = &attribute
-            && URIS.contains(&name.as_str())
+            && URIS.contains(&&*name)
             && text.contains(is_escaped)
         {
             attribute = Attribute::Present;
         }
-        self.named.insert(name, attribute);
+        self.put(name, attribute);
     }
 
     /// Says what a filter finds under exactly this name.
     pub(super) fn assume(&mut self, name: &str, attribute: Attribute) {
-        self.named.insert(name.to_owned(), attribute);
+        self.put(name.to_owned().into(), attribute);
+    }
+
+    fn put(&mut self, name: Cow<'static, str>, attribute: Attribute) {
+        match self.place_of(&name) {
+            Ok(place) => self.named[place].1 = attribute,
+            Err(place) => self.named.insert(place, (name, attribute)),
+        }
+    }
+
+    fn place_of(&self, name: &str) -> Result<usize, usize> {
+        self.named.binary_search_by(|(it, _)| (**it).cmp(name))
     }
 
     /// The names and values that are known, other than the one that all events share.
@@ -83,14 +93,19 @@ impl Event {
         self.named
             .iter()
             .filter_map(|(name, attribute)| match attribute {
-                Attribute::Is(value) if name != "specversion" => {
-                    Some((name.as_str(), value.as_str()))
-                }
+                Attribute::Is(value) if name != "specversion" => Some((&**name, value.as_str())),
                 _ => None,
             })
     }
 
     pub(crate) fn get(&self, name: &str) -> &Attribute {
-        self.named.get(name).unwrap_or(&self.others)
+        static VERSION: LazyLock<Attribute> = LazyLock::new(|| Attribute::Is("1.0".to_owned()));
+        match (self.place_of(name), name) {
+            (Ok(place), _) => &self.named[place].1,
+            (_, "specversion") => &VERSION,
+            (_, ARRIVAL_TIME) => &Attribute::Unknown,
+            _ if ALWAYS_SET.contains(&name) => &Attribute::Present,
+            _ => &self.others,
+        }
     }
 }

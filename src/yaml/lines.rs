@@ -186,21 +186,22 @@ impl Lines {
     }
 }
 
-fn advance(
-    text: &str,
-    range: Range<usize>,
-    (mut line, mut column): (usize, usize),
-) -> (usize, usize) {
+/// The line and column after `range`, from those before it.
+fn advance(text: &str, range: Range<usize>, (line, column): (usize, usize)) -> (usize, usize) {
     let bytes = text.as_bytes();
-    for at in range {
-        match bytes[at] {
-            b'\r' if bytes.get(at + 1) == Some(&b'\n') => {}
-            b'\n' | b'\r' => (line, column) = (line + 1, 1),
-            0x80..=0xbf => {}
-            _ => column += 1,
-        }
-    }
-    (line, column)
+    let starts_crlf = |at: usize| bytes[at..].starts_with(b"\r\n");
+    let marks = memchr::memchr2_iter(b'\n', b'\r', &bytes[range.clone()]);
+    let breaks = marks
+        .map(|at| range.start + at)
+        .filter(|&at| !starts_crlf(at));
+    let (line, column, start) = breaks.fold((line, column, range.start), |(line, ..), at| {
+        (line + 1, 1, at + 1)
+    });
+    let starts_character = |&at: &usize| text.is_char_boundary(at) && !starts_crlf(at);
+    (
+        line,
+        column + (start..range.end).filter(starts_character).count(),
+    )
 }
 
 fn floor_boundary(text: &str, offset: usize) -> usize {

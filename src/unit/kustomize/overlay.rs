@@ -330,7 +330,12 @@ impl Part for Kustomize {
             return Judged::default();
         }
         let nothing = package::flat(Vec::new(), Trust::NONE);
-        let plan = judge.plan_with(nothing, Ok(None), Deployment::as_written(), &self.delivery);
+        let plan = judge.plan_with(
+            nothing,
+            Ok(None),
+            Deployment::as_written(),
+            &self.after_build,
+        );
         let mut judged = judge.single(plan, self.extent(judge, false), Standing::Loose);
         judged.note(without(&self.overlay.left_out, "read"));
         let refusal = self.refused_by_flux(&judge.survey.repository);

@@ -172,6 +172,33 @@ fn an_overlay_with_no_link_is_built_only_if_it_may_have_a_missed_target() {
 }
 
 #[test]
+fn a_remote_base_is_no_reason_to_build_but_may_still_hold_what_is_missed() {
+    let Some(dir) = watched_shop() else { return };
+    dir.ok("rm -r test");
+    dir.write("other/service.yaml", service("archive"));
+    dir.write(
+        "other/kustomization.yaml",
+        "namespace: storage\nresources: [service.yaml, 'https://example.com/base?ref=v1']",
+    );
+    let ((code, report), count) = check(&dir, "--no-cache");
+    assert_eq!((code, count), (0, 1));
+    assert!(report.contains("read without the remote base"), "{report}");
+
+    let traced = dir.fails("resolve-sinks trace --from Broker/orders --to InMemoryChannel/audit");
+    assert!(
+        traced.stdout.contains("maybe: no link"),
+        "{}",
+        traced.stdout
+    );
+
+    let elsewhere = "name: archvie\n      namespace: storage";
+    dir.edit("base/trigger.yaml", "name: display", elsewhere);
+    let ((_, report), count) = check(&dir, "--no-cache");
+    assert_eq!(count, 2);
+    assert!(report.contains("near-miss"), "{report}");
+}
+
+#[test]
 fn a_target_with_no_namespace_is_sought_by_its_name() {
     let Some(dir) = watched_shop() else { return };
     dir.write("plain/urls.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: urls}, data: {to: 'http://old-archive'}}");
