@@ -12,7 +12,6 @@ use crate::diagnostic::ObjectRef;
 use crate::event::attributes::Event;
 use crate::event::sources;
 use crate::graph::Graph;
-use crate::knative::classes;
 use crate::knative::kinds::{BROKER, TRIGGER};
 use crate::knative::replies::forwards;
 use crate::object::{File, Object, Source};
@@ -56,10 +55,10 @@ impl EventFacts {
             }
         }
         for node in graph.all().filter(|&it| graph.object(it).kind == BROKER) {
-            let (namespace, cluster) = (graph.key(node).namespace, graph.context(node).cluster);
-            let class = classes::of(graph.object(node), namespace, cluster);
             let known = facts.classes.entry(naming::of_node(graph, node));
-            known.or_default().extend(class.map(str::to_owned));
+            known
+                .or_default()
+                .extend(graph.class(node).map(str::to_owned));
         }
         facts
     }

@@ -4,8 +4,7 @@ use super::cluster_url::WrittenUrl;
 use super::nodes::NodeId;
 use super::presence::Presence;
 use crate::diagnostic::Anchor;
-use crate::event::filters::{self, Filter};
-use crate::knative::kinds::BROKER;
+
 use crate::knative::links::{PointerField, Role};
 use crate::object::{GroupKind, Key, Object};
 use crate::path::FieldPath;
@@ -80,11 +79,15 @@ impl<'a> Edge<'a> {
         }
     }
 
-    pub(super) fn field(&self) -> Option<&'static PointerField> {
+    pub(super) fn pointer(&self) -> Option<&'a Pointer<'a>> {
         match self.via {
-            Via::Pointer(pointer) => Some(pointer.site.field),
+            Via::Pointer(pointer) => Some(pointer),
             _ => None,
         }
+    }
+
+    pub(super) fn field(&self) -> Option<&'static PointerField> {
+        Some(self.pointer()?.site.field)
     }
 
     pub(crate) fn role(&self) -> Option<Role> {
@@ -130,20 +133,6 @@ impl<'a> Edge<'a> {
     /// True if its holder takes events from its target.
     pub(crate) fn feeds_holder(&self) -> bool {
         self.role().is_some_and(Role::feeds_holder)
-    }
-
-    /// What an event must meet to reach the holder by this link, on a channel-based Broker.
-    pub(crate) fn filter(&self) -> Option<Filter<'a>> {
-        let Via::Pointer(pointer) = self.via else {
-            return None;
-        };
-        match pointer.site.field.role {
-            Role::Broker => filters::of(pointer.holder),
-            Role::Source if pointer.site.kind() == Some(BROKER) => {
-                filters::of_program(pointer.holder, &pointer.site.entry())
-            }
-            _ => None,
-        }
     }
 
     /// True if its holder sends events to its target.

@@ -12,6 +12,7 @@ use super::presence::Objects;
 use crate::check::selected_by_labels;
 use crate::event::filters::{self, Filter};
 use crate::knative::classes;
+use crate::knative::kinds::BROKER;
 use crate::knative::links::Role;
 use crate::object::known::SERVICE;
 use crate::object::{Following, Key};
@@ -114,17 +115,27 @@ impl<'a> Graph<'a> {
         Some(pass.settled(wanted))
     }
 
-    /// The filter of an edge, as the class of its Broker reads it.
+    /// What an event must meet to reach an edge's holder, as the class of its Broker reads it.
     pub(crate) fn filter_of<'e>(&self, edge: &Edge<'e>) -> Option<Filter<'e>> {
-        let class = |&broker: &NodeId| {
-            let (namespace, cluster) = (self.key(broker).namespace, self.context(broker).cluster);
-            classes::of(self.object(broker), namespace, cluster).map(classes::reading)
-        };
-        match (edge.via, edge.presence.nodes().first().and_then(class)) {
-            (Via::Pointer(pointer), Some(reading)) if edge.role() == Some(Role::Broker) => {
-                filters::as_read(pointer.holder, reading)
+        self.filter_on(edge.presence.nodes().first().copied(), edge)
+    }
+
+    /// As that, on one of the Brokers that the edge may name.
+    pub(super) fn filter_on<'e>(
+        &self,
+        broker: Option<NodeId>,
+        edge: &Edge<'e>,
+    ) -> Option<Filter<'e>> {
+        let pointer = edge.pointer()?;
+        match pointer.site.field.role {
+            Role::Broker => {
+                let class = broker.and_then(|it| self.class(it));
+                filters::as_read(pointer.holder, classes::reading(class))
             }
-            _ => edge.filter(),
+            Role::Source if pointer.site.kind() == Some(BROKER) => {
+                filters::of_program(pointer.holder, &pointer.site.entry())
+            }
+            _ => None,
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use crate::check::Context;
 use crate::diagnostic::{Anchor, Mark};
+use crate::knative::classes;
+use crate::knative::kinds::BROKER;
 use crate::object::{Key, Object, ObjectId};
 use crate::path::FieldPath;
 use crate::unit::Pass;
@@ -51,6 +53,12 @@ impl<'a> Nodes<'a> {
 
     pub(crate) fn key(&self, node: NodeId) -> Key<'a> {
         self.context(node).index.key(node.object)
+    }
+
+    /// The class of a Broker, if it is known.
+    pub(crate) fn class(&self, node: NodeId) -> Option<&'a str> {
+        let key = Some(self.key(node)).filter(|it| it.kind == BROKER)?;
+        classes::of(self.object(node), key.namespace, self.context(node).cluster)
     }
 
     /// Where to point at the object, in a finding of any pass.

@@ -108,17 +108,19 @@ pub(crate) fn named(name: &str) -> Option<&'static Class> {
     CLASSES.iter().find(|class| class.name == name)
 }
 
-/// A class that is not listed is taken to use Knative's own filter code.
-pub(crate) fn reading(class: &str) -> &'static Reading {
-    named(class).map_or(&CHANNEL_BASED, |class| class.reading)
+/// A class that is not known, or not listed, is taken to use Knative's own filter code.
+pub(crate) fn reading(class: Option<&str>) -> &'static Reading {
+    class
+        .and_then(named)
+        .map_or(&CHANNEL_BASED, |it| it.reading)
 }
 
 /// The ways in which a Broker may read a filter: all of them if its class is not known.
 pub(crate) fn readings(class: Option<&str>) -> Vec<&'static Reading> {
-    class.map_or_else(
-        || vec![&CHANNEL_BASED, &KAFKA, &RABBITMQ],
-        |it| vec![reading(it)],
-    )
+    match class {
+        Some(_) => vec![reading(class)],
+        None => vec![&CHANNEL_BASED, &KAFKA, &RABBITMQ],
+    }
 }
 
 /// The class of a Broker that is applied in `namespace`, if the input or the mapping gives it.

@@ -172,11 +172,11 @@ impl<'w, 'a> Walk<'w, 'a> {
                 .or(holder.node.get_in(&["spec", "filters"]))?;
             verdict::judge(
                 holder,
-                flow.node(hop.from).and_then(|it| flow.class(it)),
+                flow.node(hop.from).and_then(|it| flow.graph.class(it)),
                 event,
             )
         } else {
-            verdict::judge_filter(&flow.edge(hop)?.filter()?, event)
+            verdict::judge_filter(&flow.graph.filter_of(flow.edge(hop)?)?, event)
         };
         let sites = flow.graph.context(hop.holder).sites;
         let filters = ["filter", "filters"].map(|key| FieldPath::of(&["spec", key]));

@@ -534,6 +534,15 @@
       spec: {broker: harvest, subscriber: {uri: 'https://example.org/in'}, filters: [{exact: {type: dev.knative.sources.pign}}]}}
   findings: {filter-never-matches: "write `dev.knative.sources.ping`"}
 
+- name: nearly that type, in the key that RabbitMQ reads
+  objects: |
+    --- {apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: harvest, namespace: farm, annotations: {eventing.knative.dev/broker.class: RabbitMQBroker}}}
+    --- {apiVersion: sources.knative.dev/v1, kind: PingSource, metadata: {name: dawn, namespace: farm},
+      spec: {sink: {ref: {apiVersion: eventing.knative.dev/v1, kind: Broker, name: harvest}}}}
+    --- {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: weigh, namespace: farm},
+      spec: {broker: harvest, subscriber: {uri: 'https://example.org/in'}, filter: {attributes: {type: dev.knative.sources.pign}}, filters: [{prefix: {type: dev}}]}}
+  findings: {filter-never-matches: "write `dev.knative.sources.ping`", filter-ignored: "only `filter` counts"}
+
 - name: the type of the other mode
   objects: |
     --- {apiVersion: sources.knative.dev/v1, kind: ApiServerSource, metadata: {name: dawn, namespace: farm},
@@ -587,6 +596,20 @@
     --- {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: weigh, namespace: farm},
       spec: {broker: harvest, subscriber: {ref: {apiVersion: eventing.knative.dev/v1, kind: Broker, name: harvest}}, filter: {attributes: {type: ''}}}}
   findings: {event-loop: "sends to Broker farm/harvest"}
+
+- name: nor do filters that RabbitMQ never reads
+  objects: |
+    --- {apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: harvest, namespace: farm, annotations: {eventing.knative.dev/broker.class: RabbitMQBroker}}}
+    --- {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: weigh, namespace: farm},
+      spec: {broker: harvest, subscriber: {ref: {apiVersion: eventing.knative.dev/v1, kind: Broker, name: harvest}}, filters: [{exact: {type: a}}]}}
+  findings: {event-loop: "sends to Broker farm/harvest", filter-ignored: "takes every event"}
+
+- name: nor does an empty value that Kafka skips
+  objects: |
+    --- {apiVersion: eventing.knative.dev/v1, kind: Broker, metadata: {name: harvest, namespace: farm, annotations: {eventing.knative.dev/broker.class: Kafka}}}
+    --- {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: weigh, namespace: farm},
+      spec: {broker: harvest, subscriber: {ref: {apiVersion: eventing.knative.dev/v1, kind: Broker, name: harvest}}, filter: {attributes: {crop: ''}}}}
+  findings: {event-loop: "sends to Broker farm/harvest", filter-ignored: "skips it"}
 
 - name: the filter of a branch breaks a loop
   objects: |

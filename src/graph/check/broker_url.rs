@@ -7,7 +7,6 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Safety};
 use crate::graph::cluster_url::{ClusterUrl, OWN_INGRESS};
 use crate::graph::{Edge, Graph, NodeId, Presence};
 use crate::knative::addresses::{self, Addressee, broker_ingresses};
-use crate::knative::classes;
 use crate::knative::kinds::{BROKER, KNATIVE_SERVICE};
 use crate::object::Key;
 use crate::object::known::SERVICE;
@@ -192,7 +191,7 @@ fn usual_address(
 ) -> Option<BrokerAddress> {
     let (cluster, key) = (graph.context(node).cluster, graph.key(node));
     let key = BROKER.named(key.namespace.or(namespace), key.name);
-    let class = classes::of(graph.object(node), key.namespace, cluster)?;
+    let class = graph.class(node)?;
     Some(BrokerAddress {
         url: addresses::usual_address(key, class, cluster)?,
         is_class_known: true,

@@ -6,7 +6,7 @@ use crate::event::cesql::mistakes::{NoBoolean, no_boolean};
 use crate::event::filters;
 use crate::graph::{Graph, NodeId};
 use crate::knative::classes::{self, EmptyValue};
-use crate::knative::kinds::{BROKER, TRIGGER};
+use crate::knative::kinds::TRIGGER;
 use crate::knative::versions;
 use crate::object::Object;
 use crate::path::FieldPath;
@@ -32,19 +32,11 @@ pub(super) fn check(graph: &Graph<'_>, node: NodeId) -> Vec<Diagnostic> {
 
 /// There is none unless every Broker that may be the Trigger's is known to have one class.
 fn broker_with_class<'g>(graph: &'g Graph<'_>, trigger: NodeId) -> Option<(NodeId, &'g str)> {
-    let class_of = |&broker: &NodeId| {
-        let key = Some(graph.key(broker)).filter(|key| key.kind == BROKER)?;
-        classes::of(
-            graph.object(broker),
-            key.namespace,
-            graph.context(broker).cluster,
-        )
-    };
     let (first, others) = graph.feed_of(trigger)?.presence.nodes().split_first()?;
-    let class = class_of(first)?;
+    let class = graph.class(*first)?;
     others
         .iter()
-        .all(|it| class_of(it) == Some(class))
+        .all(|it| graph.class(*it) == Some(class))
         .then_some((*first, class))
 }
 
@@ -75,7 +67,7 @@ fn ignored_key(trigger: &Object<'_>, class: Option<&str>) -> Option<Finding> {
     let has_filter = !attributes(trigger).is_empty();
     let (key, message, help) = match class {
         _ if !has_filters(trigger) => return None,
-        Some(class) if !classes::reading(class).has_filters => {
+        Some(class) if !classes::reading(Some(class)).has_filters => {
             let effect = if has_filter { "only `filter` counts" } else { "this Trigger takes every event" };
             let help = "write the exact tests under `filter.attributes`, leave any others to the subscriber, and remove `filters`";
             ("filters", format!("a {class} ignores `filters`, so {effect}"), help)
@@ -97,7 +89,7 @@ fn ignored_key(trigger: &Object<'_>, class: Option<&str>) -> Option<Finding> {
 }
 
 fn cesql_with_no_answer(trigger: &Object<'_>, class: Option<&str>) -> Vec<Finding> {
-    let reading = class.map_or(&classes::CHANNEL_BASED, classes::reading);
+    let reading = classes::reading(class);
     let Some(filter) = filters::as_read(trigger, reading) else {
         return Vec::new();
     };
@@ -118,7 +110,7 @@ fn cesql_with_no_answer(trigger: &Object<'_>, class: Option<&str>) -> Vec<Findin
 
 /// On a channel-based Broker, an empty value in `filter` asks that the attribute be set.
 fn empty_values(trigger: &Object<'_>, class: &str) -> Vec<Finding> {
-    let reading = classes::reading(class);
+    let reading = classes::reading(Some(class));
     let mut empty = attributes(trigger);
     let is_in_force = !(reading.has_filters && has_filters(trigger));
     empty.retain(|(_, value)| is_in_force && value.as_str() == Some(""));

@@ -35,7 +35,7 @@ pub(super) fn check(graph: &Graph<'_>) -> Vec<(usize, Diagnostic)> {
         if senders.is_empty() || !context.meets(Needs::Both) {
             continue;
         }
-        let filter = edge.filter();
+        let filter = graph.filter_of(edge);
         for wanted in filter.iter().flat_map(|it| it.wanted_types()) {
             if let Some((warning, meant)) = near_miss(graph, wanted.value, &senders)
                 && !context.sites.is_overwritten(trigger.id, &wanted.path)

@@ -172,7 +172,7 @@ impl<'g, 'a> Flow<'g, 'a> {
             return;
         }
         let (namespace, cluster) = (graph.key(broker).namespace, graph.context(broker).cluster);
-        let class = self.class(broker).unwrap_or_default();
+        let class = graph.class(broker).unwrap_or_default();
         let stops = match classes::default_dead_letters(class, namespace, cluster) {
             None => return,
             Some(Sink::Url(url)) => vec![Stop::Url(url.to_owned())],

@@ -11,7 +11,7 @@ use crate::graph::model::Graph;
 use crate::graph::nodes::NodeId;
 use crate::graph::presence::Presence;
 use crate::knative::classes;
-use crate::knative::kinds::{BROKER, EVENT_TRANSFORM, TRIGGER};
+use crate::knative::kinds::{EVENT_TRANSFORM, TRIGGER};
 use crate::knative::replies::never_replies;
 use crate::object::Key;
 use crate::path::{FieldPath, Segment};
@@ -186,18 +186,7 @@ impl<'g, 'a> Flow<'g, 'a> {
         let holder = self.graph.object(holder);
         holder.kind != TRIGGER
             || holder.node.get_in(&["spec", "delivery"]).is_none()
-            || self.class(feeder) != Some(classes::RABBITMQ_BROKER)
-    }
-
-    /// The class of a Broker, if it is known.
-    pub(crate) fn class(&self, node: NodeId) -> Option<&'g str> {
-        let graph = self.graph;
-        let key = Some(graph.key(node)).filter(|it| it.kind == BROKER)?;
-        classes::of(
-            graph.object(node),
-            key.namespace,
-            graph.context(node).cluster,
-        )
+            || self.graph.class(feeder) != Some(classes::RABBITMQ_BROKER)
     }
 
     /// True if only what passes the filter of a Trigger or of a Parallel's branch takes the hop.
@@ -207,7 +196,7 @@ impl<'g, 'a> Flow<'g, 'a> {
         };
         let path = hop.after.map_or(edge, |it| &self.graph.edges[it]).path();
         match (hop.kind, Scope::of(path)) {
-            (HopKind::Feed, _) => edge.filter().is_some(),
+            (HopKind::Feed, _) => self.graph.filter_on(self.node(hop.from), edge).is_some(),
             (HopKind::Reply | HopKind::DeadLetter, Scope::Item(number)) => {
                 let filter = FieldPath::of(&["spec", "branches"])
                     .index(number)
