@@ -13,6 +13,7 @@ mod link;
 pub(crate) mod lookalike;
 mod record;
 mod runner;
+mod unquoted;
 
 pub(crate) use apply::setter::excuse_annotation;
 pub(crate) use context::{Context, Deployment, Needs, Runner};

@@ -452,6 +452,47 @@
       spec: {broker: harvest, subscriber: {uri: 'https://example.org/in'}, filters: [{exact: {type: a}, not: {cesql: b}}]}}
   findings: {invalid-filter: "several dialects"}
 
+- name: a number with a leading zero in a filter
+  objects: |
+    --- {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: weigh, namespace: farm},
+      spec: {broker: harvest, subscriber: {uri: 'https://example.org/in'}, filter: {attributes: {field: 010}}}}
+  findings: {invalid-filter: "in quotes"}
+
+- name: a binary number in a dialect
+  objects: |
+    --- {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: weigh, namespace: farm},
+      spec: {broker: harvest, subscriber: {uri: 'https://example.org/in'}, filters: [{not: {prefix: {field: -0b1_1}}}]}}
+  findings: {invalid-filter: "in quotes"}
+
+- name: a word that kubectl takes for a boolean
+  objects: |
+    --- {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: weigh, namespace: farm},
+      spec: {broker: harvest, subscriber: {uri: 'https://example.org/in'}, filters: [{exact: {ripe: yes}}]}}
+  findings: {unquoted-boolean: "a plain `yes`"}
+
+- name: that word in a kpt package
+  objects: |
+    --- {apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {name: farm}}
+    --- {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: weigh, namespace: farm},
+      spec: {broker: harvest, subscriber: {uri: 'https://example.org/in'}, filters: [{exact: {ripe: yes}}]}}
+
+- name: text that no reader retypes
+  objects: |
+    --- {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: weigh, namespace: farm},
+      spec: {broker: harvest, subscriber: {uri: 'https://example.org/in'}, filter: {attributes: {a: 'yes', b: !!str 010, c: 1.2.3, d: 0b12, e: 1e999, f: yEs, g: -inf}}}}
+
+- name: a number with a leading zero as an extension
+  objects: |
+    --- {apiVersion: sources.knative.dev/v1, kind: PingSource, metadata: {name: dawn, namespace: farm},
+      spec: {sink: {uri: 'https://example.org/in'}, ceOverrides: {extensions: {field: 08}}}}
+  findings: {invalid-attribute: "in quotes"}
+
+- name: a boolean word as an extension
+  objects: |
+    --- {apiVersion: sources.knative.dev/v1, kind: PingSource, metadata: {name: dawn, namespace: farm},
+      spec: {sink: {uri: 'https://example.org/in'}, ceOverrides: {extensions: {field: Off}}}}
+  findings: {unquoted-boolean: "a plain `Off`"}
+
 - name: a number in a filter
   objects: |
     --- {apiVersion: eventing.knative.dev/v1, kind: Trigger, metadata: {name: weigh, namespace: farm},

@@ -2,12 +2,12 @@
 
 use super::schema::{KeyFate, fate_of};
 use crate::check::context::Context;
+use crate::check::unquoted::is_no_string;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety, Step};
 use crate::knative::positions;
 use crate::knative::reference::KEYS;
 use crate::path::FieldPath;
 use crate::resolve::Link;
-use crate::yaml::{Node, retyped_by_yaml_1_1};
 
 pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
     let destination = link.destination;
@@ -47,14 +47,4 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
             diagnostics.push(error.fixed_by(Safety::Safe, [step]));
         }
     }
-}
-
-/// True only if every applier agrees. They do not on a plain `no`.
-fn is_no_string(node: Node<'_>) -> bool {
-    // Go also reads `010` and `1_000` as numbers.
-    let is_odd_number = node.is_plain()
-        && node.as_str().is_some_and(|text| {
-            text.starts_with(|first: char| first.is_ascii_digit()) && retyped_by_yaml_1_1(text)
-        });
-    is_odd_number || !(node.is_null() || node.typed().is_string())
 }

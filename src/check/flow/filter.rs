@@ -2,6 +2,7 @@
 
 use super::cesql;
 use crate::check::context::Context;
+use crate::check::unquoted::{self, is_no_string};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Reshape, Safety, Step};
 use crate::event::filters::{self, DIALECTS};
 use crate::knative::kinds::TRIGGER;
@@ -102,7 +103,7 @@ impl FilterJudge<'_> {
                 Step::Reshape(Reshape::Enlist),
             ),
             Shape::Text => (
-                node.typed().is_string(),
+                !is_no_string(node),
                 "a string",
                 "write it as text, in quotes",
                 Step::Quote,
@@ -204,6 +205,9 @@ impl FilterJudge<'_> {
         for (name, value) in map.entries() {
             let path = path.named(name);
             self.require(Shape::Text, value, &path);
+            if let Some(warning) = unquoted::boolean(self.context, self.trigger, &path, value) {
+                self.push(&path, warning);
+            }
             let mut valid = name.to_ascii_lowercase();
             valid.retain(|c| c.is_ascii_alphanumeric());
             let valid = valid.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -287,7 +291,7 @@ impl FilterJudge<'_> {
                 self.require(Shape::Text, value, path);
                 let text = value
                     .as_str()
-                    .filter(|it| !it.is_empty() && value.typed().is_string());
+                    .filter(|it| !it.is_empty() && !is_no_string(value));
                 for diagnostic in text.map(cesql::judge).unwrap_or_default() {
                     self.push(path, diagnostic);
                 }

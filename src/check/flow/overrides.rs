@@ -1,6 +1,7 @@
 //! The extensions in a source's `ceOverrides` must be valid CloudEvent extensions.
 
 use crate::check::context::Context;
+use crate::check::unquoted::{self, is_no_string};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety, Step};
 use crate::event::attributes::STANDARD;
 use crate::knative::kinds::SOURCES;
@@ -50,7 +51,7 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
                     "choose another name; to change the `{valid}`, send through an EventTransform"
                 ),
             )
-        } else if !value.is_null() && !value.typed().is_string() {
+        } else if is_no_string(value) {
             fix.1 = Some(Step::Quote);
             (
                 format!(
@@ -60,6 +61,8 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
                 "write it as text, in quotes".to_owned(),
             )
         } else {
+            let warning = unquoted::boolean(context, object, &field, value);
+            diagnostics.extend(warning.map(|it| object.flag(&field, it)));
             continue;
         };
         let (safety, step) = fix;

@@ -1,0 +1,47 @@
+//! Values that must be text, and that a YAML reader takes for something else.
+
+use super::context::Context;
+use crate::diagnostic::{Code, Diagnostic, Safety, Step};
+use crate::object::Object;
+use crate::path::FieldPath;
+use crate::yaml::Node;
+
+/// True only if every applier agrees. They do not on a plain `no`.
+pub(super) fn is_no_string(node: Node<'_>) -> bool {
+    let is_number = node.is_plain() && node.as_str().is_some_and(is_number_in_go);
+    is_number || !(node.is_null() || node.typed().is_string())
+}
+
+/// Go's readers also take `010`, `1_000` and `0b11` for numbers.
+fn is_number_in_go(text: &str) -> bool {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    if !unsigned.starts_with(|first: char| first.is_ascii_digit()) {
+        return false;
+    }
+    let digits = unsigned.replace('_', "").to_ascii_lowercase();
+    match digits.split_at_checked(2) {
+        Some(("0b", rest)) => u64::from_str_radix(rest, 2).is_ok(),
+        Some(("0o", rest)) => u64::from_str_radix(rest, 8).is_ok(),
+        Some(("0x", rest)) => u64::from_str_radix(rest, 16).is_ok(),
+        _ => digits.parse().is_ok_and(f64::is_finite),
+    }
+}
+
+/// The warning for a plain `no` as the value of an attribute. kpt and kustomize keep it as text.
+pub(super) fn boolean(
+    context: &Context<'_>,
+    object: &Object<'_>,
+    field: &FieldPath,
+    value: Node<'_>,
+) -> Option<Diagnostic> {
+    let stays_text = context.package.gets_tokens_filled || object.source.is_resource_list;
+    if stays_text || !value.is_boolean_only_in_1_1() {
+        return None;
+    }
+    let message = format!(
+        "kubectl and Helm read a plain `{}` as a boolean, which the cluster refuses here",
+        value.as_str()?
+    );
+    let warning = Diagnostic::new(Code::UnquotedBoolean, message, "put it in quotes");
+    Some(warning.fixed_by(Safety::Safe, [object.edit(field, Step::Quote)]))
+}
