@@ -2,8 +2,10 @@
 
 use std::ops::Deref;
 
+use crate::diagnostic::Diagnostic;
 use crate::mutation::Line;
 use crate::object::Object;
+use crate::path::FieldPath;
 use crate::resolve::{Decision, Facts, Link, Wiring};
 use crate::rewrite::Edits;
 
@@ -103,6 +105,16 @@ impl<'a> Context<'a> {
     pub(crate) fn is_knatives_namespace(&self, namespace: Option<&str>) -> bool {
         let own = ["knative-eventing", "knative-serving", "knative-sources"];
         namespace.is_some_and(|name| own.contains(&name) || self.cluster.is_system_namespace(name))
+    }
+
+    /// Places a fault in a field's value, unless this function or a mutation will replace that value.
+    pub(crate) fn flag_as_written(
+        &self,
+        object: &Object<'_>,
+        field: &FieldPath,
+        fault: Diagnostic,
+    ) -> Option<Diagnostic> {
+        (!self.sites.is_overwritten(object.id, field)).then(|| object.flag(field, fault))
     }
 
     /// The mutations that the applier will make to the object.

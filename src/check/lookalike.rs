@@ -14,13 +14,15 @@ pub(crate) fn possible_objects(index: &Index<'_>, key: Key<'_>) -> Vec<ObjectId>
             return found.ids().to_vec();
         }
     }
+    let mut ids = namesakes(index, key);
+    ids.retain(|&id| may_be_one_namespace(index.namespace(id), key.namespace));
+    ids
+}
+
+/// Objects with that kind and name, in any namespace.
+pub(crate) fn namesakes(index: &Index<'_>, key: Key<'_>) -> Vec<ObjectId> {
     let mut ids = index.alike(key);
-    ids.retain(|&id| {
-        let other = index.key(id);
-        other.kind == key.kind
-            && other.name == key.name
-            && may_be_one_namespace(other.namespace, key.namespace)
-    });
+    ids.retain(|&id| index.key(id).kind == key.kind && index.key(id).name == key.name);
     ids
 }
 
@@ -102,8 +104,7 @@ pub(crate) fn in_other_namespace(index: &Index<'_>, wanted: Key<'_>) -> Option<O
     if wanted.kind == BROKER && wanted.name == "default" {
         return None;
     }
-    let mut ids = index.alike(wanted);
-    ids.retain(|&id| index.key(id).kind == wanted.kind && index.key(id).name == wanted.name);
+    let ids = namesakes(index, wanted);
     let first = *ids.first()?;
     ids.iter()
         .all(|&id| index.namespace(id) == index.namespace(first))

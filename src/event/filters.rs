@@ -37,12 +37,6 @@ pub(super) enum Test<'a> {
     Unread(&'a str),
 }
 
-/// A comparison that asks for exactly one `type`.
-pub(crate) struct WantedType<'a> {
-    pub(crate) value: &'a str,
-    pub(crate) path: FieldPath,
-}
-
 /// The filter that is in force on a channel-based Broker. There is none if every event passes.
 pub(crate) fn of<'a>(trigger: &Object<'a>) -> Option<Filter<'a>> {
     as_read(trigger, &CHANNEL_BASED)
@@ -283,15 +277,11 @@ impl<'a> Filter<'a> {
             .collect()
     }
 
-    /// Those under a `not` are not wanted.
-    pub(crate) fn wanted_types(&self) -> Vec<WantedType<'a>> {
+    /// Each `type` that it asks for exactly, with its field. Those under a `not` are not wanted.
+    pub(crate) fn wanted_types(&self) -> Vec<(&FieldPath, &'a str)> {
         match &self.test {
             Test::Compare(it) if it.attribute == "type" && it.operator == Operator::Exact => {
-                let path = self.path.clone();
-                vec![WantedType {
-                    value: it.value,
-                    path,
-                }]
+                vec![(&self.path, it.value)]
             }
             Test::All(parts) | Test::Any(parts) => {
                 parts.iter().flat_map(Self::wanted_types).collect()

@@ -11,7 +11,7 @@ use crate::knative::kinds::{BROKER, CHANNEL, KNATIVE_SERVICE, MESSAGING, SERVING
 use crate::object::known::SERVICE;
 use crate::object::{GroupKind, Key, Object, has_placeholder};
 use crate::path::FieldPath;
-use crate::url::UrlInText;
+use crate::url::{UrlInText, urls_in};
 use crate::wording::clip;
 use crate::yaml::Node;
 
@@ -80,6 +80,10 @@ impl<'t> ClusterUrl<'t> {
             namespace,
             domain,
         })
+    }
+
+    pub(super) fn first_in(text: &'t str, context: &Context<'_>) -> Option<Self> {
+        Self::read(*urls_in(text).first()?, context)
     }
 
     pub(super) fn is_broker_ingress(&self) -> bool {

@@ -2,7 +2,6 @@
 
 use super::cluster_url::WrittenUrl;
 use super::nodes::NodeId;
-use super::presence::Presence;
 use crate::diagnostic::Anchor;
 
 use crate::knative::links::{PointerField, Role};
@@ -30,6 +29,27 @@ pub(crate) enum Via<'a> {
     Pointer(&'a Pointer<'a>),
     /// A URL in any other string, such as an environment variable.
     Text(&'a Object<'a>),
+}
+
+/// Whether a target is there.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Presence {
+    /// These objects are the target, or may be. Those of the asker's own pass hide any others.
+    Present(Vec<NodeId>),
+    /// A controller makes it for this object.
+    Made(NodeId),
+    /// Something that we cannot look into has it, or may well have.
+    Hidden,
+    Absent,
+}
+
+impl Presence {
+    pub(crate) fn nodes(&self) -> &[NodeId] {
+        match self {
+            Self::Present(nodes) => nodes,
+            _ => &[],
+        }
+    }
 }
 
 impl<'a> Edge<'a> {
@@ -92,14 +112,6 @@ impl<'a> Edge<'a> {
 
     pub(crate) fn role(&self) -> Option<Role> {
         self.field().map(|field| field.role)
-    }
-
-    /// The kind that it selects by labels.
-    pub(super) fn selected_kind(&self) -> Option<GroupKind<'a>> {
-        match self.via {
-            Via::Pointer(pointer) => pointer.site.selector().and(pointer.site.kind()),
-            _ => None,
-        }
     }
 
     /// The target, if Knative will look it up.

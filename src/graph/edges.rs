@@ -1,35 +1,86 @@
-//! Finds the edges of one holder, and what is at their ends.
+//! Builds the graph: finds the edges of each holder, and what is at their ends.
 
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashSet;
+
+use super::alternatives::Alternatives;
 use super::cluster_url::ClusterUrl;
-use super::edge::{Edge, Via};
-use super::nodes::NodeId;
-use super::presence::{Objects, Presence};
+use super::edge::{Edge, Presence, Via};
+use super::model::Graph;
+use super::nodes::{NodeId, Nodes};
+use super::presence::Asker;
 use super::texts;
 use crate::check::Context;
 use crate::knative::kinds::BROKER;
 use crate::knative::links::comes_from_elsewhere;
-use crate::object::Key;
+use crate::object::known::SERVICE;
+use crate::object::{Following, Key};
+use crate::parallel;
 use crate::resolve::{Decision, Link, Pointer, Target};
 use crate::rules::Action;
-use crate::url::{UrlInText, urls_in};
+use crate::unit::Pass;
+use crate::unit::coverage::Coverage;
 
-pub(super) fn of<'a>(objects: &Objects<'a>, holder: NodeId) -> Vec<Edge<'a>> {
-    let (context, object) = (objects.context(holder), objects.object(holder));
-    let mut edges = Vec::new();
-    for pointer in context.wiring.pointers(holder.object) {
-        edges.push(of_pointer(objects, holder, pointer));
+impl<'a> Graph<'a> {
+    pub(crate) fn new(passes: Vec<Pass<'a>>, coverage: &'a Coverage) -> Self {
+        let mut graph = Self {
+            nodes: Nodes { passes },
+            edges: Vec::new(),
+            coverage,
+            alternatives: Alternatives::default(),
+            suppliers: OnceLock::new(),
+            patterns: OnceLock::new(),
+        };
+        let holders: Vec<NodeId> = graph.all().collect();
+        let edges = parallel::map(&holders, |&holder| of(&graph.asker(holder)));
+        graph.edges = edges.into_iter().flatten().collect();
+        graph
     }
-    for link in context.wiring.of(holder.object) {
-        edges.push(of_destination(objects, holder, link));
+
+    /// The targets for which a unit that is not built yet could change a finding.
+    pub(crate) fn missed(&self) -> FxHashSet<Key<'a>> {
+        let missed = |edge: &Edge<'a>| missed_by(&self.asker(edge.holder), edge);
+        self.edges.iter().filter_map(missed).collect()
     }
-    let pointers = context.wiring.pointers(holder.object).len();
-    for (url, destination) in texts::urls(context, object) {
-        let at = destination.map(|it| pointers + it).unwrap_or_else(|| {
-            edges.push(new(holder, Via::Text(object)));
-            edges.len() - 1
-        });
+}
+
+fn missed_by<'a>(asker: &Asker<'_, 'a>, edge: &Edge<'a>) -> Option<Key<'a>> {
+    let wanted = match (edge.looked_up(), edge.target, &edge.url) {
+        // The link may mean what another unit has under the old identity.
+        (Some(target), ..) if target.is_renamed() => {
+            // A transformer may have left it in any namespace that the target has been in.
+            let is_transformed =
+                matches!(asker.holder.origin.renames.following, Following::Until(_));
+            let namespace = target.asked.namespace.filter(|_| !is_transformed);
+            target.key.kind.named(namespace, target.asked.name)
+        }
+        (_, Some(target), _) => edge.is_target_absent().then_some(target)?,
+        (.., Some(url)) => {
+            let url = ClusterUrl::read(url.written, asker.context)?;
+            SERVICE.named(url.namespace.or(asker.key.namespace), url.service)
+        }
+        _ => {
+            let subject = asker.selected(edge).filter(|it| it.objects.is_empty())?;
+            subject.kind.named(subject.namespace, "")
+        }
+    };
+    Some(asker.pass.settled(wanted))
+}
+
+fn of<'a>(asker: &Asker<'_, 'a>) -> Vec<Edge<'a>> {
+    let (wiring, holder) = (asker.context.wiring, asker.holder);
+    let pointers = wiring.pointers(holder.id);
+    let mut edges: Vec<_> = pointers.iter().map(|it| of_pointer(asker, it)).collect();
+    edges.extend(wiring.of(holder.id).iter().map(|it| of_link(asker, it)));
+    for (url, destination) in texts::urls(asker.context, holder) {
+        let at = destination.map_or(edges.len(), |it| pointers.len() + it);
+        if destination.is_none() {
+            edges.push(new(asker, Via::Text(holder), None));
+        }
         let edge = &mut edges[at];
-        if let Some((key, presence)) = addressee(objects, holder, url.written) {
+        let local = ClusterUrl::read(url.written, asker.context);
+        if let Some((key, presence)) = local.and_then(|it| addressee(asker, &it)) {
             (edge.target, edge.presence) = (Some(key), presence);
         }
         edge.url = Some(Box::new(url));
@@ -37,55 +88,43 @@ pub(super) fn of<'a>(objects: &Objects<'a>, holder: NodeId) -> Vec<Edge<'a>> {
     edges
 }
 
-fn new(holder: NodeId, via: Via<'_>) -> Edge<'_> {
+fn new<'a>(asker: &Asker<'_, 'a>, via: Via<'a>, target: Option<&Target<'a>>) -> Edge<'a> {
+    let presence = |target: &Target<'_>| match target.lookup.ids() {
+        [] => asker.presence(target.key),
+        own => asker.presence_beside(target.key, own),
+    };
     Edge {
-        holder,
+        holder: asker.node,
         via,
         url: None,
-        target: None,
-        presence: Presence::Absent,
+        target: target.map(|it| it.key),
+        presence: target.map_or(Presence::Absent, presence),
         is_looked_up: false,
         reaches_target: true,
     }
 }
 
-fn aimed<'a>(objects: &Objects<'a>, mut edge: Edge<'a>, target: Option<&Target<'a>>) -> Edge<'a> {
-    if let Some(target) = target {
-        edge.target = Some(target.key);
-        edge.presence = match target.lookup.ids() {
-            [] => objects.presence(edge.holder, target.key),
-            own => objects.presence_beside(edge.holder, target.key, own),
-        };
-    }
-    edge
-}
-
-fn of_pointer<'a>(objects: &Objects<'a>, holder: NodeId, pointer: &'a Pointer<'a>) -> Edge<'a> {
-    let mut edge = new(holder, Via::Pointer(pointer));
+fn of_pointer<'a>(asker: &Asker<'_, 'a>, pointer: &'a Pointer<'a>) -> Edge<'a> {
+    let mut edge = new(asker, Via::Pointer(pointer), pointer.target.as_ref());
     edge.is_looked_up = !pointer.is_unfilled;
     edge.reaches_target = !pointer.is_unfilled;
-    let mut edge = aimed(objects, edge, pointer.target.as_ref());
     if edge.is_target_absent() && edge.target.is_some_and(|it| comes_from_elsewhere(it.kind)) {
         edge.presence = Presence::Hidden;
     }
     edge
 }
 
-fn of_destination<'a>(objects: &Objects<'a>, holder: NodeId, link: &'a Link<'a>) -> Edge<'a> {
-    let context = objects.context(holder);
-    let mut edge = new(holder, Via::Destination(link));
-    let Some(target) = link
-        .target
-        .as_ref()
-        .filter(|_| link.literal_uri().is_none())
-    else {
-        return edge;
-    };
-    let is_applied_as_ref = link.kept_target().is_some() || context.is_unrendered(link);
-    edge.is_looked_up =
-        is_applied_as_ref && !target.is_mapped_by_knative(context.mapping, link.holder);
-    edge.reaches_target = is_applied_as_ref || url_reaches(context, link, target.key);
-    aimed(objects, edge, Some(target))
+fn of_link<'a>(asker: &Asker<'_, 'a>, link: &'a Link<'a>) -> Edge<'a> {
+    let (context, target) = (asker.context, link.target.as_ref());
+    let target = target.filter(|_| link.literal_uri().is_none());
+    let mut edge = new(asker, Via::Destination(link), target);
+    if let Some(target) = target {
+        let is_applied_as_ref = link.kept_target().is_some() || context.is_unrendered(link);
+        edge.is_looked_up =
+            is_applied_as_ref && !target.is_mapped_by_knative(context.mapping, link.holder);
+        edge.reaches_target = is_applied_as_ref || url_reaches(context, link, target.key);
+    }
+    edge
 }
 
 /// True if the URL that stands for the ref is the target's own address.
@@ -101,33 +140,28 @@ fn url_reaches(context: &Context<'_>, link: &Link<'_>, target: Key<'_>) -> bool 
             .to_owned(),
         _ => return false,
     };
-    let urls = urls_in(&url);
-    let url = urls.first().and_then(|it| ClusterUrl::read(*it, context));
-    url.is_some_and(|url| url.readings(target.namespace).contains(&target))
+    ClusterUrl::first_in(&url, context)
+        .is_some_and(|url| url.readings(target.namespace).contains(&target))
 }
 
 /// The object whose address the URL is. A Broker's URL names its Broker even if that is absent.
 pub(super) fn addressee<'a: 't, 't>(
-    objects: &Objects<'a>,
-    holder: NodeId,
-    url: UrlInText<'t>,
+    asker: &Asker<'_, 'a>,
+    url: &ClusterUrl<'t>,
 ) -> Option<(Key<'t>, Presence)> {
-    let url = ClusterUrl::read(url, objects.context(holder))?;
-    let readings = url.readings(objects.key(holder).namespace);
+    let readings = url.readings(asker.key.namespace);
     let is_sure = |presence: &Presence| {
-        let is_there = |&node: &NodeId| objects.key(node).namespace == url.namespace;
+        let is_there = |&node: &NodeId| asker.graph.key(node).namespace == url.namespace;
         !url.may_be_public() || presence.nodes().iter().any(is_there)
     };
-    let mut answers: Vec<_> = readings
+    let answers = readings
         .into_iter()
-        .map(|key| (key, objects.presence(holder, key)))
+        .map(|key| (key, asker.presence(key)))
         .filter(|(key, presence)| match presence {
             _ if key.kind == BROKER && url.is_broker_ingress() => true,
             Presence::Absent => false,
             _ => is_sure(presence),
-        })
-        .collect();
+        });
     // A Knative Service says more than the Service that is made for it.
-    answers.sort_by_key(|(_, presence)| presence.nodes().is_empty());
-    answers.into_iter().next()
+    answers.min_by_key(|(_, presence)| presence.nodes().is_empty())
 }

@@ -7,13 +7,13 @@ mod edge;
 mod edges;
 pub(crate) mod flow;
 mod model;
+mod name_patterns;
 mod nodes;
 mod presence;
 mod suppliers;
 mod texts;
-mod unwritten;
 
-pub(crate) use edge::{Edge, Via};
+pub(crate) use edge::{Edge, Presence, Via};
 pub(crate) use model::Graph;
 pub(crate) use nodes::NodeId;
-pub(crate) use presence::Presence;
+use presence::Asker;

@@ -1,7 +1,7 @@
 //! The versions of Knative's kinds that a current release serves.
 
 use super::kinds::{EVENTING, FLOWS, MESSAGING, SERVING, SINKS, SOURCES};
-use crate::object::GroupKind;
+use crate::object::{GroupKind, Object};
 
 /// A group, some of its kinds, and their versions with the newest first.
 #[rustfmt::skip]
@@ -45,4 +45,9 @@ pub(crate) fn successor(kind: GroupKind<'_>, api_version: &str) -> Option<&'stat
     let newest = *served.first()?;
     let mut earlier = HISTORY.iter().take_while(|it| **it != newest);
     (!served.contains(&version) && earlier.any(|it| *it == version)).then_some(newest)
+}
+
+/// A retired version had other fields and defaults, and gets a warning of its own.
+pub(crate) fn is_retired(object: &Object<'_>) -> bool {
+    successor(object.kind, object.api_version).is_some()
 }

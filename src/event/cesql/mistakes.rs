@@ -39,25 +39,13 @@ pub(crate) fn find(expression: &Expression, text: &str) -> Vec<Mistake> {
     found.into_iter().flatten().collect()
 }
 
-/// What an expression gives, if that is no boolean.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum NoBoolean {
-    /// A number, or an extension that may well hold `true`.
-    Castable,
-    Text,
-}
-
-pub(crate) fn no_boolean(expression: &Expression) -> Option<NoBoolean> {
-    let reads_extension = || {
-        expression
-            .attributes()
-            .iter()
-            .any(|it| !STANDARD.contains(it))
-    };
-    match expression.value_type()? {
-        Type::Boolean => None,
-        Type::Text if !reads_extension() => Some(NoBoolean::Text),
-        Type::Text | Type::Integer => Some(NoBoolean::Castable),
+/// With `may_cast`, a number counts as a boolean, and so does an extension, which may well hold `true`.
+pub(crate) fn gives_no_boolean(expression: &Expression, may_cast: bool) -> bool {
+    let is_standard = |name: &&str| STANDARD.contains(name);
+    match expression.value_type() {
+        None | Some(Type::Boolean) => false,
+        Some(Type::Integer) => !may_cast,
+        Some(Type::Text) => !may_cast || expression.attributes().iter().all(is_standard),
     }
 }
 

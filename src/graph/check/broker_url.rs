@@ -1,16 +1,17 @@
 //! A URL that is meant for a Broker in the input, but is not its address.
 
+use super::rivals;
 use super::target_missing::is_external;
-use super::{rivals, wrong_url};
+use super::wrong_url::Suspect;
 use crate::check::lookalike::{swapped, with_like_name};
 use crate::diagnostic::{Diagnostic, Diagnostics, Safety};
 use crate::graph::cluster_url::{ClusterUrl, OWN_INGRESS};
-use crate::graph::{Edge, Graph, NodeId, Presence};
+use crate::graph::{Asker, Edge, Graph, NodeId, Presence};
 use crate::knative::addresses::{self, Addressee, broker_ingresses};
 use crate::knative::kinds::{BROKER, KNATIVE_SERVICE};
 use crate::object::Key;
 use crate::object::known::SERVICE;
-use crate::url::{UrlInText, urls_in};
+use crate::url::UrlInText;
 use crate::wording::is_typo;
 
 /// The name of every Broker's own Service ended so, before they shared an ingress.
@@ -22,109 +23,89 @@ struct BrokerAddress {
     is_class_known: bool,
 }
 
-pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
-    let url = wrong_url::of(graph, edge)?;
-    let is_shared =
-        url.is_broker_ingress() || broker_ingresses().any(|it| is_typo(url.service, it));
-    match url.broker_path() {
-        Some((namespace, name)) if is_shared => {
-            on_shared_ingress(graph, edge, &url, BROKER.named(Some(namespace), name))
-        }
-        _ => on_own_host(graph, edge, &url),
-    }
+pub(super) fn check<'a>(asker: &Asker<'_, 'a>, edge: &Edge<'a>) -> Option<Diagnostic> {
+    let suspect = Suspect::of(asker, edge)?;
+    let is_shared = |it| it == suspect.url.service || is_typo(suspect.url.service, it);
+    let path = suspect.url.broker_path();
+    let Some((namespace, name)) = path.filter(|_| broker_ingresses().any(is_shared)) else {
+        return on_own_host(&suspect);
+    };
+    let wanted = BROKER.named(Some(namespace), name);
+    let Presence::Present(brokers) = asker.presence(wanted) else {
+        return wrong_path(&suspect, wanted);
+    };
+    // A Broker with no namespace goes where the holder goes.
+    let is_elsewhere = |&broker: &NodeId| {
+        asker.graph.key(broker).namespace.is_none()
+            && (asker.key.namespace.is_some() || broker.pass != asker.node.pass)
+    };
+    let wrong = |&broker: &NodeId| wrong_ingress(&suspect, broker, namespace);
+    let mut all = brokers.iter().map(wrong).collect::<Option<Vec<_>>>()?;
+    all.pop().filter(|_| !brokers.iter().any(is_elsewhere))
 }
 
-fn on_shared_ingress(
-    graph: &Graph<'_>,
-    edge: &Edge<'_>,
-    url: &ClusterUrl<'_>,
-    wanted: Key<'_>,
-) -> Option<Diagnostic> {
-    let asker = edge.holder;
-    match graph.presence(asker, wanted) {
-        Presence::Present(brokers) => {
-            // A Broker with no namespace goes where the holder goes.
-            let is_elsewhere = |&broker: &NodeId| {
-                graph.key(broker).namespace.is_none()
-                    && (graph.key(asker).namespace.is_some() || broker.pass != asker.pass)
-            };
-            let wrong =
-                |&broker: &NodeId| wrong_ingress(graph, edge, url, broker, wanted.namespace);
-            let mut all = brokers.iter().map(wrong).collect::<Option<Vec<_>>>()?;
-            all.pop().filter(|_| !brokers.iter().any(is_elsewhere))
-        }
-        Presence::Absent => wrong_path(graph, edge, url, wanted),
-        _ => None,
-    }
-}
-
-fn wrong_path(
-    graph: &Graph<'_>,
-    edge: &Edge<'_>,
-    url: &ClusterUrl<'_>,
-    wanted: Key<'_>,
-) -> Option<Diagnostic> {
-    let asker = edge.holder;
-    let (index, holder) = (graph.context(asker).index, graph.object(asker));
-    if index.stand_in_once(wanted, holder).is_some() {
+fn wrong_path(suspect: &Suspect<'_, '_>, wanted: Key<'_>) -> Option<Diagnostic> {
+    let Suspect { asker, url, .. } = suspect;
+    if !asker.lacks(wanted) {
         return None;
     }
-    let broker = (index.find(wanted, holder).any())
-        .or_else(|| swapped(index, wanted))
-        .or_else(|| with_like_name(index, wanted, holder))
-        .map(|id| asker.beside(id))
-        .or_else(|| graph.misspelt(asker, wanted))
-        .or_else(|| only_elsewhere(graph, asker, wanted))?;
-    let meant = graph.key(broker);
+    let broker = (asker.index.find(wanted, asker.holder).any())
+        .or_else(|| swapped(asker.index, wanted))
+        .or_else(|| with_like_name(asker.index, wanted, asker.holder))
+        .map(|id| asker.node.beside(id))
+        .or_else(|| asker.misspelt(wanted))
+        .or_else(|| only_elsewhere(asker, wanted))?;
+    let meant = asker.graph.key(broker);
     let namespace = meant.namespace.or(wanted.namespace)?;
-    let right = match address(graph, broker, Some(namespace)) {
+    let right = match address(asker.graph, broker, Some(namespace)) {
         Some(address) if address.is_class_known => address.url,
         _ => {
-            let path = format!("/{namespace}/{}", meant.name);
+            let path = &format!("/{namespace}/{}", meant.name);
             UrlInText {
-                path: &path,
+                path,
                 ..url.written
             }
             .with_host(url.written.host)
         }
     };
     let why = format!("names {wanted}, which is not in the input, but {meant} is");
-    let safety = rivals::is_nearest(graph, asker, wanted, broker).then_some(Safety::Unsafe);
-    wrong_url::report(graph, edge, &why, (broker, &right), safety)
+    let safety = rivals::is_nearest(asker, wanted, broker).then_some(Safety::Unsafe);
+    Some(suspect.report(&why, broker, &right, safety))
 }
 
 /// The Broker of that name, if just one namespace has one. Any namespace may have a `default`.
-fn only_elsewhere(graph: &Graph<'_>, asker: NodeId, wanted: Key<'_>) -> Option<NodeId> {
-    let namesakes = graph.presence(asker, BROKER.named(None, wanted.name));
+fn only_elsewhere(asker: &Asker<'_, '_>, wanted: Key<'_>) -> Option<NodeId> {
+    let (graph, namesakes) = (asker.graph, asker.presence(BROKER.named(None, wanted.name)));
     let (&first, others) = namesakes.nodes().split_first()?;
     let is_sure = wanted.name != "default"
         && others.iter().all(|&it| graph.key(it) == graph.key(first))
-        && !graph.may_exist(asker, wanted)
-        && !is_external(graph.context(asker), wanted);
+        && !asker.may_exist(wanted)
+        && !is_external(asker.context, wanted);
     is_sure.then_some(first)
 }
 
 /// The path is right, so only the host can be wrong.
-fn wrong_ingress(
-    graph: &Graph<'_>,
-    edge: &Edge<'_>,
-    url: &ClusterUrl<'_>,
-    broker: NodeId,
-    namespace: Option<&str>,
-) -> Option<Diagnostic> {
-    let context = graph.context(broker);
-    let address =
-        address(graph, broker, namespace).or_else(|| usual_address(graph, broker, namespace))?;
-    let right = ClusterUrl::read(*urls_in(&address.url).first()?, context)?;
-    let (written, expected) = url.namespace.or(namespace).zip(right.namespace)?;
+fn wrong_ingress(suspect: &Suspect<'_, '_>, broker: NodeId, namespace: &str) -> Option<Diagnostic> {
+    let (graph, url) = (suspect.asker.graph, &suspect.url);
+    let (context, key) = (graph.context(broker), graph.key(broker));
+    // Some classes have another address in some releases.
+    let usual = || {
+        let placed = BROKER.named(key.namespace.or(Some(namespace)), key.name);
+        Some(BrokerAddress {
+            url: addresses::usual_address(placed, graph.class(broker)?, context.cluster)?,
+            is_class_known: true,
+        })
+    };
+    let address = address(graph, broker, Some(namespace)).or_else(usual)?;
+    let right = ClusterUrl::first_in(&address.url, context)?;
+    let (written, expected) = (url.namespace.unwrap_or(namespace), right.namespace?);
     let is_misspelt = !url.is_broker_ingress() || is_typo(written, expected);
     // Knative may be installed anywhere, so only these two namespaces tell the class.
     let is_other_namespace = written != expected
         && url.service != "broker-ingress"
-        && (Some(written) == namespace || context.cluster.is_system_namespace(written));
+        && (written == namespace || context.cluster.is_system_namespace(written));
     let is_other_class =
         address.is_class_known && (url.service != right.service || is_other_namespace);
-    let key = graph.key(broker);
     let why = if is_misspelt {
         format!("is nearly the address of {key}")
     } else if is_other_class {
@@ -133,19 +114,17 @@ fn wrong_ingress(
         return None;
     };
     let safety = Safety::safe_if(address.is_class_known);
-    wrong_url::report(graph, edge, &why, (broker, &address.url), Some(safety))
+    Some(suspect.report(&why, broker, &address.url, Some(safety)))
 }
 
-fn on_own_host(graph: &Graph<'_>, edge: &Edge<'_>, url: &ClusterUrl<'_>) -> Option<Diagnostic> {
-    let asker = edge.holder;
-    let (context, holder) = (graph.context(asker), graph.object(asker));
-    let index = context.index;
+fn on_own_host(suspect: &Suspect<'_, '_>) -> Option<Diagnostic> {
+    let Suspect { asker, url, .. } = suspect;
     let of_rabbit = url.service.strip_suffix(OWN_INGRESS);
     let name = of_rabbit.or_else(|| url.service.strip_suffix(RETIRED_INGRESS))?;
-    let namespace = url.namespace.or(index.namespace(holder.id));
+    let namespace = url.namespace.or(asker.key.namespace);
     let is_a_service = [SERVICE, KNATIVE_SERVICE]
         .iter()
-        .any(|kind| !graph.is_absent(asker, kind.named(namespace, url.service)));
+        .any(|kind| asker.presence(kind.named(namespace, url.service)) != Presence::Absent);
     if is_a_service
         || url.is_broker_ingress()
         || url.written.effective_port() != 80
@@ -153,9 +132,12 @@ fn on_own_host(graph: &Graph<'_>, edge: &Edge<'_>, url: &ClusterUrl<'_>) -> Opti
     {
         return None;
     }
-    let broker = asker.beside(index.find(BROKER.named(namespace, name), holder).any()?);
+    let found = asker
+        .index
+        .find(BROKER.named(namespace, name), asker.holder);
+    let (graph, broker) = (asker.graph, asker.node.beside(found.any()?));
     let (key, address) = (graph.key(broker), address(graph, broker, namespace)?);
-    let right = ClusterUrl::read(*urls_in(&address.url).first()?, context)?;
+    let right = ClusterUrl::first_in(&address.url, asker.context)?;
     let is_right =
         right.service == url.service && url.namespace.is_none_or(|it| Some(it) == right.namespace);
     let why = match of_rabbit {
@@ -164,7 +146,7 @@ fn on_own_host(graph: &Graph<'_>, edge: &Edge<'_>, url: &ClusterUrl<'_>) -> Opti
         Some(_) => return None,
     };
     let safety = Safety::safe_if(address.is_class_known);
-    wrong_url::report(graph, edge, &why, (broker, &address.url), Some(safety))
+    Some(suspect.report(&why, broker, &address.url, Some(safety)))
 }
 
 /// `namespace` is for a Broker that has none. There is no address for a class that we do not know.
@@ -180,20 +162,5 @@ fn address(graph: &Graph<'_>, node: NodeId, namespace: Option<&str>) -> Option<B
     Some(BrokerAddress {
         url: address.url,
         is_class_known: assumptions.is_empty(),
-    })
-}
-
-/// As [`address`], for a class that has another in some releases.
-fn usual_address(
-    graph: &Graph<'_>,
-    node: NodeId,
-    namespace: Option<&str>,
-) -> Option<BrokerAddress> {
-    let (cluster, key) = (graph.context(node).cluster, graph.key(node));
-    let key = BROKER.named(key.namespace.or(namespace), key.name);
-    let class = graph.class(node)?;
-    Some(BrokerAddress {
-        url: addresses::usual_address(key, class, cluster)?,
-        is_class_known: true,
     })
 }

@@ -1,10 +1,10 @@
 //! Parts of a filter that the class of the Trigger's Broker ignores, or cannot run.
 
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Anchor, Code, Diagnostic};
 use crate::event::attributes::ALWAYS_SET;
-use crate::event::cesql::mistakes::{NoBoolean, no_boolean};
+use crate::event::cesql::mistakes::gives_no_boolean;
 use crate::event::filters;
-use crate::graph::{Graph, NodeId};
+use crate::graph::{Asker, NodeId};
 use crate::knative::classes::{self, EmptyValue};
 use crate::knative::kinds::TRIGGER;
 use crate::knative::versions;
@@ -13,45 +13,35 @@ use crate::path::FieldPath;
 use crate::wording::clip;
 use crate::yaml::Node;
 
-pub(super) fn check(graph: &Graph<'_>, node: NodeId) -> Vec<Diagnostic> {
-    let trigger = graph.object(node);
-    if trigger.kind != TRIGGER || versions::successor(trigger.kind, trigger.api_version).is_some() {
+type Finding = (FieldPath, Diagnostic);
+
+pub(super) fn check(asker: &Asker<'_, '_>) -> Vec<Diagnostic> {
+    let trigger = asker.holder;
+    if trigger.kind != TRIGGER || versions::is_retired(trigger) {
         return Vec::new();
     }
-    let broker = broker_with_class(graph, node);
-    let mut found = findings(trigger, broker.map(|(_, class)| class));
-    found.retain(|(field, _)| !graph.context(node).sites.is_overwritten(trigger.id, field));
-    let placed = |(field, warning): Finding| match broker {
-        Some((broker, _)) => trigger
-            .flag(&field, warning)
-            .also_at(graph.name_anchor(broker)),
-        None => trigger.flag(&field, warning),
+    let (broker, class) = broker_with_class(asker).unzip();
+    let mut found = Vec::from_iter(ignored_key(trigger, class));
+    found.extend(cesql_with_no_answer(trigger, class));
+    found.extend(class.into_iter().flat_map(|it| empty_values(trigger, it)));
+    let placed = |(field, warning): Finding| {
+        let warning = asker.context.flag_as_written(trigger, &field, warning)?;
+        Some(warning.also_at(broker.map_or(Anchor::Nowhere, |it| asker.graph.name_anchor(it))))
     };
-    found.into_iter().map(placed).collect()
+    found.into_iter().filter_map(placed).collect()
 }
 
 /// There is none unless every Broker that may be the Trigger's is known to have one class.
-fn broker_with_class<'g>(graph: &'g Graph<'_>, trigger: NodeId) -> Option<(NodeId, &'g str)> {
-    let (first, others) = graph.feed_of(trigger)?.presence.nodes().split_first()?;
-    let class = graph.class(*first)?;
-    others
-        .iter()
-        .all(|it| graph.class(*it) == Some(class))
-        .then_some((*first, class))
-}
-
-type Finding = (FieldPath, Diagnostic);
-
-/// There is no `class` if it is not known.
-fn findings(trigger: &Object<'_>, class: Option<&str>) -> Vec<Finding> {
-    let mut found = Vec::from_iter(ignored_key(trigger, class));
-    found.extend(cesql_with_no_answer(trigger, class));
-    found.extend(
-        class
-            .map(|it| empty_values(trigger, it))
-            .unwrap_or_default(),
-    );
-    found
+fn broker_with_class<'a>(trigger: &Asker<'_, 'a>) -> Option<(NodeId, &'a str)> {
+    let graph = trigger.graph;
+    let (&first, others) = graph
+        .feed_of(trigger.node)?
+        .presence
+        .nodes()
+        .split_first()?;
+    let class = graph.class(first)?;
+    let agree = others.iter().all(|&it| graph.class(it) == Some(class));
+    agree.then_some((first, class))
 }
 
 fn attributes<'a>(trigger: &Object<'a>) -> Vec<(&'a str, Node<'a>)> {
@@ -63,6 +53,7 @@ fn has_filters(trigger: &Object<'_>) -> bool {
     trigger.node.items_in(&["spec", "filters"]).next().is_some()
 }
 
+/// There is no `class` if it is not known.
 fn ignored_key(trigger: &Object<'_>, class: Option<&str>) -> Option<Finding> {
     let has_filter = !attributes(trigger).is_empty();
     let (key, message, help) = match class {
@@ -94,18 +85,15 @@ fn cesql_with_no_answer(trigger: &Object<'_>, class: Option<&str>) -> Vec<Findin
         return Vec::new();
     };
     let may_cast = class.is_none() || reading.has_lenient_cesql;
-    let mut found = Vec::new();
-    for (field, expression) in filter.expressions() {
-        if no_boolean(expression).is_some_and(|it| it == NoBoolean::Text || !may_cast) {
-            let message = "this CESQL gives a value, and not true or false, so no event passes it";
-            let help = "compare the value with something, as in `NAME = 'true'`";
-            found.push((
-                field.clone(),
-                Diagnostic::new(Code::FilterNeverMatches, message, help),
-            ));
-        }
-    }
-    found
+    let message = "this CESQL gives a value, and not true or false, so no event passes it";
+    let help = "compare the value with something, as in `NAME = 'true'`";
+    let warning = || Diagnostic::new(Code::FilterNeverMatches, message, help);
+    let mut expressions = filter.expressions();
+    expressions.retain(|(_, it)| gives_no_boolean(it, may_cast));
+    expressions
+        .iter()
+        .map(|it| (it.0.clone(), warning()))
+        .collect()
 }
 
 /// On a channel-based Broker, an empty value in `filter` asks that the attribute be set.

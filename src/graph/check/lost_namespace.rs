@@ -1,17 +1,17 @@
 //! A holder has no namespace, though all that it names is in one.
 
 use crate::diagnostic::{Code, Diagnostic, Safety};
-use crate::graph::{Edge, Graph, NodeId};
+use crate::graph::{Asker, Edge, NodeId};
 use crate::object::has_placeholder;
 use crate::path::FieldPath;
 
-pub(super) fn check(graph: &Graph<'_>, node: NodeId) -> Vec<Diagnostic> {
-    Vec::from_iter(judge(graph, node))
+pub(super) fn check(asker: &Asker<'_, '_>) -> Vec<Diagnostic> {
+    Vec::from_iter(judge(asker))
 }
 
-fn judge(graph: &Graph<'_>, node: NodeId) -> Option<Diagnostic> {
-    let holder = graph.object(node);
-    if graph.key(node).namespace.is_some() || holder.is_local_config() {
+fn judge(asker: &Asker<'_, '_>) -> Option<Diagnostic> {
+    let (graph, node, holder) = (asker.graph, asker.node, asker.holder);
+    if asker.key.namespace.is_some() || holder.is_local_config() {
         return None;
     }
     let is_sought_at_home = |edge: &&Edge<'_>| {
@@ -29,15 +29,10 @@ fn judge(graph: &Graph<'_>, node: NodeId) -> Option<Diagnostic> {
     let &first = targets.first()?;
     let namespace = namespace_of(first).filter(|it| *it != "default" && !has_placeholder(it))?;
     // A whole unit with no namespace gets one from whoever applies it.
-    let is_meant_to_have_one = targets.iter().any(|it| it.pass == node.pass)
-        || graph
-            .of_pass(node.pass)
-            .any(|it| namespace_of(it) == Some(namespace));
-    if !is_meant_to_have_one
-        || targets
-            .iter()
-            .any(|&it| namespace_of(it) != Some(namespace))
-    {
+    let is_there = |node: NodeId| namespace_of(node) == Some(namespace);
+    let is_meant_to_have_one =
+        targets.iter().any(|it| it.pass == node.pass) || graph.of_pass(node.pass).any(is_there);
+    if !is_meant_to_have_one || !targets.into_iter().all(is_there) {
         return None;
     }
     let message = format!(
@@ -51,10 +46,6 @@ fn judge(graph: &Graph<'_>, node: NodeId) -> Option<Diagnostic> {
     let step = holder.putting(&FieldPath::of(&["metadata"]), "namespace", namespace);
     let warning =
         Diagnostic::new(Code::LostNamespace, message, help).fixed_by(Safety::Unsafe, step);
-    let name = FieldPath::of(&["metadata", "name"]);
-    Some(
-        holder
-            .flag(&name, warning)
-            .also_at(graph.name_anchor(first)),
-    )
+    let warning = warning.anchored(holder.name_anchor());
+    Some(warning.also_at(graph.name_anchor(first)))
 }

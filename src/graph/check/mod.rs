@@ -24,14 +24,15 @@ mod wrong_url;
 use super::edge::Edge;
 use super::model::Graph;
 use super::nodes::NodeId;
+use super::presence::Asker;
 use crate::check::Needs::{self, Both, Mapping};
 use crate::diagnostic::Diagnostic;
 use crate::limits::MAX_FINDINGS;
 use crate::parallel;
 
 /// What it reports points at the link, unless it says otherwise.
-type OfEdge = for<'a> fn(&Graph<'a>, &Edge<'a>) -> Option<Diagnostic>;
-type OfNode = fn(&Graph<'_>, NodeId) -> Vec<Diagnostic>;
+type OfEdge = for<'a> fn(&Asker<'_, 'a>, &Edge<'a>) -> Option<Diagnostic>;
+type OfNode = fn(&Asker<'_, '_>) -> Vec<Diagnostic>;
 /// Each diagnostic comes with the number of the pass that it is about.
 type OfGraph = fn(&Graph<'_>) -> Vec<(usize, Diagnostic)>;
 
@@ -50,12 +51,7 @@ const OF_EDGE: &[(Needs, OfEdge)] = &[
     (Both, target_missing::check_dropped),
     (Both, target_missing::check_selector),
 ];
-const OF_LINKS_OF_NODE: &[(Needs, OfNode)] = &[(Both, stale_name::check)];
-const OF_NODE: &[(Needs, OfNode)] = &[
-    (Both, lost_namespace::check),
-    (Both, no_reply::check),
-    (Both, class_filter::check),
-];
+const OF_NODE: &[OfNode] = &[lost_namespace::check, no_reply::check, class_filter::check];
 const OF_GRAPH: &[OfGraph] = &[
     event_loop::check,
     never_matches::check,
@@ -79,7 +75,7 @@ pub(crate) fn run(graph: &Graph<'_>, wanted: Wanted) -> Vec<(usize, Diagnostic)>
     for batch in nodes.chunks(BATCH) {
         // There are too many already, so the run will be refused.
         if found.len() <= MAX_FINDINGS {
-            let of_nodes = parallel::map(batch, |&node| check_node(graph, node, wanted));
+            let of_nodes = parallel::map(batch, |&node| check_node(&graph.asker(node), wanted));
             for (node, diagnostics) in batch.iter().zip(of_nodes) {
                 found.extend(diagnostics.into_iter().map(|it| (node.pass, it)));
             }
@@ -91,22 +87,20 @@ pub(crate) fn run(graph: &Graph<'_>, wanted: Wanted) -> Vec<(usize, Diagnostic)>
     found
 }
 
-fn check_node<'a>(graph: &Graph<'a>, node: NodeId, wanted: Wanted) -> Vec<Diagnostic> {
-    let context = graph.context(node);
+fn check_node<'a>(asker: &Asker<'_, 'a>, wanted: Wanted) -> Vec<Diagnostic> {
+    let context = asker.context;
     let of_edge = |edge: &Edge<'a>| {
         let mut checks = OF_EDGE.iter().filter(|(needs, _)| context.meets(*needs));
-        let found = checks.find_map(|(_, check)| check(graph, edge))?;
+        let found = checks.find_map(|(_, check)| check(asker, edge))?;
         Some(found.or_anchored(|| edge.anchor()))
     };
-    let of_edges = graph.edges_of(node).iter().filter_map(of_edge);
+    let of_edges = asker.graph.edges_of(asker.node).iter().filter_map(of_edge);
     let mut found: Vec<Diagnostic> = of_edges.take(MAX_FINDINGS + 1).collect();
-    let others = OF_NODE.iter().filter(|_| wanted == Wanted::All);
-    for (_, check) in OF_LINKS_OF_NODE
-        .iter()
-        .chain(others)
-        .filter(|(needs, _)| context.meets(*needs))
-    {
-        found.extend(check(graph, node));
+    if context.meets(Both) {
+        found.extend(stale_name::check(asker));
+        if wanted == Wanted::All {
+            found.extend(OF_NODE.iter().flat_map(|check| check(asker)));
+        }
     }
     found
 }

@@ -3,7 +3,7 @@
 use super::rivals;
 use crate::check::{Context, Selected, has_pod_template, lookalike, selected_by_labels};
 use crate::diagnostic::{Anchor, Code, Diagnostic, Safety, Step};
-use crate::graph::{Edge, Graph, NodeId, Via};
+use crate::graph::{Asker, Edge, NodeId, Via};
 use crate::knative::implied;
 use crate::knative::links::{Notation, Role};
 use crate::object::{GroupKind, Key, Object, ObjectId};
@@ -17,6 +17,12 @@ struct Way {
 }
 
 impl Way {
+    fn report(self, message: String, near: Anchor) -> Diagnostic {
+        let help = format!("if you mean that one, {}", self.help);
+        let warning = Diagnostic::new(Code::NearMiss, message, help);
+        warning.fixed_by(self.safety, self.steps).also_at(near)
+    }
+
     fn guessed(help: String, steps: impl IntoIterator<Item = (Anchor, Step)>) -> Self {
         Self {
             help,
@@ -26,60 +32,47 @@ impl Way {
     }
 }
 
-pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
-    let wanted = missed(graph, edge)?;
-    let (near, mut way) = match closest(graph.context(edge.holder), edge, wanted) {
-        Some((id, way)) => (edge.holder.beside(id), way),
-        None => in_another_unit(graph, edge, wanted)?,
+pub(super) fn check<'a>(asker: &Asker<'_, 'a>, edge: &Edge<'a>) -> Option<Diagnostic> {
+    let wanted = missed(asker, edge)?;
+    let (near, mut way) = match closest(asker, edge, wanted) {
+        Some((id, way)) => (asker.node.beside(id), way),
+        // Other units hold much that has nothing to do with this link, so only a typo counts there.
+        None => {
+            let near = asker.misspelt(wanted)?;
+            (near, way_to(asker, edge, wanted, asker.graph.key(near))?)
+        }
     };
-    let other = graph.key(near);
+    let other = asker.graph.key(near);
     let is_namesake = other.kind == wanted.kind && other.name == wanted.name;
-    if is_namesake && may_be_made(graph, edge.holder, wanted) {
+    // If an operator or a release may make the target, a namesake elsewhere is no evidence.
+    if is_namesake && asker.pass.extent.is_complete && asker.may_exist(wanted) {
         return None;
     }
-    if way.safety == Safety::Unsafe && !rivals::is_nearest(graph, edge.holder, wanted, near) {
+    if way.safety == Safety::Unsafe && !rivals::is_nearest(asker, wanted, near) {
         way.steps.clear();
     }
     let message = format!(
         "{wanted} ({}) is not in the input, but {other} ({}) is",
         wanted.kind, other.kind
     );
-    let help = format!("if you mean that one, {}", way.help);
-    let warning = Diagnostic::new(Code::NearMiss, message, help).fixed_by(way.safety, way.steps);
-    Some(warning.also_at(graph.name_anchor(near)))
-}
-
-/// True if an operator or a release may make the target, so that a namesake elsewhere is no evidence.
-fn may_be_made(graph: &Graph<'_>, holder: NodeId, wanted: Key<'_>) -> bool {
-    graph.pass(holder).extent.is_complete && graph.may_exist(holder, wanted)
+    Some(way.report(message, asker.graph.name_anchor(near)))
 }
 
 /// The target that Knative will look up in vain, unless the mapping calls it `external`.
-pub(super) fn missed<'a>(graph: &Graph<'_>, edge: &Edge<'a>) -> Option<Key<'a>> {
+pub(super) fn missed<'a>(asker: &Asker<'_, '_>, edge: &Edge<'a>) -> Option<Key<'a>> {
     let wanted = edge.looked_up()?.key;
     if !edge.is_target_absent() || edge.is_external() {
         return None;
     }
     // `stale-name` reports a name that was derived from an old one, and gives the new name.
-    let (index, holder) = (graph.context(edge.holder).index, graph.object(edge.holder));
-    let is_stale = implied::maker(index, wanted, holder)
+    let is_stale = implied::maker(asker.index, wanted, asker.holder)
         .is_some_and(|it| it.made.name != it.object.name && it.made.name != wanted.name);
     (!is_stale).then_some(wanted)
 }
 
-/// Other units hold much that has nothing to do with this link, so only a typo counts there.
-fn in_another_unit(graph: &Graph<'_>, edge: &Edge<'_>, wanted: Key<'_>) -> Option<(NodeId, Way)> {
-    let near = graph.misspelt(edge.holder, wanted)?;
-    Some((
-        near,
-        way_to(edge, graph.key(edge.holder), wanted, graph.key(near))?,
-    ))
-}
-
 /// An object that differs from the target in just one way, and how to reach it.
-fn closest(context: &Context<'_>, edge: &Edge<'_>, wanted: Key<'_>) -> Option<(ObjectId, Way)> {
-    let index = context.index;
-    let holder = index.object(edge.holder.object);
+fn closest(asker: &Asker<'_, '_>, edge: &Edge<'_>, wanted: Key<'_>) -> Option<(ObjectId, Way)> {
+    let Asker { index, holder, .. } = asker;
     let kinds = lookalike::of_other_kind(index, wanted).into_iter();
     let mut kinds = kinds.map(|id| index.object(id));
     let can_stand_in = |other: &&Object<'_>| {
@@ -107,21 +100,18 @@ fn closest(context: &Context<'_>, edge: &Edge<'_>, wanted: Key<'_>) -> Option<(O
 
     // What Knative installs is not expected in the input.
     let elsewhere = lookalike::in_other_namespace(index, wanted)
-        .filter(|_| !context.is_knatives_namespace(wanted.namespace));
+        .filter(|_| !asker.context.is_knatives_namespace(wanted.namespace));
     let id = lookalike::qualified(index, wanted).or(elsewhere)?;
-    Some((
-        id,
-        way_to(edge, index.key(holder.id), wanted, index.key(id))?,
-    ))
+    Some((id, way_to(asker, edge, wanted, index.key(id))?))
 }
 
-fn way_to(edge: &Edge<'_>, holder: Key<'_>, wanted: Key<'_>, other: Key<'_>) -> Option<Way> {
+fn way_to(asker: &Asker<'_, '_>, edge: &Edge<'_>, wanted: Key<'_>, other: Key<'_>) -> Option<Way> {
     let (name, namespace) = (name(edge, other), other.namespace?);
     if other.namespace == wanted.namespace {
         return Some(write_name(edge, other));
     }
     if edge.field().is_some_and(|it| !it.may_leave_namespace()) {
-        let holder = holder.kind.kind;
+        let holder = asker.key.kind.kind;
         let help = format!("put the {holder} in the namespace `{namespace}`, with {name}");
         return Some(Way::guessed(help, None));
     }
@@ -174,37 +164,21 @@ fn write_kind(edge: &Edge<'_>, wanted: GroupKind<'_>, other: &Object<'_>) -> Way
 }
 
 /// A subject's selector finds nothing, but would in another group.
-pub(super) fn check_selector(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
-    let (context, Via::Pointer(pointer)) = (graph.context(edge.holder), edge.via) else {
+pub(super) fn check_selector<'a>(asker: &Asker<'_, 'a>, edge: &Edge<'a>) -> Option<Diagnostic> {
+    let subject = asker.selected(edge)?;
+    if edge.role() != Some(Role::Subject) || !subject.objects.is_empty() {
         return None;
-    };
-    let subject =
-        selected_by_labels(context, pointer).filter(|_| edge.role() == Some(Role::Subject))?;
-    let other = selected_in_other_group(context, &subject)?;
+    }
+    let (index, any_group) = (asker.index, (None, subject.kind.kind));
+    let ids = subject.selector.select(index, any_group, subject.namespace);
+    let mut objects = ids.iter().map(|&id| index.object(id));
+    let other = objects.find(|object| has_pod_template(object))?;
     let message = format!(
         "no {} in the input has the labels `{}`, but {} ({}) does",
         subject.kind,
         subject.selector,
-        context.index.key(other.id),
+        index.key(other.id),
         other.kind
     );
-    let way = write_kind(edge, subject.kind, other);
-    let help = format!("if you mean that one, {}", way.help);
-    let warning = Diagnostic::new(Code::NearMiss, message, help).fixed_by(way.safety, way.steps);
-    Some(warning.also_at(other.name_anchor()))
-}
-
-fn selected_in_other_group<'c>(
-    context: &Context<'c>,
-    subject: &Selected<'_>,
-) -> Option<&'c Object<'c>> {
-    if !subject.objects.is_empty() {
-        return None;
-    }
-    let any_group = (None, subject.kind.kind);
-    let ids = subject
-        .selector
-        .select(context.index, any_group, subject.namespace);
-    let mut objects = ids.iter().map(|&id| context.index.object(id));
-    objects.find(|object| has_pod_template(object))
+    Some(write_kind(edge, subject.kind, other).report(message, other.name_anchor()))
 }

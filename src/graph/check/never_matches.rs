@@ -36,13 +36,12 @@ pub(super) fn check(graph: &Graph<'_>) -> Vec<(usize, Diagnostic)> {
             continue;
         }
         let filter = graph.filter_of(edge);
-        for wanted in filter.iter().flat_map(|it| it.wanted_types()) {
-            if let Some((warning, meant)) = near_miss(graph, wanted.value, &senders)
-                && !context.sites.is_overwritten(trigger.id, &wanted.path)
-            {
-                let step = meant.and_then(|it| trigger.writing(&wanted.path, it));
+        for (field, wanted) in filter.iter().flat_map(|it| it.wanted_types()) {
+            if let Some((warning, meant)) = near_miss(graph, wanted, &senders) {
+                let step = meant.and_then(|it| trigger.writing(field, it));
                 let warning = warning.fixed_by(Safety::Unsafe, step);
-                found.push((edge.holder.pass, trigger.flag(&wanted.path, warning)));
+                let warning = context.flag_as_written(trigger, field, warning);
+                found.extend(warning.map(|it| (edge.holder.pass, it)));
             }
         }
     }
@@ -50,20 +49,19 @@ pub(super) fn check(graph: &Graph<'_>) -> Vec<(usize, Diagnostic)> {
 }
 
 fn receivers<'a>(graph: &Graph<'a>, edge: &Edge<'a>) -> Vec<Receiver<'a>> {
-    let ends = graph.ends(edge);
-    match edge.target.filter(|_| edge.reaches_target) {
-        Some(key) if ends.is_empty() => vec![Receiver::Named(edge.holder.pass, key)],
-        _ => ends.into_iter().map(Receiver::Node).collect(),
+    let Some(key) = edge.target.filter(|_| edge.reaches_target) else {
+        return Vec::new();
+    };
+    match &graph.targets(edge)[..] {
+        [] => vec![Receiver::Named(edge.holder.pass, key)],
+        nodes => nodes.iter().copied().map(Receiver::Node).collect(),
     }
 }
 
 fn senders<'a>(graph: &Graph<'a>) -> FxHashMap<Receiver<'a>, Senders> {
     let mut by_receiver: FxHashMap<Receiver<'a>, Senders> = FxHashMap::default();
     let sink = FieldPath::of(&["spec", "sink"]);
-    for edge in &graph.edges {
-        if !edge.reaches_target || *edge.path() != sink {
-            continue;
-        }
+    for edge in graph.edges.iter().filter(|it| *it.path() == sink) {
         for receiver in receivers(graph, edge) {
             let senders = by_receiver.entry(receiver).or_default();
             for event_type in sources::sent_by(graph.object(edge.holder)) {
@@ -83,17 +81,16 @@ fn near_miss(
     if senders.contains_key(wanted) || has_placeholder(wanted) {
         return None;
     }
-    let (sent, help) = if sources::is_known(wanted) {
-        let sent = sources::in_other_mode(wanted)?;
+    let (sent, or_else) = if sources::is_known(wanted) {
         (
-            sent,
-            format!("write `{sent}`, or change the source's `mode`"),
+            sources::in_other_mode(wanted)?,
+            ", or change the source's `mode`",
         )
     } else {
         let near = senders.keys().filter(|sent| is_typo(wanted, sent));
-        let sent = *near.min_by_key(|sent| distance(wanted, sent))?;
-        (sent, format!("write `{sent}`"))
+        (*near.min_by_key(|sent| distance(wanted, sent))?, "")
     };
+    let help = format!("write `{sent}`{or_else}");
     let source = *senders.get(sent)?;
     let message = format!(
         "no source of this Broker is known to send the type `{}`, but {} sends `{sent}`",

@@ -3,20 +3,20 @@
 use super::wrong_url;
 use crate::check::lookalike::possible_objects;
 use crate::diagnostic::{Code, Diagnostic, Safety};
-use crate::graph::{Edge, Graph};
+use crate::graph::{Asker, Edge};
 use crate::knative::kinds::KNATIVE_SERVICE;
 use crate::object::known::SERVICE;
 use crate::wording::clip;
 
-pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
-    let (context, url) = (graph.context(edge.holder), &edge.url.as_ref()?.written);
-    let index = context.index;
+pub(super) fn check<'a>(asker: &Asker<'_, 'a>, edge: &Edge<'a>) -> Option<Diagnostic> {
+    let Asker { context, index, .. } = asker;
+    let url = &edge.url.as_ref()?.written;
     let domain = context.cluster.installation.cluster_domain;
     let (name, _) = url
         .host
         .split_once(".svc.")
         .filter(|(name, rest)| !name.contains('.') && *rest == domain)?;
-    let own = index.namespace(edge.holder.object);
+    let own = asker.key.namespace;
     let id = [SERVICE, KNATIVE_SERVICE]
         .into_iter()
         .find_map(|kind| possible_objects(index, kind.named(own, name)).pop())?;

@@ -54,15 +54,11 @@ fn doubt(graph: &Graph<'_>, edge: &Edge<'_>, clusters: &[Cluster<'_>]) -> Option
         .map(differing)
         .collect::<Option<Vec<_>>>()?
         .pop()?;
+    let with_audience = audience.map_or("", |_| " with an audience");
     let message = format!(
-        "another unit sets Knative up so that {} is at `{}`{}, but this one does not see those settings",
+        "another unit sets Knative up so that {} is at `{}`{with_audience}, but this one does not see those settings",
         target.key,
-        clip(&other),
-        if audience.is_some() {
-            " with an audience"
-        } else {
-            ""
-        }
+        clip(&other)
     );
     let help = "add a local-config copy of the cluster's KnativeEventing, KnativeServing or ConfigMaps beside this, or repeat their settings in the mapping";
     let error = Diagnostic::new(Code::ShippedDefault, message, help);

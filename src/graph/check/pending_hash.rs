@@ -1,14 +1,14 @@
 //! kustomize adds a generator's hash to a name after every transformer, so we cannot write that name.
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::graph::{Edge, Graph};
+use crate::graph::{Asker, Edge};
 use crate::object::Following;
 
-pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
-    let (holder, target) = (graph.object(edge.holder), edge.looked_up()?);
+pub(super) fn check<'a>(asker: &Asker<'_, 'a>, edge: &Edge<'a>) -> Option<Diagnostic> {
+    let (holder, target) = (asker.holder, edge.looked_up()?);
     // Where `check` has built the overlay, it sees whether the link followed.
     let is_transformer = matches!(holder.origin.renames.following, Following::InThisRun);
-    let generated = target.object(graph.context(edge.holder).index)?;
+    let generated = target.object(asker.index)?;
     if !is_transformer
         || holder.is_local_config()
         || edge.is_external()

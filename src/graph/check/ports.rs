@@ -24,13 +24,10 @@ pub(super) struct Lack {
 
 /// There is one only if each of `owners`, any of which may be the one that is applied, lacks the port.
 pub(super) fn lack(graph: &Graph<'_>, owners: &[NodeId], port: u16) -> Option<Lack> {
-    let mut first = None;
-    for &owner in owners {
-        let index = graph.context(owner).index;
-        let lack = lack_of(index, graph.object(owner), &port.to_string())?;
-        first.get_or_insert(lack);
-    }
-    first
+    let port = port.to_string();
+    let of_owner = |&it: &NodeId| lack_of(graph.context(it).index, graph.object(it), &port);
+    let lacks: Option<Vec<Lack>> = owners.iter().map(of_owner).collect();
+    lacks?.into_iter().next()
 }
 
 fn lack_of(index: &Index<'_>, owner: &Object<'_>, port: &str) -> Option<Lack> {

@@ -2,25 +2,22 @@
 
 use super::{near_miss, ports};
 use crate::diagnostic::{Code, Diagnostic, Safety};
-use crate::graph::{Edge, Graph, Presence};
+use crate::graph::{Asker, Edge, Presence};
 use crate::knative::addressable::EVENT_LISTENER;
 use crate::knative::implied;
+use crate::knative::service::Endpoint;
 use crate::object::known::SERVICE;
 use crate::object::{Index, Key};
 
-pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
-    let (context, link) = (graph.context(edge.holder), edge.link()?);
+pub(super) fn check<'a>(asker: &Asker<'_, 'a>, edge: &Edge<'a>) -> Option<Diagnostic> {
+    let (context, link) = (asker.context, edge.link()?);
     let target = edge.looked_up().filter(|it| it.key.kind == SERVICE)?;
     let uri = link.destination.uri.as_deref().unwrap_or_default();
     let replaces_host = uri.starts_with("//");
     if replaces_host || (target.is_absent() && link.is_external()) {
         return None;
     }
-    let port = if link.destination.has_ca_certs() {
-        443
-    } else {
-        80
-    };
+    let port = Endpoint::by_default(link.destination.has_ca_certs()).port;
     let mut steps = Vec::new();
     let (owners, help) = match &edge.presence {
         Presence::Present(services) => {
@@ -34,7 +31,7 @@ pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
         }
         Presence::Made(listener) => {
             let api_version = format!("{}/v1beta1", EVENT_LISTENER.group);
-            let (kind, name) = (EVENT_LISTENER.kind, graph.key(*listener).name);
+            let (kind, name) = (EVENT_LISTENER.kind, asker.graph.key(*listener).name);
             let keys = [
                 ("apiVersion", &*api_version),
                 ("kind", kind),
@@ -47,7 +44,7 @@ pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
         }
         _ => return of_event_source(context.index, target.key, port),
     };
-    let lack = ports::lack(graph, owners, port)?;
+    let lack = ports::lack(asker.graph, owners, port)?;
     let message = format!(
         "Knative will send to port {port} of {}, which has only {}",
         lack.service, lack.has

@@ -1,39 +1,36 @@
 //! A URL that is meant for a Service in the input, but has the wrong name or port.
 
-use super::{ports, rivals, wrong_url};
-use crate::check::lookalike::{swapped, with_like_name};
+use super::wrong_url::{self, Suspect};
+use super::{ports, rivals};
+use crate::check::lookalike::{namesakes, swapped, with_like_name};
 use crate::diagnostic::{Code, Diagnostic, Safety};
-use crate::graph::cluster_url::{ClusterUrl, service_of};
-use crate::graph::{Edge, Graph, NodeId};
+use crate::graph::cluster_url::service_of;
+use crate::graph::{Asker, Edge, NodeId};
 use crate::object::{Index, Key, ObjectId};
 use crate::url::UrlInText;
 use crate::wording::{clip, is_typo};
 
-pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
-    let url = wrong_url::of(graph, edge)?;
-    let own = graph.key(edge.holder).namespace;
-    let namespace = url.namespace.or(own);
+pub(super) fn check<'a>(asker: &Asker<'_, 'a>, edge: &Edge<'a>) -> Option<Diagnostic> {
+    let suspect = Suspect::of(asker, edge)?;
+    let own = asker.key.namespace;
+    let namespace = suspect.url.namespace.or(own);
     if edge.target.is_none() {
-        return wrong_name(graph, edge, &url);
+        return wrong_name(&suspect, namespace);
     }
     // An object with no namespace is meant only if it goes where the holder goes.
-    let is_meant = |&node: &NodeId| match graph.key(node).namespace {
+    let is_meant = |&node: &NodeId| match asker.graph.key(node).namespace {
         None => node.pass == edge.holder.pass && own.is_none(),
         its => its == namespace || (own.is_none() && node.pass == edge.holder.pass),
     };
     let owners = edge.presence.nodes();
-    wrong_port(graph, edge, &url).filter(|_| owners.iter().all(is_meant))
+    wrong_port(&suspect).filter(|_| owners.iter().all(is_meant))
 }
 
-fn wrong_name(graph: &Graph<'_>, edge: &Edge<'_>, url: &ClusterUrl<'_>) -> Option<Diagnostic> {
-    let asker = edge.holder;
-    let (index, holder) = (graph.context(asker).index, graph.object(asker));
-    let namespace = url.namespace.or(index.namespace(holder.id));
+fn wrong_name(suspect: &Suspect<'_, '_>, namespace: Option<&str>) -> Option<Diagnostic> {
+    let Suspect { asker, url, .. } = suspect;
+    let Asker { index, holder, .. } = asker;
     let readings = url.readings(namespace);
-    // The overlay does not rename what a local-config copy stands for.
-    let is_there =
-        |&key: &Key<'_>| index.stand_in_once(key, holder).is_some() || !graph.is_absent(asker, key);
-    if readings.iter().any(is_there) {
+    if !readings.iter().all(|&it| asker.lacks(it)) {
         return None;
     }
     let near = |key: Key<'_>| {
@@ -44,11 +41,11 @@ fn wrong_name(graph: &Graph<'_>, edge: &Edge<'_>, url: &ClusterUrl<'_>) -> Optio
         let own = (index.find(key, holder).any())
             .or(misspelt)
             .or_else(|| misplaced().filter(|_| is_sure));
-        own.map(|id| asker.beside(id))
-            .or_else(|| graph.misspelt(asker, key).filter(|_| is_sure))
+        own.map(|id| asker.node.beside(id))
+            .or_else(|| asker.misspelt(key).filter(|_| is_sure))
     };
     let node = readings.iter().copied().find_map(near)?;
-    let meant = graph.key(node);
+    let meant = asker.graph.key(node);
     let mut host = service_of(meant)?;
     if let Some(written) = url.namespace {
         host = format!(
@@ -64,27 +61,22 @@ fn wrong_name(graph: &Graph<'_>, edge: &Edge<'_>, url: &ClusterUrl<'_>) -> Optio
     }
     let why = format!("names no Service in the input, but {meant} is there");
     let right = url.written.with_host(&host);
-    let is_nearest = |&wanted: &Key<'_>| rivals::is_nearest(graph, asker, wanted, node);
+    let is_nearest = |&wanted: &Key<'_>| rivals::is_nearest(asker, wanted, node);
     let safety = readings.iter().all(is_nearest).then_some(Safety::Unsafe);
-    wrong_url::report(graph, edge, &why, (node, &right), safety)
+    Some(suspect.report(&why, node, &right, safety))
 }
 
 /// An object with the right name, whose namespace was misspelt.
 fn in_like_namespace(index: &Index<'_>, wanted: Key<'_>) -> Option<ObjectId> {
-    index.alike(wanted).into_iter().find(|&id| {
-        let other = index.key(id);
-        other.kind == wanted.kind
-            && other.name == wanted.name
-            && other
-                .namespace
-                .zip(wanted.namespace)
-                .is_some_and(|(a, b)| is_typo(a, b))
-    })
+    let written = wanted.namespace?;
+    let is_near = |&id: &ObjectId| index.namespace(id).is_some_and(|it| is_typo(it, written));
+    namesakes(index, wanted).into_iter().find(is_near)
 }
 
-fn wrong_port(graph: &Graph<'_>, edge: &Edge<'_>, url: &ClusterUrl<'_>) -> Option<Diagnostic> {
+fn wrong_port(suspect: &Suspect<'_, '_>) -> Option<Diagnostic> {
+    let Suspect { asker, edge, url } = suspect;
     let port = url.written.effective_port();
-    let lack = ports::lack(graph, edge.presence.nodes(), port)?;
+    let lack = ports::lack(asker.graph, edge.presence.nodes(), port)?;
     let message = format!(
         "`{url}` goes to port {port} of {}, which has only {}",
         lack.service, lack.has

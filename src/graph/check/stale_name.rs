@@ -1,8 +1,8 @@
 //! An overlay renames or moves an object, and a link to it is left behind.
 
 use crate::diagnostic::{Anchor, Code, Diagnostic, Mark, Safety, Step};
-use crate::graph::{Graph, NodeId};
-use crate::knative::implied::{self, Maker};
+use crate::graph::{Asker, Graph, NodeId};
+use crate::knative::implied;
 use crate::knative::kinds::SERVING;
 use crate::mutation::{Annotation, depends_on};
 use crate::object::known::{DEPENDS_ON, MUTATIONS, RECORD, SERVICE};
@@ -32,45 +32,20 @@ struct Naming<'n> {
     is_configurable: bool,
 }
 
-/// The holder of a link.
-#[derive(Clone, Copy)]
-struct Asker<'g, 'a> {
-    graph: &'g Graph<'a>,
-    node: NodeId,
-    index: &'a Index<'a>,
-    holder: &'a Object<'a>,
-}
-
-pub(super) fn check(graph: &Graph<'_>, node: NodeId) -> Vec<Diagnostic> {
-    let (context, holder) = (graph.context(node), graph.object(node));
-    let mut diagnostics = Vec::new();
+pub(super) fn check(asker: &Asker<'_, '_>) -> Vec<Diagnostic> {
+    let (wiring, holder) = (asker.context.wiring, asker.holder);
     if holder.is_local_config() {
-        return diagnostics;
+        return Vec::new();
     }
-    let asker = Asker {
-        graph,
-        node,
-        index: context.index,
-        holder,
-    };
-    let links = context
-        .wiring
-        .of(holder.id)
-        .iter()
-        .filter_map(of_destination);
-    let pointers = context.wiring.pointers(holder.id);
-    for naming in links.chain(pointers.iter().filter_map(of_pointer)) {
-        if *naming.lookup == Lookup::Absent {
-            diagnostics.extend(of_absent(asker, &naming));
-        } else if holder.is_built() {
-            diagnostics.extend(of_present(asker, &naming));
-        }
-    }
+    let links = wiring.of(holder.id).iter().filter_map(of_destination);
+    let pointers = wiring.pointers(holder.id);
+    let namings = links.chain(pointers.iter().filter_map(of_pointer));
+    let mut found: Vec<_> = namings.filter_map(|it| judge(asker, &it)).collect();
     if holder.is_built() {
-        diagnostics.extend(pointers.iter().filter_map(selector_left_behind));
-        check_annotations(asker, &mut diagnostics);
+        found.extend(pointers.iter().filter_map(selector_left_behind));
+        check_annotations(asker, &mut found);
     }
-    diagnostics
+    found
 }
 
 fn of_destination<'n>(link: &'n Link<'n>) -> Option<Naming<'n>> {
@@ -112,7 +87,7 @@ fn of_pointer<'n>(pointer: &'n Pointer<'n>) -> Option<Naming<'n>> {
 }
 
 /// kustomize follows no rename in the annotations that kpt's applier reads.
-fn check_annotations(asker: Asker<'_, '_>, diagnostics: &mut Vec<Diagnostic>) {
+fn check_annotations(asker: &Asker<'_, '_>, diagnostics: &mut Vec<Diagnostic>) {
     let Asker { index, holder, .. } = asker;
     let dependencies = holder.annotation(DEPENDS_ON).unwrap_or_default().split(',');
     let mut named: Vec<_> = dependencies
@@ -134,45 +109,46 @@ fn check_annotations(asker: Asker<'_, '_>, diagnostics: &mut Vec<Diagnostic>) {
             is_resolved: false,
             is_configurable: false,
         };
-        diagnostics.extend(of_present(asker, &naming));
+        if *naming.lookup != Lookup::Absent {
+            diagnostics.extend(judge(asker, &naming));
+        }
     }
 }
 
-fn of_present(asker: Asker<'_, '_>, naming: &Naming<'_>) -> Option<Diagnostic> {
-    let index = asker.index;
-    let target = index.object(naming.lookup.any()?);
-    left_behind(asker, naming, target, index.key(target.id))
-}
-
-/// What a controller makes is renamed with the object that it is made for.
-fn of_absent(asker: Asker<'_, '_>, naming: &Naming<'_>) -> Option<Diagnostic> {
+fn judge(asker: &Asker<'_, '_>, naming: &Naming<'_>) -> Option<Diagnostic> {
     let Asker { index, holder, .. } = asker;
-    let Some(Maker { object, made }) = implied::maker(index, naming.asked, holder) else {
-        return led_astray(index, holder, naming);
+    // What a controller makes is renamed with the object that it is made for.
+    let (target, made) = match naming.lookup {
+        Lookup::Absent => match implied::maker(index, naming.asked, holder) {
+            Some(maker) => (maker.object, Some(maker.made)),
+            None => return led_astray(index, holder, naming),
+        },
+        found => (index.object(found.any()?), None),
     };
-    let (asked, now) = (naming.asked, made.key());
-    if now.name != object.name {
-        let is_stale =
-            asked != now && !object.is_stand_in() && !may_mean_another(asked, object, now);
-        return report(asker, naming, (asked, now), PATCH).filter(|_| is_stale);
-    }
-    if !holder.is_built() {
-        return None;
-    }
-    left_behind(asker, naming, object, now)
-}
-
-/// `now` is what the link should name: `target`, or its namesake that a controller makes.
-fn left_behind(
-    asker: Asker<'_, '_>,
-    naming: &Naming<'_>,
-    target: &Object<'_>,
-    now: Key<'_>,
-) -> Option<Diagnostic> {
     // The overlay does not rename the real object.
     if target.is_stand_in() {
         return None;
     }
+    let (asked, now) = (
+        naming.asked,
+        made.as_ref().map_or(index.key(target.id), |it| it.key()),
+    );
+    if now.name != target.name {
+        let is_stale = asked != now && !may_mean_another(asked, target, now);
+        return is_stale.then(|| report(asker, naming, (asked, now), PATCH))?;
+    }
+    holder
+        .is_built()
+        .then(|| left_behind(asker, naming, target, now))?
+}
+
+/// `now` is what the link should name: `target`, or its namesake that a controller makes.
+fn left_behind(
+    asker: &Asker<'_, '_>,
+    naming: &Naming<'_>,
+    target: &Object<'_>,
+    now: Key<'_>,
+) -> Option<Diagnostic> {
     let is_transformed = matches!(asker.holder.origin.renames.following, Following::Until(_));
     let mut applied = naming.asked;
     if is_transformed {
@@ -183,7 +159,7 @@ fn left_behind(
     }
     let help = if !naming.is_configurable || (is_transformed && !target.awaits_hash_suffix()) {
         TRANSFORM
-    } else if asker.graph.pass(asker.node).extent.has_name_references {
+    } else if asker.pass.extent.has_name_references {
         EXTEND
     } else {
         CONFIGURE
@@ -193,18 +169,18 @@ fn left_behind(
 
 /// The link may be meant for what another overlay deploys under the old identity.
 fn report(
-    asker: Asker<'_, '_>,
+    asker: &Asker<'_, '_>,
     naming: &Naming<'_>,
     (applied, now): (Key<'_>, Key<'_>),
     help: &str,
 ) -> Option<Diagnostic> {
-    let Asker { index, holder, .. } = asker;
+    let holder = asker.holder;
     let is_patched = |field: &FieldPath| {
         let written = holder.text_before_build(field);
         holder.is_built() && written != holder.node.at(field).and_then(Node::as_str)
     };
-    let is_supplied = |holder| asker.graph.is_elsewhere(asker.node, holder, applied);
-    let own = index.key(holder.id);
+    let is_supplied = |holder| asker.is_elsewhere(holder, applied);
+    let own = asker.key;
     let left_namespace = naming
         .namespace
         .as_ref()
@@ -220,20 +196,17 @@ fn report(
         return (!is_supplied(own)).then_some(warning);
     }
 
-    let (field, how) = match &naming.namespace {
-        _ if applied.name != now.name => (&naming.name, "renames"),
-        Some(namespace) => (namespace, "moves"),
-        None => (&naming.name, "moves"),
+    let (field, how, new) = match &naming.namespace {
+        _ if applied.name != now.name => (&naming.name, "renames", now.name),
+        Some(field) if *field != naming.name => (field, "moves", now.namespace.unwrap_or_default()),
+        _ => (&naming.name, "moves", now.name),
     };
     let message = format!("this still names {applied}, which the overlay {how} to {now}");
     let steps = match is_shared(asker.graph, asker.node, field) {
         true => Vec::new(),
         false => following(holder, naming, now),
     };
-    let new = match field == &naming.name {
-        true => now.name,
-        false => now.namespace.unwrap_or_default(),
-    };
+
     let help = match steps.is_empty() {
         true => help.to_owned(),
         false => format!("write `{new}` if no other overlay shares this line, or {help}"),
@@ -243,7 +216,7 @@ fn report(
     // Where the old target stands beside the old holder, the link was written for that pair.
     let is_meant = match is_patched(field) {
         true => is_supplied(own),
-        false => holder.is_built() && is_supplied(before_rename(index, holder, (applied, now))),
+        false => holder.is_built() && is_supplied(before_rename(holder, own, applied, now)),
     };
     (!is_meant).then_some(error)
 }
@@ -263,26 +236,22 @@ fn is_shared(graph: &Graph<'_>, node: NodeId, field: &FieldPath) -> bool {
 
 /// The steps that write the new identity out.
 fn following(holder: &Object<'_>, naming: &Naming<'_>, now: Key<'_>) -> Vec<(Anchor, Step)> {
-    let name = (Some(&naming.name), Some(naming.asked.name), Some(now.name));
-    let namespace = (
-        naming.namespace.as_ref(),
-        naming.asked.namespace,
-        now.namespace,
-    );
-    let step = |(field, old, new): (Option<&FieldPath>, Option<&str>, Option<&str>)| {
-        let step = Step::substitute(old.filter(|_| old != new)?, new?);
-        Some(holder.edit(field?, step))
+    let step = |field, old: &str, new| {
+        (old != new).then(|| holder.edit(field, Step::substitute(old, new)))
     };
-    [name, namespace].into_iter().filter_map(step).collect()
+    let name = step(&naming.name, naming.asked.name, now.name);
+    let namespace = || {
+        step(
+            naming.namespace.as_ref()?,
+            naming.asked.namespace?,
+            now.namespace?,
+        )
+    };
+    name.into_iter().chain(namespace()).collect()
 }
 
 /// The holder, without the change that has made `old` into `now`.
-fn before_rename<'k>(
-    index: &Index<'k>,
-    holder: &Object<'k>,
-    (old, now): (Key<'k>, Key<'k>),
-) -> Key<'k> {
-    let own = index.key(holder.id);
+fn before_rename<'k>(holder: &Object<'k>, own: Key<'k>, old: Key<'k>, now: Key<'k>) -> Key<'k> {
     let without_affixes = now.name.split_once(old.name).and_then(|(prefix, suffix)| {
         let name = own.name.strip_prefix(prefix)?.strip_suffix(suffix)?;
         holder.answers_to_name(name).then_some(name)

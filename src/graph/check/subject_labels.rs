@@ -2,9 +2,9 @@
 
 use crate::check::selected_by_labels;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::graph::{Edge, Graph, NodeId, Via};
+use crate::graph::{Asker, Edge, NodeId, Via};
 use crate::knative::links::Role;
-use crate::object::{GroupKind, has_placeholder};
+use crate::object::{GroupKind, Object, has_placeholder};
 use crate::yaml::Node;
 
 const JOB: GroupKind<'static> = GroupKind::new("batch", "Job");
@@ -21,41 +21,37 @@ struct Candidate<'a> {
     place: &'static str,
 }
 
-pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
-    let (Via::Pointer(pointer), Some(Role::Subject)) = (edge.via, edge.role()) else {
-        return None;
-    };
-    let subject = selected_by_labels(graph.context(edge.holder), pointer)?;
-    if !subject.objects.is_empty() {
+pub(super) fn check<'a>(asker: &Asker<'_, 'a>, edge: &Edge<'a>) -> Option<Diagnostic> {
+    let subject = asker.selected(edge)?;
+    if edge.role() != Some(Role::Subject) || !subject.objects.is_empty() {
         return None;
     }
-    let kinds = [
-        Some(subject.kind),
-        (subject.kind == JOB).then_some(CRON_JOB),
-    ];
-    let nodes = kinds.into_iter().flatten();
-    let nodes = nodes.flat_map(|kind| graph.of_kind(edge.holder, kind, subject.namespace));
-    let candidates: Vec<Candidate<'_>> = nodes.map(|node| candidate(graph, node)).collect();
+    let mut nodes = asker.of_kind(subject.kind, subject.namespace);
+    if subject.kind == JOB {
+        nodes.extend(asker.of_kind(CRON_JOB, subject.namespace));
+    }
+    let candidate = |&node: &NodeId| candidate(node, asker.graph.object(node));
+    let candidates: Vec<Candidate<'_>> = nodes.iter().map(candidate).collect();
     let fits = |labels: Option<Node<'_>>| subject.selector.fits(labels);
-    if candidates
-        .iter()
-        .any(|it| fits(it.own) || is_unfilled(it.own))
-    {
+    let may_fit =
+        |it: &Candidate<'_>| fits(it.own) || it.own.is_some_and(|it| has_placeholder(it.source()));
+    if candidates.iter().any(may_fit) {
         return None;
     }
     let is_near = |it: &&Candidate<'_>| it.near.into_iter().any(|it| it.is_some() && fits(it));
     let meant = candidates.iter().find(is_near)?;
-    let key = graph.key(meant.node);
+    let key = asker.graph.key(meant.node);
     let message = format!(
         "no {} has the labels `{}`; {key} has them, but not in `{}`, where a SinkBinding looks",
         subject.kind.kind, subject.selector, meant.place
     );
     let help = format!("add them to its `{}`", meant.place);
-    Some(Diagnostic::new(Code::NearMiss, message, help).also_at(graph.name_anchor(meant.node)))
+    Some(
+        Diagnostic::new(Code::NearMiss, message, help).also_at(asker.graph.name_anchor(meant.node)),
+    )
 }
 
-fn candidate<'a>(graph: &Graph<'a>, node: NodeId) -> Candidate<'a> {
-    let object = graph.object(node);
+fn candidate<'a>(node: NodeId, object: &Object<'a>) -> Candidate<'a> {
     let (subject, place) = match object.kind == CRON_JOB {
         true => (
             object.node.get_in(&["spec", "jobTemplate"]),
@@ -76,8 +72,4 @@ fn candidate<'a>(graph: &Graph<'a>, node: NodeId) -> Candidate<'a> {
         near: [of_pods, object.labels()],
         place,
     }
-}
-
-fn is_unfilled(labels: Option<Node<'_>>) -> bool {
-    labels.is_some_and(|it| has_placeholder(it.source()))
 }

@@ -1,68 +1,63 @@
 //! A link's target is absent from a namespace that the input holds in full.
 
-use super::{near_miss, wrong_url};
+use super::near_miss;
+use super::wrong_url::Suspect;
 use crate::check::{Context, Selected, selected_by_labels};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::graph::cluster_url::OWN_INGRESS;
-use crate::graph::{Edge, Graph, NodeId, Via};
+use crate::graph::{Asker, Edge, NodeId, Via};
 use crate::knative::implied;
 use crate::knative::kinds::{BROKER, KNATIVE_SERVICE};
 use crate::knative::links::Role;
 use crate::object::known::{NAMESPACE, SERVICE};
-use crate::object::{Key, has_placeholder};
+use crate::object::{Index, Key, has_placeholder};
 
-pub(super) fn check<'a>(graph: &Graph<'a>, edge: &Edge<'a>) -> Option<Diagnostic> {
-    let holder = edge.holder;
-    let wanted = near_miss::missed(graph, edge).or_else(|| missed_by_url(graph, edge))?;
-    if edge.role() == Some(Role::Config) || is_exempt(graph, holder, wanted.namespace) {
+pub(super) fn check<'a>(asker: &Asker<'_, 'a>, edge: &Edge<'a>) -> Option<Diagnostic> {
+    let wanted = near_miss::missed(asker, edge).or_else(|| missed_by_url(asker, edge))?;
+    if edge.role() == Some(Role::Config) || is_exempt(asker, wanted.namespace) {
         return None;
     }
     // A program's config names Services of all sorts, which an overlay is not expected to hold.
-    let is_of_events = edge.is_link();
-    let why = why_whole(graph, holder, wanted.namespace, is_of_events).or_else(|| {
-        let keeper = &graph.passes[graph.keeper(holder, wanted)?];
-        Some(format!("`{}` creates its namespace", keeper.unit.path))
+    let why = why_whole(asker, wanted.namespace, edge.is_link()).or_else(|| {
+        Some(format!(
+            "`{}` creates its namespace",
+            asker.keeper(wanted)?.unit.path
+        ))
     })?;
-    if graph.may_exist(holder, wanted) {
+    if asker.may_exist(wanted) {
         return None;
     }
-    let mut message = format!("{wanted} ({}) is not in the input", wanted.kind);
-    if let Some(url) = wrong_url::of(graph, edge) {
-        message = format!("`{url}` leads to {wanted}, which is not in the input");
-    }
-    message.push_str(&format!(", though {why}"));
-    if let Some(part) = graph.dropped_part(holder, wanted) {
-        let part = &graph.passes[part].unit.path;
-        message.push_str(&format!(
-            "; `{part}` has it, but the overlay does not include that"
-        ));
+    let mut message = match Suspect::of(asker, edge).map(|it| it.url) {
+        Some(url) => format!("`{url}` leads to {wanted}, which is not in the input, though {why}"),
+        None => format!(
+            "{wanted} ({}) is not in the input, though {why}",
+            wanted.kind
+        ),
+    };
+    if let Some(part) = asker.dropped_part(wanted).map(|it| &it.unit.path) {
+        message += &format!("; `{part}` has it, but the overlay does not include that");
     }
     let help = format!("correct the name, or add it; {}", if_external(wanted));
     let warning = Diagnostic::new(Code::TargetMissing, message, help);
-    Some(warning.also_at(graph.object(holder).deletion_of(wanted)))
+    Some(warning.also_at(asker.holder.deletion_of(wanted)))
 }
 
 /// The Broker or the Service at which a URL surely aims, if that is absent.
-fn missed_by_url<'a>(graph: &Graph<'a>, edge: &Edge<'a>) -> Option<Key<'a>> {
-    let url = wrong_url::of(graph, edge)?;
+fn missed_by_url<'a>(asker: &Asker<'_, 'a>, edge: &Edge<'a>) -> Option<Key<'a>> {
+    let url = Suspect::of(asker, edge)?.url;
     let wanted = match edge.target {
         Some(target) => edge.is_target_absent().then_some(target)?,
         // A lone word in a program's config may be anything.
         None if url.domain.is_empty() && (url.may_be_public() || !edge.is_link()) => return None,
-        None => *url.readings(graph.key(edge.holder).namespace).first()?,
+        None => *url.readings(asker.key.namespace).first()?,
     };
     // RabbitMQ's controller makes such a Service for each Broker, so it is the Broker that is missing.
     let wanted = match wanted.name.strip_suffix(OWN_INGRESS) {
-        Some(name) if wanted.kind == SERVICE => Some(BROKER.named(wanted.namespace, name))
-            .filter(|&it| graph.is_absent(edge.holder, it))?,
+        Some(name) if wanted.kind == SERVICE => BROKER.named(wanted.namespace, name),
         _ => wanted,
     };
-    let context = graph.context(edge.holder);
     let is_api_server = wanted == SERVICE.named(Some("default"), "kubernetes");
-    let is_stand_in = context
-        .index
-        .stand_in_once(wanted, graph.object(edge.holder));
-    (!is_external(context, wanted) && !is_api_server && is_stand_in.is_none()).then_some(wanted)
+    (asker.lacks(wanted) && !is_external(asker.context, wanted) && !is_api_server).then_some(wanted)
 }
 
 /// True if a rule says that an object which a URL names is applied from elsewhere.
@@ -76,31 +71,25 @@ pub(super) fn is_external(context: &Context<'_>, wanted: Key<'_>) -> bool {
     })
 }
 
-fn is_exempt(graph: &Graph<'_>, holder: NodeId, namespace: Option<&str>) -> bool {
-    graph.context(holder).is_knatives_namespace(namespace)
+fn is_exempt(asker: &Asker<'_, '_>, namespace: Option<&str>) -> bool {
+    asker.context.is_knatives_namespace(namespace)
         || namespace.is_some_and(has_placeholder)
-        || graph.object(holder).is_local_config()
+        || asker.holder.is_local_config()
 }
 
 /// Why nothing else is expected in the namespace, if that is so.
-fn why_whole(
-    graph: &Graph<'_>,
-    holder: NodeId,
-    namespace: Option<&str>,
-    is_of_events: bool,
-) -> Option<String> {
-    let context = graph.context(holder);
-    let index = context.index;
+fn why_whole(asker: &Asker<'_, '_>, namespace: Option<&str>, is_of_events: bool) -> Option<String> {
+    let Asker { context, index, .. } = asker;
     let declared =
         namespace.and_then(|name| index.find_unrenamed(NAMESPACE.named(None, name)).any());
-    let is_own = namespace == index.namespace(holder.object);
-    let why = if is_exempt(graph, holder, namespace) {
+    let is_own = namespace == asker.key.namespace;
+    let why = if is_exempt(asker, namespace) {
         return None;
     } else if context.mapping.spec.complete {
         "`complete` is set"
     } else if declared.is_some_and(|id| !index.object(id).is_local_config()) {
         "the input creates its namespace"
-    } else if is_of_events && is_own && graph.pass(holder).extent.holds_its_namespaces {
+    } else if is_of_events && is_own && asker.pass.extent.holds_its_namespaces {
         "the overlay was built in full"
     } else {
         return None;
@@ -109,8 +98,8 @@ fn why_whole(
 }
 
 /// To mark an object `local-config` is one of the ways in which an overlay deletes it.
-pub(super) fn check_dropped(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
-    let (index, holder) = (graph.context(edge.holder).index, graph.object(edge.holder));
+pub(super) fn check_dropped<'a>(asker: &Asker<'_, 'a>, edge: &Edge<'a>) -> Option<Diagnostic> {
+    let (index, holder) = (asker.index, asker.holder);
     let target = edge.looked_up().filter(|_| holder.is_built())?;
     let wanted = target.key;
     let maker = || Some(implied::maker(index, wanted, holder)?.object);
@@ -118,11 +107,11 @@ pub(super) fn check_dropped(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagno
     if edge.is_external()
         || edge.role() == Some(Role::Config)
         || !dropped.is_dropped_by_build()
-        || graph.is_elsewhere(edge.holder, graph.key(edge.holder), wanted)
+        || asker.is_elsewhere(asker.key, wanted)
     {
         return None;
     }
-    why_whole(graph, edge.holder, wanted.namespace, true)?;
+    why_whole(asker, wanted.namespace, true)?;
     let message = format!(
         "{wanted} ({}) will not exist, as the overlay marks {} `local-config`",
         wanted.kind,
@@ -142,19 +131,17 @@ fn if_external(target: Key<'_>) -> String {
     )
 }
 
-pub(super) fn check_selector(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
-    let (context, Via::Pointer(pointer)) = (graph.context(edge.holder), edge.via) else {
-        return None;
-    };
-    let subject = selected_by_labels(context, pointer).filter(|it| it.objects.is_empty())?;
-    let why = why_whole(graph, edge.holder, subject.namespace, true)?;
-    let api_version = pointer.site.text("apiVersion");
-    let mut rules = context.mapping.spec.rules.iter();
+pub(super) fn check_selector<'a>(asker: &Asker<'_, 'a>, edge: &Edge<'a>) -> Option<Diagnostic> {
+    let subject = asker.selected(edge).filter(|it| it.objects.is_empty())?;
+    let why = why_whole(asker, subject.namespace, true)?;
+    let api_version = edge.pointer()?.site.text("apiVersion");
+    let mut rules = asker.context.mapping.spec.rules.iter();
     // Other units are not searched by labels, so any object of the kind may be the one.
+    let mut elsewhere = asker.of_kind_elsewhere(subject.kind, subject.namespace);
     if rules.any(|rule| rule.external && rule.matcher.matches_kind(subject.kind, api_version))
-        || may_be_made(context, &subject)
-        || graph.has_any(edge.holder, subject.kind, subject.namespace)
-        || graph.may_exist(edge.holder, subject.kind.named(subject.namespace, ""))
+        || may_be_made(asker.index, &subject)
+        || elsewhere.next().is_some()
+        || asker.may_exist(subject.kind.named(subject.namespace, ""))
     {
         return None;
     }
@@ -168,18 +155,13 @@ pub(super) fn check_selector(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagn
 }
 
 /// CronJobs make Jobs, workloads make Pods, and Knative and other operators make Deployments.
-fn may_be_made(context: &Context<'_>, subject: &Selected<'_>) -> bool {
-    let Selected {
-        selector,
-        kind,
-        namespace,
-        ..
-    } = subject;
+fn may_be_made(index: &Index<'_>, subject: &Selected<'_>) -> bool {
+    let (selector, namespace) = (&subject.selector, subject.namespace);
     let is_an_operators =
         |key: &String| key.contains('/') && !key.starts_with("app.kubernetes.io/");
-    ["Job", "Pod", "ReplicaSet"].contains(&kind.kind)
+    ["Job", "Pod", "ReplicaSet"].contains(&subject.kind.kind)
         || selector.keys().any(is_an_operators)
         || !selector
-            .select_kind(context.index, KNATIVE_SERVICE, *namespace)
+            .select_kind(index, KNATIVE_SERVICE, namespace)
             .is_empty()
 }

@@ -1,12 +1,12 @@
 //! The mapping would make a URL of a ref that Knative cannot resolve, but nothing runs the mapping.
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::graph::{Edge, Graph};
+use crate::graph::{Asker, Edge};
 use crate::knative::addressable::{self, Addressability};
 use crate::rules::catalogue;
 
-pub(super) fn check(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<Diagnostic> {
-    let context = graph.context(edge.holder);
+pub(super) fn check<'a>(asker: &Asker<'_, 'a>, edge: &Edge<'a>) -> Option<Diagnostic> {
+    let context = asker.context;
     edge.link().filter(|link| context.is_unrendered(link))?;
     let key = edge.looked_up()?.key;
     let (code, fault) = match addressable::of(key.kind, &context.index.kinds) {

@@ -9,54 +9,37 @@ use crate::path::FieldPath;
 use crate::unit::Pass;
 
 pub(super) fn check(graph: &Graph<'_>) -> Vec<(usize, Diagnostic)> {
+    let with_fields = graph.passes.iter().enumerate().filter_map(|(place, pass)| {
+        let mapping = pass.context.mapping;
+        Some((place, pass, mapping.fields().next().and(mapping.origin)?))
+    });
+    // Each entry, by the file of its mapping and its number there.
     let mut used: FxHashSet<(&str, usize)> = FxHashSet::default();
-    for (file, pass) in with_fields(graph).map(|(_, file, pass)| (file, pass)) {
+    for (_, pass, origin) in with_fields.clone() {
         let (index, mapping) = (pass.context.index, pass.context.mapping);
         for object in index.objects {
             let entries = mapping.fields_of(object, index).into_iter();
-            used.extend(entries.map(|(number, ..)| (file, number)));
+            used.extend(entries.map(|(number, ..)| (&*origin.source.name, number)));
         }
     }
     let mut found = Vec::new();
-    for (place, file, pass) in with_fields(graph) {
-        let mapping = pass.context.mapping;
+    for (place, pass, origin) in with_fields {
         if !pass.context.meets(Needs::Both) || pass.extent.shares_mapping_with_unread {
             continue;
         }
-        for (number, entry, _) in mapping.fields() {
-            if !used.insert((file, number)) {
+        for (number, entry, _) in pass.context.mapping.fields() {
+            if !used.insert((&*origin.source.name, number)) {
                 continue;
             }
             let message = format!(
                 "the input has no {}, so this entry sets nothing",
                 entry.matcher
             );
-            let warning = Diagnostic::new(
-                Code::UnusedField,
-                message,
-                "correct its `match`, or remove it",
-            );
+            let help = "correct its `match`, or remove it";
+            let warning = Diagnostic::new(Code::UnusedField, message, help);
             let field = FieldPath::of(&["spec", "fields"]).index(number);
-            let warning = mapping
-                .origin
-                .map(|it| it.flag(&field.key("match"), warning));
-            found.extend(warning.map(|it| (place, it)));
+            found.push((place, origin.flag(&field.key("match"), warning)));
         }
     }
     found
-}
-
-/// The passes whose mapping has `fields`, each with its number and the mapping's file.
-fn with_fields<'g, 'a>(
-    graph: &'g Graph<'a>,
-) -> impl Iterator<Item = (usize, &'a str, &'g Pass<'a>)> {
-    graph
-        .passes
-        .iter()
-        .enumerate()
-        .filter_map(|(number, pass)| {
-            let mapping = pass.context.mapping;
-            mapping.fields().next()?;
-            Some((number, mapping.origin?.source.name.as_str(), pass))
-        })
 }

@@ -1,20 +1,25 @@
 //! Turns each holder's edges into hops.
 
+use std::collections::BTreeMap;
+
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::hop::{Hop, HopKind, Stop, StopId};
 use super::model::{Flow, Scope, ends_in, nodes_at};
+use crate::graph::cluster_url::ClusterUrl;
 use crate::graph::edge::{Edge, Via};
 use crate::graph::edges::addressee;
 use crate::graph::model::Graph;
 use crate::graph::nodes::NodeId;
+use crate::graph::presence::Asker;
 use crate::knative::classes::{self, Sink};
 use crate::knative::kinds::{BROKER, PING_SOURCE, TRIGGER};
 use crate::knative::links::Role;
 use crate::knative::replies::{forwards, never_replies, takers};
+use crate::object::Object;
 use crate::path::{FieldPath, Segment};
-use crate::url::urls_in;
+use crate::resolve::Pointer;
 
 /// A stop at the far end of an edge, and whether only a rule's URL leads there.
 type End = (StopId, bool);
@@ -60,52 +65,41 @@ impl<'g, 'a> Flow<'g, 'a> {
 
     /// `first` is the number of the first of the holder's `edges`.
     fn add_holder(&mut self, first: usize, edges: &'g [Edge<'a>], is_wanted: fn(HopKind) -> bool) {
-        let holder = edges[0].holder;
-        let holder_kind = self.graph.object(holder).kind;
-        let numbered = (first..).zip(edges);
-        let kinds =
-            numbered.filter_map(|(number, edge)| Some((number, kind_of(self.graph, edge)?)));
-        let kinds: Vec<(usize, HopKind)> = kinds.filter(|it| is_wanted(it.1)).collect();
-        if kinds.is_empty() {
+        let asker = self.graph.asker(edges[0].holder);
+        let wanted_kind = |edge| kind_of(asker.holder, edge).filter(|&it| is_wanted(it));
+        let kinds: Vec<Option<HopKind>> = edges.iter().map(wanted_kind).collect();
+        if kinds.iter().all(Option::is_none) {
             return;
         }
-        let own = [(self.stop(Stop::Node(holder)), false)];
-        let mut ends = vec![Vec::new(); edges.len()];
-        for &(number, _) in &kinds {
-            ends[number - first] = self.ends(number);
-        }
-        let givers = givers(self.graph, first, edges);
-        let feed = kinds.iter().find(|(_, kind)| *kind == HopKind::Feed);
-        for &(number, kind) in &kinds {
-            let far = &ends[number - first];
-            let hop = |kind, edge, after| Hop {
-                from: 0,
-                to: 0,
-                kind,
-                holder,
-                edge: Some(edge),
-                after,
-                is_by_rule: false,
-            };
-            match (kind, givers.get(&number)) {
-                (HopKind::Feed | HopKind::Binding, _) => {
-                    self.join(far, &own, hop(kind, number, None))
-                }
-                (_, None) => self.join(&own, far, hop(kind, number, None)),
+        let own = [(self.stop(Stop::Node(asker.node)), false)];
+        let ends_of = |(number, kind): (usize, &Option<HopKind>)| match kind {
+            Some(_) => self.ends(&asker, number),
+            None => Vec::new(),
+        };
+        let ends: Vec<Vec<End>> = (first..).zip(&kinds).map(ends_of).collect();
+        let givers = givers(asker.holder, edges);
+        let feed = kinds.iter().position(|it| *it == Some(HopKind::Feed));
+        let hop = |kind, at: usize, after: Option<usize>| Hop {
+            edge: Some(first + at),
+            after: after.map(|it| first + it),
+            ..declared(kind, asker.node)
+        };
+        for (at, (kind, far)) in kinds.iter().zip(&ends).enumerate() {
+            let Some(kind) = *kind else { continue };
+            match (kind, givers.get(&at)) {
+                (HopKind::Feed | HopKind::Binding, _) => self.join(far, &own, hop(kind, at, None)),
+                (_, None) => self.join(&own, far, hop(kind, at, None)),
                 (_, Some(givers)) => {
                     for &giver in givers {
-                        let reply = hop(HopKind::Reply, number, Some(giver));
-                        self.join(&ends[giver - first], far, reply);
+                        self.join(&ends[giver], far, hop(HopKind::Reply, at, Some(giver)));
                     }
                 }
             }
-            if let Some(&(feed, _)) =
-                feed.filter(|_| holder_kind == TRIGGER && kind == HopKind::Send)
+            if let Some(feed) = feed.filter(|_| asker.key.kind == TRIGGER && kind == HopKind::Send)
             {
                 let mut repliers = far.clone();
                 repliers.retain(|&(it, _)| !self.key(it).is_some_and(|it| never_replies(it.kind)));
-                let back = hop(HopKind::Return, feed, Some(number));
-                self.join(&repliers, &ends[feed - first], back);
+                self.join(&repliers, &ends[feed], hop(HopKind::Return, feed, Some(at)));
             }
         }
     }
@@ -139,19 +133,20 @@ impl<'g, 'a> Flow<'g, 'a> {
         }
     }
 
-    fn ends(&mut self, number: usize) -> Vec<End> {
+    fn ends(&mut self, asker: &Asker<'_, 'a>, number: usize) -> Vec<End> {
         let graph = self.graph;
         let edge = &graph.edges[number];
         let mut stops: Vec<Stop<'a>> = nodes_at(graph, edge).into_iter().map(Stop::Node).collect();
+        let is_selector = |it: &Pointer<'_>| it.site.selector().and(it.site.kind()).is_some();
         if stops.is_empty() {
             stops.extend(match edge.target {
                 Some(key) => Some(Stop::Named(key)),
-                None if edge.selected_kind().is_some() => None,
+                None if edge.pointer().is_some_and(is_selector) => None,
                 None => Some(edge.deployed_url().map_or(Stop::Unknown(number), Stop::Url)),
             });
         }
         let mut ends: Vec<End> = stops.into_iter().map(|it| (self.stop(it), false)).collect();
-        for node in at_rules_url(graph, edge) {
+        for node in at_rules_url(asker, edge).unwrap_or_default() {
             let stop = self.stop(Stop::Node(node));
             if !ends.contains(&(stop, false)) {
                 ends.push((stop, true));
@@ -162,48 +157,46 @@ impl<'g, 'a> Flow<'g, 'a> {
 
     /// A Broker with no `delivery` at all has that of `config-br-defaults`.
     fn add_default_dead_letters(&mut self, broker: NodeId) {
-        let graph = self.graph;
-        if graph
-            .object(broker)
-            .node
-            .get_in(&["spec", "delivery"])
-            .is_some()
-        {
+        let asker = self.graph.asker(broker);
+        if asker.holder.node.get_in(&["spec", "delivery"]).is_some() {
             return;
         }
-        let (namespace, cluster) = (graph.key(broker).namespace, graph.context(broker).cluster);
-        let class = graph.class(broker).unwrap_or_default();
+        let (namespace, cluster) = (asker.key.namespace, asker.context.cluster);
+        let class = self.graph.class(broker).unwrap_or_default();
         let stops = match classes::default_dead_letters(class, namespace, cluster) {
             None => return,
             Some(Sink::Url(url)) => vec![Stop::Url(url.to_owned())],
-            Some(Sink::Object(key)) => match graph.presence(broker, key).nodes() {
+            Some(Sink::Object(key)) => match asker.presence(key).nodes() {
                 [] => vec![Stop::Named(key)],
                 nodes => nodes.iter().copied().map(Stop::Node).collect(),
             },
         };
         let ends: Vec<End> = stops.into_iter().map(|it| (self.stop(it), false)).collect();
-        let own = self.stop(Stop::Node(broker));
-        let hop = Hop {
-            from: own,
-            to: own,
-            kind: HopKind::DeadLetter,
-            holder: broker,
-            edge: None,
-            after: None,
-            is_by_rule: false,
-        };
-        self.join(&[(own, false)], &ends, hop);
+        let own = [(self.stop(Stop::Node(broker)), false)];
+        self.join(&own, &ends, declared(HopKind::DeadLetter, broker));
+    }
+}
+
+/// A hop that has yet to be joined to its stops.
+fn declared(kind: HopKind, holder: NodeId) -> Hop {
+    Hop {
+        from: 0,
+        to: 0,
+        kind,
+        holder,
+        edge: None,
+        after: None,
+        is_by_rule: false,
     }
 }
 
 /// There is none if no event travels on the edge. A reply counts as sent here.
-fn kind_of(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<HopKind> {
+fn kind_of(holder: &Object<'_>, edge: &Edge<'_>) -> Option<HopKind> {
     let is_error_handler = || edge.path().0.get(1) == Some(&Segment::key("errorHandler"));
     Some(match edge.via {
         Via::Text(_) => {
             // What Knative runs itself posts nothing, whatever its fields hold.
-            let kind = graph.object(edge.holder).kind;
-            let is_program = !forwards(kind) && kind != PING_SOURCE;
+            let is_program = !forwards(holder.kind) && holder.kind != PING_SOURCE;
             (is_program && edge.is_link()).then_some(HopKind::Post)?
         }
         _ if edge.feeds_holder() => HopKind::Feed,
@@ -214,43 +207,32 @@ fn kind_of(graph: &Graph<'_>, edge: &Edge<'_>) -> Option<HopKind> {
     })
 }
 
-/// For each edge that takes replies, the edges whose replies those are. All go by their numbers.
-fn givers(graph: &Graph<'_>, first: usize, edges: &[Edge<'_>]) -> FxHashMap<usize, Vec<usize>> {
-    let mut givers: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
-    let kind = graph.object(edges[0].holder).kind;
-    if kind == TRIGGER || !forwards(kind) {
+/// For each of a holder's edges that takes replies, those whose replies they are, by their places.
+pub(crate) fn givers(holder: &Object<'_>, edges: &[Edge<'_>]) -> BTreeMap<usize, Vec<usize>> {
+    let mut givers: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    if holder.kind == TRIGGER || !forwards(holder.kind) {
         return givers;
     }
-    let links = (first..).zip(edges).filter(|(_, it)| it.link().is_some());
-    let numbers: FxHashMap<&FieldPath, usize> =
-        links.clone().map(|(n, it)| (it.path(), n)).collect();
-    for (number, edge) in links {
-        if let Some(&taker) = takers(kind, edge.path())
-            .iter()
-            .find_map(|it| numbers.get(it))
-        {
-            givers.entry(taker).or_default().push(number);
+    let links = edges.iter().zip(0..).filter(|(it, _)| it.link().is_some());
+    let links = links.map(|(it, at)| (it.path(), at));
+    let places: FxHashMap<&FieldPath, usize> = links.clone().collect();
+    for (path, at) in links {
+        let takers = takers(holder.kind, path);
+        if let Some(&taker) = takers.iter().find_map(|it| places.get(it)) {
+            givers.entry(taker).or_default().push(at);
         }
         // A `reply` that every branch overrides gets nothing.
-        if ends_in(edge.path(), "reply") {
-            givers.entry(number).or_default();
+        if ends_in(path, "reply") {
+            givers.entry(at).or_default();
         }
     }
     givers
 }
 
 /// The nodes whose address is the URL that a rule gives in the place of the target's own.
-fn at_rules_url(graph: &Graph<'_>, edge: &Edge<'_>) -> Vec<NodeId> {
+fn at_rules_url(asker: &Asker<'_, '_>, edge: &Edge<'_>) -> Option<Vec<NodeId>> {
     let is_replaced = edge.target.is_some() && !edge.reaches_target;
-    let url = is_replaced
-        .then(|| edge.deployed_url())
-        .flatten()
-        .unwrap_or_default();
-    let written = urls_in(&url).into_iter().next();
-    let presence = written.and_then(|it| addressee(graph, edge.holder, it));
-    presence
-        .iter()
-        .flat_map(|(_, it)| it.nodes())
-        .copied()
-        .collect()
+    let url = is_replaced.then(|| edge.deployed_url())??;
+    let (_, presence) = addressee(asker, &ClusterUrl::first_in(&url, asker.context)?)?;
+    Some(presence.nodes().to_vec())
 }

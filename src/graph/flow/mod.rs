@@ -4,6 +4,7 @@ mod derive;
 mod hop;
 mod model;
 
+pub(super) use derive::givers;
 pub use hop::HopKind;
 pub(crate) use hop::{Hop, Stop, StopId};
 pub(crate) use model::Flow;

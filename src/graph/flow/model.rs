@@ -4,12 +4,10 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::hop::{Hop, HopKind, Stop, StopId};
-use crate::check::selected_by_labels;
 use crate::event::verdict::Verdict;
-use crate::graph::edge::{Edge, Via};
+use crate::graph::edge::{Edge, Presence};
 use crate::graph::model::Graph;
 use crate::graph::nodes::NodeId;
-use crate::graph::presence::Presence;
 use crate::knative::classes;
 use crate::knative::kinds::{EVENT_TRANSFORM, TRIGGER};
 use crate::knative::replies::never_replies;
@@ -57,18 +55,11 @@ pub(super) fn ends_in(path: &FieldPath, key: &str) -> bool {
 }
 
 /// The nodes at the far end of an edge. An object that a controller makes counts as its maker.
-pub(super) fn nodes_at(graph: &Graph<'_>, edge: &Edge<'_>) -> Vec<NodeId> {
-    if let Via::Pointer(pointer) = edge.via
-        && let Some(selected) = selected_by_labels(graph.context(edge.holder), pointer)
-    {
-        return selected
-            .objects
-            .iter()
-            .map(|&it| edge.holder.beside(it))
-            .collect();
-    }
-    match edge.presence {
-        Presence::Made(maker) => vec![maker],
+pub(super) fn nodes_at<'a>(graph: &Graph<'a>, edge: &Edge<'a>) -> Vec<NodeId> {
+    let beside = |&object| edge.holder.beside(object);
+    match (graph.asker(edge.holder).selected(edge), &edge.presence) {
+        (Some(selected), _) => selected.objects.iter().map(beside).collect(),
+        (None, Presence::Made(maker)) => vec![*maker],
         _ => graph.targets(edge),
     }
 }
@@ -162,10 +153,8 @@ impl<'g, 'a> Flow<'g, 'a> {
             return Vec::new();
         };
         let first_of = |holder: NodeId, scopes: &[Scope]| {
-            let mut sinks = scopes
-                .iter()
-                .map(|&it| self.dead_letters.get(&(holder, it)));
-            sinks.find_map(|it| it)
+            let sinks = |&scope: &Scope| self.dead_letters.get(&(holder, scope));
+            scopes.iter().find_map(sinks)
         };
         // A branch's own does not cover its filter.
         let scopes = [Scope::of(path), Scope::Object, Scope::Template];

@@ -20,7 +20,7 @@ const MAX_NAME: usize = 253;
 type Namespaces<'a> = FxHashSet<Option<&'a str>>;
 
 #[derive(Default)]
-pub(super) struct Unwritten<'a> {
+pub(super) struct NamePatterns<'a> {
     /// The Brokers that Knative's sugar controller may make, and the Knative Service that an unknown
     /// operator may make under the very name of its custom resource.
     exact: FxHashSet<Key<'a>>,
@@ -36,28 +36,28 @@ pub(super) struct Unwritten<'a> {
     open_namespaces: FxHashMap<&'a str, Vec<usize>>,
 }
 
-impl<'a> Unwritten<'a> {
+impl<'a> NamePatterns<'a> {
     pub(super) fn new(nodes: &Nodes<'a>, coverage: &'a Coverage) -> Self {
-        let mut unwritten = Self::default();
+        let mut patterns = Self::default();
         let in_full = nodes.passes.iter().filter(|it| it.extent.is_complete);
         let rendered: FxHashSet<_> = in_full.filter_map(|it| it.unit.deployer.as_ref()).collect();
         for (number, pass) in nodes.passes.iter().enumerate() {
             let index = pass.context.index;
-            unwritten.exact.extend(sugar::brokers(index));
+            patterns.exact.extend(sugar::brokers(index));
             for object in pass.nodes() {
                 if object.kind != HELM_RELEASE || !rendered.contains(&object.to_ref()) {
-                    unwritten.note_object(object, pass.settled(index.key(object.id)));
+                    patterns.note_object(object, pass.settled(index.key(object.id)));
                 }
             }
             for namespace in &pass.extent.open_namespaces {
-                let passes = unwritten.open_namespaces.entry(namespace).or_default();
+                let passes = patterns.open_namespaces.entry(namespace).or_default();
                 passes.push(number);
             }
         }
         for object in &coverage.unread_objects {
-            unwritten.note_name(object.key());
+            patterns.note_name(object.key());
         }
-        unwritten
+        patterns
     }
 
     fn note_object(&mut self, object: &Object<'a>, key: Key<'a>) {
@@ -96,7 +96,7 @@ impl<'a> Unwritten<'a> {
         }
     }
 
-    pub(super) fn may_be(&self, key: Key<'_>) -> bool {
+    pub(super) fn fit(&self, key: Key<'_>) -> bool {
         let is_there = |namespaces: Option<&Namespaces<'_>>| {
             namespaces.is_some_and(|it| {
                 key.namespace.is_none() || it.contains(&None) || it.contains(&key.namespace)
