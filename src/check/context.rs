@@ -6,7 +6,7 @@ use crate::diagnostic::Diagnostic;
 use crate::mutation::Line;
 use crate::object::Object;
 use crate::path::FieldPath;
-use crate::resolve::{Decision, Facts, Link, Wiring};
+use crate::resolve::{Decision, Facts, Link, Target, Wiring};
 use crate::rewrite::Edits;
 
 /// How the objects get to the cluster.
@@ -89,6 +89,14 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// How to update what an earlier run wrote, unless a host writes it afresh before it is applied.
+    pub(super) fn way_to_update(&self) -> Option<&'a str> {
+        match self.deployment.runner {
+            Runner::HostOnDisk => Some("run `resolve-sinks render`"),
+            _ => self.way_to_render(),
+        }
+    }
+
     /// True if the mapping has a URL for the link, but its ref is what will be applied.
     pub(crate) fn is_unrendered(&self, link: &Link<'_>) -> bool {
         let destination = link.destination;
@@ -99,6 +107,12 @@ impl<'a> Context<'a> {
             && (link.resolution().is_some() || may_resolve)
             && destination.node.get("ref").is_some()
             && !destination.has_our_uri()
+    }
+
+    /// The target of a kept ref, if Knative will look that object up.
+    pub(super) fn looked_up<'l>(&self, link: &'l Link<'l>) -> Option<&'l Target<'l>> {
+        link.kept_target()
+            .filter(|it| !it.is_mapped_by_knative(self.mapping, link.holder))
     }
 
     /// What is there comes with Knative's own installation.

@@ -20,7 +20,7 @@ pub(crate) use context::{Context, Deployment, Needs, Runner};
 pub(crate) use encrypted::excuse_encrypted;
 pub(crate) use link::selected::{Selected, by_labels as selected_by_labels};
 pub(crate) use link::subject::has_pod_template;
-use runner::Check::EachLink;
+use runner::Check::OfLink;
 use runner::Table;
 
 use crate::diagnostic::Diagnostics;
@@ -41,8 +41,8 @@ pub(crate) fn run(context: &Context<'_>) -> Diagnostics {
 /// These are about the files as they are committed, so they hold whoever deploys the objects.
 pub(crate) fn committed_urls(context: &Context<'_>) -> Diagnostics {
     let table = [
-        (Needs::Both, EachLink(record::outdated_url::check)),
-        (Needs::Both, EachLink(record::no_rule::check)),
+        (Needs::Both, OfLink(record::outdated_url::check)),
+        (Needs::Both, OfLink(record::no_rule::check)),
     ];
     runner::run(&table, context)
 }

@@ -3,20 +3,27 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::context::{Context, Needs};
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits::MAX_FINDINGS;
+use crate::mutation::Line;
 use crate::object::Object;
 use crate::parallel;
-use crate::resolve::{Decision, Link};
+use crate::resolve::{Decision, Link, Pointer};
 
 pub(super) type Table = &'static [(Needs, Check)];
 
+/// What a check looks at. An `Of` check finds one fault at most, and an `In` check may find several.
+/// A fault in a link or a pointer is shown there, unless it says otherwise.
 #[derive(Clone, Copy)]
 pub(super) enum Check {
-    /// What it reports points at the link, unless it says otherwise.
-    EachLink(fn(&Context<'_>, &Link<'_>, &mut Diagnostics)),
-    EachObject(fn(&Context<'_>, &Object<'_>, &mut Diagnostics)),
-    Whole(fn(&Context<'_>, &mut Diagnostics)),
+    OfLink(fn(&Context<'_>, &Link<'_>) -> Option<Diagnostic>),
+    /// Only of those that are filled in, and whose holders are applied.
+    OfPointer(fn(&Context<'_>, &Pointer<'_>) -> Option<Diagnostic>),
+    OfMutation(fn(&Context<'_>, &Object<'_>, &Line) -> Option<Diagnostic>),
+    OfObject(fn(&Context<'_>, &Object<'_>) -> Option<Diagnostic>),
+    InLink(fn(&Context<'_>, &Link<'_>, &mut Diagnostics)),
+    InObject(fn(&Context<'_>, &Object<'_>, &mut Diagnostics)),
+    InPackage(fn(&Context<'_>, &mut Diagnostics)),
 }
 
 pub(super) fn run(table: &[(Needs, Check)], context: &Context<'_>) -> Diagnostics {
@@ -39,7 +46,7 @@ pub(super) fn run(table: &[(Needs, Check)], context: &Context<'_>) -> Diagnostic
     });
     let mut diagnostics: Diagnostics = of_objects.into_iter().flatten().collect();
     for check in checks {
-        if let Check::Whole(check) = check {
+        if let Check::InPackage(check) = check {
             check(context, &mut diagnostics);
         }
     }
@@ -48,9 +55,22 @@ pub(super) fn run(table: &[(Needs, Check)], context: &Context<'_>) -> Diagnostic
 
 fn check_object(checks: &[Check], context: &Context<'_>, object: &Object<'_>) -> Diagnostics {
     let mut diagnostics = Diagnostics::default();
+    let pointers = context.wiring.pointers(object.id).iter();
+    let pointers = pointers.filter(|it| !it.is_unfilled && !object.is_local_config());
+    let mutations = context.mutations(object);
     for check in checks {
-        if let Check::EachObject(check) = check {
-            check(context, object, &mut diagnostics);
+        match check {
+            Check::OfPointer(check) => diagnostics.extend(
+                pointers
+                    .clone()
+                    .filter_map(|it| Some(check(context, it)?.or_anchored(|| it.anchor()))),
+            ),
+            Check::OfMutation(check) => {
+                diagnostics.extend(mutations.iter().filter_map(|it| check(context, object, it)))
+            }
+            Check::OfObject(check) => diagnostics.extend(check(context, object)),
+            Check::InObject(check) => check(context, object, &mut diagnostics),
+            _ => {}
         }
     }
     if object.is_owned_below() {
@@ -63,8 +83,10 @@ fn check_object(checks: &[Check], context: &Context<'_>, object: &Object<'_>) ->
         }
         let mut of_link = Diagnostics::default();
         for check in checks {
-            if let Check::EachLink(check) = check {
-                check(context, link, &mut of_link);
+            match check {
+                Check::OfLink(check) => of_link.extend(check(context, link)),
+                Check::InLink(check) => check(context, link, &mut of_link),
+                _ => {}
             }
         }
         diagnostics.extend_at(of_link, || link.anchor());

@@ -27,6 +27,18 @@ fn is_number_in_go(text: &str) -> bool {
     }
 }
 
+/// The error for a field that [`is_no_string`]. `what` is how the message names it.
+pub(super) fn refusal(
+    code: Code,
+    what: &str,
+    object: &Object<'_>,
+    field: &FieldPath,
+) -> Diagnostic {
+    let message = format!("{what} is not a string, so the cluster refuses it");
+    let error = Diagnostic::new(code, message, "write it as text, in quotes");
+    error.fixed_by(Safety::Safe, [object.edit(field, Step::Quote)])
+}
+
 /// The warning for a plain `no` as the value of an attribute. kpt and kustomize keep it as text.
 pub(super) fn boolean(
     context: &Context<'_>,

@@ -3,15 +3,14 @@
 use serde_json::json;
 
 use super::attributes::{Attribute, Event};
-use super::cesql::{mistakes, parse};
+use super::cesql::mistakes;
 use super::verdict::{Verdict, judge};
 use crate::knative::classes::CLASSES;
 use crate::object::{File, Object, Source};
 
 /// Any text as a Trigger's CESQL. What holds for every event holds for each one.
 pub fn fuzz_cesql(text: &str) {
-    let Ok(expression) = parse(text) else { return };
-    mistakes::find(&expression, text);
+    mistakes::find(text);
     let trigger = json!({
         "apiVersion": "eventing.knative.dev/v1",
         "kind": "Trigger",

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use super::classes::{self, RABBITMQ_BROKER};
+use super::cluster::Cluster;
 use super::kinds::{BROKER, BROKER_CLASS, EVENTING, FLOWS, MESSAGING, SOURCES};
 use super::links::SONATA;
 use crate::object::{GroupKind, Kinds, Object};
@@ -123,9 +125,6 @@ const OTHER_GROUPS: &[(&str, &[&str], Traits)] = &[
     ("", &[SINK], Traits { ref_schema: RefSchema::Unknown, ..PLAIN }),
 ];
 
-/// Broker classes whose webhook fixes the dead-letter sink.
-const FIXED_BROKER_CLASSES: &[&str] = &["RabbitMQBroker"];
-
 pub(crate) struct Positions {
     pub(crate) queries: &'static [Query],
     pub(crate) traits: Traits,
@@ -227,16 +226,13 @@ pub(crate) fn traits_at(holder: GroupKind<'_>, path: &FieldPath) -> Traits {
 }
 
 /// True if the holder's Destinations cannot change once it is live.
-pub(crate) fn is_fixed<'c>(
-    holder: &Object<'c>,
-    default_broker_class: impl FnOnce() -> Option<&'c str>,
+pub(crate) fn is_fixed(
+    holder: &Object<'_>,
+    namespace: Option<&str>,
+    cluster: &Cluster<'_>,
 ) -> bool {
-    let class = || {
-        holder
-            .annotation(BROKER_CLASS)
-            .or_else(default_broker_class)
-    };
+    // The webhook of that class fixes the dead-letter sink.
     of(holder.kind).traits.fixed
         || (holder.kind == BROKER
-            && class().is_some_and(|class| FIXED_BROKER_CLASSES.contains(&class)))
+            && classes::of(holder, namespace, cluster) == Some(RABBITMQ_BROKER))
 }

@@ -6,6 +6,7 @@
 use super::applier::{self, DeadEnd};
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::mutation::Line;
 use crate::object::known::{CONFIG_MAP, SECRET, SERVICE};
 use crate::object::{GroupKind, Object};
 use crate::path::{FieldPath, Query, Step};
@@ -30,20 +31,15 @@ const GAINED_KEYS: &[(GroupKind<'static>, &str, &str)] = &[
     (SERVICE, "$.spec.ports[*]", "nodePort protocol targetPort"),
 ];
 
-pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
-    for line in context.mutations(object) {
-        let (path, key) = (&line.entry.source_path, line.entry.source_ref.key());
-        if let Some(source) = applier::find(key, context.index)
-            && let Ok(query) = applier::parse_path("sourcePath", path)
-            && let Some(help) = advice(context, source, &query)
-        {
-            let message = format!(
-                "{key} has no `{}`, and is not likely to gain it",
-                clip(path)
-            );
-            diagnostics.push(line.flag(Diagnostic::new(Code::DoubtfulSource, message, help)));
-        }
-    }
+pub(super) fn check(context: &Context<'_>, _: &Object<'_>, line: &Line) -> Option<Diagnostic> {
+    let (path, key) = (&line.entry.source_path, line.entry.source_ref.key());
+    let source = applier::find(key, context.index)?;
+    let help = advice(context, source, &Query::parse_for_applier(path).ok()?)?;
+    let message = format!(
+        "{key} has no `{}`, and is not likely to gain it",
+        clip(path)
+    );
+    Some(line.flag(Diagnostic::new(Code::DoubtfulSource, message, help)))
 }
 
 /// There is none if the live object may have the field.
@@ -78,15 +74,9 @@ fn advice(context: &Context<'_>, source: &Object<'_>, query: &Query) -> Option<S
         let places = deferred.places(source.node);
         places.iter().any(|place| place.overlaps(&absent))
     };
-    if context
-        .mapping
-        .deferred_fields(source.kind)
-        .any(is_deferred)
-        || applier::may_be_replaced(context, source, &absent)
-    {
-        return None;
-    }
-    Some(advice)
+    let mut deferred = context.mapping.deferred_fields(source.kind);
+    (!deferred.any(is_deferred) && !applier::may_be_replaced(context, source, &absent))
+        .then_some(advice)
 }
 
 /// The server moves `stringData` into `data`.

@@ -7,7 +7,7 @@ use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::object::{Key, Lookup};
 
-pub(crate) fn check(context: &Context<'_>, diagnostics: &mut Diagnostics) {
+pub(super) fn check(context: &Context<'_>, diagnostics: &mut Diagnostics) {
     let index = context.index;
     let mut reported: FxHashSet<Key<'_>> = FxHashSet::default();
     let mut texts = context.package.sources.iter().map(|it| it.tree.text());

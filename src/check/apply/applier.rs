@@ -81,23 +81,13 @@ impl fmt::Display for Need<'_> {
 
 /// The sources of the object's mutations, then its dependencies.
 pub(super) fn needs<'a>(context: &Context<'a>, holder: &'a Object<'a>) -> Vec<Need<'a>> {
-    let mut needs = Vec::new();
-    for line in context.mutations(holder) {
-        let key = line.entry.source_ref.key();
-        needs.push(Need {
-            holder,
-            key,
-            line: Some(line),
-        });
-    }
-    for key in dependencies(context, holder).flatten() {
-        needs.push(Need {
-            holder,
-            key,
-            line: None,
-        });
-    }
-    needs
+    let need = |key, line| Need { holder, key, line };
+    let lines = context.mutations(holder).iter();
+    let sources = lines.map(|line| need(line.entry.source_ref.key(), Some(line)));
+    let dependencies = dependencies(context, holder).flatten();
+    sources
+        .chain(dependencies.map(|key| need(key, None)))
+        .collect()
 }
 
 /// Where a path stops matching: `step` selects nothing in `value`, which is at `field`.

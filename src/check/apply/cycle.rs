@@ -1,6 +1,7 @@
 //! The applier refuses objects that wait for each other.
 
-use super::{applier, setter};
+use super::applier::{self, Need};
+use super::setter;
 use crate::check::context::Context;
 use crate::check::cycles::{self, Cycle, Step};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
@@ -16,14 +17,14 @@ enum Counted {
     Final,
 }
 
-pub(crate) fn check(context: &Context<'_>, diagnostics: &mut Diagnostics) {
+pub(super) fn check(context: &Context<'_>, diagnostics: &mut Diagnostics) {
     let as_written = found(context, Counted::All);
     if as_written.is_empty() {
         return;
     }
-    let mut report = |cycle: &Cycle<ObjectId>, diagnostic| {
+    let mut report = |cycle: &Cycle<ObjectId>, diagnostic: Diagnostic| {
         let start = context.index.object(cycle.start);
-        diagnostics.push(start.flag(&FieldPath::of(&["metadata", "name"]), diagnostic));
+        diagnostics.push(diagnostic.anchored(start.name_anchor()));
     };
     let certain = found(context, Counted::Final);
     for cycle in &certain {
@@ -70,47 +71,28 @@ fn declared_edges<'a>(
     object: &'a Object<'a>,
     counted: Counted,
 ) -> Vec<Step<ObjectId>> {
-    let mut edges = Vec::new();
-    for need in applier::needs(context, object) {
+    let step = |need: Need<'_>| {
         let (annotation, verb) = match need.line {
             Some(_) => (MUTATIONS, "reads a field of"),
             None => (DEPENDS_ON, "depends on"),
         };
-        if counted == Counted::Final
-            && setter::is_unfilled(object, &FieldPath::annotation(annotation))
-        {
-            continue;
-        }
-        if let Some(source) = applier::find(need.key, context.index) {
-            edges.push(Step {
-                to: source.id,
-                verb,
-            });
-        }
-    }
-    edges
+        let to = applier::find(need.key, context.index)?.id;
+        let is_unfilled = || setter::is_unfilled(object, &FieldPath::annotation(annotation));
+        (counted == Counted::All || !is_unfilled()).then_some(Step { to, verb })
+    };
+    let needs = applier::needs(context, object);
+    needs.into_iter().filter_map(step).collect()
 }
 
 /// The applier also makes an object wait for its Namespace and for its CRD.
-fn implied_edges(index: &Index<'_>, object: &Object<'_>) -> Vec<Step<ObjectId>> {
-    let mut edges = Vec::new();
-    if let Some(name) = index.namespace(object.id)
-        && let Some(namespace) = applier::find(NAMESPACE.named(None, name), index)
-    {
-        edges.push(Step {
-            to: namespace.id,
-            verb: "is in",
-        });
-    }
-    if let Some(crd) = index
-        .kinds
-        .crd(object.kind)
-        .filter(|crd| !crd.object.is_local_config())
-    {
-        edges.push(Step {
-            to: crd.object.id,
-            verb: "is defined by",
-        });
-    }
-    edges
+fn implied_edges(index: &Index<'_>, object: &Object<'_>) -> impl Iterator<Item = Step<ObjectId>> {
+    let namespace = index.namespace(object.id);
+    let namespace = namespace.and_then(|it| applier::find(NAMESPACE.named(None, it), index));
+    let crd = index.kinds.crd(object.kind).map(|it| it.object);
+    let crd = crd.filter(|it| !it.is_local_config());
+    let step = |(to, verb): (Option<&Object<'_>>, _)| Some(Step { to: to?.id, verb });
+    [(namespace, "is in"), (crd, "is defined by")]
+        .map(step)
+        .into_iter()
+        .flatten()
 }

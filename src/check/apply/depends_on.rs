@@ -10,7 +10,7 @@ use crate::object::known::DEPENDS_ON;
 use crate::path::FieldPath;
 use crate::wording::clip;
 
-pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
+pub(super) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
     let mut seen = FxHashSet::default();
     for dependency in applier::dependencies(context, object) {
         let (message, help) = match dependency {

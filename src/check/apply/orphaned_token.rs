@@ -12,7 +12,7 @@ use crate::site::leftovers::strings_in;
 use crate::url::{Url, resembles_token, tokens_in};
 use crate::wording::clip;
 
-pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
+pub(super) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
     let reported = left_behind(context, object, diagnostics);
     let is_broken = context.sites[object.id]
         .as_ref()

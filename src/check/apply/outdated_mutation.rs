@@ -7,13 +7,12 @@ use crate::path::Query;
 use crate::resolve::Link;
 use crate::yaml::Node;
 
-pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
-    let help = match (object.origin.renames.following, &context.deployment.runner) {
-        (Following::InThisRun, Runner::HostOnDisk) => "run `resolve-sinks render`",
-        (Following::InThisRun, Runner::Nobody(way)) => way,
-        _ => return,
-    };
-    let Some(holder) = &context.sites[object.id] else {
+pub(super) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
+    let (Following::InThisRun, Some(help), Some(holder)) = (
+        object.origin.renames.following,
+        context.way_to_update(),
+        &context.sites[object.id],
+    ) else {
         return;
     };
     // The check of the URL itself reports that.

@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::applier;
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::mutation::Entry;
+use crate::mutation::{Entry, Line};
 use crate::object::known::{CONFIG_MAP, SECRET, SERVICE};
 use crate::object::{Object, is_built_in, is_text};
 use crate::path::{FieldPath, Query, Segment, Step};
@@ -13,23 +13,17 @@ use crate::site::WRITTEN_KEYS;
 use crate::wording::clip;
 use crate::yaml::Value;
 
-pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
-    for line in context.mutations(object) {
-        let entry = &line.entry;
-        if entry.token().is_none()
-            && let Some(field) = string_target(context, object, entry)
-            && let Some(what) = other_than_string(context, entry)
-        {
-            let message = format!(
-                "`{}` of {} is {what}, but `{field}` must be a string",
-                clip(&entry.source_path),
-                entry.source_ref.key()
-            );
-            let help =
-                "put a token in the value and give the entry that `token`, which pastes it as text";
-            diagnostics.push(line.flag(Diagnostic::new(Code::DoubtfulSource, message, help)));
-        }
-    }
+pub(super) fn check(context: &Context<'_>, object: &Object<'_>, line: &Line) -> Option<Diagnostic> {
+    let entry = Some(&line.entry).filter(|it| it.token().is_none())?;
+    let field = string_target(context, object, entry)?;
+    let what = other_than_string(context, entry)?;
+    let message = format!(
+        "`{}` of {} is {what}, but `{field}` must be a string",
+        clip(&entry.source_path),
+        entry.source_ref.key()
+    );
+    let help = "put a token in the value and give the entry that `token`, which pastes it as text";
+    Some(line.flag(Diagnostic::new(Code::DoubtfulSource, message, help)))
 }
 
 fn only_match<'v>(query: &Query, object: Value<'v>) -> Option<(FieldPath, Value<'v>)> {

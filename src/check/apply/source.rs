@@ -12,7 +12,7 @@ const SAMPLE: usize = 16;
 /// What is wrong with a source, and the way out.
 type Objection = (&'static str, &'static str);
 
-pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
+pub(super) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
     let index = context.index;
     for need in applier::needs(context, object) {
         let key = need.key;

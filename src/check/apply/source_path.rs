@@ -3,50 +3,37 @@
 use super::{applier, setter};
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::mutation::Entry;
+use crate::mutation::{Entry, Line};
 use crate::object::Object;
 use crate::path::{Query, Step};
 use crate::wording::clip;
 
-pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
-    for line in context.mutations(object) {
-        if let Err(fault) = check_entry(context, &line.entry) {
-            diagnostics.push(setter::excused(line.flag(fault), context.index));
-        }
-    }
+pub(super) fn check(context: &Context<'_>, _: &Object<'_>, line: &Line) -> Option<Diagnostic> {
+    let fault = fault(context, &line.entry)?;
+    Some(setter::excused(line.flag(fault), context.index))
 }
 
-fn check_entry(context: &Context<'_>, entry: &Entry) -> Result<(), Diagnostic> {
-    let query = applier::parse_path("sourcePath", &entry.source_path)?;
-    let key = entry.source_ref.key();
-    let Some(source) = applier::find(key, context.index) else {
-        return Ok(());
+fn fault(context: &Context<'_>, entry: &Entry) -> Option<Diagnostic> {
+    let (path, key) = (&entry.source_path, entry.source_ref.key());
+    let query = match applier::parse_path("sourcePath", path) {
+        Ok(query) => query,
+        Err(unreadable) => return Some(unreadable),
     };
-    if query.starts_with_key("status") {
-        return Ok(());
-    }
-    let fault = |why: String, help: &str| {
-        let message = format!(
-            "the `sourcePath` `{}` {why} of {key}",
-            clip(&entry.source_path)
-        );
-        Err(Diagnostic::new(Code::InvalidPath, message, help))
-    };
+    let source = applier::find(key, context.index).filter(|_| !query.starts_with_key("status"))?;
     // The server may add fields, so too few matches prove nothing. Too many do.
-    let count = query.select(source.node).map_or(0, |found| found.len());
-    if count > 1 {
-        return fault(
-            format!("matches {count} fields"),
-            "make it match exactly one",
-        );
-    }
-    if count == 0 && cuts_scalar(context, source, &query) {
-        return fault(
+    let (why, help) = match query.select(source.node).map_or(0, |found| found.len()) {
+        0 if cuts_scalar(context, source, &query) => (
             "indexes or slices a scalar".to_owned(),
             "kpt copies only whole values, so give the part a field of its own",
-        );
-    }
-    Ok(())
+        ),
+        0 | 1 => return None,
+        count => (
+            format!("matches {count} fields"),
+            "make it match exactly one",
+        ),
+    };
+    let message = format!("the `sourcePath` `{}` {why} of {key}", clip(path));
+    Some(Diagnostic::new(Code::InvalidPath, message, help))
 }
 
 fn cuts_scalar(context: &Context<'_>, source: &Object<'_>, query: &Query) -> bool {

@@ -9,7 +9,7 @@ use crate::path::{FieldPath, SelectError};
 use crate::wording::clip;
 use crate::yaml::Value;
 
-pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
+pub(super) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
     let mut filled: Vec<(FieldPath, &Line)> = Vec::new();
     let mut faults = Diagnostics::default();
     for line in context.mutations(object) {

@@ -19,11 +19,11 @@ const FREE_FORM: &[&str] = &[
 /// No misplaced link lies deeper than this.
 const DEPTH: usize = 6;
 
-pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
+pub(super) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
     let is_listed = positions::is_listed(object.kind);
     if !(is_listed || links::of(object.kind).next().is_some())
         || object.is_local_config()
-        || versions::successor(object.kind, object.api_version).is_some()
+        || versions::is_retired(object)
         // `missing-destination` reports the same slip.
         || !missing::fields(context, object).is_empty()
     {

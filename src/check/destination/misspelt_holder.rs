@@ -7,14 +7,14 @@ use crate::object::{GroupKind, Object};
 use crate::path::FieldPath;
 use crate::wording::{clip, is_typo};
 
-pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
+pub(super) fn check(context: &Context<'_>, object: &Object<'_>) -> Option<Diagnostic> {
     let own = object.kind;
     if positions::is_listed(own)
         || !object.api_version.contains(".k")
         || object.is_local_config()
         || context.index.kinds.crd(own).is_some()
     {
-        return;
+        return None;
     }
     let without_ending = |group: &'_ str| group.rsplit_once('.').map(|it| it.0.to_owned());
     let is_meant = |holder: GroupKind<'_>| match holder.group == own.group {
@@ -31,9 +31,7 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
         queries.any(|it| it.select(object.node).is_ok_and(|found| !found.is_empty()))
     };
     let mut holders = versions::served().filter(|it| positions::is_listed(it.0));
-    let Some((holder, version)) = holders.find(|it| is_meant(it.0) && has_destination(it.0)) else {
-        return;
-    };
+    let (holder, version) = holders.find(|it| is_meant(it.0) && has_destination(it.0))?;
     let (key, right) = match holder.kind == own.kind {
         true => ("apiVersion", format!("{}/{version}", holder.group)),
         false => ("kind", holder.kind.to_owned()),
@@ -45,5 +43,5 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
         holder.kind
     );
     let warning = Diagnostic::new(Code::NotChecked, message, format!("write `{key}: {right}`"));
-    diagnostics.push(object.flag(&FieldPath::of(&[key]), warning));
+    Some(object.flag(&FieldPath::of(&[key]), warning))
 }

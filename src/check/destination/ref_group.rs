@@ -1,6 +1,6 @@
 //! `ref.group` may stand for `apiVersion` in a ref that we resolve. Knative seldom allows that.
 
-use super::schema::{KeyFate, fate_of};
+use super::schema::{KeyFate, fate_of, traits_of};
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety, Step};
 use crate::knative::{positions, webhook};
@@ -10,24 +10,15 @@ use crate::resolve::Link;
 const FLAG_IS_OFF: &str =
     "Knative refuses `ref.group`, since config-features has `kreference-group` off";
 
-pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
-    let Some(reference) = link.target.as_ref().map(|target| target.reference) else {
-        return;
-    };
-    if link.kept_target().is_some() {
-        diagnostics.extend(match (reference.api_version, reference.group) {
-            (None, _) => in_place_of_api_version(context, link, reference.kind.group),
-            (Some(api_version), Some(group)) => {
-                beside_api_version(context, link, api_version, group)
-            }
-            (Some(_), None) => None,
-        });
-    } else if link.rule.is_some_and(|rule| rule.writes_url())
-        && reference
-            .group
-            .is_some_and(|group| group != reference.kind.group)
-    {
-        diagnostics.push(disagreement());
+pub(super) fn check(context: &Context<'_>, link: &Link<'_>) -> Option<Diagnostic> {
+    let reference = link.target.as_ref()?.reference;
+    if link.kept_target().is_none() {
+        let writes_url = link.rule.is_some_and(|rule| rule.writes_url());
+        return (writes_url && reference.group? != reference.kind.group).then(disagreement);
+    }
+    match reference.api_version {
+        None => in_place_of_api_version(context, link, reference.kind.group),
+        Some(api_version) => beside_api_version(context, link, api_version, reference.group?),
     }
 }
 
@@ -49,18 +40,15 @@ fn in_place_of_api_version(
         (Code::InvalidDestination, message)
     } else if webhook::refuses_group(context.cluster) {
         (Code::InvalidDestination, FLAG_IS_OFF.to_owned())
-    } else if positions::traits_at(holder, &link.destination.path).resolves_group {
+    } else if traits_of(link).resolves_group {
         return None;
     } else {
         let message =
             "Knative finds a target by `ref.group` only for a Subscription's `subscriber`";
         (Code::UnknownKey, message.to_owned())
     };
-    Some(Diagnostic::new(
-        code,
-        message,
-        "write `apiVersion` in place of `group`",
-    ))
+    let help = "write `apiVersion` in place of `group`";
+    Some(Diagnostic::new(code, message, help))
 }
 
 fn beside_api_version(
@@ -83,9 +71,8 @@ fn beside_api_version(
         return needless(Code::UnknownKey, &message);
     }
     // The webhook does not look at a ref that has a `uri` beside it.
-    let is_validated = fate == KeyFate::Kept
-        && link.destination.uri.is_none()
-        && positions::traits_at(holder, &link.destination.path).validated;
+    let is_validated =
+        fate == KeyFate::Kept && link.destination.uri.is_none() && traits_of(link).validated;
     if is_validated && webhook::refuses_group(context.cluster) {
         return needless(Code::InvalidDestination, FLAG_IS_OFF);
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::schema::{KeyFate, fate_of};
+use super::schema::{KeyFate, fate_of, traits_of};
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Reshape, Safety, Step};
 use crate::knative::positions::{self, RefSchema};
@@ -11,7 +11,7 @@ use crate::resolve::Link;
 use crate::site::WRITTEN_KEYS;
 use crate::wording;
 
-pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
+pub(super) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
     let (Some(target), Some(Json::Object(written))) =
         (link.kept_target(), &link.destination.reference)
     else {
@@ -44,7 +44,7 @@ fn with_fix(unknown: Diagnostic, link: &Link<'_>, key: &str) -> Diagnostic {
 }
 
 fn code_for_unknown(context: &Context<'_>, link: &Link<'_>, key: &str) -> Code {
-    let schema = positions::traits_at(link.holder.kind, &link.destination.path).ref_schema;
+    let schema = traits_of(link).ref_schema;
     let reaches_webhook =
         schema == RefSchema::KeepsAll && fate_of(context, link, key) == KeyFate::Kept;
     // Go reads a key in any letter case.

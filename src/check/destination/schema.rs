@@ -1,7 +1,7 @@
 //! What the holder's CRD does with a key of a ref, before any webhook sees it.
 
 use crate::check::context::Context;
-use crate::knative::positions::{self, RefSchema};
+use crate::knative::positions::{self, RefSchema, Traits};
 use crate::path::{Query, Segment};
 use crate::resolve::Link;
 
@@ -27,10 +27,14 @@ pub(super) fn fate_of(context: &Context<'_>, link: &Link<'_>, key: &str) -> KeyF
             return KeyFate::Dropped;
         }
     }
-    match positions::traits_at(holder, path).ref_schema {
+    match traits_of(link).ref_schema {
         RefSchema::Keeps(keys) if keys.contains(&key) => KeyFate::Kept,
         RefSchema::Keeps(_) => KeyFate::Dropped,
         RefSchema::KeepsAll => KeyFate::Kept,
         RefSchema::Unknown => KeyFate::Unknown,
     }
+}
+
+pub(super) fn traits_of(link: &Link<'_>) -> Traits {
+    positions::traits_at(link.holder.kind, &link.destination.path)
 }

@@ -11,14 +11,18 @@ use crate::resolve::{Decision, Link};
 use crate::site::Purpose;
 use crate::url::check_absolute;
 
-pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
+pub(super) fn check_ref(_: &Context<'_>, link: &Link<'_>) -> Option<Diagnostic> {
+    let is_read = link.destination.purpose != Purpose::FormerField
+        && !matches!(link.decision, Decision::Released);
+    is_read.then(|| link.destination.valid_reference().err())?
+}
+
+pub(super) fn check(context: &Context<'_>, link: &Link<'_>) -> Option<Diagnostic> {
     let (destination, node) = (link.destination, link.destination.node);
     if destination.purpose == Purpose::FormerField {
-        return;
+        return None;
     }
-    if !matches!(link.decision, Decision::Released) {
-        diagnostics.ok(destination.valid_reference());
-    }
+
     let crd = context.index.kinds.crd(link.holder.kind);
     if let Some(crd) = crd.map(|it| it.at(link.holder.api_version))
         && link.kept_target().is_some()
@@ -33,23 +37,19 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
         } else {
             "write what the CRD takes; if that is a `uri`, a rule with `action: address` can write it"
         };
-        return diagnostics.report(Code::InvalidDestination, message, help);
+        return Some(Diagnostic::new(Code::InvalidDestination, message, help));
     }
     if node
         .get("uri")
         .is_some_and(|uri| uri.is_map() || uri.is_list())
     {
-        return diagnostics.report(
-            Code::InvalidDestination,
-            "`uri` is not a string",
-            "write the URL as text",
-        );
+        let (message, help) = ("`uri` is not a string", "write the URL as text");
+        return Some(Diagnostic::new(Code::InvalidDestination, message, help));
     }
     let is_filled_later =
         destination.is_overwritten("uri") || node.as_str().is_some_and(has_placeholder);
-    if destination.reference.is_none() && destination.uri.is_none() && !is_filled_later {
-        diagnostics.push(misshapen(link));
-    }
+    (destination.reference.is_none() && destination.uri.is_none() && !is_filled_later)
+        .then(|| misshapen(link))
 }
 
 fn misshapen(link: &Link<'_>) -> Diagnostic {

@@ -2,14 +2,14 @@
 
 use super::schema::{KeyFate, fate_of};
 use crate::check::context::Context;
-use crate::check::unquoted::is_no_string;
+use crate::check::unquoted::{is_no_string, refusal};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety, Step};
 use crate::knative::positions;
 use crate::knative::reference::KEYS;
 use crate::path::FieldPath;
 use crate::resolve::Link;
 
-pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
+pub(super) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
     let destination = link.destination;
     let positions = positions::of(link.holder.kind);
     let mut fields: Vec<Vec<&str>> = Vec::new();
@@ -33,18 +33,14 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
     }
     for keys in fields {
         if destination.node.get_in(&keys).is_some_and(is_no_string) {
-            let message = format!(
-                "`{}` is not a string, so the cluster refuses it",
-                keys.join(".")
-            );
+            let what = format!("`{}`", keys.join("."));
             let field = destination.path.join(&FieldPath::of(&keys).0);
-            let step = link.holder.edit(&field, Step::Quote);
-            let error = Diagnostic::new(
+            diagnostics.push(refusal(
                 Code::InvalidDestination,
-                message,
-                "write it as text, in quotes",
-            );
-            diagnostics.push(error.fixed_by(Safety::Safe, [step]));
+                &what,
+                link.holder,
+                &field,
+            ));
         }
     }
 }

@@ -8,38 +8,25 @@ use crate::object::{Object, has_placeholder};
 use crate::path::FieldPath;
 use crate::wording::{clip, is_typo};
 
-pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
-    let Some(class) = object
-        .annotation(BROKER_CLASS)
-        .filter(|_| object.kind == BROKER)
-    else {
-        return;
-    };
-    let field = FieldPath::annotation(BROKER_CLASS);
-    if classes::named(class).is_some()
-        || has_placeholder(class)
-        || context.sites.is_overwritten(object.id, &field)
-    {
-        return;
+pub(super) fn check(context: &Context<'_>, object: &Object<'_>) -> Option<Diagnostic> {
+    let class = object.annotation(BROKER_CLASS)?;
+    if object.kind != BROKER || classes::named(class).is_some() || has_placeholder(class) {
+        return None;
     }
     // Some classes end in `Broker` and some do not, which is easy to mix up.
     let stem = |class: &str| class.to_lowercase().trim_end_matches("broker").to_owned();
     let is_near = |known: &&str| is_typo(class, known) || stem(class) == stem(known);
     let mut near = CLASSES.iter().map(|it| it.name).filter(is_near);
-    if let Some(known) = near.next() {
-        let message = format!(
-            "`{}` is not a known Broker class, so no controller may ever make this Broker ready",
-            clip(class)
-        );
-        let warning = Diagnostic::new(
-            Code::UnknownBrokerClass,
-            message,
-            format!("did you mean `{known}`?"),
-        );
-        let step = object
-            .writing(&field, known)
-            .filter(|_| near.next().is_none());
-        let warning = warning.fixed_by(Safety::of_respelling(class, known), step);
-        diagnostics.push(object.flag(&field, warning));
-    }
+    let (known, field) = (near.next()?, FieldPath::annotation(BROKER_CLASS));
+    let message = format!(
+        "`{}` is not a known Broker class, so no controller may ever make this Broker ready",
+        clip(class)
+    );
+    let help = format!("did you mean `{known}`?");
+    let step = object
+        .writing(&field, known)
+        .filter(|_| near.next().is_none());
+    let warning = Diagnostic::new(Code::UnknownBrokerClass, message, help);
+    let warning = warning.fixed_by(Safety::of_respelling(class, known), step);
+    context.flag_as_written(object, &field, warning)
 }

@@ -1,9 +1,9 @@
 //! Filters that the cluster refuses, and parts of filters that Knative skips.
 
-use super::cesql;
 use crate::check::context::Context;
 use crate::check::unquoted::{self, is_no_string};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Reshape, Safety, Step};
+use crate::event::cesql::mistakes;
 use crate::event::filters::{self, DIALECTS};
 use crate::knative::kinds::TRIGGER;
 use crate::knative::links::EVENT_POLICY;
@@ -21,11 +21,8 @@ const SYNONYMS: [(&str, &str); 4] = [
     ("attributes", "exact"),
 ];
 
-pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
-    // Retired versions had other filters.
-    if ![TRIGGER, EVENT_POLICY].contains(&object.kind)
-        || versions::successor(object.kind, object.api_version).is_some()
-    {
+pub(super) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
+    if ![TRIGGER, EVENT_POLICY].contains(&object.kind) || versions::is_retired(object) {
         return;
     }
     let mut judge = FilterJudge {
@@ -58,13 +55,6 @@ enum Shape {
     Text,
 }
 
-/// The steps of a fix that are all on one field.
-type Repair = (Safety, Vec<Step>);
-
-fn safely(steps: impl Into<Vec<Step>>) -> Option<Repair> {
-    Some((Safety::Safe, steps.into()))
-}
-
 struct FilterJudge<'j> {
     context: &'j Context<'j>,
     trigger: &'j Object<'j>,
@@ -72,25 +62,21 @@ struct FilterJudge<'j> {
 }
 
 impl FilterJudge<'_> {
-    fn report(&mut self, code: Code, path: &FieldPath, message: String, help: &str) {
-        self.push(path, Diagnostic::new(code, message, help));
+    fn push(&mut self, path: &FieldPath, fault: Diagnostic) {
+        self.diagnostics
+            .extend(self.context.flag_as_written(self.trigger, path, fault));
     }
 
-    fn push(&mut self, path: &FieldPath, diagnostic: Diagnostic) {
-        if !self.context.sites.is_overwritten(self.trigger.id, path) {
-            self.diagnostics.push(self.trigger.flag(path, diagnostic));
-        }
-    }
-
-    /// Makes `steps` on the field at `path` the diagnostic's fix.
-    fn fixed(&self, diagnostic: Diagnostic, path: &FieldPath, fix: Option<Repair>) -> Diagnostic {
-        let Some((safety, steps)) = fix else {
-            return diagnostic;
-        };
-        diagnostic.fixed_by(
-            safety,
-            steps.into_iter().map(|it| self.trigger.edit(path, it)),
-        )
+    /// Reports a fault whose fix is one step on its own field.
+    fn push_fixed(
+        &mut self,
+        path: &FieldPath,
+        fault: Diagnostic,
+        safety: Safety,
+        step: Option<Step>,
+    ) {
+        let step = step.map(|it| self.trigger.edit(path, it));
+        self.push(path, fault.fixed_by(safety, step));
     }
 
     /// Reports a value that is neither of the right shape, nor null, nor a placeholder.
@@ -133,26 +119,8 @@ impl FilterJudge<'_> {
         };
         let error = Diagnostic::new(Code::InvalidFilter, message, help);
         // Items such as `{name: type, value: x}` are not the entries of one map.
-        let fix = safely([step]).filter(|_| node.items().all(|it| it.entries().len() == 1));
-        self.push(path, self.fixed(error, path, fix));
-    }
-
-    /// The fix is for the field at `place`.
-    fn unknown_key(
-        &mut self,
-        key: &str,
-        path: &FieldPath,
-        help: &str,
-        (place, fix): (&FieldPath, Option<Repair>),
-    ) {
-        if !has_placeholder(key) {
-            let message = format!(
-                "a filter has no key `{}`, so the cluster refuses it, or drops it and lets every event pass",
-                clip(key)
-            );
-            let error = Diagnostic::new(Code::InvalidFilter, message, help);
-            self.push(&path.named(key), self.fixed(error, place, fix));
-        }
+        let step = Some(step).filter(|_| node.items().all(|it| it.entries().len() == 1));
+        self.push_fixed(path, error, Safety::Safe, step);
     }
 
     fn old_filter(&mut self, filter: Node<'_>, path: &FieldPath) {
@@ -163,39 +131,32 @@ impl FilterJudge<'_> {
             let own = path.named(key);
             if key == "attributes" {
                 self.attributes(value, &own);
-            } else if DIALECTS.contains(&key) {
-                let steps = [Step::rename("filters"), Step::Reshape(Reshape::Enlist)];
-                let fix =
-                    safely(steps).filter(|_| entries.iter().all(|it| DIALECTS.contains(&it.0)));
-                self.unknown_key(
-                    key,
-                    path,
-                    "make it an entry of the list `filters`",
-                    (path, fix),
-                );
+                continue;
+            }
+            let mut steps = Vec::new();
+            let mut edit = |field, step| steps.push(self.trigger.edit(field, step));
+            let help = if DIALECTS.contains(&key) {
+                if entries.iter().all(|it| DIALECTS.contains(&it.0)) {
+                    edit(path, Step::rename("filters"));
+                    edit(path, Step::Reshape(Reshape::Enlist));
+                }
+                "make it an entry of the list `filters`"
             } else if BESIDE.contains(&key) {
-                let help = "indent it less: it belongs beside `filter`";
-                self.unknown_key(
-                    key,
-                    path,
-                    help,
-                    (&own, safely([Step::Reshape(Reshape::Lift)])),
-                );
+                edit(&own, Step::Reshape(Reshape::Lift));
+                "indent it less: it belongs beside `filter`"
             } else if value.is_map() && is_typo(key, "attributes") {
-                let fix = safely([Step::rename("attributes")]);
-                self.unknown_key(key, path, "did you mean `attributes`?", (&own, fix));
+                edit(&own, Step::rename("attributes"));
+                "did you mean `attributes`?"
             } else {
                 let names = entries.iter().filter(|it| !BESIDE.contains(&it.0));
-                let are_attributes = names.clone().all(|it| it.1.as_str().is_some());
-                let names = names.map(|it| it.0.to_owned()).collect();
-                let fix = safely([Step::Reshape(Reshape::Nest(names, "attributes"))]);
-                let fix = fix.filter(|_| are_attributes);
-                self.unknown_key(
-                    key,
-                    path,
-                    "write `filter: {attributes: {NAME: VALUE}}`",
-                    (path, fix),
-                );
+                if names.clone().all(|it| it.1.as_str().is_some()) {
+                    let names = names.map(|it| it.0.to_owned()).collect();
+                    edit(path, Step::Reshape(Reshape::Nest(names, "attributes")));
+                }
+                "write `filter: {attributes: {NAME: VALUE}}`"
+            };
+            if let Some(error) = unknown_key(key, help) {
+                self.push(&own, error.fixed_by(Safety::Safe, steps));
             }
         }
     }
@@ -217,13 +178,9 @@ impl FilterJudge<'_> {
                     "use only lower-case letters and digits, with a letter first, such as `{}`",
                     clip(if valid.is_empty() { "type" } else { valid })
                 );
-                let fix = (
-                    Safety::of_respelling(name, valid),
-                    vec![Step::rename(valid)],
-                );
-                let fix = Some(fix).filter(|_| !valid.is_empty());
+                let step = (!valid.is_empty()).then(|| Step::rename(valid));
                 let error = Diagnostic::new(Code::InvalidAttribute, message, help);
-                self.push(&path, self.fixed(error, &path, fix));
+                self.push_fixed(&path, error, Safety::of_respelling(name, valid), step);
             }
         }
     }
@@ -243,13 +200,18 @@ impl FilterJudge<'_> {
             let Some(dialect) = dialect else {
                 let synonym = SYNONYMS.iter().find(|(it, _)| it.eq_ignore_ascii_case(key));
                 let meant = synonym.map_or(key, |(_, dialect)| dialect);
-                let fix = match filters::dialect(meant) {
-                    Some(dialect) => safely([Step::rename(dialect)]),
-                    None => wording::only_typo(key, DIALECTS)
-                        .map(|it| (Safety::Unsafe, vec![Step::rename(it)])),
-                };
-                let help = wording::advice(meant, DIALECTS);
-                self.unknown_key(key, path, &help, (&path.named(key), fix));
+                let sure = filters::dialect(meant);
+                let step = sure
+                    .or_else(|| wording::only_typo(key, DIALECTS))
+                    .map(Step::rename);
+                if let Some(error) = unknown_key(key, &wording::advice(meant, DIALECTS)) {
+                    self.push_fixed(
+                        &path.named(key),
+                        error,
+                        Safety::safe_if(sure.is_some()),
+                        step,
+                    );
+                }
                 is_understood = false;
                 continue;
             };
@@ -265,21 +227,14 @@ impl FilterJudge<'_> {
             );
             // In `any`, the author may have meant that all of these hold together.
             let is_in_any = matches!(&path.0[..], [.., Segment::Key(key), _] if key.eq_ignore_ascii_case("any"));
-            let fix = (
-                Safety::safe_if(!is_in_any),
-                vec![Step::Reshape(Reshape::Split)],
-            );
             let help = "give each its own entry, starting with `- `";
             let error = Diagnostic::new(Code::InvalidFilter, message, help);
-            self.push(path, self.fixed(error, path, Some(fix)));
+            let step = Some(Step::Reshape(Reshape::Split));
+            self.push_fixed(path, error, Safety::safe_if(!is_in_any), step);
         } else if used.is_empty() && is_understood {
-            let message = "this entry is empty, so Knative skips it".to_owned();
-            self.report(
-                Code::FilterIgnored,
-                path,
-                message,
-                "fill it in, or remove it",
-            );
+            let message = "this entry is empty, so Knative skips it";
+            let help = "fill it in, or remove it";
+            self.push(path, Diagnostic::new(Code::FilterIgnored, message, help));
         }
     }
 
@@ -292,7 +247,7 @@ impl FilterJudge<'_> {
                 let text = value
                     .as_str()
                     .filter(|it| !it.is_empty() && !is_no_string(value));
-                for diagnostic in text.map(cesql::judge).unwrap_or_default() {
+                for diagnostic in text.map(mistakes::find).unwrap_or_default() {
                     self.push(path, diagnostic);
                 }
             }
@@ -306,16 +261,21 @@ impl FilterJudge<'_> {
                         "`{}` has an empty value, so Knative skips it, and on most Brokers the whole `{dialect}`",
                         clip(name)
                     );
-                    self.report(
-                        Code::FilterIgnored,
-                        &path.named(name),
-                        message,
-                        "give it a value, or remove it",
-                    );
+                    let help = "give it a value, or remove it";
+                    let warning = Diagnostic::new(Code::FilterIgnored, message, help);
+                    self.push(&path.named(name), warning);
                 }
             }
         }
     }
+}
+
+fn unknown_key(key: &str, help: &str) -> Option<Diagnostic> {
+    let message = format!(
+        "a filter has no key `{}`, so the cluster refuses it, or drops it and lets every event pass",
+        clip(key)
+    );
+    (!has_placeholder(key)).then(|| Diagnostic::new(Code::InvalidFilter, message, help))
 }
 
 fn is_empty(node: Node<'_>) -> bool {

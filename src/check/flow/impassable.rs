@@ -7,13 +7,8 @@ use crate::object::Object;
 use crate::path::FieldPath;
 use crate::wording::clip;
 
-pub(crate) fn check(context: &Context<'_>, trigger: &Object<'_>, diagnostics: &mut Diagnostics) {
-    let Some((field, filter)) = verdict::impassable_part(trigger) else {
-        return;
-    };
-    if context.sites.is_overwritten(trigger.id, &field) {
-        return;
-    }
+pub(super) fn check(context: &Context<'_>, trigger: &Object<'_>) -> Option<Diagnostic> {
+    let (field, filter) = verdict::impassable_part(trigger)?;
     let message = format!("no event can pass the filter `{}`", clip(&filter));
     let help = if field == FieldPath::of(&["spec", "filters"]) {
         "an event must pass every entry of `filters`; to take either, put them under one `any`"
@@ -21,5 +16,5 @@ pub(crate) fn check(context: &Context<'_>, trigger: &Object<'_>, diagnostics: &m
         "to take events that pass either test, use `any`, or `OR` in CESQL"
     };
     let warning = Diagnostic::new(Code::FilterNeverMatches, message, help);
-    diagnostics.push(trigger.flag(&field, warning));
+    context.flag_as_written(trigger, &field, warning)
 }

@@ -1,6 +1,6 @@
 //! A kept ref must name a kind that publishes an address.
 
-use super::{kept, service_of_workload};
+use super::service_of_workload;
 use crate::check::context::Context;
 use crate::check::lookalike;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety};
@@ -9,10 +9,8 @@ use crate::object::GroupKind;
 use crate::resolve::Link;
 use crate::rules::catalogue;
 
-pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
-    let Some(target) = kept::looked_up(context, link) else {
-        return;
-    };
+pub(super) fn check(context: &Context<'_>, link: &Link<'_>) -> Option<Diagnostic> {
+    let target = context.looked_up(link)?;
     let key = target.key;
     let help = |otherwise: &str| match addressable::kind_with_name(key.kind.kind) {
         Some(known) => format!("if you mean a {known}, correct the ref's `apiVersion` and `kind`"),
@@ -38,7 +36,7 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
             }
         };
         let Some(service) = service_of_workload::find(context.index, link) else {
-            return diagnostics.report(Code::NotAddressable, message, by_mapping);
+            return Some(Diagnostic::new(Code::NotAddressable, message, by_mapping));
         };
         let help = format!(
             "point the ref at its Service, with `apiVersion: v1`, `kind: Service` and `name: {}`; or {by_mapping}",
@@ -46,18 +44,18 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
         );
         let steps = service_of_workload::steps(link, service);
         let error = Diagnostic::new(Code::NotAddressable, message, help);
-        return diagnostics.push(error.fixed_by(Safety::Unsafe, steps));
+        return Some(error.fixed_by(Safety::Unsafe, steps));
     }
     match addressability {
-        Addressability::Never(why) => diagnostics.report(
+        Addressability::Never(why) => Some(Diagnostic::new(
             Code::NotAddressable,
             format!("{key} can never be addressable, so Knative finds no address for it: {why}"),
             help("point the ref at a Service, or add a rule with a `url` for it"),
-        ),
+        )),
         Addressability::Unknown if link.rule.is_none() => {
             // `near-miss` names the object that was meant.
             if target.is_absent() && !lookalike::of_other_kind(context.index, key).is_empty() {
-                return;
+                return None;
             }
             let code = match is_suspect(context, key.kind) {
                 true => Code::UnknownAddressable,
@@ -71,9 +69,9 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
             let known = addressable::kind_with_name(key.kind.kind);
             let known = known.filter(|it| it.group == key.kind.group);
             let step = known.and_then(|it| link.writing("kind", it.kind));
-            diagnostics.push(Diagnostic::new(code, message, help).fixed_by(Safety::Safe, step));
+            Some(Diagnostic::new(code, message, help).fixed_by(Safety::Safe, step))
         }
-        Addressability::Unknown | Addressability::Publishes => {}
+        Addressability::Unknown | Addressability::Publishes => None,
     }
 }
 

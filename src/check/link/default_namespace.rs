@@ -1,17 +1,18 @@
 //! kustomize records an unset namespace as `default`, so a ref into `default` may mean another object.
 
 use crate::check::context::Context;
+use crate::diagnostic::Diagnostic;
 use crate::diagnostic::{Code, Diagnostics};
 use crate::path::FieldPath;
 use crate::resolve::{Decision, KeptBecause, Link};
 
-pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
-    let Some(target) = &link.target else { return };
+pub(super) fn check(context: &Context<'_>, link: &Link<'_>) -> Option<Diagnostic> {
+    let target = link.target.as_ref()?;
     if matches!(
         link.decision,
         Decision::Kept(KeptBecause::Placeholder) | Decision::Unmatched
     ) {
-        return;
+        return None;
     }
     // Where `check` has built the overlay, it sees whether the target was written there.
     let was_written_there = || {
@@ -19,15 +20,12 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
         let object = target.object(context.index);
         object.and_then(|it| it.text_before_build(&field)) == Some("default")
     };
-    if target.asked.namespace == Some("default")
-        && target.key.namespace.is_some_and(|now| now != "default")
-        && !was_written_there()
-    {
+    let has_left = target.asked.namespace? == "default" && target.key.namespace? != "default";
+    (has_left && !was_written_there()).then(|| {
         let message = format!(
             "the ref points into the namespace `default`, and was taken to mean {}, which kustomize moved",
             target.key
         );
         let help = "if that is right, give the ref that namespace; if not, match it with an `external` rule";
-        diagnostics.report(Code::DefaultNamespaceFollowed, message, help);
-    }
+        Diagnostic::new(Code::DefaultNamespaceFollowed, message, help) })
 }

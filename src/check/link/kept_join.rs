@@ -1,45 +1,38 @@
 //! Knative joins the `uri` beside a kept ref as we do beside a resolved one, and may lose as much.
 
-use super::kept;
 use crate::check::context::Context;
+use crate::diagnostic::Diagnostic;
 use crate::diagnostic::{Diagnostics, Safety, Step};
 use crate::knative::addresses::{self, Addressee};
+use crate::object::Object;
 use crate::resolve::Link;
 use crate::url::{self, PartialText};
 
-pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
-    let (Some(target), Ok(uri)) = (
-        kept::looked_up(context, link),
-        link.destination.relative_uri(),
-    ) else {
-        return;
-    };
+pub(super) fn check(context: &Context<'_>, link: &Link<'_>) -> Option<Diagnostic> {
+    let (target, uri) = (
+        context.looked_up(link)?,
+        link.destination.relative_uri().ok()?,
+    );
     if uri.is_empty() || link.destination.is_overwritten("uri") {
-        return;
+        return None;
     }
+    // What is lost does not depend on the namespace.
+    let namespace = target.key.namespace.or(Some("NAMESPACE"));
     let addressee = Addressee {
-        // What is lost does not depend on the namespace.
-        key: target
-            .key
-            .kind
-            .named(target.key.namespace.or(Some("NAMESPACE")), target.key.name),
+        key: target.key.kind.named(namespace, target.key.name),
         object: target.object(context.index),
         address_name: target.reference.address,
     };
-    let predicted = addresses::predict(&addressee, context.cluster, &mut Diagnostics::default());
-    if let Ok(Some(address)) = predicted
-        && let Ok(joined) = url::join(&PartialText::known(&address.url), uri)
-        && let Some(mut warning) = joined.lost
-    {
-        "remove the `uri`, since the target takes events only at its own address"
-            .clone_into(&mut warning.help);
-        let step = link
-            .holder
-            .edit(&link.destination.path.key("uri"), Step::Remove);
-        let warning = warning.fixed_by(Safety::Unsafe, [step]);
-        diagnostics.push(match addressee.object {
-            Some(object) => warning.also_at(object.name_anchor()),
-            None => warning,
-        });
-    }
+    let address = addresses::predict(&addressee, context.cluster, &mut Diagnostics::default());
+    let address = PartialText::known(&address.ok()??.url);
+    let mut warning = url::join(&address, uri).ok()?.lost?;
+    warning.help = "remove the `uri`, since the target takes events only at its own address".into();
+    let step = link
+        .holder
+        .edit(&link.destination.path.key("uri"), Step::Remove);
+    let related = addressee
+        .object
+        .map(Object::name_anchor)
+        .unwrap_or_default();
+    Some(warning.fixed_by(Safety::Unsafe, [step]).also_at(related))
 }

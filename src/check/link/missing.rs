@@ -19,7 +19,7 @@ const REQUIRED: &[(&str, &str, &str, &[&str])] = &[
     (FLOWS, "Parallel", "$.spec.branches[*]", &["subscriber"]),
 ];
 
-pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
+pub(super) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
     if object.is_local_config() {
         return;
     }
@@ -58,8 +58,7 @@ pub(crate) fn fields(context: &Context<'_>, object: &Object<'_>) -> Vec<(FieldPa
     if let Some(key) = positions::of(object.kind).traits.required {
         require(SPEC, &[key]);
     }
-    // Retired versions had defaults, and get a warning of their own.
-    if versions::successor(object.kind, object.api_version).is_none() {
+    if !versions::is_retired(object) {
         for &(group, kind, maps, keys) in REQUIRED {
             if object.kind == GroupKind::new(group, kind) {
                 require(maps, keys);

@@ -2,7 +2,7 @@
 
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::knative::kinds::{EVENTING, SOURCES};
+use crate::knative::kinds::{SINK_BINDING, TRIGGER};
 use crate::knative::links::Role;
 use crate::knative::names::MAX_LABEL;
 use crate::knative::versions;
@@ -12,83 +12,59 @@ use crate::resolve::Pointer;
 use crate::wording::clip;
 
 /// A map of each kind, and two keys of which it may have only one.
-const EXCLUSIVE: &[(&str, &str, &[&str], [&str; 2])] = &[
-    (EVENTING, "Trigger", &["spec"], ["broker", "brokerRef"]),
-    (
-        SOURCES,
-        "SinkBinding",
-        &["spec", "subject"],
-        ["name", "selector"],
-    ),
+const EXCLUSIVE: &[(GroupKind<'static>, &[&str], [&str; 2])] = &[
+    (TRIGGER, &["spec"], ["broker", "brokerRef"]),
+    (SINK_BINDING, &["spec", "subject"], ["name", "selector"]),
 ];
 
-pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
-    if object.is_local_config() || versions::successor(object.kind, object.api_version).is_some() {
-        return;
-    }
-    let mut report = |field: &FieldPath, message: String, help: &str| {
-        let error = Diagnostic::new(Code::InvalidDestination, message, help);
-        diagnostics.push(object.flag(field, error));
+pub(super) fn check(_: &Context<'_>, object: &Object<'_>) -> Option<Diagnostic> {
+    let &(_, map, [one, other]) = EXCLUSIVE.iter().find(|row| row.0 == object.kind)?;
+    let node = object.node.get_in(map)?;
+    let is_given = |key| {
+        node.get(key)
+            .is_some_and(|it| !it.is_null() && it.as_str() != Some(""))
     };
-    let rows = EXCLUSIVE
-        .iter()
-        .filter(|row| object.kind == GroupKind::new(row.0, row.1));
-    for &(_, _, map, [one, other]) in rows {
-        let map = FieldPath::of(map);
-        let is_given = |key| {
-            object
-                .node
-                .at(&map.key(key))
-                .is_some_and(|it| !it.is_null() && it.as_str() != Some(""))
-        };
-        if is_given(one) && is_given(other) {
-            let message = format!("Knative refuses `{one}` and `{other}` together");
-            report(&map.key(other), message, "remove one of them");
-        }
+    if !is_given(one)
+        || !is_given(other)
+        || object.is_local_config()
+        || versions::is_retired(object)
+    {
+        return None;
     }
-    for pointer in context.wiring.pointers(object.id) {
-        if pointer.site.field.role == Role::Subject
-            && !pointer.is_unfilled
-            && let Some((field, fault, help)) = subject_fault(context, pointer)
-        {
-            report(&field, format!("Knative refuses a subject {fault}"), help);
-        }
-    }
+    let error = refused(
+        format!("`{one}` and `{other}` together"),
+        "remove one of them",
+    );
+    Some(object.flag(&FieldPath::of(map).key(other), error))
 }
 
-fn subject_fault(
-    context: &Context<'_>,
-    subject: &Pointer<'_>,
-) -> Option<(FieldPath, String, &'static str)> {
-    let site = subject.site;
-    if let Some(key) = ["apiVersion", "kind"]
-        .into_iter()
-        .find(|key| site.text(key).is_none())
-    {
-        return Some((
-            site.path.clone(),
-            format!("with no `{key}`"),
-            "give it an `apiVersion`, a `kind`, and a `name` or a `selector`",
-        ));
+pub(super) fn check_subject(context: &Context<'_>, subject: &Pointer<'_>) -> Option<Diagnostic> {
+    let (site, holder) = (subject.site, subject.holder);
+    if site.field.role != Role::Subject || versions::is_retired(holder) {
+        return None;
     }
-    match site.text("name") {
-        None if site.node.get("selector").is_none_or(|it| it.is_null()) => {
-            return Some((
-                site.path.clone(),
-                "with no `name` and no `selector`".to_owned(),
-                "add one of them",
-            ));
-        }
-        Some(name) if name.contains('.') || name.len() > MAX_LABEL => {
-            let fault = format!("whose name is no DNS label, as `{}`", clip(name));
-            return Some((site.name_path(), fault, "use a `selector` for its labels"));
-        }
-        _ => {}
+    let mut required = ["apiVersion", "kind"].into_iter();
+    if let Some(key) = required.find(|key| site.text(key).is_none()) {
+        let help = "give it an `apiVersion`, a `kind`, and a `name` or a `selector`";
+        return Some(refused(format!("a subject with no `{key}`"), help));
     }
-    let fault = format!(
-        "in `{}`, which is not the binding's namespace",
-        clip(subject.other_namespace(context.index)?)
-    );
+    let name = site.text("name");
+    if name.is_none() && site.node.get("selector").is_none_or(|it| it.is_null()) {
+        let what = "a subject with no `name` and no `selector`";
+        return Some(refused(what, "add one of them"));
+    }
+    if let Some(name) = name.filter(|it| it.contains('.') || it.len() > MAX_LABEL) {
+        let what = format!("a subject whose name is no DNS label, as `{}`", clip(name));
+        let error = refused(what, "use a `selector` for its labels");
+        return Some(holder.flag(&site.name_path(), error));
+    }
+    let other = clip(subject.other_namespace(context.index)?);
+    let what = format!("a subject in `{other}`, which is not the binding's namespace");
     let help = "remove `namespace`, or move the SinkBinding to its workload";
-    Some((site.path.key("namespace"), fault, help))
+    Some(holder.flag(&site.path.key("namespace"), refused(what, help)))
+}
+
+pub(super) fn refused(what: impl AsRef<str>, help: impl Into<String>) -> Diagnostic {
+    let message = format!("Knative refuses {}", what.as_ref());
+    Diagnostic::new(Code::InvalidDestination, message, help)
 }

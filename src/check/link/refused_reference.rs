@@ -1,5 +1,6 @@
 //! What Knative's webhook refuses in an EventPolicy, a RequestReply's Broker and a Trigger's dependency.
 
+use super::refused::refused;
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::knative::links::{EVENT_POLICY, Notation, Role};
@@ -9,32 +10,13 @@ use crate::path::FieldPath;
 use crate::resolve::Pointer;
 use crate::wording::{self, clip};
 
-pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
-    if object.is_local_config() {
-        return;
-    }
-    for pointer in context.wiring.pointers(object.id) {
-        let field = pointer.site.field;
-        let is_judged = matches!(field.notation, Notation::CaselessReference | Notation::Json)
-            || field.role == Role::Sender;
-        if is_judged && !pointer.is_unfilled {
-            let fault = of_reference(context, pointer);
-            diagnostics.extend(fault.map(|it| it.anchored(pointer.anchor())));
-        }
-    }
-    if object.kind == EVENT_POLICY {
-        check_policy(context, object, diagnostics);
-    }
-}
-
-fn refused(what: impl AsRef<str>, help: impl Into<String>) -> Diagnostic {
-    let message = format!("Knative refuses {}", what.as_ref());
-    Diagnostic::new(Code::InvalidDestination, message, help)
-}
-
-fn of_reference(context: &Context<'_>, pointer: &Pointer<'_>) -> Option<Diagnostic> {
+pub(super) fn check(context: &Context<'_>, pointer: &Pointer<'_>) -> Option<Diagnostic> {
     const KEYS: &str = "give it an `apiVersion`, a `kind` and a `name`";
     let (site, field) = (pointer.site, pointer.site.field);
+    let is_judged = matches!(field.notation, Notation::CaselessReference | Notation::Json);
+    if !is_judged && field.role != Role::Sender {
+        return None;
+    }
     if !site.has_keys() {
         return Some(match field.notation {
             Notation::Json => refused(
@@ -84,11 +66,16 @@ fn of_reference(context: &Context<'_>, pointer: &Pointer<'_>) -> Option<Diagnost
     }
 }
 
-fn check_policy(context: &Context<'_>, policy: &Object<'_>, diagnostics: &mut Diagnostics) {
+pub(super) fn check_policy(
+    context: &Context<'_>,
+    policy: &Object<'_>,
+    diagnostics: &mut Diagnostics,
+) {
+    if policy.kind != EVENT_POLICY || policy.is_local_config() {
+        return;
+    }
     let mut report = |field: &FieldPath, error| {
-        if !context.sites.is_overwritten(policy.id, field) {
-            diagnostics.push(policy.flag(field, error));
-        }
+        diagnostics.extend(context.flag_as_written(policy, field, error))
     };
     if webhook::refuses_policies(context.cluster) {
         let help = "set it to `enabled` in `config-features`, or remove the policy";

@@ -8,34 +8,19 @@ use crate::resolve::{Link, Target};
 
 const LIFT: &str = "list the copy under its real name in a kustomization above the one that renames it, with the transformer if you use it";
 
-struct Doubt {
-    what: String,
-    help: &'static str,
+fn doubt(what: String, help: &str) -> Diagnostic {
+    let message =
+        format!("{what}; the real object is applied from elsewhere, and may not have been renamed");
+    Diagnostic::new(Code::RenamedStandIn, message, help)
 }
 
-impl Doubt {
-    /// For a URL of ours.
-    fn as_error(&self) -> Diagnostic {
-        self.with_help(self.help.to_owned()).blocking()
-    }
-
-    fn as_warning(&self) -> Diagnostic {
-        self.with_help(format!(
-            "{}, or `ignore` this warning if the real object has the new name",
-            self.help
-        ))
-    }
-
-    fn with_help(&self, help: String) -> Diagnostic {
-        let message = format!(
-            "{}; the real object is applied from elsewhere, and may not have been renamed",
-            self.what
-        );
-        Diagnostic::new(Code::RenamedStandIn, message, help)
-    }
+/// Only a doubt about a URL of ours cannot be silenced.
+fn as_warning(mut doubt: Diagnostic) -> Diagnostic {
+    doubt.help += ", or `ignore` this warning if the real object has the new name";
+    doubt
 }
 
-pub(crate) fn check(context: &Context<'_>, holder: &Object<'_>, diagnostics: &mut Diagnostics) {
+pub(super) fn check(context: &Context<'_>, holder: &Object<'_>, diagnostics: &mut Diagnostics) {
     if holder.is_local_config() {
         return;
     }
@@ -52,16 +37,16 @@ pub(crate) fn check(context: &Context<'_>, holder: &Object<'_>, diagnostics: &mu
         let writes_url = link.resolution().is_some()
             && !matches!(holder.origin.renames.following, Following::Never);
         let finding = if writes_url {
-            doubt.as_error()
+            doubt.blocking()
         } else {
-            doubt.as_warning()
+            as_warning(doubt)
         };
         diagnostics.push(finding.anchored(link.anchor()));
     }
     for pointer in context.wiring.pointers(holder.id) {
         if let Some(target) = &pointer.target {
             let doubt = of_target(index, holder, target, &|| pointer.site.name_path());
-            diagnostics.extend(doubt.map(|it| it.as_warning().anchored(pointer.anchor())));
+            diagnostics.extend(doubt.map(|it| as_warning(it).anchored(pointer.anchor())));
         }
     }
 }
@@ -72,14 +57,14 @@ fn of_target(
     holder: &Object<'_>,
     target: &Target<'_>,
     name: &dyn Fn() -> FieldPath,
-) -> Option<Doubt> {
+) -> Option<Diagnostic> {
     let stand_in = target.object(index).filter(|it| it.is_stand_in())?;
     let now = target.key;
     if is_followed_by_transformer(target, stand_in) {
         let asked = target.asked;
         let what = format!("this named {asked}, and now follows its local-config copy to {now}");
         let help = "give the link the real object's name and namespace, and match it with a rule that has `external: true`";
-        return Some(Doubt { what, help });
+        return Some(doubt(what, help));
     }
     let written = holder
         .text_before_build(&name())
@@ -87,7 +72,7 @@ fn of_target(
     let what = format!(
         "this named `{written}`, and kustomize has made it follow a local-config copy to {now}"
     );
-    Some(Doubt { what, help: LIFT })
+    Some(doubt(what, LIFT))
 }
 
 fn is_followed_by_transformer(target: &Target<'_>, stand_in: &Object<'_>) -> bool {
@@ -103,7 +88,7 @@ fn is_followed_by_transformer(target: &Target<'_>, stand_in: &Object<'_>) -> boo
 }
 
 /// The stand-in may be a sibling, or the Service of a workload.
-fn of_url(index: &Index<'_>, link: &Link<'_>) -> Option<Doubt> {
+fn of_url(index: &Index<'_>, link: &Link<'_>) -> Option<Diagnostic> {
     let stand_in = within_url(index, link)?;
     // An external ref follows no rename, so it has the name that its author vouches for.
     if link.is_external() && link.target.as_ref()?.lookup.any() == Some(stand_in.id) {
@@ -122,7 +107,7 @@ fn of_url(index: &Index<'_>, link: &Link<'_>) -> Option<Doubt> {
         "this URL is made from {}, a local-config copy that kustomize has renamed or moved",
         index.key(stand_in.id)
     );
-    is_written.then_some(Doubt { what, help: LIFT })
+    is_written.then(|| doubt(what, LIFT))
 }
 
 /// The stand-in whose new identity is in the link's URL.

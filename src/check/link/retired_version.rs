@@ -1,13 +1,12 @@
 //! An object, a link or a channel template names a version that Knative no longer serves.
 
-use super::kept;
 use crate::check::context::Context;
 use crate::diagnostic::{Anchor, Code, Diagnostic, Diagnostics, Mark, Safety, Step};
 use crate::knative::versions;
 use crate::object::{GroupKind, Object, group_of};
 use crate::path::FieldPath;
 
-pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
+pub(super) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
     if object.is_local_config() {
         return;
     }
@@ -39,7 +38,7 @@ pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mu
         });
     }
     for link in context.wiring.of(object.id) {
-        if let Some(reference) = kept::looked_up(context, link).map(|it| it.reference)
+        if let Some(reference) = context.looked_up(link).map(|it| it.reference)
             && let Some(api_version) = reference.api_version
         {
             let field = || link.destination.path.key("ref").key("apiVersion");

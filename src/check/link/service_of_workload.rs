@@ -1,7 +1,7 @@
 //! A ref to a workload's Service needs no mapping, if that listens where Knative sends.
 
 use crate::diagnostic::{Anchor, Step};
-use crate::knative::service;
+use crate::knative::service::{self, Endpoint};
 use crate::object::selectors::terms_of;
 use crate::object::{Index, Object, pods};
 use crate::resolve::Link;
@@ -14,10 +14,9 @@ pub(super) fn find<'a>(index: &Index<'a>, link: &Link<'_>) -> Option<&'a Object<
     let namespace = index.namespace(workload.id);
     let selected = index.selectors().satisfied_by(namespace, &labels);
     let services = selected.iter().flat_map(|it| &it.with_cluster_ip);
-    let port = match link.destination.has_ca_certs() {
-        true => "443",
-        false => "80",
-    };
+    let port = Endpoint::by_default(link.destination.has_ca_certs())
+        .port
+        .to_string();
     let mut listening = services.map(|&id| index.object(id)).filter(|it| {
         let is_its_own = |selected: &pods::Selected| selected.workloads == [workload.id];
         let mut ports = service::ports(it).into_iter();

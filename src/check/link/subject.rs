@@ -27,23 +27,11 @@ const WORKLOADS: [&str; 6] = [
 /// What is wrong with the objects that a selector selects. Many bindings may have the same one.
 type Verdicts = FxHashMap<String, Option<Diagnostic>>;
 
-pub(crate) fn check(context: &Context<'_>, diagnostics: &mut Diagnostics) {
+pub(super) fn check(context: &Context<'_>, diagnostics: &mut Diagnostics) {
     let mut verdicts = Verdicts::default();
-    for holder in context.index.objects {
-        if !holder.is_owned_below() {
-            check_holder(context, holder, &mut verdicts, diagnostics);
-        }
-    }
-}
-
-fn check_holder(
-    context: &Context<'_>,
-    holder: &Object<'_>,
-    verdicts: &mut Verdicts,
-    diagnostics: &mut Diagnostics,
-) {
     let index = context.index;
-    for pointer in context.wiring.pointers(holder.id) {
+    let holders = index.objects.iter().filter(|it| !it.is_owned_below());
+    for pointer in holders.flat_map(|it| context.wiring.pointers(it.id)) {
         let is_subject = pointer.site.field.role == Role::Subject && !pointer.is_unfilled;
         let Some(kind) = pointer.site.kind().filter(|_| is_subject) else {
             continue;
@@ -67,10 +55,10 @@ fn check_holder(
                 .find_map(|&id| wrong_object(context, index.object(id)))
         };
         let warning = match (wrong_kind(kind), &selected) {
-            (Some(warning), _) => Some(match ids.first() {
-                Some(&id) => warning.also_at(index.object(id).name_anchor()),
-                None => warning,
-            }),
+            (Some(warning), _) => {
+                let first = ids.first().map(|&id| index.object(id).name_anchor());
+                Some(warning.also_at(first.unwrap_or_default()))
+            }
             (None, Some(it)) => {
                 let question = format!("{:?}", (kind, it.namespace, &it.selector));
                 verdicts.entry(question).or_insert_with(first_wrong).clone()

@@ -8,25 +8,14 @@ use crate::object::{GroupKind, Object, is_built_in};
 use crate::resolve::Pointer;
 use crate::wording::clip;
 
-pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
-    if object.is_local_config() {
-        return;
-    }
-    for pointer in context.wiring.pointers(object.id) {
-        let Some(kind) = pointer.site.kind().filter(|_| !pointer.is_unfilled) else {
-            continue;
-        };
-        let fault = wrong_kind(pointer, kind)
-            .or_else(|| no_identity(pointer, kind))
-            .or_else(|| wrong_camel_end(context, pointer, kind));
-        if let Some((message, help)) = fault {
-            let warning = Diagnostic::new(Code::UnusableLink, message, help);
-            diagnostics.push(warning.anchored(pointer.anchor()));
-        }
-    }
+pub(super) fn check(context: &Context<'_>, pointer: &Pointer<'_>) -> Option<Diagnostic> {
+    let kind = pointer.site.kind()?;
+    wrong_kind(pointer, kind)
+        .or_else(|| no_identity(pointer, kind))
+        .or_else(|| wrong_camel_end(context, pointer, kind))
 }
 
-fn wrong_kind(pointer: &Pointer<'_>, kind: GroupKind<'_>) -> Option<(String, String)> {
+fn wrong_kind(pointer: &Pointer<'_>, kind: GroupKind<'_>) -> Option<Diagnostic> {
     let (field, holder) = (pointer.site.field, pointer.holder.kind);
     // Knative's own kinds have a webhook, which refuses it.
     if field.takes.is_empty()
@@ -37,24 +26,22 @@ fn wrong_kind(pointer: &Pointer<'_>, kind: GroupKind<'_>) -> Option<(String, Str
     }
     let message = format!("a {} cannot use a {kind} here", holder.kind);
     let mut alike = field.takes.iter();
-    let help = match (
-        alike.find(|it| it.kind.eq_ignore_ascii_case(kind.kind)),
-        field.takes,
-    ) {
+    let meant = alike.find(|it| it.kind.eq_ignore_ascii_case(kind.kind));
+    let help = match (meant, field.takes) {
         (Some(meant), _) => format!("correct the `apiVersion` or the `kind`, to name a {meant}"),
         (None, [only]) => format!("name a {}", only.kind),
         _ => "name a Broker, a channel, a Service or a Kamelet, or give its URL as the `uri`"
             .to_owned(),
     };
-    Some((message, help))
+    Some(Diagnostic::new(Code::UnusableLink, message, help))
 }
 
-fn no_identity(pointer: &Pointer<'_>, kind: GroupKind<'_>) -> Option<(String, String)> {
+fn no_identity(pointer: &Pointer<'_>, kind: GroupKind<'_>) -> Option<Diagnostic> {
     let is_program = is_built_in(kind) || kind.group == SERVING;
     (pointer.site.field.role == Role::Sender && is_program).then(|| {
         let message = format!("a {kind} has no `status.auth`, so this policy is never ready");
         let help = "name the SinkBinding that gives it its sink, or write `sub: system:serviceaccount:NAMESPACE:NAME`";
-        (message, help.to_owned())
+        Diagnostic::new(Code::UnusableLink, message, help)
     })
 }
 
@@ -62,7 +49,7 @@ fn wrong_camel_end(
     context: &Context<'_>,
     pointer: &Pointer<'_>,
     kind: GroupKind<'_>,
-) -> Option<(String, String)> {
+) -> Option<Diagnostic> {
     let site = pointer.site;
     if site.field.notation != Notation::CamelReference {
         return None;
@@ -70,7 +57,11 @@ fn wrong_camel_end(
     let uri = pointer.holder.node.at(&site.entry().key("uri"));
     if uri.is_some_and(|it| !it.is_null()) {
         let message = "Camel K takes a `ref` or a `uri` here, and fails on both";
-        return Some((message.to_owned(), "remove one of them".to_owned()));
+        return Some(Diagnostic::new(
+            Code::UnusableLink,
+            message,
+            "remove one of them",
+        ));
     }
     let other = pointer.other_namespace(context.index)?;
     kind.group.ends_with(".knative.dev").then(|| {
@@ -80,6 +71,6 @@ fn wrong_camel_end(
             clip(other)
         );
         let help = format!("put the {} in that namespace", pointer.holder.kind.kind);
-        (message, help)
+        Diagnostic::new(Code::UnusableLink, message, help)
     })
 }

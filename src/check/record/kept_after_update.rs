@@ -1,29 +1,23 @@
 //! `kpt pkg update` cannot show that upstream deleted the `namespace` of a ref that we have taken out.
 
 use crate::check::context::Context;
+use crate::diagnostic::Diagnostic;
 use crate::diagnostic::{Code, Diagnostics};
 use crate::object::{Key, Lookup};
 use crate::resolve::Link;
 use crate::site::RecordMatch;
 use crate::wording::clip;
 
-pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
+pub(super) fn check(context: &Context<'_>, link: &Link<'_>) -> Option<Diagnostic> {
     let destination = link.destination;
-    let (Some(patch), Some(sink), Some(target)) = (
-        destination.node.get("ref"),
-        &destination.recorded,
-        &link.target,
-    ) else {
-        return;
-    };
-    let Some(namespace) = target.reference.namespace else {
-        return;
-    };
+    let (patch, sink) = (destination.node.get("ref")?, destination.recorded.as_ref()?);
+    let target = link.target.as_ref()?;
+    let namespace = target.reference.namespace?;
     if !context.package.has_upstream
         || destination.record_match == RecordMatch::Retargeted
         || patch.get("namespace").is_some()
     {
-        return;
+        return None;
     }
     let index = context.index;
     let without = index.scoped(Key {
@@ -33,7 +27,7 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
     // Upstream would not leave the package's own object for one that it lacks.
     let is_only_match = !target.is_absent() && index.find(without, link.holder) == Lookup::Absent;
     if without == target.asked || is_only_match {
-        return;
+        return None;
     }
     let kept = format!("namespace: {}", clip(namespace));
     let message = format!(
@@ -43,5 +37,5 @@ pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Di
         "if upstream's ref still has it, add `{kept}` to the `ref` here; if not, delete the annotation `{}`",
         sink.annotation("namespace")
     );
-    diagnostics.report(Code::KeptAfterUpdate, message, help);
+    Some(Diagnostic::new(Code::KeptAfterUpdate, message, help))
 }

@@ -5,7 +5,7 @@ use crate::diagnostic::Diagnostics;
 use crate::object::Object;
 use crate::site::leftovers;
 
-pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
+pub(super) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
     if let Some(holder) = &context.sites[object.id] {
         diagnostics.extend(leftovers::of_removed(
             object,

@@ -1,23 +1,23 @@
 //! Checks on what has happened to a Destination since it was resolved.
 
-pub(super) mod forgotten;
-pub(super) mod kept_after_update;
-pub(super) mod left_behind;
-pub(super) mod namespace_dropped;
+mod forgotten;
+mod kept_after_update;
+mod left_behind;
+mod namespace_dropped;
 pub(super) mod no_rule;
 pub(super) mod outdated_url;
-pub(super) mod setter_lost;
-pub(super) mod shuffled;
+mod setter_lost;
+mod shuffled;
 
 use super::context::Needs::Both;
-use super::runner::Check::{EachLink, EachObject};
+use super::runner::Check::{InObject, OfLink};
 use super::runner::Table;
 
 pub(super) const CHECKS: Table = &[
-    (Both, EachLink(forgotten::check)),
-    (Both, EachLink(namespace_dropped::check)),
-    (Both, EachLink(kept_after_update::check)),
-    (Both, EachObject(left_behind::check)),
-    (Both, EachObject(setter_lost::check)),
-    (Both, EachObject(shuffled::check)),
+    (Both, OfLink(forgotten::check)),
+    (Both, OfLink(namespace_dropped::check)),
+    (Both, OfLink(kept_after_update::check)),
+    (Both, InObject(left_behind::check)),
+    (Both, InObject(setter_lost::check)),
+    (Both, InObject(shuffled::check)),
 ];

@@ -8,26 +8,24 @@ use crate::resolve::{Decision, KeptBecause, Link, Target};
 use crate::site::WRITTEN_KEYS;
 use crate::wording::clip;
 
-pub(crate) fn check(context: &Context<'_>, link: &Link<'_>, diagnostics: &mut Diagnostics) {
-    let help = match (
-        link.holder.origin.renames.following,
-        &context.deployment.runner,
-    ) {
+pub(crate) fn check(context: &Context<'_>, link: &Link<'_>) -> Option<Diagnostic> {
+    let help = match link.holder.origin.renames.following {
         // The URL is written afresh.
-        (Following::Until(_), _) | (_, Runner::Host) => return,
-        (Following::InThisRun, Runner::HostOnDisk) => "run `resolve-sinks render`",
-        (Following::InThisRun, Runner::Nobody(way)) => way,
-        (Following::Never, _) => {
+        Following::Until(_) => return None,
+        Following::InThisRun => context.way_to_update()?,
+        Following::Never => context.way_to_update().and(Some(
             "the build changes what the URL was made from: list the mapping under the overlay's `transformers`, \
              or render the objects with the names and the namespace that they are deployed with"
-        }
+        ))?,
     };
     if let Some(message) = difference(context, link) {
-        diagnostics.push(outdated(context, link, &message, help));
-    } else if let Some(way) = context.way_to_render().filter(|_| is_unset(context, link)) {
-        let message = "the mapping's `fields` has a URL for this, but nothing runs the mapping";
-        diagnostics.push(outdated(context, link, message, way));
+        return Some(outdated(context, link, &message, help));
     }
+    let way = context
+        .way_to_render()
+        .filter(|_| is_unset(context, link))?;
+    let message = "the mapping's `fields` has a URL for this, but nothing runs the mapping";
+    Some(outdated(context, link, message, way))
 }
 
 /// Its fix is what `render` does to the holder, since a URL and its record change together.
@@ -45,17 +43,11 @@ fn outdated(context: &Context<'_>, link: &Link<'_>, message: &str, help: &str) -
 /// True for a field that has never been given its URL.
 fn is_unset(context: &Context<'_>, link: &Link<'_>) -> bool {
     let destination = link.destination;
-    let applied = || {
-        context
-            .edits
-            .applied(link.holder)
-            .at(&destination.path)?
-            .as_str()
-    };
+    let applied = || context.edits.applied(link.holder).at(&destination.path);
     destination.is_field()
         && destination.recorded.is_none()
         && link.resolution().is_some()
-        && applied() != destination.node.as_str()
+        && applied().and_then(|it| it.as_str()) != destination.node.as_str()
 }
 
 fn difference(context: &Context<'_>, link: &Link<'_>) -> Option<String> {

@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::object::Object;
 use crate::record::{self, Record, SETTER, SinkRecord};
 
-pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
+pub(super) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
     let (Some(edits), Some(holder)) = (&context.edits[object.id], &context.sites[object.id]) else {
         return;
     };

@@ -10,7 +10,7 @@ use crate::record::SinkRecord;
 use crate::resolve::{Link, Resolution};
 use crate::site::{RecordMatch, list_length};
 
-pub(crate) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
+pub(super) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
     let links = context.wiring.of(object.id);
     let Some(holder) = &context.sites[object.id] else {
         return;

@@ -1,17 +1,12 @@
-//! CESQL that Knative admits, but that does not do what it seems to.
+//! CESQL that the cluster refuses, that fails whenever it is run, or that is rarely meant.
 
 use super::functions::{self, FUNCTIONS};
+use super::parse::{Unparsed, parse};
 use super::syntax::{Expression, Logic};
 use super::value::{Type, Value};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::event::attributes::STANDARD;
 use crate::wording::{clip, is_typo};
-
-pub(crate) struct Mistake {
-    /// Otherwise it works, and is only rarely meant.
-    pub(crate) always_fails: bool,
-    pub(crate) message: String,
-    pub(crate) help: String,
-}
 
 /// What people write for a `LIKE`, in upper case and with no underscore, and the pattern for it.
 const LIKE_PATTERNS: [(&str, &str); 6] = [
@@ -23,11 +18,23 @@ const LIKE_PATTERNS: [(&str, &str); 6] = [
     ("MATCHES", "TEXT%"),
 ];
 
-/// The first mistake of each kind in an expression that was parsed from `text`.
-pub(crate) fn find(expression: &Expression, text: &str) -> Vec<Mistake> {
+/// Why the text does not parse, or else its first mistake of each kind.
+pub(crate) fn find(text: &str) -> Vec<Diagnostic> {
+    let expression = match parse(text) {
+        Ok(expression) => expression,
+        Err(Unparsed::Placeholder) => return Vec::new(),
+        Err(Unparsed::Invalid { problem, help }) => {
+            let message = format!("this CESQL does not parse, so Knative refuses it: {problem}");
+            return vec![Diagnostic::new(Code::InvalidFilter, message, help)];
+        }
+        Err(Unparsed::TooLarge) => {
+            let help = "split it into several entries, or list values with `IN`";
+            return Vec::from_iter(doubt("this CESQL is too large to be checked", help));
+        }
+    };
     let parts = expression.walk();
     let first =
-        |find: &dyn Fn(&Expression) -> Option<Mistake>| parts.iter().find_map(|it| find(it));
+        |find: &dyn Fn(&Expression) -> Option<Diagnostic>| parts.iter().find_map(|it| find(it));
     let found = [
         first(&unknown_function),
         first(&misplaced_not),
@@ -49,23 +56,16 @@ pub(crate) fn gives_no_boolean(expression: &Expression, may_cast: bool) -> bool 
     }
 }
 
-fn failure(message: String, help: impl Into<String>) -> Option<Mistake> {
-    Some(Mistake {
-        always_fails: true,
-        message,
-        help: help.into(),
-    })
+fn failure(message: impl Into<String>, help: impl Into<String>) -> Option<Diagnostic> {
+    Some(Diagnostic::new(Code::FilterNeverMatches, message, help))
 }
 
-fn doubt(message: String, help: impl Into<String>) -> Option<Mistake> {
-    Some(Mistake {
-        always_fails: false,
-        message,
-        help: help.into(),
-    })
+/// For what works, and is only rarely meant.
+fn doubt(message: impl Into<String>, help: &str) -> Option<Diagnostic> {
+    Some(Diagnostic::new(Code::DoubtfulFilter, message, help))
 }
 
-fn unknown_function(part: &Expression) -> Option<Mistake> {
+fn unknown_function(part: &Expression) -> Option<Diagnostic> {
     let Expression::Call(name, arguments) = part else {
         return None;
     };
@@ -97,7 +97,7 @@ fn unknown_function(part: &Expression) -> Option<Mistake> {
 }
 
 /// `NOT a = b` is `(NOT a) = b`, which comes to the same only if both are booleans.
-fn misplaced_not(part: &Expression) -> Option<Mistake> {
+fn misplaced_not(part: &Expression) -> Option<Diagnostic> {
     let is_no_boolean = |it: &Expression| match it {
         Expression::Literal(Value::Text(text)) => text.to_lowercase().parse::<bool>().is_err(),
         Expression::Literal(Value::Integer(number)) => !(0..=1).contains(number),
@@ -119,12 +119,12 @@ fn misplaced_not(part: &Expression) -> Option<Mistake> {
     let message =
         "in CESQL, `NOT` takes only the value after it and not the whole test, so this test fails";
     failure(
-        message.to_owned(),
+        message,
         "put the test in parentheses, as in `NOT (type = 'a')`",
     )
 }
 
-fn mixed_logic(part: &Expression) -> Option<Mistake> {
+fn mixed_logic(part: &Expression) -> Option<Diagnostic> {
     let Expression::Logic(Logic::And, sides) = part else {
         return None;
     };
@@ -132,13 +132,10 @@ fn mixed_logic(part: &Expression) -> Option<Mistake> {
         return None;
     };
     let message = "in CESQL, `a AND b OR c` means `a AND (b OR c)`, unlike in SQL";
-    doubt(
-        message.to_owned(),
-        "add parentheses that say which you mean",
-    )
+    doubt(message, "add parentheses that say which you mean")
 }
 
-fn star_in_pattern(part: &Expression) -> Option<Mistake> {
+fn star_in_pattern(part: &Expression) -> Option<Diagnostic> {
     match part {
         Expression::Like(_, pattern) if pattern.contains('*') => doubt(
             format!(
@@ -151,7 +148,7 @@ fn star_in_pattern(part: &Expression) -> Option<Mistake> {
     }
 }
 
-fn unquoted_word(part: &Expression) -> Option<Mistake> {
+fn unquoted_word(part: &Expression) -> Option<Diagnostic> {
     let (subject, values) = match part {
         Expression::Equal(sides) => (&sides[0], &sides[1..]),
         Expression::In(subject, set) => (&**subject, &set[..]),
@@ -171,7 +168,7 @@ fn unquoted_word(part: &Expression) -> Option<Mistake> {
     )
 }
 
-fn dashed_name(part: &Expression, text: &str) -> Option<Mistake> {
+fn dashed_name(part: &Expression, text: &str) -> Option<Diagnostic> {
     let Expression::Call(operator, sides) = part else {
         return None;
     };

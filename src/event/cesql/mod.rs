@@ -12,6 +12,6 @@ mod token;
 mod value;
 
 pub(super) use evaluate::Evaluator;
-pub(crate) use parse::{Unparsed, parse};
+pub(super) use parse::parse;
 pub(crate) use syntax::Expression;
 pub(super) use value::Type;

@@ -2,8 +2,9 @@ use std::{env, fs};
 
 use serde_yaml::Value as Yaml;
 
+use super::Evaluator;
+use super::parse::{Unparsed, parse};
 use super::value::{Outcome, Value};
-use super::{Evaluator, Unparsed, parse};
 use crate::event::attributes::{Attribute, Event};
 use crate::event::fuel::Fuel;
 use crate::limits::MAX_CESQL_OPERATORS;
