@@ -18,6 +18,16 @@ pub(super) struct Comparison<'a> {
     pub(super) value: &'a str,
 }
 
+impl Operator {
+    pub(super) fn of<'a>(self, attribute: &'a str, value: &'a str) -> Comparison<'a> {
+        Comparison {
+            attribute,
+            operator: self,
+            value,
+        }
+    }
+}
+
 impl Comparison<'_> {
     /// There is no answer if it depends on what is not known of the attribute.
     pub(super) fn holds_for(&self, attribute: &Attribute) -> Option<bool> {

@@ -69,13 +69,7 @@ fn all(parts: impl Iterator<Item = Answers>) -> Answers {
     so_far
 }
 
-pub(super) struct Evaluation<'e> {
-    pub(super) event: &'e Event,
-    pub(super) reading: &'e Reading,
-    pub(super) fuel: &'e Fuel,
-}
-
-impl Evaluation<'_> {
+impl Evaluator<'_> {
     pub(super) fn answers(&self, filter: &Filter<'_>) -> Answers {
         if !self.fuel.spend(1) {
             return Answers::ANY;
@@ -127,15 +121,9 @@ impl Evaluation<'_> {
     }
 
     fn cesql(&self, expression: &Expression) -> Answers {
-        let is_lenient = self.reading.has_lenient_cesql;
-        let evaluator = Evaluator {
-            event: self.event,
-            is_lenient,
-            fuel: self.fuel,
-        };
-        let mut outcome = evaluator.evaluate(expression);
-        if is_lenient {
-            outcome = evaluator.cast(outcome, Type::Boolean);
+        let mut outcome = self.evaluate(expression);
+        if self.reading.has_lenient_cesql {
+            outcome = self.cast(outcome, Type::Boolean);
         }
         Answers {
             pass: outcome.may_be(true),

@@ -75,12 +75,7 @@ pub(crate) fn of_program<'a>(holder: &Object<'a>, entry: &FieldPath) -> Option<F
         _ => Some((key, value, properties.named(key))),
     });
     let compare = |(attribute, value, path): (&'a str, Node<'a>, FieldPath)| {
-        let comparison = Comparison {
-            attribute,
-            operator: Operator::Exact,
-            value: value.as_str()?,
-        };
-        Some(Test::Compare(comparison).at(path))
+        Some(Test::Compare(Operator::Exact.of(attribute, value.as_str()?)).at(path))
     };
     let parts = of_flow.into_iter().chain(of_pipe).filter_map(compare);
     joined(parts.collect(), Test::All, entry.clone())
@@ -189,12 +184,7 @@ fn unread<'a>(node: Node<'a>, path: &FieldPath) -> Option<Filter<'a>> {
 fn comparisons<'a>(map: Node<'a>, operator: Operator, path: &FieldPath) -> Vec<Filter<'a>> {
     let compare = |(attribute, value): (&'a str, Node<'a>)| {
         let value = value.as_str().unwrap_or_default();
-        let comparison = Comparison {
-            attribute,
-            operator,
-            value,
-        };
-        Test::Compare(comparison).at(path.named(attribute))
+        Test::Compare(operator.of(attribute, value)).at(path.named(attribute))
     };
     map.entries().into_iter().map(compare).collect()
 }

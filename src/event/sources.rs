@@ -155,13 +155,7 @@ pub(crate) fn is_known(event_type: &str) -> bool {
 
 /// What an ApiServerSource in its other `mode` sends in the place of this type.
 pub(crate) fn in_other_mode(event_type: &str) -> Option<&'static str> {
-    for (&reference, &resource) in API_SERVER_REFERENCES.iter().zip(API_SERVER_RESOURCES) {
-        if event_type == reference {
-            return Some(resource);
-        }
-        if event_type == resource {
-            return Some(reference);
-        }
-    }
-    None
+    let pairs = API_SERVER_REFERENCES.iter().zip(API_SERVER_RESOURCES);
+    let mut both_ways = pairs.flat_map(|(&a, &b)| [(a, b), (b, a)]);
+    Some(both_ways.find(|it| it.0 == event_type)?.1)
 }

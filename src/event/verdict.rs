@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::attributes::{Attribute, Event};
+use super::cesql::Evaluator;
 use super::comparison::{self, Comparison};
-use super::evaluate::Evaluation;
 use super::filters::{self, Filter, Test};
 use super::fuel::Fuel;
 use crate::knative::classes::{self, Reading};
@@ -151,12 +151,12 @@ impl<'j> Judge<'j> {
 
     /// Tries each case of the open attributes in turn, for as long as the verdict depends on them.
     fn in_every_case(&self, filter: &Filter<'_>, event: &mut Event, open: &[Open<'_>]) -> Verdict {
-        let evaluation = Evaluation {
+        let evaluator = Evaluator {
             event,
             reading: self.reading,
             fuel: &self.fuel,
         };
-        let answers = evaluation.answers(filter);
+        let answers = evaluator.answers(filter);
         let ((name, comparisons), rest) = match open.split_first() {
             _ if !answers.may_deliver() => return Verdict::No,
             _ if !answers.may_drop() => return Verdict::Yes,

@@ -7,7 +7,7 @@ use crate::diagnostic::{Anchor, Mark};
 use crate::knative::addressable::EVENT_LISTENER;
 use crate::knative::addresses::{broker_ingresses, kind_behind};
 use crate::knative::implied::LISTENER_PREFIX;
-use crate::knative::kinds::{BROKER, CHANNEL, KNATIVE_SERVICE, MESSAGING, SERVING};
+use crate::knative::kinds::{BROKER, CHANNEL, KNATIVE_SERVICE, MESSAGING, ROUTE};
 use crate::object::known::SERVICE;
 use crate::object::{GroupKind, Key, Object, has_placeholder};
 use crate::path::FieldPath;
@@ -24,7 +24,7 @@ pub(super) const OWN_INGRESS: &str = "-broker-ingress";
 const HOSTS: [(GroupKind<'static>, &str, &str); 8] = [
     (SERVICE, "", ""),
     (KNATIVE_SERVICE, "", ""),
-    (GroupKind::new(SERVING, "Route"), "", ""),
+    (ROUTE, "", ""),
     (EVENT_LISTENER, LISTENER_PREFIX, ""),
     (CHANNEL, "", CHANNEL_SUFFIX),
     (GroupKind::new(MESSAGING, "InMemoryChannel"), "", CHANNEL_SUFFIX),

@@ -1,7 +1,10 @@
 //! The addresses that Knative's kinds publish. A new kind is one new row.
 
+use super::classes;
 use super::cluster::{Cluster, SHIPPED_BROKER_CLASS, SHIPPED_CHANNEL_KIND};
-use super::kinds::{BROKER, BROKER_CLASS, EVENTING, FLOWS, MESSAGING, SERVING, SINKS};
+use super::kinds::{
+    BROKER, BROKER_CLASS, CHANNEL, EVENTING, MESSAGING, PARALLEL, SEQUENCE, SERVING, SINKS,
+};
 use super::names::{MAX_LABEL, child_name};
 use super::network::TLS_OPT_OUTS;
 use super::settings::Encryption;
@@ -9,6 +12,7 @@ use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::object::known::SERVICE;
 use crate::object::{GroupKind, Key, Object, group_of};
 use crate::path::FieldPath;
+use crate::yaml::Node;
 
 /// The host and path of an address. NS and N are the target's namespace and name.
 #[derive(Clone, Copy)]
@@ -69,11 +73,8 @@ const fn row(
 
 const fn broker(class: &'static str, http: Form, tls: Tls, audience: bool) -> Format {
     Format {
-        kind: BROKER,
         class: Some(class),
-        http,
-        tls,
-        audience,
+        ..row(BROKER.group, BROKER.kind, http, tls, audience)
     }
 }
 
@@ -100,9 +101,9 @@ const FORMATS: &[Format] = {
 
 /// Kinds that copy `status.address` from a channel whose name is theirs with this suffix.
 const CHANNEL_BACKED: &[(GroupKind<'static>, &str)] = &[
-    (GroupKind::new(MESSAGING, "Channel"), ""),
-    (GroupKind::new(FLOWS, "Sequence"), "-kn-sequence-0"),
-    (GroupKind::new(FLOWS, "Parallel"), "-kn-parallel"),
+    (CHANNEL, ""),
+    (SEQUENCE, "-kn-sequence-0"),
+    (PARALLEL, "-kn-parallel"),
 ];
 
 pub(crate) fn predictable_kinds() -> impl Iterator<Item = GroupKind<'static>> {
@@ -168,7 +169,11 @@ pub(crate) fn namespace_of(target: Key<'_>) -> Result<&str, Diagnostic> {
     })
 }
 
-impl Addressee<'_> {
+impl<'t> Addressee<'t> {
+    fn field(&self, keys: &[&str]) -> Option<Node<'t>> {
+        self.object?.node.get_in(keys)
+    }
+
     /// The setting that the target's address depends on: the first that is given. The shipped
     /// one is only a guess, which comes with a doubt.
     fn setting<'s>(
@@ -216,54 +221,28 @@ pub(crate) fn predict(
     cluster: &Cluster<'_>,
     doubts: &mut Diagnostics,
 ) -> Result<Option<Addressable>, Diagnostic> {
-    let Key {
-        mut kind,
-        namespace,
-        name,
-    } = target.key;
-    let backing = CHANNEL_BACKED
-        .iter()
-        .find(|row| row.0 == kind)
-        .map(|row| row.1);
-    let mut class = None;
+    let (name, namespace) = (target.key.name, target.key.namespace);
+    let (mut kind, mut class) = (target.key.kind, None);
+    let backing = CHANNEL_BACKED.iter().find(|row| row.0 == kind);
     if backing.is_some() {
-        let template = |key| {
-            target
-                .object?
-                .node
-                .get_in(&["spec", "channelTemplate", key])?
-                .as_str()
-        };
-        let own = template("kind");
-        let channel = target.setting(
-            own,
-            cluster.channel_kind(namespace),
-            ("channelKind", "default-ch-webhook", SHIPPED_CHANNEL_KIND),
-            doubts,
-        )?;
+        let template = |key| target.field(&["spec", "channelTemplate", key])?.as_str();
+        let (own, default) = (template("kind"), cluster.channel_kind(namespace));
+        let setting = ("channelKind", "default-ch-webhook", SHIPPED_CHANNEL_KIND);
+        let channel = target.setting(own, default, setting, doubts)?;
         kind = GroupKind::new(template("apiVersion").map_or(MESSAGING, group_of), channel);
     } else if kind == BROKER {
-        let own = target
-            .object
-            .and_then(|object| object.annotation(BROKER_CLASS))
-            .filter(|class| !class.is_empty());
-        class = Some(target.setting(
-            own,
-            cluster.broker_class(namespace),
-            ("brokerClass", "config-br-defaults", SHIPPED_BROKER_CLASS),
-            doubts,
-        )?);
+        let own = target.object.and_then(classes::written);
+        let setting = ("brokerClass", "config-br-defaults", SHIPPED_BROKER_CLASS);
+        class = Some(target.setting(own, cluster.broker_class(namespace), setting, doubts)?);
     }
-    let Some(format) = FORMATS
-        .iter()
-        .find(|format| format.kind == kind && format.class == class)
-    else {
+    let is_its = |format: &&Format| format.kind == kind && format.class == class;
+    let Some(format) = FORMATS.iter().find(is_its) else {
         return Ok(None);
     };
     let Some((scheme, form)) = format.choose(target, backing.is_some(), cluster)? else {
         return Ok(None);
     };
-    let name = format!("{name}{}", backing.unwrap_or_default());
+    let name = format!("{name}{}", backing.map_or("", |row| row.1));
     let namespace = if matches!(form, Form::Domain) {
         ""
     } else {
@@ -303,12 +282,9 @@ impl Format {
     ) -> Result<Option<(&'static str, Form)>, Diagnostic> {
         let (http, https) = (("http", self.http), ("https", self.http));
         let Some(wanted) = target.address_name else {
-            let has_certificate = target.object.is_some_and(|object| {
-                object
-                    .node
-                    .get_in(&["spec", "tls"])
-                    .is_some_and(|tls| !tls.is_null())
-            });
+            let has_certificate = target
+                .field(&["spec", "tls"])
+                .is_some_and(|it| !it.is_null());
             return Ok(Some(match self.tls {
                 Tls::Permissive(form) | Tls::Strict(form)
                     if cluster.encryption.clone()? == Encryption::Strict =>
@@ -354,23 +330,14 @@ impl Form {
         name: &str,
         cluster: &Cluster<'_>,
     ) -> Result<String, Diagnostic> {
+        let own = |service: &str| cluster.host(service, namespace);
+        let shared = |service, at| format!("{}/{namespace}/{name}", cluster.host(service, at));
         Ok(match self {
-            Self::IfItFits(suffix) if name.len() + suffix.len() > MAX_LABEL => {
-                cluster.host(name, namespace)
-            }
-            Self::Own(suffix) | Self::IfItFits(suffix) => {
-                cluster.host(&format!("{name}{suffix}"), namespace)
-            }
-            Self::Hashed(suffix) => cluster.host(&child_name(name, suffix), namespace),
-            Self::Shared(service) => {
-                format!(
-                    "{}/{namespace}/{name}",
-                    cluster.host(service, cluster.system_namespace()?)
-                )
-            }
-            Self::PerNamespace(service) => {
-                format!("{}/{namespace}/{name}", cluster.host(service, namespace))
-            }
+            Self::IfItFits(suffix) if name.len() + suffix.len() > MAX_LABEL => own(name),
+            Self::Own(suffix) | Self::IfItFits(suffix) => own(&format!("{name}{suffix}")),
+            Self::Hashed(suffix) => own(&child_name(name, suffix)),
+            Self::Shared(service) => shared(service, cluster.system_namespace()?),
+            Self::PerNamespace(service) => shared(service, namespace),
             Self::Domain => name.to_owned(),
         })
     }

@@ -6,13 +6,9 @@ use base64::engine::general_purpose::{GeneralPurpose, PAD};
 use der::asn1::AnyRef;
 use der::{Decode, Tag, Tagged};
 
-pub(super) struct PemBlock<'t> {
-    pub(super) label: &'t str,
-    pub(super) bytes: Vec<u8>,
-}
-
-/// The first well-formed block. Any text may stand around it, but not on its first or last line.
-pub(super) fn first_block(text: &str) -> Option<PemBlock<'_>> {
+/// The label and the bytes of the first well-formed block. Any text may stand around it, but not
+/// on its first or last line.
+pub(super) fn first_block(text: &str) -> Option<(&str, Vec<u8>)> {
     let mut open = None;
     let mut body = String::new();
     for line in text.lines() {
@@ -24,7 +20,7 @@ pub(super) fn first_block(text: &str) -> Option<PemBlock<'_>> {
             if open.take() == Some(label)
                 && let Some(bytes) = decode(&body)
             {
-                return Some(PemBlock { label, bytes });
+                return Some((label, bytes));
             }
         } else {
             let is_header = body.is_empty() && line.contains(':');
@@ -106,7 +102,7 @@ mod tests {
             ("-----BEGIN A-----\nYQ\n-----END A-----\n", None),
             ("", None),
         ] {
-            assert_eq!(first_block(text).map(|block| block.label), label, "{text}");
+            assert_eq!(first_block(text).map(|block| block.0), label, "{text}");
         }
     }
 }

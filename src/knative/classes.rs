@@ -123,14 +123,18 @@ pub(crate) fn readings(class: Option<&str>) -> Vec<&'static Reading> {
     }
 }
 
+/// The class that a Broker names itself.
+pub(super) fn written<'c>(broker: &Object<'c>) -> Option<&'c str> {
+    broker.annotation(BROKER_CLASS).filter(|it| !it.is_empty())
+}
+
 /// The class of a Broker that is applied in `namespace`, if the input or the mapping gives it.
 pub(crate) fn of<'c>(
     broker: &Object<'c>,
     namespace: Option<&str>,
     cluster: &'c Cluster<'_>,
 ) -> Option<&'c str> {
-    let own = broker.annotation(BROKER_CLASS).filter(|it| !it.is_empty());
-    let class = own.or_else(|| cluster.broker_class(namespace).ok()?);
+    let class = written(broker).or_else(|| cluster.broker_class(namespace).ok()?);
     class.filter(|it| !has_placeholder(it))
 }
 

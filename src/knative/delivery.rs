@@ -5,21 +5,21 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 use serde_json::Value as Json;
 
-use super::kinds::{EVENTING, FLOWS, MESSAGING};
+use super::kinds::{BROKER, CHANNEL, PARALLEL, REQUEST_REPLY, SEQUENCE, SUBSCRIPTION, TRIGGER};
 use crate::object::{GroupKind, Object};
 use crate::path::FieldPath;
 use crate::yaml::Node;
 
 /// Each kind, and the list in its `spec` whose items have the options, if `spec` has them not.
-const HOLDERS: &[(&str, &str, Option<&str>)] = &[
-    (EVENTING, "Broker", None),
-    (EVENTING, "Trigger", None),
-    (EVENTING, "RequestReply", None),
-    (MESSAGING, "Subscription", None),
-    (MESSAGING, "Channel", None),
-    (FLOWS, "Sequence", Some("steps")),
+const HOLDERS: &[(GroupKind<'static>, Option<&str>)] = &[
+    (BROKER, None),
+    (TRIGGER, None),
+    (REQUEST_REPLY, None),
+    (SUBSCRIPTION, None),
+    (CHANNEL, None),
+    (SEQUENCE, Some("steps")),
     // What is refused here is the Subscription that is made for the branch.
-    (FLOWS, "Parallel", Some("branches")),
+    (PARALLEL, Some("branches")),
 ];
 
 enum Rule {
@@ -41,17 +41,12 @@ const OPTIONS: &[(&str, Rule)] = &[
 
 pub(crate) fn find<'a>(object: &Object<'a>) -> Vec<(FieldPath, Node<'a>)> {
     let spec = FieldPath::of(&["spec"]);
-    let holder = HOLDERS
-        .iter()
-        .find(|(group, kind, _)| object.kind == GroupKind::new(group, kind));
-    let parents = match holder {
+    let parents = match HOLDERS.iter().find(|row| row.0 == object.kind) {
         None => Vec::new(),
-        Some((_, _, None)) => Vec::from_iter(object.node.at(&spec).map(|node| (spec, node))),
-        Some((_, _, Some(list))) => {
+        Some((_, None)) => Vec::from_iter(object.node.at(&spec).map(|node| (spec, node))),
+        Some((_, Some(list))) => {
             let items = object.node.items_in(&["spec", list]).enumerate();
-            items
-                .map(|(number, item)| (spec.key(list).index(number), item))
-                .collect()
+            Vec::from_iter(items.map(|(at, item)| (spec.key(list).index(at), item)))
         }
     };
     let options =

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use super::cluster::Cluster;
 use super::config_maps::embedded_yaml;
-use super::kinds::SERVING;
+use super::kinds::{KNATIVE_SERVICE, ROUTE};
 use super::network::{DEFAULT_DOMAIN_TEMPLATE, Network};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::object::known::SERVICE;
@@ -16,8 +16,6 @@ use crate::wording::clip;
 
 const VISIBILITY: &str = "networking.knative.dev/visibility";
 const SERVICE_LABEL: &str = "serving.knative.dev/service";
-const KNATIVE_SERVICE: GroupKind<'static> = GroupKind::new(SERVING, "Service");
-const ROUTE: GroupKind<'static> = GroupKind::new(SERVING, "Route");
 
 /// Each domain, with the labels that select it.
 type Selectors = BTreeMap<String, Vec<(String, String)>>;
@@ -79,30 +77,26 @@ impl Domains {
     ) -> Result<RouteSite<'d>, Diagnostic> {
         let mut labels = route_labels(key, labels)?;
         let domain = self.domain(key, &labels)?;
-        if domain == self.local_domain {
-            let has_tls = self.network.cluster_local_tls.clone()?;
-            let scheme = if has_tls { "https" } else { "http" };
-            return Ok(RouteSite {
-                scheme,
-                domain,
-                template: DEFAULT_DOMAIN_TEMPLATE,
-                labels,
-            });
-        }
-        labels.retain(|(label, _)| *label != VISIBILITY);
-        // No certificate is issued for a name inside the cluster's own domain.
-        let scheme = if domain.ends_with(&self.cluster_domain) {
-            self.network.default_external_scheme.clone()?
+        let network = &self.network;
+        let (scheme, template) = if domain == self.local_domain {
+            let has_tls = network.cluster_local_tls.clone()?;
+            (
+                if has_tls { "https" } else { "http" },
+                DEFAULT_DOMAIN_TEMPLATE,
+            )
         } else {
-            let annotation = |wanted| annotations.iter().find(|(key, _)| *key == wanted);
-            self.network
-                .external_scheme(|key| annotation(key).map(|(_, value)| *value))?
+            labels.retain(|(label, _)| *label != VISIBILITY);
+            let annotation = |key| Some(annotations.iter().find(|it| it.0 == key)?.1);
+            // No certificate is issued for a name inside the cluster's own domain.
+            let scheme = match domain.ends_with(&self.cluster_domain) {
+                true => network.default_external_scheme.clone()?,
+                false => network.external_scheme(annotation)?,
+            };
+            (
+                scheme,
+                network.domain_template.as_deref().map_err(Clone::clone)?,
+            )
         };
-        let template = self
-            .network
-            .domain_template
-            .as_ref()
-            .map_err(Clone::clone)?;
         Ok(RouteSite {
             scheme,
             domain,
@@ -153,28 +147,16 @@ fn route_labels<'d>(
 }
 
 fn selectors(data: &Json) -> Result<Selectors, Diagnostic> {
-    let entries = data
-        .as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(domain, _)| *domain != "_example");
-    let parsed = entries.map(|(domain, text)| {
-        let config = embedded_yaml(
-            "config-domain",
-            &clip(domain),
-            text.as_str().unwrap_or_default(),
-        )?;
-        let as_text = |value: &Json| {
-            value
-                .as_str()
-                .map_or_else(|| value.to_string(), str::to_owned)
-        };
-        let labels = config["selector"]
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(key, value)| (key.clone(), as_text(value)));
-        Ok((domain.clone(), labels.collect()))
-    });
-    parsed.collect()
+    let mut selectors = Selectors::new();
+    let entries = data.as_object().into_iter().flatten();
+    for (domain, text) in entries.filter(|(domain, _)| *domain != "_example") {
+        let text = text.as_str().unwrap_or_default();
+        let config = embedded_yaml("config-domain", &clip(domain), text)?;
+        let labels = selectors.entry(domain.clone()).or_default();
+        for (key, value) in config["selector"].as_object().into_iter().flatten() {
+            let value = value.as_str().map_or(value.to_string(), str::to_owned);
+            labels.push((key.clone(), value));
+        }
+    }
+    Ok(selectors)
 }

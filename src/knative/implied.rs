@@ -1,7 +1,9 @@
 //! Objects that a controller makes, and that therefore have no manifest.
 
 use super::addressable::EVENT_LISTENER;
-use super::kinds::{BROKER, CHANNEL, FLOWS, KNATIVE_SERVICE, MESSAGING, SERVING};
+use super::kinds::{
+    BROKER, CHANNEL, KNATIVE_SERVICE, MESSAGING, PARALLEL, ROUTE, SEQUENCE, SERVING,
+};
 use crate::object::known::SERVICE;
 use crate::object::{GroupKind, Identity, Index, Key, Object, is_built_in};
 use crate::yaml::Node;
@@ -13,10 +15,7 @@ pub(crate) const EVENT_SOURCE_SUFFIX: &str = "-eventsource-svc";
 const BROKER_CHANNEL: &str = "-kne-trigger";
 const SEQUENCE_CHANNEL: &str = "-kn-sequence-";
 const PARALLEL_CHANNEL: &str = "-kn-parallel";
-const MADE_BY_SERVICE: [GroupKind<'static>; 2] = [
-    GroupKind::new(SERVING, "Route"),
-    GroupKind::new(SERVING, "Configuration"),
-];
+const MADE_BY_SERVICE: [GroupKind<'static>; 2] = [ROUTE, GroupKind::new(SERVING, "Configuration")];
 
 /// The kinds that may be behind a channel that names none.
 pub(crate) const CHANNEL_KINDS: [&str; 4] = [
@@ -60,11 +59,11 @@ fn channel_names(object: &Object<'_>) -> Vec<String> {
         let count = object.node.items_in(&["spec", list]).count();
         (0..count).map(|at| format!("{name}{infix}{at}")).collect()
     };
-    match (object.kind.group, object.kind.kind) {
-        _ if object.kind == CHANNEL => vec![name.to_owned()],
-        _ if object.kind == BROKER => vec![format!("{name}{BROKER_CHANNEL}")],
-        (FLOWS, "Sequence") => numbered("steps", SEQUENCE_CHANNEL),
-        (FLOWS, "Parallel") => {
+    match object.kind {
+        CHANNEL => vec![name.to_owned()],
+        BROKER => vec![format!("{name}{BROKER_CHANNEL}")],
+        SEQUENCE => numbered("steps", SEQUENCE_CHANNEL),
+        PARALLEL => {
             let mut names = numbered("branches", &format!("{PARALLEL_CHANNEL}-"));
             names.push(format!("{name}{PARALLEL_CHANNEL}"));
             names
@@ -126,8 +125,8 @@ fn split_name(key: Key<'_>) -> Option<(GroupKind<'static>, [&str; 3])> {
     }
     for (kind, mark) in [
         (BROKER, BROKER_CHANNEL),
-        (GroupKind::new(FLOWS, "Sequence"), SEQUENCE_CHANNEL),
-        (GroupKind::new(FLOWS, "Parallel"), PARALLEL_CHANNEL),
+        (SEQUENCE, SEQUENCE_CHANNEL),
+        (PARALLEL, PARALLEL_CHANNEL),
     ] {
         if let Some(at) = key.name.rfind(mark) {
             let (name, after) = key.name.split_at(at);

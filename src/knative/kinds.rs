@@ -15,6 +15,10 @@ pub(crate) const EVENT_TRANSFORM: GroupKind<'static> = GroupKind::new(EVENTING, 
 pub(crate) const REQUEST_REPLY: GroupKind<'static> = GroupKind::new(EVENTING, "RequestReply");
 pub(crate) const SINK_BINDING: GroupKind<'static> = GroupKind::new(SOURCES, "SinkBinding");
 pub(crate) const CHANNEL: GroupKind<'static> = GroupKind::new(MESSAGING, "Channel");
+pub(crate) const SUBSCRIPTION: GroupKind<'static> = GroupKind::new(MESSAGING, "Subscription");
+pub(crate) const SEQUENCE: GroupKind<'static> = GroupKind::new(FLOWS, "Sequence");
+pub(crate) const PARALLEL: GroupKind<'static> = GroupKind::new(FLOWS, "Parallel");
+pub(crate) const ROUTE: GroupKind<'static> = GroupKind::new(SERVING, "Route");
 pub(crate) const KNATIVE_SERVICE: GroupKind<'static> = GroupKind::new(SERVING, "Service");
 pub(crate) const PING_SOURCE: GroupKind<'static> = GroupKind::new(SOURCES, "PingSource");
 

@@ -2,7 +2,10 @@
 
 use std::sync::LazyLock;
 
-use super::kinds::{BROKER, CHANNEL, EVENTING, KNATIVE_SERVICE, MESSAGING, SOURCES};
+use super::kinds::{
+    BROKER, CHANNEL, EVENTING, KNATIVE_SERVICE, MESSAGING, REQUEST_REPLY, SINK_BINDING,
+    SUBSCRIPTION, TRIGGER,
+};
 use crate::object::GroupKind;
 use crate::object::known::SERVICE;
 use crate::path::Query;
@@ -12,6 +15,8 @@ const STRIMZI: &str = "kafka.strimzi.io";
 pub(super) const SONATA: &str = "sonataflow.org";
 
 pub(crate) const EVENT_POLICY: GroupKind<'static> = GroupKind::new(EVENTING, "EventPolicy");
+const PIPE: GroupKind<'static> = GroupKind::new(CAMEL, "Pipe");
+const KAMELET_BINDING: GroupKind<'static> = GroupKind::new(CAMEL, "KameletBinding");
 
 /// What the holder has to do with the object that it names.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -97,8 +102,8 @@ const CAMEL_ENDS: &[GroupKind<'static>] = &[
     KNATIVE_SERVICE,
     SERVICE,
     GroupKind::new(CAMEL, "Integration"),
-    GroupKind::new(CAMEL, "Pipe"),
-    GroupKind::new(CAMEL, "KameletBinding"),
+    PIPE,
+    KAMELET_BINDING,
     GroupKind::new(CAMEL, "Kamelet"),
     GroupKind::new(STRIMZI, "Kafka"),
     GroupKind::new(STRIMZI, "KafkaTopic"),
@@ -110,14 +115,14 @@ pub(crate) fn comes_from_elsewhere(kind: GroupKind<'_>) -> bool {
 }
 
 const fn row(
-    (group, kind): (&'static str, &'static str),
+    holder: GroupKind<'static>,
     path: &'static str,
     role: Role,
     notation: Notation,
     takes: &'static [GroupKind<'static>],
 ) -> PointerField {
     PointerField {
-        holder: GroupKind::new(group, kind),
+        holder,
         path,
         role,
         notation,
@@ -128,31 +133,27 @@ const fn row(
 #[rustfmt::skip]
 pub(crate) const POINTER_FIELDS: &[PointerField] = {
     use Notation::*;
-    const TRIGGER: (&str, &str) = (EVENTING, "Trigger");
-    const POLICY: (&str, &str) = (EVENTING, EVENT_POLICY.kind);
-    const PIPE: (&str, &str) = (CAMEL, "Pipe");
-    const BINDING: (&str, &str) = (CAMEL, "KameletBinding");
-    const PLATFORM: (&str, &str) = (SONATA, "SonataFlowPlatform");
+    const PLATFORM: GroupKind<'static> = GroupKind::new(SONATA, "SonataFlowPlatform");
     &[
         row(TRIGGER, "$.spec.broker", Role::Broker, Name(BROKER), &[]),
         row(TRIGGER, "$.spec.brokerRef", Role::Broker, LocalReference, &[]),
         row(TRIGGER, "$.metadata.annotations['knative.dev/dependency']", Role::Dependency, Json, &[]),
-        row((MESSAGING, "Subscription"), "$.spec.channel", Role::Channel, LocalReference, &[]),
-        row((SOURCES, "SinkBinding"), "$.spec.subject", Role::Subject, Reference, &[]),
-        row((EVENTING, "Broker"), "$.spec.config", Role::Config, Reference, &[]),
-        row((EVENTING, "RequestReply"), "$.spec.brokerRef", Role::Sink, CaselessReference, &[BROKER]),
-        row(POLICY, "$.spec.to[*].ref", Role::Protected, CaselessReference, &[]),
-        row(POLICY, "$.spec.to[*].selector", Role::Protected, Selector, &[]),
-        row(POLICY, "$.spec.from[*].ref", Role::Sender, Reference, &[]),
+        row(SUBSCRIPTION, "$.spec.channel", Role::Channel, LocalReference, &[]),
+        row(SINK_BINDING, "$.spec.subject", Role::Subject, Reference, &[]),
+        row(BROKER, "$.spec.config", Role::Config, Reference, &[]),
+        row(REQUEST_REPLY, "$.spec.brokerRef", Role::Sink, CaselessReference, &[BROKER]),
+        row(EVENT_POLICY, "$.spec.to[*].ref", Role::Protected, CaselessReference, &[]),
+        row(EVENT_POLICY, "$.spec.to[*].selector", Role::Protected, Selector, &[]),
+        row(EVENT_POLICY, "$.spec.from[*].ref", Role::Sender, Reference, &[]),
         row(PIPE, "$.spec.source.ref", Role::Source, CamelReference, CAMEL_ENDS),
         row(PIPE, "$.spec.steps[*].ref", Role::Sink, CamelReference, CAMEL_ENDS),
         row(PIPE, "$.spec.sink.ref", Role::Sink, CamelReference, CAMEL_ENDS),
         row(PIPE, "$.spec.errorHandler.sink.endpoint.ref", Role::Sink, CamelReference, CAMEL_ENDS),
-        row(BINDING, "$.spec.source.ref", Role::Source, CamelReference, CAMEL_ENDS),
-        row(BINDING, "$.spec.steps[*].ref", Role::Sink, CamelReference, CAMEL_ENDS),
-        row(BINDING, "$.spec.sink.ref", Role::Sink, CamelReference, CAMEL_ENDS),
-        row(BINDING, "$.spec.errorHandler.sink.endpoint.ref", Role::Sink, CamelReference, CAMEL_ENDS),
-        row((SONATA, "SonataFlow"), "$.spec.sources[*].ref", Role::Source, Reference, &[BROKER]),
+        row(KAMELET_BINDING, "$.spec.source.ref", Role::Source, CamelReference, CAMEL_ENDS),
+        row(KAMELET_BINDING, "$.spec.steps[*].ref", Role::Sink, CamelReference, CAMEL_ENDS),
+        row(KAMELET_BINDING, "$.spec.sink.ref", Role::Sink, CamelReference, CAMEL_ENDS),
+        row(KAMELET_BINDING, "$.spec.errorHandler.sink.endpoint.ref", Role::Sink, CamelReference, CAMEL_ENDS),
+        row(GroupKind::new(SONATA, "SonataFlow"), "$.spec.sources[*].ref", Role::Source, Reference, &[BROKER]),
         row(PLATFORM, "$.spec.eventing.broker.ref", Role::DefaultBroker, Reference, &[BROKER]),
         row(PLATFORM, "$.spec.services.dataIndex.source.ref", Role::Source, Reference, &[BROKER]),
         row(PLATFORM, "$.spec.services.jobService.source.ref", Role::Source, Reference, &[BROKER]),
@@ -162,7 +163,7 @@ pub(crate) const POINTER_FIELDS: &[PointerField] = {
 
 /// The `sink` of any kind whose CRD makes it a bare reference, as those of early sources do.
 pub(crate) const FLAT_SINK: &PointerField = &row(
-    ("", ""),
+    GroupKind::new("", ""),
     "$.spec.sink",
     Role::Sink,
     Notation::Reference,

@@ -17,7 +17,7 @@ pub(crate) const KEYS: [&str; 6] = [
     "address",
 ];
 
-fn invalid(message: impl Into<String>, help: &str) -> Diagnostic {
+pub(super) fn invalid(message: impl Into<String>, help: &str) -> Diagnostic {
     Diagnostic::new(Code::InvalidDestination, message, help)
 }
 
@@ -92,21 +92,15 @@ fn check_types(reference: &Json) -> Result<(), Diagnostic> {
         ));
     }
     for key in KEYS {
-        match &reference[key] {
-            Json::String(text) if text.contains(char::is_control) => {
-                return Err(invalid(
-                    format!("`ref.{key}` holds a line break or another control character"),
-                    "remove it",
-                ));
-            }
-            Json::Null | Json::String(_) => {}
-            _ => {
-                return Err(invalid(
-                    format!("`ref.{key}` is not a string"),
-                    "write it as text, in quotes",
-                ));
-            }
-        }
+        let (fault, help) = match &reference[key] {
+            Json::String(text) if text.contains(char::is_control) => (
+                "holds a line break or another control character",
+                "remove it",
+            ),
+            Json::Null | Json::String(_) => continue,
+            _ => ("is not a string", "write it as text, in quotes"),
+        };
+        return Err(invalid(format!("`ref.{key}` {fault}"), help));
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Who replies to an event, and where the reply goes.
 
-use super::kinds::{BROKER, EVENTING, FLOWS, MESSAGING, SINKS};
+use super::kinds::{BROKER, EVENTING, FLOWS, MESSAGING, PARALLEL, SEQUENCE, SINKS, SUBSCRIPTION};
 use crate::object::GroupKind;
 use crate::path::{FieldPath, Segment};
 
@@ -28,12 +28,12 @@ pub(crate) fn never_replies(kind: GroupKind<'_>) -> bool {
 pub(crate) fn takers(holder: GroupKind<'_>, path: &FieldPath) -> Vec<FieldPath> {
     let spec = FieldPath::of(&["spec"]);
     let reply = spec.key("reply");
-    match (holder.group, holder.kind, &path.0[..]) {
-        (MESSAGING, "Subscription", _) if *path == spec.key("subscriber") => vec![reply],
-        (FLOWS, "Sequence", [_, _, Segment::Index(at)]) => {
+    match (holder, &path.0[..]) {
+        (SUBSCRIPTION, _) if *path == spec.key("subscriber") => vec![reply],
+        (SEQUENCE, [_, _, Segment::Index(at)]) => {
             vec![spec.key("steps").index(at + 1), reply]
         }
-        (FLOWS, "Parallel", [_, _, Segment::Index(at), Segment::Key(key)]) => {
+        (PARALLEL, [_, _, Segment::Index(at), Segment::Key(key)]) => {
             let branch = spec.key("branches").index(*at);
             match key.as_ref() {
                 "filter" => vec![branch.key("subscriber")],

@@ -106,17 +106,11 @@ fn container_ports<'a>(
     service: &Object<'_>,
     name: &str,
 ) -> Vec<(ObjectId, NamedPort<'a>)> {
-    let Some(selected) = index.selected_by(service) else {
-        return Vec::new();
-    };
+    let selected = index.selected_by(service);
     let mut found = Vec::new();
-    for &id in selected.port_variants(index.objects) {
+    for &id in selected.map_or(&[][..], |it| it.port_variants(index.objects)) {
         let named = pods::named_ports(index.object(id)).into_iter();
-        found.extend(
-            named
-                .filter(|port| port.name == name)
-                .map(|port| (id, port)),
-        );
+        found.extend(named.filter(|it| it.name == name).map(|it| (id, it)));
     }
     found
 }
@@ -175,18 +169,11 @@ pub(crate) fn endpoint(
         return Ok(endpoint);
     }
     let (port, why) = choose_port(index, service, ports, has_ca_certs)?;
-    for text in [Some(port.protocol), port.app_protocol]
-        .into_iter()
-        .flatten()
-    {
-        if has_placeholder(text) {
-            let message = format!(
-                "a protocol of {}, `{}`, is a placeholder",
-                index.key(service.id),
-                clip(text)
-            );
-            return Err(Diagnostic::new(Code::NoAddress, message, FILL_IN));
-        }
+    let mut protocols = [port.protocol].into_iter().chain(port.app_protocol);
+    if let Some(text) = protocols.find(|it| has_placeholder(it)) {
+        let (key, text) = (index.key(service.id), clip(text));
+        let message = format!("a protocol of {key}, `{text}`, is a placeholder");
+        return Err(Diagnostic::new(Code::NoAddress, message, FILL_IN));
     }
     endpoint.port = dialled_number(index, service, &port)?;
     endpoint.why_port = why.to_owned();
@@ -196,9 +183,7 @@ pub(crate) fn endpoint(
             port.number
         );
     }
-    let is_tls = port.number == "443"
-        || endpoint.port == 443
-        || [port.name, port.app_protocol].contains(&Some("https"));
+    let is_tls = endpoint.port == 443 || port.scheme() == Some("https");
     if is_tls && !has_ca_certs {
         endpoint.https = true;
         endpoint.why_scheme = "the port is 443, or is marked `https`";

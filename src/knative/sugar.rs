@@ -1,39 +1,30 @@
 //! The Brokers that Knative's sugar controller may make.
 
-use rustc_hash::FxHashSet;
-
 use super::kinds::{BROKER, TRIGGER};
 use crate::object::known::{CONFIG_MAP, NAMESPACE};
 use crate::object::{Index, Key, LabelSelector, Object, is_text};
 use crate::yaml::{self, Node};
 
-pub(crate) fn brokers<'a>(index: &Index<'a>) -> FxHashSet<Key<'a>> {
-    let mut brokers = FxHashSet::default();
-    let selectors = selectors_of(index, "namespace-selector");
-    for namespace in index.of_kind(NAMESPACE) {
-        if is_sugared(namespace, &selectors) {
-            brokers.insert(BROKER.named(Some(namespace.name), "default"));
-        }
-    }
-    let selectors = selectors_of(index, "trigger-selector");
-    for trigger in index.of_kind(TRIGGER) {
-        if is_sugared(trigger, &selectors)
-            && let Some(name) = trigger
-                .node
-                .get_in(&["spec", "broker"])
-                .and_then(Node::as_str)
-        {
-            brokers.insert(BROKER.named(index.namespace(trigger.id), name));
-        }
-    }
-    brokers
+pub(crate) fn brokers<'a>(index: &Index<'a>) -> Vec<Key<'a>> {
+    let sugared = |kind, key| {
+        let selectors = selectors_of(index, key);
+        index
+            .of_kind(kind)
+            .filter(move |it| is_sugared(it, &selectors))
+    };
+    let of_namespace = |it: &Object<'a>| BROKER.named(Some(it.name), "default");
+    let of_trigger = |it: &Object<'a>| {
+        let name = it.node.get("spec")?.get_str("broker")?;
+        Some(BROKER.named(index.namespace(it.id), name))
+    };
+    let of_namespaces = sugared(NAMESPACE, "namespace-selector").map(of_namespace);
+    let of_triggers = sugared(TRIGGER, "trigger-selector").filter_map(of_trigger);
+    of_namespaces.chain(of_triggers).collect()
 }
 
 /// A selector that we cannot read is `None`, and may select anything.
 fn selectors_of(index: &Index<'_>, key: &str) -> Vec<Option<LabelSelector>> {
-    let maps = index
-        .of_kind(CONFIG_MAP)
-        .filter(|map| map.name == "config-sugar");
+    let maps = index.named(CONFIG_MAP, &["config-sugar"]).into_iter();
     maps.filter_map(|map| map.node.get_in(&["data", key])?.as_str())
         .filter(|text| !text.trim().is_empty())
         .map(|text| LabelSelector::from_json(yaml::json_of(text, is_text).ok()?))

@@ -4,13 +4,10 @@ use serde_json::Value as Json;
 
 use super::certificate;
 use super::cluster::Cluster;
+use super::reference::invalid;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::url::{check_absolute, check_syntax};
 use crate::wording::clip;
-
-fn invalid(message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
-    Diagnostic::new(Code::InvalidDestination, message, help)
-}
 
 /// Checks a `uri` that has no `ref` beside it.
 pub(crate) fn check_lone_uri(uri: &str) -> Result<(), Diagnostic> {
@@ -23,26 +20,21 @@ pub(crate) fn check_lone_uri(uri: &str) -> Result<(), Diagnostic> {
 }
 
 pub(crate) fn check_relative_uri(uri: &str) -> Result<(), Diagnostic> {
-    match check_syntax(uri) {
-        Ok(url) if url.scheme.is_none() => Ok(()),
-        Ok(_) => Err(invalid(
-            format!(
-                "`uri: {}` is absolute, but has a `ref` beside it",
-                clip(uri)
-            ),
+    let (fault, help) = match check_syntax(uri) {
+        Ok(url) if url.scheme.is_none() => return Ok(()),
+        Ok(_) => (
+            "is absolute, but has a `ref` beside it".to_owned(),
             "remove one, or make the `uri` relative",
-        )),
-        Err(why) => Err(invalid(
-            format!("`uri: {}` does not parse: {why}", clip(uri)),
-            "correct it",
-        )),
-    }
+        ),
+        Err(why) => (format!("does not parse: {why}"), "correct it"),
+    };
+    Err(invalid(format!("`uri: {}` {fault}", clip(uri)), help))
 }
 
 /// Checks that the first PEM block says that it is a certificate, and gives its bytes.
 pub(crate) fn check_ca_certs(pem: &str) -> Result<Vec<u8>, Diagnostic> {
     match certificate::first_block(pem) {
-        Some(block) if block.label == "CERTIFICATE" && !block.bytes.is_empty() => Ok(block.bytes),
+        Some(("CERTIFICATE", bytes)) if !bytes.is_empty() => Ok(bytes),
         _ => Err(invalid(
             "`CACerts` is not a PEM certificate, which Knative demands beside a `uri`",
             "write it as a `|` block, with the BEGIN and END lines on lines of their own, or remove it",
@@ -61,14 +53,9 @@ pub(crate) fn check_certificate(pem: &str) -> Result<(), Diagnostic> {
     ))
 }
 
-/// True only if the input shows that the feature `kreference-group` is off.
-pub(crate) fn refuses_group(cluster: &Cluster<'_>) -> bool {
-    matches!(cluster.maps.feature("kreference-group"), Ok(Some(flag)) if flag != "enabled")
-}
-
-/// True only if the input shows that the feature `authentication-oidc` is off.
-pub(crate) fn refuses_policies(cluster: &Cluster<'_>) -> bool {
-    matches!(cluster.maps.feature("authentication-oidc"), Ok(Some(flag)) if flag != "enabled")
+/// True only if the input shows that a feature of Eventing is off.
+pub(crate) fn is_off(cluster: &Cluster<'_>, feature: &str) -> bool {
+    matches!(cluster.maps.feature(feature), Ok(Some(flag)) if flag != "enabled")
 }
 
 /// True only if the input shows that a Broker in `namespace` may not point into another.

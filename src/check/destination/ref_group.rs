@@ -38,7 +38,7 @@ fn in_place_of_api_version(
             holder.kind
         );
         (Code::InvalidDestination, message)
-    } else if webhook::refuses_group(context.cluster) {
+    } else if webhook::is_off(context.cluster, "kreference-group") {
         (Code::InvalidDestination, FLAG_IS_OFF.to_owned())
     } else if traits_of(link).resolves_group {
         return None;
@@ -73,7 +73,7 @@ fn beside_api_version(
     // The webhook does not look at a ref that has a `uri` beside it.
     let is_validated =
         fate == KeyFate::Kept && link.destination.uri.is_none() && traits_of(link).validated;
-    if is_validated && webhook::refuses_group(context.cluster) {
+    if is_validated && webhook::is_off(context.cluster, "kreference-group") {
         return needless(Code::InvalidDestination, FLAG_IS_OFF);
     }
     if api_version.starts_with(group) {

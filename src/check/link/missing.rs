@@ -2,7 +2,7 @@
 
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::knative::kinds::{EVENTING, FLOWS, MESSAGING, SOURCES, TRIGGER};
+use crate::knative::kinds::{PARALLEL, REQUEST_REPLY, SINK_BINDING, SUBSCRIPTION, TRIGGER};
 use crate::knative::{positions, versions};
 use crate::object::{GroupKind, Object};
 use crate::path::{FieldPath, Query};
@@ -10,13 +10,13 @@ use crate::path::{FieldPath, Query};
 const SPEC: &str = "$.spec";
 
 /// Besides the Destination that `positions` requires, each map at a path of a kind needs one of these keys.
-const REQUIRED: &[(&str, &str, &str, &[&str])] = &[
-    (EVENTING, "Trigger", SPEC, &["broker", "brokerRef"]),
-    (EVENTING, "RequestReply", SPEC, &["brokerRef"]),
-    (MESSAGING, "Subscription", SPEC, &["channel"]),
-    (MESSAGING, "Subscription", SPEC, &["subscriber"]),
-    (SOURCES, "SinkBinding", SPEC, &["subject"]),
-    (FLOWS, "Parallel", "$.spec.branches[*]", &["subscriber"]),
+const REQUIRED: &[(GroupKind<'static>, &str, &[&str])] = &[
+    (TRIGGER, SPEC, &["broker", "brokerRef"]),
+    (REQUEST_REPLY, SPEC, &["brokerRef"]),
+    (SUBSCRIPTION, SPEC, &["channel"]),
+    (SUBSCRIPTION, SPEC, &["subscriber"]),
+    (SINK_BINDING, SPEC, &["subject"]),
+    (PARALLEL, "$.spec.branches[*]", &["subscriber"]),
 ];
 
 pub(super) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
@@ -59,10 +59,8 @@ pub(crate) fn fields(context: &Context<'_>, object: &Object<'_>) -> Vec<(FieldPa
         require(SPEC, &[key]);
     }
     if !versions::is_retired(object) {
-        for &(group, kind, maps, keys) in REQUIRED {
-            if object.kind == GroupKind::new(group, kind) {
-                require(maps, keys);
-            }
+        for (_, maps, keys) in REQUIRED.iter().filter(|row| row.0 == object.kind) {
+            require(maps, keys);
         }
     }
     missing

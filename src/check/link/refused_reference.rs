@@ -77,7 +77,7 @@ pub(super) fn check_policy(
     let mut report = |field: &FieldPath, error| {
         diagnostics.extend(context.flag_as_written(policy, field, error))
     };
-    if webhook::refuses_policies(context.cluster) {
+    if webhook::is_off(context.cluster, "authentication-oidc") {
         let help = "set it to `enabled` in `config-features`, or remove the policy";
         let error = refused("an EventPolicy while `authentication-oidc` is off", help);
         report(&FieldPath::of(&["kind"]), error);

@@ -6,12 +6,11 @@ use super::syntax::{Expression, Logic};
 use super::value::{Outcome, Possible, Type, Value};
 use crate::event::attributes::{Attribute, Event};
 use crate::event::fuel::Fuel;
+use crate::knative::classes::Reading;
 
 pub(in crate::event) struct Evaluator<'e> {
     pub(in crate::event) event: &'e Event,
-    /// A Kafka Broker goes on after an error, with a value that we do not predict. Only a test of
-    /// a missing attribute is known to be false there.
-    pub(in crate::event) is_lenient: bool,
+    pub(in crate::event) reading: &'e Reading,
     pub(in crate::event) fuel: &'e Fuel,
 }
 
@@ -64,9 +63,10 @@ impl Evaluator<'_> {
         })
     }
 
-    /// The outcome of an error, where a value of this type was due.
+    /// The outcome of an error, where a value of this type was due. A Kafka Broker goes on, with a
+    /// value that we do not predict. Only a test of a missing attribute is known to be false there.
     fn error(&self, due: Type) -> Outcome {
-        if self.is_lenient {
+        if self.reading.has_lenient_cesql {
             Outcome::any(due).or_failure_if(true)
         } else {
             Outcome::FAILURE
@@ -136,7 +136,7 @@ impl Evaluator<'_> {
             let test = self.equal(self.evaluate(member), &subject);
             may_hold |= test.may_be(true);
             may_fail |= test.may_fail;
-            may_go_on = test.may_be(false) || (self.is_lenient && test.may_fail);
+            may_go_on = test.may_be(false) || (self.reading.has_lenient_cesql && test.may_fail);
             if !may_go_on {
                 break;
             }
@@ -158,7 +158,7 @@ impl Evaluator<'_> {
     fn logic(&self, logic: Logic, [left, right]: &[Expression; 2]) -> Outcome {
         let operand = |side| {
             let it = self.cast(self.evaluate(side), Type::Boolean);
-            let counts_as_false = self.is_lenient && it.may_fail;
+            let counts_as_false = self.reading.has_lenient_cesql && it.may_fail;
             Outcome::boolean(|value| it.may_be(value) || (!value && counts_as_false))
                 .or_failure_if(it.may_fail)
         };

@@ -90,12 +90,9 @@ impl Expression {
         let Self::Attribute(attribute) = subject else {
             return None;
         };
-        let comparison = |(operator, value)| Comparison {
-            attribute,
-            operator,
-            value,
-        };
-        Some(tests.into_iter().map(comparison).collect())
+        Some(Vec::from_iter(
+            tests.iter().map(|it| it.0.of(attribute, it.1)),
+        ))
     }
 
     fn as_exact(&self) -> Option<(Operator, &str)> {

@@ -7,13 +7,14 @@ use super::parse::{Unparsed, parse};
 use super::value::{Outcome, Value};
 use crate::event::attributes::{Attribute, Event};
 use crate::event::fuel::Fuel;
+use crate::knative::classes::CHANNEL_BASED;
 use crate::limits::MAX_CESQL_OPERATORS;
 
 fn run(text: &str, event: &Event) -> Result<Outcome, Unparsed> {
     let fuel = &Fuel::full();
     let evaluator = Evaluator {
         event,
-        is_lenient: false,
+        reading: &CHANNEL_BASED,
         fuel,
     };
     parse(text).map(|expression| evaluator.evaluate(&expression))
