@@ -187,10 +187,10 @@ codes! {
     // The flow of events
     Error InvalidDelivery "invalid-delivery" in "check/flow" "Knative refuses a value of `delivery`.",
     Warning UnsuitableConfig "unsuitable-config" in "check/flow" "A Broker's `config` is not what its class needs.",
-    Info DoubtfulFilter "doubtful-filter" in "check/flow" "A CESQL expression is valid, but rarely means what it seems to.",
+    Info DoubtfulFilter "doubtful-filter" in "event/cesql" "A CESQL expression is valid, but rarely means what it seems to.",
     Error InvalidFilter "invalid-filter" in "check/flow" "The cluster would refuse a Trigger's filter.",
     Error InvalidAttribute "invalid-attribute" in "check/flow" "An attribute of a filter or of `ceOverrides` is one that Knative cannot take.",
-    Warning UnquotedBoolean "unquoted-boolean" in "check/flow" "A value in a filter or in `ceOverrides` is a plain `yes` or `no`, which kubectl reads as a boolean.",
+    Warning UnquotedBoolean "unquoted-boolean" in "check" "A value in a filter or in `ceOverrides` is a plain `yes` or `no`, which kubectl reads as a boolean.",
     Warning FilterIgnored "filter-ignored" in "check/flow" "Knative skips a filter, or an entry of one.",
     Warning FilterNeverMatches "filter-never-matches" in "graph/check" "No event can pass a filter, or it asks for nearly the type that a source sends.",
     Warning UnknownBrokerClass "unknown-broker-class" in "check/flow" "A Broker's class is nearly a known one.",

@@ -3,11 +3,9 @@
 
 use std::borrow::Cow;
 
-use super::attributes::{ALWAYS_SET, Attribute, Event};
+use super::attributes::{ALWAYS_SET, Attribute};
 use super::cesql::{Evaluator, Expression, Type};
 use super::filters::{Filter, Test};
-use super::fuel::Fuel;
-use crate::knative::classes::Reading;
 use crate::object::has_placeholder;
 
 /// The answers that a filter may give.

@@ -5,7 +5,7 @@ use super::nodes::NodeId;
 use crate::diagnostic::Anchor;
 
 use crate::knative::links::{PointerField, Role};
-use crate::object::{GroupKind, Key, Object};
+use crate::object::{Key, Object};
 use crate::path::FieldPath;
 use crate::resolve::{Decision, Link, Pointer, Target};
 

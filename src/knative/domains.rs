@@ -11,7 +11,7 @@ use super::kinds::{KNATIVE_SERVICE, ROUTE};
 use super::network::{DEFAULT_DOMAIN_TEMPLATE, Network};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::object::known::SERVICE;
-use crate::object::{GroupKind, Index, Key};
+use crate::object::{Index, Key};
 use crate::wording::clip;
 
 const VISIBILITY: &str = "networking.knative.dev/visibility";

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::classes::{self, RABBITMQ_BROKER};
 use super::cluster::Cluster;
-use super::kinds::{BROKER, BROKER_CLASS, EVENTING, FLOWS, MESSAGING, SOURCES};
+use super::kinds::{BROKER, EVENTING, FLOWS, MESSAGING, SOURCES};
 use super::links::SONATA;
 use crate::object::{GroupKind, Kinds, Object};
 use crate::path::{FieldPath, Query};

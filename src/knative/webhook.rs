@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::certificate;
 use super::cluster::Cluster;
 use super::reference::invalid;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::Diagnostic;
 use crate::url::{check_absolute, check_syntax};
 use crate::wording::clip;
 

@@ -5,7 +5,7 @@
 
 use super::applier::{self, DeadEnd};
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::mutation::Line;
 use crate::object::known::{CONFIG_MAP, SECRET, SERVICE};
 use crate::object::{GroupKind, Object};

@@ -1,7 +1,7 @@
 //! Kubernetes limits the size of an object's annotations, and we add to them.
 
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::MAX_ANNOTATION_BYTES;
 use crate::object::Object;
 use crate::path::FieldPath;

@@ -1,7 +1,7 @@
 //! `onDeferred` stops new tokens. One that came with the input must not reach the cluster either.
 
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::mapping::OnDeferred;
 use crate::mutation::Line;
 use crate::object::Object;

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety, Step};
+use crate::diagnostic::{Code, Diagnostic, Safety, Step};
 use crate::object::known::{APPLY_TIME_MUTATION, LOCAL_CONFIG, SINK_MAPPING};
 use crate::object::{Object, Owner};
 use crate::path::FieldPath;

@@ -1,6 +1,6 @@
 //! A committed URL reads as it should, but the annotation would not fill its token as it should.
 
-use crate::check::context::{Context, Runner};
+use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::object::{Following, Object};
 use crate::path::Query;

@@ -4,7 +4,7 @@ use serde_json::Value as Json;
 
 use super::applier;
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::mutation::{Entry, Line};
 use crate::object::known::{CONFIG_MAP, SECRET, SERVICE};
 use crate::object::{Object, is_built_in, is_text};

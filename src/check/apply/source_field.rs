@@ -1,8 +1,8 @@
 //! The field that a mutation reads must be there when the applier reads it.
 
-use super::{applier, setter};
+use super::setter;
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::mutation::Line;
 use crate::object::{GroupKind, Kinds, Object, is_built_in};
 use crate::path::Query;

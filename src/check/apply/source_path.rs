@@ -2,7 +2,7 @@
 
 use super::{applier, setter};
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::mutation::{Entry, Line};
 use crate::object::Object;
 use crate::path::{Query, Step};

@@ -1,8 +1,8 @@
 //! The `CACerts` that an author wrote must be a certificate, and must be allowed.
 
 use crate::check::context::Context;
+use crate::diagnostic::Code;
 use crate::diagnostic::Diagnostic;
-use crate::diagnostic::{Code, Diagnostics};
 use crate::knative::{positions, webhook};
 use crate::object::has_placeholder;
 use crate::resolve::Link;

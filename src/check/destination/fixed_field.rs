@@ -1,8 +1,8 @@
 //! A live object refuses the change from `ref` to `uri` in a field that is fixed after creation.
 
 use crate::check::context::Context;
+use crate::diagnostic::Code;
 use crate::diagnostic::Diagnostic;
-use crate::diagnostic::{Code, Diagnostics};
 use crate::knative::positions;
 use crate::resolve::Link;
 

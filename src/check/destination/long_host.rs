@@ -1,8 +1,8 @@
 //! For a long name, some kinds publish an address that names no Service.
 
 use crate::check::context::Context;
+use crate::diagnostic::Code;
 use crate::diagnostic::Diagnostic;
-use crate::diagnostic::{Code, Diagnostics};
 use crate::knative::names::MAX_LABEL;
 use crate::resolve::Link;
 use crate::rules::Action;

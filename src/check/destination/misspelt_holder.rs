@@ -1,7 +1,7 @@
 //! An object's `apiVersion` or `kind` is nearly that of a holder, so its links are not read.
 
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::{positions, versions};
 use crate::object::{GroupKind, Object};
 use crate::path::FieldPath;

@@ -2,9 +2,9 @@
 
 use super::schema::traits_of;
 use crate::check::context::Context;
+use crate::diagnostic::Code;
 use crate::diagnostic::Diagnostic;
-use crate::diagnostic::{Code, Diagnostics};
-use crate::knative::positions::{self, OtherNamespace};
+use crate::knative::positions::OtherNamespace;
 use crate::knative::webhook;
 use crate::object::may_be_one_namespace;
 use crate::resolve::Link;

@@ -1,8 +1,8 @@
 //! A Destination holds something that should have been filled in by now.
 
 use crate::check::context::Context;
+use crate::diagnostic::Code;
 use crate::diagnostic::Diagnostic;
-use crate::diagnostic::{Code, Diagnostics};
 use crate::mapping::Unmapped;
 use crate::resolve::{Decision, KeptBecause, Link};
 use crate::rules::catalogue;

@@ -2,8 +2,8 @@
 
 use super::schema::{KeyFate, fate_of, traits_of};
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety, Step};
-use crate::knative::{positions, webhook};
+use crate::diagnostic::{Code, Diagnostic, Safety, Step};
+use crate::knative::webhook;
 use crate::object::group_of;
 use crate::resolve::Link;
 

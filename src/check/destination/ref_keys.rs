@@ -5,7 +5,7 @@ use serde_json::Value as Json;
 use super::schema::{KeyFate, fate_of, traits_of};
 use crate::check::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Reshape, Safety, Step};
-use crate::knative::positions::{self, RefSchema};
+use crate::knative::positions::RefSchema;
 use crate::knative::reference::{KEYS, describe_unknown};
 use crate::resolve::Link;
 use crate::site::WRITTEN_KEYS;

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Reshape, Safety, Step};
+use crate::diagnostic::{Code, Diagnostic, Reshape, Safety, Step};
 use crate::knative::reference::KEYS;
 use crate::object::has_placeholder;
 use crate::path::Query;

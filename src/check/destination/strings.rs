@@ -3,7 +3,7 @@
 use super::schema::{KeyFate, fate_of};
 use crate::check::context::Context;
 use crate::check::unquoted::{is_no_string, refusal};
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety, Step};
+use crate::diagnostic::{Code, Diagnostics};
 use crate::knative::positions;
 use crate::knative::reference::KEYS;
 use crate::path::FieldPath;

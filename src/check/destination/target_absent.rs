@@ -2,7 +2,7 @@
 
 use crate::check::context::Context;
 use crate::check::lookalike;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::implied;
 use crate::resolve::Link;
 use crate::rules::Action;

@@ -1,8 +1,8 @@
 //! A token waits for `status.address` of a kind that may never publish one.
 
 use crate::check::context::Context;
+use crate::diagnostic::Code;
 use crate::diagnostic::Diagnostic;
-use crate::diagnostic::{Code, Diagnostics};
 use crate::knative::addressable::{self, Addressability};
 use crate::resolve::Link;
 use crate::rules::catalogue;

@@ -2,7 +2,6 @@
 
 use crate::check::context::Context;
 use crate::diagnostic::Diagnostic;
-use crate::diagnostic::Diagnostics;
 use crate::knative::webhook;
 use crate::object::has_placeholder;
 use crate::resolve::{Decision, KeptBecause, Link};

@@ -1,7 +1,7 @@
 //! No controller takes a Broker whose class is misspelt, and nothing says so.
 
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety};
+use crate::diagnostic::{Code, Diagnostic, Safety};
 use crate::knative::classes::{self, CLASSES};
 use crate::knative::kinds::{BROKER, BROKER_CLASS};
 use crate::object::{Object, has_placeholder};

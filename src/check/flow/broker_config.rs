@@ -1,7 +1,7 @@
 //! A Broker's `config` is not what its class needs, so the Broker is refused or is never ready.
 
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::classes::{self, CLASSES, Class};
 use crate::knative::kinds::{BROKER, BROKER_CLASS};
 use crate::knative::versions;

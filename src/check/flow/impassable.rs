@@ -1,7 +1,7 @@
 //! The tests of a filter contradict each other, so no event can pass it.
 
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::event::verdict;
 use crate::object::Object;
 use crate::path::FieldPath;

@@ -3,7 +3,7 @@
 use super::service_of_workload;
 use crate::check::context::Context;
 use crate::check::lookalike;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety};
+use crate::diagnostic::{Code, Diagnostic, Safety};
 use crate::knative::addressable::{self, Addressability};
 use crate::object::GroupKind;
 use crate::resolve::Link;

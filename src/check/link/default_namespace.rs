@@ -1,8 +1,8 @@
 //! kustomize records an unset namespace as `default`, so a ref into `default` may mean another object.
 
 use crate::check::context::Context;
+use crate::diagnostic::Code;
 use crate::diagnostic::Diagnostic;
-use crate::diagnostic::{Code, Diagnostics};
 use crate::path::FieldPath;
 use crate::resolve::{Decision, KeptBecause, Link};
 

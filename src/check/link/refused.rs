@@ -1,7 +1,7 @@
 //! Links other than Destinations that Knative's webhook refuses.
 
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::kinds::{SINK_BINDING, TRIGGER};
 use crate::knative::links::Role;
 use crate::knative::names::MAX_LABEL;

@@ -1,10 +1,10 @@
 //! Links that the cluster admits, and that can never work.
 
 use crate::check::context::Context;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::kinds::SERVING;
 use crate::knative::links::{Notation, Role};
-use crate::object::{GroupKind, Object, is_built_in};
+use crate::object::{GroupKind, is_built_in};
 use crate::resolve::Pointer;
 use crate::wording::clip;
 

@@ -2,7 +2,6 @@
 
 use crate::check::context::Context;
 use crate::diagnostic::Diagnostic;
-use crate::diagnostic::Diagnostics;
 use crate::resolve::{Decision, Link};
 
 pub(super) fn check(_: &Context<'_>, link: &Link<'_>) -> Option<Diagnostic> {

@@ -1,8 +1,8 @@
 //! `kpt pkg update` cannot show that upstream deleted the `namespace` of a ref that we have taken out.
 
 use crate::check::context::Context;
+use crate::diagnostic::Code;
 use crate::diagnostic::Diagnostic;
-use crate::diagnostic::{Code, Diagnostics};
 use crate::object::{Key, Lookup};
 use crate::resolve::Link;
 use crate::site::RecordMatch;

@@ -1,9 +1,8 @@
 //! `kpt pkg update` and a patch leave out the fields that stay, so a ref that looks complete may not be.
 
 use crate::check::context::Context;
+use crate::diagnostic::Code;
 use crate::diagnostic::Diagnostic;
-use crate::diagnostic::{Code, Diagnostics};
-use crate::object::Key;
 use crate::resolve::Link;
 use crate::site::RecordMatch;
 use crate::wording::clip;

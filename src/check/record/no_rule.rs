@@ -1,8 +1,8 @@
 //! A URL was written earlier, but no rule matches its ref now.
 
 use crate::check::context::Context;
+use crate::diagnostic::Code;
 use crate::diagnostic::Diagnostic;
-use crate::diagnostic::{Code, Diagnostics};
 use crate::mapping::Unmapped;
 use crate::resolve::{Decision, Link};
 

@@ -1,8 +1,8 @@
 //! A URL that an earlier run wrote is not the one that this run would write.
 
-use crate::check::context::{Context, Runner};
+use crate::check::context::Context;
 use crate::check::link::renamed_stand_in;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety, Step};
+use crate::diagnostic::{Code, Diagnostic, Safety, Step};
 use crate::object::{Following, Object, Whereabouts};
 use crate::resolve::{Decision, KeptBecause, Link, Target};
 use crate::site::WRITTEN_KEYS;

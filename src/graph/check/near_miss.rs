@@ -1,9 +1,9 @@
 //! A link's target is absent, but something close is there.
 
 use super::rivals;
-use crate::check::{Context, Selected, has_pod_template, lookalike, selected_by_labels};
+use crate::check::{has_pod_template, lookalike};
 use crate::diagnostic::{Anchor, Code, Diagnostic, Safety, Step};
-use crate::graph::{Asker, Edge, NodeId, Via};
+use crate::graph::{Asker, Edge, Via};
 use crate::knative::implied;
 use crate::knative::links::{Notation, Role};
 use crate::object::{GroupKind, Key, Object, ObjectId};

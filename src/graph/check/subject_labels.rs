@@ -1,8 +1,7 @@
 //! A SinkBinding's selector fits labels near its subject, but not those of the subject itself.
 
-use crate::check::selected_by_labels;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::graph::{Asker, Edge, NodeId, Via};
+use crate::graph::{Asker, Edge, NodeId};
 use crate::knative::links::Role;
 use crate::object::{GroupKind, Object, has_placeholder};
 use crate::yaml::Node;

@@ -2,10 +2,10 @@
 
 use super::near_miss;
 use super::wrong_url::Suspect;
-use crate::check::{Context, Selected, selected_by_labels};
+use crate::check::{Context, Selected};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::graph::cluster_url::OWN_INGRESS;
-use crate::graph::{Asker, Edge, NodeId, Via};
+use crate::graph::{Asker, Edge};
 use crate::knative::implied;
 use crate::knative::kinds::{BROKER, KNATIVE_SERVICE};
 use crate::knative::links::Role;

@@ -6,7 +6,6 @@ use crate::check::Needs;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::graph::Graph;
 use crate::path::FieldPath;
-use crate::unit::Pass;
 
 pub(super) fn check(graph: &Graph<'_>) -> Vec<(usize, Diagnostic)> {
     let with_fields = graph.passes.iter().enumerate().filter_map(|(place, pass)| {
