@@ -60,11 +60,12 @@ fn check_object(checks: &[Check], context: &Context<'_>, object: &Object<'_>) ->
     let mutations = context.mutations(object);
     for check in checks {
         match check {
-            Check::OfPointer(check) => diagnostics.extend(
-                pointers
-                    .clone()
-                    .filter_map(|it| Some(check(context, it)?.or_anchored(|| it.anchor()))),
-            ),
+            Check::OfPointer(check) => {
+                for pointer in pointers.clone() {
+                    let fault = check(context, pointer);
+                    diagnostics.extend(fault.map(|it| it.or_anchored(|| pointer.anchor())));
+                }
+            }
             Check::OfMutation(check) => {
                 diagnostics.extend(mutations.iter().filter_map(|it| check(context, object, it)))
             }

@@ -27,16 +27,8 @@ const LINE_START_BYTES: usize = 256;
 /// To find a URL's line costs a pass over its text, so later ones are shown at the text's start.
 const PINPOINTED: usize = 32;
 
-struct AuthoredText<'p, 'a> {
-    path: &'p FieldPath,
-    node: Node<'a>,
-    value: &'a str,
-    /// Its key or variable is called a host, so a port may be added to it.
-    is_called_host: bool,
-    is_several_lines: bool,
-}
-
-type Visit<'v, 'a> = dyn FnMut(AuthoredText<'_, 'a>) + 'v;
+/// It gets a string's field, its node, and the name of its key or variable.
+type Visit<'v, 'a> = dyn FnMut(&FieldPath, Node<'a>, &str) + 'v;
 
 /// The URLs that may be cluster-local, each with the number of the Destination whose `uri` it is.
 /// What this function or a mutation writes is left out.
@@ -62,29 +54,36 @@ pub(super) fn urls<'a>(
         let path = &link.destination.path;
         destinations.extend([(path.key("uri"), number), (path.clone(), number)]);
     }
-    walk(root, key, &mut FieldPath::of(&[key]), &mut |text| {
-        let mut destination = destinations.get(text.path).copied();
-        if destination.is_some_and(|number| links[number].literal_uri().is_none())
-            || context.sites.is_overwritten(holder.id, text.path)
-        {
-            return;
-        }
-        let may_be_local = |url: &UrlInText<'_>| {
-            ClusterUrl::read(*url, context).is_some() || url.host.contains(".svc.")
-        };
-        for (number, written) in urls_in(text.value).into_iter().enumerate() {
-            let destination = destination.take();
-            if may_be_local(&written) && text.is_address(&written) {
-                let url = WrittenUrl {
-                    path: text.path.clone(),
-                    node: text.node,
-                    written,
-                    is_pinpointed: number < PINPOINTED,
-                };
-                found.push((url, destination));
+    walk(
+        root,
+        key,
+        &mut FieldPath::of(&[key]),
+        &mut |path, node, label| {
+            let mut destination = destinations.get(path).copied();
+            if destination.is_some_and(|number| links[number].literal_uri().is_none())
+                || context.sites.is_overwritten(holder.id, path)
+            {
+                return;
             }
-        }
-    });
+            let may_be_local = |url: &UrlInText<'_>| {
+                ClusterUrl::read(*url, context).is_some() || url.host.contains(".svc.")
+            };
+            let text = node.as_str().unwrap_or_default();
+            let is_address = address_test(text, label);
+            for (number, written) in urls_in(text).into_iter().enumerate() {
+                let destination = destination.take();
+                if may_be_local(&written) && is_address(&written) {
+                    let url = WrittenUrl {
+                        path: path.clone(),
+                        node,
+                        written,
+                        is_pinpointed: number < PINPOINTED,
+                    };
+                    found.push((url, destination));
+                }
+            }
+        },
+    );
     found
 }
 
@@ -97,14 +96,8 @@ fn walk<'a>(node: Node<'a>, label: &str, path: &mut FieldPath, visit: &mut Visit
     if !may_hold_url(node) {
         return;
     }
-    if let Some(value) = node.as_str().filter(|value| value.contains("://")) {
-        visit(AuthoredText {
-            path,
-            node,
-            value,
-            is_called_host: label.to_ascii_lowercase().contains("host"),
-            is_several_lines: value.trim().contains('\n'),
-        });
+    if node.as_str().is_some_and(|text| text.contains("://")) {
+        visit(path, node, label);
     }
     for (number, item) in node.items().enumerate() {
         path.0.push(Segment::Index(number));
@@ -113,11 +106,7 @@ fn walk<'a>(node: Node<'a>, label: &str, path: &mut FieldPath, visit: &mut Visit
     }
     for (key, value) in node.entries() {
         if !NOT_ADDRESSES.contains(&key) {
-            let variable = if key == "value" {
-                node.get_str("name")
-            } else {
-                None
-            };
+            let variable = (key == "value").then(|| node.get_str("name")).flatten();
             path.0.push(Segment::key(key));
             walk(value, variable.unwrap_or(key), path, visit);
             path.0.pop();
@@ -125,26 +114,23 @@ fn walk<'a>(node: Node<'a>, label: &str, path: &mut FieldPath, visit: &mut Visit
     }
 }
 
-impl AuthoredText<'_, '_> {
-    /// False if the URL is in a comment, or may not be used as it stands.
-    fn is_address(&self, url: &UrlInText<'_>) -> bool {
-        if !self.is_several_lines {
-            return !self.is_called_host || url.port.is_some() || !url.path.is_empty();
-        }
+/// The test is false for a URL of the text that is in a comment, or may not be used as it stands.
+fn address_test(text: &str, label: &str) -> impl Fn(&UrlInText<'_>) -> bool {
+    let is_one_line = !text.trim().contains('\n');
+    // A port may be added to what is called a host.
+    let is_called_host = label.to_ascii_lowercase().contains("host");
+    move |url| match is_one_line {
+        true => !is_called_host || url.port.is_some() || !url.path.is_empty(),
         // In a proxy's config, a lone word may be the name of an upstream.
-        let may_be_an_alias = url.port.is_none() && !url.host.contains('.');
-        !may_be_an_alias && !self.is_commented_out(url.offset)
+        false => {
+            (url.port.is_some() || url.host.contains('.')) && !is_commented_out(text, url.offset)
+        }
     }
+}
 
-    fn is_commented_out(&self, offset: usize) -> bool {
-        let before = &self.value.as_bytes()[offset.saturating_sub(LINE_START_BYTES)..offset];
-        let line = before
-            .rsplit(|&byte| byte == b'\n')
-            .next()
-            .unwrap_or_default();
-        let line = line.trim_ascii_start();
-        line.starts_with(b"#")
-            || line.starts_with(b"//")
-            || line.windows(2).any(|pair| pair == b" #")
-    }
+fn is_commented_out(text: &str, offset: usize) -> bool {
+    let before = &text.as_bytes()[offset.saturating_sub(LINE_START_BYTES)..offset];
+    let line = before.rsplit(|&byte| byte == b'\n').next();
+    let line = line.unwrap_or_default().trim_ascii_start();
+    line.starts_with(b"#") || line.starts_with(b"//") || line.windows(2).any(|pair| pair == b" #")
 }

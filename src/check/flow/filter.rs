@@ -198,20 +198,7 @@ impl FilterJudge<'_> {
         for (key, value) in entry.entries() {
             let dialect = filters::dialect(key).filter(|it| *it == key || schema == Schema::Open);
             let Some(dialect) = dialect else {
-                let synonym = SYNONYMS.iter().find(|(it, _)| it.eq_ignore_ascii_case(key));
-                let meant = synonym.map_or(key, |(_, dialect)| dialect);
-                let sure = filters::dialect(meant);
-                let step = sure
-                    .or_else(|| wording::only_typo(key, DIALECTS))
-                    .map(Step::rename);
-                if let Some(error) = unknown_key(key, &wording::advice(meant, DIALECTS)) {
-                    self.push_fixed(
-                        &path.named(key),
-                        error,
-                        Safety::safe_if(sure.is_some()),
-                        step,
-                    );
-                }
+                self.unknown_dialect(key, &path.named(key));
                 is_understood = false;
                 continue;
             };
@@ -235,6 +222,17 @@ impl FilterJudge<'_> {
             let message = "this entry is empty, so Knative skips it";
             let help = "fill it in, or remove it";
             self.push(path, Diagnostic::new(Code::FilterIgnored, message, help));
+        }
+    }
+
+    fn unknown_dialect(&mut self, key: &str, path: &FieldPath) {
+        let synonym = SYNONYMS.iter().find(|(it, _)| it.eq_ignore_ascii_case(key));
+        let meant = synonym.map_or(key, |(_, dialect)| dialect);
+        let sure = filters::dialect(meant);
+        let guess = sure.or_else(|| wording::only_typo(key, DIALECTS));
+        if let Some(error) = unknown_key(key, &wording::advice(meant, DIALECTS)) {
+            let safety = Safety::safe_if(sure.is_some());
+            self.push_fixed(path, error, safety, guess.map(Step::rename));
         }
     }
 
