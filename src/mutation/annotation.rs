@@ -1,5 +1,7 @@
 //! Reads `config.kubernetes.io/apply-time-mutation` as the applier does, and changes single entries of it.
 
+use std::mem::replace;
+
 use serde_json::Value as Json;
 
 use super::entry::{Entry, Line, SourceRef};
@@ -17,19 +19,13 @@ pub(crate) struct Annotation {
 }
 
 fn malformed(why: impl std::fmt::Display, help: &str) -> Diagnostic {
-    Diagnostic::new(
-        Code::InvalidMutation,
-        format!("the mutation annotation does not parse: {why}"),
-        help,
-    )
+    let message = format!("the mutation annotation does not parse: {why}");
+    Diagnostic::new(Code::InvalidMutation, message, help)
 }
 
 impl Annotation {
     pub(crate) fn read(object: &Object<'_>) -> Result<Self, Diagnostic> {
-        let read = match object
-            .annotations()
-            .and_then(|annotations| annotations.get(MUTATIONS))
-        {
+        let read = match object.annotations().and_then(|it| it.get(MUTATIONS)) {
             None => return Ok(Self::default()),
             Some(node) if node.is_map() || node.is_list() => {
                 Err(malformed("it is not a string", "put `|` after its key"))
@@ -46,15 +42,11 @@ impl Annotation {
         if list.is_some_and(|list| !list.is_list()) {
             return Err(malformed("it is not a list", "start each entry with `- `"));
         }
-        let entries = list
-            .into_iter()
-            .flat_map(Node::items)
-            .enumerate()
-            .map(|(index, node)| {
-                read_entry(node)
-                    .map_err(|(why, help)| malformed(format!("entry {} {why}", index + 1), help))
-            });
-        let mut entries: Vec<Entry> = entries.collect::<Result<_, _>>()?;
+        let mut entries = Vec::new();
+        for (number, node) in (1..).zip(list.into_iter().flat_map(Node::items)) {
+            let flawed = |(why, help)| malformed(format!("entry {number} {why}"), help);
+            entries.push(read_entry(node).map_err(flawed)?);
+        }
         entries.shrink_to_fit();
         Ok(Self {
             text: text.to_owned(),
@@ -70,52 +62,39 @@ impl Annotation {
 
     /// The text with `lines` for its entries. Those that stay keep their bytes.
     pub(crate) fn with(&self, lines: &[Line]) -> String {
-        let written = || {
-            lines
-                .iter()
-                .map(|line| block_entry(&line.entry, 0))
-                .collect()
-        };
-        if self.entries.is_empty() {
-            return written();
-        }
-        let reads_right = |text: &String| {
-            Self::parse(text)
-                .is_ok_and(|read| read.entries.iter().eq(lines.iter().map(|line| &line.entry)))
-        };
+        let entries = || lines.iter().map(|line| &line.entry);
+        let reads_right =
+            |text: &String| Self::parse(text).is_ok_and(|read| read.entries.iter().eq(entries()));
         self.edited(lines)
             .filter(reads_right)
-            .unwrap_or_else(written)
+            .unwrap_or_else(|| entries().map(|entry| block_entry(entry, 0)).collect())
     }
 
     fn edited(&self, lines: &[Line]) -> Option<String> {
-        let mut renames = Vec::new();
+        if self.entries.is_empty() {
+            return None;
+        }
+        let (mut renames, mut added) = (Vec::new(), Vec::new());
         let mut fates = vec![EntryFate::Goes; self.entries.len()];
-        for (line, place) in lines.iter().filter_map(|line| Some((line, line.place?))) {
-            let (old, new) = (&self.entries[place], &line.entry);
-            let only_renamed = SourceRef {
-                name: old.source_ref.name.clone(),
-                namespace: old.source_ref.namespace.clone(),
-                ..new.source_ref.clone()
+        for Line { entry, place, .. } in lines {
+            let Some(place) = *place else {
+                added.push(entry);
+                continue;
             };
-            let stays = Entry {
-                source_ref: only_renamed,
-                ..new.clone()
-            } == *old;
-            fates[place] = if stays {
-                EntryFate::Stays
-            } else {
-                EntryFate::Becomes(new)
-            };
-            let source = FieldPath::default().index(place).key("sourceRef");
-            if stays && old.source_ref.name != new.source_ref.name {
-                renames.push(Edit::set(source.key("name"), new.source_ref.name.clone()));
+            let (mut old, new) = (self.entries[place].clone(), &entry.source_ref);
+            let old_name = replace(&mut old.source_ref.name, new.name.clone());
+            let old_namespace = replace(&mut old.source_ref.namespace, new.namespace.clone());
+            if old != *entry {
+                fates[place] = EntryFate::Becomes(entry);
+                continue;
             }
-            if stays && old.source_ref.namespace != new.source_ref.namespace {
-                renames.push(Edit::set(
-                    source.key("namespace"),
-                    new.source_ref.namespace.clone(),
-                ));
+            fates[place] = EntryFate::Stays;
+            let source = FieldPath::default().index(place).key("sourceRef");
+            if old_name != new.name {
+                renames.push(Edit::set(source.key("name"), new.name.clone()));
+            }
+            if old_namespace != new.namespace {
+                renames.push(Edit::set(source.key("namespace"), new.namespace.clone()));
             }
         }
         let text = if renames.is_empty() {
@@ -123,15 +102,8 @@ impl Annotation {
         } else {
             yaml::edit_text(&self.text, &renames)?
         };
-        let added = lines
-            .iter()
-            .filter(|line| line.place.is_none())
-            .map(|line| &line.entry);
-        if self.is_flow {
-            edit_flow(&text, &fates, added)
-        } else {
-            edit_block(&text, &fates, added)
-        }
+        let edit = if self.is_flow { edit_flow } else { edit_block };
+        edit(&text, &fates, &added)
     }
 }
 
@@ -143,11 +115,7 @@ enum EntryFate<'e> {
     Goes,
 }
 
-fn edit_block<'e>(
-    text: &str,
-    fates: &[EntryFate<'e>],
-    added: impl Iterator<Item = &'e Entry>,
-) -> Option<String> {
+fn edit_block(text: &str, fates: &[EntryFate<'_>], added: &[&Entry]) -> Option<String> {
     // A missing final newline is put back at the end, so that the scalar's header can stay.
     let whole_lines = if text.ends_with('\n') {
         text.to_owned()
@@ -169,10 +137,8 @@ fn edit_block<'e>(
             text,
         });
     }
-    splices.push(Splice::insert(
-        whole_lines.len(),
-        added.map(|entry| block_entry(entry, indent)).collect(),
-    ));
+    let added = added.iter().map(|entry| block_entry(entry, indent));
+    splices.push(Splice::insert(whole_lines.len(), added.collect()));
     let mut edited = yaml::apply_splices(&whole_lines, 0..whole_lines.len(), &mut splices)?;
     if !text.ends_with('\n') {
         edited.pop();
@@ -180,11 +146,7 @@ fn edit_block<'e>(
     Some(edited)
 }
 
-fn edit_flow<'e>(
-    text: &str,
-    fates: &[EntryFate<'e>],
-    added: impl Iterator<Item = &'e Entry>,
-) -> Option<String> {
+fn edit_flow(text: &str, fates: &[EntryFate<'_>], added: &[&Entry]) -> Option<String> {
     let tree = Tree::parse_unambiguous(text).ok()?;
     let items: Vec<Node<'_>> = tree.documents().next()?.items().collect();
     let as_json = |entry: &Entry| serde_json::to_string(entry).unwrap_or_default();
@@ -266,15 +228,12 @@ fn text(map: Node<'_>, key: &str) -> Result<Option<String>, Flaw> {
     let Some(node) = field(map, key).filter(|node| !node.is_null()) else {
         return Ok(None);
     };
-    match node.as_str() {
-        Some(text) if node.is_plain() && yaml::retyped_by_yaml_1_1(text) => Err((
-            format!("has `{key}: {text}`, which kpt reads as a number or a boolean"),
-            "put the value in quotes",
-        )),
-        Some(text) => Ok(Some(text.to_owned())),
-        None => Err((
-            format!("has a `{key}` that is not a string"),
-            "put the value in quotes",
-        )),
-    }
+    let why = match node.as_str() {
+        Some(text) if node.is_plain() && yaml::retyped_by_yaml_1_1(text) => {
+            format!("has `{key}: {text}`, which kpt reads as a number or a boolean")
+        }
+        Some(text) => return Ok(Some(text.to_owned())),
+        None => format!("has a `{key}` that is not a string"),
+    };
+    Err((why, "put the value in quotes"))
 }

@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use super::entry::{Declared, Entry, SourceRef};
 use crate::diagnostic::{Anchor, Code, Diagnostic, Diagnostics, Mark};
-
 use crate::object::known::MUTATIONS;
 use crate::object::{GroupKind, Object, ObjectId, Source};
 use crate::path::{self, FieldPath, Segment};
@@ -35,25 +34,23 @@ fn is_meant(source: &Source, comment: &Range<usize>) -> bool {
     }
 }
 
-pub(crate) fn count(source: &Source) -> usize {
+fn meant(source: &Source) -> impl Iterator<Item = &Range<usize>> {
     let comments = source.tree.comments().iter();
-    comments.filter(|comment| is_meant(source, comment)).count()
+    comments.filter(|comment| is_meant(source, comment))
 }
 
-/// The mutation comments of `source`, each with the object among `objects` that it is in.
-/// `objects` are those of this source, in order.
+pub(crate) fn count(source: &Source) -> usize {
+    meant(source).count()
+}
+
+/// The mutation comments of one source, each with the object that it is in. `objects` are all of
+/// that source's, in order.
 pub(crate) fn find(
-    source: &Source,
     objects: &[Object<'_>],
     diagnostics: &mut Diagnostics,
 ) -> Vec<(ObjectId, Range<usize>)> {
     let mut found = Vec::new();
-    for comment in source
-        .tree
-        .comments()
-        .iter()
-        .filter(|comment| is_meant(source, comment))
-    {
+    for comment in meant(objects[0].source) {
         let before = objects.partition_point(|object| object.node.span().start <= comment.start);
         let object = &objects[before.saturating_sub(1)];
         if object.node.scalar_before_comment(comment.start).is_some() {
@@ -150,11 +147,8 @@ impl Comment {
                 target_path: path.to_string(),
                 token,
             };
-            comment.declared.push(Declared::new(
-                entry,
-                Reason::Comment,
-                comment.anchor(object),
-            ));
+            let declared = Declared::new(entry, Reason::Comment, comment.anchor(object));
+            comment.declared.push(declared);
         }
         Ok(comment)
     }
@@ -193,18 +187,12 @@ impl Comment {
 
 /// The text after the marker, without its quotes.
 fn body(comment: &str) -> Result<String, Diagnostic> {
-    let text = comment
-        .trim_start_matches(['#', ' ', '\t'])
-        .strip_prefix(MARKER)
-        .and_then(|rest| rest.strip_prefix(':'));
-    let text = text
-        .ok_or_else(|| {
-            invalid(
-                "this comment does not start with `apply-time-mutation:`",
-                GRAMMAR,
-            )
-        })?
-        .trim();
+    let text = comment.trim_start_matches(['#', ' ', '\t']);
+    let Some((MARKER, text)) = text.split_once(':') else {
+        let message = "this comment does not start with `apply-time-mutation:`";
+        return Err(invalid(message, GRAMMAR));
+    };
+    let text = text.trim();
     let Some(quote) = text.chars().next().filter(|c| matches!(c, '"' | '\'')) else {
         if text.contains(" # ") {
             let message = "a second comment follows, and would become part of the value";
@@ -275,12 +263,10 @@ fn parse_reference(reference: &str) -> Result<(SourceRef, String), Diagnostic> {
     }
     let mut source_ref = SourceRef::by_group(GroupKind::new(group, kind).named(namespace, name));
     if let Some(version) = version {
-        source_ref.api_version = Some(
-            source_ref
-                .group
-                .take()
-                .map_or_else(|| version.to_owned(), |group| format!("{group}/{version}")),
-        );
+        source_ref.api_version = Some(match source_ref.group.take() {
+            Some(group) => format!("{group}/{version}"),
+            None => version.to_owned(),
+        });
     }
     Ok((source_ref, reference[colon + 1..].to_owned()))
 }

@@ -1,8 +1,9 @@
 //! The `config.kubernetes.io/depends-on` annotation.
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use super::entry::renamed;
+use crate::diagnostic::Diagnostics;
 use crate::object::known::DEPENDS_ON;
-use crate::object::{Index, Key, Lookup, Object};
+use crate::object::{Index, Key, Object};
 use crate::path::FieldPath;
 use crate::yaml::Edit;
 
@@ -20,30 +21,19 @@ pub(crate) fn follow_renames(
     index: &Index<'_>,
     diagnostics: &mut Diagnostics,
 ) -> Option<Edit> {
-    let (written, path) = (
-        object.annotation(DEPENDS_ON)?,
-        FieldPath::annotation(DEPENDS_ON),
-    );
+    let written = object.annotation(DEPENDS_ON)?;
+    let path = FieldPath::annotation(DEPENDS_ON);
     let mut entries = Vec::new();
     for entry in written.split(',') {
-        let followed =
-            followed(entry, object, index).map_err(|ambiguity| object.flag(&path, ambiguity));
-        entries.push(diagnostics.ok(followed)?);
+        let now =
+            parse_entry(entry).map_or(Ok(None), |it| renamed("dependency", it, object, index));
+        let now = diagnostics.ok(now.map_err(|ambiguity| object.flag(&path, ambiguity)))?;
+        entries.push(match now {
+            // The white space around the entry stays.
+            Some(now) => entry.replace(entry.trim(), &String::from(now.to_identity())),
+            None => entry.to_owned(),
+        });
     }
     let followed = entries.join(",");
     (followed != written).then(|| Edit::set(path, followed))
-}
-
-fn followed(entry: &str, object: &Object<'_>, index: &Index<'_>) -> Result<String, Diagnostic> {
-    let Some(key) = parse_entry(entry) else {
-        return Ok(entry.to_owned());
-    };
-    match index.find(key, object) {
-        Lookup::Ambiguous(ids) => Err(index.ambiguity(&format!("the dependency {key}"), &ids)),
-        Lookup::One(id) if index.key(id) != index.scoped(key) => {
-            // The white space around the entry stays.
-            Ok(entry.replace(entry.trim(), &String::from(index.key(id).to_identity())))
-        }
-        _ => Ok(entry.to_owned()),
-    }
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::{Anchor, Code, Diagnostic};
+use crate::diagnostic::{Anchor, Code, Diagnostic, Diagnostics};
 use crate::object::{GroupKind, Index, Key, Lookup, Object, Scope, group_of};
 use crate::path::{Query, same_path};
 use crate::record::{MutationRecord, Reason};
@@ -71,19 +71,25 @@ impl SourceRef {
         target: &Object<'_>,
         index: &Index<'_>,
     ) -> Result<(), Diagnostic> {
-        let key = self.key();
-        match index.find(key, target) {
-            Lookup::Ambiguous(ids) => {
-                return Err(index.ambiguity(&format!("the source {key}"), &ids));
-            }
-            Lookup::One(id) if index.key(id) != index.scoped(key) => {
-                let now = index.key(id);
-                self.name = now.name.to_owned();
-                self.namespace = now.namespace.map(str::to_owned).or(self.namespace.take());
-            }
-            _ => {}
+        if let Some(now) = renamed("source", self.key(), target, index)? {
+            self.name = now.name.to_owned();
+            self.namespace = now.namespace.map(str::to_owned).or(self.namespace.take());
         }
         Ok(())
+    }
+}
+
+/// What `key` is called today, if kustomize has renamed or moved it. `role` is what it is to `asker`.
+pub(super) fn renamed<'a>(
+    role: &str,
+    key: Key<'_>,
+    asker: &Object<'_>,
+    index: &Index<'a>,
+) -> Result<Option<Key<'a>>, Diagnostic> {
+    match index.find(key, asker) {
+        Lookup::Ambiguous(ids) => Err(index.ambiguity(&format!("the {role} {key}"), &ids)),
+        Lookup::One(id) if index.key(id) != index.scoped(key) => Ok(Some(index.key(id))),
+        _ => Ok(None),
     }
 }
 
@@ -106,10 +112,6 @@ impl Entry {
         given(&self.token)
     }
 
-    fn targets(&self, path: &str) -> bool {
-        same_path(&self.target_path, path)
-    }
-
     pub(super) fn has_readable_paths(&self) -> bool {
         let paths = [&self.source_path, &self.target_path];
         paths
@@ -119,19 +121,14 @@ impl Entry {
 
     /// An entry is known by the field and the token that it fills.
     pub(crate) fn fills(&self, path: &str, token: Option<&str>) -> bool {
-        self.token() == token && self.targets(path)
+        self.token() == token && same_path(&self.target_path, path)
     }
 
     /// kpt's own function leaves out a namespace that we fill in.
     pub(super) fn lacks_only_the_namespace_of(&self, other: &Self) -> bool {
-        let source_ref = SourceRef {
-            namespace: None,
-            ..other.source_ref.clone()
-        };
-        self.does_the_same_as(&Self {
-            source_ref,
-            ..other.clone()
-        })
+        let mut other = other.clone();
+        other.source_ref.namespace = None;
+        self.does_the_same_as(&other)
     }
 
     pub(crate) fn does_the_same_as(&self, other: &Self) -> bool {
@@ -164,20 +161,21 @@ impl Declared {
         }
     }
 
-    /// Gives the source the namespace and the name that it will be applied with.
-    pub(crate) fn complete_source(
-        mut self,
+    /// Gives each source the namespace and the name that it will be applied with, or drops its entry.
+    pub(crate) fn complete_sources(
+        all: &mut Vec<Self>,
         target: &Object<'_>,
         index: &Index<'_>,
-    ) -> Result<Self, Diagnostic> {
-        let source = &mut self.entry.source_ref;
-        match source
-            .default_namespace(target, index)
-            .and_then(|()| source.follow_rename(target, index))
-        {
-            Ok(()) => Ok(self),
-            Err(mistake) => Err(mistake.anchored(self.blame)),
-        }
+        diagnostics: &mut Diagnostics,
+    ) {
+        all.retain_mut(|Self { entry, blame, .. }| {
+            let source = &mut entry.source_ref;
+            let completed = source
+                .default_namespace(target, index)
+                .and_then(|()| source.follow_rename(target, index));
+            let completed = completed.map_err(|mistake| mistake.anchored(blame.clone()));
+            diagnostics.ok(completed).is_some()
+        });
     }
 }
 

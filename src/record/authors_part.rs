@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use sha2::{Digest, Sha256};
 
 use super::model::SinkRecord;
-use super::ref_text::RefField;
+use super::ref_text::Field;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::names::{MAX_LABEL, hex};
 use crate::object::Object;
@@ -22,12 +22,6 @@ const HASHED: &str = "at-";
 /// What Kubernetes allows after the prefix, less the longest field.
 const MAX_SLOT: usize = MAX_LABEL - ".apiVersion".len();
 
-pub(crate) struct StoredAnnotation {
-    pub(crate) key: String,
-    pub(crate) value: String,
-    pub(crate) comment: Option<String>,
-}
-
 /// True for the key of an annotation whose comment is that of a field of a ref. That of a
 /// relative `uri` stays on the Destination.
 pub(crate) fn is_field_of_ref(key: &str) -> bool {
@@ -40,13 +34,7 @@ pub(super) fn slot_of(path: &FieldPath) -> String {
         Segment::Key(key) => key.to_string(),
         Segment::Index(index) => index.to_string(),
     };
-    let slot = path
-        .0
-        .iter()
-        .skip(1)
-        .map(spell)
-        .collect::<Vec<_>>()
-        .join(".");
+    let slot = Vec::from_iter(path.0.iter().skip(1).map(spell)).join(".");
     let is_allowed = slot.starts_with(|c: char| c.is_ascii_alphanumeric())
         && slot
             .bytes()
@@ -74,10 +62,7 @@ impl SinkRecord {
     /// A slot that none of `others` has.
     pub(crate) fn spare_slot(&self, others: &[Self]) -> Option<String> {
         let taken: FxHashSet<String> = others.iter().map(Self::slot_name).collect();
-        let own = slot_of(&self.path);
-        (2..)
-            .map(|number| numbered(&own, number))
-            .find(|slot| !taken.contains(slot))
+        spare_slots(slot_of(&self.path)).find(|slot| !taken.contains(slot))
     }
 
     /// Its `slot`, now that the Destination is at `path`. An item keeps its slot when it moves in
@@ -103,18 +88,16 @@ pub(crate) fn separate_slots(sinks: &mut [SinkRecord]) {
     for sink in sinks.iter_mut().filter(is_open) {
         let own = slot_of(&sink.path);
         if taken.contains(&own) {
-            let mut others = (2..).map(|number| numbered(&own, number));
-            sink.slot = others.find(|slot| taken.insert(slot.clone()));
+            sink.slot = spare_slots(own).find(|slot| taken.insert(slot.clone()));
         }
     }
 }
 
-fn numbered(slot: &str, number: usize) -> String {
-    let slot = format!("{slot}_{number}");
-    if slot.len() > MAX_SLOT {
-        return hashed(&slot);
-    }
-    slot
+fn spare_slots(own: String) -> impl Iterator<Item = String> {
+    (2..).map(move |number| match format!("{own}_{number}") {
+        slot if slot.len() > MAX_SLOT => hashed(&slot),
+        slot => slot,
+    })
 }
 
 /// The path that a slot was named after.
@@ -135,42 +118,30 @@ pub(super) fn path_of(slot: &str) -> Option<FieldPath> {
 }
 
 /// The fields in each slot.
-pub(super) fn read<'a>(object: &Object<'a>) -> BTreeMap<&'a str, Vec<RefField>> {
+pub(super) fn read<'a>(object: &Object<'a>) -> BTreeMap<&'a str, Vec<Field>> {
     let mut slots: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (key, node) in object.annotations().map(Node::entries).unwrap_or_default() {
         let (Some(name), Some(value)) = (key.strip_prefix(PREFIX), node.as_str()) else {
             continue;
         };
         let (slot, key) = name.rsplit_once('.').unwrap_or(("", name));
-        let comment = node.remark().map(str::to_owned);
-        slots.entry(slot).or_default().push(RefField {
-            key: key.to_owned(),
-            value: value.to_owned(),
-            comment,
-        });
+        let field = Field::new(key, value, node.remark().map(str::to_owned));
+        slots.entry(slot).or_default().push(field);
     }
     // Hosts may sort annotations, so their order says nothing.
     for fields in slots.values_mut() {
-        fields.sort_by_key(RefField::rank);
+        fields.sort_by_key(Field::rank);
     }
     slots
 }
 
-pub(super) fn write(
-    slot: String,
-    mut fields: Vec<RefField>,
-    relative: Option<&str>,
-) -> impl Iterator<Item = StoredAnnotation> + use<> {
-    fields.extend(relative.map(|uri| RefField {
-        key: "uri".to_owned(),
-        value: uri.to_owned(),
-        comment: None,
-    }));
-    fields.into_iter().map(move |field| StoredAnnotation {
-        key: format!("{PREFIX}{slot}.{}", field.key),
-        value: field.value,
-        comment: field.comment,
-    })
+/// The annotations for the fields of a ref, and for the `uri` beside it.
+pub(super) fn write(slot: &str, mut fields: Vec<Field>, relative: Option<&str>) -> Vec<Field> {
+    fields.extend(relative.map(|uri| Field::new("uri", uri, None)));
+    for field in &mut fields {
+        field.key = format!("{PREFIX}{slot}.{}", field.key);
+    }
+    fields
 }
 
 /// False if the annotations are in braces, where an entry has no line of its own for a comment.
@@ -181,11 +152,8 @@ pub(super) fn has_room_for_comments(object: &Object<'_>) -> bool {
 /// The same, once the record is written. What an alias or a merge key supplies is then written out, with no braces.
 pub(super) fn will_have_room_for_comments(object: &Object<'_>) -> bool {
     let written = |keys| object.node.written_at(&FieldPath::of(keys).0);
-    has_room(
-        object,
-        written(&["metadata"]),
-        written(&["metadata", "annotations"]),
-    )
+    let annotations = written(&["metadata", "annotations"]);
+    has_room(object, written(&["metadata"]), annotations)
 }
 
 fn has_room(
@@ -200,23 +168,15 @@ fn has_room(
 }
 
 /// The error for annotations that belong to no Destination and make no whole ref.
-pub(super) fn stray(object: &Object<'_>, slot: &str, fields: &[RefField]) -> Diagnostic {
+pub(super) fn stray(object: &Object<'_>, slot: &str, fields: &[Field]) -> Diagnostic {
     let field = fields.first().map_or("", |field| &field.key);
-    let key = format!(
-        "{PREFIX}{}",
-        format!("{slot}.{field}").trim_start_matches('.')
-    );
+    let name = format!("{slot}.{field}");
+    let key = format!("{PREFIX}{}", name.trim_start_matches('.'));
     let message = format!(
         "the annotation `{}` belongs to no ref that resolve-sinks has replaced",
         clip(&key)
     );
-    let error = Diagnostic::new(
-        Code::InvalidRecord,
-        message,
-        "spell it like the others of its Destination, or remove it",
-    );
-    object.flag(
-        &FieldPath::of(&["metadata", "annotations"]).child(Segment::key(&key)),
-        error,
-    )
+    let help = "spell it like the others of its Destination, or remove it";
+    let path = FieldPath::of(&["metadata", "annotations"]).named(&key);
+    object.flag(&path, Diagnostic::new(Code::InvalidRecord, message, help))
 }

@@ -2,6 +2,8 @@
 //! blank line parts every two entries. So an edit to one item changes no line at or next to that
 //! of another, and Git can merge two such edits.
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use serde_json::Value as Json;
 
 use super::model::{SinkRecord, damaged};
@@ -57,18 +59,14 @@ pub(super) fn read(key: String, value: Json) -> Result<Vec<Placed>, Diagnostic> 
 
 /// The text of the entries, each of which comes with its own.
 pub(super) fn write(entries: Vec<(&SinkRecord, String)>) -> String {
-    let mut groups: Vec<(String, Vec<_>)> = Vec::new();
-    let mut places = rustc_hash::FxHashMap::default();
+    let mut groups: IndexMap<String, Vec<_>, FxBuildHasher> = IndexMap::default();
     for (sink, text) in entries {
         let mut query = Query::from(&sink.path);
         if let Some((depth, _)) = sink.in_list() {
             query.0[depth] = Step::Wildcard;
         }
-        let at = *places.entry(query.to_string()).or_insert_with_key(|key| {
-            groups.push((key.clone(), Vec::new()));
-            groups.len() - 1
-        });
-        groups[at].1.push((sink, text));
+        let group = groups.entry(query.to_string()).or_default();
+        group.push((sink, text));
     }
     let texts = groups.into_iter().map(|(key, entries)| match &entries[0] {
         (sink, text) if sink.in_list().is_none() => format!("{}: {text}", quoted(key)),

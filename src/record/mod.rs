@@ -13,15 +13,16 @@ mod ref_text;
 mod v1;
 mod v3;
 
-pub(crate) use authors_part::{StoredAnnotation, is_field_of_ref, separate_slots};
+pub(crate) use authors_part::{is_field_of_ref, separate_slots};
 pub(crate) use fingerprints::{fingerprint, ref_fingerprint, short_fingerprint};
 use model::damaged;
 pub(crate) use model::{
     AuthoredRef, FilledRecord, Marks, MutationRecord, Original, Reason, Record, SETTER, SinkRecord,
-    Version, innermost_index, is_one_ref,
+    Version, innermost_index, is_one_ref, list_of,
 };
-pub(crate) use ref_text::with_value;
+pub(crate) use ref_text::{Field as StoredAnnotation, with_value};
 use serde_json::Value as Json;
+pub(crate) use v3::write as annotations;
 
 use crate::diagnostic::{Code, Diagnostic, Mark};
 use crate::object::Object;
@@ -75,12 +76,4 @@ fn parse(text: &str, object: &Object<'_>) -> Result<Record, Diagnostic> {
             ))
         }
     }
-}
-
-/// The annotations that store `record` in `object`, in the newest version.
-pub(crate) fn annotations(record: &Record, object: &Object<'_>) -> Vec<StoredAnnotation> {
-    if record.is_empty() {
-        return Vec::new();
-    }
-    v3::write(record, object)
 }

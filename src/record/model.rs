@@ -10,7 +10,7 @@ use super::fingerprints::{ref_fingerprint, short_fingerprint};
 use super::observed::Observation;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::object::{Identity, is_text};
-use crate::path::{FieldPath, Segment};
+use crate::path::{FieldPath, Query, Segment};
 use crate::wording::clip;
 use crate::yaml::{Excerpt, Node, Spelling};
 
@@ -276,20 +276,21 @@ impl SinkRecord {
 impl AuthoredRef {
     /// The ref as it is today. An alias in it is looked up in `holder`, so it follows its anchor.
     pub(crate) fn reference_in(&self, holder: Node<'_>) -> Json {
-        if self.excerpt.text.contains('*')
-            && let Some(reference) =
-                self.excerpt
-                    .value_at(Some(holder), &FieldPath::default(), is_text)
-        {
-            return reference;
-        }
-        self.reference.clone()
+        let with_aliases = Some(&self.excerpt).filter(|it| it.text.contains('*'));
+        with_aliases
+            .and_then(|it| it.value_at(Some(holder), &FieldPath::default(), is_text))
+            .unwrap_or_else(|| self.reference.clone())
     }
 }
 
 /// True if the entries were all made for the same ref.
 pub(crate) fn is_one_ref(sinks: &[&SinkRecord]) -> bool {
     sinks.iter().all(|sink| sink.made_for == sinks[0].made_for)
+}
+
+/// What the paths of one field have in common, in every item of its lists.
+pub(crate) fn list_of(path: &FieldPath) -> String {
+    Query::any_index(path).to_string()
 }
 
 /// Where the last index of `path` is among its segments, and that index.

@@ -33,12 +33,8 @@ impl<'a> Observed<'a> {
 
     pub(crate) fn find<'s>(&'s self, key: Key<'s>) -> Result<Option<&'s Object<'s>>, Diagnostic> {
         // A live object with no namespace is cluster-scoped, whatever we took its kind for.
-        let found = self.by_identity.get(&key).or_else(|| {
-            self.by_identity.get(&Key {
-                namespace: None,
-                ..key
-            })
-        });
+        let keys = [key, key.kind.named(None, key.name)];
+        let found = keys.iter().find_map(|key| self.by_identity.get(key));
         let Some((first, copies)) = found.and_then(|copies| copies.split_first()) else {
             return Ok(None);
         };
@@ -75,6 +71,12 @@ pub(crate) struct LiveObject {
     pub(crate) tree: Arc<Tree>,
     pub(crate) node: u32,
     pub(crate) patch: Patch,
+}
+
+impl LiveObject {
+    pub(crate) fn value(&self) -> Value<'_> {
+        Value::new(self.tree.node(self.node), &self.patch)
+    }
 }
 
 /// A value that was taken from a live object.
@@ -169,9 +171,7 @@ impl Observations {
             return Ok(Some(used.value.clone()));
         }
         let value = match (live, self.recorded.iter().find(is_it)) {
-            (Live::Ready(object), _) => {
-                read(Value::new(object.tree.node(object.node), &object.patch))?
-            }
+            (Live::Ready(object), _) => read(object.value())?,
             (Live::Failed(error), _) => return Err(error.clone()),
             (_, None) => None,
             (Live::Unavailable, Some(recorded)) => return Err(unconfirmed(recorded)),

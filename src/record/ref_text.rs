@@ -5,20 +5,29 @@ use serde_json::Value as Json;
 use super::model::AuthoredRef;
 use crate::knative::reference::KEYS;
 use crate::object::is_text;
-use crate::path::{FieldPath, Segment};
+use crate::path::FieldPath;
 use crate::yaml::{self, Edit, Node, Remark, Tree};
 
 /// Stands for the `*` of an alias, since a ref's text lacks the anchor and would not parse.
 const ALIAS: &str = "alias--";
 
-pub(super) struct RefField {
-    pub(super) key: String,
-    pub(super) value: String,
+/// A field of a ref, or an annotation of the record.
+pub(crate) struct Field {
+    pub(crate) key: String,
+    pub(crate) value: String,
     /// The comment on its line.
-    pub(super) comment: Option<String>,
+    pub(crate) comment: Option<String>,
 }
 
-impl RefField {
+impl Field {
+    pub(super) fn new(key: &str, value: impl Into<String>, comment: Option<String>) -> Self {
+        Self {
+            key: key.to_owned(),
+            value: value.into(),
+            comment,
+        }
+    }
+
     /// Its place in the usual order.
     pub(super) fn rank(&self) -> usize {
         KEYS.iter().take_while(|key| **key != self.key).count()
@@ -34,37 +43,28 @@ fn unmasked(text: &str) -> String {
 }
 
 fn path_of(key: &str) -> FieldPath {
-    FieldPath::of(&["ref"]).child(Segment::key(key))
+    FieldPath::of(&["ref"]).named(key)
 }
 
 /// The fields that have a value, in the usual order. An unknown key may not fit in that of an annotation.
-pub(super) fn fields(authored: &AuthoredRef, with_comments: bool) -> Vec<RefField> {
+pub(super) fn fields(authored: &AuthoredRef, with_comments: bool) -> Vec<Field> {
     let text = &authored.excerpt.text;
     let tree = (with_comments && text.contains('#'))
         .then(|| Tree::parse_unambiguous(&masked(text)).ok())
         .flatten();
-    let comment_of = |key: &str| {
-        tree.as_ref()?
-            .documents()
-            .next()?
-            .at(&path_of(key))
-            .and_then(Node::remark)
-    };
+    let entry = tree.as_ref().and_then(|tree| tree.documents().next());
+    let comment_of = |key: &str| entry?.get_in(&["ref", key]).and_then(Node::remark);
     let mut fields = Vec::new();
     for (key, value) in authored.reference.as_object().into_iter().flatten() {
         if let Some(value) = value.as_str().filter(|_| KEYS.contains(&key.as_str())) {
-            fields.push(RefField {
-                key: key.clone(),
-                value: value.to_owned(),
-                comment: comment_of(key).map(unmasked),
-            });
+            fields.push(Field::new(key, value, comment_of(key).map(unmasked)));
         }
     }
-    fields.sort_by_key(RefField::rank);
+    fields.sort_by_key(Field::rank);
     fields
 }
 
-pub(super) fn value(fields: &[RefField]) -> Json {
+pub(super) fn value(fields: &[Field]) -> Json {
     fields
         .iter()
         .map(|field| (field.key.as_str(), field.value.as_str()))
@@ -72,7 +72,7 @@ pub(super) fn value(fields: &[RefField]) -> Json {
 }
 
 /// The usual layout: a line for each field.
-pub(super) fn block(fields: &[RefField]) -> String {
+pub(super) fn block(fields: &[Field]) -> String {
     let mut text = "ref:\n".to_owned();
     for field in fields {
         yaml::inline_field(&mut text, 2, &field.key, &Json::from(field.value.as_str()));
@@ -116,12 +116,12 @@ fn edited(text: &str, before: &Json, reference: &Json) -> Option<String> {
 }
 
 /// `text`, with the comments that the fields have now.
-pub(super) fn with_comments(text: String, fields: &[RefField]) -> String {
+pub(super) fn with_comments(text: String, fields: &[Field]) -> String {
     let comments = || fields.iter().filter_map(|field| field.comment.as_deref());
     if !text.contains('#') && comments().next().is_none() {
         return text;
     }
-    let remark = |field: &RefField| Remark {
+    let remark = |field: &Field| Remark {
         path: path_of(&field.key),
         comment: field.comment.clone(),
     };

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::authors_part::{self, StoredAnnotation};
+use super::authors_part;
 use super::fingerprints::ref_fingerprint;
 use super::lists::{self, Placed};
 use super::model::{
@@ -19,7 +19,7 @@ use super::model::{
     damaged, innermost_index, is_default,
 };
 use super::observed::{self, Observation};
-use super::ref_text::{self, RefField};
+use super::ref_text::{self, Field};
 use crate::diagnostic::Diagnostic;
 use crate::knative::reference::Reference;
 use crate::object::known::RECORD;
@@ -36,12 +36,12 @@ struct OtherKeys {
     spellings: BTreeMap<FieldPath, Spelling>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+/// [`entry`] writes these keys.
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Entry {
-    #[serde(default, skip_serializing_if = "is_default")]
     slot: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     paused: bool,
     uri: String,
     target: Identity,
@@ -49,47 +49,37 @@ struct Entry {
     made_for: String,
     sum: Option<String>,
     /// Only version 2 has it.
-    #[serde(skip_serializing)]
     of: Option<usize>,
-    #[serde(default, skip_serializing_if = "is_default")]
     with: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     note: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     env: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     renamed: bool,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     absent: bool,
-    #[serde(default, skip_serializing_if = "is_default")]
     audience: Option<String>,
-    #[serde(default, rename = "CACerts", skip_serializing_if = "is_default")]
+    #[serde(rename = "CACerts")]
     ca_certs: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     observed: Vec<Observation>,
     /// Set for an entry of `fields`, which has none of the keys below.
-    #[serde(default, skip_serializing_if = "is_default")]
     replaced: Option<Spelling>,
     /// The ref was on one line, in braces.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     flow: bool,
     /// The text of the ref, if it had neither of the usual layouts.
-    #[serde(default, skip_serializing_if = "is_default")]
     was: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default)]
     cut: Cut,
-    #[serde(default, skip_serializing_if = "is_default")]
     relative_spelling: Option<Spelling>,
 }
 
 /// See [`Original::Literal`].
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct LiteralEntry {
     own: String,
-    #[serde(default, skip_serializing_if = "is_default")]
     with: Option<String>,
-    #[serde(default, skip_serializing_if = "is_default")]
     note: Option<String>,
 }
 
@@ -149,12 +139,7 @@ pub(super) fn read(
     })
 }
 
-fn sink(
-    path: FieldPath,
-    mut stored: Entry,
-    fields: Vec<RefField>,
-    has_comments: bool,
-) -> SinkRecord {
+fn sink(path: FieldPath, mut stored: Entry, fields: Vec<Field>, has_comments: bool) -> SinkRecord {
     let original = match stored.replaced.take() {
         Some(value) => Original::Value(value),
         None => Original::Ref(authored(&mut stored, fields, has_comments).into()),
@@ -198,7 +183,7 @@ fn literal(placed: Placed) -> Result<SinkRecord, Diagnostic> {
     })
 }
 
-fn authored(stored: &mut Entry, mut fields: Vec<RefField>, has_comments: bool) -> AuthoredRef {
+fn authored(stored: &mut Entry, mut fields: Vec<Field>, has_comments: bool) -> AuthoredRef {
     let relative = fields
         .extract_if(.., |field| field.key == "uri")
         .next()
@@ -242,7 +227,7 @@ fn authored(stored: &mut Entry, mut fields: Vec<RefField>, has_comments: bool) -
 fn adopt(
     object: &Object<'_>,
     slot: &str,
-    fields: Vec<RefField>,
+    fields: Vec<Field>,
     has_comments: bool,
 ) -> Result<SinkRecord, Diagnostic> {
     let reference = ref_text::value(&fields);
@@ -261,30 +246,22 @@ fn adopt(
     Ok(sink(path, stored, fields, has_comments))
 }
 
-pub(super) fn write(record: &Record, holder: &Object<'_>) -> Vec<StoredAnnotation> {
+/// The annotations that store `record` in `holder`, in the newest version.
+pub(crate) fn write(record: &Record, holder: &Object<'_>) -> Vec<Field> {
+    if record.is_empty() {
+        return Vec::new();
+    }
     let has_comments = authors_part::will_have_room_for_comments(holder);
     let (mut annotations, mut entries) = (Vec::new(), Vec::new());
     for sink in &record.sinks {
-        let mut stored = stored_facts(sink, holder);
-        let text = match &sink.original {
-            Original::Literal => one_line(&LiteralEntry {
-                own: stored.uri,
-                with: stored.with,
-                note: stored.note,
-            }),
-            Original::Value(value) => {
-                stored.replaced = Some(value.clone());
-                one_line(&stored)
-            }
-            Original::Ref(authored) => {
-                let fields = ref_text::fields(authored, has_comments);
-                store_layout(&mut stored, authored, &fields);
-                let relative = authored.relative.as_deref();
-                annotations.extend(authors_part::write(sink.slot_name(), fields, relative));
-                one_line(&stored)
-            }
-        };
-        entries.push((sink, text));
+        let mut entry = entry(sink, holder);
+        if let Some(authored) = sink.authored() {
+            let fields = ref_text::fields(authored, has_comments);
+            add_layout(&mut entry, authored, &fields);
+            let relative = authored.relative.as_deref();
+            annotations.extend(authors_part::write(&sink.slot_name(), fields, relative));
+        }
+        entries.push((sink, yaml::flow(&entry)));
     }
     let mut lines = vec!["version: 3".to_owned()];
     lines.extend((!entries.is_empty()).then(|| lists::write(entries)));
@@ -298,47 +275,56 @@ pub(super) fn write(record: &Record, holder: &Object<'_>) -> Vec<StoredAnnotatio
         lines.push(format!("spellings: {}", one_line(&record.spellings)));
     }
     // With no final newline it can be a literal block even at the very end of a file.
-    annotations.push(StoredAnnotation {
-        key: RECORD.to_owned(),
-        value: lines.join("\n"),
-        comment: None,
-    });
+    annotations.push(Field::new(RECORD, lines.join("\n"), None));
     annotations
 }
 
-fn stored_facts(sink: &SinkRecord, holder: &Object<'_>) -> Entry {
-    Entry {
-        uri: sink.uri.clone(),
-        target: sink.target.clone(),
-        made_for: sink.made_for.clone(),
-        sum: Some(sink.broken_sum.clone().unwrap_or_else(|| sink.sum())),
-        slot: sink
-            .in_list()
-            .map(|_| sink.slot_name())
-            .or_else(|| sink.slot.clone()),
-        paused: sink.is_commented_out,
-        with: sink.marks.content.clone(),
-        note: sink.marks.comments.clone(),
-        env: sink.variable.clone(),
-        renamed: sink.renamed,
-        absent: sink.absent,
-        audience: sink.audience.clone(),
-        ca_certs: sink.ca_certs.clone(),
-        observed: observed::sealed(&sink.observed, holder),
-        ..Entry::default()
+fn entry(sink: &SinkRecord, holder: &Object<'_>) -> Json {
+    let mut entry = json!({});
+    if sink.original == Original::Literal {
+        entry["own"] = json!(sink.uri);
+        put(&mut entry, "with", &sink.marks.content);
+        put(&mut entry, "note", &sink.marks.comments);
+        return entry;
     }
+    if sink.in_list().is_some() || sink.slot.is_some() {
+        entry["slot"] = sink.slot_name().into();
+    }
+    put(&mut entry, "paused", &sink.is_commented_out);
+    entry["uri"] = json!(sink.uri);
+    entry["target"] = json!(sink.target);
+    entry["for"] = json!(sink.made_for);
+    entry["sum"] = sink.broken_sum.clone().unwrap_or_else(|| sink.sum()).into();
+    put(&mut entry, "with", &sink.marks.content);
+    put(&mut entry, "note", &sink.marks.comments);
+    put(&mut entry, "env", &sink.variable);
+    put(&mut entry, "renamed", &sink.renamed);
+    put(&mut entry, "absent", &sink.absent);
+    put(&mut entry, "audience", &sink.audience);
+    put(&mut entry, "CACerts", &sink.ca_certs);
+    let observed = observed::sealed(&sink.observed, holder);
+    put(&mut entry, "observed", &observed);
+    if let Original::Value(value) = &sink.original {
+        entry["replaced"] = json!(value);
+    }
+    entry
 }
 
-fn store_layout(stored: &mut Entry, authored: &AuthoredRef, fields: &[RefField]) {
-    let text = &authored.excerpt.text;
-    if *text != ref_text::block(fields) {
-        stored.flow = *text == ref_text::flow(&ref_text::value(fields));
-        stored.was = (!stored.flow).then(|| text.clone());
+fn add_layout(entry: &mut Json, authored: &AuthoredRef, fields: &[Field]) {
+    match &authored.excerpt.text {
+        text if *text == ref_text::block(fields) => {}
+        text if *text == ref_text::flow(&ref_text::value(fields)) => entry["flow"] = json!(true),
+        text => entry["was"] = json!(text),
     }
-    stored.cut = Cut::of(&authored.excerpt);
-    stored
-        .relative_spelling
-        .clone_from(&authored.relative_spelling);
+    put(entry, "cut", &Cut::of(&authored.excerpt));
+    put(entry, "relativeSpelling", &authored.relative_spelling);
+}
+
+/// A key that holds its default value is left out.
+fn put<T: Serialize + Default + PartialEq>(entry: &mut Json, key: &str, value: &T) {
+    if !is_default(value) {
+        entry[key] = json!(value);
+    }
 }
 
 fn list(lines: &mut Vec<String>, key: &str, items: &[impl Serialize]) {

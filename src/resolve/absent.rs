@@ -37,9 +37,13 @@ pub(super) fn require_maker(facts: &Facts<'_>, target: &Target<'_>) -> Result<()
 /// The name that an absent target's misspells, unless another is as near.
 pub(super) fn meant_name<'a>(index: &Index<'a>, target: &Target<'_>) -> Option<&'a str> {
     let key = Some(target.key).filter(|_| target.is_absent())?;
+    only_typo(key.name, neighbours(index, key).map(|it| it.name))
+}
+
+/// The objects of its kind and namespace whose names are most like its own.
+fn neighbours<'a>(index: &Index<'a>, key: Key<'_>) -> impl Iterator<Item = Key<'a>> {
     let others = index.alike(key).into_iter().map(|id| index.key(id));
-    let others = others.filter(|it| it.kind == key.kind && it.namespace == key.namespace);
-    only_typo(key.name, others.map(|it| it.name))
+    others.filter(move |it| it.kind == key.kind && it.namespace == key.namespace)
 }
 
 fn is_made(facts: &Facts<'_>, key: Key<'_>) -> bool {
@@ -59,14 +63,8 @@ fn is_made(facts: &Facts<'_>, key: Key<'_>) -> bool {
 
 /// The object whose name was probably meant, and what the ref should then say.
 fn misspelt<'a>(index: &Index<'a>, key: Key<'_>) -> Option<(Key<'a>, String)> {
-    let alike = |wanted: Key<'_>| {
-        let mut others = index.alike(wanted).into_iter().map(|id| index.key(id));
-        others.find(|other| {
-            other.kind == wanted.kind
-                && other.namespace == wanted.namespace
-                && is_typo(wanted.name, other.name)
-        })
-    };
+    let alike =
+        |wanted: Key<'_>| neighbours(index, wanted).find(|it| is_typo(wanted.name, it.name));
     if let Some(other) = alike(key) {
         return Some((other, other.name.to_owned()));
     }

@@ -3,8 +3,7 @@
 use serde_json::Value as Json;
 
 use super::facts::Facts;
-use super::target::Target;
-use super::{known, live, status};
+use super::{certainty, live, status};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::knative::addresses::{self, Addressable, Addressee};
 use crate::knative::implied;
@@ -47,29 +46,13 @@ pub(super) struct Usage<'u> {
 
 pub(super) fn of(
     facts: &Facts<'_>,
-    target: &Target<'_>,
-    usage: Usage<'_>,
-    observations: &mut Observations,
-    diagnostics: &mut Diagnostics,
-) -> Result<Address, Blocked> {
-    let addressee = Addressee {
-        key: target.key,
-        object: target.object(facts.index),
-        address_name: target.reference.address,
-    };
-    of_addressee(facts, &addressee, usage, observations, diagnostics)
-}
-
-/// As [`of`], for an object that no ref need name.
-pub(super) fn of_addressee(
-    facts: &Facts<'_>,
     target: &Addressee<'_>,
     usage: Usage<'_>,
     observations: &mut Observations,
     diagnostics: &mut Diagnostics,
 ) -> Result<Address, Blocked> {
     if let Some(listener) = listener_behind(facts, target) {
-        return of_addressee(facts, &listener, usage, observations, diagnostics);
+        return of(facts, &listener, usage, observations, diagnostics);
     }
     let key = target.key;
     let is_catalogued = catalogue::knows(key.kind);
@@ -82,7 +65,10 @@ pub(super) fn of_addressee(
     }
     let mut published = None;
     if !is_catalogued {
-        require_known_inputs(facts, target)?;
+        if let Some(object) = target.object {
+            certainty::require(facts, object.id, &addresses::inputs(), PURPOSE)?;
+        }
+        require_final_name(key, target.object)?;
         published = status::observed(facts, target, observations)?;
     }
 
@@ -155,11 +141,8 @@ fn unpublished(
         return Ok(url.into());
     }
     if let Some(predicted) = addresses::predict(target, facts.cluster, inquiry.doubts)? {
-        return Ok(known_address(
-            target.key,
-            predicted,
-            "Knative's address format",
-        ));
+        let how = "Knative's address format";
+        return Ok(known_address(target.key, predicted, how));
     }
     let field = status::deferred(facts, target)?;
     let source = format!("{} {} (deferred)", target.key, field.path);
@@ -171,24 +154,15 @@ fn unpublished(
     Ok(rendered(url, "the published address", source).into())
 }
 
-fn require_known_inputs(facts: &Facts<'_>, target: &Addressee<'_>) -> Result<(), Diagnostic> {
-    if let Some(object) = target.object {
-        known::require(facts, object.id, &addresses::inputs(), PURPOSE)?;
-    }
-    require_final_name(target.key, target.object)
-}
-
 const PURPOSE: &str = "make an address";
 
 fn require_final_name(key: Key<'_>, object: Option<&Object<'_>>) -> Result<(), Diagnostic> {
     if object.is_some_and(Object::awaits_hash_suffix) {
-        return Err(known::name_not_final(key));
+        return Err(certainty::name_not_final(key));
     }
-    let mut bytes = key
-        .name
-        .bytes()
-        .chain(key.namespace.unwrap_or_default().bytes());
-    if !bytes.all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte)) {
+    let is_safe = |byte: u8| byte.is_ascii_alphanumeric() || b"-._".contains(&byte);
+    let namespace = key.namespace.unwrap_or_default();
+    if !key.name.bytes().chain(namespace.bytes()).all(is_safe) {
         let message = format!("{key} has a name that cannot stand in an address");
         let help = "correct the name, or fill it in before this function runs";
         return Err(Diagnostic::new(Code::UnsafeValue, message, help));
@@ -198,7 +172,7 @@ fn require_final_name(key: Key<'_>, object: Option<&Object<'_>>) -> Result<(), D
 
 impl Certainty for Facts<'_> {
     fn require_field(&self, object: ObjectId, field: &FieldPath) -> Result<(), Diagnostic> {
-        known::require(self, object, std::slice::from_ref(field), PURPOSE)
+        certainty::require(self, object, std::slice::from_ref(field), PURPOSE)
     }
 
     fn require_name<'k>(

@@ -1,7 +1,7 @@
 //! `unmapped: auto`: an address is written only where Knative would fail.
 
+use super::certainty;
 use super::facts::Facts;
-use super::known;
 use super::target::Target;
 use crate::knative::addressable::{self, Addressability};
 use crate::knative::{implied, service};
@@ -49,7 +49,7 @@ fn of_service(facts: &Facts<'_>, service: &Object<'_>, port: &str) -> Outlook {
     }
     // A mutation may yet give it the port.
     for (object, field) in service::inputs(facts.index, service) {
-        if known::require(facts, object, &[field], "be judged").is_err() {
+        if certainty::require(facts, object, &[field], "be judged").is_err() {
             return Outlook::Unknown;
         }
     }

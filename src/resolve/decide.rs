@@ -3,13 +3,15 @@
 use super::auto::{self, Outlook};
 use super::facts::Facts;
 use super::target::Target;
+use super::variables::Request;
 use super::views::Views;
 use super::wiring::{Decision, KeptBecause, Link};
 use super::{applier, matching, overwritten, resolution};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::mapping::Unmapped;
 use crate::object::{Index, Lookup, Object, ObjectId, has_placeholder};
-use crate::rules::{Action, Rule};
+use crate::record::SinkRecord;
+use crate::rules::Action;
 use crate::site::{Destination, Purpose, RecordMatch};
 use crate::template::Blocked;
 use crate::url::has_token;
@@ -40,12 +42,8 @@ pub(super) fn decide<'a>(
         }
     }
     if is_taken_over(&link) {
-        return Ok(Link {
-            target: None,
-            rule: None,
-            decision: Decision::Released,
-            ..link
-        });
+        (link.target, link.rule, link.decision) = (None, None, Decision::Released);
+        return Ok(link);
     }
     if let Some(refusal) = overwritten::refusal(&link) {
         found.push(refusal);
@@ -55,11 +53,7 @@ pub(super) fn decide<'a>(
     if found.has_errors() && link.resolution().is_some() {
         link.decision = Decision::Failed;
     }
-    diagnostics.extend(
-        found
-            .into_iter()
-            .map(|diagnostic| diagnostic.anchored(link.anchor())),
-    );
+    diagnostics.extend(found.into_iter().map(|it| it.anchored(link.anchor())));
     Ok(link)
 }
 
@@ -94,12 +88,8 @@ fn weigh<'a>(
     let Some(reference) = destination.valid_reference()? else {
         return Ok(Decision::Kept(KeptBecause::Placeholder));
     };
-    let mut target = Target::find(
-        facts,
-        holder,
-        reference,
-        destination.recorded_for_same_ref(),
-    );
+    let recorded = destination.recorded_for_same_ref();
+    let mut target = Target::find(facts, holder, reference, recorded);
     let has_moved = |sink| target.has_moved(facts.index, holder, sink);
     if holder.is_owned_below() && !destination.recorded.as_deref().is_some_and(has_moved) {
         return Ok(Decision::LeftToSubpackage);
@@ -110,58 +100,63 @@ fn weigh<'a>(
         matching::rule_for(facts, &target)?
     };
     if link.is_external() {
-        target = Target::find_unrenamed(facts, holder, reference);
+        target.undo_renames(facts.index, holder);
     }
     let target = link.target.insert(target);
 
-    let unmapped = facts.mapping.unmapped();
-    if link.rule.is_none() {
-        let outlook = match unmapped {
-            Unmapped::Auto => auto::outlook(facts, holder, target, destination.has_ca_certs()),
-            Unmapped::Address => Outlook::NeedsAddress,
-            Unmapped::Keep | Unmapped::Error => Outlook::Unknown,
-        };
-        let needs_namespace = unmapped == Unmapped::Error || outlook == Outlook::NeedsAddress;
-        if destination.has_placeholders()
-            || (needs_namespace && target.ref_namespace.is_some_and(has_placeholder))
-        {
-            return Ok(Decision::Kept(KeptBecause::Placeholder));
+    if link.rule.is_none()
+        && let Some(decision) = unmapped(facts, holder, destination, target, diagnostics)?
+    {
+        return Ok(decision);
+    }
+    let rule = *link.rule.get_or_insert(&facts.rules.fallback);
+    let is_kept = matches!(rule.action, Action::Keep) && !destination.is_field();
+    match rule.action {
+        Action::Broken => Ok(Decision::Failed),
+        _ if is_kept && destination.has_placeholders() => {
+            Ok(Decision::Kept(KeptBecause::Placeholder))
         }
-        match outlook {
-            Outlook::NeedsAddress => link.rule = Some(&facts.rules.fallback),
-            Outlook::Works => return Ok(keep(facts.index, target, diagnostics)),
-            Outlook::Unknown if unmapped == Unmapped::Error => {
-                return Err(unmapped_ref(target).into());
-            }
-            Outlook::Unknown => {
-                return Ok(without_rule(
-                    facts,
-                    holder,
-                    destination,
-                    target,
-                    diagnostics,
-                )?);
-            }
+        _ if is_kept => Ok(keep(facts.index, target, diagnostics)),
+        _ => {
+            let request = Request {
+                holder,
+                destination,
+                target,
+                rule,
+            };
+            resolution::resolve(views, request, diagnostics)
         }
     }
-    match link.rule {
-        None
-        | Some(Rule {
-            action: Action::Broken,
-            ..
-        }) => Ok(Decision::Failed),
-        Some(rule) if destination.is_field() => {
-            resolution::resolve(views, holder, destination, target, rule, diagnostics)
+}
+
+/// What becomes of a ref that no rule matches, unless it is to get its target's address.
+fn unmapped(
+    facts: &Facts<'_>,
+    holder: &Object<'_>,
+    destination: &Destination<'_>,
+    target: &Target<'_>,
+    diagnostics: &mut Diagnostics,
+) -> Result<Option<Decision>, Diagnostic> {
+    let (index, unmapped) = (facts.index, facts.mapping.unmapped());
+    let outlook = match unmapped {
+        Unmapped::Auto => auto::outlook(facts, holder, target, destination.has_ca_certs()),
+        Unmapped::Address => Outlook::NeedsAddress,
+        Unmapped::Keep | Unmapped::Error => Outlook::Unknown,
+    };
+    let needs_namespace = unmapped == Unmapped::Error || outlook == Outlook::NeedsAddress;
+    if destination.has_placeholders()
+        || (needs_namespace && target.ref_namespace.is_some_and(has_placeholder))
+    {
+        return Ok(Some(Decision::Kept(KeptBecause::Placeholder)));
+    }
+    let is_ours = destination.record_match == RecordMatch::Ours;
+    match (outlook, &destination.recorded) {
+        (Outlook::NeedsAddress, _) => Ok(None),
+        (Outlook::Unknown, _) if unmapped == Unmapped::Error => Err(unmapped_ref(target)),
+        (Outlook::Unknown, Some(sink)) if is_ours => {
+            require_current(facts, holder, target, sink).map(|()| Some(Decision::Unmatched))
         }
-        Some(Rule {
-            action: Action::Keep,
-            ..
-        }) if destination.has_placeholders() => Ok(Decision::Kept(KeptBecause::Placeholder)),
-        Some(Rule {
-            action: Action::Keep,
-            ..
-        }) => Ok(keep(facts.index, target, diagnostics)),
-        Some(rule) => resolution::resolve(views, holder, destination, target, rule, diagnostics),
+        _ => Ok(Some(keep(index, target, diagnostics))),
     }
 }
 
@@ -181,29 +176,22 @@ fn unmapped_ref(target: &Target<'_>) -> Diagnostic {
         "no rule matches {} ({}), and `unmapped` is `error`",
         target.key, target.key.kind
     );
-    Diagnostic::new(
-        Code::UnmappedRef,
-        message,
-        "add a rule for it; `action: keep` leaves it to Knative",
-    )
+    let help = "add a rule for it; `action: keep` leaves it to Knative";
+    Diagnostic::new(Code::UnmappedRef, message, help)
 }
 
-fn without_rule(
+/// A URL whose rule is gone stays, but only if it still works.
+fn require_current(
     facts: &Facts<'_>,
     holder: &Object<'_>,
-    destination: &Destination<'_>,
     target: &Target<'_>,
-    diagnostics: &mut Diagnostics,
-) -> Result<Decision, Diagnostic> {
-    let index = facts.index;
-    let (Some(sink), RecordMatch::Ours) = (&destination.recorded, destination.record_match) else {
-        return Ok(keep(index, target, diagnostics));
-    };
-    if !target.has_moved(index, holder, sink) {
+    sink: &SinkRecord,
+) -> Result<(), Diagnostic> {
+    if !target.has_moved(facts.index, holder, sink) {
         if has_token(&sink.uri) {
             applier::require_kpt(facts, &format!("`{}` holds a token", clip(&sink.uri)))?;
         }
-        return Ok(Decision::Unmatched);
+        return Ok(());
     }
     let message = format!(
         "`{}` was written for {}, which has been renamed or moved, and no rule matches it now",

@@ -4,8 +4,9 @@ use serde_json::Value as Json;
 
 use super::facts::Facts;
 use super::target::Target;
-use super::{known, live};
+use super::{certainty, live};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::object::Object;
 use crate::path::{FieldPath, Query};
 use crate::record::observed::Observations;
 use crate::rules::Located;
@@ -19,11 +20,9 @@ pub(super) fn url(
     target: &Target<'_>,
     observations: &mut Observations,
 ) -> Result<Rendered, Blocked> {
-    if target
-        .object(facts.index)
-        .is_some_and(|object| object.awaits_hash_suffix())
-    {
-        return Err(known::name_not_final(target.key).into());
+    let object = target.object(facts.index);
+    if object.is_some_and(Object::awaits_hash_suffix) {
+        return Err(certainty::name_not_final(target.key).into());
     }
     let variables = GoVariables {
         name: target.key.name,
@@ -64,11 +63,8 @@ fn uid(
         return Ok(Uid::Known(uid.to_owned()));
     }
     let path = Query::from(&field);
-    match observations.recall_field(
-        &target.key.to_identity(),
-        &live::state(facts, target.key),
-        &path,
-    )? {
+    let live = live::state(facts, target.key);
+    match observations.recall_field(&target.key.to_identity(), &live, &path)? {
         Some(Json::String(uid)) => Ok(Uid::Known(uid)),
         _ => Ok(Uid::Deferred(DeferredField {
             object: object.id,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::facts::Facts;
-use super::hidden;
+use super::redaction;
 use crate::diagnostic::Diagnostic;
 use crate::mutation::{Entry, Overwrite};
 use crate::object::known::SECRET;
@@ -37,16 +37,14 @@ pub(super) fn state_with(
     has_wanted: impl Fn(Value<'_>) -> bool,
 ) -> Live {
     match state(facts, key) {
-        Live::Ready(live) if !has_wanted(Value::new(live.tree.node(live.node), &live.patch)) => {
-            Live::Unavailable
-        }
+        Live::Ready(live) if !has_wanted(live.value()) => Live::Unavailable,
         live => live,
     }
 }
 
 fn usable_state(facts: &Facts<'_>, key: Key<'_>, live: &Object<'_>) -> Result<Live, Diagnostic> {
     let mut patch = Patch::default();
-    hidden::remove(facts, live, &mut patch);
+    redaction::remove(facts, live, &mut patch);
     if is_out_of_date(live.node) || !is_ready(facts, key, live, &patch)? {
         return Ok(Live::Unavailable);
     }
@@ -67,10 +65,14 @@ fn is_out_of_date(live: Node<'_>) -> bool {
     let lags = |status: Node<'_>| {
         number(status.get("observedGeneration")).is_some_and(|seen| Some(seen) < generation)
     };
-    let conditions = live.items_in(&["status", "conditions"]);
-    let ready = conditions.filter(|condition| condition.get_str("type") == Some("Ready"));
+    let mut statuses = ready_conditions(live).chain(live.get("status"));
     let deleted = live.get_in(&["metadata", "deletionTimestamp"]);
-    deleted.is_some_and(|time| !time.is_null()) || ready.chain(live.get("status")).any(lags)
+    deleted.is_some_and(|time| !time.is_null()) || statuses.any(lags)
+}
+
+fn ready_conditions(live: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    let conditions = live.items_in(&["status", "conditions"]);
+    conditions.filter(|condition| condition.get_str("type") == Some("Ready"))
 }
 
 fn is_ready(
@@ -79,31 +81,16 @@ fn is_ready(
     live: &Object<'_>,
     patch: &Patch,
 ) -> Result<bool, Diagnostic> {
-    let Some((_, condition)) = facts
-        .rules
-        .ready_when
-        .iter()
-        .find(|(kind, _)| *kind == key.kind)
-    else {
-        let is_unready = |condition: Node<'_>| {
-            condition.get_str("type") == Some("Ready")
-                && !matches!(condition.get_str("status"), Some("True" | "true"))
-        };
-        return Ok(!live
-            .node
-            .items_in(&["status", "conditions"])
-            .any(is_unready));
+    let rules = facts.rules;
+    let Some((_, condition)) = rules.ready_when.iter().find(|it| it.0 == key.kind) else {
+        let holds = |it: Node<'_>| matches!(it.get_str("status"), Some("True" | "true"));
+        return Ok(ready_conditions(live.node).all(holds));
     };
-    let view = ObjectView::new(
-        format!("the observed {key}"),
-        Content::of(live, patch.clone()),
-    );
+    let content = Content::of(live, patch.clone());
+    let view = ObjectView::new(format!("the observed {key}"), content);
     let bindings = vec![("object", Binding::ObjectView(Arc::new(view)))];
-    match facts
-        .rules
-        .engine
-        .render(&condition.template, bindings, &mut Trace::default())
-    {
+    let trace = &mut Trace::default();
+    match rules.engine.render(&condition.template, bindings, trace) {
         Ok(output) => Ok(!output.is_empty()),
         Err((Blocked::Failed(error) | Blocked::NeedsLiveValue(error), spot)) => {
             Err(condition.blame(error, spot))
@@ -114,36 +101,25 @@ fn is_ready(
 
 /// Takes out the fields that kubectl has applied unfilled, and those that were filled from a Secret.
 fn remove_unusable(facts: &Facts<'_>, id: ObjectId, live: Node<'_>, patch: &mut Patch) {
-    for Overwrite {
-        field,
-        entry,
-        is_left_to_applier,
-    } in facts.sites.overwrites(id)
-    {
+    let written = facts.index.object(id).node;
+    for overwrite in facts.sites.overwrites(id) {
+        let Overwrite { field, entry, .. } = overwrite;
         let Some(value) = live.at(field) else {
             continue;
         };
         let is_unfilled = match entry.token() {
             Some(token) => value.as_str().is_none_or(|text| text.contains(token)),
-            None => facts
-                .index
-                .object(id)
-                .node
-                .at(field)
-                .is_some_and(|placeholder| placeholder.typed() == value.typed()),
+            None => written.at(field).map(Node::typed) == Some(value.typed()),
         };
         // A field that we fill may have been applied before we did.
-        if is_unfilled || !is_left_to_applier || may_copy_secret(facts, entry) {
+        if is_unfilled || !overwrite.is_left_to_applier || may_copy_secret(facts, entry) {
             patch.put(field, Some(Json::Null));
         }
     }
     for destination in facts.sites.destinations(id) {
         for field in WRITTEN_KEYS.map(|key| destination.field_of(key)) {
-            if live
-                .at(&field)
-                .and_then(Node::as_str)
-                .is_some_and(resembles_token)
-            {
+            let text = live.at(&field).and_then(Node::as_str);
+            if text.is_some_and(resembles_token) {
                 patch.put(&field, None);
             }
         }
@@ -161,13 +137,7 @@ fn may_copy_secret(facts: &Facts<'_>, entry: &Entry) -> bool {
             return true;
         }
         if let Some(id) = facts.index.find_unrenamed(source).any() {
-            open.extend(
-                facts
-                    .sites
-                    .overwrites(id)
-                    .iter()
-                    .map(|overwrite| &overwrite.entry),
-            );
+            open.extend(facts.sites.overwrites(id).iter().map(|it| &it.entry));
         }
     }
     true

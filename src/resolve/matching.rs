@@ -1,10 +1,10 @@
 //! Finds the rule that decides a ref.
 
+use super::certainty;
 use super::facts::Facts;
-use super::known;
 use super::target::Target;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::mapping::{Feature, Matcher};
+use crate::mapping::Feature;
 use crate::object::ObjectId;
 use crate::path::FieldPath;
 use crate::rules::{Action, Rule};
@@ -58,10 +58,8 @@ fn search(
 ) -> Result<Option<usize>, Diagnostic> {
     let mut keeping = None;
     for number in candidates(facts, target) {
-        let (matcher, rule) = &facts.rules.list[number];
-        if matches_identity(facts, matcher, rule, target)
-            && matches_labels(facts, matcher, rule, target)?
-        {
+        if matches(facts, number, target)? {
+            let (_, rule) = &facts.rules.list[number];
             if asker == Asker::Destination || !matches!(rule.action, Action::Keep) {
                 return Ok(Some(number));
             }
@@ -83,7 +81,7 @@ fn candidates(facts: &Facts<'_>, target: &Target<'_>) -> impl Iterator<Item = us
     let mut has_known_labels = !target.is_absent();
     for &id in target.lookup.ids() {
         features.extend(Feature::of(index.object(id), index));
-        has_known_labels &= known::require(facts, id, &labels, "select the object").is_ok();
+        has_known_labels &= certainty::require(facts, id, &labels, "select the object").is_ok();
     }
     if has_known_labels {
         facts.rules.shortlist.candidates(&features)
@@ -92,52 +90,31 @@ fn candidates(facts: &Facts<'_>, target: &Target<'_>) -> impl Iterator<Item = us
     }
 }
 
-fn matches_identity(
-    facts: &Facts<'_>,
-    matcher: &Matcher,
-    rule: &Rule<'_>,
-    target: &Target<'_>,
-) -> bool {
-    let reference = target.reference;
+fn matches(facts: &Facts<'_>, number: usize, target: &Target<'_>) -> Result<bool, Diagnostic> {
+    let (matcher, rule) = &facts.rules.list[number];
+    let (index, reference, ids) = (facts.index, target.reference, target.lookup.ids());
     let by_another_name = |&id: &ObjectId| {
-        matcher.matches_name(
-            facts.index.namespace(id),
-            reference.name,
-            Some(facts.index.object(id)),
-        )
+        matcher.matches_name(index.namespace(id), reference.name, Some(index.object(id)))
     };
-    matcher.matches_kind(reference.kind, reference.api_version)
+    let matches_identity = matcher.matches_kind(reference.kind, reference.api_version)
         && (matcher.matches_name(target.asked.namespace, reference.name, None)
-            || (!rule.external && target.lookup.ids().iter().any(by_another_name)))
-}
-
-fn matches_labels(
-    facts: &Facts<'_>,
-    matcher: &Matcher,
-    rule: &Rule<'_>,
-    target: &Target<'_>,
-) -> Result<bool, Diagnostic> {
-    if matcher.labels.is_empty() {
-        return Ok(true);
+            || (!rule.external && ids.iter().any(by_another_name)));
+    if !matches_identity || matcher.labels.is_empty() {
+        return Ok(matches_identity);
     }
     if target.is_absent() {
-        let message = format!(
-            "`{}` matches by labels, but {}",
-            rule.name,
-            target.absence(facts.index)
-        );
+        let absence = target.absence(index);
+        let message = format!("`{}` matches by labels, but {absence}", rule.name);
         let help = "correct the ref, or decide it with an earlier rule that matches by name";
         return Err(Diagnostic::new(Code::TargetNotFound, message, help));
     }
-    let ids = target.lookup.ids();
     for &id in ids {
-        known::require_labels(facts, id, matcher.labels.keys())?;
+        certainty::require_labels(facts, id, matcher.labels.keys())?;
     }
-    let matches = ids
-        .iter()
-        .any(|&id| facts.index.object(id).has_labels(&matcher.labels));
+    let has_labels = |&id: &ObjectId| index.object(id).has_labels(&matcher.labels);
+    let matches = ids.iter().any(has_labels);
     if matches && ids.len() > 1 {
-        return Err(target.ambiguity(facts.index));
+        return Err(target.ambiguity(index));
     }
     Ok(matches)
 }

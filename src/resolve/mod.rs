@@ -6,17 +6,17 @@ mod absent;
 mod address;
 mod applier;
 mod auto;
+mod certainty;
+mod comments;
 mod decide;
 mod facts;
-mod filling;
-mod hidden;
 mod knative_rule;
-mod known;
 mod live;
 mod matching;
 mod order;
 mod overwritten;
 mod pointer;
+mod redaction;
 mod resolution;
 mod selected;
 mod status;
@@ -26,8 +26,8 @@ mod variables;
 mod views;
 mod wiring;
 
+pub(crate) use comments::Fill;
 pub(crate) use facts::Facts;
-pub(crate) use filling::{Fill, Filling};
 pub(crate) use pointer::Pointer;
 pub(crate) use target::Target;
 use views::Views;
@@ -44,26 +44,13 @@ pub(crate) fn all<'a>(facts: &Facts<'a>, diagnostics: &mut Diagnostics) -> Wirin
     let mut wiring = Wiring {
         links,
         pointers: PerObject::filled(objects),
-        fillings: PerObject::filled(objects),
+        fills: PerObject::filled(objects),
     };
     for holder in facts.sites.values().iter().flatten() {
-        wiring.pointers[holder.object.id].reserve_exact(holder.pointers.len());
-        for site in &holder.pointers {
-            wiring.pointers[holder.object.id].push(pointer::follow(
-                facts,
-                holder.object,
-                site,
-                diagnostics,
-            ));
-        }
-        for site in &holder.comments {
-            wiring.fillings[holder.object.id].push(filling::decide(
-                facts,
-                holder,
-                site,
-                diagnostics,
-            ));
-        }
+        let follow = |site| pointer::follow(facts, holder.object, site, diagnostics);
+        wiring.pointers[holder.object.id] = holder.pointers.iter().map(follow).collect();
+        let decide = |site| comments::decide(facts, holder, site, diagnostics);
+        wiring.fills[holder.object.id] = holder.comments.iter().map(decide).collect();
     }
     wiring
 }

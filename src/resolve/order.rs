@@ -61,12 +61,8 @@ fn decide_holder<'a>(views: &Views<'a>, holder: &'a Object<'a>) -> Result<Decide
         diagnostics: Diagnostics::default(),
     };
     for destination in destinations {
-        decided.links.push(decide(
-            views,
-            holder,
-            destination,
-            &mut decided.diagnostics,
-        )?);
+        let link = decide(views, holder, destination, &mut decided.diagnostics)?;
+        decided.links.push(link);
     }
     Ok(decided)
 }
@@ -74,25 +70,15 @@ fn decide_holder<'a>(views: &Views<'a>, holder: &'a Object<'a>) -> Result<Decide
 /// Tells later templates which of the holder's fields will hold tokens.
 fn settle(views: &Views<'_>, holder: ObjectId, links: &[Link<'_>]) {
     let mut fields = Vec::new();
-    for Link {
-        destination,
-        decision,
-        ..
-    } in links
-    {
-        match decision {
+    for link in links {
+        let destination = link.destination;
+        let has_token = destination.recorded.iter().any(|it| has_token(&it.uri));
+        match &link.decision {
             Decision::Resolved(resolution) => {
-                let with_holes = resolution
-                    .texts()
-                    .filter(|(_, text)| text.as_known().is_none());
+                let with_holes = resolution.texts().filter(|it| it.1.as_known().is_none());
                 fields.extend(with_holes.map(|(key, _)| destination.field_of(key)));
             }
-            Decision::Unmatched | Decision::LeftToSubpackage
-                if destination
-                    .recorded
-                    .as_ref()
-                    .is_some_and(|sink| has_token(&sink.uri)) =>
-            {
+            Decision::Unmatched | Decision::LeftToSubpackage if has_token => {
                 fields.push(destination.field_of("uri"));
             }
             _ => {}

@@ -58,16 +58,9 @@ pub(super) fn follow<'a>(
     site: &'a PointerSite<'a>,
     diagnostics: &mut Diagnostics,
 ) -> Pointer<'a> {
-    let mut texts = site
-        .node
-        .as_str()
-        .filter(|_| !site.has_keys())
-        .into_iter()
-        .chain(
-            ["apiVersion", "kind", "name", "namespace"]
-                .into_iter()
-                .filter_map(|key| site.text(key)),
-        );
+    let of_keys = ["apiVersion", "kind", "name", "namespace"].map(|key| site.text(key));
+    let bare_name = site.node.as_str().filter(|_| !site.has_keys());
+    let mut texts = of_keys.into_iter().flatten().chain(bare_name);
     let is_overwritten = |path: &FieldPath| facts.sites.is_overwritten(holder.id, path);
     let is_unfilled = texts.any(has_placeholder)
         || is_overwritten(&site.path)
@@ -90,13 +83,11 @@ pub(super) fn follow<'a>(
     let is_out_of_reach =
         target.key.namespace != target.asked.namespace && !site.can_name_a_namespace();
     if pointer.is_external || is_unfilled || is_out_of_reach {
-        target = Target::find_unrenamed(facts, holder, reference);
+        target.undo_renames(facts.index, holder);
     }
     if matches!(target.lookup, Lookup::Ambiguous(_)) {
         diagnostics.push(target.ambiguity(facts.index).anchored(pointer.anchor()));
     }
-    Pointer {
-        target: Some(target),
-        ..pointer
-    }
+    pointer.target = Some(target);
+    pointer
 }

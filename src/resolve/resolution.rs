@@ -1,38 +1,34 @@
 //! Decides whether the URL of a rule may take the place of a ref.
 
 use super::facts::Facts;
-use super::target::Target;
+use super::variables::Request;
 use super::views::Views;
 use super::wiring::{Decision, KeptBecause};
-use super::{absent, applier, known, url};
+use super::{absent, applier, certainty, url};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety};
 use crate::knative::reference;
 use crate::mapping::OnDeferred;
-use crate::object::{Lookup, Object, has_placeholder};
-use crate::rules::{Action, Rule};
+use crate::object::{Lookup, has_placeholder};
+use crate::rules::Action;
 use crate::site::Destination;
 use crate::template::Blocked;
 
 pub(super) fn resolve<'a>(
     views: &Views<'a>,
-    holder: &'a Object<'a>,
-    destination: &Destination<'_>,
-    target: &Target<'a>,
-    rule: &'a Rule<'a>,
+    request: Request<'_, 'a>,
     diagnostics: &mut Diagnostics,
 ) -> Result<Decision, Blocked> {
     let facts = &views.facts;
-    require_final_ref(destination, target, rule)?;
-    require_target(facts, target, rule).map_err(|error| {
+    let (holder, destination) = (request.holder, request.destination);
+    require_final_ref(request)?;
+    require_target(facts, request).map_err(|error| {
         let name = destination.path.key("ref").key("name");
-        let meant = absent::meant_name(facts.index, target);
-        error.fixed_by(
-            Safety::Unsafe,
-            meant.and_then(|it| holder.writing(&name, it)),
-        )
+        let meant = absent::meant_name(facts.index, request.target);
+        let step = meant.and_then(|it| holder.writing(&name, it));
+        error.fixed_by(Safety::Unsafe, step)
     })?;
     let on_deferred = facts.mapping.on_deferred();
-    let resolution = match url::make(views, holder, destination, target, rule, diagnostics) {
+    let resolution = match url::make(views, request, diagnostics) {
         // Observed state makes the field an ordinary value, so the same template will work then.
         Err(Blocked::NeedsLiveValue(why)) if on_deferred == OnDeferred::Keep => {
             return Ok(wait(destination, &why.message, diagnostics));
@@ -40,7 +36,7 @@ pub(super) fn resolve<'a>(
         made => made?,
     };
     for field in resolution.holes() {
-        known::require_readable_at_apply(facts, holder, field)?;
+        certainty::require_readable_at_apply(facts, holder, field)?;
     }
     if let Some(fields) = resolution.describe_holes(facts.index) {
         let need = format!("the URL needs {fields}");
@@ -63,54 +59,37 @@ fn wait(destination: &Destination<'_>, why: &str, diagnostics: &mut Diagnostics)
     } else {
         "the ref stays"
     };
-    diagnostics.report(
-        Code::DeferredKept,
-        format!("{what} for now: {why}"),
-        applier::SECOND_PASS,
-    );
+    let message = format!("{what} for now: {why}");
+    diagnostics.report(Code::DeferredKept, message, applier::SECOND_PASS);
     Decision::Kept(KeptBecause::AwaitsLiveValue)
 }
 
 /// Refuses a ref that may not mean what it says.
-fn require_final_ref(
-    destination: &Destination<'_>,
-    target: &Target<'_>,
-    rule: &Rule<'_>,
-) -> Result<(), Diagnostic> {
-    let written = destination.reference.as_ref();
-    if let Some(unknown) =
-        written.and_then(|written| reference::unknown_key(written, Code::InvalidDestination))
+fn require_final_ref(request: Request<'_, '_>) -> Result<(), Diagnostic> {
+    let (destination, key) = (request.destination, request.target.key);
+    if let Some(written) = &destination.reference
+        && let Some(unknown) = reference::unknown_key(written, Code::InvalidDestination)
     {
         return Err(unknown);
     }
     if destination.is_overwritten("uri") || destination.is_overwritten("ref") {
         let message =
             "a mutation will change this Destination at apply time, so its URL cannot be known";
-        return Err(Diagnostic::new(
-            Code::InvalidJoin,
-            message,
-            "remove that mutation, and print the field in the rule's `url` instead",
-        ));
+        let help = "remove that mutation, and print the field in the rule's `url` instead";
+        return Err(Diagnostic::new(Code::InvalidJoin, message, help));
     }
-    if destination.has_placeholders() || target.key.namespace.is_some_and(has_placeholder) {
-        let message = format!(
-            "`{}` matches {}, but the Destination still holds a placeholder",
-            rule.name, target.key
-        );
-        return Err(Diagnostic::new(
-            Code::UnknownName,
-            message,
-            "fill it in before this function runs",
-        ));
+    if destination.has_placeholders() || key.namespace.is_some_and(has_placeholder) {
+        let rule = &request.rule.name;
+        let message =
+            format!("`{rule}` matches {key}, but the Destination still holds a placeholder");
+        let help = "fill it in before this function runs";
+        return Err(Diagnostic::new(Code::UnknownName, message, help));
     }
     Ok(())
 }
 
-fn require_target(
-    facts: &Facts<'_>,
-    target: &Target<'_>,
-    rule: &Rule<'_>,
-) -> Result<(), Diagnostic> {
+fn require_target(facts: &Facts<'_>, request: Request<'_, '_>) -> Result<(), Diagnostic> {
+    let Request { target, rule, .. } = request;
     match (&target.lookup, &rule.action) {
         (Lookup::Ambiguous(_) | Lookup::Duplicates(_), action)
             if !rule.external || matches!(action, Action::Address) =>

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::facts::Facts;
 use super::views::Views;
-use super::{hidden, known};
+use super::{certainty, redaction};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::object::known::SECRET;
 use crate::object::{GroupKind, Index, NamespaceFilter, Object, ObjectId, Selection};
@@ -42,7 +42,7 @@ impl Criteria<'_> {
 
     fn require_known_labels(&self, facts: &Facts<'_>, ids: &[ObjectId]) -> Result<(), Diagnostic> {
         ids.iter()
-            .try_for_each(|&id| known::require_labels(facts, id, self.labels.keys()))
+            .try_for_each(|&id| certainty::require_labels(facts, id, self.labels.keys()))
     }
 }
 
@@ -64,15 +64,8 @@ pub(super) fn sibling(
         [id] => Ok(Some(id)),
         [] if criteria.choice.selector.optional => Ok(None),
         [] => {
-            let message = format!(
-                "nothing matches the sibling `{name}` ({})",
-                describe_absent(&selection, index)
-            );
-            Err(Diagnostic::new(
-                Code::SiblingNotFound,
-                message,
-                "add that object, correct the selector, or mark it `optional: true`",
-            ))
+            let what = format!("the sibling `{name}`");
+            Err(nothing_matches(&what, "selector", &selection, index))
         }
         _ => Err(index.ambiguity(
             &format!("the sibling `{name}` ({})", describe(&selection)),
@@ -143,7 +136,7 @@ fn sources_of_values(
 ) -> Result<Vec<ObjectId>, Diagnostic> {
     let (index, selection) = (facts.index, criteria.selection(NamespaceFilter::Any));
     if selection.kind == SECRET.kind && selection.group.is_none_or(str::is_empty) {
-        return Err(hidden::secret_read(&"a Secret"));
+        return Err(redaction::secret_read(&"a Secret"));
     }
     let mut ids = index.select(&selection);
     criteria.require_known_labels(facts, &ids)?;
@@ -153,16 +146,8 @@ fn sources_of_values(
         && !criteria.choice.selector.optional
         && holders.any(|holder| !holder.destinations.is_empty())
     {
-        let message = format!(
-            "nothing matches `{}` ({})",
-            criteria.choice.path.dotted(),
-            describe_absent(&selection, index)
-        );
-        return Err(Diagnostic::new(
-            Code::SiblingNotFound,
-            message,
-            "add that object, correct the entry, or mark it `optional: true`",
-        ));
+        let what = format!("`{}`", criteria.choice.path.dotted());
+        return Err(nothing_matches(&what, "entry", &selection, index));
     }
     ids.sort_by_key(|&id| (index.key(id).name, index.key(id)));
     if let Some(twins) = ids
@@ -190,14 +175,20 @@ fn describe(selection: &Selection<'_>) -> String {
     words.join(" ")
 }
 
-fn describe_absent(selection: &Selection<'_>, index: &Index<'_>) -> String {
-    let Some(name) = selection.name else {
-        return describe(selection);
-    };
-    let kind = GroupKind::new(selection.group.unwrap_or_default(), selection.kind);
-    format!(
-        "{}; {}",
-        describe(selection),
-        index.nearest_advice(kind.named(selection.namespace.name(), name))
-    )
+/// `noun` is what the mapping calls the thing that selects.
+fn nothing_matches(
+    what: &str,
+    noun: &str,
+    wanted: &Selection<'_>,
+    index: &Index<'_>,
+) -> Diagnostic {
+    let mut details = describe(wanted);
+    if let Some(name) = wanted.name {
+        let kind = GroupKind::new(wanted.group.unwrap_or_default(), wanted.kind);
+        let key = kind.named(wanted.namespace.name(), name);
+        details += &format!("; {}", index.nearest_advice(key));
+    }
+    let message = format!("nothing matches {what} ({details})");
+    let help = format!("add that object, correct the {noun}, or mark it `optional: true`");
+    Diagnostic::new(Code::SiblingNotFound, message, help)
 }

@@ -29,73 +29,43 @@ impl<'t> Target<'t> {
         reference: Reference<'t>,
         recorded: Option<&SinkRecord>,
     ) -> Self {
-        Self::with(facts, holder, reference, |asked| {
-            let mut keys = Vec::new();
-            if let Some(sink) = recorded.filter(|sink| sink.renamed) {
-                if reference.namespace.is_none() {
-                    keys.push(Key {
-                        name: &sink.target.name,
-                        ..asked
-                    });
-                }
-                keys.push(sink.target.key());
-            }
-            keys.push(asked);
-            let mut lookups = keys.iter().map(|&key| facts.index.find(key, holder));
-            if let Some(found) = lookups.find(|found| *found != Lookup::Absent) {
-                return (found, None);
-            }
-            let mut makers = keys
-                .iter()
-                .filter_map(|&key| namesake(facts.index, key, holder));
-            (Lookup::Absent, makers.next())
-        })
+        let index = facts.index;
+        let default_namespace = facts.mapping.spec.default_namespace.as_deref();
+        let home = index.namespace(holder.id).or(default_namespace);
+        let ref_namespace = reference.namespace.or(home);
+        let asked = index.scoped(reference.kind.named(ref_namespace, reference.name));
+
+        let renamed = recorded.filter(|it| it.renamed).map(|it| it.target.key());
+        let renamed_at_home = renamed
+            .filter(|_| reference.namespace.is_none())
+            .map(|Key { name, .. }| Key { name, ..asked });
+        let mut keys = [renamed_at_home, renamed, Some(asked)]
+            .into_iter()
+            .flatten();
+        let mut lookups = keys.clone().map(|key| index.find(key, holder));
+        let lookup = lookups.find(|found| *found != Lookup::Absent);
+        let name_giver = match &lookup {
+            Some(found) => found.any(),
+            None => keys.find_map(|key| namesake(index, key, holder)),
+        };
+        Self {
+            reference,
+            asked,
+            key: named_after(name_giver, asked, index),
+            lookup: lookup.unwrap_or(Lookup::Absent),
+            ref_namespace,
+        }
     }
 
     /// Follows no rename, as for a target that lives outside the package. A renamed copy of it
     /// still has its fields.
-    pub(super) fn find_unrenamed(
-        facts: &Facts<'t>,
-        holder: &Object<'_>,
-        reference: Reference<'t>,
-    ) -> Self {
-        let index = facts.index;
-        let mut target = Self::with(facts, holder, reference, |asked| {
-            (index.find_unrenamed(asked), None)
-        });
-        if target.is_absent()
-            && let Some(id) = index.stand_in_once(target.asked, holder)
+    pub(super) fn undo_renames(&mut self, index: &Index<'t>, holder: &Object<'_>) {
+        self.lookup = index.find_unrenamed(self.asked);
+        self.key = named_after(self.lookup.any(), self.asked, index);
+        if self.is_absent()
+            && let Some(id) = index.stand_in_once(self.asked, holder)
         {
-            target.lookup = Lookup::One(id);
-        }
-        target
-    }
-
-    /// `look_up` also gives the object whose name an absent target takes.
-    fn with(
-        facts: &Facts<'t>,
-        holder: &Object<'_>,
-        reference: Reference<'t>,
-        look_up: impl FnOnce(Key<'t>) -> (Lookup, Option<ObjectId>),
-    ) -> Self {
-        let index = facts.index;
-        let default_namespace = facts.mapping.spec.default_namespace.as_deref();
-        let ref_namespace = reference
-            .namespace
-            .or(index.namespace(holder.id))
-            .or(default_namespace);
-        let asked = index.scoped(reference.kind.named(ref_namespace, reference.name));
-        let (lookup, maker) = look_up(asked);
-        let key = lookup.any().or(maker).map_or(asked, |id| Key {
-            kind: asked.kind,
-            ..index.key(id)
-        });
-        Self {
-            reference,
-            asked,
-            key,
-            lookup,
-            ref_namespace,
+            self.lookup = Lookup::One(id);
         }
     }
 
@@ -164,16 +134,17 @@ impl<'t> Target<'t> {
         if !sink.renamed && differs(self.asked) {
             return true;
         }
-        let of_its_kind =
-            |id: ObjectId| Some(index.key(id)).filter(|other| other.kind == then.kind);
-        let others: Vec<Key<'_>> = index
-            .alike(then)
-            .into_iter()
-            .filter_map(of_its_kind)
-            .collect();
+        let alike = index.alike(then).into_iter().map(|id| index.key(id));
+        let others: Vec<Key<'_>> = alike.filter(|other| other.kind == then.kind).collect();
         let has_successor = others.iter().any(|other| other.name.contains(then.name));
         !sink.absent && has_successor && others.into_iter().all(differs)
     }
+}
+
+/// `asked`, with the name and the namespace of the object, if there is one.
+fn named_after<'t>(object: Option<ObjectId>, asked: Key<'t>, index: &Index<'t>) -> Key<'t> {
+    let now = object.map_or(asked, |id| index.key(id));
+    asked.kind.named(now.namespace, now.name)
 }
 
 /// The object for which a controller makes `key` under the same name, as it makes a Channel's backing channel.

@@ -6,25 +6,26 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::address::{self, Address, Usage};
-use super::known;
+use super::certainty;
 use super::selected::{self, Criteria};
 use super::target::Target;
 use super::views::Views;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::knative::addresses::Addressee;
 use crate::object::{Index, Lookup, Object, ObjectId};
-use crate::path::FieldPath;
-use crate::rules::{Choice, Located, SelectorText, catalogue};
+use crate::rules::{Choice, Located, Rule, SelectorText, catalogue};
+use crate::site::Destination;
 use crate::template::{
-    Binding, Blocked, FoundAddress, Hole, ObjectView, Output, Rendered, Spot, Template, Trace,
+    Binding, Blocked, FoundAddress, ObjectView, Output, Rendered, Spot, Template, Trace,
 };
 
-/// The ref that templates are rendered for.
+/// A ref, and the rule that is to make its URL.
 #[derive(Clone, Copy)]
 pub(super) struct Request<'r, 'a> {
     pub(super) holder: &'a Object<'a>,
+    pub(super) destination: &'a Destination<'a>,
     pub(super) target: &'r Target<'a>,
-    pub(super) siblings: &'a [(&'a str, Choice<'a>)],
+    pub(super) rule: &'a Rule<'a>,
 }
 
 pub(super) struct Variables<'r, 'a> {
@@ -44,7 +45,7 @@ pub(super) fn prepare_values(views: &Views<'_>) -> Result<(), Diagnostic> {
     if !views.facts.rules.values_from.iter().all(Choice::is_fixed) {
         return Ok(());
     }
-    let values = match Variables::new(views, None, Trace::default()).values() {
+    let values = match Variables::new(views, None).values() {
         Ok(values) => Ok(values),
         Err(Blocked::Failed(error) | Blocked::Missing(error) | Blocked::NeedsLiveValue(error)) => {
             Err(error)
@@ -55,16 +56,12 @@ pub(super) fn prepare_values(views: &Views<'_>) -> Result<(), Diagnostic> {
 }
 
 impl<'r, 'a> Variables<'r, 'a> {
-    pub(super) fn new(
-        views: &'r Views<'a>,
-        request: Option<Request<'r, 'a>>,
-        trace: Trace,
-    ) -> Self {
+    pub(super) fn new(views: &'r Views<'a>, request: Option<Request<'r, 'a>>) -> Self {
         Self {
             views,
             request,
             bound: Vec::new(),
-            trace,
+            trace: Trace::default(),
             usage: Usage::default(),
             addresses: Vec::new(),
             doubts: Diagnostics::default(),
@@ -110,13 +107,8 @@ impl<'r, 'a> Variables<'r, 'a> {
                 .filter(|target| target.lookup.any() == Some(id))
                 .and_then(|target| target.reference.address),
         };
-        let address = address::of_addressee(
-            facts,
-            &addressee,
-            self.usage,
-            &mut self.trace.observations,
-            &mut self.doubts,
-        )?;
+        let (observed, doubts) = (&mut self.trace.observations, &mut self.doubts);
+        let address = address::of(facts, &addressee, self.usage, observed, doubts)?;
         self.trace.addresses.push(FoundAddress {
             object: id,
             url: address.url.clone(),
@@ -147,26 +139,16 @@ impl<'r, 'a> Variables<'r, 'a> {
         }
         let request = self.request?;
         let (index, cluster) = (self.views.facts.index, self.views.facts.cluster);
+        let text = |text: &str| Binding::Text(text.to_owned());
         let binding = match name {
-            "clusterDomain" => Ok(Binding::Text(
-                cluster.installation.cluster_domain.to_owned(),
-            )),
-            "systemNamespace" => match cluster.system_namespace() {
-                Ok(namespace) => Ok(Binding::Text(namespace.to_owned())),
-                Err(unknown) => Err(unknown.into()),
-            },
-            "ref" => Ok(Binding::ObjectView(Arc::new(reference(
-                index,
-                request.target,
-            )))),
+            "clusterDomain" => Ok(text(cluster.installation.cluster_domain)),
+            "systemNamespace" => cluster.system_namespace().map(text).map_err(Blocked::from),
+            "ref" => Ok(Binding::ObjectView(reference(index, request.target).into())),
             "holder" => Ok(self.object(request.holder.id, request)),
             "object" => target_object(index, request.target).map(|id| self.object(id, request)),
             "values" => self.guarded(name, |this| this.values().map(Binding::ObjectView)),
             _ => {
-                let (_, choice) = request
-                    .siblings
-                    .iter()
-                    .find(|(sibling, _)| *sibling == name)?;
+                let (_, choice) = request.rule.siblings.iter().find(|it| it.0 == name)?;
                 self.guarded(name, |this| this.sibling(name, choice, request))
             }
         };
@@ -182,11 +164,8 @@ impl<'r, 'a> Variables<'r, 'a> {
         work: impl FnOnce(&mut Self) -> Result<Binding, Blocked>,
     ) -> Result<Binding, Blocked> {
         let message = format!("`{name}` is needed to select itself");
-        let cycle = Diagnostic::new(
-            Code::TemplateFailed,
-            message,
-            "select it by something that does not depend on it",
-        );
+        let help = "select it by something that does not depend on it";
+        let cycle = Diagnostic::new(Code::TemplateFailed, message, help);
         let at = self.bound.len();
         self.bound.push((name, Binding::Unbound(cycle.into())));
         let binding = work(self);
@@ -207,13 +186,8 @@ impl<'r, 'a> Variables<'r, 'a> {
         let (facts, target) = (&self.views.facts, request.target);
         let criteria = self.criteria(choice)?;
         let asker = target.object(facts.index).unwrap_or(request.holder);
-        let found = selected::sibling(
-            facts,
-            name,
-            &criteria,
-            target.key.namespace.or(target.ref_namespace),
-            asker,
-        )?;
+        let namespace = target.key.namespace.or(target.ref_namespace);
+        let found = selected::sibling(facts, name, &criteria, namespace, asker)?;
         Ok(found.map_or(Binding::None, |id| self.object(id, request)))
     }
 
@@ -225,16 +199,9 @@ impl<'r, 'a> Variables<'r, 'a> {
     }
 
     fn criteria(&mut self, choice: &'a Choice<'a>) -> Result<Criteria<'a>, Blocked> {
-        let name = choice
-            .name
-            .as_ref()
-            .map(|text| self.selector_text(text))
-            .transpose()?;
-        let namespace = choice
-            .namespace
-            .as_ref()
-            .map(|text| self.selector_text(text))
-            .transpose()?;
+        let mut optional = |text: &'a Option<_>| text.as_ref().map(|it| self.selector_text(it));
+        let name = optional(&choice.name).transpose()?;
+        let namespace = optional(&choice.namespace).transpose()?;
         let mut labels = BTreeMap::new();
         for (key, text) in &choice.labels {
             labels.insert((*key).to_owned(), self.selector_text(text)?);
@@ -261,11 +228,8 @@ impl<'r, 'a> Variables<'r, 'a> {
             "`{}` of {source} exists only after creation, so it cannot select an object",
             field.path
         );
-        let error = Diagnostic::new(
-            Code::DeferredMisuse,
-            message,
-            "select by a field that is in the manifests",
-        );
+        let help = "select by a field that is in the manifests";
+        let error = Diagnostic::new(Code::DeferredMisuse, message, help);
         Err(Blocked::NeedsLiveValue(
             located.blame(error, Spot::default()),
         ))
@@ -276,29 +240,15 @@ impl<'r, 'a> Variables<'r, 'a> {
 fn reference(index: &Index<'_>, target: &Target<'_>) -> ObjectView {
     let (key, object) = (target.key, target.object(index));
     let mut data = json!({"group": key.kind.group, "kind": key.kind.kind, "name": key.name});
-    let mut holes = Vec::new();
-    if let Some(api_version) = target
-        .reference
-        .api_version
-        .or(object.map(|object| object.api_version))
-    {
+    let own_version = object.map(|object| object.api_version);
+    if let Some(api_version) = target.reference.api_version.or(own_version) {
         data["apiVersion"] = api_version.into();
     }
-    match key.namespace {
-        Some(namespace) => data["namespace"] = namespace.into(),
-        None => holes.push((
-            FieldPath::of(&["namespace"]),
-            Hole::Absent(known::no_namespace(key, &index.kinds)),
-        )),
-    }
-    if object.is_some_and(Object::awaits_hash_suffix) {
-        holes.push((
-            FieldPath::of(&["name"]),
-            Hole::Forbidden(known::name_not_final(key)),
-        ));
+    if let Some(namespace) = key.namespace {
+        data["namespace"] = namespace.into();
     }
     ObjectView {
-        holes,
+        holes: certainty::identity_holes(&[], key, object, &index.kinds),
         ..ObjectView::plain("ref", data)
     }
 }

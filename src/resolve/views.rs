@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use serde_json::Value as Json;
 
 use super::facts::Facts;
-use super::{hidden, known, live};
+use super::{certainty, live, redaction};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::object::{Object, ObjectId, PerObject};
 use crate::path::FieldPath;
@@ -77,7 +77,7 @@ impl<'a> Views<'a> {
         let mut holes = self.unreadable_fields(object);
         let mut live = Live::NotAsked;
         if !object.is_local_config() {
-            let deferred = known::deferred_fields(&self.facts, object, content.root());
+            let deferred = certainty::deferred_fields(&self.facts, object, content.root());
             holes.extend(deferred.into_iter().map(|field| (field, Hole::Deferred)));
             if !is_reader {
                 holes.extend(self.sink_holes(object.id));
@@ -99,7 +99,7 @@ impl<'a> Views<'a> {
             undo.keep_ref(destination, None, None);
         }
         let mut patch = Patch::new(&undo.edits);
-        hidden::remove(&self.facts, object, &mut patch);
+        redaction::remove(&self.facts, object, &mut patch);
         let namespace = self.facts.index.namespace(object.id);
         if namespace.is_none() || namespace != object.namespace {
             patch.put(
@@ -114,52 +114,33 @@ impl<'a> Views<'a> {
         let index = self.facts.index;
         let key = index.key(object.id);
         let mut holes = Vec::new();
-        for field in hidden::secret_fields(object) {
-            holes.push((field, Hole::Forbidden(hidden::secret_read(&key))));
+        for field in redaction::secret_fields(object) {
+            holes.push((field, Hole::Forbidden(redaction::secret_read(&key))));
         }
         for field in object.encrypted_fields() {
-            let error = hidden::encrypted_read(&field, &key);
+            let error = redaction::encrypted_read(&field, &key);
             holes.push((field, Hole::Forbidden(error)));
         }
-        if key.namespace.is_none() {
-            holes.push((
-                FieldPath::of(&["metadata", "namespace"]),
-                Hole::Absent(known::no_namespace(key, &index.kinds)),
-            ));
-        }
-        if object.awaits_hash_suffix() {
-            holes.push((
-                FieldPath::of(&["metadata", "name"]),
-                Hole::Forbidden(known::name_not_final(key)),
-            ));
-        }
+        let of_identity = certainty::identity_holes(&["metadata"], key, Some(object), &index.kinds);
+        holes.extend(of_identity);
+        let mut forbid = |field: &FieldPath, why: &str, help: &str| {
+            let message = format!("`{field}` of {key} {why}");
+            let error = Diagnostic::new(Code::UnknownValue, message, help);
+            holes.push((field.clone(), Hole::Forbidden(error)));
+        };
         for destination in self.facts.sites.destinations(object.id) {
             if destination.purpose == Purpose::Field {
-                let message = format!(
-                    "`{}` of {key} is set by the mapping's `fields`, so a template cannot read it",
-                    destination.path
-                );
-                let error = Diagnostic::new(
-                    Code::UnknownValue,
-                    message,
-                    "list the object that it points to under the rule's `siblings`, and print that with `| address`",
-                );
-                holes.push((destination.path.clone(), Hole::Forbidden(error)));
+                let why = "is set by the mapping's `fields`, so a template cannot read it";
+                let help = "list the object that it points to under the rule's `siblings`, and print that with `| address`";
+                forbid(&destination.path, why, help);
             }
         }
         for overwrite in self.facts.sites.overwrites(object.id) {
             // Nothing will ever fill it, and a token is no value.
             if object.is_local_config() && overwrite.entry.token().is_some() {
-                let message = format!(
-                    "`{}` of {key} holds a token, but a local-config object is never applied",
-                    overwrite.field
-                );
-                let error = Diagnostic::new(
-                    Code::UnknownValue,
-                    message,
-                    "remove the mutation, or the local-config annotation",
-                );
-                holes.push((overwrite.field.clone(), Hole::Forbidden(error)));
+                let why = "holds a token, but a local-config object is never applied";
+                let help = "remove the mutation, or the local-config annotation";
+                forbid(&overwrite.field, why, help);
             }
         }
         holes

@@ -1,6 +1,6 @@
 //! The model of the wiring. Edits, checks and `explain` only read it.
 
-use super::filling::Filling;
+use super::comments::Fill;
 use super::pointer::Pointer;
 use super::target::Target;
 use crate::diagnostic::{Anchor, Step};
@@ -15,13 +15,13 @@ use crate::wording::{self, clip};
 pub(crate) struct Wiring<'a> {
     pub(super) links: PerObject<Vec<Link<'a>>>,
     pub(super) pointers: PerObject<Vec<Pointer<'a>>>,
-    pub(super) fillings: PerObject<Vec<Filling<'a>>>,
+    pub(super) fills: PerObject<Vec<Fill>>,
 }
 
 impl<'a> Wiring<'a> {
-    /// The object's fields that have a mutation comment.
-    pub(crate) fn fillings(&self, holder: ObjectId) -> &[Filling<'a>] {
-        &self.fillings[holder]
+    /// One for each of the object's mutation comments.
+    pub(crate) fn fills(&self, holder: ObjectId) -> &[Fill] {
+        &self.fills[holder]
     }
 
     /// The object's links that are not Destinations.

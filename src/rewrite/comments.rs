@@ -3,18 +3,18 @@
 use serde_json::Value as Json;
 
 use crate::record::{FilledRecord, fingerprint};
-use crate::resolve::{Fill, Filling};
+use crate::resolve::Fill;
 use crate::site::{Changes, Holder};
 use crate::yaml::{Edit, Value};
 
 /// Returns what the record is to say of the fields that we filled.
 pub(super) fn write(
     holder: &Holder<'_>,
-    fillings: &[Filling<'_>],
+    fills: &[Fill],
     changes: &mut Changes,
 ) -> Vec<FilledRecord> {
     let mut records = holder.filled_out_of_sight.clone();
-    for Filling { site, fill } in fillings {
+    for (site, fill) in holder.comments.iter().zip(fills) {
         let path = &site.comment.path;
         let value = match fill {
             Fill::ByApplier => site.comment.with_tokens().map(Json::from),

@@ -34,7 +34,7 @@ pub(super) fn of(holder: &Holder<'_>, facts: &Facts<'_>, wiring: &Wiring<'_>) ->
     for pointer in wiring.pointers(holder.object.id) {
         pointers::follow_rename(pointer, facts.index, &mut changes.edits);
     }
-    let filled = comments::write(holder, wiring.fillings(holder.object.id), &mut changes);
+    let filled = comments::write(holder, wiring.fills(holder.object.id), &mut changes);
     entries::complete(&mut sinks, holder, links, &changes.edits);
     let has_setter = |sink: &&SinkRecord| sink.has_setter() && !facts.is_final;
     let sinks_with_setters = sinks.iter().filter(has_setter).cloned().collect();

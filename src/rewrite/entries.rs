@@ -2,7 +2,6 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::path::Query;
 use crate::record::{self, Marks, SinkRecord};
 use crate::resolve::{Decision, Link};
 use crate::site::{self, CommentedOut, Holder};
@@ -97,7 +96,7 @@ fn mark_twins(sinks: &mut [SinkRecord], holder: &Holder<'_>, edits: &[Edit]) {
             sink.marks = Marks::default();
         }
         if sink.in_list().is_some() {
-            let list = Query::any_index(&sink.path).to_string();
+            let list = record::list_of(&sink.path);
             by_uri
                 .entry((list, sink.uri.clone()))
                 .or_default()

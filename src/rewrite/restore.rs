@@ -12,7 +12,7 @@ use crate::object::{Object, Package};
 use crate::parallel;
 use crate::path::{FieldPath, Query};
 use crate::record::{self, Record, fingerprint};
-use crate::site::{self, Changes, RecordMatch, edited, leftovers};
+use crate::site::{self, Changes, RecordMatch, forgotten};
 use crate::wording::clip;
 use crate::yaml::{Node, Patch, Spelling, Splice, Value};
 
@@ -56,9 +56,9 @@ fn restore_object<'a>(
         found
             .commented_out
             .iter()
-            .map(|sink| leftovers::of_commented_out(object, sink)),
+            .map(|sink| forgotten::of_commented_out(object, sink)),
     );
-    diagnostics.extend(leftovers::of_removed(
+    diagnostics.extend(forgotten::of_removed(
         object,
         &found.removed,
         &found.destinations,
@@ -69,7 +69,7 @@ fn restore_object<'a>(
         .filter(|destination| destination.recorded.is_some())
     {
         if destination.is_replaced() && !destination.is_field() {
-            diagnostics.push(edited::by_replace(destination).anchored(destination.anchor(object)));
+            diagnostics.push(destination.replaced().anchored(destination.anchor(object)));
         } else if destination.record_match == RecordMatch::Doubtful {
             changes.release(destination);
             diagnostics.push(object.flag(&destination.path.key("uri"), destination.forgotten()));

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::mutation::{Ledger, Line};
 use crate::path::{FieldPath, Query};
 use crate::record::Reason;
-use crate::site::leftovers::strings_in;
+use crate::site::forgotten::strings_in;
 use crate::yaml::Value;
 
 /// Each with its field. `object` is as it will be applied.

@@ -9,7 +9,7 @@ use crate::knative::reference;
 use crate::object::{Identity, is_text};
 use crate::path::FieldPath;
 use crate::record::Original;
-use crate::yaml::{Change, Edit, Remark, Spelling};
+use crate::yaml::{Change, Edit, Excerpt, Remark, Spelling};
 
 /// Edits to one object.
 #[derive(Default)]
@@ -26,20 +26,18 @@ impl Changes {
     /// Puts `uri` in the place of the ref.
     pub(crate) fn write_uri(&mut self, destination: &Destination<'_>, uri: &str) {
         if !destination.is_field() && destination.node.get("uri").is_none() {
-            let change = Change::Replace {
-                key: "uri",
-                value: uri.into(),
-                saved: None,
-            };
-            return self.edits.push(Edit {
-                path: destination.path.key("ref"),
-                change,
-            });
+            return self.replace(destination.path.key("ref"), "uri", uri.into(), None);
         }
         self.remove(destination, "ref");
         if destination.written_uri() != Some(uri) {
             self.edits.push(Edit::set(destination.field_of("uri"), uri));
         }
+    }
+
+    /// Puts the entry `key` in the place of the one at `path`.
+    fn replace(&mut self, path: FieldPath, key: &'static str, value: Json, saved: Option<Excerpt>) {
+        let change = Change::Replace { key, value, saved };
+        self.edits.push(Edit { path, change });
     }
 
     /// Writes these, and removes what we wrote before and no longer have. The author's own stay.
@@ -106,11 +104,8 @@ impl Changes {
             .unwrap_or_default();
         if destination.recorded.is_none() {
             let path = destination.path.key("ref");
-            return self.edits.extend(
-                updates
-                    .into_iter()
-                    .map(|(key, text)| Edit::set(path.key(key), text)),
-            );
+            let set = |(key, text)| Edit::set(path.key(key), text);
+            return self.edits.extend(updates.into_iter().map(set));
         }
         let mut reference = reference.clone();
         for (key, text) in updates {
@@ -142,15 +137,7 @@ impl Changes {
         };
         let written = destination.node.get("ref").map(reference::to_json);
         if written.is_none() && uri.is_none() {
-            let change = Change::Replace {
-                key: "ref",
-                value: reference,
-                saved: Some(authored.excerpt.clone()),
-            };
-            self.edits.push(Edit {
-                path: uri_path,
-                change,
-            });
+            self.replace(uri_path, "ref", reference, Some(authored.excerpt.clone()));
             return self.write_details(destination, None, None);
         }
         if written.as_ref() != Some(&reference) {
@@ -164,13 +151,10 @@ impl Changes {
             None => self.remove(destination, "uri"),
             Some(uri) if uri.as_str() == destination.written_uri() => {}
             Some(uri) => {
-                if let Some(spelling) = authored
-                    .relative_spelling
-                    .clone()
-                    .or(authored.relative.clone().map(Spelling))
-                {
-                    self.spellings.push((uri_path.clone(), spelling));
-                }
+                let plain = authored.relative.clone().map(Spelling);
+                let spelling = authored.relative_spelling.clone().or(plain);
+                self.spellings
+                    .extend(spelling.map(|it| (uri_path.clone(), it)));
                 self.edits.push(Edit::set(uri_path, uri));
             }
         }

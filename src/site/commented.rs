@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::items;
 use crate::object::Object;
-use crate::path::{FieldPath, Query, Segment};
-use crate::record::{SinkRecord, is_one_ref};
+use crate::path::{FieldPath, Segment};
+use crate::record::{SinkRecord, is_one_ref, list_of};
 
 pub(crate) struct CommentedOut<'a> {
     object: &'a Object<'a>,
@@ -41,13 +41,11 @@ impl<'a> CommentedOut<'a> {
     }
 
     fn comments_with(&self, sink: &SinkRecord) -> &[usize] {
-        let found = self
-            .words
-            .get_or_init(|| self.read())
-            .get(sink.uri.as_str());
-        found
-            .filter(|_| sink.authored().is_some())
-            .map_or(&[], Vec::as_slice)
+        let words = self.words.get_or_init(|| self.read());
+        match words.get(sink.uri.as_str()) {
+            Some(comments) if sink.authored().is_some() => comments,
+            _ => &[],
+        }
     }
 
     pub(super) fn has(&self, sink: &SinkRecord) -> bool {
@@ -76,7 +74,7 @@ impl<'a> CommentedOut<'a> {
     pub(crate) fn entries(&self, sinks: &[&SinkRecord]) -> Vec<SinkRecord> {
         let mut alike: BTreeMap<_, Vec<&SinkRecord>> = BTreeMap::new();
         for sink in sinks.iter().filter(|sink| self.has(sink)) {
-            let list = Query::any_index(&sink.path).to_string();
+            let list = list_of(&sink.path);
             alike.entry((list, &sink.uri)).or_default().push(sink);
         }
         let mut kept = Vec::new();

@@ -2,12 +2,12 @@
 
 use crate::diagnostic::Diagnostics;
 use crate::mutation::comment::Comment;
-use crate::mutation::{Declared, Entry, Overwrite};
+use crate::mutation::{Declared, Overwrite};
 use crate::object::known::SECRET;
 use crate::object::{Index, Object, is_text};
 use crate::password;
 use crate::path::FieldPath;
-use crate::record::{FilledRecord, Reason, Record, fingerprint};
+use crate::record::{MutationRecord, Reason, Record, fingerprint};
 use crate::yaml::{self, Node, Spelling};
 
 pub(crate) struct CommentSite {
@@ -26,10 +26,7 @@ impl CommentSite {
         index: &Index<'_>,
         diagnostics: &mut Diagnostics,
     ) -> Self {
-        let declared = std::mem::take(&mut comment.declared).into_iter();
-        comment.declared = declared
-            .filter_map(|declared| diagnostics.ok(declared.complete_source(object, index)))
-            .collect();
+        Declared::complete_sources(&mut comment.declared, object, index, diagnostics);
         let written = object.node.at(&comment.path).and_then(Node::as_str);
         let replaced = replaced_value(object, record, &comment.path, written.unwrap_or_default());
         Self {
@@ -60,10 +57,9 @@ impl CommentSite {
 
     /// For a field that we fill ourselves, or leave as it is.
     pub(super) fn overwrite(&self) -> Option<Overwrite> {
-        let entry: &Entry = &self.comment.declared.first()?.entry;
         Some(Overwrite {
             field: self.comment.path.clone(),
-            entry: entry.clone(),
+            entry: self.comment.declared.first()?.entry.clone(),
             is_left_to_applier: false,
         })
     }
@@ -77,30 +73,19 @@ fn replaced_value(
     written: &str,
 ) -> Option<Spelling> {
     let spelt = path.to_string();
-    for mutation in record
-        .mutations
-        .iter()
-        .filter(|mutation| mutation.from == Reason::Comment && mutation.was.is_some())
-    {
-        let is_its = match &mutation.token {
-            Some(token) if !written.contains(token) => false,
-            // Another field may hold the same text by chance.
-            Some(token) => mutation.path == spelt || !holds(object, &mutation.path, token),
-            None => mutation.path == spelt,
-        };
-        if is_its {
-            return mutation.was.clone();
-        }
+    let is_its = |mutation: &&MutationRecord| match &mutation.token {
+        _ if mutation.from != Reason::Comment || mutation.was.is_none() => false,
+        Some(token) if !written.contains(token) => false,
+        // Another field may hold the same text by chance.
+        Some(token) => mutation.path == spelt || !holds(object, &mutation.path, token),
+        None => mutation.path == spelt,
+    };
+    if let Some(mutation) = record.mutations.iter().find(is_its) {
+        return mutation.was.clone();
     }
     let print = fingerprint(written);
-    let is_its = |filled: &&FilledRecord| filled.written == print;
-    record
-        .filled
-        .iter()
-        .filter(is_its)
-        .min_by_key(|filled| filled.path != *path)?
-        .was
-        .clone()
+    let alike = record.filled.iter().filter(|it| it.written == print);
+    alike.min_by_key(|it| it.path != *path)?.was.clone()
 }
 
 fn holds(object: &Object<'_>, path: &str, token: &str) -> bool {

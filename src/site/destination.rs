@@ -4,11 +4,10 @@
 
 use serde_json::Value as Json;
 
-use super::claim::Candidate;
+use super::pairing::Candidate;
 use crate::diagnostic::{Anchor, Code, Diagnostic, Mark};
 use crate::knative::reference::{self, Reference};
 use crate::knative::webhook;
-use crate::mapping::FieldSpec;
 use crate::mutation::Overwrite;
 use crate::object::{Object, has_placeholder, url_has_placeholder};
 use crate::path::FieldPath;
@@ -69,87 +68,75 @@ pub(crate) struct Destination<'a> {
 }
 
 impl<'a> Destination<'a> {
-    pub(super) fn read(
-        object: &Object<'a>,
-        path: FieldPath,
-        node: Node<'a>,
-        sink: Option<&SinkRecord>,
-    ) -> Result<Self, Diagnostic> {
-        let mut destination = Self {
-            purpose: Purpose::Sink,
-            path,
-            node,
-            variable: None,
+    fn empty(place: Candidate<'a>, purpose: Purpose) -> Self {
+        Self {
+            purpose,
+            path: place.path,
+            node: place.node,
+            variable: place.variable,
             recorded: None,
             record_match: RecordMatch::Unrecorded,
             is_edited: false,
-            reference: node
-                .get("ref")
-                .filter(|written| !written.is_null())
-                .map(reference::to_json),
-            uri: node.get_str("uri").map(str::to_owned),
+            reference: None,
+            uri: None,
+            audience: None,
+            ca_certs: None,
+            overwritten: Vec::new(),
+        }
+    }
+
+    pub(super) fn read(
+        object: &Object<'a>,
+        place: Candidate<'a>,
+        sink: Option<&SinkRecord>,
+    ) -> Result<Self, Diagnostic> {
+        let node = place.node;
+        let written = node.get("ref").filter(|written| !written.is_null());
+        let mut destination = Self {
+            reference: written.map(reference::to_json),
+            uri: place.uri.map(str::to_owned),
             audience: node.get_str("audience").filter(|text| !text.is_empty()),
             ca_certs: node.get_str("CACerts"),
-            overwritten: Vec::new(),
+            ..Self::empty(place, Purpose::Sink)
         };
         if let Some(sink) = sink
             && let Some(authored) = sink.authored()
             && (destination.reference.is_some() || destination.uri.is_some())
         {
             destination.recall(sink, authored, authored.reference_in(object.node));
-            let is_empty = |reference: &Json| reference.as_object().is_none_or(|it| it.is_empty());
-            // To delete the ref's annotations is to keep a URL that a search and replace has made.
-            if sink.is_replaced_apart_from("")
-                && destination.reference.as_ref().is_some_and(is_empty)
-            {
-                destination.record_match = RecordMatch::Doubtful;
-            }
-            let needs_no_ref = matches!(
-                destination.record_match,
-                RecordMatch::Retargeted | RecordMatch::Doubtful
-            );
-            if !needs_no_ref && destination.reference.as_ref().is_some_and(is_empty) {
-                return Err(lost_ref(sink).anchored(destination.anchor(object)));
+            let fields = destination.reference.as_ref().and_then(Json::as_object);
+            match destination.record_match {
+                _ if fields.is_some_and(|it| !it.is_empty()) => {}
+                // To delete the ref's annotations is to keep a URL that a search and replace has made.
+                _ if sink.is_replaced_apart_from("") => {
+                    destination.record_match = RecordMatch::Doubtful;
+                }
+                RecordMatch::Retargeted | RecordMatch::Doubtful => {}
+                _ => return Err(lost_ref(sink).anchored(destination.anchor(object))),
             }
         }
         Ok(destination)
     }
 
-    /// With no `entry`, `sink` is the record of one that has gone.
-    pub(super) fn of_field(
-        place: Candidate<'a>,
-        entry: Option<&FieldSpec>,
-        sink: Option<&SinkRecord>,
-    ) -> Self {
-        let (reference, uri) = (
-            entry.map(FieldSpec::reference),
-            entry.and_then(|entry| entry.uri.clone()),
-        );
-        let record_match = match (sink, &reference) {
-            (None, _) => RecordMatch::Unrecorded,
-            (Some(sink), Some(reference)) if !sink.is_made_for(reference, uri.as_deref()) => {
-                RecordMatch::Retargeted
-            }
-            (Some(_), _) => RecordMatch::Ours,
-        };
-        Self {
-            purpose: if entry.is_some() {
-                Purpose::Field
-            } else {
-                Purpose::FormerField
-            },
-            path: place.path,
-            node: place.node,
-            variable: place.variable,
-            recorded: sink.cloned().map(Box::new),
-            record_match,
-            is_edited: false,
-            reference,
-            uri,
-            audience: None,
-            ca_certs: None,
-            overwritten: Vec::new(),
+    /// If the place has no entry, `sink` is the record of one that has gone.
+    pub(super) fn of_field(place: Candidate<'a>, sink: Option<&SinkRecord>) -> Self {
+        let entry = place.entry;
+        let mut field = Self::empty(place, Purpose::FormerField);
+        if let Some(entry) = entry {
+            field.purpose = Purpose::Field;
+            field.reference = Some(entry.reference());
+            field.uri.clone_from(&entry.uri);
         }
+        if let Some(sink) = sink {
+            field.recorded = Some(Box::new(sink.clone()));
+            field.record_match = match &field.reference {
+                Some(now) if !sink.is_made_for(now, field.uri.as_deref()) => {
+                    RecordMatch::Retargeted
+                }
+                _ => RecordMatch::Ours,
+            };
+        }
+        field
     }
 
     /// Takes out what we wrote, and puts back what that replaced.
@@ -185,11 +172,8 @@ impl<'a> Destination<'a> {
         }
         self.audience
             .take_if(|text| sink.audience.as_deref() == Some(text));
-        self.ca_certs.take_if(|text| {
-            sink.ca_certs
-                .as_ref()
-                .is_some_and(|ours| *ours == fingerprint(text))
-        });
+        self.ca_certs
+            .take_if(|text| sink.ca_certs == Some(fingerprint(text)));
     }
 
     pub(crate) fn is_field(&self) -> bool {
@@ -212,11 +196,9 @@ impl<'a> Destination<'a> {
 
     /// True if the `uri` in the file is a URL that we wrote, or is taken for one.
     pub(crate) fn has_our_uri(&self) -> bool {
+        let is_written = |sink: &SinkRecord| self.written_uri() == Some(&sink.uri);
         self.record_match == RecordMatch::Doubtful
-            || self
-                .recorded
-                .as_ref()
-                .is_some_and(|sink| self.written_uri() == Some(&sink.uri))
+            || self.recorded.as_deref().is_some_and(is_written)
     }
 
     /// True if a search and replace has changed our URL, here and in the record, but not its ref.
@@ -307,6 +289,20 @@ impl<'a> Destination<'a> {
             webhook::check_relative_uri(uri)?;
         }
         Ok(uri)
+    }
+
+    /// The error for a run that would undo a search and replace.
+    pub(crate) fn replaced(&self) -> Diagnostic {
+        let annotations = self.recorded.as_ref().map(|sink| sink.annotation("*"));
+        let message = format!(
+            "a search and replace has changed this Destination, but not the ref {} that it was written for",
+            clip(&yaml::flow(self.reference.as_ref().unwrap_or(&Json::Null)))
+        );
+        let help = format!(
+            "write the `ref` that you mean in place of the `uri`; to keep the URL, delete the annotations `{}`",
+            annotations.unwrap_or_default()
+        );
+        Diagnostic::new(Code::AmbiguousRecord, message, help)
     }
 
     /// The warning for a `uri` that the author has taken over. With only half a record, that is a guess.

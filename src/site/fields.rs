@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::places::ManagedField;
+use super::pairing::Candidate;
 use super::variables;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::mapping::{FieldPlace, Mapping};
@@ -22,8 +22,8 @@ pub(super) fn find<'a>(
     mapping: &'a Mapping<'_>,
     index: &Index<'_>,
     diagnostics: &mut Diagnostics,
-) -> Vec<ManagedField<'a>> {
-    let mut fields: Vec<ManagedField<'a>> = Vec::new();
+) -> Vec<Candidate<'a>> {
+    let mut fields = Vec::new();
     if object.is_owned_below() {
         return fields;
     }
@@ -38,27 +38,22 @@ pub(super) fn find<'a>(
             let message =
                 format!("`spec.fields[{number}]` of the mapping matches this object, but {why}");
             let help = "give the object that field, with any value, or correct the entry";
-            object.flag(
-                &FieldPath::default(),
-                Diagnostic::new(Code::FieldNotFound, message, help),
-            )
+            let error = Diagnostic::new(Code::FieldNotFound, message, help);
+            object.flag(&FieldPath::default(), error)
         });
         for (path, node) in diagnostics.ok(strings).unwrap_or_default() {
-            if !taken.insert(path.clone()) {
-                let message = format!(
-                    "`spec.fields[{number}]` of the mapping sets this field, and so does an earlier entry"
-                );
-                diagnostics.push(object.flag(
-                    &path,
-                    Diagnostic::new(
-                        Code::InvalidMapping,
-                        message,
-                        "narrow the `match` of one of them",
-                    ),
-                ));
-            } else {
-                fields.push(ManagedField { path, node, entry });
+            if taken.insert(path.clone()) {
+                let mut field = Candidate::new(path, node, true, true);
+                field.entry = Some(entry);
+                fields.push(field);
+                continue;
             }
+            let message = format!(
+                "`spec.fields[{number}]` of the mapping sets this field, and so does an earlier entry"
+            );
+            let help = "narrow the `match` of one of them";
+            let error = Diagnostic::new(Code::InvalidMapping, message, help);
+            diagnostics.push(object.flag(&path, error));
         }
     }
     fields

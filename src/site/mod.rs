@@ -2,15 +2,14 @@
 //! write and undo it. Nothing is resolved here.
 
 mod changes;
-mod claim;
 mod commented;
 mod comments;
 mod destination;
-pub(crate) mod edited;
 mod fields;
+pub(crate) mod forgotten;
 mod holder;
 mod items;
-pub(crate) mod leftovers;
+mod pairing;
 mod places;
 mod pointer;
 mod requests;
@@ -35,8 +34,8 @@ use crate::mapping::{Mapping, OnDeferred};
 use crate::mutation::{Annotation, Ledger, comment, depends_on};
 use crate::object::{Index, Object, Package};
 use crate::parallel;
-use crate::path::{FieldPath, Query};
-use crate::record;
+use crate::path::FieldPath;
+use crate::record::{self, list_of};
 
 /// The mistakes that reading finds.
 #[derive(Default)]
@@ -53,13 +52,11 @@ pub(crate) fn find<'a>(
     index: &Index<'a>,
 ) -> (Sites<'a>, Mistakes) {
     let mut all = Mistakes::default();
-    let requests = Requests::gather(package, index, &mut all.malformed, &mut all.dangling);
+    let requests = Requests::gather(package, index, &mut all);
     let read = parallel::map(&package.objects, |object| {
         let mut mistakes = Mistakes::default();
-        (
-            read_holder(object, mapping, index, &requests, &mut mistakes),
-            mistakes,
-        )
+        let holder = read_holder(object, mapping, index, &requests, &mut mistakes);
+        (holder, mistakes)
     });
     let mut holders = Vec::with_capacity(read.len());
     for (holder, mistakes) in read {
@@ -83,13 +80,8 @@ fn read_holder<'a>(
     let record = malformed.ok(record::read(object))?;
     let annotation = malformed.ok(Annotation::read(object)).unwrap_or_default();
     let fields = fields::find(object, mapping, index, dangling);
-    let found = places::find(
-        object,
-        Some((mapping, &index.kinds)),
-        fields,
-        &record,
-        malformed,
-    );
+    let declarers = Some((mapping, &index.kinds));
+    let found = places::find(object, declarers, fields, &record, malformed);
     let comments = comment::read_all(object, requests.comments(object), malformed).into_iter();
     let mut holder = Holder {
         object,
@@ -101,9 +93,7 @@ fn read_holder<'a>(
             .map(|comment| CommentSite::new(object, comment, &record, index, dangling))
             .collect(),
         filled_out_of_sight: Vec::new(),
-        edits: depends_on::follow_renames(object, index, dangling)
-            .into_iter()
-            .collect(),
+        edits: Vec::from_iter(depends_on::follow_renames(object, index, dangling)),
         ledger: Ledger::open(object, &annotation, &record.mutations),
         overwrites: Vec::new(),
         record,
@@ -135,11 +125,8 @@ fn settle_mutations(holder: &mut Holder<'_>, requests: &Requests<'_>, on_deferre
         }
     }
     declared.extend_from_slice(requests.declared(object));
-    let commented: FxHashSet<String> = holder
-        .comments
-        .iter()
-        .map(|site| site.comment.path.to_string())
-        .collect();
+    let paths = holder.comments.iter().map(|site| &site.comment.path);
+    let commented: FxHashSet<String> = paths.map(FieldPath::to_string).collect();
     holder.ledger.settle(declared, |entry| {
         requests.is_withdrawn(object, entry, &commented)
     });
@@ -167,13 +154,11 @@ fn reclaim_mutations(holder: &mut Holder<'_>) {
 
     // The merge has made these lists shorter, so their last entries fill nothing.
     let displaced = holder.removed.iter().filter(|sink| sink.is_adopted());
-    let places: FxHashSet<String> = displaced
-        .map(|sink| Query::any_index(&sink.path.key("uri")).to_string())
-        .collect();
+    let places: FxHashSet<String> = displaced.map(|it| list_of(&it.path.key("uri"))).collect();
     for entry in &holder.annotation.entries {
         if !places.is_empty()
             && let Ok(field) = FieldPath::try_from(entry.target_path.clone())
-            && places.contains(&Query::any_index(&field).to_string())
+            && places.contains(&list_of(&field))
             && holder.object.node.at(&field).is_none()
         {
             fields.push(field);

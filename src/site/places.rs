@@ -1,18 +1,17 @@
 //! Finds the places of an object where we may write a URL, and gives each its record.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::claim::{Candidate, claim};
 use super::commented::CommentedOut;
 use super::destination::Destination;
+use super::pairing::{Candidate, pair};
 use super::variables;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::knative::positions::{self, SinkShape};
-use crate::mapping::{FieldSpec, Mapping};
+use crate::mapping::Mapping;
 use crate::object::{Kinds, Object};
 use crate::path::{FieldPath, Query};
 use crate::record::{Record, SinkRecord};
-use crate::yaml::Node;
 
 #[derive(Default)]
 pub(crate) struct Found<'a> {
@@ -24,25 +23,18 @@ pub(crate) struct Found<'a> {
     pub(crate) commented_out: Vec<SinkRecord>,
 }
 
-/// A string that an entry of `fields` keeps current.
-pub(super) struct ManagedField<'a> {
-    pub(super) path: FieldPath,
-    pub(super) node: Node<'a>,
-    pub(super) entry: &'a FieldSpec,
-}
-
 /// With no mapping and no CRDs, it finds only what Knative or the record knows of.
 pub(super) fn find<'a>(
     object: &Object<'a>,
     declarers: Option<(&Mapping<'_>, &Kinds<'_>)>,
-    mut fields: Vec<ManagedField<'a>>,
+    mut fields: Vec<Candidate<'a>>,
     record: &Record,
     diagnostics: &mut Diagnostics,
 ) -> Found<'a> {
     let mut found = Found::default();
     found.add_destinations(object, declarers, record, diagnostics);
     fields.retain(|field| diagnostics.ok(found.require_apart(object, field)).is_some());
-    found.add_fields(object, &fields, record, diagnostics);
+    found.add_fields(object, fields, record, diagnostics);
     found
         .destinations
         .sort_by_key(|destination| destination.node.id());
@@ -68,11 +60,8 @@ impl<'a> Found<'a> {
     ) {
         let recorded: Vec<_> = record.sinks.iter().filter(|it| !it.is_field()).collect();
         let positions = positions::of(object.kind);
-        let mut declared: Vec<_> = positions
-            .queries
-            .iter()
-            .flat_map(|query| object.node.matches(query))
-            .collect();
+        let at = |query| object.node.matches(query);
+        let mut declared: Vec<_> = positions.queries.iter().flat_map(at).collect();
         match declarers.and_then(|(_, kinds)| positions::sink_shape(object, kinds)) {
             Some(SinkShape::Flat | SinkShape::Unrelated) => declared.clear(),
             None if positions.is_guess => {
@@ -80,39 +69,29 @@ impl<'a> Found<'a> {
             }
             _ => {}
         }
-        for query in declarers
-            .into_iter()
-            .flat_map(|(mapping, _)| mapping.destinations(object.kind))
-        {
-            declared.extend(object.node.matches(query));
+        if let Some((mapping, _)) = declarers {
+            declared.extend(mapping.destinations(object.kind).flat_map(at));
         }
-        let mut candidates = candidates(object, declared, &recorded, |node| node.get_str("uri"));
+        let declared = declared.into_iter();
+        let declared = declared.map(|(path, node)| Candidate::new(path, node, false, true));
+        let mut candidates = candidates(object, declared.collect(), &recorded);
         candidates.retain(|candidate| !is_absent(object, candidate));
 
-        let claims = claim(object, &candidates, recorded, record.version, diagnostics);
-        for (candidate, sink) in candidates.into_iter().zip(claims.claimed) {
+        let (paired, unpaired) = pair(object, &candidates, recorded, record.version, diagnostics);
+        for (candidate, sink) in candidates.into_iter().zip(paired) {
             if candidate.is_declared || sink.is_some() {
-                self.destinations.extend(diagnostics.ok(Destination::read(
-                    object,
-                    candidate.path,
-                    candidate.node,
-                    sink.as_deref(),
-                )));
+                let destination = Destination::read(object, candidate, sink.as_deref());
+                self.destinations.extend(diagnostics.ok(destination));
             }
         }
         let commented_out = CommentedOut::new(object);
-        self.commented_out = commented_out.entries(&claims.unclaimed);
+        self.commented_out = commented_out.entries(&unpaired);
         let is_removed = |sink: &&SinkRecord| sink.authored().is_some() && !commented_out.has(sink);
-        self.removed
-            .extend(claims.unclaimed.into_iter().filter(is_removed).cloned());
+        self.removed = unpaired.into_iter().filter(is_removed).cloned().collect();
     }
 
     /// A Destination that has a ref, or had one, is resolved by the rules.
-    fn require_apart(
-        &self,
-        object: &Object<'_>,
-        field: &ManagedField<'_>,
-    ) -> Result<(), Diagnostic> {
+    fn require_apart(&self, object: &Object<'_>, field: &Candidate<'_>) -> Result<(), Diagnostic> {
         let holds_it =
             |it: &Destination<'_>| it.reference.is_some() && field.path.starts_with(&it.path);
         if !self.destinations.iter().any(holds_it) {
@@ -120,90 +99,57 @@ impl<'a> Found<'a> {
         }
         let message = "an entry of the mapping's `fields` sets this field, which is part of a Destination with a `ref`";
         let help = "remove the entry, and let a rule resolve the ref";
-        Err(object.flag(
-            &field.path,
-            Diagnostic::new(Code::InvalidMapping, message, help),
-        ))
+        let error = Diagnostic::new(Code::InvalidMapping, message, help);
+        Err(object.flag(&field.path, error))
     }
 
     fn add_fields(
         &mut self,
         object: &Object<'a>,
-        fields: &[ManagedField<'a>],
+        fields: Vec<Candidate<'a>>,
         record: &Record,
         diagnostics: &mut Diagnostics,
     ) {
         let recorded: Vec<_> = record.sinks.iter().filter(|it| it.is_field()).collect();
-        let declared = fields
-            .iter()
-            .map(|field| (field.path.clone(), field.node))
-            .collect();
-        let mut candidates = candidates(object, declared, &recorded, Node::as_str);
+        let mut candidates = candidates(object, fields, &recorded);
         for candidate in &mut candidates {
             candidate.variable = variables::name_at(object, &candidate.path);
         }
-        let entries: FxHashMap<&FieldPath, &FieldSpec> = fields
-            .iter()
-            .map(|field| (&field.path, field.entry))
-            .collect();
-        let claims = claim(object, &candidates, recorded, record.version, diagnostics);
-        for (candidate, sink) in candidates.into_iter().zip(claims.claimed) {
+        let (paired, _) = pair(object, &candidates, recorded, record.version, diagnostics);
+        for (candidate, sink) in candidates.into_iter().zip(paired) {
             // With no entry, a value that is no longer ours is the author's own.
-            let sink =
-                sink.filter(|sink| candidate.is_declared || candidate.uri == Some(&sink.uri));
-            let entry = entries.get(&candidate.path).copied();
-            if entry.is_some() || sink.is_some() {
-                self.destinations
-                    .push(Destination::of_field(candidate, entry, sink.as_deref()));
+            if candidate.is_declared || sink.iter().any(|it| candidate.uri == Some(&it.uri)) {
+                let field = Destination::of_field(candidate, sink.as_deref());
+                self.destinations.push(field);
             }
         }
     }
 }
 
-/// The declared places, and the recorded ones at any index of their lists, in document order.
+/// Adds to the declared places the recorded ones, at any index of their lists. All are in order of path.
 fn candidates<'a>(
     object: &Object<'a>,
-    declared: Vec<(FieldPath, Node<'a>)>,
+    mut places: Vec<Candidate<'a>>,
     recorded: &[&SinkRecord],
-    uri_of: fn(Node<'a>) -> Option<&'a str>,
 ) -> Vec<Candidate<'a>> {
-    let candidate = |(path, node), is_declared| Candidate {
-        path,
-        node,
-        uri: uri_of(node),
-        variable: None,
-        is_declared,
-    };
-    let mut candidates: Vec<_> = declared
-        .into_iter()
-        .map(|place| candidate(place, true))
-        .collect();
-    let mut patterns = FxHashSet::default();
+    let (mut others, mut patterns) = (Vec::new(), FxHashSet::default());
     for pattern in recorded.iter().map(|sink| Query::any_index(&sink.path)) {
         if patterns.insert(pattern.to_string()) {
-            candidates.extend(
-                object
-                    .node
-                    .matches(&pattern)
-                    .into_iter()
-                    .map(|place| candidate(place, false)),
-            );
+            others.extend(object.node.matches(&pattern));
         }
     }
     // A variable may have gone to another list of containers.
     if recorded.iter().any(|sink| sink.variable.is_some()) {
-        let values = variables::all(object)
-            .into_iter()
-            .filter_map(variables::value_of);
-        candidates.extend(values.map(|place| candidate(place, false)));
+        let variables = variables::all(object).into_iter();
+        others.extend(variables.filter_map(variables::value_of));
     }
-    if candidates.len() > 1 {
-        let mut seen = FxHashSet::default();
-        candidates.retain(|candidate| seen.insert(candidate.path.clone()));
-        // Items of a list that are aliases have their anchor's node, so paths give the order in a list.
-        candidates.sort_by(|a, b| a.path.cmp(&b.path));
+    for (path, node) in others {
+        places.push(Candidate::new(path, node, recorded[0].is_field(), false));
     }
-    candidates
+    // Items of a list that are aliases have their anchor's node, so paths give the order in a list.
+    places.sort_by(|a, b| a.path.cmp(&b.path));
+    places.dedup_by(|repeat, first| repeat.path == first.path);
+    places
 }
 
 fn is_absent(object: &Object<'_>, Candidate { path, node, .. }: &Candidate<'_>) -> bool {

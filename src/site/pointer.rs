@@ -79,12 +79,10 @@ impl<'a> PointerSite<'a> {
             text => text.to_lowercase(),
         };
         let kind = self.text("kind").unwrap_or_default();
+        let kind = addressable::kind_with_name(kind).map_or(kind, |it| it.kind);
         self.with(&[
             ("apiVersion", &lower("apiVersion")),
-            (
-                "kind",
-                addressable::kind_with_name(kind).map_or(kind, |it| it.kind),
-            ),
+            ("kind", kind),
             ("name", &lower("name")),
             ("namespace", ""),
         ])

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::diagnostic::Diagnostics;
+use super::Mistakes;
 use crate::mutation::object::MutationSpec;
 use crate::mutation::{Declared, comment};
 use crate::object::known::APPLY_TIME_MUTATION;
@@ -16,47 +16,33 @@ pub(super) struct Requests<'a> {
     trust: Trust,
     comments: FxHashMap<ObjectId, Vec<Range<usize>>>,
     declared: FxHashMap<ObjectId, Vec<Declared>>,
-    /// The names of the ApplyTimeMutations that were compiled.
-    compiled: FxHashSet<&'a str>,
-    /// The names of those that have a mistake, or that are a subpackage's.
-    left_alone: FxHashSet<&'a str>,
+    /// By the name of an ApplyTimeMutation: false if one has a mistake, or is a subpackage's.
+    is_compiled: FxHashMap<&'a str, bool>,
 }
 
 impl<'a> Requests<'a> {
     pub(super) fn gather(
         package: &Package<'a>,
         index: &Index<'a>,
-        malformed: &mut Diagnostics,
-        dangling: &mut Diagnostics,
+        mistakes: &mut Mistakes,
     ) -> Self {
         let mut requests = Self {
             trust: package.trust,
             comments: FxHashMap::default(),
             declared: FxHashMap::default(),
-            compiled: FxHashSet::default(),
-            left_alone: FxHashSet::default(),
+            is_compiled: FxHashMap::default(),
         };
-        for objects in package
-            .objects
-            .chunk_by(|a, b| std::ptr::eq(a.source, b.source))
-        {
-            for (object, bytes) in comment::find(objects[0].source, objects, malformed) {
+        let has_one_source = |a: &Object<'_>, b: &Object<'_>| std::ptr::eq(a.source, b.source);
+        for objects in package.objects.chunk_by(has_one_source) {
+            for (object, bytes) in comment::find(objects, &mut mistakes.malformed) {
                 requests.comments.entry(object).or_default().push(bytes);
             }
         }
         for object in index.of_kind(APPLY_TIME_MUTATION) {
-            match compile(object, index, malformed, dangling) {
-                Some((target, declared)) => {
-                    requests.compiled.insert(object.name);
-                    requests
-                        .declared
-                        .entry(target)
-                        .or_default()
-                        .extend(declared);
-                }
-                None => {
-                    requests.left_alone.insert(object.name);
-                }
+            let compiled = compile(object, index, mistakes);
+            *requests.is_compiled.entry(object.name).or_insert(true) &= compiled.is_some();
+            if let Some((target, entries)) = compiled {
+                requests.declared.entry(target).or_default().extend(entries);
             }
         }
         requests
@@ -95,12 +81,12 @@ impl<'a> Requests<'a> {
         match &entry.from {
             Reason::Sink => false,
             Reason::Comment => self.sees_comment(object, &entry.path, commented),
-            Reason::Object(name) if self.left_alone.contains(name.as_str()) => false,
-            Reason::Object(name) if self.compiled.contains(name.as_str()) => true,
-            // One further up is out of sight when a subdirectory is rendered.
-            Reason::Object(_) => {
-                self.trust.objects
-                    && object.origin.directory.map_or(0, Directory::depth) >= entry.above
+            Reason::Object(name) => {
+                // One further up is out of sight when a subdirectory is rendered.
+                let depth = object.origin.directory.map_or(0, Directory::depth);
+                let would_be_seen = self.trust.objects && depth >= entry.above;
+                let is_compiled = self.is_compiled.get(name.as_str());
+                is_compiled.copied().unwrap_or(would_be_seen)
             }
         }
     }
@@ -110,25 +96,15 @@ impl<'a> Requests<'a> {
 fn compile(
     object: &Object<'_>,
     index: &Index<'_>,
-    malformed: &mut Diagnostics,
-    dangling: &mut Diagnostics,
+    mistakes: &mut Mistakes,
 ) -> Option<(ObjectId, Vec<Declared>)> {
     if object.is_owned_below() {
         return None;
     }
-    let spec = match MutationSpec::read(object) {
-        Ok(spec) => spec,
-        Err(mistakes) => {
-            malformed.extend(mistakes);
-            return None;
-        }
-    };
+    let spec = MutationSpec::read(object).map_err(|found| mistakes.malformed.extend(found));
+    let (spec, dangling) = (spec.ok()?, &mut mistakes.dangling);
     let target = dangling.ok(spec.target(object, index))?;
-    let declared = spec.declare(object, target).into_iter();
-    Some((
-        target.id,
-        declared
-            .filter_map(|declared| dangling.ok(declared.complete_source(target, index)))
-            .collect(),
-    ))
+    let mut declared = spec.declare(object, target);
+    Declared::complete_sources(&mut declared, target, index, dangling);
+    Some((target.id, declared))
 }

@@ -8,7 +8,7 @@ use crate::object::Object;
 use crate::path::{FieldPath, Query};
 use crate::resolve::Decision;
 use crate::rewrite::unfilled_tokens;
-use crate::site::leftovers::strings_in;
+use crate::site::forgotten::strings_in;
 use crate::url::{Url, resembles_token, tokens_in};
 use crate::wording::clip;
 

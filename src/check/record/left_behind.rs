@@ -3,11 +3,11 @@
 use crate::check::context::Context;
 use crate::diagnostic::Diagnostics;
 use crate::object::Object;
-use crate::site::leftovers;
+use crate::site::forgotten;
 
 pub(super) fn check(context: &Context<'_>, object: &Object<'_>, diagnostics: &mut Diagnostics) {
     if let Some(holder) = &context.sites[object.id] {
-        diagnostics.extend(leftovers::of_removed(
+        diagnostics.extend(forgotten::of_removed(
             object,
             &holder.removed,
             &holder.destinations,

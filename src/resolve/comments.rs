@@ -15,11 +15,6 @@ use crate::site::{CommentSite, Holder};
 use crate::wording::{self, clip};
 use crate::yaml::Value;
 
-pub(crate) struct Filling<'a> {
-    pub(crate) site: &'a CommentSite,
-    pub(crate) fill: Fill,
-}
-
 pub(crate) enum Fill {
     ByApplier,
     Observed {
@@ -30,12 +25,12 @@ pub(crate) enum Fill {
     NotYet,
 }
 
-pub(super) fn decide<'a>(
+pub(super) fn decide(
     facts: &Facts<'_>,
     holder: &Holder<'_>,
-    site: &'a CommentSite,
+    site: &CommentSite,
     diagnostics: &mut Diagnostics,
-) -> Filling<'a> {
+) -> Fill {
     let mut found = Diagnostics::default();
     let fill = if facts.mapping.on_deferred() == OnDeferred::Annotate {
         let entries = site.comment.declared.iter().map(|it| &it.entry);
@@ -46,7 +41,7 @@ pub(super) fn decide<'a>(
         from_observed_state(facts, holder, site, &mut found)
     };
     diagnostics.extend_at(found, || site.comment.anchor(holder.object));
-    Filling { site, fill }
+    fill
 }
 
 fn from_observed_state(
@@ -59,7 +54,7 @@ fn from_observed_state(
         .record
         .filled
         .iter()
-        .flat_map(|filled| filled.observed.clone());
+        .flat_map(|it| it.observed.clone());
     let mut observations = Observations::new(recorded.collect());
     let (mut values, mut lacking) = (Vec::new(), Vec::new());
     for entry in site.comment.declared.iter().map(|declared| &declared.entry) {
@@ -96,29 +91,20 @@ fn observe(
 ) -> Result<Option<Json>, Diagnostic> {
     let (source, shown) = (entry.source_ref.key(), clip(&entry.source_path));
     let path = Query::parse_for_applier(&entry.source_path).map_err(|why| {
-        Diagnostic::new(
-            Code::InvalidPath,
-            format!("the comment's path `{shown}` cannot be read"),
-            why,
-        )
+        let message = format!("the comment's path `{shown}` cannot be read");
+        Diagnostic::new(Code::InvalidPath, message, why)
     })?;
     if source.kind == SECRET {
         return Ok(None);
     }
     let value =
         observations.recall_field(&source.to_identity(), &live::state(facts, source), &path)?;
-    if value
-        .as_ref()
-        .is_some_and(|value| value.is_array() || value.is_object())
-    {
+    if matches!(value, Some(Json::Array(_) | Json::Object(_))) {
         let message = format!(
             "`{shown}` of the observed {source} is a list or a map, so it cannot be filled in"
         );
-        return Err(Diagnostic::new(
-            Code::InvalidComment,
-            message,
-            "name one string, number or boolean",
-        ));
+        let help = "name one string, number or boolean";
+        return Err(Diagnostic::new(Code::InvalidComment, message, help));
     }
     Ok(value)
 }
@@ -137,26 +123,19 @@ fn describe<'e>(entries: impl Iterator<Item = &'e Entry>) -> String {
 
 fn not_observed(entries: &[&Entry], on_deferred: OnDeferred) -> Diagnostic {
     let fields = describe(entries.iter().copied());
-    let help = if entries
-        .iter()
-        .any(|entry| entry.source_ref.key().kind == SECRET)
-    {
-        "nothing is filled in from a Secret, since the result goes to Git; read it with `valueFrom`, or set `onDeferred: annotate`"
-    } else if on_deferred == OnDeferred::Keep {
-        applier::SECOND_PASS
-    } else {
-        "apply the package, save `kubectl get -o yaml` of that object to a file, and render with `--observed FILE`"
-    };
-    if on_deferred == OnDeferred::Keep {
-        return Diagnostic::new(
+    let (code, message, help) = match on_deferred {
+        OnDeferred::Keep => (
             Code::DeferredKept,
             format!("the value stays for now: its comment needs {fields}"),
-            help,
-        );
-    }
-    Diagnostic::new(
-        Code::DeferredRefused,
-        format!("the comment needs {fields}, and `onDeferred` is `error`"),
-        help,
-    )
+            applier::SECOND_PASS,
+        ),
+        _ => (
+            Code::DeferredRefused,
+            format!("the comment needs {fields}, and `onDeferred` is `error`"),
+            "apply the package, save `kubectl get -o yaml` of that object to a file, and render with `--observed FILE`",
+        ),
+    };
+    let reads_secret = entries.iter().any(|it| it.source_ref.key().kind == SECRET);
+    let for_secret = "nothing is filled in from a Secret, since the result goes to Git; read it with `valueFrom`, or set `onDeferred: annotate`";
+    Diagnostic::new(code, message, if reads_secret { for_secret } else { help })
 }

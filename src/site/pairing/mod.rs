@@ -17,9 +17,10 @@ use super::commented::CommentedOut;
 use super::items::{self, list_length};
 use crate::diagnostic::Diagnostics;
 use crate::knative::reference;
+use crate::mapping::FieldSpec;
 use crate::object::Object;
-use crate::path::{FieldPath, Query};
-use crate::record::{Marks, SinkRecord, Version, fingerprint, ref_fingerprint};
+use crate::path::FieldPath;
+use crate::record::{Marks, SinkRecord, Version, fingerprint, list_of, ref_fingerprint};
 use crate::yaml::Node;
 
 /// A place that may hold a URL of ours.
@@ -31,9 +32,27 @@ pub(super) struct Candidate<'a> {
     pub(super) variable: Option<String>,
     /// Knative or the mapping says that it does. Otherwise only the record could.
     pub(super) is_declared: bool,
+    /// The entry of `fields` that keeps it current.
+    pub(super) entry: Option<&'a FieldSpec>,
 }
 
-impl Candidate<'_> {
+impl<'a> Candidate<'a> {
+    pub(super) fn new(path: FieldPath, node: Node<'a>, is_field: bool, is_declared: bool) -> Self {
+        let uri = if is_field {
+            Some(node)
+        } else {
+            node.get("uri")
+        };
+        Self {
+            path,
+            node,
+            uri: uri.and_then(Node::as_str),
+            variable: None,
+            is_declared,
+            entry: None,
+        }
+    }
+
     fn names_a_target(&self) -> bool {
         let has = |key| self.node.get_in(&["ref", key]).is_some();
         has("kind") && has("name")
@@ -41,61 +60,45 @@ impl Candidate<'_> {
 
     /// True if an `audience` or a `CACerts` that we wrote for `sink` is here.
     fn has_details_of(&self, sink: &SinkRecord) -> bool {
-        let is_here = |ours: &Option<String>, now: Option<String>| ours.is_some() && *ours == now;
-        is_here(
-            &sink.audience,
-            self.node.get_str("audience").map(str::to_owned),
-        ) || is_here(
-            &sink.ca_certs,
-            self.node.get_str("CACerts").map(fingerprint),
-        )
+        let [audience, ca_certs] = ["audience", "CACerts"].map(|key| self.node.get_str(key));
+        (audience.is_some() && audience == sink.audience.as_deref())
+            || ca_certs.is_some_and(|pem| Some(fingerprint(pem)) == sink.ca_certs)
     }
 }
 
-pub(super) struct Claims<'r> {
-    /// For each candidate.
-    pub(super) claimed: Vec<Option<Cow<'r, SinkRecord>>>,
-    /// The entries whose place has gone.
-    pub(super) unclaimed: Vec<&'r SinkRecord>,
-}
+/// The entry of each candidate, if it has one.
+type Paired<'r> = Vec<Option<Cow<'r, SinkRecord>>>;
 
-/// `candidates` are in order of path.
-pub(super) fn claim<'r>(
+/// It also gives the entries whose place has gone. `candidates` are in order of path.
+pub(super) fn pair<'r>(
     object: &Object<'_>,
     candidates: &[Candidate<'_>],
     mut recorded: Vec<&'r SinkRecord>,
     version: Version,
     diagnostics: &mut Diagnostics,
-) -> Claims<'r> {
-    recorded.sort_by_key(|sink| sink.place());
-    let claims = Claims {
-        claimed: vec![None; candidates.len()],
-        unclaimed: recorded,
-    };
-    if claims.unclaimed.is_empty() {
-        return claims;
+) -> (Paired<'r>, Vec<&'r SinkRecord>) {
+    match (&recorded[..], candidates) {
+        ([], _) => return (vec![None; candidates.len()], recorded),
+        // The usual case: one Destination, which is where it was and has our `uri`.
+        (&[sink], [only]) if only.path == sink.path && only.uri == Some(&sink.uri) => {
+            return (vec![Some(Cow::Borrowed(sink))], Vec::new());
+        }
+        _ => recorded.sort_by_key(|sink| sink.place()),
     }
-    let at_path = candidates
-        .iter()
-        .enumerate()
-        .map(|(at, candidate)| (&candidate.path, at))
-        .collect();
     let mut pairing = Pairing {
         object,
         candidates,
-        at_path,
+        at_path: candidates.iter().map(|it| &it.path).zip(0..).collect(),
         commented_out: CommentedOut::new(object),
-        claims,
+        paired: vec![None; candidates.len()],
+        unpaired: recorded.clone(),
         diagnostics,
     };
-    if !pairing.take_if_undisturbed() {
-        let recorded = pairing.claims.unclaimed.clone();
-        pairing.follow_uris();
-        pairing.follow_copies(&recorded, version);
-        pairing.follow_refs();
-        pairing.stay_with_paths();
-    }
-    pairing.claims
+    pairing.follow_uris();
+    pairing.follow_copies(&recorded, version);
+    pairing.follow_refs();
+    pairing.stay_with_paths();
+    (pairing.paired, pairing.unpaired)
 }
 
 struct Pairing<'p, 'r> {
@@ -103,46 +106,28 @@ struct Pairing<'p, 'r> {
     candidates: &'p [Candidate<'p>],
     at_path: FxHashMap<&'p FieldPath, usize>,
     commented_out: CommentedOut<'p>,
-    claims: Claims<'r>,
+    paired: Paired<'r>,
+    unpaired: Vec<&'r SinkRecord>,
     diagnostics: &'p mut Diagnostics,
 }
 
 impl<'r> Pairing<'_, 'r> {
     fn own_place(&self, sink: &SinkRecord) -> Option<usize> {
-        if sink.variable.is_some() {
-            return self
-                .candidates
-                .iter()
-                .position(|it| it.variable == sink.variable);
+        let mut candidates = self.candidates.iter();
+        match sink.variable {
+            Some(_) => candidates.position(|it| it.variable == sink.variable),
+            None if sink.is_commented_out => None,
+            None => self.at_path.get(&sink.path).copied(),
         }
-        self.at_path
-            .get(&sink.path)
-            .copied()
-            .filter(|_| !sink.is_commented_out)
     }
 
     fn marks_at(&self, at: usize) -> Marks {
-        items::marks(
-            self.object,
-            self.object.node.into(),
-            &self.candidates[at].path,
-        )
+        let path = &self.candidates[at].path;
+        items::marks(self.object, self.object.node.into(), path)
     }
 
     fn give(&mut self, at: usize, sink: &'r SinkRecord) {
-        self.claims.claimed[at] = Some(Cow::Borrowed(sink));
-    }
-
-    /// The usual case: one Destination, which is where it was and has our `uri`.
-    fn take_if_undisturbed(&mut self) -> bool {
-        let ([sink], [only]) = (&self.claims.unclaimed[..], self.candidates) else {
-            return false;
-        };
-        let is_undisturbed = only.path == sink.path && only.uri == Some(&sink.uri);
-        if is_undisturbed {
-            self.claims.claimed[0] = self.claims.unclaimed.pop().map(Cow::Borrowed);
-        }
-        is_undisturbed
+        self.paired[at] = Some(Cow::Borrowed(sink));
     }
 
     fn has_shrunk(&self, sink: &SinkRecord) -> bool {
@@ -152,10 +137,9 @@ impl<'r> Pairing<'_, 'r> {
 
     /// An update from an upstream that is not rendered brings every ref of a list back, perhaps elsewhere.
     fn follow_refs(&mut self) {
-        let list_of = |path| Query::any_index(path).to_string();
         let mut places: FxHashMap<_, VecDeque<usize>> = FxHashMap::default();
         for (at, candidate) in self.candidates.iter().enumerate() {
-            if self.claims.claimed[at].is_none()
+            if self.paired[at].is_none()
                 && let Some(written) = candidate.node.get("ref")
             {
                 let made_for = ref_fingerprint(&reference::to_json(written), candidate.uri);
@@ -163,7 +147,7 @@ impl<'r> Pairing<'_, 'r> {
                 places.entry(key).or_default().push_back(at);
             }
         }
-        for sink in std::mem::take(&mut self.claims.unclaimed) {
+        for sink in std::mem::take(&mut self.unpaired) {
             let made_for = match sink.authored() {
                 Some(its) if sink.is_adopted() => {
                     ref_fingerprint(&its.reference, its.relative.as_deref())
@@ -174,7 +158,7 @@ impl<'r> Pairing<'_, 'r> {
             let same = same.filter(|_| !self.commented_out.has(sink));
             match same.and_then(VecDeque::pop_front) {
                 Some(at) => self.give(at, sink),
-                None => self.claims.unclaimed.push(sink),
+                None => self.unpaired.push(sink),
             }
         }
     }
@@ -182,16 +166,16 @@ impl<'r> Pairing<'_, 'r> {
     /// The author has edited these places. In a list that has shrunk, a `uri` or a part of a ref may
     /// be another item's.
     fn stay_with_paths(&mut self) {
-        for sink in std::mem::take(&mut self.claims.unclaimed) {
+        for sink in std::mem::take(&mut self.unpaired) {
             let is_its = |&at: &usize| {
                 let place = &self.candidates[at];
-                self.claims.claimed[at].is_none()
+                self.paired[at].is_none()
                     && (place.names_a_target() || !self.has_shrunk(sink))
                     && (place.has_details_of(sink) || !self.commented_out.has(sink))
             };
             match self.own_place(sink).filter(is_its) {
                 Some(at) => self.give(at, sink),
-                None => self.claims.unclaimed.push(sink),
+                None => self.unpaired.push(sink),
             }
         }
     }

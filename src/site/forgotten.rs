@@ -1,4 +1,4 @@
-//! Looks for what we wrote, in places that the record does not account for.
+//! The findings for recorded refs whose Destinations have gone.
 
 use super::destination::{Destination, unplaced};
 use crate::diagnostic::{Code, Diagnostic};
@@ -40,10 +40,7 @@ pub(crate) fn of_removed(
     strings.retain(|(path, text)| !text.is_empty() && !accounted(path));
     let mut findings = Vec::new();
     for sink in removed {
-        let reference = sink
-            .authored()
-            .map(|authored| clip(&yaml::flow(&authored.reference)))
-            .unwrap_or_default();
+        let reference = shown_ref(sink);
         if sink.is_adopted() {
             let annotations = FieldPath::of(&["metadata", "annotations"]);
             let list = Query::any_index(&sink.path);
@@ -71,14 +68,18 @@ pub(crate) fn of_removed(
 
 /// The warning for a Destination that is commented out when its record goes.
 pub(crate) fn of_commented_out(object: &Object<'_>, sink: &SinkRecord) -> Diagnostic {
-    let reference = sink.authored().map(|it| clip(&yaml::flow(&it.reference)));
     let message = format!(
         "`{}` is commented out, so its ref {} cannot be put back",
         clip(&sink.uri),
-        reference.unwrap_or_default()
+        shown_ref(sink)
     );
     let help = "write that ref in the comment, in place of the `uri`";
     Diagnostic::new(Code::RefForgotten, message, help).anchored(object.name_anchor())
+}
+
+fn shown_ref(sink: &SinkRecord) -> String {
+    let reference = sink.authored().map(|it| clip(&yaml::flow(&it.reference)));
+    reference.unwrap_or_default()
 }
 
 fn without_destination(sink: &SinkRecord, reference: &str) -> Diagnostic {

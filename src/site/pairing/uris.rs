@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::{Pairing, twins};
-use crate::path::{FieldPath, Query};
-use crate::record::{Marks, Original, SinkRecord, is_one_ref};
+use crate::path::FieldPath;
+use crate::record::{Marks, Original, SinkRecord, is_one_ref, list_of};
 use crate::site::items::list_length;
 
 /// How much a place must share with an entry, besides the `uri`.
@@ -21,79 +21,62 @@ enum Round {
     Anywhere,
 }
 
-/// The entries and the places that have one `uri`.
-#[derive(Default)]
-struct Group<'r> {
-    sinks: Vec<&'r SinkRecord>,
-    /// In order.
-    places: Vec<usize>,
+impl Round {
+    /// What an entry and a place have in common if they are rivals, or a pair, in this round.
+    fn key<'k>(
+        self,
+        path: &FieldPath,
+        uri: &'k str,
+        label: Option<&'k str>,
+    ) -> Option<(String, &'k str, &'k str)> {
+        let last_part = |label: &'k str| label.split_once('/').map_or(label, |it| it.1);
+        Some(match self {
+            Self::ListAndLabel => label.map(|label| (list_of(path), uri, label))?,
+            Self::Label => (String::new(), uri, last_part(label?)),
+            Self::List => (list_of(path), uri, ""),
+            Self::Anywhere => (String::new(), uri, ""),
+        })
+    }
 }
 
 impl<'r> Pairing<'_, 'r> {
     pub(super) fn follow_uris(&mut self) {
-        for round in [
-            Round::ListAndLabel,
-            Round::Label,
-            Round::List,
-            Round::Anywhere,
-        ] {
-            self.play(round);
-        }
+        self.play(Round::ListAndLabel);
+        self.play(Round::Label);
+        self.play(Round::List);
+        self.play(Round::Anywhere);
     }
 
     fn play(&mut self, round: Round) {
-        let key = |path: &FieldPath, uri: &str, label: Option<&str>| {
-            let list = || Query::any_index(path).to_string();
-            let (list, label) = match round {
-                Round::ListAndLabel => (list(), label?),
-                Round::Label => (
-                    String::new(),
-                    label?.split_once('/').map_or(label?, |it| it.1),
-                ),
-                Round::List => (list(), ""),
-                Round::Anywhere => (String::new(), ""),
-            };
-            Some((list, uri.to_owned(), label.to_owned()))
-        };
-        let open = std::mem::take(&mut self.claims.unclaimed);
+        let open = std::mem::take(&mut self.unpaired);
         let open_uris: FxHashSet<&str> = open.iter().map(|sink| sink.uri.as_str()).collect();
-        let mut groups: BTreeMap<_, Group<'r>> = BTreeMap::new();
+        let mut groups: BTreeMap<_, (Vec<&SinkRecord>, Vec<usize>)> = BTreeMap::new();
         for &sink in &open {
-            let may_follow = match round {
-                Round::ListAndLabel | Round::Label | Round::List => true,
-                Round::Anywhere
-                    if sink.variable.is_some() || sink.original == Original::Literal =>
-                {
-                    false
-                }
-                Round::Anywhere => self.has_left(sink, &open_uris),
-            };
+            let may_follow = round != Round::Anywhere
+                || (sink.variable.is_none()
+                    && sink.original != Original::Literal
+                    && self.has_left(sink, &open_uris));
             let label = sink.variable.as_deref().or(sink.audience.as_deref());
-            match key(&sink.path, &sink.uri, label) {
-                Some(key) if may_follow => groups.entry(key).or_default().sinks.push(sink),
-                _ => self.claims.unclaimed.push(sink),
+            match round.key(&sink.path, &sink.uri, label) {
+                Some(key) if may_follow => groups.entry(key).or_default().0.push(sink),
+                _ => self.unpaired.push(sink),
             }
         }
-        for (at, candidate) in self.candidates.iter().enumerate() {
-            let label = candidate
-                .variable
-                .as_deref()
-                .or(candidate.node.get_str("audience"));
+        for (at, place) in self.candidates.iter().enumerate() {
+            let label = place.variable.as_deref().or(place.node.get_str("audience"));
             // Another variable may hold the same URL by chance.
             let is_stranger =
-                round == Round::List && candidate.variable.is_some() && !candidate.is_declared;
-            if self.claims.claimed[at].is_none()
+                round == Round::List && place.variable.is_some() && !place.is_declared;
+            if self.paired[at].is_none()
                 && !is_stranger
-                && let Some(key) = candidate
-                    .uri
-                    .and_then(|uri| key(&candidate.path, uri, label))
-                && let Some(group) = groups.get_mut(&key)
+                && let Some(key) = place.uri.and_then(|uri| round.key(&place.path, uri, label))
+                && let Some((_, places)) = groups.get_mut(&key)
             {
-                group.places.push(at);
+                places.push(at);
             }
         }
-        for group in groups.into_values() {
-            self.pair(group, round);
+        for (sinks, places) in groups.into_values() {
+            self.pair(sinks, places, round);
         }
     }
 
@@ -102,21 +85,15 @@ impl<'r> Pairing<'_, 'r> {
         let Some(at) = self.own_place(sink) else {
             return true;
         };
-        self.claims.claimed[at].is_some()
+        self.paired[at].is_some()
             || self.candidates[at]
                 .uri
                 .is_some_and(|uri| open_uris.contains(uri))
             || self.has_shrunk(sink)
     }
 
-    fn pair(
-        &mut self,
-        Group {
-            mut sinks,
-            mut places,
-        }: Group<'r>,
-        round: Round,
-    ) {
+    /// These entries and places have one `uri`. The places are in order.
+    fn pair(&mut self, mut sinks: Vec<&'r SinkRecord>, mut places: Vec<usize>, round: Round) {
         let mut marks = Vec::new();
         if sinks.iter().any(|sink| sink.marks.content.is_some()) {
             marks.extend(places.iter().map(|&at| self.marks_at(at)));
@@ -128,10 +105,10 @@ impl<'r> Pairing<'_, 'r> {
                 Some(pairs) => {
                     let mut open: Vec<_> = sinks.into_iter().map(Some).collect();
                     for (sink, place) in pairs {
-                        self.claims.claimed[places[place]] = open[sink].take().map(Cow::Borrowed);
+                        self.paired[places[place]] = open[sink].take().map(Cow::Borrowed);
                     }
                     sinks = open.into_iter().flatten().collect();
-                    places.retain(|&at| self.claims.claimed[at].is_none());
+                    places.retain(|&at| self.paired[at].is_none());
                 }
                 None => {
                     self.refuse_a_guess(&sinks, &places);
@@ -145,13 +122,12 @@ impl<'r> Pairing<'_, 'r> {
                 && (is_one_ref || sinks.iter().all(|sink| self.is_list_intact(sink)))
             {
                 sinks.retain(|sink| {
-                    let is_open = |at: &usize| {
-                        places.binary_search(at).is_ok() && self.claims.claimed[*at].is_none()
-                    };
+                    let is_open =
+                        |at: &usize| places.binary_search(at).is_ok() && self.paired[*at].is_none();
                     let own = self.own_place(sink).filter(is_open);
                     own.inspect(|&at| self.give(at, sink)).is_none()
                 });
-                places.retain(|&at| self.claims.claimed[at].is_none());
+                places.retain(|&at| self.paired[at].is_none());
             }
             places.sort_by_key(|&at| !self.candidates[at].is_declared);
             self.refuse_a_guess(&sinks, &places);
@@ -160,7 +136,7 @@ impl<'r> Pairing<'_, 'r> {
         for (at, sink) in places.into_iter().zip(&mut sinks) {
             self.give(at, sink);
         }
-        self.claims.unclaimed.extend(sinks);
+        self.unpaired.extend(sinks);
     }
 
     /// One whose comment is where it was has not come back, unless an item looks like it and like no other.
@@ -175,7 +151,7 @@ impl<'r> Pairing<'_, 'r> {
         let stays = |sink: &mut &SinkRecord| {
             self.commented_out.has_still(sink) && !new.contains(&sink.marks.content)
         };
-        self.claims.unclaimed.extend(sinks.extract_if(.., stays));
+        self.unpaired.extend(sinks.extract_if(.., stays));
     }
 
     /// True unless items have been added to the entry's list, or taken from it.

@@ -6,7 +6,7 @@ use super::facts::Facts;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::object::Object;
 use crate::object::known::{MUTATIONS, SECRET};
-use crate::path::{FieldPath, Segment};
+use crate::path::FieldPath;
 use crate::record;
 use crate::yaml::Patch;
 
@@ -60,17 +60,15 @@ pub(super) fn remove(facts: &Facts<'_>, object: &Object<'_>, patch: &mut Patch) 
             || record::is_annotation(key)
             || COPIES.contains(&key)
     };
-    let (path, entries) = (
-        FieldPath::of(&["metadata", "annotations"]),
-        annotations.entries(),
-    );
+    let path = FieldPath::of(&["metadata", "annotations"]);
+    let entries = annotations.entries();
     // Whether an empty map is there depends on the host, and on whether we have run.
     if entries.iter().all(|(key, _)| is_hidden(key)) {
         return patch.put(&path, None);
     }
     for (key, _) in entries {
         if is_hidden(key) {
-            patch.put(&path.child(Segment::key(key)), None);
+            patch.put(&path.named(key), None);
         }
     }
 }

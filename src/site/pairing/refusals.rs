@@ -4,12 +4,18 @@ use rustc_hash::FxHashSet;
 
 use super::Pairing;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::path::FieldPath;
 use crate::record::{Original, SinkRecord, is_one_ref};
 use crate::wording::{self, clip};
 
 const WRITE_THE_REF: &str = "write the `ref` that you mean in place of this `uri`";
 
 impl Pairing<'_, '_> {
+    fn refuse(&mut self, field: &FieldPath, message: &str, help: &str) {
+        let error = Diagnostic::new(Code::AmbiguousRecord, message, help);
+        self.diagnostics.push(self.object.flag(field, error));
+    }
+
     /// Reports each of `places` that could be any of several refs.
     pub(super) fn refuse_a_guess(&mut self, sinks: &[&SinkRecord], places: &[usize]) {
         if sinks.iter().all(|sink| sink.is_field()) {
@@ -28,9 +34,7 @@ impl Pairing<'_, '_> {
                     "`{}` stood for each of {targets}, and the Destinations have changed, so it is not clear which this one is",
                     clip(&sinks[0].uri)
                 );
-                let error = Diagnostic::new(Code::AmbiguousRecord, message, WRITE_THE_REF);
-                self.diagnostics
-                    .push(self.object.flag(&place.path.key("uri"), error));
+                self.refuse(&place.path.key("uri"), &message, WRITE_THE_REF);
             }
         }
     }
@@ -46,8 +50,7 @@ impl Pairing<'_, '_> {
                 clip(&sinks[0].uri)
             );
             let help = "write the value that this field had before it was rendered";
-            let error = Diagnostic::new(Code::AmbiguousRecord, message, help);
-            self.diagnostics.push(self.object.flag(&place.path, error));
+            self.refuse(&place.path, &message, help);
         }
     }
 
@@ -59,9 +62,7 @@ impl Pairing<'_, '_> {
                     "`{}` has been copied, and a token does not say which object it stands for",
                     clip(uri)
                 );
-                let error = Diagnostic::new(Code::AmbiguousRecord, message, WRITE_THE_REF);
-                self.diagnostics
-                    .push(self.object.flag(&place.path.key("uri"), error));
+                self.refuse(&place.path.key("uri"), &message, WRITE_THE_REF);
             }
         }
     }

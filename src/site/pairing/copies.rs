@@ -5,8 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Pairing, twins};
-use crate::path::Query;
-use crate::record::{SinkRecord, Version};
+use crate::record::{SinkRecord, Version, list_of};
 use crate::url::has_token;
 
 impl<'r> Pairing<'_, 'r> {
@@ -14,7 +13,6 @@ impl<'r> Pairing<'_, 'r> {
     pub(super) fn follow_copies(&mut self, recorded: &[&'r SinkRecord], version: Version) {
         let mut by_uri: FxHashMap<&str, Vec<&SinkRecord>> = FxHashMap::default();
         let mut in_list: FxHashMap<String, usize> = FxHashMap::default();
-        let list_of = |path| Query::any_index(path).to_string();
         for sink in recorded
             .iter()
             .filter(|sink| !sink.is_field() && !sink.is_adopted())
@@ -25,8 +23,7 @@ impl<'r> Pairing<'_, 'r> {
         let mut with_tokens = FxHashSet::default();
         for (at, place) in self.candidates.iter().enumerate() {
             let sources = place.uri.and_then(|uri| by_uri.get(uri));
-            let Some(sources) =
-                sources.filter(|_| place.is_declared && self.claims.claimed[at].is_none())
+            let Some(sources) = sources.filter(|_| place.is_declared && self.paired[at].is_none())
             else {
                 continue;
             };
@@ -49,7 +46,7 @@ impl<'r> Pairing<'_, 'r> {
                 slot: None,
                 ..sources[0].clone()
             };
-            self.claims.claimed[at] = Some(Cow::Owned(copy));
+            self.paired[at] = Some(Cow::Owned(copy));
         }
         self.refuse_copied_tokens(&with_tokens);
     }

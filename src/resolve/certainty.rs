@@ -1,11 +1,12 @@
 //! Which fields are known now, which only at apply time, and which never.
 
 use super::facts::Facts;
-use super::hidden;
+use super::redaction;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::object::known::SERVICE;
 use crate::object::{Key, Kinds, Object, ObjectId};
-use crate::path::{FieldPath, Query, Segment, Step};
+use crate::path::{FieldPath, Query, Step};
+use crate::template::Hole;
 use crate::url::DeferredField;
 use crate::wording::clip;
 use crate::yaml::Value;
@@ -29,27 +30,32 @@ pub(super) fn deferred_fields(
                 .at(field)
                 .is_none_or(|value| value.is_null() || matches!(value.as_str(), Some("" | "0")))
         };
-        fields.extend(
-            [spec.key("clusterIP"), spec.key("clusterIPs")]
-                .into_iter()
-                .chain(node_ports)
-                .filter(is_unset),
-        );
+        let addresses = ["clusterIP", "clusterIPs"].map(|key| spec.key(key));
+        fields.extend(addresses.into_iter().chain(node_ports).filter(is_unset));
     }
-    fields.extend(
-        facts
-            .mapping
-            .deferred_fields(object.kind)
-            .flat_map(|query| query.places(content)),
-    );
-    fields.extend(
-        facts
-            .sites
-            .overwrites(object.id)
-            .iter()
-            .map(|overwrite| overwrite.field.clone()),
-    );
+    let declared = facts.mapping.deferred_fields(object.kind);
+    fields.extend(declared.flat_map(|query| query.places(content)));
+    let overwrites = facts.sites.overwrites(object.id);
+    fields.extend(overwrites.iter().map(|it| it.field.clone()));
     fields
+}
+
+/// The holes for a namespace that nothing gives, and for a name that is not final, in the map `at`.
+pub(super) fn identity_holes(
+    at: &[&'static str],
+    key: Key<'_>,
+    object: Option<&Object<'_>>,
+    kinds: &Kinds<'_>,
+) -> Vec<(FieldPath, Hole)> {
+    let field = |name| FieldPath::of(at).key(name);
+    let mut holes = Vec::new();
+    if key.namespace.is_none() {
+        holes.push((field("namespace"), Hole::Absent(no_namespace(key, kinds))));
+    }
+    if object.is_some_and(Object::awaits_hash_suffix) {
+        holes.push((field("name"), Hole::Forbidden(name_not_final(key))));
+    }
+    holes
 }
 
 /// True for a deferred field that is sure to be a map or a list, which the applier would paste as
@@ -119,15 +125,12 @@ pub(super) fn require(
     purpose: &str,
 ) -> Result<(), Diagnostic> {
     let object = facts.index.object(id);
-    let declared: Vec<FieldPath> = facts
-        .mapping
-        .deferred_fields(object.kind)
-        .flat_map(|query| query.places(object.node))
-        .collect();
+    let queries = facts.mapping.deferred_fields(object.kind);
+    let declared: Vec<FieldPath> = queries.flat_map(|it| it.places(object.node)).collect();
     let encrypted = object.encrypted_fields();
     for field in fields {
         if let Some(part) = encrypted.iter().find(|other| other.overlaps(field)) {
-            return Err(hidden::encrypted_read(part, &facts.index.key(id)));
+            return Err(redaction::encrypted_read(part, &facts.index.key(id)));
         }
         if facts.sites.is_overwritten(id, field)
             || declared.iter().any(|other| other.overlaps(field))
@@ -152,12 +155,12 @@ pub(super) fn require_labels<'k>(
     keys: impl Iterator<Item = &'k String>,
 ) -> Result<(), Diagnostic> {
     let fields: Vec<FieldPath> = keys
-        .map(|key| FieldPath::of(&["metadata", "labels"]).child(Segment::key(key)))
+        .map(|key| FieldPath::of(&["metadata", "labels"]).named(key))
         .collect();
     require(facts, id, &fields, "select the object")
 }
 
-pub(super) fn no_namespace(key: Key<'_>, kinds: &Kinds<'_>) -> Diagnostic {
+fn no_namespace(key: Key<'_>, kinds: &Kinds<'_>) -> Diagnostic {
     if kinds.is_cluster_scoped(key.kind) {
         let message = format!("{key} is cluster-scoped, so it has no namespace");
         return Diagnostic::new(
