@@ -11,7 +11,7 @@ use crate::graph::{self, Graph, NodeId};
 use crate::host::options::{Options, ParsedOptions};
 use crate::host::workspace::{InMemory, Workspace};
 use crate::object::Source;
-use crate::report::{self, Raised, Report, UnitReport};
+use crate::report::{self, Report, RunDiagnostics, UnitReport};
 use crate::trace::{self, Answer, Question};
 use crate::unit::coverage::digest::digests;
 use crate::unit::{self, Discovery, Input, Judged, Pass, Run, Store, Task, Unit};
@@ -91,7 +91,7 @@ fn conclude(
     let (judged, graph) = judge(run, found, &store);
 
     let (mut report, mut splices) = (Report::default(), Vec::new());
-    let mut raised = Raised::default();
+    let mut raised = RunDiagnostics::default();
     raised
         .of_files
         .extend(found.coverage.findings(&judged, run.task));
@@ -161,7 +161,7 @@ fn judge<'a>(
     (judged, graph)
 }
 
-fn check(graph: &Graph<'_>, wanted: Wanted, raised: &mut Raised) {
+fn check(graph: &Graph<'_>, wanted: Wanted, raised: &mut RunDiagnostics) {
     let of_pass = |pass: &Pass<'_>| {
         let mut found = check::run(&pass.context);
         found.retain(|it| it.field().is_none_or(|it| pass.judges(it.object)));
@@ -205,7 +205,7 @@ fn list_units(units: &[Unit], graph: &Graph<'_>, listed: &mut Vec<UnitReport>) -
     unit_of
 }
 
-fn faulty(raised: &Raised) -> Faulty {
+fn faulty(raised: &RunDiagnostics) -> Faulty {
     let mut faulty = Faulty::default();
     for (pass, diagnostics) in raised.of_passes.iter().enumerate() {
         let fields = diagnostics.errors().filter_map(Diagnostic::field);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::finding::{KnownPlace, Related};
+use super::finding::{KnownPlace, Location, Related};
 use crate::path::FieldPath;
 
 /// The number of an object in its package.
@@ -30,6 +30,14 @@ pub(crate) enum Anchor {
 }
 
 impl Anchor {
+    /// A place in a text that holds no object.
+    pub(crate) fn at(location: Location) -> Self {
+        Self::Located(Box::new(KnownPlace {
+            location: Some(location),
+            ..KnownPlace::default()
+        }))
+    }
+
     pub(super) fn into_known(self) -> Option<KnownPlace> {
         match self {
             Self::Located(place) => Some(*place),

@@ -12,13 +12,9 @@ pub(crate) struct Diagnostics(Vec<Diagnostic>);
 
 impl Diagnostics {
     pub(crate) fn push(&mut self, diagnostic: Diagnostic) {
-        if !self.is_full() {
+        if self.len() <= MAX_FINDINGS {
             self.0.push(diagnostic);
         }
-    }
-
-    pub(crate) fn is_full(&self) -> bool {
-        self.len() > MAX_FINDINGS
     }
 
     /// Stands for all the diagnostics of a run that has too many.
@@ -43,13 +39,7 @@ impl Diagnostics {
 
     /// The value. If there is none, the reason is collected.
     pub(crate) fn ok<T>(&mut self, result: Result<T, Diagnostic>) -> Option<T> {
-        match result {
-            Ok(value) => Some(value),
-            Err(diagnostic) => {
-                self.push(diagnostic);
-                None
-            }
-        }
+        result.map_err(|reason| self.push(reason)).ok()
     }
 
     /// Adds `others`. Those that have no place get `anchor`.

@@ -26,6 +26,11 @@ impl Location {
             document: None,
         }
     }
+
+    /// Those of its position.
+    pub fn line_and_column(&self) -> Option<(usize, usize)> {
+        self.position.as_ref().map(|at| (at.line, at.column))
+    }
 }
 
 impl fmt::Display for Location {
@@ -80,6 +85,14 @@ pub struct ObjectKey<'o> {
     pub namespace: Option<&'o str>,
     /// Its name.
     pub name: &'o str,
+}
+
+impl ObjectKey<'_> {
+    /// As a file that leaves out the namespace names the object.
+    pub fn without_namespace(mut self) -> Self {
+        self.namespace = None;
+        self
+    }
 }
 
 impl ObjectRef {
@@ -178,14 +191,18 @@ impl Finding {
         self.sightings.iter().map(|it| it.unit.as_deref())
     }
 
-    /// The object, the field, the message and the way out, in one sentence.
+    /// The object and the field, as far as it has them.
+    pub fn subject(&self) -> Option<String> {
+        match (&self.object, &self.field) {
+            (Some(object), Some(field)) => Some(format!("{object}, {field}")),
+            (Some(object), None) => Some(object.to_string()),
+            (None, field) => field.clone(),
+        }
+    }
+
+    /// The subject, the message and the way out, in one sentence.
     pub fn sentence(&self) -> String {
-        let subject = match (&self.object, &self.field) {
-            (Some(object), Some(field)) => format!("{object}, {field}: "),
-            (Some(object), None) => format!("{object}: "),
-            (None, Some(field)) => format!("{field}: "),
-            (None, None) => String::new(),
-        };
+        let subject = self.subject().map(|it| it + ": ").unwrap_or_default();
         format!("{subject}{}; {}", self.message, self.help)
     }
 }
@@ -193,14 +210,8 @@ impl Finding {
 /// Puts errors first, then orders by place, and drops repeats.
 pub(crate) fn sort(mut findings: Vec<Finding>) -> Vec<Finding> {
     fn key(finding: &Finding) -> impl Ord {
-        let place = finding.location.as_ref().map(|location| {
-            let position = location.position.as_ref();
-            (
-                &location.file,
-                location.document,
-                position.map(|at| (at.line, at.column)),
-            )
-        });
+        let place = finding.location.as_ref();
+        let place = place.map(|it| (&it.file, it.document, it.line_and_column()));
         (
             finding.severity,
             place,
@@ -223,9 +234,6 @@ pub(crate) fn sort(mut findings: Vec<Finding>) -> Vec<Finding> {
 
 /// 0 with no errors, 2 if some input could not be read, else 1.
 pub(crate) fn exit_code(findings: &[Finding]) -> u8 {
-    let of_finding = |finding: &Finding| match finding.severity {
-        Severity::Error => finding.code.exit_code(),
-        Severity::Warning | Severity::Info => 0,
-    };
-    findings.iter().map(of_finding).max().unwrap_or(0)
+    let errors = findings.iter().filter(|it| it.severity == Severity::Error);
+    errors.map(|it| it.code.exit_code()).max().unwrap_or(0)
 }

@@ -118,10 +118,7 @@ impl Diagnostic {
 
     /// Says that it is about text that holds no object.
     pub(crate) fn at(self, location: Location) -> Self {
-        self.anchored(Anchor::Located(Box::new(KnownPlace {
-            location: Some(location),
-            ..KnownPlace::default()
-        })))
+        self.anchored(Anchor::at(location))
     }
 
     /// The field of the package that it is about.
@@ -178,14 +175,8 @@ impl Diagnostic {
 impl From<Diagnostic> for Finding {
     fn from(diagnostic: Diagnostic) -> Self {
         let severity = diagnostic.severity();
-        let Places {
-            anchor,
-            template,
-            related,
-            remedy,
-            ..
-        } = *diagnostic.places;
-        let (object, field, location) = match anchor {
+        let places = *diagnostic.places;
+        let (object, field, location) = match places.anchor {
             Anchor::Located(place) => (place.object, place.field, place.location),
             Anchor::Field(anchor) => (None, anchor.field, None),
             Anchor::Nowhere => (None, FieldPath::default(), None),
@@ -198,10 +189,10 @@ impl From<Diagnostic> for Finding {
             object,
             field: (!field.0.is_empty()).then(|| field.dotted()),
             location,
-            template,
-            related: related.into_related(),
+            template: places.template,
+            related: places.related.into_related(),
             fix: None,
-            remedy: remedy.and_then(with_known_places),
+            remedy: places.remedy.and_then(with_known_places),
             value: 0,
             sightings: Vec::new(),
         }

@@ -39,11 +39,11 @@ pub(super) struct Spot {
 
 impl Spot {
     pub(super) fn of(finding: &Finding, workspace: &dyn Workspace) -> Option<Self> {
-        let Location { file, position, .. } = finding.location.as_ref()?;
+        let location = finding.location.as_ref()?;
         Some(Self {
             code: finding.code,
-            real: workspace.real_path(file).ok()?,
-            line_and_column: position.as_ref().map(|it| (it.line, it.column))?,
+            real: workspace.real_path(&location.file).ok()?,
+            line_and_column: location.line_and_column()?,
             field: finding.field.clone(),
         })
     }
@@ -84,11 +84,8 @@ impl<'f> Outcome<'f> {
                 }
             }
         }
-        for finding in after
-            .findings
-            .iter()
-            .filter(|it| it.severity != Severity::Info)
-        {
+        let is_shown = |it: &&Finding| it.severity != Severity::Info;
+        for finding in after.findings.iter().filter(is_shown) {
             for identity in identities(finding) {
                 if take_one(allowed.get_mut(&identity)) {
                     continue;
@@ -110,14 +107,10 @@ impl<'f> Outcome<'f> {
 
     /// What the new findings are about. A fix of the same is the likely cause.
     pub(super) fn subjects(&self) -> FxHashSet<Subject<'f>> {
-        let of_finding = |finding: &&'f Finding| {
-            let other = finding
-                .related
-                .as_ref()
-                .map(|it| Subject::object(&it.object));
-            Subject::all_of(finding).chain(other)
-        };
-        self.came.iter().flat_map(of_finding).collect()
+        let own = self.came.iter().flat_map(|it| Subject::all_of(it));
+        let related = self.came.iter().flat_map(|it| &it.related);
+        own.chain(related.map(|it| Subject::object(&it.object)))
+            .collect()
     }
 }
 

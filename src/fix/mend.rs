@@ -38,11 +38,8 @@ fn hold_back_doubtful_urls(findings: &mut [Finding]) {
     let errors = || findings.iter().filter(is_error);
     let is_blocked = errors().any(|it| !it.code.can_be_silenced());
     let faulty: FxHashSet<_> = errors().map(|it| it.object.clone()).collect();
-    for finding in findings
-        .iter_mut()
-        .filter(|it| it.code == Code::OutdatedUrl)
-    {
-        if is_blocked || faulty.contains(&finding.object) {
+    for finding in findings {
+        if finding.code == Code::OutdatedUrl && (is_blocked || faulty.contains(&finding.object)) {
             finding.remedy = None;
         }
     }
@@ -86,12 +83,8 @@ fn mend<'t>(text: &'t Text, place: &KnownPlace, step: &Step) -> Option<Mend<'t>>
         shared: None,
     };
     if let Step::Splice(splices) = step {
-        let splices = splices.iter().cloned();
-        return Some(alone(
-            splices
-                .map(|(range, text)| Splice { range, text })
-                .collect(),
-        ));
+        let splice = |(range, text)| Splice { range, text };
+        return Some(alone(splices.iter().cloned().map(splice).collect()));
     }
     let offset = text.offset(place.location.as_ref()?)?;
     let Some(written) = (text.tree.as_ref()).and_then(|it| view::find(it, offset, place)) else {
@@ -121,8 +114,17 @@ fn on_line(text: &Text, offset: usize, step: &Step) -> Option<Splice> {
         return None;
     };
     let line = text.content[offset..].split(['\n', '\r']).next()?;
-    let line = as_yaml(&text.name, line);
-    let (range, new) = words::to_replace(line.split(" #").next()?, from, to)?;
+    replacement(
+        as_yaml(&text.name, line).split(" #").next()?,
+        offset,
+        from,
+        to,
+    )
+}
+
+/// The splice that makes `to` of `from` in `written`, which starts at `offset`.
+fn replacement(written: &str, offset: usize, from: &str, to: &str) -> Option<Splice> {
+    let (range, new) = words::to_replace(written, from, to)?;
     Some(Splice {
         range: shifted(range, offset),
         text: new.to_owned(),
@@ -184,10 +186,7 @@ fn substitution(
     let (range, new) = words::to_replace(&value[skipped..], from, to)?;
     let mut value = value.to_owned();
     value.replace_range(shifted(range, skipped), new);
-    let least = words::to_replace(rest, from, to).map(|(range, new)| Splice {
-        range: shifted(range, start),
-        text: new.to_owned(),
-    });
+    let least = replacement(rest, start, from, to);
     Some((Edit::set(written.path.clone(), value), least))
 }
 

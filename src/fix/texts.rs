@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::diagnostic::{Finding, Location};
 use crate::host::workspace::Workspace;
 use crate::parallel;
+use crate::template::actions::without_actions;
 use crate::unit::Change;
 use crate::yaml::{Encoding, Lines, Tree};
 
@@ -54,8 +55,8 @@ pub(super) fn read(findings: &[Finding], workspace: &dyn Workspace, changes: &[C
 
 impl Text {
     pub(super) fn offset(&self, location: &Location) -> Option<usize> {
-        let at = location.position.as_ref()?;
-        self.lines.offset(&self.content, (at.line, at.column))
+        self.lines
+            .offset(&self.content, location.line_and_column()?)
     }
 
     pub(super) fn line_and_column(&self, offset: usize) -> (usize, usize) {
@@ -75,24 +76,9 @@ pub(super) fn as_yaml(name: &str, content: &str) -> String {
     if !name.split('/').any(|it| it == "templates") {
         return content.to_owned();
     }
-    let (mut yaml, mut rest) = (String::with_capacity(content.len()), content);
-    while let Some(start) = rest.find("{{")
-        && let Some(length) = rest[start..].find("}}").map(|it| it + "}}".len())
-    {
-        yaml.push_str(&rest[..start]);
-        let before = yaml.trim_end_matches([' ', '\t']);
+    without_actions(content, |before| {
+        let before = before.trim_end_matches([' ', '\t']);
         let starts_line = before.is_empty() || before.ends_with(['\n', '\r']);
-        let filler = if starts_line { ' ' } else { '_' };
-        yaml.extend(blanked(&rest[start..start + length], filler));
-        rest = &rest[start + length..];
-    }
-    yaml + rest
-}
-
-/// As many bytes, with the same line ends.
-pub(super) fn blanked(text: &str, filler: char) -> impl Iterator<Item = char> {
-    text.bytes().map(move |byte| match byte {
-        b'\n' | b'\r' => char::from(byte),
-        _ => filler,
+        if starts_line { ' ' } else { '_' }
     })
 }

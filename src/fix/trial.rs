@@ -92,11 +92,7 @@ fn candidates<'t>(
 ) -> Vec<Candidate<'t>> {
     let mut candidates = Vec::new();
     for finding in &report.findings {
-        let is_allowed = finding
-            .remedy
-            .as_ref()
-            .is_some_and(|it| it.safety <= safety);
-        if is_allowed
+        if finding.remedy.iter().any(|it| it.safety <= safety)
             && finding.severity != Severity::Info
             && let Some(mends) = mend::mends(finding, texts)
             && let Some(spot) = Spot::of(finding, workspace)

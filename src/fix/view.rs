@@ -1,8 +1,9 @@
 //! From the line that a finding would show for a field, to that field in the YAML of the line's file.
 
-use super::texts::{Text, blanked};
+use super::texts::Text;
 use crate::diagnostic::KnownPlace;
 use crate::path::{FieldPath, Segment};
+use crate::template::actions::blanked;
 use crate::yaml::{Node, SyntaxError, Tree};
 
 /// A field as its author wrote it.

@@ -18,44 +18,32 @@ use crate::yaml::Node;
 
 /// All that a run has found.
 #[derive(Default)]
-pub(crate) struct Raised {
+pub(crate) struct RunDiagnostics {
     /// One entry for each pass.
     pub(crate) of_passes: Vec<Diagnostics>,
     /// These are about no object of any pass.
     pub(crate) of_files: Diagnostics,
 }
 
-impl Raised {
-    fn len(&self) -> usize {
-        self.of_passes.iter().map(Diagnostics::len).sum::<usize>() + self.of_files.len()
-    }
-}
-
 pub(crate) fn findings<'a>(
-    raised: Raised,
+    raised: RunDiagnostics,
     graph: &Graph<'a>,
     found: &Discovery<'a>,
     run: &Run<'_>,
 ) -> (Vec<Finding>, Vec<Skipped>) {
-    if raised.len() > MAX_FINDINGS {
+    let all = raised.of_passes.iter().chain([&raised.of_files]);
+    let codes = Vec::from_iter(all.flat_map(Diagnostics::iter).map(Diagnostic::code));
+    if codes.len() > MAX_FINDINGS {
         return (vec![Diagnostics::refusal().into()], Vec::new());
     }
     let passes = &graph.passes;
     let mut silencer = Silencer::new(run, found, passes);
-    let all = raised.of_passes.iter().chain([&raised.of_files]);
-    let codes: Vec<Code> = all
-        .flat_map(Diagnostics::iter)
-        .map(Diagnostic::code)
-        .collect();
     let (mut merged, mut skipped) = (Merged::default(), BTreeSet::new());
     let mut note_if_skipped = |finding: &Finding| {
         if finding.code == Code::NotChecked {
+            let file = finding.location.as_ref().map(|it| it.file.clone());
             skipped.insert(Skipped {
-                path: finding
-                    .location
-                    .as_ref()
-                    .map(|it| it.file.clone())
-                    .unwrap_or_default(),
+                path: file.unwrap_or_default(),
                 reason: finding.message.clone(),
             });
         }

@@ -32,29 +32,18 @@ impl Report {
         for route in hops.iter().filter_map(|it| it.route) {
             keeps_route[route] = false;
         }
-        for route in kept_hops
-            .iter()
-            .flat_map(|&it| [hops[it].route, hops[it].after])
-            .flatten()
-        {
-            keeps_route[route] = true;
+        for hop in kept_hops.iter().map(|&it| &hops[it]) {
+            for route in hop.route.into_iter().chain(hop.after) {
+                keeps_route[route] = true;
+            }
         }
 
-        let kept_routes = self
-            .routes
-            .iter()
-            .zip(&keeps_route)
-            .filter(|(_, is_kept)| **is_kept);
+        let kept_routes = self.routes.iter().zip(&keeps_route).filter(|it| *it.1);
         objects.extend(kept_routes.flat_map(|(it, _)| ends(it)).map(ObjectRef::key));
         // A finding names an object as its file does, which may leave out the namespace.
-        let bare: Vec<_> = objects
-            .iter()
-            .map(|&it| ObjectKey {
-                namespace: None,
-                ..it
-            })
-            .collect();
-        objects.extend(bare);
+        objects.extend(Vec::from_iter(
+            objects.iter().map(|it| it.without_namespace()),
+        ));
         self.findings.retain(|finding| {
             let is_about_kept = finding.objects().any(|it| objects.contains(&it.key()));
             is_about_kept || finding.object.is_none() || finding.severity == Severity::Error
@@ -65,15 +54,12 @@ impl Report {
 
     fn keep(&mut self, keeps_route: &[bool], kept_hops: &FxHashSet<usize>) {
         let mut keeps_node = vec![false; self.flow.nodes.len()];
-        let keeps_hop: Vec<bool> = (0..self.flow.hops.len())
-            .map(|it| kept_hops.contains(&it))
-            .collect();
-        retain(&mut self.flow.hops, &keeps_hop);
+        retain(&mut self.flow.hops, |hop| kept_hops.contains(&hop));
         for hop in &self.flow.hops {
             (keeps_node[hop.from], keeps_node[hop.to]) = (true, true);
         }
-        let node_at = retain(&mut self.flow.nodes, &keeps_node);
-        let route_at = retain(&mut self.routes, keeps_route);
+        let node_at = retain(&mut self.flow.nodes, |node| keeps_node[node]);
+        let route_at = retain(&mut self.routes, |route| keeps_route[route]);
         for hop in &mut self.flow.hops {
             (hop.from, hop.to) = (node_at[hop.from], node_at[hop.to]);
             [hop.route, hop.after] = [hop.route, hop.after].map(|it| Some(route_at[it?]));
@@ -89,11 +75,11 @@ fn ends(link: &Route) -> impl Iterator<Item = &ObjectRef> {
 }
 
 /// Gives the new place of each item that is kept, by its old one.
-fn retain<T>(items: &mut Vec<T>, keeps: &[bool]) -> Vec<usize> {
-    let mut places = Vec::with_capacity(keeps.len());
-    for (item, &is_kept) in std::mem::take(items).into_iter().zip(keeps) {
+fn retain<T>(items: &mut Vec<T>, is_kept: impl Fn(usize) -> bool) -> Vec<usize> {
+    let mut places = Vec::with_capacity(items.len());
+    for (number, item) in std::mem::take(items).into_iter().enumerate() {
         places.push(items.len());
-        items.extend(is_kept.then_some(item));
+        items.extend(is_kept(number).then_some(item));
     }
     places
 }
@@ -124,12 +110,9 @@ fn walk(
     let mut found = FxHashSet::default();
     while let Some(number) = pending.pop() {
         if found.insert(number) {
-            pending.extend(
-                far_end(&hops[number])
-                    .iter()
-                    .filter_map(|it| waiting.remove(it))
-                    .flatten(),
-            );
+            for arrival in far_end(&hops[number]) {
+                pending.extend(waiting.remove(&arrival).unwrap_or_default());
+            }
         }
     }
     found

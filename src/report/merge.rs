@@ -1,6 +1,8 @@
 //! A mistake in a base or a template shows in every unit that has it. It is given once, with their names.
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use indexmap::map::Entry;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::diagnostic::{Code, Finding, Location, Sighting};
 
@@ -19,9 +21,8 @@ struct Mistake {
 #[derive(Default)]
 pub(super) struct Merged {
     /// Each with the labels of its units, unless it holds in a unit that has none.
-    findings: Vec<(Finding, Vec<String>)>,
     /// One line can be wrong in several ways, or for several objects, so each key also counts repeats.
-    positions: FxHashMap<(Mistake, usize), usize>,
+    findings: IndexMap<(Mistake, usize), (Finding, Vec<String>), FxBuildHasher>,
 }
 
 impl Merged {
@@ -34,10 +35,7 @@ impl Merged {
                 object: finding.object.clone(),
                 value: finding.value,
             });
-            let has_line = finding
-                .location
-                .as_ref()
-                .is_some_and(|it| it.position.is_some());
+            let has_line = finding.location.iter().any(|it| it.position.is_some());
             let mistake = Mistake {
                 code: finding.code,
                 location: finding.location.clone(),
@@ -47,28 +45,25 @@ impl Merged {
             };
             let repeat = repeats.entry(mistake.clone()).or_default();
             *repeat += 1;
-            let position = *self
-                .positions
-                .entry((mistake, *repeat))
-                .or_insert(self.findings.len());
-            match self.findings.get_mut(position) {
-                Some((first, labels)) => {
+            match self.findings.entry((mistake, *repeat)) {
+                Entry::Occupied(entry) => {
+                    let (first, labels) = entry.into_mut();
                     // One unit's mapping may be strict.
                     first.severity = first.severity.min(finding.severity);
                     first.sightings.append(&mut finding.sightings);
                     let is_new = |label: &&str| labels.last().is_some_and(|last| last != label);
                     labels.extend(label.filter(is_new).map(str::to_owned));
                 }
-                None => self
-                    .findings
-                    .push((finding, label.into_iter().map(str::to_owned).collect())),
+                Entry::Vacant(entry) => {
+                    entry.insert((finding, Vec::from_iter(label.map(str::to_owned))));
+                }
             }
         }
     }
 
     /// The rest of each message is that of the first unit.
     pub(super) fn into_findings(self) -> impl Iterator<Item = Finding> {
-        self.findings.into_iter().map(|(mut finding, labels)| {
+        self.findings.into_values().map(|(mut finding, labels)| {
             if !labels.is_empty() {
                 finding.message += &format!(" ({})", in_words(&labels));
             }

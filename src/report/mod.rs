@@ -6,5 +6,5 @@ mod ignore;
 mod merge;
 mod model;
 
-pub(crate) use findings::{Raised, findings};
+pub(crate) use findings::{RunDiagnostics, findings};
 pub use model::{Report, Skipped, UnitReport};

@@ -2,6 +2,7 @@
 //!
 //! A template reads [`ObjectView`]s and gives an [`Output`], from which text or a URL is made.
 
+pub(crate) mod actions;
 mod blocked;
 mod compile_error;
 mod custom;

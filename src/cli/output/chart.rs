@@ -66,13 +66,9 @@ impl<'r> Subject<'r> {
     /// `link` is the one that leads to the object, and knows if it is absent.
     fn object(object: &'r ObjectRef, link: Option<&Route>) -> Self {
         let key = object.key();
-        let missed = link
-            .filter(|it| it.is_target_absent)
-            .and_then(|it| it.target.as_ref());
-        Self::Object {
-            key,
-            is_absent: missed.is_some_and(|it| it.key() == key),
-        }
+        let misses = |it: &Route| it.is_target_absent && it.target.iter().any(|it| it.key() == key);
+        let is_absent = link.is_some_and(misses);
+        Self::Object { key, is_absent }
     }
 
     /// The end of a link that names no object. A link with an error gives no URL, which might be a secret.
@@ -105,25 +101,13 @@ impl<'r> Subject<'r> {
     }
 
     pub fn is_absent(self) -> bool {
-        matches!(
-            self,
-            Self::Object {
-                is_absent: true,
-                ..
-            }
-        )
+        matches!(self, Self::Object { is_absent, .. } if is_absent)
     }
 
     /// A Broker or a channel.
     pub fn is_hub(self) -> bool {
         self.key()
             .is_some_and(|it| it.kind == "Broker" || it.kind.ends_with("Channel"))
-    }
-}
-
-impl Arrow<'_> {
-    pub fn is_dead_letter(&self) -> bool {
-        self.hop.is_some_and(|it| it.kind == HopKind::DeadLetter)
     }
 }
 

@@ -36,16 +36,11 @@ fn annotation(finding: &Finding, is_shown: bool) -> String {
     };
     let mut properties = String::new();
     if let Some(location) = &finding.location {
-        properties = format!(
-            "file={},",
-            data(&location.file).replace(':', "%3A").replace(',', "%2C")
-        );
-        properties.extend(
-            location
-                .position
-                .iter()
-                .map(|at| format!("line={},col={},", at.line, at.column)),
-        );
+        let file = data(&location.file).replace(':', "%3A").replace(',', "%2C");
+        properties = format!("file={file},");
+        if let Some((line, column)) = location.line_and_column() {
+            properties += &format!("line={line},col={column},");
+        }
     }
     // The log has an annotation's message, but not its place.
     let text = match &finding.location {
@@ -60,11 +55,6 @@ fn annotation(finding: &Finding, is_shown: bool) -> String {
 }
 
 fn data(text: &str) -> String {
-    inert(
-        &text
-            .replace('%', "%25")
-            .replace('\r', "%0D")
-            .replace('\n', "%0A"),
-    )
-    .into_owned()
+    let text = text.replace('%', "%25");
+    inert(&text.replace('\r', "%0D").replace('\n', "%0A")).into_owned()
 }

@@ -7,7 +7,7 @@ use resolve_sinks::{ObjectRef, Report, Route};
 use sha2::{Digest, Sha256};
 
 use super::chart::{Arrow, Chart, Line, Subject};
-use super::{first_few, summary};
+use super::{first_few, shortened, summary};
 
 /// A longer label is cut short, or it would push the picture apart.
 const LABEL_CHARS: usize = 80;
@@ -18,26 +18,11 @@ const ID_CHARS: usize = 20;
 const MAX_ARROWS: usize = 500;
 const MAX_CHARS: usize = 50_000;
 
-/// What a change did to a link.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Mark {
-    Added,
-    Removed,
-    Changed,
-    Same,
-}
-
-impl Mark {
-    /// A word, for those who cannot tell the colours apart, and the colour.
-    fn look(self) -> Option<(&'static str, &'static str)> {
-        match self {
-            Self::Added => Some(("added", "#2da44e")),
-            Self::Removed => Some(("removed", "#e5534b")),
-            Self::Changed => Some(("changed", "#c69026")),
-            Self::Same => None,
-        }
-    }
-}
+/// What a change did to a link: a word, for those who cannot tell the colours apart, and the colour.
+pub type Mark = Option<(&'static str, &'static str)>;
+pub const ADDED: Mark = Some(("added", "#2da44e"));
+pub const REMOVED: Mark = Some(("removed", "#e5534b"));
+pub const CHANGED: Mark = Some(("changed", "#c69026"));
 
 /// The whole flow.
 pub fn flowchart(report: &Report) -> String {
@@ -65,11 +50,8 @@ pub fn changes<'r>(links: impl IntoIterator<Item = (&'r Route, Mark)>) -> String
         chart.add_link(link);
         marks.resize(chart.arrows.len(), mark);
     }
-    let looks = marks.into_iter().map(|mark| mark.look().unzip());
-    draw(
-        &chart,
-        looks.map(|(word, colour)| (word.map(str::to_owned), colour)),
-    )
+    let extras = |mark: Mark| (mark.map(|it| it.0.to_owned()), mark.map(|it| it.1));
+    draw(&chart, marks.into_iter().map(extras))
 }
 
 /// What to tell the user about a flowchart that Mermaid will refuse.
@@ -159,13 +141,7 @@ fn arrow(arrow: &Arrow<'_>, note: Option<String>, ids: &[String]) -> String {
         Line::Feeds => "==>",
         Line::Tie => "-.-",
     };
-    let own = arrow
-        .label
-        .as_ref()
-        .map(|text| match text.char_indices().nth(LABEL_CHARS) {
-            Some((end, _)) => format!("{}…", &text[..end]),
-            None => text.clone(),
-        });
+    let own = arrow.label.as_ref().map(|it| shortened(it, LABEL_CHARS));
     let lines: Vec<String> = own.iter().chain(&note).map(|it| label(it)).collect();
     let text = match lines.is_empty() {
         true => String::new(),
@@ -181,15 +157,8 @@ fn id_of(subject: Subject<'_>) -> String {
         Subject::Unknown { holder, field, .. } => (holder, field),
         Subject::Url(url) => return id("url", &[url]),
     };
-    id(
-        key.name,
-        &[
-            key.group,
-            key.kind,
-            key.namespace.unwrap_or_default(),
-            detail,
-        ],
-    )
+    let namespace = key.namespace.unwrap_or_default();
+    id(key.name, &[key.group, key.kind, namespace, detail])
 }
 
 /// Letters, digits and `_` only, so that no name can be taken for syntax.

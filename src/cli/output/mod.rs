@@ -20,23 +20,17 @@ use std::borrow::Cow;
 use std::io::{self, BufWriter, ErrorKind, Write};
 
 use anyhow::{Context, Result};
+use clap::builder::styling::{AnsiColor, Style};
 
-/// A reader that has closed the pipe has all that it wants.
-fn written(result: io::Result<()>) -> Result<()> {
-    result
-        .or_else(|error| {
-            if error.kind() == ErrorKind::BrokenPipe {
-                Ok(())
-            } else {
-                Err(error)
-            }
-        })
-        .context("cannot write to stdout")
-}
+const PLAIN: Style = Style::new();
+const BOLD: Style = PLAIN.bold();
+const DIM: Style = PLAIN.dimmed();
+const RED: Style = AnsiColor::Red.on_default();
+const GREEN: Style = AnsiColor::Green.on_default();
+const YELLOW: Style = AnsiColor::Yellow.on_default();
 
 pub fn print(bytes: &[u8]) -> Result<()> {
-    let mut stdout = io::stdout().lock();
-    written(stdout.write_all(bytes).and_then(|()| stdout.flush()))
+    stream(|out| out.write_all(bytes))
 }
 
 /// Its colours reach only a terminal, and none under `NO_COLOR`.
@@ -50,7 +44,11 @@ pub fn print_styled(text: &str) -> Result<()> {
 /// Prints a text as it is made, so that a long one is never held whole.
 fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let mut stdout = BufWriter::new(io::stdout().lock());
-    written(write(&mut stdout).and_then(|()| stdout.flush()))
+    match write(&mut stdout).and_then(|()| stdout.flush()) {
+        // A reader that has closed the pipe has all that it wants.
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to stdout"),
+    }
 }
 
 fn has_colour(stream: &(impl anstream::stream::RawStream + io::IsTerminal)) -> bool {
@@ -68,12 +66,8 @@ pub fn note(line: &str) {
 }
 
 pub fn notes(lines: &[String]) {
-    print_to_stderr(
-        &lines
-            .iter()
-            .map(|line| format!("{}\n", inert(line)))
-            .collect::<String>(),
-    );
+    let lines = lines.iter().map(|line| format!("{}\n", inert(line)));
+    print_to_stderr(&lines.collect::<String>());
 }
 
 pub fn first_few(names: &[String], shown: usize) -> String {
@@ -83,6 +77,17 @@ pub fn first_few(names: &[String], shown: usize) -> String {
         }
         _ => names.join(", "),
     }
+}
+
+fn shortened(text: &str, chars: usize) -> String {
+    match text.char_indices().nth(chars) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+fn styled_line(style: Style, text: &str) -> String {
+    format!("{style}{}{style:#}\n", inert(text))
 }
 
 pub fn plural(count: usize, noun: &str) -> String {
@@ -100,20 +105,19 @@ fn inert(text: &str) -> Cow<'_, str> {
     if !is_command && !text.contains(is_hazard) && !text.contains("##") {
         return Cow::Borrowed(text);
     }
-    let escaped = text.chars().flat_map(|c| {
-        if is_hazard(c) {
-            c.escape_default().collect()
-        } else {
-            vec![c]
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match is_hazard(c) {
+            true => escaped.extend(c.escape_default()),
+            false => escaped.push(c),
         }
-    });
-    let escaped: String = escaped
-        .collect::<String>()
-        .replace("##[", "##\\[")
-        .replace("##vso[", "##vso\\[");
-    Cow::Owned(if is_command {
-        escaped.replacen("::", "\\::", 1)
-    } else {
+    }
+    if is_command {
+        escaped = escaped.replacen("::", "\\::", 1);
+    }
+    Cow::Owned(
         escaped
-    })
+            .replace("##[", "##\\[")
+            .replace("##vso[", "##vso\\["),
+    )
 }

@@ -3,11 +3,11 @@
 use std::io::{self, IsTerminal};
 
 use anyhow::Result;
-use clap::builder::styling::{AnsiColor, Style};
+use clap::builder::styling::AnsiColor;
 use resolve_sinks::Change;
 
 use super::hunks::Hunks;
-use super::{inert, note};
+use super::{GREEN, PLAIN, RED, inert, note, styled_line};
 
 const CONTEXT_LINES: u32 = 3;
 
@@ -22,12 +22,12 @@ pub fn print(changes: &[Change]) -> Result<()> {
     }
     let styled = patch.lines().map(|line| {
         let style = match line.chars().next() {
-            Some('+') => AnsiColor::Green.on_default(),
-            Some('-') => AnsiColor::Red.on_default(),
+            Some('+') => GREEN,
+            Some('-') => RED,
             Some('@') => AnsiColor::Cyan.on_default(),
-            _ => Style::new(),
+            _ => PLAIN,
         };
-        format!("{style}{}{style:#}\n", inert(&line.replace('\t', "    ")))
+        styled_line(style, &line.replace('\t', "    "))
     });
     super::print_styled(&styled.collect::<String>())
 }
@@ -40,10 +40,8 @@ fn of_file(change: &Change) -> String {
             .filter(|text| !text.contains('\0'))
             .unwrap_or_else(|| text.clone())
     };
-    let (old, new) = (
-        text(change.old_bytes(), &change.old_text),
-        text(change.new_bytes(), &change.new_text),
-    );
+    let old = text(change.old_bytes(), &change.old_text);
+    let new = text(change.new_bytes(), &change.new_text);
     let hunks = Hunks::between(&old, &new);
     let name = inert(change.name.trim_start_matches('/'));
     // `patch` ends a name at a space, unless a tab ends it.

@@ -1,118 +1,102 @@
 //! `explain` for people.
 
-use clap::builder::styling::Style;
-use resolve_sinks::{Fate, Part, Report, Route};
+use resolve_sinks::{Derivation, Fate, Part, Report, Route};
 
-use super::{first_few, inert, summary};
+use super::{BOLD, DIM, first_few, inert, summary};
 
-const BOLD: Style = Style::new().bold();
-const DIM: Style = Style::new().dimmed();
 /// A longer part pushes its explanation to the right, not everyone's.
 const ALIGNED_CHARS: usize = 28;
 const UNITS_SHOWN: usize = 10;
 
+/// A name, and a text.
+pub(super) type Row = (&'static str, String);
+
 pub fn describe(report: &Report) -> String {
-    let routes = report
-        .routes
-        .iter()
-        .map(|it| one(it, &summary::units_of(it, report)));
+    let routes = report.routes.iter().map(|it| one(it, report));
     routes.collect::<Vec<_>>().join("\n")
 }
 
-fn one(route: &Route, units: &[String]) -> String {
-    let place = route
-        .location
-        .as_ref()
-        .map(|location| format!(" {DIM}({}){DIM:#}", inert(&location.to_string())))
-        .unwrap_or_default();
-    let mut out = format!(
-        "{BOLD}{}{BOLD:#}{place}\n",
-        inert(&format!("{}, {}", route.holder, route.field))
-    );
-    let mut row = |name: &str, text: &str| {
-        out.push_str(&format!(
-            "  {DIM}{name:9}{DIM:#}{}\n",
-            inert(text.trim_end())
-        ))
-    };
-    if !units.is_empty() {
-        row("unit", &first_few(units, UNITS_SHOWN));
+fn one(route: &Route, report: &Report) -> String {
+    let title = format!("{}, {}", route.holder, route.field);
+    let mut out = format!("{BOLD}{}{BOLD:#}", inert(&title));
+    if let Some(location) = &route.location {
+        out += &format!(" {DIM}({}){DIM:#}", inert(&location.to_string()));
     }
-    if let Some(upstream) = route
-        .derivation
-        .as_ref()
-        .and_then(|it| it.upstream.as_ref())
-    {
-        row("fed by", &upstream.to_string());
+    out.push('\n');
+    for (name, text) in rows(route, &summary::units_of(route, report)) {
+        out += &format!("  {DIM}{name:9}{DIM:#}{}\n", inert(text.trim_end()));
     }
-    let absence = if route.is_target_absent {
-        ", which is not in the input"
-    } else {
-        ""
-    };
-    if let Some(selector) = &route.selector {
-        row("selects", selector);
-    }
+    out
+}
+
+fn rows(route: &Route, units: &[String]) -> Vec<Row> {
+    let made = route.derivation.as_ref();
+    let upstream = made.and_then(|it| it.upstream.as_ref());
+    let mut rows = Vec::new();
+    rows.extend((!units.is_empty()).then(|| ("unit", first_few(units, UNITS_SHOWN))));
+    rows.extend(upstream.map(|it| ("fed by", it.to_string())));
+    rows.extend(target_rows(route, true));
+    rows.extend(made.map(|it| ("rule", rule(it))));
+    rows.extend(route.uri.clone().map(|it| ("uri", it)));
+    rows.extend(made.into_iter().flat_map(derivation_rows));
+    rows
+}
+
+/// What the link leads to, and for which events.
+pub(super) fn target_rows(route: &Route, with_version: bool) -> Vec<Row> {
+    let mut rows = Vec::from_iter(route.selector.clone().map(|it| ("selects", it)));
     for target in route.target.iter().chain(&route.selected) {
-        row(
-            "target",
-            &format!("{target} ({}){absence}", target.api_version),
-        );
+        let mut text = target.to_string();
+        if with_version {
+            text += &format!(" ({})", target.api_version);
+        }
+        if route.is_target_absent {
+            text += ", which is not in the input";
+        }
+        rows.push(("target", text));
     }
-    if let Some(filter) = &route.filter {
-        row("filter", filter);
-    }
-    let Some(made) = &route.derivation else {
-        route.uri.iter().for_each(|uri| row("uri", uri));
-        return out;
-    };
+    rows.extend(route.filter.clone().map(|it| ("filter", it)));
+    rows
+}
+
+fn rule(made: &Derivation) -> String {
     let rule = made.rule.as_deref().unwrap_or("none");
     match made.fate {
-        Fate::Literal => row("rule", "none: the author wrote the uri"),
-        Fate::Kept => row("rule", &format!("{rule}: the ref is left to Knative")),
-        Fate::Failed => row("rule", &format!("{rule}: it has an error")),
-        _ if made.parts.is_empty() => row("rule", &format!("{rule}: an earlier run wrote the uri")),
-        _ => row("rule", rule),
+        Fate::Literal => "none: the author wrote the uri".to_owned(),
+        Fate::Kept => format!("{rule}: the ref is left to Knative"),
+        Fate::Failed => format!("{rule}: it has an error"),
+        _ if made.parts.is_empty() => format!("{rule}: an earlier run wrote the uri"),
+        _ => rule.to_owned(),
     }
-    route.uri.iter().for_each(|uri| row("uri", uri));
-    let width = made
-        .parts
-        .iter()
-        .map(|part| part.text.chars().count())
-        .filter(|&chars| chars <= ALIGNED_CHARS)
-        .max()
-        .unwrap_or_default();
-    for (number, part) in made.parts.iter().enumerate() {
-        row(
-            if number == 0 { "parts" } else { "" },
-            &format!("{:width$}  {}", part.text, origin(part)),
+}
+
+fn derivation_rows(made: &Derivation) -> Vec<Row> {
+    let widths = made.parts.iter().map(|part| part.text.chars().count());
+    let width = widths.filter(|&it| it <= ALIGNED_CHARS).max().unwrap_or(0);
+    let mut rows = Vec::new();
+    for part in &made.parts {
+        let name = if rows.is_empty() { "parts" } else { "" };
+        rows.push((name, format!("{:width$}  {}", part.text, origin(part))));
+    }
+    for read in &made.reads {
+        if !made.parts.iter().any(|part| part.fields.contains(read)) {
+            rows.push(("reads", read.clone()));
+        }
+    }
+    for it in &made.deferred {
+        let text = format!(
+            "{} is filled at apply time from {} {}",
+            it.token, it.source, it.path
         );
+        rows.push(("deferred", text));
     }
-    let is_unprinted = |read: &&String| !made.parts.iter().any(|part| part.fields.contains(read));
-    made.reads
-        .iter()
-        .filter(is_unprinted)
-        .for_each(|read| row("reads", read));
-    made.deferred.iter().for_each(|it| {
-        row(
-            "deferred",
-            &format!(
-                "{} is filled at apply time from {} {}",
-                it.token, it.source, it.path
-            ),
-        )
-    });
-    out
+    rows
 }
 
 fn origin(part: &Part) -> String {
     // `ref.name` says all that `ref $.name` would.
-    let fields: Vec<&str> = part
-        .fields
-        .iter()
-        .map(String::as_str)
-        .filter(|field| !field.starts_with("ref $"))
-        .collect();
+    let mut fields = part.fields.clone();
+    fields.retain(|field| !field.starts_with("ref $"));
     match &part.expression {
         Some(expression) if fields.is_empty() => expression.clone(),
         Some(expression) => format!("{expression}, from {}", fields.join(" and ")),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use resolve_sinks::{Code, Finding, Fix, Location, Position, Safety, Severity, TextEdit};
+use resolve_sinks::{Code, Finding, Fix, Location, Safety, Severity, TextEdit};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
@@ -147,7 +147,7 @@ fn level(severity: Severity) -> &'static str {
 }
 
 fn location(location: &Location) -> Json {
-    physical_location(&location.file, location.position.as_ref())
+    physical_location(&location.file, location.line_and_column())
 }
 
 fn artifact(file: &str) -> Json {
@@ -155,9 +155,9 @@ fn artifact(file: &str) -> Json {
     json!({"uri": format!("{scheme}{}", utf8_percent_encode(file, IN_URI))})
 }
 
-fn physical_location(file: &str, position: Option<&Position>) -> Json {
+fn physical_location(file: &str, position: Option<(usize, usize)>) -> Json {
     let region = match position {
-        Some(at) => json!({"startLine": at.line, "startColumn": at.column}),
+        Some((line, column)) => json!({"startLine": line, "startColumn": column}),
         None => json!({"startLine": 1}),
     };
     json!({"physicalLocation": {"artifactLocation": artifact(file), "region": region}})

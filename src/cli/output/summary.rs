@@ -8,10 +8,7 @@ const REASONS_SHOWN: usize = 10;
 
 /// What the run left out. Other infos are not shown as text.
 pub fn left_out(report: &Report) -> Vec<String> {
-    let reasons = report
-        .findings
-        .iter()
-        .filter(|finding| finding.code == Code::LeftOut);
+    let reasons = report.findings.iter().filter(|it| it.code == Code::LeftOut);
     let line = |finding: &Finding| match &finding.location {
         Some(location) => format!("{location}: {}", finding.message),
         None => finding.message.clone(),
@@ -26,13 +23,14 @@ pub fn left_out(report: &Report) -> Vec<String> {
     lines
 }
 
+fn shown(report: &Report) -> impl Iterator<Item = &Finding> {
+    let findings = report.findings.iter();
+    findings.filter(|it| it.severity != Severity::Info)
+}
+
 /// One line if a finding was shown, and else none.
 pub fn where_to_learn_more(report: &Report) -> Vec<String> {
-    if report
-        .findings
-        .iter()
-        .all(|it| it.severity == Severity::Info)
-    {
+    if shown(report).next().is_none() {
         return Vec::new();
     }
     vec!["for an example and the fix, run `resolve-sinks explain-code CODE`".to_owned()]
@@ -40,12 +38,8 @@ pub fn where_to_learn_more(report: &Report) -> Vec<String> {
 
 /// One line if any finding has a fix, and else none.
 pub fn fixable(report: &Report) -> Vec<String> {
-    let shown = report
-        .findings
-        .iter()
-        .filter(|it| it.severity != Severity::Info);
     let count = |safety| {
-        let fixes = shown.clone().flat_map(|it| &it.fix);
+        let fixes = shown(report).flat_map(|it| &it.fix);
         fixes.filter(|it| it.safety == safety).count()
     };
     vec![match (count(Safety::Safe), count(Safety::Unsafe)) {
@@ -59,13 +53,7 @@ pub fn fixable(report: &Report) -> Vec<String> {
 }
 
 pub fn tally(report: &Report) -> String {
-    let count = |severity| {
-        report
-            .findings
-            .iter()
-            .filter(|it| it.severity == severity)
-            .count()
-    };
+    let count = |severity| shown(report).filter(|it| it.severity == severity).count();
     match (count(Severity::Error), count(Severity::Warning)) {
         (0, 0) => "no problems found".to_owned(),
         (errors, warnings) => {
@@ -94,10 +82,6 @@ pub fn units_of(route: &Route, report: &Report) -> Vec<String> {
         .units
         .iter()
         .filter_map(|&it| report.units[it].label());
-    labels
-        .map(|it| {
-            it.strip_prefix("overlay ")
-                .map_or(it.clone(), str::to_owned)
-        })
-        .collect()
+    let name = |label: String| label.strip_prefix("overlay ").unwrap_or(&label).to_owned();
+    labels.map(name).collect()
 }

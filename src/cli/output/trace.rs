@@ -210,11 +210,7 @@ fn place(place: &Place) -> PlaceJson<'_> {
     let object = place.object.as_ref();
     PlaceJson {
         kind: object.map(|it| it.kind.as_str()),
-        group: object.map(|it| {
-            it.api_version
-                .rsplit_once('/')
-                .map_or("", |(group, _)| group)
-        }),
+        group: object.map(|it| it.key().group),
         namespace: object.and_then(|it| it.namespace.as_deref()),
         name: object.map(|it| it.name.as_str()),
         uri: place.uri.as_deref(),

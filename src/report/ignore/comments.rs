@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::directive::{self, Directive, MARKER};
 use super::layout::{Layout, Scope};
-use super::template;
-use crate::diagnostic::{Anchor, KnownPlace, Location, Mark};
+use super::template::{self, ACTION};
+use crate::diagnostic::{Anchor, Location, Mark};
 use crate::host::annotations::whereabouts;
 use crate::host::words;
 use crate::object::{File, Object, Source, Whereabouts};
 use crate::path::FieldPath;
+use crate::template::actions::without_actions;
 use crate::unit::Pass;
 
 pub(super) struct Comment {
@@ -26,9 +27,8 @@ pub(super) struct Comment {
 #[derive(Default)]
 pub(super) struct Comments {
     pub(super) all: Vec<Comment>,
+    /// For each file that was searched.
     by_file: FxHashMap<String, Range<usize>>,
-    /// The names of the files that were searched.
-    searched: FxHashSet<String>,
     /// The numbers of the passes that read a file with a comment.
     pub(super) passes: Vec<usize>,
 }
@@ -56,19 +56,18 @@ impl Comments {
                 texts.retain(|(_, bytes)| has_marker(bytes));
                 // A kustomization's inline patches go by its name.
                 texts.sort_by_key(|(name, _)| *name);
+                let mut has_any = false;
                 for of_file in texts.chunk_by(|a, b| a.0 == b.0) {
                     let files = of_file.iter().map(|&(name, bytes)| File::new(name, bytes));
-                    self.search(of_file[0].0, Some(pass), || {
-                        files.flat_map(in_file).collect()
-                    });
+                    let find = || files.flat_map(in_file).collect();
+                    has_any |= self.search(of_file[0].0, Some(pass), find);
                 }
-                return texts.iter().any(|it| self.by_file.contains_key(it.0));
+                return has_any;
             }
             Whereabouts::Rewritten(as_read, _) => as_read,
             _ => object.source,
         };
-        self.search(&source.name, Some(pass), || in_source(source));
-        self.by_file.contains_key(&source.name)
+        self.search(&source.name, Some(pass), || in_source(source))
     }
 
     /// For a file that may be in no pass.
@@ -77,15 +76,19 @@ impl Comments {
         self.search(name, None, || file().map(in_file).unwrap_or_default());
     }
 
-    fn search(&mut self, name: &str, pass: Option<usize>, find: impl FnOnce() -> Vec<Comment>) {
-        if !self.searched.insert(name.to_owned()) {
-            return;
-        }
-        let start = self.all.len();
-        (self.all).extend(find().into_iter().map(|it| Comment { pass, ..it }));
-        if self.all.len() > start {
-            self.by_file.insert(name.to_owned(), start..self.all.len());
-        }
+    /// True if the file has a comment.
+    fn search(
+        &mut self,
+        name: &str,
+        pass: Option<usize>,
+        find: impl FnOnce() -> Vec<Comment>,
+    ) -> bool {
+        let numbers = self.by_file.entry(name.to_owned()).or_insert_with(|| {
+            let start = self.all.len();
+            (self.all).extend(find().into_iter().map(|it| Comment { pass, ..it }));
+            start..self.all.len()
+        });
+        numbers.start < numbers.end
     }
 
     /// The numbers of those whose scope passes `test`, for the line of `place`.
@@ -141,9 +144,9 @@ fn in_file(file: File) -> Vec<Comment> {
         Ok(source) => return in_source(&source),
         Err(unparsed) => unparsed.text,
     };
-    let masked = template::without_actions(&text);
+    let masked = without_actions(&text, |_| ACTION);
     let layout = Layout::new(&masked, std::iter::empty());
-    let anchor = |span, _: &Scope| Some(at(words::locate(&name, &text, span)));
+    let anchor = |span, _: &Scope| Some(Anchor::at(words::locate(&name, &text, span)));
     read(&text, &template::comments(&masked), &layout, anchor)
 }
 
@@ -156,11 +159,11 @@ fn in_source(source: &Source) -> Vec<Comment> {
     }
     let mut items = Object::all_of(&[source]);
     items.retain(|it| it.node.id() != it.document().id());
-    let masked = template::without_actions(text);
+    let masked = without_actions(text, |_| ACTION);
     let layout = Layout::new(&masked, items.iter().map(|it| it.node.span()));
     let anchor = |span, scope: &Scope| {
         if !source.is_resource_list {
-            return Some(at(source.locate(span)));
+            return Some(Anchor::at(source.locate(span)));
         }
         let first_line = |it: &Object<'_>| layout.line_of(it.node.span().start);
         let at = items.binary_search_by_key(scope.object.start(), first_line);
@@ -169,13 +172,6 @@ fn in_source(source: &Source) -> Vec<Comment> {
         Some(item.located(&FieldPath::default(), &Mark::Field))
     };
     read(text, &spans, &layout, anchor)
-}
-
-fn at(location: Location) -> Anchor {
-    Anchor::Located(Box::new(KnownPlace {
-        location: Some(location),
-        ..KnownPlace::default()
-    }))
 }
 
 fn read(

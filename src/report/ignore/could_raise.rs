@@ -44,7 +44,7 @@ fn sight(name: &str) -> Sight {
 
 /// What the run as a whole has seen.
 pub(super) struct View<'g, 'a> {
-    graph: &'g Graph<'a>,
+    pub(super) graph: &'g Graph<'a>,
     /// Nothing in the PATHs was passed by.
     pub(super) is_intact: bool,
     /// And there is nothing beyond them.

@@ -1,22 +1,17 @@
 //! The syntax of `# resolve-sinks: ignore[CODE, ...] reason`.
 
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::wording::{self, clip};
 
 pub(super) const MARKER: &str = "resolve-sinks";
 /// Other linters' words, and ours.
 const VERBS: [&str; 4] = ["ignore", "disable", "noqa", "skip"];
 
-/// Why a comment, or one of its codes, can silence nothing.
-pub(super) struct Mistake {
-    pub(super) message: String,
-    pub(super) help: String,
-}
-
 #[derive(Default)]
 pub(super) struct Directive {
     pub(super) codes: Vec<String>,
-    pub(super) mistakes: Vec<Mistake>,
+    /// Why it, or one of its codes, can silence nothing.
+    pub(super) mistakes: Vec<Diagnostic>,
 }
 
 /// `text` follows a `#`. Prose that starts with our name is no directive.
@@ -26,10 +21,8 @@ pub(super) fn parse(text: &str) -> Option<Directive> {
         Some(rest) => (true, rest.trim_start()),
         None => (false, rest),
     };
-    let (verb, rest) = rest.split_at(
-        rest.find(|c: char| !c.is_alphabetic())
-            .unwrap_or(rest.len()),
-    );
+    let after_verb = rest.trim_start_matches(char::is_alphabetic);
+    let (verb, rest) = rest.split_at(rest.len() - after_verb.len());
     let list = rest.trim_start().strip_prefix('[');
     let is_verb = VERBS.contains(&verb) || wording::distance(verb, "ignore") <= 2;
     if !matches!(
@@ -48,9 +41,10 @@ pub(super) fn parse(text: &str) -> Option<Directive> {
         return Some(directive);
     }
     for name in names {
-        match mistake_in(name) {
-            Some(mistake) => directive.mistakes.push(mistake),
-            None => directive.codes.push(name.to_owned()),
+        match Code::named(name) {
+            Some(code) if code.can_be_silenced() => directive.codes.push(name.to_owned()),
+            Some(code) => directive.mistakes.push(prevents_url(code)),
+            None => directive.mistakes.push(unknown_code(name)),
         }
     }
     Some(directive)
@@ -61,36 +55,27 @@ fn codes() -> impl Iterator<Item = &'static str> {
 }
 
 /// `rest` may start with the code that was meant.
-fn malformed(rest: &str) -> Mistake {
+fn malformed(rest: &str) -> Diagnostic {
     let mut words = rest.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c));
     let word = words.find(|it| !it.is_empty()).unwrap_or_default();
     let meant = wording::nearest(word, codes()).filter(|it| wording::distance(word, it) <= 2);
-    Mistake {
-        message: "this comment is malformed, so it silences nothing".to_owned(),
-        help: format!(
-            "write `# {MARKER}: ignore[{}] reason`",
-            meant.unwrap_or("CODE, ...")
-        ),
-    }
+    let message = "this comment is malformed, so it silences nothing";
+    let help = format!(
+        "write `# {MARKER}: ignore[{}] reason`",
+        meant.unwrap_or("CODE, ...")
+    );
+    Diagnostic::new(Code::UnusedIgnore, message, help)
 }
 
-fn mistake_in(name: &str) -> Option<Mistake> {
-    match Code::named(name) {
-        Some(code) if code.can_be_silenced() => None,
-        Some(code) => Some(prevents_url(code)),
-        None => Some(Mistake {
-            message: format!("no finding has the code `{}`", clip(name)),
-            help: format!(
-                "the nearest is `{}`; `resolve-sinks explain-code` lists them all",
-                wording::nearest(name, codes()).unwrap_or_default()
-            ),
-        }),
-    }
+fn unknown_code(name: &str) -> Diagnostic {
+    let message = format!("no finding has the code `{}`", clip(name));
+    let nearest = wording::nearest(name, codes()).unwrap_or_default();
+    let help = format!("the nearest is `{nearest}`; `resolve-sinks explain-code` lists them all");
+    Diagnostic::new(Code::UnusedIgnore, message, help)
 }
 
-pub(super) fn prevents_url(code: Code) -> Mistake {
-    Mistake {
-        message: format!("`{code}` cannot be silenced here, since it prevents a right URL"),
-        help: "correct what it reports, and remove this".to_owned(),
-    }
+pub(super) fn prevents_url(code: Code) -> Diagnostic {
+    let message = format!("`{code}` cannot be silenced here, since it prevents a right URL");
+    let help = "correct what it reports, and remove this";
+    Diagnostic::new(Code::UnusedIgnore, message, help)
 }

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::comments::{Comments, as_written};
-use super::directive::{Mistake, prevents_url};
+use super::directive::prevents_url;
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::mapping::Mapping;
 use crate::object::{Following, Whereabouts};
@@ -37,7 +37,7 @@ pub(in crate::report) struct Silencer<'s, 'a> {
     pub(super) comments: Comments,
     pub(super) used: FxHashSet<Request<'a>>,
     /// Those that are about a finding which they cannot silence.
-    pub(super) refused: FxHashMap<Request<'a>, Mistake>,
+    pub(super) refused: FxHashMap<Request<'a>, Diagnostic>,
 }
 
 impl<'s, 'a> Silencer<'s, 'a> {
@@ -68,12 +68,9 @@ impl<'s, 'a> Silencer<'s, 'a> {
         }
         for pass in passes {
             let mapping = pass.context.mapping;
-            let numbers = mapping.ignore_entries(diagnostic, pass.context.index);
-            requests.extend(
-                numbers
-                    .into_iter()
-                    .filter_map(|it| Request::entry(mapping, it)),
-            );
+            for number in mapping.ignore_entries(diagnostic, pass.context.index) {
+                requests.extend(Request::entry(mapping, number));
+            }
         }
         if !diagnostic.can_be_silenced() {
             let refusal = |it| (it, prevents_url(diagnostic.code()));
@@ -136,11 +133,10 @@ impl<'s, 'a> Silencer<'s, 'a> {
     }
 }
 
-fn unseen(code: Code) -> Mistake {
-    Mistake {
-        message: format!(
-            "kustomize gives its transformers no comments, so `{code}` would still fail the build"
-        ),
-        help: format!("add `{{code: {code}}}` to the mapping's `ignore`, and remove this"),
-    }
+fn unseen(code: Code) -> Diagnostic {
+    let message = format!(
+        "kustomize gives its transformers no comments, so `{code}` would still fail the build"
+    );
+    let help = format!("add `{{code: {code}}}` to the mapping's `ignore`, and remove this");
+    Diagnostic::new(Code::UnusedIgnore, message, help)
 }

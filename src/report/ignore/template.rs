@@ -2,26 +2,10 @@
 
 use std::ops::Range;
 
-/// The text with each byte of an action replaced by this, but for line breaks.
+/// Stands for each byte of an action, but for line breaks.
 pub(super) const ACTION: char = '\u{1}';
 
-pub(super) fn without_actions(text: &str) -> String {
-    let (mut masked, mut rest) = (String::with_capacity(text.len()), text);
-    while let Some(start) = rest.find("{{") {
-        let Some(length) = rest[start..].find("}}").map(|at| at + 2) else {
-            break;
-        };
-        masked += &rest[..start];
-        masked.extend(rest[start..start + length].bytes().map(|byte| match byte {
-            b'\n' | b'\r' => char::from(byte),
-            _ => ACTION,
-        }));
-        rest = &rest[start + length..];
-    }
-    masked + rest
-}
-
-/// `masked` is from [`without_actions`].
+/// `masked` has [`ACTION`] for its actions.
 pub(super) fn comments(masked: &str) -> Vec<Range<usize>> {
     let (mut found, mut start) = (Vec::new(), 0);
     // The column of the key whose block scalar is open, and the quote that is.

@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::comments::Comments;
 use super::could_raise::View;
-use super::directive::Mistake;
 use super::silencer::{Request, Silencer};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::graph::{Graph, NodeId};
@@ -21,16 +21,18 @@ pub(in crate::report) fn unused<'a>(
 ) -> Vec<(Option<usize>, Diagnostic)> {
     let mut verdicts = Verdicts::default();
     if let Some(view) = View::of(silencer, graph, raised) {
-        judge_comments(silencer, graph, &view, &mut verdicts);
-        judge_entries(silencer, graph, &view, &mut verdicts);
+        judge_comments(&silencer.comments, &view, &mut verdicts);
+        judge_entries(&view, &mut verdicts);
     }
     let warning = |request: Request<'a>, code: &str, help: &str| {
         let needless = || {
             let message = format!("this silences nothing: there is no `{code}` here");
             Diagnostic::new(Code::UnusedIgnore, message, help)
         };
-        let refusal = silencer.refused.get(&request).map(reported);
-        refusal.or_else(|| (verdicts.get(&request) == Some(&true)).then(needless))
+        let refusal = silencer.refused.get(&request).cloned();
+        let is_needless =
+            verdicts.get(&request) == Some(&true) && !silencer.used.contains(&request);
+        refusal.or_else(|| is_needless.then(needless))
     };
 
     let mut found = Vec::new();
@@ -39,12 +41,7 @@ pub(in crate::report) fn unused<'a>(
         let codes = comment.directive.codes.iter().enumerate();
         let of_codes =
             codes.filter_map(|(code, name)| warning(Request::Comment { number, code }, name, help));
-        let all = comment
-            .directive
-            .mistakes
-            .iter()
-            .map(reported)
-            .chain(of_codes);
+        let all = comment.directive.mistakes.iter().cloned().chain(of_codes);
         found.extend(all.map(|it| (comment.pass, it.anchored(comment.anchor.clone()))));
     }
     let mut seen = FxHashSet::default();
@@ -64,37 +61,23 @@ pub(in crate::report) fn unused<'a>(
     found
 }
 
-fn reported(mistake: &Mistake) -> Diagnostic {
-    Diagnostic::new(Code::UnusedIgnore, &mistake.message, &mistake.help)
-}
-
-fn judge_comments<'a>(
-    silencer: &Silencer<'_, 'a>,
-    graph: &Graph<'a>,
-    view: &View<'_, 'a>,
-    verdicts: &mut Verdicts<'a>,
-) {
-    let comments = &silencer.comments;
+fn judge_comments(comments: &Comments, view: &View<'_, '_>, verdicts: &mut Verdicts<'_>) {
+    let graph = view.graph;
     for node in comments.passes.iter().flat_map(|&it| graph.of_pass(it)) {
         let object = graph.object(node);
         for number in comments.in_object(object) {
             let comment = &comments.all[number];
             for (code, name) in comment.directive.codes.iter().enumerate() {
                 let request = Request::Comment { number, code };
-                *verdicts.entry(request).or_insert(true) &= !silencer.used.contains(&request)
-                    && (comment.scope.is_literal || !object.is_built())
-                    && view.rules_out(name, node);
+                *verdicts.entry(request).or_insert(true) &=
+                    (comment.scope.is_literal || !object.is_built()) && view.rules_out(name, node);
             }
         }
     }
 }
 
-fn judge_entries<'a>(
-    silencer: &Silencer<'_, 'a>,
-    graph: &Graph<'a>,
-    view: &View<'_, 'a>,
-    verdicts: &mut Verdicts<'a>,
-) {
+fn judge_entries<'a>(view: &View<'_, 'a>, verdicts: &mut Verdicts<'a>) {
+    let graph = view.graph;
     for (place, pass) in graph.passes.iter().enumerate() {
         let (mapping, index) = (pass.context.mapping, pass.context.index);
         let Some(origin) = mapping.origin.filter(|_| !mapping.spec.ignore.is_empty()) else {
@@ -119,8 +102,7 @@ fn judge_entries<'a>(
                 matcher.all(|it| it.matches_object(graph.object(**node), index))
             };
             let mut matched = nodes.iter().filter(is_matched);
-            *verdicts.entry(request).or_insert(true) &= !silencer.used.contains(&request)
-                && sees_its_objects
+            *verdicts.entry(request).or_insert(true) &= sees_its_objects
                 && view.can_tell(&entry.code)
                 && matched.all(|&it| view.rules_out(&entry.code, it));
         }

@@ -1,13 +1,15 @@
 //! `diff` for a pull request or a job summary. Each text of the user's is code, which mentions nobody and links nothing.
 
 use std::collections::HashSet;
+use std::fmt::Display;
 
 use resolve_sinks::{Comparison, ConsumerChange, Direction, Finding, Gap, Route, RouteChange};
 
 use super::sides::Sides;
-use super::words::{self, Row};
-use crate::cli::output::inert;
-use crate::cli::output::mermaid::{self, Mark};
+use super::words;
+use crate::cli::output::mermaid::{self, ADDED, CHANGED, Mark, REMOVED};
+use crate::cli::output::routes::Row;
+use crate::cli::output::{inert, shortened};
 
 /// GitHub takes 65,536 characters in a comment, and there are six parts.
 const PART_BYTES: usize = 10_000;
@@ -27,31 +29,18 @@ pub fn describe(comparison: &Comparison<'_>, sides: &Sides) -> String {
     out.extend((!comparison.is_complete()).then_some(gaps.as_str()));
     out += &chart(comparison, sides);
     let header = "| | Route | Before | After |\n|---|---|---|---|\n";
-    out += &section(
-        "Routes",
-        header,
-        comparison.routes.iter().map(|it| route(it, sides)),
-    );
-    out += &section(
-        "Consumers",
-        "",
-        comparison.consumers.iter().map(|it| consumer(it, sides)),
-    );
+    let routes = comparison.routes.iter().map(|it| route(it, sides));
+    out += &section("Routes", header, routes);
+    let consumers = comparison.consumers.iter().map(|it| consumer(it, sides));
+    out += &section("Consumers", "", consumers);
     if !comparison.has_all_consumers {
         out += &format!("\nNote that {}.\n", words::TOO_MANY_PAIRS);
     }
-    let new = comparison.new_findings.iter();
-    out += &section(
-        "New findings",
-        "",
-        new.map(|it| format!("{}<br>Help: {}", finding(it), code(&it.help))),
-    );
-    let fixed = format!("Findings {}", words::fixed(comparison));
-    out += &section(
-        &fixed,
-        "",
-        comparison.fixed_findings.iter().map(|it| finding(it)),
-    );
+    let with_help = |it: &&Finding| format!("{}<br>Help: {}", finding(it), code(&it.help));
+    let new = comparison.new_findings.iter().map(with_help);
+    out += &section("New findings", "", new);
+    let fixed = comparison.fixed_findings.iter().map(|it| finding(it));
+    out += &section(&format!("Findings {}", words::fixed(comparison)), "", fixed);
     out.extend(comparison.is_complete().then_some(gaps.as_str()));
     out
 }
@@ -75,11 +64,14 @@ fn section(title: &str, header: &str, mut lines: impl ExactSizeIterator<Item = S
     out
 }
 
-fn code(text: &str) -> String {
-    let mut text = inert(text).into_owned();
-    if let Some((end, _)) = text.char_indices().nth(TEXT_CHARS) {
-        text.replace_range(end.., "…");
-    }
+/// The text as code after `words`, if there is one.
+fn clause(words: &str, text: &Option<impl Display>) -> String {
+    let clause = text.as_ref().map(|it| format!("{words} {}", code(it)));
+    clause.unwrap_or_default()
+}
+
+fn code(text: &dyn Display) -> String {
+    let text = shortened(&inert(&text.to_string()), TEXT_CHARS);
     if !text.trim().is_empty() && !text.contains(['`', '|', '<', '>', '\\']) {
         return format!("`{text}`");
     }
@@ -95,14 +87,9 @@ fn code(text: &str) -> String {
 
 fn route(change: &RouteChange, sides: &Sides) -> String {
     let (route, entry) = (change.route(), words::entry(change, sides));
-    let mut about = format!("{} {}", code(&route.holder.to_string()), code(&route.field));
-    about.extend(
-        route
-            .location
-            .as_ref()
-            .map(|it| format!("<br>at {}", code(&it.to_string()))),
-    );
-    about.extend(entry.units.map(|it| format!("<br>in {}", code(&it))));
+    let about = format!("{} {}", code(&route.holder), code(&route.field))
+        + &clause("<br>at", &route.location)
+        + &clause("<br>in", &entry.units);
     let cell = |rows: &[Row]| {
         let rows = rows
             .iter()
@@ -118,30 +105,18 @@ fn route(change: &RouteChange, sides: &Sides) -> String {
 }
 
 fn consumer(change: &ConsumerChange<'_>, sides: &Sides) -> String {
-    let (consumer, producer) = (
-        code(&words::consumer(change)),
-        code(&change.producer.to_string()),
-    );
-    let mut line = format!("- {consumer} {} {producer}", words::consumer_verb(change));
-    line.extend(words::consumer_units(change, sides).map(|it| format!(" in {}", code(&it))));
-    line
+    let (consumer, producer) = (code(&words::consumer(change)), code(&change.producer));
+    let units = clause(" in", &words::consumer_units(change, sides));
+    let verb = words::consumer_verb(change);
+    format!("- {consumer} {verb} {producer}{units}")
 }
 
 fn finding(finding: &Finding) -> String {
-    let mut line = format!("- **{}** `{}`", finding.severity.as_str(), finding.code);
-    line.extend(
-        finding
-            .object
-            .as_ref()
-            .map(|it| format!(" in {}", code(&it.to_string()))),
-    );
-    line.extend(
-        finding
-            .location
-            .as_ref()
-            .map(|it| format!(" at {}", code(&it.to_string()))),
-    );
-    line + "<br>" + &code(&finding.message)
+    format!("- **{}** `{}`", finding.severity.as_str(), finding.code)
+        + &clause(" in", &finding.object)
+        + &clause(" at", &finding.location)
+        + "<br>"
+        + &code(&finding.message)
 }
 
 fn gap(gap: &Gap) -> String {
@@ -157,16 +132,14 @@ fn chart(comparison: &Comparison<'_>, sides: &Sides) -> String {
     let mut links: Vec<(&Route, Mark)> = Vec::new();
     for change in &comparison.routes {
         match change {
-            RouteChange::Added(new) => links.push((new, Mark::Added)),
-            RouteChange::Removed(old) => links.push((old, Mark::Removed)),
+            RouteChange::Added(new) => links.push((new, ADDED)),
+            RouteChange::Removed(old) => links.push((old, REMOVED)),
             RouteChange::Changed(old, new)
                 if old.target == new.target && (new.target.is_some() || old.uri == new.uri) =>
             {
-                links.push((new, Mark::Changed));
+                links.push((new, CHANGED));
             }
-            RouteChange::Changed(old, new) => {
-                links.extend([(&**old, Mark::Removed), (new, Mark::Added)])
-            }
+            RouteChange::Changed(old, new) => links.extend([(&**old, REMOVED), (new, ADDED)]),
         }
     }
     if links.is_empty() {
@@ -176,11 +149,7 @@ fn chart(comparison: &Comparison<'_>, sides: &Sides) -> String {
         return "\nToo much has changed for a chart.\n".to_owned();
     }
     let room = CHART_LINKS - links.len();
-    links.extend(
-        context(comparison, sides)
-            .take(room)
-            .map(|it| (it, Mark::Same)),
-    );
+    links.extend(context(comparison, sides).take(room).map(|it| (it, None)));
     format!("\n```mermaid\n{}```\n", mermaid::changes(links))
 }
 

@@ -1,76 +1,53 @@
 //! `diff` for a terminal.
 
-use clap::builder::styling::{AnsiColor, Style};
-use resolve_sinks::{Comparison, ConsumerChange, Finding, RouteChange};
+use clap::builder::styling::Style;
+use resolve_sinks::{Comparison, ConsumerChange, Finding, Location, RouteChange};
 
 use super::sides::Sides;
 use super::words;
-use crate::cli::output::inert;
+use crate::cli::output::{BOLD, DIM, GREEN, PLAIN, RED, YELLOW, inert, styled_line as line};
 
-const BOLD: Style = Style::new().bold();
-const DIM: Style = Style::new().dimmed();
-const RED: Style = AnsiColor::Red.on_default();
-const GREEN: Style = AnsiColor::Green.on_default();
-const YELLOW: Style = AnsiColor::Yellow.on_default();
 /// Of those that hide no change.
 const GAPS_SHOWN: usize = 10;
 
 pub fn describe(comparison: &Comparison<'_>, sides: &Sides) -> String {
-    let mut blocks: Vec<String> = comparison
-        .routes
-        .iter()
-        .map(|it| route(it, sides))
-        .collect();
-    let consumers = comparison
-        .consumers
-        .chunk_by(|a, b| words::consumer(a) == words::consumer(b));
-    blocks.extend(consumers.map(|it| consumer(it, sides)));
+    let mut blocks = Vec::from_iter(comparison.routes.iter().map(|it| route(it, sides)));
+    blocks.extend(words::by_consumer(comparison).map(|it| consumer(it, sides)));
     blocks.extend((!comparison.has_all_consumers).then(|| line(YELLOW, words::TOO_MANY_PAIRS)));
-    blocks.extend(
-        comparison.new_findings.iter().map(|it| {
-            finding(RED, "new", it) + &line(Style::new(), &format!("  help: {}", it.help))
-        }),
-    );
+    for new in &comparison.new_findings {
+        blocks.push(finding(RED, "new", new) + &line(PLAIN, &format!("  help: {}", new.help)));
+    }
     let fixed = words::fixed(comparison);
-    blocks.extend(
-        comparison
-            .fixed_findings
-            .iter()
-            .map(|it| finding(GREEN, fixed, it)),
-    );
+    for old in &comparison.fixed_findings {
+        blocks.push(finding(GREEN, fixed, old));
+    }
     blocks.extend((!comparison.gaps.is_empty()).then(|| gaps(comparison)));
-    let verdict = format!(
-        "against {}: {}",
-        words::base(sides),
-        words::verdict(comparison)
-    );
-    blocks.push(line(Style::new(), &verdict));
+    let (base, verdict) = (words::base(sides), words::verdict(comparison));
+    blocks.push(line(PLAIN, &format!("against {base}: {verdict}")));
     blocks.join("\n")
 }
 
-fn line(style: Style, text: &str) -> String {
-    format!("{style}{}{style:#}\n", inert(text))
+/// The end of a title's line.
+fn place(location: Option<&Location>) -> String {
+    line(
+        DIM,
+        &location.map(|it| format!(" ({it})")).unwrap_or_default(),
+    )
 }
 
 fn route(change: &RouteChange, sides: &Sides) -> String {
     let (route, entry) = (change.route(), words::entry(change, sides));
     let title = format!("{}: {}, {}", entry.verb, route.holder, route.field);
-    let place = route.location.as_ref().map(|it| format!(" ({it})"));
-    let mut out = format!(
-        "{BOLD}{}{BOLD:#}{}",
-        inert(&title),
-        line(DIM, &place.unwrap_or_default())
-    );
+    let mut out = format!("{BOLD}{}{BOLD:#}", inert(&title)) + &place(route.location.as_ref());
     let units: Vec<_> = entry.units.into_iter().map(|it| ("unit", it)).collect();
     for (style, sign, rows) in [
-        (Style::new(), ' ', units),
+        (PLAIN, ' ', units),
         (RED, '-', entry.before),
         (GREEN, '+', entry.after),
     ] {
-        out.extend(
-            rows.iter()
-                .map(|(name, text)| line(style, &format!("  {sign} {name:9}{text}"))),
-        );
+        for (name, text) in rows {
+            out += &line(style, &format!("  {sign} {name:9}{text}"));
+        }
     }
     out
 }
@@ -95,23 +72,14 @@ fn consumer(changes: &[ConsumerChange<'_>], sides: &Sides) -> String {
 }
 
 fn finding(style: Style, how: &str, finding: &Finding) -> String {
-    let about = finding
-        .object
-        .iter()
-        .map(ToString::to_string)
-        .chain(finding.field.clone());
-    let about: String = about
-        .enumerate()
-        .map(|(at, it)| format!("{} {it}", if at == 0 { ":" } else { "," }))
-        .collect();
-    let place = finding.location.as_ref().map(|it| format!(" ({it})"));
+    let about = finding.subject().map(|it| format!(": {it}"));
     format!(
         "{style}{how} {}[{}]{style:#}{}{}{}",
         finding.severity.as_str(),
         finding.code,
-        inert(&about),
-        line(DIM, &place.unwrap_or_default()),
-        line(Style::new(), &format!("  {}", finding.message)),
+        inert(&about.unwrap_or_default()),
+        place(finding.location.as_ref()),
+        line(PLAIN, &format!("  {}", finding.message)),
     )
 }
 

@@ -3,6 +3,7 @@
 use resolve_sinks::{Comparison, ConsumerChange, Fate, Gap, Report, Route, RouteChange, Side};
 
 use super::sides::Sides;
+use crate::cli::output::routes::{Row, target_rows};
 use crate::cli::output::{first_few, plural};
 
 const NAMES_SHOWN: usize = 10;
@@ -10,9 +11,6 @@ const COMMIT_CHARS: usize = 7;
 
 pub(super) const TOO_MANY_PAIRS: &str =
     "there are too many pairs of a producer and a consumer to compare them all";
-
-/// A name, and a text.
-pub(super) type Row = (&'static str, String);
 
 /// A change of a route, in words.
 pub(super) struct Entry {
@@ -47,54 +45,34 @@ fn differing_rows(old: &Route, new: &Route) -> (Vec<Row>, Vec<Row>) {
     let needs_version =
         targets.is_some_and(|(old, new)| old != new && old.to_string() == new.to_string());
     let (old_rows, new_rows) = (rows(old, needs_version), rows(new, needs_version));
-    let only = |one: &[Row], other: &[Row]| -> Vec<Row> {
-        one.iter()
-            .filter(|it| !other.contains(it))
-            .cloned()
-            .collect()
-    };
-    let (mut before, mut after) = (only(&old_rows, &new_rows), only(&new_rows, &old_rows));
-    // What differs is hidden, as a Secret's value is.
-    if before.is_empty() && after.is_empty() {
-        return (old_rows, new_rows);
+    match (unlike(&old_rows, &new_rows), unlike(&new_rows, &old_rows)) {
+        // What differs is hidden, as a Secret's value is.
+        (before, after) if before.is_empty() && after.is_empty() => (old_rows, new_rows),
+        differing => differing,
     }
-    let add_nones = |rows: &mut Vec<Row>, own: &[Row], other: &[Row]| {
-        let lacking = other
-            .iter()
-            .filter(|(name, _)| own.iter().all(|it| it.0 != *name));
-        rows.extend(lacking.map(|(name, _)| (*name, "none".to_owned())));
-    };
-    add_nones(&mut before, &old_rows, &new_rows);
-    add_nones(&mut after, &new_rows, &old_rows);
-    (before, after)
+}
+
+/// The rows that only `own` has, and a "none" for each that it has nothing like.
+fn unlike(own: &[Row], other: &[Row]) -> Vec<Row> {
+    let only = own.iter().filter(|it| !other.contains(it)).cloned();
+    let lacking = other
+        .iter()
+        .filter(|(name, _)| own.iter().all(|it| it.0 != *name));
+    only.chain(lacking.map(|(name, _)| (*name, "none".to_owned())))
+        .collect()
 }
 
 fn rows(route: &Route, needs_version: bool) -> Vec<Row> {
-    let mut rows = Vec::new();
-    rows.extend(route.selector.clone().map(|it| ("selects", it)));
-    for target in route.target.iter().chain(&route.selected) {
-        let mut text = target.to_string();
-        text.extend(needs_version.then(|| format!(" ({})", target.api_version)));
-        text.extend(
-            route
-                .is_target_absent
-                .then_some(", which is not in the input"),
-        );
-        rows.push(("target", text));
-    }
-    rows.extend(route.filter.clone().map(|it| ("filter", it)));
+    let mut rows = target_rows(route, needs_version);
     rows.extend(route.uri.clone().map(|it| ("uri", it)));
     if let Some(made) = &route.derivation {
-        let tokens = made.deferred.iter();
-        rows.extend(tokens.map(|it| {
-            (
-                "deferred",
-                format!("{} from {} {}", it.token, it.source, it.path),
-            )
-        }));
-        rows.extend(
-            (made.fate == Fate::Failed).then(|| ("uri", "none: it has an error".to_owned())),
-        );
+        for it in &made.deferred {
+            let text = format!("{} from {} {}", it.token, it.source, it.path);
+            rows.push(("deferred", text));
+        }
+        if made.fate == Fate::Failed {
+            rows.push(("uri", "none: it has an error".to_owned()));
+        }
     }
     rows
 }
@@ -116,6 +94,12 @@ pub(super) fn consumer(change: &ConsumerChange<'_>) -> String {
     object.or(change.consumer.uri.clone()).unwrap_or_default()
 }
 
+pub(super) fn by_consumer<'c, 'r>(
+    comparison: &'c Comparison<'r>,
+) -> impl Iterator<Item = &'c [ConsumerChange<'r>]> {
+    (comparison.consumers).chunk_by(|a, b| consumer(a) == consumer(b))
+}
+
 pub(super) fn consumer_verb(change: &ConsumerChange<'_>) -> &'static str {
     if change.is_gained {
         "can now get events from"
@@ -125,14 +109,10 @@ pub(super) fn consumer_verb(change: &ConsumerChange<'_>) -> &'static str {
 }
 
 pub(super) fn consumer_units(change: &ConsumerChange<'_>, sides: &Sides) -> Option<String> {
-    units(
-        &change.units,
-        if change.is_gained {
-            &sides.now
-        } else {
-            &sides.base
-        },
-    )
+    match change.is_gained {
+        true => units(&change.units, &sides.now),
+        false => units(&change.units, &sides.base),
+    }
 }
 
 /// A finding also goes when its file is no longer judged.
@@ -175,41 +155,25 @@ pub(super) fn base(sides: &Sides) -> String {
 
 /// It holds no text of the user's.
 pub(super) fn verdict(comparison: &Comparison<'_>) -> String {
-    let count = |is: fn(&RouteChange) -> bool| comparison.routes.iter().filter(|it| is(it)).count();
-    let consumers = comparison
-        .consumers
-        .chunk_by(|a, b| consumer(a) == consumer(b));
+    let (mut added, mut removed, mut changed) = (0, 0, 0);
+    for change in &comparison.routes {
+        match change {
+            RouteChange::Added(_) => added += 1,
+            RouteChange::Removed(_) => removed += 1,
+            RouteChange::Changed(..) => changed += 1,
+        }
+    }
+    let how_gone = format!(" {}", fixed(comparison));
     let counts = [
-        (
-            count(|it| matches!(it, RouteChange::Added(_))),
-            "route",
-            "added",
-        ),
-        (
-            count(|it| matches!(it, RouteChange::Removed(_))),
-            "route",
-            "removed",
-        ),
-        (
-            count(|it| matches!(it, RouteChange::Changed(..))),
-            "route",
-            "changed",
-        ),
-        (consumers.count(), "consumer", "affected"),
+        (added, "route", " added"),
+        (removed, "route", " removed"),
+        (changed, "route", " changed"),
+        (by_consumer(comparison).count(), "consumer", " affected"),
         (comparison.new_findings.len(), "new finding", ""),
-        (
-            comparison.fixed_findings.len(),
-            "finding",
-            fixed(comparison),
-        ),
+        (comparison.fixed_findings.len(), "finding", &how_gone),
     ];
     let counts = counts.into_iter().filter(|(count, ..)| *count > 0);
-    let counts = counts.map(|(count, noun, how)| {
-        format!("{} {how}", plural(count, noun))
-            .trim_end()
-            .to_owned()
-    });
-    let mut parts: Vec<String> = counts.collect();
+    let mut parts = Vec::from_iter(counts.map(|(count, noun, how)| plural(count, noun) + how));
     if comparison.is_complete() && comparison.routes.is_empty() {
         let scope = if comparison.gaps.is_empty() {
             ""

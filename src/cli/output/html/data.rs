@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use resolve_sinks::{Location, ObjectKey, ObjectRef, Report};
+use resolve_sinks::{HopKind, Location, ObjectKey, ObjectRef, Report};
 use serde::Serialize;
 
 use super::layout::{self, Layout};
@@ -81,35 +81,32 @@ fn objects<'r>(chart: &Chart<'r>) -> Vec<Object<'r>> {
     let carrying = chart.arrows.iter().filter(|it| it.line != Line::Tie);
     let (senders, receivers): (HashSet<usize>, HashSet<usize>) =
         carrying.map(|it| (it.from, it.to)).unzip();
-    let objects = chart
-        .shapes
-        .iter()
-        .enumerate()
-        .map(|(number, (&subject, shape))| {
-            let kind = match subject {
-                Subject::Object { key, .. } => key.kind,
-                Subject::Url(_) => "URL",
-                Subject::Unknown { .. } => "Target",
-            };
-            let role = match kind {
-                "URL" => "url",
-                "Trigger" | "Subscription" => "subscription",
-                "Sequence" | "Parallel" => "flow",
-                _ if subject.is_hub() => "hub",
-                _ if receivers.contains(&number) && kind != "SinkBinding" => "consumer",
-                _ if senders.contains(&number) => "producer",
-                _ => "other",
-            };
-            Object {
-                kind,
-                name: subject.name(),
-                namespace: subject.namespace(),
-                role,
-                is_absent: subject.is_absent(),
-                place: shape.location.map(place),
-                units: shape.units.clone(),
-            }
-        });
+    let shapes = chart.shapes.iter().enumerate();
+    let objects = shapes.map(|(number, (&subject, shape))| {
+        let kind = match subject {
+            Subject::Object { key, .. } => key.kind,
+            Subject::Url(_) => "URL",
+            Subject::Unknown { .. } => "Target",
+        };
+        let role = match kind {
+            "URL" => "url",
+            "Trigger" | "Subscription" => "subscription",
+            "Sequence" | "Parallel" => "flow",
+            _ if subject.is_hub() => "hub",
+            _ if receivers.contains(&number) && kind != "SinkBinding" => "consumer",
+            _ if senders.contains(&number) => "producer",
+            _ => "other",
+        };
+        Object {
+            kind,
+            name: subject.name(),
+            namespace: subject.namespace(),
+            role,
+            is_absent: subject.is_absent(),
+            place: shape.location.map(place),
+            units: shape.units.clone(),
+        }
+    });
     objects.collect()
 }
 
@@ -120,7 +117,7 @@ fn link<'r>(arrow: &Arrow<'r>) -> Link<'r> {
         line: match arrow.line {
             Line::Tie => "tie",
             Line::Failed => "failed",
-            _ if arrow.is_dead_letter() => "dead-letter",
+            _ if arrow.hop.is_some_and(|it| it.kind == HopKind::DeadLetter) => "dead-letter",
             Line::Sends | Line::Kept | Line::Feeds => "sends",
         },
         label: arrow.label.clone(),
@@ -138,10 +135,7 @@ fn findings<'r>(report: &'r Report, chart: &Chart<'r>) -> Vec<Finding<'r>> {
     let mut shapes: HashMap<(ObjectKey<'_>, Option<&str>), Vec<usize>> = HashMap::new();
     for (number, (subject, shape)) in chart.shapes.iter().enumerate() {
         if let (Some(key), Some(location)) = (subject.key(), shape.location) {
-            let bare = ObjectKey {
-                namespace: None,
-                ..key
-            };
+            let bare = key.without_namespace();
             for name in [(key, None), (bare, Some(location.file.as_str()))] {
                 shapes.entry(name).or_default().push(number);
             }

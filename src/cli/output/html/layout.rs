@@ -92,12 +92,7 @@ fn in_rows(sheets: Vec<Layout>) -> Layout {
 }
 
 fn lay_out(chart: &Chart<'_>, sheet: &Sheet) -> Layout {
-    let namespace_of = |shape: usize| {
-        chart
-            .shapes
-            .get_index(shape)
-            .and_then(|(it, _)| it.namespace())
-    };
+    let namespace_of = |shape: usize| chart.shapes.get_index(shape)?.0.namespace();
     let framed = sheet.shapes.iter().filter(|_| sheet.title.is_none());
     let namespaces: IndexSet<&str> = framed.filter_map(|&it| namespace_of(it)).collect();
     let frame_of = |shape: usize| match sheet.title {
@@ -124,9 +119,8 @@ fn lay_out(chart: &Chart<'_>, sheet: &Sheet) -> Layout {
     dagre::layout(&mut graph, Some(options));
 
     let rect_of = |id: &str| {
-        let rect = graph
-            .node(id)
-            .and_then(|it| Rect::around(it.x, it.y, it.width, it.height));
+        let node = graph.node(id);
+        let rect = node.and_then(|it| Rect::around(it.x, it.y, it.width, it.height));
         rect.unwrap_or_default()
     };
     let cards = sheet.shapes.iter().enumerate().map(|(card, &shape)| Card {
