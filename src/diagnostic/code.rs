@@ -142,7 +142,7 @@ codes! {
     Blocker KeptAfterUpdate "kept-after-update" in "check/record" "After `kpt pkg update`, a ref keeps a `namespace` that upstream may have deleted.",
     Blocker SetterLost "setter-lost" in "check/record" "A `# kpt-set:` comment in a replaced ref no longer works.",
     Blocker FieldNotFound "field-not-found" in "site" "An object that an entry of `fields` matches lacks the field.",
-    Blocker FieldEdited "field-edited" in "site" "A value that an entry of `fields` keeps current was changed by hand.",
+    Blocker FieldEdited "field-edited" in "resolve" "A value that an entry of `fields` keeps current was changed by hand.",
     Warning NoRule "no-rule" in "check/record" "A ref was resolved earlier, but no rule matches it now.",
     Blocker StaleUrl "stale-url" in "resolve" "A resolved target was renamed or moved, and no rule can write the new URL.",
     Blocker OutdatedUrl "outdated-url" in "check/record" "A committed URL is not the one that the mapping gives now.",

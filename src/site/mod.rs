@@ -9,6 +9,7 @@ mod fields;
 pub(crate) mod forgotten;
 mod holder;
 mod items;
+mod mistakes;
 mod pairing;
 mod places;
 mod pointer;
@@ -22,6 +23,7 @@ pub(crate) use comments::{CommentSite, spelling_of};
 pub(crate) use destination::{Destination, Purpose, RecordMatch, WRITTEN_KEYS};
 pub(crate) use holder::{Holder, Sites};
 pub(crate) use items::{list_length, marks};
+use mistakes::Mistakes;
 pub(crate) use places::find_recorded;
 pub(crate) use pointer::PointerSite;
 use requests::Requests;
@@ -29,22 +31,12 @@ pub(crate) use size::Size;
 
 use rustc_hash::FxHashSet;
 
-use crate::diagnostic::Diagnostics;
 use crate::mapping::{Mapping, OnDeferred};
 use crate::mutation::{Annotation, Ledger, comment, depends_on};
 use crate::object::{Index, Object, Package};
 use crate::parallel;
 use crate::path::FieldPath;
 use crate::record::{self, list_of};
-
-/// The mistakes that reading finds.
-#[derive(Default)]
-pub(crate) struct Mistakes {
-    /// Text that does not parse. These hold whatever the mapping says.
-    pub(crate) malformed: Diagnostics,
-    /// Names that lead to no one object.
-    pub(crate) dangling: Diagnostics,
-}
 
 pub(crate) fn find<'a>(
     package: &'a Package<'a>,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Mistakes;
+use super::mistakes::Mistakes;
 use crate::mutation::object::MutationSpec;
 use crate::mutation::{Declared, comment};
 use crate::object::known::APPLY_TIME_MUTATION;
