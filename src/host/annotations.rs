@@ -21,10 +21,8 @@ pub(crate) fn of_item<'a>(object: &Object<'a>, key: &str) -> Option<&'a str> {
     if object.item().id() == object.node.id() {
         return object.annotation(key);
     }
-    object
-        .item()
-        .get_in(&["metadata", "annotations", key])?
-        .as_str()
+    let annotations = object.item().get_in(&["metadata", "annotations"])?;
+    annotations.get_str(key)
 }
 
 pub(crate) fn is_from_kustomize(object: &Object<'_>) -> bool {

@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::{Args, ValueHint};
+use clap::{Args, Command, FromArgMatches, ValueHint};
 
 use super::options::Options;
 use crate::object::File;
@@ -31,6 +31,13 @@ pub struct Flags {
 }
 
 impl Flags {
+    /// `words` are what a host would pass, without the program's name.
+    pub(super) fn parse<'w>(words: impl Iterator<Item = &'w str>) -> Result<Self, clap::Error> {
+        let command = Self::augment_args(Command::new("resolve-sinks"));
+        let command = command.no_binary_name(true).disable_help_flag(true);
+        Self::from_arg_matches(&command.try_get_matches_from(words)?)
+    }
+
     /// Reads the files that they name.
     pub fn load<E>(self, read: impl Fn(&Path) -> Result<File, E>) -> Result<Options, E> {
         Ok(Options {

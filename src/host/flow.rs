@@ -34,15 +34,18 @@ pub(crate) fn value(node: Node<'_>) -> String {
     }
 }
 
-/// As [`value`], with each scalar for which `replace` gives a text replaced by that. A null has no text.
-pub(crate) fn replacing(
-    node: Node<'_>,
-    path: &mut FieldPath,
-    replace: &dyn Fn(&FieldPath, Option<&str>) -> Option<String>,
-) -> String {
+/// Gives the text to write for a scalar at a path, if not its own. A null has no text.
+type Replace<'r> = &'r dyn Fn(&FieldPath, Option<&str>) -> Option<String>;
+
+/// As [`value`], with some scalars replaced.
+pub(crate) fn replacing(node: Node<'_>, replace: Replace<'_>) -> String {
+    replacing_at(node, &mut FieldPath::default(), replace)
+}
+
+fn replacing_at(node: Node<'_>, path: &mut FieldPath, replace: Replace<'_>) -> String {
     let mut within = |segment, child| {
         path.0.push(segment);
-        let text = replacing(child, path, replace);
+        let text = replacing_at(child, path, replace);
         path.0.pop();
         text
     };

@@ -89,20 +89,12 @@ impl ParsedOptions {
         &'a self,
         host: impl IntoIterator<Item = Layer<'a>>,
     ) -> Vec<Layer<'a>> {
-        let config = self
-            .config
-            .as_ref()
-            .and_then(|source| config_object(source).ok());
-        let settings = self
-            .settings
-            .iter()
-            .map(|(key, value)| Layer::Setting(key, value));
-        config
-            .map(Layer::Object)
-            .into_iter()
-            .chain(host)
-            .chain(settings)
-            .collect()
+        let config = self.config.iter().flat_map(config_object);
+        let mut layers: Vec<_> = config.map(Layer::Object).chain(host).collect();
+        for (key, value) in &self.settings {
+            layers.push(Layer::Setting(key, value));
+        }
+        layers
     }
 
     pub(crate) fn observed(&self) -> Option<Observed<'_>> {
@@ -112,12 +104,8 @@ impl ParsedOptions {
 
 /// `kubectl get` prints an empty List when it finds nothing, so any other text is a mistake.
 fn check_observed(source: &Source) -> Result<(), Diagnostic> {
-    if source.has_objects()
-        || source
-            .tree
-            .documents()
-            .any(|document| document.get("items").is_some())
-    {
+    let mut documents = source.tree.documents();
+    if source.has_objects() || documents.any(|it| it.get("items").is_some()) {
         return Ok(());
     }
     let message = "the observed state holds no Kubernetes objects";

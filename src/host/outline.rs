@@ -40,11 +40,8 @@ impl<'t> Outline<'t> {
 
     /// A key may be misspelt in its letter case.
     fn values(&self, key: &str) -> impl Iterator<Item = &'t str> {
-        let named = self
-            .0
-            .iter()
-            .filter(move |it| it.0.eq_ignore_ascii_case(key));
-        named.map(|it| it.1)
+        let is_it = move |it: &&(&str, _)| it.0.eq_ignore_ascii_case(key);
+        self.0.iter().filter(is_it).map(|it| it.1)
     }
 
     fn has(&self, key: &str) -> bool {
@@ -52,11 +49,9 @@ impl<'t> Outline<'t> {
     }
 
     fn holds_link(&self) -> bool {
+        let values = || self.0.iter().map(|it| it.1);
         let names = |holder: GroupKind<'_>| {
-            self.0
-                .iter()
-                .any(|(_, value)| group_of(value) == holder.group)
-                && self.0.iter().any(|(_, value)| *value == holder.kind)
+            values().any(|it| group_of(it) == holder.group) && values().any(|it| it == holder.kind)
                 // Camel K and SonataFlow are often used without Knative.
                 && (holder.group.ends_with(".knative.dev") || self.has("ref") || self.has("broker"))
         };
@@ -69,10 +64,8 @@ impl<'t> Outline<'t> {
     }
 
     fn identity(&self) -> Option<Identity> {
-        let kind = GroupKind::new(
-            group_of(self.values("apiVersion").next()?),
-            self.values("kind").next()?,
-        );
+        let group = group_of(self.values("apiVersion").next()?);
+        let kind = GroupKind::new(group, self.values("kind").next()?);
         let name = self.values("name").next()?.replace(TAG, "{{");
         Some(kind.named(None, &name).to_identity())
     }
@@ -98,22 +91,22 @@ fn each_outline<R>(text: &str, read: impl Fn(&str, &Outline<'_>) -> Option<R>) -
 pub(crate) fn holds_wiring(text: &str) -> bool {
     const MUTATION: &str = "apply-time-mutation";
     let hints = ["knative.dev/", MUTATION, RECORD, APPLY_TIME_MUTATION.kind];
-    let has_hint = |word: &str| text.contains(word);
     let holds = |document: &str, outline: &Outline<'_>| {
-        let kind = outline.values("kind").next()?;
-        let has_mark = document.contains(MUTATION) || document.contains(RECORD);
-        (kind != CRD.kind && (has_mark || kind == APPLY_TIME_MUTATION.kind)).then_some(())
+        let has_mark = || document.contains(MUTATION) || document.contains(RECORD);
+        let holds = match outline.values("kind").next() {
+            Some(kind) if kind == CRD.kind => false,
+            Some(kind) if kind == APPLY_TIME_MUTATION.kind || has_mark() => true,
+            _ => outline.holds_link(),
+        };
+        holds.then_some(())
     };
-    let holds_link = |outline: &Outline<'_>| {
-        (outline.values("kind").next() != Some(CRD.kind) && outline.holds_link()).then_some(())
-    };
+    has_word(text, hints.into_iter().chain(DESTINATIONS)) && !each_outline(text, holds).is_empty()
+}
+
+/// True if the text has one of `words`, or the group of a kind with other links than Destinations.
+fn has_word(text: &str, words: impl IntoIterator<Item = &'static str>) -> bool {
     let groups = POINTER_FIELDS.iter().map(|it| it.holder.group);
-    hints
-        .into_iter()
-        .chain(DESTINATIONS)
-        .chain(groups)
-        .any(has_hint)
-        && !each_outline(text, |text, it| holds(text, it).or_else(|| holds_link(it))).is_empty()
+    words.into_iter().chain(groups).any(|it| text.contains(it))
 }
 
 /// The objects that the text seems to hold. Their namespaces are unknown.
@@ -139,11 +132,7 @@ pub(crate) fn may_link(text: &str) -> bool {
         0 => url.host != "localhost",
         dots => dots == 1 && url.scheme == "http",
     };
-    let groups = POINTER_FIELDS.iter().map(|it| it.holder.group);
-    WORDS
-        .into_iter()
-        .chain(groups)
-        .any(|word| text.contains(word))
+    has_word(text, WORDS)
         // In a quoted string, an escape may end the URL.
         || (text.contains("://") && urls_in(&text.replace('\\', " ")).iter().any(is_local))
 }

@@ -21,6 +21,14 @@ pub(crate) fn ancestors(directory: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// The directories that a directory's name passes through, innermost first. For a name below the
+/// working directory, that is the last.
+pub(crate) fn parents_in_name(directory: &str) -> impl Iterator<Item = &str> {
+    let starts_here = directory != ".." && is_below(directory, "");
+    let above = ancestors(directory).skip(1);
+    above.take_while(move |it| !it.ends_with("..") && (starts_here || !it.is_empty()))
+}
+
 /// The members of `directories` that hold the file or directory at `path`, innermost first.
 pub(crate) fn enclosing<'s>(
     directories: &'s BTreeSet<String>,

@@ -43,11 +43,7 @@ impl Variables {
                 let is_structure = filled.starts_with(['{', '[']) && !text.starts_with(['{', '[']);
                 Some(if is_structure { UNKNOWN.into() } else { filled })
             };
-            flow::document(&flow::replacing(
-                object.node,
-                &mut FieldPath::default(),
-                &fill,
-            ))
+            flow::document(&flow::replacing(object.node, &fill))
         };
         let text = Object::all_of(&[source]).iter().map(filled).collect();
         source.with_text(text).ok()

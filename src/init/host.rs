@@ -50,12 +50,7 @@ impl Host {
     pub(super) fn runs_us(&self, directory: &str, layout: &Layout<'_>) -> bool {
         match self {
             Self::Nobody => !layout.mappings_in(directory).is_empty(),
-            Self::Kpt(source) => {
-                let objects = Object::all_of(&[source]);
-                objects
-                    .iter()
-                    .any(|it| !kptfile::our_mutators(it).is_empty())
-            }
+            Self::Kpt(source) => Object::all_of(&[source]).iter().any(kptfile::runs_us),
             Self::Kustomize(source) => transformers(source).any(|entry| {
                 let path = joined(directory, entry);
                 let real = layout.workspace.real_path(&path).unwrap_or(path);
@@ -135,29 +130,21 @@ spec:
             Self::Kpt(_) => "kpt fn render --allow-exec",
             Self::Kustomize(_) => "kustomize build --enable-alpha-plugins --enable-exec",
         };
-        format!(
-            "{command} {}",
-            shlex::try_quote(directory).unwrap_or_default()
-        )
+        let directory = shlex::try_quote(directory).unwrap_or_default();
+        format!("{command} {directory}")
     }
 }
 
 fn transformers(source: &Source) -> impl Iterator<Item = &str> {
-    let entries = source
-        .tree
-        .documents()
-        .flat_map(|it| it.items_in(&["transformers"]));
+    let documents = source.tree.documents();
+    let entries = documents.flat_map(|it| it.items_in(&["transformers"]));
     entries.filter_map(|it| it.as_str())
 }
 
 fn instead<'d>(directories: impl IntoIterator<Item = &'d str>, layout: &Layout<'_>) -> String {
-    let names = directories
-        .into_iter()
-        .map(|it| format!("`{}`", layout.shown(it)));
-    format!(
-        "run `resolve-sinks init` on {} instead",
-        wording::list(names)
-    )
+    let quoted = |directory| format!("`{}`", layout.shown(directory));
+    let names = wording::list(directories.into_iter().map(quoted));
+    format!("run `resolve-sinks init` on {names} instead")
 }
 
 /// A transformer runs before the overlays above it, so their changes would leave its URLs behind.
@@ -205,27 +192,22 @@ fn refuse_part(directory: &str, layout: &Layout<'_>) -> Result<(), String> {
 
 /// `render` passes overlays and charts by, so it would have nothing to do.
 fn refuse_collection(directory: &str, layout: &Layout<'_>) -> Result<(), String> {
-    let files = || {
-        layout
-            .listing
-            .files
-            .iter()
-            .filter(|it| is_below(&it.name, directory))
-    };
+    let files = layout.listing.files.iter();
+    let files = files.filter(|it| is_below(&it.name, directory));
     let is_built =
         |name: &str| kustomization::is_kustomization(name) || file_name(name) == chart::FILE_NAME;
-    let definitions = files().filter(|it| is_built(&it.name));
+    let definitions = files.clone().filter(|it| is_built(&it.name));
     let built: BTreeSet<String> = definitions
         .map(|it| parent_directory(&it.name).to_owned())
         .collect();
-    let mut plain = files().filter(|it| enclosing(&built, &it.name).next().is_none());
+    let mut plain = files.filter(|it| enclosing(&built, &it.name).next().is_none());
     if built.is_empty() || plain.any(|it| outline::holds_wiring(&it.text())) {
         return Ok(());
     }
     let overlays = built.iter().map(String::as_str);
     let tops = overlays.filter(|it| layout.includers(it).is_empty());
+    let instead = instead(tops, layout);
     Err(format!(
-        "all its wiring is in overlays or charts; {}",
-        instead(tops, layout)
+        "all its wiring is in overlays or charts; {instead}"
     ))
 }

@@ -75,10 +75,8 @@ impl<'l> Layout<'l> {
         let here = self.workspace.real_path("").unwrap_or_default();
         let [from, to] = [&here, real].map(|it| Vec::from_iter(it.split_terminator('/')));
         let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
-        match [&vec![".."; from.len() - shared], &to[shared..]]
-            .concat()
-            .join("/")
-        {
+        let steps = [&vec![".."; from.len() - shared], &to[shared..]].concat();
+        match steps.join("/") {
             path if path.is_empty() => ".".to_owned(),
             like_a_flag if like_a_flag.starts_with('-') => format!("./{like_a_flag}"),
             path => path,

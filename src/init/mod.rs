@@ -63,7 +63,7 @@ pub fn init(
         .change
         .iter()
         .map(|it| File::new(&it.name, it.new_bytes()));
-    trial::deploy(edited.chain(setup.mapping.clone()).collect(), &layout)?;
+    trial::refuse_new_obstacles(edited.chain(setup.mapping.clone()).collect(), &layout)?;
 
     if let Some(mapping) = &mut setup.mapping {
         mapping.name = layout.shown(&mapping.name);

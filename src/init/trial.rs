@@ -18,7 +18,7 @@ const OBSTACLES: [Code; 3] = [
 ];
 
 /// `files` are the new and the edited ones.
-pub(super) fn deploy(files: Vec<File>, layout: &Layout<'_>) -> Result<(), String> {
+pub(super) fn refuse_new_obstacles(files: Vec<File>, layout: &Layout<'_>) -> Result<(), String> {
     let after = obstacles(files, layout);
     if after.is_empty() {
         return Ok(());
@@ -27,15 +27,10 @@ pub(super) fn deploy(files: Vec<File>, layout: &Layout<'_>) -> Result<(), String
     let Some(new) = after.iter().find(|it| !before.contains(it)) else {
         return Ok(());
     };
-    let place = new
-        .location
-        .iter()
-        .map(|it| format!("{}: ", layout.shown(&it.file)));
-    let place: String = place.collect();
-    Err(format!(
-        "with a mapping, {place}{}; {}",
-        new.message, new.help
-    ))
+    let file = new.location.as_ref().map(|it| layout.shown(&it.file));
+    let place = file.map(|it| it + ": ").unwrap_or_default();
+    let (message, help) = (&new.message, &new.help);
+    Err(format!("with a mapping, {place}{message}; {help}"))
 }
 
 fn obstacles(files: Vec<File>, layout: &Layout<'_>) -> Vec<Finding> {

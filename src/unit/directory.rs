@@ -2,10 +2,12 @@
 
 use super::after_build::{AfterBuild, Applier};
 use super::judge::{Judge, Judged};
-use super::part::Part;
+use super::mappings::MappingLookup;
+use super::part::{Part, Unit};
 use super::pass::{Extent, Standing};
 use super::run::Run;
 use super::survey::Survey;
+use super::value::UnitKind;
 use crate::check::{Deployment, Runner};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::host::kustomize::parts::MappingInFile;
@@ -14,10 +16,10 @@ use crate::host::paths::parent_directory;
 use crate::object::{Following, Object, Source, Trust};
 
 pub(super) struct Directory {
-    pub(super) name: String,
+    name: String,
     pub(super) sources: Vec<Source>,
-    pub(super) mapping: Result<Option<MappingInFile>, Diagnostic>,
-    pub(super) purpose: Purpose,
+    mapping: Result<Option<MappingInFile>, Diagnostic>,
+    purpose: Purpose,
     pub(super) after_build: AfterBuild,
 }
 
@@ -37,7 +39,7 @@ impl Directory {
     pub(super) fn new(
         name: &str,
         sources: Vec<Source>,
-        mapping: Result<Option<&MappingInFile>, Diagnostic>,
+        mapping: MappingLookup<'_>,
         purpose: Purpose,
     ) -> Self {
         Self {
@@ -49,26 +51,29 @@ impl Directory {
         }
     }
 
+    pub(super) fn into_unit(self) -> Unit {
+        Unit::new(UnitKind::Files, &self.name.clone(), self)
+    }
+
     fn deployment(&self, judge: Judge<'_>) -> Deployment {
         let mapping = self.mapping.as_ref().ok().and_then(Option::as_ref);
         let mapping = mapping.map(|it| it.source.name.as_str());
         let way = |config, path| Runner::Nobody(judge.run.render_command(config, &[path]));
-        match self.purpose {
-            Purpose::MappingAlone => Deployment::as_written(),
+        let (runner, is_rendered_elsewhere) = match self.purpose {
+            Purpose::MappingAlone => return Deployment::as_written(),
+            Purpose::Unlisted => (judge.runner(|| way(mapping, &self.name)), false),
+            Purpose::CommittedUrls => (way(mapping, &self.name), true),
             Purpose::Deployed if self.after_build.applier == Applier::OurPlugin => {
-                Deployment::by(Runner::Host)
+                (Runner::Host, false)
             }
-            Purpose::Unlisted => Deployment::by(judge.runner(|| way(mapping, &self.name))),
-            Purpose::CommittedUrls => Deployment {
-                is_rendered_elsewhere: true,
-                ..Deployment::by(way(mapping, &self.name))
-            },
-            Purpose::Deployed => Deployment {
-                is_rendered_elsewhere: true,
-                ..Deployment::by(
-                    judge.runner(|| way(None, mapping.map_or(&self.name, parent_directory))),
-                )
-            },
+            Purpose::Deployed => {
+                let path = mapping.map_or(&*self.name, parent_directory);
+                (judge.runner(|| way(None, path)), true)
+            }
+        };
+        Deployment {
+            is_rendered_elsewhere,
+            ..Deployment::by(runner)
         }
     }
 }
@@ -90,11 +95,8 @@ impl Part for Directory {
                 object.origin.renames.following = Following::Never;
             }
         }
-        let mapping = self
-            .mapping
-            .as_ref()
-            .map(Option::as_ref)
-            .map_err(Clone::clone);
+        let mapping = self.mapping.as_ref().map(Option::as_ref);
+        let mapping = mapping.map_err(Clone::clone);
         let mut plan = judge.plan_with(package, mapping, deployment, &self.after_build);
         let standing = match self.purpose {
             Purpose::Deployed => Standing::Deployed,

@@ -35,10 +35,8 @@ impl Patterns {
 
     fn add_of_mappings(&mut self, source: &Source) {
         for mapping in mappings_in(source) {
-            let patterns = mapping
-                .node
-                .items_in(&["spec", "exclude"])
-                .filter_map(|it| it.as_str());
+            let items = mapping.node.items_in(&["spec", "exclude"]);
+            let patterns = items.filter_map(|it| it.as_str());
             self.add(parent_directory(&source.name), patterns);
         }
     }
@@ -62,12 +60,8 @@ pub(super) fn apply(run: &Run<'_>, inputs: &mut [Input]) {
             Input::Files(files) => files,
             Input::Stream(_) => continue,
         };
-        for source in files
-            .iter()
-            .filter(has_some)
-            .cloned()
-            .flat_map(Source::parse)
-        {
+        let mappings = files.iter().filter(has_some).cloned();
+        for source in mappings.flat_map(Source::parse) {
             patterns.add_of_mappings(&source);
         }
     }

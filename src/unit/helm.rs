@@ -11,7 +11,7 @@ use super::run::Run;
 use super::survey::Survey;
 use super::value::{Choice, UnitKind};
 use crate::check::{Deployment, Runner};
-use crate::diagnostic::{Diagnostics, FormerCode, Location};
+use crate::diagnostic::{Diagnostic, FormerCode, Location};
 use crate::host::gap::Gap;
 use crate::host::helm::chart::Chart;
 use crate::host::helm::release::{Release, Values};
@@ -136,11 +136,10 @@ pub(super) fn extend(extent: &mut Extent, release: &Release, rendering: &Result<
     let chart = &release.chart;
     extent.files.insert(chart.directory.real.clone());
     extent.has_unknown_release |= release.name.is_none() || release.namespace.is_none();
+    let outlined = chart.files().flat_map(|it| outline::objects(&it.text()));
     match rendering {
         Ok(rendering) => extent.unread.extend(rendering.unread.iter().cloned()),
-        Err(_) => extent
-            .unread
-            .extend(chart.files().flat_map(|it| outline::objects(&it.text()))),
+        Err(_) => extent.unread.extend(outlined),
     }
     if rendering.is_err() || !release.unseen_values.is_empty() || !chart.left_out.is_empty() {
         extent.is_complete = false;
@@ -154,68 +153,59 @@ pub(super) fn account(
     release: &Release,
     rendering: &Result<Rendering, Gap>,
 ) {
-    let (chart, mut notes) = (&release.chart, Diagnostics::default());
-    let names = chart.files().map(|it| it.name.clone());
-    for values in &release.values {
-        if let Values::File(file) = values {
-            judged.used.push(file.name.clone());
-        }
-    }
-    match rendering {
+    let name = |file: &File| file.name.clone();
+    let of_chart = release.chart.files().map(name);
+    judged.used.extend(release.value_files().map(name));
+    let notes = match rendering {
         Ok(rendering) => {
             judged
                 .used
                 .extend(rendering.used_files().map(str::to_owned));
-            judged.off.extend(names);
-            for gap in &rendering.unreadable {
-                let note = not_checked(&gap.reason, "correct the template");
-                notes.push(note.near(gap.location()));
-            }
-            for (gap, _) in &release.unseen_values {
-                let message = format!(
-                    "rendered without the values in {}, so what those may set was not judged",
-                    gap.reason
-                );
-                let help = "to have a value judged, give it inline too";
-                notes.push(left_out(message, help).near(gap.location()));
-            }
-            for name in &chart.left_out {
-                let message =
-                    format!("rendered without the dependency `{name}`, which is not vendored");
-                let help = "to have it judged too, commit it under `charts/`";
-                notes.push(left_out(message, help).at(Location::file(&chart.definition())));
-            }
+            judged.off.extend(of_chart);
+            omissions(release, rendering)
         }
         Err(gap) => {
-            judged.used.extend(names);
-            let mut values = release.values.iter();
-            let holds_wiring = chart.files_with_wiring().next().is_some()
-                || values.any(|it| outline::holds_wiring(&it.text()));
-            let help = match gap.lacks_builder {
-                true => {
-                    "install Helm 3.16 or later (https://helm.sh/docs/intro/install/), or pass the chart by with `--exclude`"
-                }
-                false if release.obstacle.is_some() => "correct the path, or commit the file",
-                false if !chart.left_out.is_empty() => {
-                    "commit its dependencies under `charts/`, or pipe `helm template` into `resolve-sinks check -` and pass the chart by with `--exclude`"
-                }
-                false => {
-                    "see that `helm template` works on it with no cluster; give any values that it needs in `ci/*-values.yaml`, with `--values` or in its deployer"
-                }
-            };
-            let message = format!("the chart was not rendered: {}", gap.reason);
-            let note = if holds_wiring {
-                not_checked(message, help)
-            } else {
-                left_out(message, help)
-            };
-            notes.push(note.near(gap.location()));
+            judged.used.extend(of_chart);
+            vec![failure(release, gap)]
         }
+    };
+    let notes = notes.into_iter();
+    judged.note(notes.map(|it| it.formerly(FormerCode::Template)).collect());
+}
+
+fn omissions(release: &Release, rendering: &Rendering) -> Vec<Diagnostic> {
+    let mut notes = Vec::new();
+    for gap in &rendering.unreadable {
+        notes.push(not_checked(&gap.reason, "correct the template").near(gap.location()));
     }
-    judged.note(
-        notes
-            .into_iter()
-            .map(|it| it.formerly(FormerCode::Template))
-            .collect(),
-    );
+    for (gap, _) in &release.unseen_values {
+        let what = &gap.reason;
+        let message =
+            format!("rendered without the values in {what}, so what those may set was not judged");
+        let help = "to have a value judged, give it inline too";
+        notes.push(left_out(message, help).near(gap.location()));
+    }
+    for name in &release.chart.left_out {
+        let message = format!("rendered without the dependency `{name}`, which is not vendored");
+        let help = "to have it judged too, commit it under `charts/`";
+        notes.push(left_out(message, help).at(Location::file(&release.chart.definition())));
+    }
+    notes
+}
+
+fn failure(release: &Release, gap: &Gap) -> Diagnostic {
+    let help = if gap.lacks_builder {
+        "install Helm 3.16 or later (https://helm.sh/docs/intro/install/), or pass the chart by with `--exclude`"
+    } else if release.obstacle.is_some() {
+        "correct the path, or commit the file"
+    } else if !release.chart.left_out.is_empty() {
+        "commit its dependencies under `charts/`, or pipe `helm template` into `resolve-sinks check -` and pass the chart by with `--exclude`"
+    } else {
+        "see that `helm template` works on it with no cluster; give any values that it needs in `ci/*-values.yaml`, with `--values` or in its deployer"
+    };
+    let mut values = release.values.iter();
+    let holds_wiring = release.chart.files_with_wiring().next().is_some()
+        || values.any(|it| outline::holds_wiring(&it.text()));
+    let note = if holds_wiring { not_checked } else { left_out };
+    note(format!("the chart was not rendered: {}", gap.reason), help).near(gap.location())
 }

@@ -4,7 +4,7 @@ use elsa::sync::FrozenVec;
 
 use super::after_build::AfterBuild;
 use super::change::Change;
-use super::mappings::Choice;
+use super::mappings::MappingLookup;
 use super::pass::{Extent, Pass, Standing};
 use super::run::{Run, Task};
 use super::survey::Survey;
@@ -106,7 +106,7 @@ impl<'a> Judge<'a> {
     pub(super) fn plan_with(
         self,
         mut package: Package<'a>,
-        mapping: Choice<'a>,
+        mapping: MappingLookup<'a>,
         deployment: Deployment,
         after_build: &'a AfterBuild,
     ) -> Result<Plan<'a>, Diagnostics> {

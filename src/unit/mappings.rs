@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::{Code, Diagnostic};
-use crate::host::disk::{Disk, Place};
+use crate::host::disk::Disk;
 use crate::host::kustomize::parts::MappingInFile;
 use crate::host::kustomize::repository::{Overlay, Repository};
 use crate::host::paths::{ancestors, parent_directory};
@@ -14,7 +14,7 @@ use crate::object::{File, Object, Source};
 use crate::path::FieldPath;
 
 /// There is no mapping, one, or an error for having several.
-pub(super) type Choice<'m> = Result<Option<&'m MappingInFile>, Diagnostic>;
+pub(super) type MappingLookup<'m> = Result<Option<&'m MappingInFile>, Diagnostic>;
 
 /// The SinkMappings in and above the PATHs.
 #[derive(Default)]
@@ -36,43 +36,31 @@ impl Mappings {
         let Ok(source) = Source::parse(file.clone()).map(Arc::new) else {
             return Vec::new();
         };
-        let objects = mappings_in(&source);
-        let added: Vec<_> = objects
-            .iter()
-            .map(|it| MappingInFile::new(&source, it))
-            .collect();
-        if !added.is_empty() {
-            let directory = parent_directory(real).to_owned();
-            self.by_directory
-                .entry(directory)
-                .or_default()
-                .extend(added.clone());
+        let in_file = |object| MappingInFile::new(&source, &object);
+        let added: Vec<_> = mappings_in(&source).into_iter().map(in_file).collect();
+        for mapping in &added {
+            let beside = self.by_directory.entry(parent_directory(real).to_owned());
+            beside.or_default().push(mapping.clone());
         }
         added
     }
 
     pub(super) fn add_above(&mut self, directory: &str, disk: &Disk<'_>) {
-        for file in disk
-            .workspace
-            .files_above(directory)
-            .iter()
-            .filter(|it| may_hold_one(it))
-        {
+        let files = disk.workspace.files_above(directory);
+        for file in files.iter().filter(|it| may_hold_one(it)) {
             self.add(file, &disk.place_of(&file.name).real);
         }
     }
 
-    /// Says that `mapping` is a PATH beside the kustomization of `directory`.
-    pub(super) fn name(&mut self, mapping: &MappingInFile, directory: &Place) {
-        self.named.insert(directory.real.clone(), mapping.clone());
+    /// Says that `mapping` is a PATH beside the kustomization of this real directory.
+    pub(super) fn add_named(&mut self, mapping: &MappingInFile, directory: String) {
+        self.named.insert(directory, mapping.clone());
     }
 
     /// The mapping in this real directory, or else in the nearest one above it.
-    pub(super) fn nearest(&self, directory: &str) -> Choice<'_> {
-        match ancestors(directory)
-            .find_map(|above| self.by_directory.get(above))
-            .map(Vec::as_slice)
-        {
+    pub(super) fn nearest(&self, directory: &str) -> MappingLookup<'_> {
+        let nearest = ancestors(directory).find_map(|above| self.by_directory.get(above));
+        match nearest.map(Vec::as_slice) {
             Some([only]) => Ok(Some(only)),
             Some([_, second, ..]) => Err(second.object().flag(&FieldPath::default(), several())),
             _ => Ok(None),
@@ -81,11 +69,9 @@ impl Mappings {
 
     /// For the objects that no transformer gets. A base may hold URLs that were made with a mapping
     /// beside it, so that one comes next. The last resort is one that was named with the overlay.
-    pub(super) fn above(&self, repository: &Repository, overlay: &Overlay) -> Choice<'_> {
-        for &number in overlay.kustomizations.iter().rev() {
-            if let Some(mapping) =
-                self.nearest(&repository.kustomizations[number].directory.real)?
-            {
+    pub(super) fn above(&self, repository: &Repository, overlay: &Overlay) -> MappingLookup<'_> {
+        for kustomization in repository.kustomizations_of(overlay) {
+            if let Some(mapping) = self.nearest(&kustomization.directory.real)? {
                 return Ok(Some(mapping));
             }
         }
@@ -95,9 +81,13 @@ impl Mappings {
     }
 
     /// For all of an overlay's files at once.
-    pub(super) fn of<'m>(&'m self, repository: &'m Repository, overlay: &Overlay) -> Choice<'m> {
-        let mut kustomizations = overlay.kustomizations.iter().rev();
-        match kustomizations.find_map(|&it| repository.kustomizations[it].mappings.last()) {
+    pub(super) fn of<'m>(
+        &'m self,
+        repository: &'m Repository,
+        overlay: &Overlay,
+    ) -> MappingLookup<'m> {
+        let mut kustomizations = repository.kustomizations_of(overlay);
+        match kustomizations.find_map(|it| it.mappings.last()) {
             Some(&listed) => Ok(Some(&repository.mappings[listed])),
             None => self.above(repository, overlay),
         }
@@ -111,6 +101,12 @@ pub(super) fn mappings_in(source: &Source) -> Vec<Object<'_>> {
     let mut objects = Object::all_of(&[source]);
     objects.retain(|object| object.kind == SINK_MAPPING);
     objects
+}
+
+/// True if it has any object that is no mapping.
+pub(super) fn has_other_object(source: &Source) -> bool {
+    let objects = Object::all_of(&[source]);
+    objects.iter().any(|it| it.kind != SINK_MAPPING)
 }
 
 pub(super) fn may_hold_one(file: &File) -> bool {

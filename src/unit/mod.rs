@@ -21,7 +21,6 @@ mod mappings;
 mod part;
 mod pass;
 mod run;
-mod sorting;
 pub(crate) mod stream;
 mod survey;
 mod value;

@@ -64,10 +64,6 @@ impl Deref for Unit {
 
 impl Unit {
     pub(super) fn new(kind: UnitKind, path: &str, part: impl Part + 'static) -> Self {
-        Self::of_parts(kind, path, vec![Box::new(part)])
-    }
-
-    pub(super) fn of_parts(kind: UnitKind, path: &str, parts: Vec<Box<dyn Part>>) -> Self {
         let facts = UnitFacts {
             number: 0,
             kind,
@@ -76,6 +72,7 @@ impl Unit {
             values: Vec::new(),
             choices: Vec::new(),
         };
+        let parts: Vec<Box<dyn Part>> = vec![Box::new(part)];
         Self { facts, parts }
     }
 

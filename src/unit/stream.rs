@@ -63,7 +63,7 @@ impl Part for Stream {
             });
         let mut judged = judge.single(plan, Extent::default(), Standing::Deployed);
         judged.splices = splices;
-        judged.note(coverage::unread::in_source(&self.0));
+        judged.note(coverage::non_objects::warnings(&self.0));
         judged
     }
 }

@@ -269,6 +269,15 @@ fn ignore_files_reach_no_further_than_for_git_and_kpt() {
 }
 
 #[test]
+fn a_dot_in_its_name_takes_no_directory_from_the_kustomization_above() {
+    let dir = Dir::new();
+    dir.write("kustomization.yaml", "resources: [.parts/real.yaml]");
+    dir.write(".parts/real.yaml", PING_AND_TASK);
+    dir.ok("resolve-sinks render --set unmapped=error .parts")
+        .says(".parts: skipped this directory");
+}
+
+#[test]
 fn a_directory_below_a_kustomization_is_kustomizes_too() {
     let dir = pending(0);
     dir.write(

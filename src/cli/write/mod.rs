@@ -34,15 +34,10 @@ pub fn replace_all(
     let _delay = interrupt::Delay::start()?;
     let prepared = changes.par_iter().map(|change| {
         interrupt::check()?;
-        let path = paths
-            .get(&change.name)
-            .map_or(Path::new(&change.name), PathBuf::as_path);
-        Replacement::prepare(change, path).with_context(|| {
-            format!(
-                "no file was changed, because {} cannot be written",
-                change.name
-            )
-        })
+        let name = &change.name;
+        let path = paths.get(name).map_or(Path::new(name), PathBuf::as_path);
+        Replacement::prepare(change, path)
+            .with_context(|| format!("no file was changed, because {name} cannot be written"))
     });
     replacement::commit(prepared.collect::<Result<_>>()?)
 }

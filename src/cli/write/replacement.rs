@@ -103,12 +103,8 @@ fn finish(swapped: Vec<Replacement<'_>>, outcome: Result<()>) -> Result<()> {
     let Err(cause) = outcome else {
         return Ok(());
     };
-    let mut left = Vec::new();
-    for replacement in swapped.into_iter().rev() {
-        if let Err(what) = replacement.undo() {
-            left.push(what);
-        }
-    }
+    let undone = swapped.into_iter().rev().map(Replacement::undo);
+    let left: Vec<String> = undone.filter_map(Result::err).collect();
     if left.is_empty() {
         return Err(cause.context("no file was changed"));
     }

@@ -25,17 +25,13 @@ impl Rendering {
 
     /// Where the strongest values that have `word` have it.
     fn in_values(&self, word: &str) -> Option<Location> {
-        let given = self
-            .release
-            .values
-            .iter()
-            .rev()
-            .find_map(|values| match values {
-                Values::File(file) => words::find(file, word),
-                Values::Inline(text, at) | Values::Setting(text, at) => {
-                    words::find(&File::new("", text.as_str()), word).and(at.clone())
-                }
-            });
+        let mut strongest_first = self.release.values.iter().rev();
+        let given = strongest_first.find_map(|values| match values {
+            Values::File(file) => words::find(file, word),
+            Values::Inline(text, at) | Values::Setting(text, at) => {
+                words::find(&File::new("", text.as_str()), word).and(at.clone())
+            }
+        });
         given.or_else(|| words::find(self.release.chart.files.get(VALUES)?, word))
     }
 }
@@ -61,11 +57,7 @@ impl Authorship for Rendering {
     }
 
     fn texts(&self) -> Vec<(&str, &[u8])> {
-        let given = self.release.values.iter().filter_map(|it| match it {
-            Values::File(file) => Some(file),
-            Values::Inline(..) | Values::Setting(..) => None,
-        });
-        let files = self.release.chart.files().chain(given);
+        let files = self.release.chart.files().chain(self.release.value_files());
         files.map(|it| (it.name.as_str(), &it.bytes[..])).collect()
     }
 

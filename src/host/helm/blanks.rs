@@ -5,7 +5,7 @@ use crate::host::paths::{is_below, joined};
 use crate::object::Source;
 
 /// Each key of the template that prints just such a value, with what it then holds.
-pub(super) fn fields<'t>(template: &'t str, values: &Source) -> Vec<(&'t str, String)> {
+fn fields<'t>(template: &'t str, values: &Source) -> Vec<(&'t str, String)> {
     let is_blank = |path: &str| {
         let mut keys = path.split('.');
         let root = values.tree.documents().find(|it| it.is_map());
@@ -33,17 +33,15 @@ pub(super) struct Defaults(Vec<(String, Source)>);
 impl Defaults {
     pub(super) fn new(chart: &Chart) -> Self {
         let parsed = |directory: &String| {
-            let file = chart.files.get(&joined(directory, VALUES))?;
-            Some((
-                joined(directory, "templates"),
-                Source::parse(file.clone()).ok()?,
-            ))
+            let values = Source::parse(chart.files.get(&joined(directory, VALUES))?.clone());
+            Some((joined(directory, "templates"), values.ok()?))
         };
         Self(chart.directories.values().filter_map(parsed).collect())
     }
 
-    pub(super) fn of(&self, template: &str) -> Option<&Source> {
-        let mut all = self.0.iter();
-        all.find(|it| is_below(template, &it.0)).map(|it| &it.1)
+    /// The [`fields`] of the template at this path of the copy.
+    pub(super) fn blank_fields<'t>(&self, path: &str, text: &'t str) -> Vec<(&'t str, String)> {
+        let own = self.0.iter().find(|it| is_below(path, &it.0));
+        own.map_or(Vec::new(), |(_, values)| fields(text, values))
     }
 }

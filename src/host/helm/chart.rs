@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::dependencies::{self, Dependency};
 use crate::host::disk::{Disk, Place};
 use crate::host::paths::{file_name, joined};
 use crate::host::{flow, outline};
 use crate::object::{File, Source};
+use crate::yaml::Node;
 
 pub(crate) const FILE_NAME: &str = "Chart.yaml";
 pub(super) const VALUES: &str = "values.yaml";
@@ -14,6 +14,7 @@ const REQUIREMENTS: &str = "requirements.yaml";
 /// `file://` dependencies can form a circle.
 const MAX_DEPTH: usize = 8;
 
+#[derive(Default)]
 pub(crate) struct Chart {
     pub(crate) directory: Place,
     pub(crate) is_library: bool,
@@ -34,25 +35,20 @@ pub(crate) type Charts = BTreeMap<String, std::sync::Arc<Chart>>;
 
 impl Chart {
     pub(crate) fn read(directory: &Place, disk: &Disk<'_>, linked: &Linked) -> Self {
-        let mut chart = Self {
+        let chart = Self {
             directory: directory.clone(),
-            is_library: false,
-            files: BTreeMap::new(),
-            directories: BTreeMap::new(),
-            left_out: Vec::new(),
-            borrowed: Vec::new(),
+            ..Self::default()
         };
         let mut reader = Reader {
-            chart: &mut chart,
+            chart,
             disk,
             linked,
         };
         reader.copy(directory, "");
+        reader.chart.is_library = reader.field("", "type").as_deref() == Some("library");
         let name = reader.field("", "name").unwrap_or_default();
-        let is_library = reader.field("", "type").as_deref() == Some("library");
         reader.settle(directory, "", &name, 0);
-        chart.is_library = is_library;
-        chart
+        reader.chart
     }
 
     /// What findings call its Chart.yaml.
@@ -93,7 +89,7 @@ impl Chart {
 }
 
 struct Reader<'r> {
-    chart: &'r mut Chart,
+    chart: Chart,
     disk: &'r Disk<'r>,
     linked: &'r Linked,
 }
@@ -150,30 +146,29 @@ impl Reader<'_> {
             let Some(source) = self.parsed(&path) else {
                 continue;
             };
-            let text = dependencies::retain(&source, |dependency| {
-                let is_there = subcharts.contains_key(dependency.name)
-                    || self.is_packed(at, dependency.name)
-                    || (depth < MAX_DEPTH
-                        && self.borrow(directory, at, dependency, &mut subcharts));
-                match dependency.alias {
-                    _ if !is_there => self.chart.left_out.push(dependency.name.to_owned()),
-                    Some(alias) => aliases.push((dependency.name.to_owned(), alias.to_owned())),
-                    None => {}
+            let Some(root) = source.tree.documents().find(|it| it.is_map()) else {
+                continue;
+            };
+            let mut kept = Vec::new();
+            for dependency in root.items_in(&["dependencies"]) {
+                let name = dependency.get_str("name").unwrap_or_default();
+                if subcharts.contains_key(name)
+                    || self.is_packed(at, name)
+                    || (depth < MAX_DEPTH && self.borrow(directory, at, dependency, &mut subcharts))
+                {
+                    let alias = dependency.get_str("alias");
+                    aliases.extend(alias.map(|it| (name.to_owned(), it.to_owned())));
+                    kept.push(flow::value(dependency));
+                } else {
+                    self.chart.left_out.push(name.to_owned());
                 }
-                is_there
-            });
-            if let (Some(file), Some(text)) = (self.chart.files.get_mut(&path), text) {
-                file.bytes = flow::document(&text).into();
             }
+            let text = with_dependencies(root, &kept);
+            self.chart.files.insert(path, File::new(&source.name, text));
         }
         for (name, (inner, borrowed)) in &subcharts {
-            let within = self.disk.place(
-                directory,
-                inner
-                    .strip_prefix(at)
-                    .unwrap_or(inner)
-                    .trim_start_matches('/'),
-            );
+            let path = inner.strip_prefix(at).unwrap_or(inner);
+            let within = self.disk.place(directory, path.trim_start_matches('/'));
             let Some(place) = borrowed.clone().or(within.ok()) else {
                 continue;
             };
@@ -211,10 +206,12 @@ impl Reader<'_> {
         &mut self,
         directory: &Place,
         at: &str,
-        dependency: &Dependency<'_>,
+        dependency: Node<'_>,
         subcharts: &mut Subcharts,
     ) -> bool {
-        let path = dependency.repository.strip_prefix("file://");
+        let [name, url] =
+            ["name", "repository"].map(|key| dependency.get_str(key).unwrap_or_default());
+        let path = url.strip_prefix("file://");
         let place = path.and_then(|path| self.disk.place(directory, path).ok());
         let Some(place) = place.and_then(|it| self.disk.listed(&it.real)) else {
             return false;
@@ -222,13 +219,21 @@ impl Reader<'_> {
         let inner = joined(at, &format!("charts/borrowed-{}", subcharts.len()));
         self.copy(&place, &inner);
         self.chart.borrowed.push(place.real.clone());
-        subcharts.insert(dependency.name.to_owned(), (inner, Some(place)));
+        subcharts.insert(name.to_owned(), (inner, Some(place)));
         true
     }
 }
 
 /// The path of each in the copy, and its directory if it was borrowed.
 type Subcharts = BTreeMap<String, (String, Option<Place>)>;
+
+/// A Chart.yaml or a requirements.yaml with only these. It also loses `kubeVersion`, since no cluster is asked.
+fn with_dependencies(root: Node<'_>, dependencies: &[String]) -> String {
+    let mut entries = flow::entries(root);
+    entries.retain(|(key, _)| *key != "kubeVersion");
+    flow::set(&mut entries, "dependencies", flow::list(dependencies));
+    flow::document(&flow::map(&entries))
+}
 
 fn is_usual(path: &str) -> bool {
     const DIRECTORIES: [&str; 5] = ["templates", "charts", "crds", "ci", "tests"];

@@ -7,7 +7,6 @@
 mod authorship;
 mod blanks;
 pub(crate) mod chart;
-mod dependencies;
 mod failure;
 pub(crate) mod release;
 pub(crate) mod rendering;

@@ -66,6 +66,13 @@ impl Release {
         Gap::new(reason, Some(Location::file(&self.chart.definition())))
     }
 
+    pub(crate) fn value_files(&self) -> impl Iterator<Item = &File> {
+        self.values.iter().filter_map(|values| match values {
+            Values::File(file) => Some(file),
+            Values::Inline(..) | Values::Setting(..) => None,
+        })
+    }
+
     /// True if the chart or any of its values passes the test.
     pub(crate) fn mentions(&self, test: &dyn Fn(&str) -> bool) -> bool {
         self.chart.mentions(test) || self.values.iter().any(|values| test(&values.text()))
@@ -93,14 +100,16 @@ impl Release {
         ];
         for (number, values) in self.values.iter().enumerate() {
             let name = format!("values-{number}.yaml");
-            match values {
-                Values::Setting(argument, _) => arguments.push(argument.clone()),
-                Values::File(file) => files.push(File::new(&name, file.bytes.clone())),
-                Values::Inline(text, _) => files.push(File::new(&name, text.as_str())),
-            }
-            if !matches!(values, Values::Setting(..)) {
-                arguments.push(format!("--values=./{name}"));
-            }
+            let bytes = match values {
+                Values::File(file) => &file.bytes,
+                Values::Inline(text, _) => text.as_bytes(),
+                Values::Setting(argument, _) => {
+                    arguments.push(argument.clone());
+                    continue;
+                }
+            };
+            arguments.push(format!("--values=./{name}"));
+            files.push(File::new(name, bytes));
         }
         let name = self.name.as_deref().unwrap_or(unknown::RELEASE);
         arguments.extend(["--", name, "./chart"].map(str::to_owned));

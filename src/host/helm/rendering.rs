@@ -9,8 +9,8 @@ use crate::diagnostic::Location;
 use crate::host::gap::Gap;
 use crate::host::workspace::Workspace;
 use crate::host::{flow, outline};
-use crate::object::{File, Identity, Object, Source, UNKNOWN};
-use crate::path::{FieldPath, Segment};
+use crate::object::{File, Identity, Object, Source, UNKNOWN, Unparsed};
+use crate::path::Segment;
 use crate::yaml::Node;
 
 const SOURCE_LINE: &str = "# Source: ";
@@ -50,32 +50,20 @@ impl Rendering {
                 failed => {
                     unread.extend(outline::objects(document));
                     let name = file.map_or(release.chart.definition(), |it| it.name.clone());
-                    let why = failed
-                        .err()
-                        .and_then(|it| it.diagnostics.into_iter().next());
-                    let why = why.map_or("it lacks `apiVersion` or `kind`".into(), |it| it.message);
-                    let reason = format!("what it renders cannot be read: {why}");
-                    let gap = Gap::new(reason, Some(Location::file(&name)));
-                    unreadable.extend(outline::holds_wiring(document).then_some(gap));
+                    let gap = || why_unreadable(failed.err(), &name);
+                    unreadable.extend(outline::holds_wiring(document).then(gap));
                     continue;
                 }
             };
-            let known = known_text(release, file);
-            let text_of_template = file.map(File::text).unwrap_or_default();
+            let written = file.map(File::text).unwrap_or_default();
+            let known = known_text(release, &written);
             // With a deployer, a blank value is what gets installed.
             let unnamed = template.as_ref().filter(|_| release.name.is_none());
-            let defaults = unnamed.and_then(|it| defaults.of(it));
-            let blanks = defaults.map_or(Vec::new(), |it| blanks::fields(&text_of_template, it));
-            let twins = twin.as_ref().map(|twin| Object::all_of(&[twin]));
+            let blanks = unnamed.map_or(Vec::new(), |it| defaults.blank_fields(it, &written));
             for (at, object) in Object::all_of(&[&source]).iter().enumerate() {
-                let twin = twins.as_ref().and_then(|it| it.get(at)).map(|it| it.node);
-                text += &flow::document(&with_unknowns(
-                    release,
-                    object.node,
-                    twin,
-                    known.as_deref(),
-                    &blanks,
-                ));
+                let twin = twin.as_ref().and_then(|it| Some(it.object(at)?.node));
+                let object = with_unknowns(release, object.node, twin, known.as_deref(), &blanks);
+                text += &flow::document(&object);
                 templates.push(template.clone());
             }
         }
@@ -103,6 +91,13 @@ impl Rendering {
             .filter_map(move |(path, file)| (!is_off(path)).then_some(file.name.as_str()))
             .chain(unreadable.map(|it| it.file.as_str()))
     }
+}
+
+fn why_unreadable(unparsed: Option<Unparsed>, template: &str) -> Gap {
+    let why = unparsed.and_then(|it| it.diagnostics.into_iter().next());
+    let why = why.map_or("it lacks `apiVersion` or `kind`".into(), |it| it.message);
+    let reason = format!("what it renders cannot be read: {why}");
+    Gap::new(reason, Some(Location::file(template)))
 }
 
 /// Each with what its `# Source:` line calls its template.
@@ -134,16 +129,13 @@ fn calls_any(template: &str, functions: &[&str]) -> bool {
 }
 
 /// If something that we cannot see may have gone into the template's output, the text that surely did.
-fn known_text(release: &Release, template: Option<&File>) -> Option<String> {
-    let mut known = template
-        .map(|it| it.text().into_owned())
-        .unwrap_or_default();
-    if calls_any(&known, &["lookup"]) {
-        return Some(known);
+fn known_text(release: &Release, template: &str) -> Option<String> {
+    if calls_any(template, &["lookup"]) {
+        return Some(template.to_owned());
     }
     let (_, weaker) = release.unseen_values.last()?;
-    known.extend(release.values[*weaker..].iter().map(|it| it.text()));
-    Some(known)
+    let stronger = release.values[*weaker..].iter().map(|it| it.text());
+    Some(stronger.fold(template.to_owned(), |known, values| known + &values))
 }
 
 /// The object, with a placeholder for each value that varies, is left blank, or that `known` does not spell out.
@@ -154,7 +146,7 @@ fn with_unknowns(
     known: Option<&str>,
     blanks: &[(&str, String)],
 ) -> String {
-    flow::replacing(object, &mut FieldPath::default(), &|path, text| {
+    flow::replacing(object, &|path, text| {
         let varies = twin.is_some_and(|it| it.at(path).and_then(Node::as_str) != text);
         let is_identity =
             matches!(&path.0[..], [top] | [top, _] if *top == Segment::key("metadata"));

@@ -1,7 +1,5 @@
 //! The pipeline of a Kptfile.
 
-use clap::Parser;
-
 use crate::diagnostic::{Code, Diagnostic};
 use crate::host::flags::Flags;
 use crate::object::{GroupKind, Object};
@@ -12,7 +10,7 @@ pub(crate) const KPTFILE: GroupKind<'static> = GroupKind::new("kpt.dev", "Kptfil
 pub(crate) const FILE_NAME: &str = "Kptfile";
 pub(crate) const OUR_NAME: &str = "resolve-sinks";
 
-const MUTATORS: &str = "mutators";
+pub(super) const MUTATORS: &str = "mutators";
 const VALIDATORS: &str = "validators";
 
 /// One of `pipeline.mutators` or `pipeline.validators`.
@@ -21,13 +19,6 @@ pub(crate) struct PipelineStep<'a> {
     list: &'static str,
     pub(super) index: usize,
     node: Node<'a>,
-}
-
-#[derive(Parser)]
-#[command(no_binary_name = true, disable_help_flag = true)]
-struct StepArguments {
-    #[command(flatten)]
-    flags: Flags,
 }
 
 impl<'a> PipelineStep<'a> {
@@ -46,12 +37,10 @@ impl<'a> PipelineStep<'a> {
             Some(command) => shlex::split(command)?,
             None => vec![self.node.get_str("image")?.to_owned()],
         };
-        let names_it = |word: &String| {
-            word.rsplit(['/', '\\'])
-                .next()
-                .is_some_and(|file| file.contains(function))
-        };
-        let program = words.iter().position(names_it)?;
+        let mut files = words
+            .iter()
+            .flat_map(|word| word.rsplit(['/', '\\']).next());
+        let program = files.position(|it| it.contains(function))?;
         Some(words.split_off(program + 1))
     }
 
@@ -63,30 +52,16 @@ impl<'a> PipelineStep<'a> {
     pub(crate) fn flags(&self) -> Result<Flags, Diagnostic> {
         let arguments = self.arguments_of(OUR_NAME).unwrap_or_default();
         // What comes before a `--` is for a launcher such as `cargo run`.
-        let ours = arguments
-            .rsplit(|word| word == "--")
-            .next()
-            .unwrap_or_default();
-        if ours.is_empty() {
+        let Some(ours @ [_, ..]) = arguments.rsplit(|word| word == "--").next() else {
             return Ok(Flags::default());
-        }
-        match StepArguments::try_parse_from(ours) {
-            Ok(parsed) => Ok(parsed.flags),
-            Err(error) => {
-                let text = error.to_string();
-                let why = text
-                    .lines()
-                    .next()
-                    .unwrap_or_default()
-                    .trim_start_matches("error: ");
-                let message = format!("{OUR_NAME} would refuse the step's arguments: {why}");
-                Err(Diagnostic::new(
-                    Code::InvalidInput,
-                    message,
-                    "see `resolve-sinks --help`",
-                ))
-            }
-        }
+        };
+        Flags::parse(ours.iter().map(String::as_str)).map_err(|error| {
+            let text = error.to_string();
+            let line = text.lines().next().unwrap_or_default();
+            let why = line.trim_start_matches("error: ");
+            let message = format!("{OUR_NAME} would refuse the step's arguments: {why}");
+            Diagnostic::new(Code::InvalidInput, message, "see `resolve-sinks --help`")
+        })
     }
 
     pub(crate) fn config_path(&self) -> Option<&'a str> {
@@ -99,12 +74,12 @@ impl<'a> PipelineStep<'a> {
 
     /// True if the step says how, or on what, the function is to work.
     pub(crate) fn is_configured(&self) -> bool {
+        let flags = self.flags().unwrap_or_default();
         self.config_path().is_some()
             || self.config_map().is_some()
             || self.is_selective()
-            || self
-                .flags()
-                .is_ok_and(|flags| flags.config.is_some() || !flags.set.is_empty())
+            || flags.config.is_some()
+            || !flags.set.is_empty()
     }
 
     /// The value that `--set` or `configMap` gives a setting.
@@ -118,26 +93,15 @@ impl<'a> PipelineStep<'a> {
 
     /// True if kpt shows the step only some of the objects.
     pub(crate) fn is_selective(&self) -> bool {
-        ["selectors", "exclude"]
-            .iter()
-            .any(|key| self.node.items_in(&[key]).next().is_some())
+        let has = |key| self.node.items_in(&[key]).next().is_some();
+        has("selectors") || has("exclude")
     }
 }
 
-fn steps<'a>(
-    kptfile: &Object<'a>,
-    list: &'static str,
-) -> impl Iterator<Item = PipelineStep<'a>> + use<'a> {
-    let nodes = kptfile.node.items_in(&["pipeline", list]);
-    nodes
-        .enumerate()
-        .map(move |(index, node)| PipelineStep { list, index, node })
-}
-
-pub(super) fn mutators<'a>(
-    kptfile: &Object<'a>,
-) -> impl Iterator<Item = PipelineStep<'a>> + use<'a> {
-    steps(kptfile, MUTATORS)
+pub(super) fn steps<'a>(kptfile: &Object<'a>, list: &'static str) -> Vec<PipelineStep<'a>> {
+    let nodes = kptfile.node.items_in(&["pipeline", list]).enumerate();
+    let step = |(index, node)| PipelineStep { list, index, node };
+    nodes.map(step).collect()
 }
 
 /// True if this Kptfile, as the outermost, has kpt run each package before its subpackages.
@@ -146,15 +110,14 @@ pub(crate) fn runs_parents_first(kptfile: &Object<'_>) -> bool {
     value.is_some_and(|value| value.eq_ignore_ascii_case("true"))
 }
 
-/// The steps that run this function and keep its changes.
-pub(crate) fn our_mutators<'a>(kptfile: &Object<'a>) -> Vec<PipelineStep<'a>> {
-    mutators(kptfile)
-        .filter(|step| step.runs(OUR_NAME))
-        .collect()
-}
-
 /// All the steps that run this function, in kpt's order.
 pub(crate) fn our_steps<'a>(kptfile: &Object<'a>) -> Vec<PipelineStep<'a>> {
-    let all = mutators(kptfile).chain(steps(kptfile, VALIDATORS));
-    all.filter(|step| step.runs(OUR_NAME)).collect()
+    let mut all = [MUTATORS, VALIDATORS].map(|it| steps(kptfile, it)).concat();
+    all.retain(|step| step.runs(OUR_NAME));
+    all
+}
+
+/// True if a step runs this function and keeps its changes.
+pub(crate) fn runs_us(kptfile: &Object<'_>) -> bool {
+    steps(kptfile, MUTATORS).iter().any(|it| it.runs(OUR_NAME))
 }

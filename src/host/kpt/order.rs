@@ -3,7 +3,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::kptfile::{KPTFILE, OUR_NAME, PipelineStep, mutators, our_mutators, runs_parents_first};
+use super::kptfile::{
+    KPTFILE, MUTATORS, OUR_NAME, PipelineStep, runs_parents_first, runs_us, steps,
+};
 use super::packages::directory_of;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::host::paths::ancestors;
@@ -26,7 +28,7 @@ const KEY_SETTERS: &[(&str, &str)] =
 /// For a run that may be the only one to see the package and its subpackages.
 pub(crate) fn check(facts: &Facts<'_>, wiring: &Wiring<'_>) -> Diagnostics {
     let kptfiles: Vec<&Object<'_>> = kptfiles(facts.package).collect();
-    judge(facts, wiring, &kptfiles, &kptfiles)
+    check_for(&kptfiles, &[], facts, wiring)
 }
 
 /// For a run whose subpackages have runs of their own. `above` has the Kptfiles of its parents.
@@ -36,73 +38,54 @@ pub(crate) fn check_below(
     above: &[Object<'_>],
 ) -> Diagnostics {
     let own: Vec<&Object<'_>> = kptfiles(facts.package).filter(|it| is_own(it)).collect();
-    let known: Vec<&Object<'_>> = own.iter().copied().chain(above).collect();
-    judge(facts, wiring, &own, &known)
+    check_for(&own, above, facts, wiring)
 }
 
-/// `known` has the Kptfiles that it answers for, and those of their parents.
-fn judge(
+fn check_for(
+    kptfiles: &[&Object<'_>],
+    above: &[Object<'_>],
     facts: &Facts<'_>,
     wiring: &Wiring<'_>,
-    answered_for: &[&Object<'_>],
-    known: &[&Object<'_>],
 ) -> Diagnostics {
-    let mut diagnostics = in_own_kptfile(facts);
+    let mut diagnostics = Diagnostics::default();
+    for kptfile in kptfiles.iter().filter(|it| is_own(it)) {
+        if let Some(last) = steps(kptfile, MUTATORS)
+            .iter()
+            .rfind(|it| it.runs(OUR_NAME))
+        {
+            let help = format!("move {OUR_NAME} to the end of `mutators`");
+            diagnostics.extend(late_steps(facts, kptfile, last.index + 1, OUR_NAME, &help));
+        }
+    }
+    let known: Vec<&Object<'_>> = kptfiles.iter().copied().chain(above).collect();
     let outermost = known.iter().min_by_key(|it| directory_of(it).len());
     diagnostics.extend(match outermost.is_some_and(|it| runs_parents_first(it)) {
         true => in_subpackages(facts, wiring),
-        false => in_parents(facts, answered_for, known),
+        false => in_parents(facts, kptfiles, &known),
     });
     diagnostics
 }
 
-fn runs_us(kptfile: &Object<'_>) -> bool {
-    !our_mutators(kptfile).is_empty()
-}
-
 fn kptfiles<'p>(package: &'p Package<'p>) -> impl Iterator<Item = &'p Object<'p>> {
-    package
-        .objects
-        .iter()
-        .filter(|object| object.kind == KPTFILE)
+    package.objects.iter().filter(|it| it.kind == KPTFILE)
 }
 
 fn is_own(kptfile: &Object<'_>) -> bool {
     kptfile.origin.owner == Owner::ThisPackage
 }
 
-fn in_own_kptfile(facts: &Facts<'_>) -> Diagnostics {
-    let mut diagnostics = Diagnostics::default();
-    for kptfile in kptfiles(facts.package).filter(|it| is_own(it)) {
-        if let Some(last) = our_mutators(kptfile).pop() {
-            let help = format!("move {OUR_NAME} to the end of `mutators`");
-            diagnostics.extend(late_steps(facts, kptfile, last.index + 1, OUR_NAME, &help));
-        }
-    }
-    diagnostics
-}
-
 /// By default kpt runs a parent's steps after those of its subpackages. `known` has every Kptfile that we can see.
 fn in_parents(facts: &Facts<'_>, children: &[&Object<'_>], known: &[&Object<'_>]) -> Diagnostics {
-    let by_directory: FxHashMap<&str, &Object<'_>> = known
-        .iter()
-        .map(|&kptfile| (directory_of(kptfile), kptfile))
-        .collect();
+    let by_directory: FxHashMap<_, _> = known.iter().map(|it| (directory_of(it), it)).collect();
+    let run = format!("{OUR_NAME} has run in a subpackage");
+    let help = format!("add {OUR_NAME}, with a mapping, to the end of these `mutators`");
     let (mut diagnostics, mut judged) = (Diagnostics::default(), FxHashSet::default());
     for child in children.iter().filter(|child| runs_us(child)) {
         let above = ancestors(directory_of(child)).skip(1);
-        let parents: Vec<&Object<'_>> = above
-            .filter_map(|it| by_directory.get(it).copied())
-            .collect();
+        let parents: Vec<_> = above.filter_map(|it| by_directory.get(it)).collect();
         // A later run follows what came before it, and answers for what comes after.
-        if parents.iter().any(|parent| runs_us(parent)) {
-            continue;
-        }
-        for parent in parents {
-            if judged.insert(directory_of(parent)) {
-                let run = format!("{OUR_NAME} has run in a subpackage");
-                let help =
-                    format!("add {OUR_NAME}, with a mapping, to the end of these `mutators`");
+        if !parents.iter().any(|parent| runs_us(parent)) {
+            for parent in parents.iter().filter(|it| judged.insert(directory_of(it))) {
                 diagnostics.extend(late_steps(facts, parent, 0, &run, &help));
             }
         }
@@ -118,11 +101,8 @@ fn in_subpackages(facts: &Facts<'_>, wiring: &Wiring<'_>) -> Diagnostics {
     }
     let mut touched = FxHashSet::default();
     for holder in &facts.package.objects {
-        for link in wiring
-            .of(holder.id)
-            .iter()
-            .filter(|it| it.resolution().is_some())
-        {
+        let links = wiring.of(holder.id).iter();
+        for link in links.filter(|it| it.resolution().is_some()) {
             let target = link.target.as_ref().and_then(|it| it.lookup.any());
             let target = target.map(|id| &facts.package.objects[id.position()]);
             let ends = target.into_iter().chain([holder]);
@@ -147,19 +127,16 @@ fn late_steps(
     our_run: &str,
     help: &str,
 ) -> Diagnostics {
-    let mut diagnostics = Diagnostics::default();
-    for step in mutators(kptfile).skip(first) {
-        if let Some(function) = interfering(facts, step) {
-            let message = format!(
-                "`{function}` runs after {our_run}, so the URLs will not follow what it changes"
-            );
-            diagnostics.push(kptfile.flag(
-                &step.path(),
-                Diagnostic::new(Code::RunsTooEarly, message, help),
-            ));
-        }
-    }
-    diagnostics
+    let error = |step: PipelineStep<'_>| {
+        let function = interfering(facts, step)?;
+        let message = format!(
+            "`{function}` runs after {our_run}, so the URLs will not follow what it changes"
+        );
+        let error = Diagnostic::new(Code::RunsTooEarly, message, help);
+        Some(kptfile.flag(&step.path(), error))
+    };
+    let later = steps(kptfile, MUTATORS).into_iter().skip(first);
+    later.filter_map(error).collect()
 }
 
 /// The function that the step runs, if it can change what a URL was made from.

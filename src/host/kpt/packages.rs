@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::kptfile::{self, KPTFILE, PipelineStep};
+use super::kptfile::{self, KPTFILE};
 use crate::host::annotations;
 use crate::host::paths::{ancestors, parent_directory};
 use crate::object::known::{CONFIG_MAP, SINK_MAPPING};
@@ -12,9 +12,6 @@ use crate::object::{Directory, Object, Owner};
 
 const PACKAGE_PATH: &str = "internal.config.kubernetes.io/package-path";
 const DEFAULT_NAMESPACE: &str = "defaultNamespace";
-
-/// Picks the steps of a subpackage's Kptfile whose config makes it the owner of its Destinations.
-type OwningSteps = for<'a> fn(&Object<'a>) -> Vec<PipelineStep<'a>>;
 
 /// What the objects of a subpackage say of its mapping.
 #[derive(Default)]
@@ -28,35 +25,26 @@ struct Subpackage<'a> {
 /// Fills in the origins of a function's items, from the annotations that kpt adds.
 pub(crate) fn assign_items<'a>(objects: &mut [Object<'a>]) {
     let directory = |object: &Object<'a>| annotations::path(object).map_or("", parent_directory);
-    let kptfiles: FxHashSet<&str> = objects
-        .iter()
-        .filter(|object| object.kind == KPTFILE)
-        .map(directory)
-        .collect();
+    let kptfiles = objects.iter().filter(|object| object.kind == KPTFILE);
+    let kptfiles: FxHashSet<&str> = kptfiles.map(directory).collect();
+    let named = |object: &Object<'a>| annotations::of_item(object, PACKAGE_PATH);
     // `kpt fn render` names each item's package. `kpt fn eval` gives only paths from the root.
     let package_of = |object: &Object<'a>| {
         let by_path = || ancestors(directory(object)).find(|above| kptfiles.contains(above));
-        annotations::of_item(object, PACKAGE_PATH)
-            .or_else(by_path)
-            .unwrap_or_default()
+        named(object).or_else(by_path).unwrap_or_default()
     };
     let packages: Vec<&str> = objects.iter().map(package_of).collect();
-    let shortest = packages
-        .iter()
-        .copied()
-        .min_by_key(|package| package.len())
-        .unwrap_or_default();
-    let holds_all = packages
-        .iter()
-        .all(|package| ancestors(package).any(|above| above == shortest));
-    let root = if holds_all { shortest } else { "" };
+    let holds_all = |root: &&str| {
+        packages
+            .iter()
+            .all(|it| ancestors(it).any(|it| it == *root))
+    };
+    let shortest = packages.iter().copied().min_by_key(|it| it.len());
+    let root = shortest.filter(holds_all).unwrap_or_default();
 
-    assign_owners(objects, &packages, root, kptfile::our_mutators);
+    assign_owners(objects, &packages, root, false);
     for object in objects {
-        let package = below(
-            root,
-            annotations::of_item(object, PACKAGE_PATH).unwrap_or_default(),
-        );
+        let package = below(root, named(object).unwrap_or_default());
         let path = annotations::path(object);
         object.origin.directory = path.map(|path| Directory([package, parent_directory(path)]));
         object.origin.is_in_unapplied_file = path.is_some_and(is_unapplied);
@@ -68,28 +56,14 @@ pub(crate) fn assign_items<'a>(objects: &mut [Object<'a>]) {
 pub(crate) fn assign_files(objects: &mut [Object<'_>], packages: &[&str], root: &str) {
     // A parent's step resolves what a subpackage only validates. With no such step, nothing does.
     let resolves = |(object, &package): (&Object<'_>, &&str)| {
-        package == root && object.kind == KPTFILE && !kptfile::our_mutators(object).is_empty()
+        package == root && object.kind == KPTFILE && kptfile::runs_us(object)
     };
-    let owning_steps: OwningSteps = if objects.iter().zip(packages).any(resolves) {
-        kptfile::our_mutators
-    } else {
-        first_in_charge
-    };
-    assign_owners(objects, packages, root, owning_steps);
+    let can_validators_own = !objects.iter().zip(packages).any(resolves);
+    assign_owners(objects, packages, root, can_validators_own);
     for object in objects {
         let directory = below(root, parent_directory(&object.source.name));
         object.origin.directory = Some(Directory(["", directory]));
         object.origin.is_in_unapplied_file = is_unapplied(&object.source.name);
-    }
-}
-
-/// Our mutators, or our validators if there are none.
-fn first_in_charge<'a>(kptfile: &Object<'a>) -> Vec<PipelineStep<'a>> {
-    let mutators = kptfile::our_mutators(kptfile);
-    if mutators.is_empty() {
-        kptfile::our_steps(kptfile)
-    } else {
-        mutators
     }
 }
 
@@ -116,17 +90,15 @@ fn assign_owners<'a>(
     objects: &mut [Object<'a>],
     packages: &[&str],
     root: &str,
-    owning_steps: OwningSteps,
+    can_validators_own: bool,
 ) {
     let mut subpackages: FxHashMap<&str, Subpackage<'a>> = FxHashMap::default();
     // Kptfiles first, since they say which ConfigMap is a config.
     for kind in [KPTFILE, SINK_MAPPING, CONFIG_MAP] {
         for (object, &package) in objects.iter().zip(packages) {
             if object.kind == kind && package != root {
-                subpackages
-                    .entry(package)
-                    .or_default()
-                    .note(object, owning_steps);
+                let subpackage = subpackages.entry(package).or_default();
+                subpackage.note(object, can_validators_own);
             }
         }
     }
@@ -135,31 +107,24 @@ fn assign_owners<'a>(
             continue;
         }
         let mut lineage = ancestors(package).filter_map(|above| subpackages.get(above));
-        match lineage.find(|subpackage| subpackage.has_mapping) {
-            Some(owner) => {
-                object.origin.owner = Owner::MappedSubpackage;
-                object
-                    .origin
-                    .default_namespace
-                    .clone_from(&owner.default_namespace);
-            }
-            None => object.origin.owner = Owner::BareSubpackage,
+        object.origin.owner = Owner::BareSubpackage;
+        if let Some(owner) = lineage.find(|subpackage| subpackage.has_mapping) {
+            object.origin.owner = Owner::MappedSubpackage;
+            object.origin.default_namespace = owner.default_namespace.clone();
         }
     }
 }
 
 impl<'a> Subpackage<'a> {
     /// Takes from one of its objects what that says of its mapping. Settings outrank a SinkMapping.
-    fn note(&mut self, object: &Object<'a>, owning_steps: OwningSteps) {
-        let under = |key| {
-            object
-                .node
-                .get(key)?
-                .get_str(DEFAULT_NAMESPACE)
-                .map(Arc::from)
-        };
+    fn note(&mut self, object: &Object<'a>, can_validators_own: bool) {
+        let under = |key| Some(object.node.get(key)?.get_str(DEFAULT_NAMESPACE)?.into());
         if object.kind == KPTFILE {
-            for step in owning_steps(object) {
+            let mut steps = kptfile::our_steps(object);
+            if !can_validators_own || kptfile::runs_us(object) {
+                steps.retain(|it| !it.is_validator());
+            }
+            for step in steps {
                 self.has_mapping |= step.is_configured();
                 self.config_path = step.config_path();
                 self.default_namespace = step.setting(DEFAULT_NAMESPACE).map(Arc::from);

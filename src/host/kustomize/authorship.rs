@@ -85,12 +85,8 @@ impl Build {
 
     /// For an object that is in no manifest.
     fn where_made(&self, built: &Object<'_>) -> Option<Location> {
-        let first_name = built
-            .origin
-            .renames
-            .earlier
-            .first()
-            .map_or(built.name, |it| it.name);
+        let earliest = built.origin.renames.earlier.first();
+        let first_name = earliest.map_or(built.name, |it| it.name);
         self.in_inputs(&[first_name])
             .or_else(|| self.kustomizations.first()?.location.clone())
     }
@@ -129,9 +125,8 @@ impl Authorship for Build {
         if self.in_patches(built, field).is_some() {
             return None;
         }
-        counterpart(built.node, self.written(object)?.node, &field.0)?
-            .1
-            .as_str()
+        let (_, written) = counterpart(built.node, self.written(object)?.node, &field.0)?;
+        written.as_str()
     }
 
     /// A finding may point at lines of a manifest that are right but for a patch.
@@ -148,12 +143,10 @@ impl Authorship for Build {
         let inputs = self.kustomizations.iter().flat_map(|it| &it.inputs);
         let charts = self.manifests.values().filter_map(|it| it.release());
         let files = inputs.chain(charts.flat_map(|it| it.chart.files()));
-        let patches = self
-            .patches()
-            .into_iter()
-            .filter(|it| it.location.is_none());
+        let mut patches = self.patches();
+        patches.retain(|it| it.location.is_none());
         let manifests = self.manifests.values().filter_map(|it| it.file());
-        let sources = manifests.chain(patches.map(|it| &it.source));
+        let sources = manifests.chain(patches.iter().map(|it| &it.source));
         let of_sources = sources.map(|it| (it.name.as_str(), it.tree.text().as_bytes()));
         let of_files = files.map(|it| (it.name.as_str(), &it.bytes[..]));
         of_files.chain(of_sources).collect()
@@ -161,13 +154,10 @@ impl Authorship for Build {
 
     fn documents(&self, object: ObjectId) -> Vec<Location> {
         let kind = FieldPath::of(&["kind"]);
-        let own = self
-            .written(object)
-            .and_then(|it| it.location(&kind, &Mark::Field));
-        let built = self.built(object);
-        let patches = built
-            .iter()
-            .flat_map(|it| patches::naming(&self.patches(), it));
+        let own = self.written(object);
+        let own = own.and_then(|it| it.location(&kind, &Mark::Field));
+        let naming = |built| patches::naming(&self.patches(), &built);
+        let patches = self.built(object).map(naming).unwrap_or_default();
         own.into_iter().chain(patches).collect()
     }
 
@@ -178,11 +168,7 @@ impl Authorship for Build {
             return Anchor::Nowhere;
         };
         // A patch with a selector would fit a name that never existed, too.
-        let sources: Vec<_> = self
-            .manifests
-            .values()
-            .filter_map(|it| it.source())
-            .collect();
+        let sources = Vec::from_iter(self.manifests.values().filter_map(|it| it.source()));
         let is_it = |it: &Object<'_>| it.kind == object.kind && it.name == object.name;
         if !Object::all_of(&sources).iter().any(is_it) {
             return Anchor::Nowhere;

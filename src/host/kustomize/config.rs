@@ -91,14 +91,9 @@ pub fn kustomize_config() -> String {
     }
     // A subject must be in its binding's namespace, whether it has a name or a selector.
     lines.push("namespace:".to_owned());
-    for field in POINTER_FIELDS
-        .iter()
-        .filter(|field| field.role == Role::Subject)
-    {
-        lines.push(field_spec(
-            field.holder,
-            &(slashed(field.path) + "/namespace"),
-        ));
+    for field in POINTER_FIELDS.iter().filter(|it| it.role == Role::Subject) {
+        let path = slashed(field.path) + "/namespace";
+        lines.push(field_spec(field.holder, &path));
     }
     lines.join("\n") + "\n"
 }
@@ -157,16 +152,11 @@ fn name_path(field: &PointerField) -> Option<String> {
 
 fn targets_of(field: &PointerField) -> Vec<GroupKind<'static>> {
     let sources = SOURCE_GROUPS.map(|group| GroupKind::new(group, ""));
+    // A Pipe often has the name of its Kamelet, and kustomize does not read the kind of a ref.
+    let is_no_pipe =
+        |&kind: &_| links::of(kind).all(|it| it.0.notation != Notation::CamelReference);
     match field.role {
-        // A Pipe often has the name of its Kamelet, and kustomize does not read the kind of a ref.
-        _ if !field.takes.is_empty() => {
-            let kinds = field.takes.iter().copied();
-            kinds
-                .filter(|&kind| {
-                    links::of(kind).all(|(it, _)| it.notation != Notation::CamelReference)
-                })
-                .collect()
-        }
+        _ if !field.takes.is_empty() => field.takes.iter().copied().filter(is_no_pipe).collect(),
         Role::Broker | Role::DefaultBroker => vec![BROKER],
         Role::Channel => addressables()
             .filter(|kind| kind.group == MESSAGING)

@@ -66,15 +66,11 @@ pub(super) fn same(a: Option<Node<'_>>, b: Option<Node<'_>>) -> bool {
     };
     if a.is_map() {
         let entries = a.entries();
-        entries.len() == b.entries().len()
-            && entries
-                .into_iter()
-                .all(|(key, value)| same(Some(value), b.get(key)))
+        let is_kept = |(key, value)| same(Some(value), b.get(key));
+        entries.len() == b.entries().len() && entries.into_iter().all(is_kept)
     } else if a.is_list() {
-        a.items().count() == b.items().count()
-            && a.items()
-                .zip(b.items())
-                .all(|(a, b)| same(Some(a), Some(b)))
+        let mut pairs = a.items().zip(b.items());
+        a.items().count() == b.items().count() && pairs.all(|(a, b)| same(Some(a), Some(b)))
     } else {
         a.as_str() == b.as_str()
     }

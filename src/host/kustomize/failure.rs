@@ -3,8 +3,6 @@
 //! kustomize leads up to the cause through every base, and quotes values, patches and whole objects.
 //! Those may be a Secret's, so they are left out.
 
-use std::sync::LazyLock;
-
 use regex_lite::{Captures, Regex};
 
 use super::repository::Repository;
@@ -43,11 +41,8 @@ const REWORDINGS: [(&str, &str); 11] = [
 ];
 
 pub(super) fn reason(stderr: &str, repository: &Repository) -> String {
-    match cause(stderr) {
-        Some(cause) => format!(
-            "kustomize says: {}",
-            clip(&with_real_names(&cause, repository))
-        ),
+    match cause(stderr).and_then(|it| with_real_names(&it, repository)) {
+        Some(cause) => format!("kustomize says: {}", clip(&cause)),
         None => clip(stderr.trim_end().lines().next_back().unwrap_or_default()),
     }
 }
@@ -63,51 +58,26 @@ pub(super) fn is_about_patch_target(stderr: &str) -> bool {
 }
 
 fn cause(stderr: &str) -> Option<String> {
-    static PATTERNS: LazyLock<Option<Vec<Regex>>> = LazyLock::new(|| {
-        let patterns = REWORDINGS
-            .iter()
-            .map(|(pattern, _)| Regex::new(pattern).ok());
-        patterns.collect()
-    });
     let stderr = format!("\n{stderr}");
-    let (_, error) = stderr
-        .split_once("\nError: ")
-        .or(stderr.split_once("\nerror: "))?;
-    let mut cause = error.to_owned();
-    for (pattern, (_, replacement)) in PATTERNS.as_ref()?.iter().zip(REWORDINGS) {
+    let after = |start| stderr.split_once(start);
+    let mut cause = after("\nError: ").or(after("\nerror: "))?.1.to_owned();
+    for (pattern, replacement) in REWORDINGS {
+        let pattern = Regex::new(pattern).ok()?;
         cause = pattern.replace(&cause, replacement).into_owned();
     }
     Some(cause)
 }
 
-fn with_real_names(text: &str, repository: &Repository) -> String {
-    static NAME_IN_COPY: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        Regex::new(r"(?:\.\./|copy-d\d+x\d+/)?copy-([dm])(\d+x\d+)(?:\.yaml)?").ok()
-    });
-    let register = &repository.register;
-    let real_name = |found: &Captures<'_>| {
-        let place = match &found[1] {
-            "d" => {
-                &repository
-                    .kustomizations
-                    .get(register.directories.labelled(&found[2])?)?
-                    .directory
-            }
-            _ => {
-                &repository
-                    .manifests
-                    .get(register.manifests.labelled(&found[2])?)?
-                    .place
-            }
-        };
-        Some(place.name.clone())
+fn with_real_names(text: &str, repository: &Repository) -> Option<String> {
+    let in_copy = Regex::new(r"(?:\.\./|copy-d\d+x\d+/)?copy-([dm])(\d+x\d+)(?:\.yaml)?").ok()?;
+    let (register, manifests) = (&repository.register, &repository.manifests);
+    let place = |kind: &str, label: &str| {
+        if kind == "m" {
+            return Some(&manifests.get(register.manifests.labelled(label)?)?.place);
+        }
+        let number = register.directories.labelled(label)?;
+        Some(&repository.kustomizations.get(number)?.directory)
     };
-    let Some(pattern) = NAME_IN_COPY.as_ref() else {
-        return text.to_owned();
-    };
-    pattern
-        .replace_all(text, |found: &Captures<'_>| {
-            real_name(found).unwrap_or_default()
-        })
-        .into_owned()
+    let name = |found: &Captures<'_>| place(&found[1], &found[2]).map_or("", |it| &it.name);
+    Some(in_copy.replace_all(text, name).into_owned())
 }

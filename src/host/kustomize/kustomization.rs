@@ -24,13 +24,9 @@ pub(crate) fn included(kustomization: &Source) -> impl Iterator<Item = &str> {
 
 /// True if it may change the names, the namespaces or the fields of what it includes.
 pub(crate) fn alters_objects(kustomization: &Source) -> bool {
+    let keys = || ALTERING.iter().chain(&PATCH_LISTS);
     let mut documents = kustomization.tree.documents();
-    documents.any(|it| {
-        ALTERING
-            .iter()
-            .chain(&PATCH_LISTS)
-            .any(|key| it.get(key).is_some())
-    })
+    documents.any(|it| keys().any(|key| it.get(key).is_some()))
 }
 
 pub(crate) fn is_component(kustomization: &Source) -> bool {
@@ -55,14 +51,12 @@ pub(super) fn is_remote(path: &str) -> bool {
 /// The files that the kustomizations among `files` list as patches.
 pub(crate) fn patches<'f>(files: impl Iterator<Item = &'f File>) -> FxHashSet<String> {
     let mut found = FxHashSet::default();
-    for file in files.filter(|file| is_kustomization(&file.name)) {
-        let Ok(source) = Source::parse(file.clone()) else {
-            continue;
-        };
+    let kustomizations = files.filter(|file| is_kustomization(&file.name));
+    for source in kustomizations.cloned().flat_map(Source::parse) {
         for document in source.tree.documents() {
             let entries = PATCH_LISTS.iter().flat_map(|key| document.items_in(&[key]));
             let paths = entries.filter_map(|entry| entry.get_str("path").or(entry.as_str()));
-            found.extend(paths.map(|path| joined(parent_directory(&file.name), path)));
+            found.extend(paths.map(|path| joined(parent_directory(&source.name), path)));
         }
     }
     found

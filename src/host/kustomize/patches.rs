@@ -29,10 +29,8 @@ pub(super) fn setting(
     let applied: Vec<_> = documents_for(patches, object.kind.kind, &names).collect();
     let find = |indexes| {
         applied.iter().find_map(|(patch, document)| {
-            Some(locate(
-                patch,
-                span_in(*document, object.node, field, indexes)?,
-            ))
+            let span = span_in(*document, object.node, field, indexes)?;
+            Some(locate(patch, span))
         })
     };
     let mut operations = applied.iter().flat_map(|(_, document)| document.items());
@@ -59,21 +57,14 @@ pub(super) fn deleting<'p>(
     name: &str,
 ) -> Option<(Location, &'p str)> {
     documents_for(patches, kind, &[name]).find_map(|(patch, document)| {
-        let directive = document
-            .get("$patch")
-            .filter(|it| it.as_str() == Some("delete"))?;
-        Some((
-            locate(patch, directive.span()),
-            document.get_str("apiVersion")?,
-        ))
+        let (directive, version) = (document.get("$patch")?, document.get_str("apiVersion")?);
+        (directive.as_str()? == "delete").then(|| (locate(patch, directive.span()), version))
     })
 }
 
 fn locate(patch: &Patch, span: Range<usize>) -> Location {
-    patch
-        .location
-        .clone()
-        .unwrap_or_else(|| patch.source.locate(span))
+    let in_source = || patch.source.locate(span);
+    patch.location.clone().unwrap_or_else(in_source)
 }
 
 /// Those that apply to an object of this kind that has had these names.
@@ -90,9 +81,7 @@ fn documents_for<'p>(
 /// Label selectors are not evaluated: that the value agrees is evidence enough.
 fn applies(patch: &Patch, document: Node<'_>, kind: &str, names: &[&str]) -> bool {
     let Some(target) = &patch.target else {
-        let name = document
-            .get_in(&["metadata", "name"])
-            .and_then(Node::as_str);
+        let name = document.get("metadata").and_then(|it| it.get_str("name"));
         return document.get_str("kind") == Some(kind)
             && name.is_some_and(|name| names.contains(&name));
     };
@@ -105,13 +94,9 @@ fn applies(patch: &Patch, document: Node<'_>, kind: &str, names: &[&str]) -> boo
 }
 
 fn shifts_items(operation: Node<'_>) -> bool {
-    let last = operation
-        .get_str("path")
-        .and_then(|it| it.rsplit('/').next());
-    matches!(
-        operation.get_str("op"),
-        Some("add" | "remove" | "move" | "copy")
-    ) && last.is_some_and(|token| token.parse::<usize>().is_ok())
+    let [verb, path] = ["op", "path"].map(|key| operation.get_str(key).unwrap_or_default());
+    let last = path.rsplit('/').next().unwrap_or(path);
+    matches!(verb, "add" | "remove" | "move" | "copy") && last.parse::<usize>().is_ok()
 }
 
 /// Where a patch gives the field the value that it has in the build.
@@ -141,12 +126,9 @@ fn span_in_operation(
     indexes: Indexes,
 ) -> Option<Range<usize>> {
     let pointer = operation.get("path")?;
-    let tokens: Vec<String> = pointer
-        .as_str()?
-        .split('/')
-        .skip(1)
-        .map(|it| it.replace("~1", "/").replace("~0", "~"))
-        .collect();
+    let unescaped = |token: &str| token.replace("~1", "/").replace("~0", "~");
+    let tokens = pointer.as_str()?.split('/').skip(1);
+    let tokens: Vec<String> = tokens.map(unescaped).collect();
     let names = |(token, segment): (&String, &Segment)| match segment {
         Segment::Key(key) => token == key.as_ref(),
         Segment::Index(index) => {
@@ -156,10 +138,8 @@ fn span_in_operation(
     if !tokens.iter().zip(&field.0).all(names) {
         return None;
     }
-    let (built, below) = (
-        object.at(field),
-        tokens.get(field.0.len()..).unwrap_or_default(),
-    );
+    let built = object.at(field);
+    let below = tokens.get(field.0.len()..).unwrap_or_default();
     let Some(value) = operation.get("value") else {
         // Where an item was removed, the next one has taken its place.
         let is_elsewhere =
@@ -197,16 +177,11 @@ fn explains(set: Node<'_>, built: Option<Node<'_>>) -> bool {
     let Some(built) = built else {
         return set.is_null();
     };
-    if set.is_map() {
-        set.entries()
-            .into_iter()
-            .any(|(key, value)| explains(value, built.get(key)))
-    } else if set.is_list() {
-        built.is_list()
-    } else {
-        set.as_str()
-            .zip(built.as_str())
-            .is_some_and(|(set, built)| built.contains(set))
+    let is_explained = |(key, value)| explains(value, built.get(key));
+    match (set.as_str(), built.as_str()) {
+        (Some(set), Some(built)) => built.contains(set),
+        _ if set.is_list() => built.is_list(),
+        _ => set.entries().into_iter().any(is_explained),
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use clap::Parser;
 use rustc_hash::FxHashSet;
 
 use super::keys::{BUILTINS, Keys};
@@ -29,13 +28,10 @@ pub(super) fn classify(config: &Object<'_>) -> Plugin {
         let known = BUILTINS.iter().find(|(kind, _)| *kind == config.kind.kind);
         return known.map_or(Plugin::Foreign, |(_, keys)| Plugin::Builtin(keys));
     }
-    let names_us = config
-        .annotation(FUNCTION)
-        .is_some_and(|text| text.contains("resolve-sinks"));
-    if names_us || config.kind == SINK_MAPPING {
-        Plugin::Ours
-    } else {
-        Plugin::Foreign
+    let function = config.annotation(FUNCTION).unwrap_or_default();
+    match function.contains("resolve-sinks") || config.kind == SINK_MAPPING {
+        true => Plugin::Ours,
+        false => Plugin::Foreign,
     }
 }
 
@@ -48,22 +44,13 @@ pub(crate) fn names_a_function(config: &Object<'_>) -> bool {
     config.annotation(FUNCTION).is_some()
 }
 
-#[derive(Parser)]
-#[command(no_binary_name = true, disable_help_flag = true)]
-struct TransformerArguments {
-    #[command(flatten)]
-    flags: Flags,
-}
-
 /// The flags that kustomize would give to our transformer. Arguments that are not ours are a wrapper's.
 fn flags(config: &Object<'_>) -> Option<Flags> {
-    let function = config
-        .annotation(FUNCTION)
-        .and_then(|text| Tree::parse_unambiguous(text).ok());
-    let documents = function.iter().flat_map(Tree::documents);
-    let words = documents.flat_map(|document| document.items_in(&["exec", "args"]));
-    let parsed = TransformerArguments::try_parse_from(words.filter_map(|word| word.as_str()));
-    Some(parsed.ok()?.flags)
+    let function = Tree::parse_unambiguous(config.annotation(FUNCTION)?).ok()?;
+    let words = function
+        .documents()
+        .flat_map(|it| it.items_in(&["exec", "args"]));
+    Flags::parse(words.filter_map(|word| word.as_str())).ok()
 }
 
 impl MappingInFile {
@@ -122,16 +109,10 @@ impl<'s> ConfigSearch<'s> {
 
     fn follow_kustomization(&mut self, directory: &Place, source: &Source) -> Result<(), String> {
         if !self.visited.insert(directory.real.clone()) || self.visited.len() > MAX_NESTING {
-            return Err(format!(
-                "`{}` is included twice, or too deep",
-                directory.name
-            ));
+            let name = &directory.name;
+            return Err(format!("`{name}` is included twice, or too deep"));
         }
-        for (key, value) in source
-            .tree
-            .documents()
-            .flat_map(|document| document.entries())
-        {
+        for (key, value) in source.tree.documents().flat_map(|it| it.entries()) {
             match key {
                 "apiVersion" | "kind" | "metadata" => {}
                 "resources" | "bases" => {

@@ -75,10 +75,8 @@ fn patch_of_all(name: &str, operations: &str) -> String {
 
 /// `number` gives that of the manifest with a label.
 pub(super) fn stamp(built: &Object<'_>, number: impl Fn(&str) -> Option<usize>) -> Option<Stamp> {
-    let (manifest, position) = built
-        .annotation(STAMP)?
-        .strip_prefix("at-")?
-        .split_once('-')?;
+    let stamp = built.annotation(STAMP)?.strip_prefix("at-")?;
+    let (manifest, position) = stamp.split_once('-')?;
     Some(Stamp {
         manifest: number(manifest)?,
         position: position.parse().ok()?,
@@ -96,20 +94,15 @@ pub(super) fn sighting(built: &Object<'_>) -> Option<Sighting> {
     Some(Sighting {
         name: metadata.get_str("name")?.to_owned(),
         namespace: metadata.get_str("namespace").map(str::to_owned),
-        earlier_names: listed(metadata, PREVIOUS_NAMES)
-            .into_iter()
-            .map(str::to_owned)
-            .collect(),
+        earlier_names: listed(metadata, PREVIOUS_NAMES).map(Into::into).collect(),
     })
 }
 
 /// The oldest name and namespace that kustomize remembers.
 pub(super) fn first_identity<'a>(built: &Object<'a>) -> (&'a str, Option<&'a str>) {
-    let history = built
-        .node
-        .get(AT_THE_END)
-        .map(|metadata| history(built, metadata, None));
-    match history.unwrap_or_default().first() {
+    let metadata = built.node.get(AT_THE_END);
+    let history = metadata.map_or(Vec::new(), |it| history(built, it, None));
+    match history.first() {
         Some(&(name, namespace)) => (name, Some(namespace)),
         None => (built.name, built.namespace),
     }
@@ -123,11 +116,8 @@ pub(super) fn restored(built: &Object<'_>, written: Option<&Object<'_>>) -> Stri
     };
     let mut annotations = built.annotations().map(flow::entries).unwrap_or_default();
     annotations.retain(|(key, _)| *key != LOCAL_CONFIG);
-    for (key, value) in metadata
-        .get("annotations")
-        .map(flow::entries)
-        .unwrap_or_default()
-    {
+    let at_the_end = metadata.get("annotations").map(flow::entries);
+    for (key, value) in at_the_end.unwrap_or_default() {
         if key == LOCAL_CONFIG || key.starts_with(INTERNAL) {
             flow::set(&mut annotations, key, value);
         }
@@ -138,17 +128,10 @@ pub(super) fn restored(built: &Object<'_>, written: Option<&Object<'_>>) -> Stri
     }
     let (names, namespaces): (Vec<_>, Vec<_>) =
         history(built, metadata, written).into_iter().unzip();
-    if !names.is_empty() {
-        flow::set(
-            &mut annotations,
-            PREVIOUS_NAMES,
-            flow::string(&names.join(",")),
-        );
-        flow::set(
-            &mut annotations,
-            PREVIOUS_NAMESPACES,
-            flow::string(&namespaces.join(",")),
-        );
+    for (key, list) in [(PREVIOUS_NAMES, names), (PREVIOUS_NAMESPACES, namespaces)] {
+        if !list.is_empty() {
+            flow::set(&mut annotations, key, flow::string(&list.join(",")));
+        }
     }
     let mut entries = flow::with_annotations(built.node, &annotations);
     entries.retain(|(key, _)| ![AT_THE_END, AT_TRANSFORMER].contains(key));
@@ -163,15 +146,11 @@ fn history<'a>(
     written: Option<&Object<'a>>,
 ) -> Vec<(&'a str, &'a str)> {
     let identity = |name, namespace: Option<&'a str>| (name, namespace.unwrap_or("default"));
-    let names = listed(metadata, PREVIOUS_NAMES).into_iter();
+    let names = listed(metadata, PREVIOUS_NAMES);
     let mut history: Vec<_> = names.zip(listed(metadata, PREVIOUS_NAMESPACES)).collect();
     let now = identity(built.name, built.namespace);
-    let before_hash = identity(
-        metadata.get_str("name").unwrap_or(built.name),
-        built.namespace,
-    );
-    if before_hash != now {
-        history.push(before_hash);
+    if let Some(before_hash) = metadata.get_str("name").filter(|it| *it != built.name) {
+        history.push(identity(before_hash, built.namespace));
     }
     if let Some(first) = written.map(|object| identity(object.name, object.namespace))
         && first != *history.first().unwrap_or(&now)
@@ -181,10 +160,8 @@ fn history<'a>(
     history
 }
 
-fn listed<'a>(metadata: Node<'a>, annotation: &str) -> Vec<&'a str> {
-    let text = metadata
-        .get_in(&["annotations", annotation])
-        .and_then(Node::as_str);
-    text.map(|text| text.split(',').collect())
-        .unwrap_or_default()
+fn listed<'a>(metadata: Node<'a>, annotation: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+    let list = metadata.get_in(&["annotations", annotation]);
+    let text = list.and_then(Node::as_str);
+    text.into_iter().flat_map(|it| it.split(','))
 }

@@ -40,10 +40,7 @@ pub(super) fn add_stand_ins(
                 text += &stand_in(&patch);
             }
         }
-        let name = format!(
-            "{}/{STAND_INS}",
-            repository.register.directory_in_copy(number)
-        );
+        let name = repository.register.directory_in_copy(number) + "/" + STAND_INS;
         if let Some(file) = files.iter_mut().find(|it| it.name == name) {
             file.bytes = text.into();
         }

@@ -1,7 +1,6 @@
 //! Tells manifests from the other files of a repository.
 
-use super::ledger::{Coverage, not_checked};
-use super::unread;
+use super::{Coverage, non_objects, not_checked};
 use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::host::kpt::kptfile;
 use crate::host::outline;
@@ -11,7 +10,9 @@ use crate::object::{File, Identity, Source, Unparsed};
 use crate::parallel;
 use crate::yaml::{NodeBudget, Tree};
 
+pub(super) const NOT_FOLLOWED: &str = "this is a symlink, which is not followed";
 const TEMPLATE_TAGS: [(&str, &str); 3] = [("{{", "}}"), ("{%", "%}"), ("<%", "%>")];
+const DIRECTIVES: [&str; 6] = ["if ", "range ", "with ", "for ", "define ", "include "];
 
 /// No address is made from objects of these kinds, so only a rule that names one can read it.
 #[rustfmt::skip]
@@ -40,35 +41,38 @@ enum Content {
     Broken(Unparsed),
 }
 
-#[derive(Default)]
-pub(crate) struct Read {
-    /// The files that hold manifests, in order of name.
-    pub(crate) sources: Vec<Source>,
-    pub(crate) unread: Vec<UnreadFile>,
-}
-
-pub(crate) fn parse_all(files: Vec<File>, budget: &NodeBudget, coverage: &mut Coverage) -> Read {
+/// Gives the files that hold manifests, in order of name, and those that could not be read.
+pub(crate) fn parse_all(
+    files: Vec<File>,
+    budget: &NodeBudget,
+    coverage: &mut Coverage,
+) -> (Vec<Source>, Vec<UnreadFile>) {
     let parsed = parallel::map(files, |file| (file.name.clone(), parse(file, budget)));
-    let mut read = Read::default();
+    let (mut sources, mut unread) = (Vec::new(), Vec::new());
     for (name, content) in parsed {
         match content {
             Content::Parsed(source) => {
                 account_for(&source, coverage);
-                read.sources.extend(source.has_objects().then_some(source));
+                sources.extend(source.has_objects().then_some(source));
             }
             Content::Other => {}
-            Content::Template(text) => read.unread.push(template(&name, &text, coverage)),
-            Content::Broken(unparsed) => read.unread.extend(broken(name, unparsed, coverage)),
+            Content::Template(text) => unread.push(template(&name, &text, coverage)),
+            Content::Broken(unparsed) => unread.extend(broken(&name, unparsed, coverage)),
         }
     }
-    read.sources.sort_by(|a, b| a.name.cmp(&b.name));
-    read
+    sources.sort_by(|a, b| a.name.cmp(&b.name));
+    (sources, unread)
+}
+
+/// What is wrong with these files has been said where they were first read.
+pub(crate) fn parse_again(files: Vec<File>, budget: &NodeBudget) -> Vec<Source> {
+    parse_all(files, budget, &mut Coverage::default()).0
 }
 
 /// Takes note of any wiring in `source` that is not in its objects.
 pub(crate) fn account_for(source: &Source, coverage: &mut Coverage) {
-    coverage.add(unread::in_source(source));
-    if let Some(holder) = unread::nested_holder(source) {
+    coverage.add(non_objects::warnings(source));
+    if let Some(holder) = non_objects::nested_holder(source) {
         let reason =
             "this object is inside something else, and nothing here makes a manifest of it";
         let start = holder.span().start;
@@ -78,30 +82,22 @@ pub(crate) fn account_for(source: &Source, coverage: &mut Coverage) {
 
 pub(crate) fn template(name: &str, text: &str, coverage: &mut Coverage) -> UnreadFile {
     let objects = outline::objects(text);
-    let why = not_checked(
-        "this is a template, which is not read",
-        "commit what is made of it in its place",
-    );
-    let file = UnreadFile::new(
-        name.to_owned(),
-        Some(&objects),
-        why.at(Location::file(name)),
-    );
+    let help = "commit what is made of it in its place";
+    let why = not_checked("this is a template, which is not read", help);
+    let mut file = UnreadFile::new(name, Some(&objects), why.at(Location::file(name)));
+    file.is_template = true;
     coverage.unread_objects.extend(objects);
     if outline::holds_wiring(text) {
         let reason = "this file holds wiring, but is a template that nothing here renders";
         coverage.add_template(reason, Location::file(name));
     }
-    UnreadFile {
-        is_template: true,
-        ..file
-    }
+    file
 }
 
 /// It stops the run only if it holds wiring, or says how to run.
-fn broken(name: String, unparsed: Unparsed, coverage: &mut Coverage) -> Option<UnreadFile> {
+fn broken(name: &str, unparsed: Unparsed, coverage: &mut Coverage) -> Option<UnreadFile> {
     let text = &unparsed.text;
-    let runs_us = file_name(&name) == kptfile::FILE_NAME && text.contains(kptfile::OUR_NAME);
+    let runs_us = file_name(name) == kptfile::FILE_NAME && text.contains(kptfile::OUR_NAME);
     if outline::holds_wiring(text) || is_mapping(text) || runs_us {
         coverage.add(unparsed.diagnostics);
         return None;
@@ -120,10 +116,10 @@ fn broken(name: String, unparsed: Unparsed, coverage: &mut Coverage) -> Option<U
 }
 
 impl UnreadFile {
-    fn new(name: String, objects: Option<&[Identity]>, why: Diagnostic) -> Self {
+    fn new(name: &str, objects: Option<&[Identity]>, why: Diagnostic) -> Self {
         let kinds = objects.map(|it| it.iter().map(|object| object.kind.clone()).collect());
         Self {
-            name,
+            name: name.to_owned(),
             kinds,
             is_template: false,
             why,
@@ -132,11 +128,8 @@ impl UnreadFile {
 
     /// `objects` are those that the file behind the symlink seems to hold.
     pub(crate) fn symlink(name: &str, objects: Option<&[Identity]>) -> Self {
-        let why = not_checked(
-            "this is a symlink, which is not followed",
-            "put the file itself here",
-        );
-        Self::new(name.to_owned(), objects, why.at(Location::file(name)))
+        let why = not_checked(NOT_FOLLOWED, "put the file itself here");
+        Self::new(name, objects, why.at(Location::file(name)))
     }
 
     /// The error for a package that has URLs of ours, if this file might change one.
@@ -147,20 +140,16 @@ impl UnreadFile {
             .rules
             .iter()
             .flat_map(|it| it.siblings.values());
-        let optional = siblings
-            .chain(&mapping.spec.values_from)
-            .filter(|it| it.optional);
+        let read = siblings.chain(&mapping.spec.values_from);
         let may_be_read = |kind: &String| match self.is_template {
-            true => optional.clone().any(|it| it.kind == *kind),
+            true => read.clone().any(|it| it.optional && it.kind == *kind),
             false => {
                 kind != "SinkMapping"
                     && (!UNADDRESSED.contains(&kind.as_str()) || rules.contains(kind.as_str()))
             }
         };
-        if self
-            .kinds
-            .as_ref()
-            .is_some_and(|it| !it.iter().any(may_be_read))
+        if let Some(kinds) = &self.kinds
+            && !kinds.iter().any(may_be_read)
         {
             return None;
         }
@@ -214,22 +203,18 @@ fn is_template(unparsed: &Unparsed) -> bool {
         return false;
     }
     let is_directive = |line: &str| {
-        let line = line
+        let tag = line
             .trim_start()
             .trim_start_matches(['{', '%', '<', '-', ' ']);
-        ["if ", "range ", "with ", "for ", "define ", "include "]
-            .iter()
-            .any(|word| line.starts_with(word))
+        DIRECTIVES.iter().any(|word| tag.starts_with(word))
     };
     let starts_with_tag = |line: &&str| {
-        TEMPLATE_TAGS
-            .iter()
-            .any(|(open, _)| line.trim_start().starts_with(open))
+        let line = line.trim_start();
+        TEMPLATE_TAGS.iter().any(|(open, _)| line.starts_with(open))
     };
-    let mut blanked: String = text
-        .split_inclusive('\n')
-        .filter(|line| !starts_with_tag(line))
-        .collect();
+    let lines = text.split_inclusive('\n');
+    let (tagged, others): (Vec<&str>, Vec<&str>) = lines.partition(starts_with_tag);
+    let mut blanked = others.concat();
     for (open, close) in TEMPLATE_TAGS {
         let mut pieces = blanked.split(open);
         let first = pieces.next().unwrap_or_default().to_owned();
@@ -237,10 +222,9 @@ fn is_template(unparsed: &Unparsed) -> bool {
             text + "x" + piece.split_once(close).map_or(piece, |(_, rest)| rest)
         });
     }
-    let unindented_directive = text
-        .lines()
-        .filter(starts_with_tag)
-        .any(|line| !line.starts_with(' ') && is_directive(line));
+    let unindented_directive = tagged
+        .iter()
+        .any(|it| !it.starts_with(' ') && is_directive(it));
     // A text that parses, but for a duplicate key, is a template only if its tags read as maps.
     match Tree::parse(text.clone()) {
         Ok(tree) => tree.has_collection_keys(),

@@ -1,14 +1,12 @@
 //! A walk follows no symlink, so what one leads to is judged only if something else reads it.
 
-use super::ledger::{Coverage, left_out, not_checked};
-use super::reading::UnreadFile;
+use super::reading::{NOT_FOLLOWED, UnreadFile};
+use super::{Coverage, left_out, not_checked};
 use crate::diagnostic::Location;
 use crate::host::disk::Disk;
 use crate::host::outline;
 use crate::host::paths::file_name;
 use crate::unit::input::{Symlink, is_input_file, is_template_file};
-
-const NOT_FOLLOWED: &str = "this is a symlink, which is not followed";
 
 /// Gives the files behind it, from which a URL might be made.
 pub(in crate::unit) fn account_for(

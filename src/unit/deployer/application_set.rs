@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use globset::GlobBuilder;
 use serde_json::{Map, Value as Json, json};
 
 use super::argo_cd;
-use super::object::{Deployer, Tool, items, merge, spelt, text};
-use super::origin::Origins;
-use crate::host::disk::{Disk, Place};
+use super::json::{entries, items, merge, path_glob, spelt, text};
+use super::maker::UnitMaker;
+use super::object::{Deployer, Tool};
+use crate::host::disk::Place;
 use crate::host::paths::{ancestors, file_name, parent_directory};
 use crate::object::{UNKNOWN, has_placeholder, is_text};
 use crate::template::{fill_go, normalized};
@@ -19,21 +19,14 @@ type Parameters = Map<String, Json>;
 /// A matrix of long lists would give no end of Applications.
 const MAX_APPLICATIONS: usize = 10_000;
 
-struct Expander<'e> {
+struct Expander<'e, 'r> {
     set: &'e Deployer,
-    origins: &'e Origins,
-    disk: &'e Disk<'e>,
-    is_go: bool,
+    maker: &'e UnitMaker<'e, 'r>,
 }
 
-/// The Applications that it makes, and whether those are all.
-pub(super) fn expand(set: &Deployer, origins: &Origins, disk: &Disk<'_>) -> (Vec<Deployer>, bool) {
-    let expander = Expander {
-        set,
-        origins,
-        disk,
-        is_go: set.spec["goTemplate"] == true,
-    };
+/// The Applications that it makes. If those are not all, that is noted.
+pub(super) fn expand(maker: &mut UnitMaker<'_, '_>, set: &Deployer) -> Vec<Deployer> {
+    let expander = Expander { set, maker };
     let (mut applications, mut is_complete) = (Vec::new(), true);
     for generator in items(&set.spec, "/generators") {
         let Some(all) = expander.generate(generator) else {
@@ -41,12 +34,7 @@ pub(super) fn expand(set: &Deployer, origins: &Origins, disk: &Disk<'_>) -> (Vec
             continue;
         };
         let mut template = set.spec["template"].clone();
-        for own in generator
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter_map(|it| it.1.get("template"))
-        {
+        for own in entries(generator).filter_map(|it| it.1.get("template")) {
             merge(&mut template, own);
         }
         for application in all.iter().map(|it| expander.application(&template, it)) {
@@ -54,15 +42,19 @@ pub(super) fn expand(set: &Deployer, origins: &Origins, disk: &Disk<'_>) -> (Vec
             applications.extend(application);
         }
     }
-    (applications, is_complete)
+    if !is_complete {
+        let clause = "has a generator or a template that cannot be worked out here, so what that deploys was judged without its settings";
+        let help = "to have it judged as deployed, commit one such Application";
+        maker.note(set, clause, help);
+    }
+    applications
 }
 
-impl Expander<'_> {
+impl Expander<'_, '_> {
     fn generate(&self, generator: &Json) -> Option<Vec<Parameters>> {
         let mut all = if let Some(list) = generator.get("list") {
-            let more =
-                text(list, "/elementsYaml").map_or(Ok(json!([])), |it| yaml::json_of(it, is_text));
-            let more = more.ok()?;
+            let more = text(list, "/elementsYaml").unwrap_or("[]");
+            let more = yaml::json_of(more, is_text).ok()?;
             let elements = items(list, "/elements").iter().chain(more.as_array()?);
             elements.filter_map(Json::as_object).cloned().collect()
         } else if let Some(git) = generator.get("git") {
@@ -89,45 +81,30 @@ impl Expander<'_> {
 
     fn directories(&self, git: &Json) -> Option<Vec<Parameters>> {
         let rules = git.get("directories")?.as_array()?;
-        let home = &self.set.home;
-        self.origins
-            .may_be_own(text(git, "/repoURL"), home, self.disk)
-            .then_some(())?;
-        let root = self
-            .disk
-            .repository_of(home)
-            .or_else(|| self.disk.root_of(home))?;
-        let root = Place {
+        let (home, disk) = (&self.set.home, &self.maker.survey.disk);
+        let root = disk.repository_of(home).or_else(|| disk.root_of(home));
+        let root = root.filter(|_| self.maker.origins.may_be_own(git, home, disk))?;
+        let files = disk.below(&Place {
             name: String::new(),
             real: root.to_owned(),
-        };
-        let files = self.disk.below(&root);
-        let paths: BTreeSet<&str> = files
-            .flat_map(|(path, _)| ancestors(parent_directory(path)))
-            .collect();
-        let matcher = |rule: &Json| {
-            let glob = GlobBuilder::new(text(rule, "/path")?)
-                .literal_separator(true)
-                .build();
-            Some((glob.ok()?.compile_matcher(), rule["exclude"] == true))
-        };
-        let rules: Vec<_> = rules.iter().map(matcher).collect::<Option<_>>()?;
+        });
+        let paths = files.flat_map(|(path, _)| ancestors(parent_directory(path)));
+        let (mut included, mut excluded) = (Vec::new(), Vec::new());
+        for rule in rules {
+            let glob = path_glob(text(rule, "/path")?)?;
+            match rule["exclude"] == true {
+                true => excluded.push(glob),
+                false => included.push(glob),
+            }
+        }
         let is_wanted = |path: &&str| {
-            let verdicts: Vec<bool> = rules
-                .iter()
-                .filter(|it| it.0.is_match(path))
-                .map(|it| it.1)
-                .collect();
             let is_hidden = path.is_empty() || path.split('/').any(|it| it.starts_with('.'));
-            !is_hidden && !verdicts.is_empty() && !verdicts.contains(&true)
+            !is_hidden
+                && included.iter().any(|it| it.is_match(path))
+                && !excluded.iter().any(|it| it.is_match(path))
         };
-        Some(
-            paths
-                .into_iter()
-                .filter(is_wanted)
-                .map(|path| self.of_directory(path, git))
-                .collect(),
-        )
+        let wanted = BTreeSet::from_iter(paths).into_iter().filter(is_wanted);
+        Some(wanted.map(|path| self.of_directory(path, git)).collect())
     }
 
     fn of_directory(&self, path: &str, git: &Json) -> Parameters {
@@ -160,18 +137,18 @@ impl Expander<'_> {
         let mut application = self.set.clone();
         application.tool = Tool::Application;
         application.object.kind = "Application".to_owned();
-        application.object.name = text(&filled, "/metadata/name")
-            .unwrap_or(UNKNOWN)
-            .to_owned();
+        let name = text(&filled, "/metadata/name").unwrap_or(UNKNOWN);
+        application.object.name = name.to_owned();
         application.spec = filled.get("spec").cloned().unwrap_or_default();
-        let addresses = argo_cd::own_addresses(&application);
+        let addresses = argo_cd::addresses(&application.spec);
         (!addresses.iter().any(|it| has_placeholder(&it.path))).then_some(application)
     }
 
     /// `json`, with the parameters in its strings filled in. If `is_last`, what cannot be filled is unknown.
     fn fill(&self, json: &Json, parameters: &Parameters, is_last: bool) -> Json {
+        let fill = |inner| self.fill(inner, parameters, is_last);
         match json {
-            Json::String(text) if text.contains("{{") && self.is_go => {
+            Json::String(text) if text.contains("{{") && self.set.spec["goTemplate"] == true => {
                 match fill_go(text, parameters) {
                     Some(filled) if is_last || !filled.contains("<no value>") => filled.into(),
                     _ if is_last => UNKNOWN.into(),
@@ -179,16 +156,8 @@ impl Expander<'_> {
                 }
             }
             Json::String(text) => fill_tags(text, parameters).into(),
-            Json::Array(list) => list
-                .iter()
-                .map(|it| self.fill(it, parameters, is_last))
-                .collect(),
-            Json::Object(entries) => {
-                let filled = |(key, value): (&String, _)| {
-                    (key.clone(), self.fill(value, parameters, is_last))
-                };
-                entries.iter().map(filled).collect()
-            }
+            Json::Array(list) => list.iter().map(fill).collect(),
+            Json::Object(map) => map.iter().map(|(key, it)| (key, fill(it))).collect(),
             _ => json.clone(),
         }
     }
@@ -197,7 +166,6 @@ impl Expander<'_> {
 /// A generator's `selector` takes the parameters for labels.
 fn is_selected(selector: &Json, parameters: &Parameters) -> bool {
     let label = |key: &str| parameter(parameters, key);
-    let mut labels = selector["matchLabels"].as_object().into_iter().flatten();
     let holds = |expression: &Json| {
         let value = label(&spelt(&expression["key"]));
         let mut listed = items(expression, "/values").iter().map(spelt);
@@ -209,7 +177,7 @@ fn is_selected(selector: &Json, parameters: &Parameters) -> bool {
             _ => value.is_none(),
         }
     };
-    labels.all(|(key, value)| label(key) == Some(spelt(value)))
+    entries(&selector["matchLabels"]).all(|(key, value)| label(key) == Some(spelt(value)))
         && items(selector, "/matchExpressions").iter().all(holds)
 }
 

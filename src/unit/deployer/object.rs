@@ -2,8 +2,10 @@
 
 use serde_json::Value as Json;
 
+use super::json::{items, text};
 use crate::diagnostic::{Location, Mark, ObjectRef};
 use crate::host::disk::Disk;
+use crate::host::helm::chart::Charts;
 use crate::object::known::HELM_RELEASE;
 use crate::object::{GroupKind, Object};
 use crate::path::FieldPath;
@@ -13,6 +15,8 @@ const KUSTOMIZATION: GroupKind<'static> =
     GroupKind::new("kustomize.toolkit.fluxcd.io", "Kustomization");
 const APPLICATION: GroupKind<'static> = GroupKind::new("argoproj.io", "Application");
 const APPLICATION_SET: GroupKind<'static> = GroupKind::new("argoproj.io", "ApplicationSet");
+
+pub(super) const DRY_SOURCE: &str = "/sourceHydrator/drySource";
 
 /// The keys of `spec` that a finding may point at.
 const SHOWN_KEYS: [&str; 5] = ["patches", "values", "postRenderers", "source", "sources"];
@@ -79,10 +83,17 @@ impl Deployer {
     /// The names of the ConfigMaps and Secrets that give it variables or values.
     pub(super) fn names_of_settings(&self) -> impl Iterator<Item = &str> {
         let lists = ["/postBuild/substituteFrom", "/valuesFrom"].map(|it| items(&self.spec, it));
-        lists
-            .into_iter()
-            .flatten()
-            .filter_map(|it| text(it, "/name"))
+        let references = lists.into_iter().flatten();
+        references.filter_map(|it| text(it, "/name"))
+    }
+
+    /// Where a Kustomization or an Application puts what it applies.
+    pub(super) fn target_namespace(&self) -> Option<&str> {
+        match self.tool {
+            Tool::FluxKustomization => text(&self.spec, "/targetNamespace"),
+            Tool::Application => text(&self.spec, "/destination/namespace"),
+            Tool::HelmRelease | Tool::ApplicationSet => None,
+        }
     }
 
     /// Where the first of these keys of its `spec` is written, or else the object.
@@ -93,35 +104,17 @@ impl Deployer {
 }
 
 /// True if the text may hold a deployer. A HelmRelease matters only where there are charts.
-pub(super) fn may_be_in(text: &str, has_charts: bool) -> bool {
+pub(super) fn may_be_in(text: &str, charts: &Charts) -> bool {
     text.contains(KUSTOMIZATION.group)
-        || (has_charts && text.contains(HELM_RELEASE.group))
+        || (!charts.is_empty() && text.contains(HELM_RELEASE.group))
         || (text.contains(APPLICATION.group) && text.contains(APPLICATION.kind))
 }
 
-/// The string at this JSON pointer, unless it is empty.
-pub(super) fn text<'j>(json: &'j Json, pointer: &str) -> Option<&'j str> {
-    json.pointer(pointer)?.as_str().filter(|it| !it.is_empty())
-}
-
-/// The items of the list at this JSON pointer.
-pub(super) fn items<'j>(json: &'j Json, pointer: &str) -> &'j [Json] {
-    let list = json.pointer(pointer).and_then(Json::as_array);
-    list.map_or(&[], Vec::as_slice)
-}
-
-/// A scalar as text.
-pub(super) fn spelt(json: &Json) -> String {
-    json.as_str()
-        .map_or_else(|| json.to_string(), str::to_owned)
-}
-
-/// Applies a JSON merge patch.
-pub(super) fn merge(target: &mut Json, patch: &Json) {
-    let (Some(entries), true) = (patch.as_object(), target.is_object()) else {
-        return target.clone_from(patch);
+/// The sources in the `spec` of an Application.
+pub(super) fn argo_sources(spec: &Json) -> impl Iterator<Item = &Json> {
+    let (only, several) = match (spec.pointer(DRY_SOURCE), items(spec, "/sources")) {
+        (None, several @ [_, ..]) => (None, several),
+        (dry, _) => (dry.or(spec.get("source")), &[][..]),
     };
-    for (key, value) in entries {
-        merge(&mut target[key], value);
-    }
+    only.into_iter().chain(several)
 }

@@ -6,17 +6,17 @@ use std::collections::{BTreeSet, VecDeque};
 
 use rustc_hash::FxHashSet;
 
-use super::known::Known;
+use super::flux_inputs::FluxInputs;
+use super::maker::UnitMaker;
 use super::object::{self, Deployer, Tool};
 use super::origin::{Address, Origins};
-use super::site::{Outcome, Site};
-use super::taken::Taken;
+use super::taken_over::TakenOver;
 use super::{application_set, argo_cd, flux, helm_release};
 use crate::host::paths::is_below;
 use crate::object::{Object, Source};
 use crate::parallel;
 use crate::unit::coverage::{Coverage, not_checked};
-use crate::unit::part::{Part, Unit};
+use crate::unit::part::Unit;
 use crate::unit::run::Run;
 use crate::unit::survey::Survey;
 use crate::unit::value::Choice;
@@ -25,132 +25,116 @@ use crate::unit::value::Choice;
 const MAX_DEPTH: usize = 12;
 const MAX_UNITS: usize = 10_000;
 
-#[derive(Default)]
-pub(in crate::unit) struct Deployed {
-    pub(in crate::unit) units: Vec<Unit>,
-    pub(in crate::unit) taken: Taken,
-}
-
-/// A deployer as it is found with no deployer's settings, and the unit that has it, if that is built.
+/// A deployer, and the unit that has it, unless it is in a plain file.
 type Candidate<'u> = (Deployer, Option<&'u Unit>);
 
 /// `built` has the overlays and charts as they are without deployers, and `plain` the other manifests.
-pub(in crate::unit) fn units<'s, 'r>(
+pub(in crate::unit) fn units<'r>(
     run: &Run<'r>,
     survey: &mut Survey<'r>,
     coverage: &mut Coverage,
     built: &[Unit],
-    plain: impl Iterator<Item = &'s Source>,
+    plain: &[&Source],
     roots: &BTreeSet<String>,
-) -> Deployed {
-    let mut known = Known::default();
-    let candidates = known.candidates(run, survey, built, plain.collect());
+) -> (Vec<Unit>, TakenOver) {
+    let mut inputs = FluxInputs::default();
+    let mut candidates = deployers_in(built, &mut inputs, run, survey);
+    let may_hold_one = |it: &&Source| object::may_be_in(it.tree.text(), &survey.charts);
+    if !candidates.is_empty() || plain.iter().any(may_hold_one) {
+        let deployers = inputs.read_part(&Object::all_of(plain), &[], &survey.disk);
+        candidates.extend(deployers.into_iter().map(|it| (it, None)));
+    }
     if candidates.is_empty() {
-        return Deployed::default();
+        return Default::default();
     }
     for root in roots {
         survey.mappings.add_above(root, &survey.disk);
     }
-    let named = candidates.iter().flat_map(|(it, _)| {
-        addresses(it, &known)
-            .into_iter()
-            .map(|address| (address, it.home.as_str()))
-    });
-    let mut site = Site {
-        origins: Origins::new(&named.collect::<Vec<_>>(), &survey.disk),
-        known,
-        taken: Taken::default(),
+    let mut named = Vec::new();
+    for (deployer, _) in &candidates {
+        let own = addresses(deployer, &inputs).into_iter();
+        named.extend(own.map(|address| (address, deployer.home.as_str())));
+    }
+    let mut maker = UnitMaker {
+        origins: Origins::new(&named, &survey.disk),
+        inputs,
+        taken_over: TakenOver::default(),
         run,
         survey,
         coverage,
     };
     let (mut units, mut seen) = (Vec::new(), FxHashSet::default());
-    for tier in in_tiers(candidates, &site) {
-        let is_taken = |(deployer, unit): &Candidate<'_>| match unit {
-            Some(unit) => site.taken.has_unit(unit, site.survey),
-            None => site
-                .survey
-                .disk
-                .listed(&deployer.home)
-                .is_some_and(|it| site.taken.files.contains(&it.name)),
-        };
-        let mut wave: Vec<Deployer> = tier
-            .into_iter()
-            .filter(|it| !is_taken(it))
-            .map(|it| it.0)
-            .collect();
-        for depth in 0.. {
-            if let Some(first) = wave
-                .first()
-                .filter(|_| depth == MAX_DEPTH || units.len() > MAX_UNITS)
-            {
-                let message = format!(
-                    "{} was not followed: the deployers that lead to it are too many, or go round",
-                    first.object
-                );
-                site.coverage.add(
-                    not_checked(message, "check fewer directories at a time")
-                        .near(first.location_of(&[])),
-                );
-                wave.clear();
-            }
-            if wave.is_empty() {
-                break;
-            }
-            // One deployer may apply the ConfigMap that another of its wave reads.
-            let reads_none = |it: &Deployer| it.names_of_settings().next().is_none();
-            let (first, later) = wave.drain(..).partition(reads_none);
-            for deployers in [first, later] {
-                let made = make_all(&mut site, deployers, &mut seen);
-                let inner = site.known.read_units(run, site.survey, &made);
-                wave.extend(inner.into_iter().map(|it| it.0));
-                units.extend(made);
-            }
-        }
+    for mut tier in in_tiers(candidates, &maker) {
+        tier.retain(|(deployer, unit)| match unit {
+            Some(unit) => !maker.taken_over.has_unit(unit, maker.survey),
+            None => (maker.survey.disk.listed(&deployer.home))
+                .is_none_or(|it| !maker.taken_over.files.contains(&it.name)),
+        });
+        let wave = tier.into_iter().map(|it| it.0).collect();
+        follow(&mut maker, wave, &mut seen, &mut units);
     }
-    Deployed {
-        units,
-        taken: site.taken,
+    (units, maker.taken_over)
+}
+
+/// Adds the units of these deployers, then those of the deployers in them, and so on.
+fn follow(
+    maker: &mut UnitMaker<'_, '_>,
+    mut wave: Vec<Deployer>,
+    seen: &mut FxHashSet<String>,
+    units: &mut Vec<Unit>,
+) {
+    for depth in 0.. {
+        let Some(first) = wave.first() else { return };
+        if depth == MAX_DEPTH || units.len() > MAX_UNITS {
+            let message = format!(
+                "{} was not followed: the deployers that lead to it are too many, or go round",
+                first.object
+            );
+            let warning = not_checked(message, "check fewer directories at a time");
+            return maker.coverage.add(warning.near(first.location_of(&[])));
+        }
+        // One deployer may apply the ConfigMap that another of its wave reads.
+        let reads_none = |it: &Deployer| it.names_of_settings().next().is_none();
+        let (first, later) = wave.drain(..).partition(reads_none);
+        for deployers in [first, later] {
+            let made = make_all(maker, deployers, seen);
+            let inner = deployers_in(&made, &mut maker.inputs, maker.run, maker.survey);
+            wave.extend(inner.into_iter().map(|it| it.0));
+            units.extend(made);
+        }
     }
 }
 
-fn addresses(deployer: &Deployer, known: &Known) -> Vec<Address> {
+fn addresses(deployer: &Deployer, inputs: &FluxInputs) -> Vec<Address> {
     match deployer.tool {
-        Tool::FluxKustomization => flux::own_address(deployer, known).into_iter().collect(),
-        Tool::HelmRelease => helm_release::own_address(deployer, known)
-            .into_iter()
-            .collect(),
-        Tool::Application => argo_cd::own_addresses(deployer),
-        Tool::ApplicationSet => {
-            let mut template = deployer.clone();
-            template.spec = deployer.spec["template"]["spec"].clone();
-            argo_cd::own_addresses(&template)
+        Tool::FluxKustomization | Tool::HelmRelease => {
+            Vec::from_iter(flux::address(deployer, inputs))
         }
+        Tool::Application => argo_cd::addresses(&deployer.spec),
+        Tool::ApplicationSet => argo_cd::addresses(&deployer.spec["template"]["spec"]),
     }
 }
 
 /// First those that apply themselves, then those that lie in no other's directory, then the rest.
-fn in_tiers<'u>(candidates: Vec<Candidate<'u>>, site: &Site<'_, '_>) -> [Vec<Candidate<'u>>; 3] {
-    let directories = |deployer: &Deployer| -> Vec<String> {
-        let all = addresses(deployer, &site.known).into_iter();
-        let found = all.filter_map(|it| site.origins.find(&it, &deployer.home, &site.survey.disk));
-        found.map(|it| it.directory.real).collect()
+fn in_tiers<'u>(all: Vec<Candidate<'u>>, maker: &UnitMaker<'_, '_>) -> [Vec<Candidate<'u>>; 3] {
+    let directories = |(deployer, _): &Candidate<'_>| -> Vec<String> {
+        let own = addresses(deployer, &maker.inputs).into_iter();
+        let local =
+            own.filter_map(|it| maker.origins.find(&it, &deployer.home, &maker.survey.disk));
+        local.map(|it| it.directory.real).collect()
     };
-    let applied: BTreeSet<String> = candidates
-        .iter()
-        .flat_map(|it| directories(&it.0))
-        .collect();
+    let directories: Vec<_> = all.iter().map(directories).collect();
+    let applied: BTreeSet<&String> = directories.iter().flatten().collect();
     let mut tiers = [const { Vec::new() }; 3];
-    for (deployer, unit) in candidates {
-        let of_unit = unit.and_then(|it| it.parts.first()?.directory(site.survey));
+    for ((deployer, unit), own) in all.into_iter().zip(&directories) {
+        let of_unit = unit.and_then(|it| it.parts.first()?.directory(maker.survey));
         let is_in = |it: &String| {
             is_below(&deployer.home, it)
                 || of_unit.is_some_and(|own| own == it || is_below(own, it))
         };
-        let tier = if directories(&deployer).iter().any(is_in) {
-            0
-        } else {
-            1 + usize::from(applied.iter().any(is_in))
+        let tier = match own.iter().any(is_in) {
+            true => 0,
+            false => 1 + usize::from(applied.iter().copied().any(is_in)),
         };
         tiers[tier].push((deployer, unit));
     }
@@ -159,133 +143,69 @@ fn in_tiers<'u>(candidates: Vec<Candidate<'u>>, site: &Site<'_, '_>) -> [Vec<Can
 
 /// `seen` has the deployers that have made their units already.
 fn make_all(
-    site: &mut Site<'_, '_>,
-    wave: Vec<Deployer>,
+    maker: &mut UnitMaker<'_, '_>,
+    mut pending: VecDeque<Deployer>,
     seen: &mut FxHashSet<String>,
 ) -> Vec<Unit> {
     let mut units = Vec::new();
-    let mut pending = VecDeque::from(wave);
     while let Some(deployer) = pending.pop_front() {
         let identity =
             |choices: &[Choice]| format!("{} {choices:?} {}", deployer.object, deployer.spec);
         if !seen.insert(identity(&deployer.choices)) {
             continue;
         }
-        let outcome = match deployer.tool {
-            Tool::FluxKustomization => flux::make(site, &deployer),
-            Tool::HelmRelease => helm_release::make(site, &deployer),
-            Tool::Application => argo_cd::make(site, &deployer),
+        let applied = match deployer.tool {
+            Tool::FluxKustomization => flux::make(maker, &deployer),
+            Tool::HelmRelease => helm_release::make(maker, &deployer),
+            Tool::Application => Some(argo_cd::make(maker, &deployer)),
             Tool::ApplicationSet => {
-                let (applications, is_complete) =
-                    application_set::expand(&deployer, &site.origins, &site.survey.disk);
-                if !is_complete {
-                    let message = format!(
-                        "{} has a generator or a template that cannot be worked out here, so what that deploys was judged without its settings",
-                        deployer.object
-                    );
-                    site.note(
-                        &deployer,
-                        message,
-                        "to have it judged as deployed, commit one such Application",
-                    );
-                }
-                pending.extend(applications);
+                pending.extend(application_set::expand(maker, &deployer));
                 None
             }
         };
-        let Some(Outcome { parts, choices }) = outcome else {
+        let Some((of_sources, cluster)) = applied else {
             continue;
         };
         // One that applies itself is met again, in the cluster that it stands for.
-        seen.insert(identity(&choices));
-        let Some((kind, path)) = parts.first().map(|it| (it.kind, it.path.clone())) else {
-            continue;
-        };
-        let mut unit = Unit::of_parts(kind, &path, parts.into_iter().map(|it| it.part).collect());
-        (unit.facts.deployer, unit.facts.choices) = (Some(deployer.object), choices);
-        units.push(unit);
+        seen.insert(identity(&cluster));
+        // The sources are one unit, which is called after the first.
+        let mut of_sources = of_sources.into_iter();
+        if let Some(mut unit) = of_sources.next() {
+            unit.parts.extend(of_sources.flat_map(|it| it.parts));
+            (unit.facts.deployer, unit.facts.choices) = (Some(deployer.object), cluster);
+            units.push(unit);
+        }
     }
     units
 }
 
-/// Reading a part gives its deployers, and notes the objects that they may refer to.
-impl Known {
-    fn candidates<'u>(
-        &mut self,
-        run: &Run<'_>,
-        survey: &Survey<'_>,
-        built: &'u [Unit],
-        plain: Vec<&Source>,
-    ) -> Vec<Candidate<'u>> {
-        let has_charts = !survey.charts.is_empty();
-        let mut candidates = self.read_units(run, survey, built);
-        if !candidates.is_empty()
-            || plain
-                .iter()
-                .any(|it| object::may_be_in(it.tree.text(), has_charts))
-        {
-            let deployers = self.read(&Object::all_of(&plain), &[], survey);
-            candidates.extend(deployers.into_iter().map(|it| (it, None)));
-        }
-        candidates
-    }
-
-    fn read_units<'u>(
-        &mut self,
-        run: &Run<'_>,
-        survey: &Survey<'_>,
-        units: &'u [Unit],
-    ) -> Vec<Candidate<'u>> {
-        let has_charts = !survey.charts.is_empty();
-        let has_deployer =
-            |part: &dyn Part| part.mentions(survey, &|text| object::may_be_in(text, has_charts));
+/// Builds the parts that may hold a deployer or its inputs, and keeps the latter.
+fn deployers_in<'u>(
+    units: &'u [Unit],
+    inputs: &mut FluxInputs,
+    run: &Run<'_>,
+    survey: &Survey<'_>,
+) -> Vec<Candidate<'u>> {
+    let mut parts = Vec::new();
+    for unit in units {
         // A cluster's settings are often all that a Kustomization of their own applies.
-        let has_settings = |unit: &Unit, part: &dyn Part| {
-            let is_shared = |text: &str| {
-                text.contains("GitRepository")
-                    || (["ConfigMap", "configMapGenerator"]
-                        .iter()
-                        .any(|it| text.contains(it))
-                        && (text.contains("flux-system")
-                            || self.wanted.iter().any(|it| text.contains(it))))
-            };
-            unit.deployer.is_some() && part.mentions(survey, &is_shared)
+        let is_wanted = |text: &str| {
+            object::may_be_in(text, &survey.charts)
+                || (unit.deployer.is_some() && inputs.may_be_in(text))
         };
-        let parts = units
+        let wanted = unit
+            .parts
             .iter()
-            .flat_map(|unit| unit.parts.iter().map(move |part| (unit, &**part)));
-        let parts: Vec<_> = parts
-            .filter(|&(unit, part)| has_deployer(part) || has_settings(unit, part))
-            .collect();
-        let objects: Vec<_> = parallel::map_slow(&parts, |(_, part)| part.objects(run, survey));
-        let mut candidates = Vec::new();
-        for ((unit, _), objects) in parts.iter().zip(&objects) {
-            // The values of a chart are no cluster.
-            let choices = if unit.deployer.is_some() {
-                &unit.choices[..]
-            } else {
-                &[]
-            };
-            let deployers = self.read(objects, choices, survey);
-            candidates.extend(deployers.into_iter().map(|it| (it, Some(*unit))));
-        }
-        candidates
+            .filter(|it| it.mentions(survey, &is_wanted));
+        parts.extend(wanted.map(|part| (unit, part)));
     }
-
-    fn read(
-        &mut self,
-        objects: &[Object<'_>],
-        choices: &[Choice],
-        survey: &Survey<'_>,
-    ) -> Vec<Deployer> {
-        self.parts += 1;
-        for object in objects {
-            self.add(object, choices);
-        }
-        let read = |object| Deployer::read(object, self.parts, choices, &survey.disk);
-        let deployers: Vec<Deployer> = objects.iter().filter_map(read).collect();
-        let names = deployers.iter().flat_map(Deployer::names_of_settings);
-        self.wanted.extend(names.map(str::to_owned));
-        deployers
+    let objects = parallel::map_slow(&parts, |(_, part)| part.objects(run, survey));
+    let mut candidates = Vec::new();
+    for (&(unit, _), objects) in parts.iter().zip(&objects) {
+        // The values of a chart are no cluster.
+        let choices = unit.deployer.as_ref().map_or(&[][..], |_| &unit.choices);
+        let deployers = inputs.read_part(objects, choices, &survey.disk);
+        candidates.extend(deployers.into_iter().map(|it| (it, Some(unit))));
     }
+    candidates
 }

@@ -1,8 +1,8 @@
 //! Plain files and kpt packages, as `render` sees them.
 
-mod packages;
+mod passes;
 mod step;
+mod texts;
 mod tree;
 
-pub(super) use packages::Packages;
 pub(super) use tree::PackageTree;

@@ -19,7 +19,7 @@ use crate::unit::after_build::{AfterBuild, Applier};
 use crate::unit::coverage::{left_out, not_checked};
 use crate::unit::helm;
 use crate::unit::judge::{Judge, Judged};
-use crate::unit::mappings::Choice;
+use crate::unit::mappings::MappingLookup;
 use crate::unit::part::Part;
 use crate::unit::pass::{Extent, Standing};
 use crate::unit::run::Run;
@@ -99,7 +99,7 @@ impl Kustomize {
     }
 
     /// For the objects that no transformer gets.
-    fn runner(&self, judge: Judge<'_>, build: &Build, mapping: &Choice<'_>) -> Runner {
+    fn runner(&self, judge: Judge<'_>, build: &Build, mapping: &MappingLookup<'_>) -> Runner {
         let name = mapping.as_ref().ok().copied().flatten();
         let name = name.map_or("the mapping", |it| &it.source.name);
         // Whoever gives a mapping for an overlay pipes its build through that mapping.

@@ -127,6 +127,53 @@ fn an_overlay_has_the_applications_settings_and_an_empty_directory_key_changes_n
 }
 
 #[test]
+fn a_tools_key_that_sets_nothing_counts_only_where_the_controller_does_not_drop_it() {
+    let Some(repository) = Repository::with(&["helm", "kustomize"]) else {
+        return;
+    };
+    for directory in ["chart", "both"] {
+        repository.add_empty_chart(directory, "");
+        repository.write(&format!("{directory}/templates/a.yaml"), broker("letters"));
+    }
+    for directory in ["overlay", "both"] {
+        let file = |name| format!("{directory}/{name}");
+        repository.write(&file("kustomization.yaml"), "resources: [a.yaml]\n");
+        repository.write(&file("a.yaml"), broker("letters"));
+    }
+    let kind_of_unit = || {
+        let json = repository.check("").json;
+        let mut units = json["units"].as_array().unwrap().iter();
+        units.find(|it| it["deployer"].is_object()).unwrap()["kind"].clone()
+    };
+    for (path, settings, kind) in [
+        ("chart", "directory: {recurse: false}", "helm"),
+        ("overlay", "directory: {recurse: false}", "kustomize"),
+        ("overlay", "directory: {jsonnet: {libs: []}}", "kustomize"),
+        (
+            "overlay",
+            "directory: {recurse: false, exclude: x}",
+            "files",
+        ),
+        ("overlay", "directory: {recurse: true}", "files"),
+        ("both", "helm: {valueFiles: []}", "kustomize"),
+        ("both", "helm: {valuesObject: {debug: false}}", "helm"),
+    ] {
+        deploy(&repository, path, settings);
+        assert_eq!(kind_of_unit(), kind, "{path}: {settings}");
+    }
+
+    let source = format!("{{repoURL: '{URL}', path: overlay, directory: {{recurse: false}}}}");
+    let spec = format!("spec: {{sourceHydrator: {{drySource: {source}}}}}");
+    let hydrated = object("argoproj.io/v1alpha1 Application", "mail", &spec);
+    repository.write("argo/mail.yaml", hydrated);
+    assert_eq!(kind_of_unit(), "files");
+
+    deploy(&repository, "overlay", "");
+    repository.write("overlay/.argocd-source.yaml", "directory: {recurse: false}");
+    assert_eq!(kind_of_unit(), "files");
+}
+
+#[test]
 fn a_chart_of_applications_is_followed() {
     let Some(repository) = Repository::with(&["helm"]) else {
         return;

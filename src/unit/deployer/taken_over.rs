@@ -8,24 +8,26 @@ use crate::unit::pass::Standing;
 use crate::unit::survey::Survey;
 
 #[derive(Default)]
-pub(in crate::unit) struct Taken {
+pub(in crate::unit) struct TakenOver {
     /// The real paths of overlays and charts.
     pub(super) directories: FxHashSet<String>,
     /// The names of manifests.
-    pub(super) files: FxHashSet<String>,
+    pub(in crate::unit) files: FxHashSet<String>,
     /// The names of those that a deployer's directory rules leave out.
     pub(super) left_out: FxHashSet<String>,
 }
 
-impl Taken {
+impl TakenOver {
     pub(super) fn add_overlay(&mut self, overlay: &Overlay, repository: &Repository) {
-        let kustomizations = repository.kustomizations_of(overlay);
-        self.directories
-            .extend(kustomizations.map(|it| it.directory.real.clone()));
+        for kustomization in repository.kustomizations_of(overlay) {
+            self.directories
+                .insert(kustomization.directory.real.clone());
+        }
         for manifest in repository.manifests_of(overlay) {
             self.files.insert(manifest.place.name.clone());
-            self.directories
-                .extend(manifest.release().map(|_| manifest.place.real.clone()));
+            if manifest.release().is_some() {
+                self.directories.insert(manifest.place.real.clone());
+            }
         }
     }
 

@@ -5,9 +5,6 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::input::{Listing, Symlink, is_template_file};
-use super::run::{Run, Task};
-use super::survey::Survey;
 use crate::host::disk::Place;
 use crate::host::helm::chart::{self, Chart, Linked};
 use crate::host::kpt::kptfile;
@@ -15,12 +12,16 @@ use crate::host::kustomize::kustomization::{self, is_kustomization};
 use crate::host::kustomize::parts::MappingInFile;
 use crate::host::paths::{
     KUSTOMIZATION_FILES, ancestors, enclosing, file_name, is_below, joined, parent_directory,
+    parents_in_name,
 };
 use crate::object::File;
+use crate::unit::input::{Listing, Symlink, is_template_file};
+use crate::unit::run::{Run, Task};
+use crate::unit::survey::Survey;
 
 /// The files of one directory PATH, or those that are PATHs, that neither Helm nor kustomize has.
 #[derive(Default)]
-pub(super) struct Plain {
+pub(super) struct PlainFiles {
     /// There is none for named files.
     pub(super) root: Option<String>,
     pub(super) files: Vec<File>,
@@ -30,8 +31,8 @@ pub(super) struct Plain {
 }
 
 #[derive(Default)]
-pub(super) struct Sorted {
-    pub(super) plain: Vec<Plain>,
+pub(super) struct FileGroups {
+    pub(super) plain: Vec<PlainFiles>,
     /// The files below kustomizations, by the name of the nearest one's directory.
     pub(super) of_kustomize: BTreeMap<String, Vec<Place>>,
     /// The kustomization files, each with whether its directory is a PATH.
@@ -46,26 +47,20 @@ pub(super) struct Sorted {
     pub(super) roots: BTreeSet<String>,
 }
 
-impl Sorted {
+impl FileGroups {
     pub(super) fn add_directory(
         &mut self,
         listing: Listing,
         run: &Run<'_>,
         survey: &mut Survey<'_>,
     ) {
-        let Listing {
-            root,
-            files,
-            others,
-            symlinks,
-        } = listing;
-        let root = survey.disk.add_root(&root);
+        let root = survey.disk.add_root(&listing.root);
         let mut place = |name: &str| survey.disk.add_walked(&root, name);
-        let mut files: Vec<(Place, File)> =
-            files.into_iter().map(|it| (place(&it.name), it)).collect();
-        let mut others: Vec<Place> = others.iter().map(|it| place(it)).collect();
+        let files = listing.files.into_iter();
+        let mut files: Vec<(Place, File)> = files.map(|it| (place(&it.name), it)).collect();
+        let mut others: Vec<Place> = listing.others.iter().map(|it| place(it)).collect();
 
-        let of_charts = read_charts(&files, &symlinks, survey);
+        let of_charts = read_charts(&files, &listing.symlinks, survey);
         files.retain(|(place, _)| !of_charts.contains(&place.name));
         others.retain(|it| is_template_file(file_name(&it.name)) && !of_charts.contains(&it.name));
         self.templates.extend(others);
@@ -84,13 +79,13 @@ impl Sorted {
             _ => {}
         }
         self.roots.insert(root.name.clone());
-        let plain = Plain {
+        let plain = PlainFiles {
             root: Some(root.name),
             kptfiles,
-            symlinks,
-            ..Plain::default()
+            symlinks: listing.symlinks,
+            files: Vec::new(),
         };
-        self.divide(plain, files, (&kustomized, &above), survey);
+        self.divide(plain, files, &kustomized, &above, survey);
     }
 
     /// A kustomization among them stands for its overlay, unless the files are to be rewritten.
@@ -101,22 +96,18 @@ impl Sorted {
             let overlays = files.iter().filter(|it| is_overlay(it));
             kustomized.extend(overlays.map(|it| parent_directory(&it.name).to_owned()));
         }
-        let files: Vec<_> = files
-            .into_iter()
-            .map(|it| (survey.disk.add_named(&it.name), it))
-            .collect();
-        let inside = files
-            .iter()
-            .filter(|it| enclosing(&kustomized, &it.0.name).next().is_some());
-        self.named.extend(inside.map(|(place, _)| place.clone()));
+        let placed = |file: File| (survey.disk.add_named(&file.name), file);
+        let files: Vec<_> = files.into_iter().map(placed).collect();
+        let is_inside = |it: &&Place| enclosing(&kustomized, &it.name).next().is_some();
+        let inside = files.iter().map(|it| &it.0).filter(is_inside);
+        self.named.extend(inside.cloned());
 
         let earlier = self.mappings.len();
-        self.divide(Plain::default(), files, (&kustomized, &[]), survey);
+        self.divide(PlainFiles::default(), files, &kustomized, &[], survey);
         for directory in kustomized {
             if let [only] = &self.mappings[earlier..] {
-                survey
-                    .mappings
-                    .name(only, &survey.disk.place_of(&directory));
+                let real = survey.disk.place_of(&directory).real;
+                survey.mappings.add_named(only, real);
             }
             self.roots.insert(directory);
         }
@@ -126,9 +117,10 @@ impl Sorted {
     /// them first. `above` has the kustomizations that the PATH is below.
     fn divide(
         &mut self,
-        mut plain: Plain,
+        mut plain: PlainFiles,
         mut files: Vec<(Place, File)>,
-        (kustomized, above): (&BTreeSet<String>, &[File]),
+        kustomized: &BTreeSet<String>,
+        above: &[File],
         survey: &mut Survey<'_>,
     ) {
         files.sort_by(|a, b| a.0.name.cmp(&b.0.name));
@@ -137,12 +129,12 @@ impl Sorted {
             patches = kustomization::patches(files.iter().map(|it| &it.1).chain(above));
         }
         for (place, file) in files {
-            self.mappings
-                .extend(survey.mappings.add(&file, &place.real));
+            let mappings = survey.mappings.add(&file, &place.real);
+            self.mappings.extend(mappings);
             let Some(directory) = enclosing(kustomized, &place.name).next() else {
-                plain
-                    .files
-                    .extend((!patches.contains(&file.name)).then_some(file));
+                if !patches.contains(&file.name) {
+                    plain.files.push(file);
+                }
                 continue;
             };
             survey.disk.keep(&place, file);
@@ -165,10 +157,9 @@ fn read_charts(
     symlinks: &[Symlink],
     survey: &mut Survey<'_>,
 ) -> FxHashSet<String> {
-    let definitions = files
-        .iter()
-        .filter(|it| file_name(&it.0.name) == chart::FILE_NAME);
-    let mut directories: Vec<Place> = definitions.map(|(place, _)| place.parent()).collect();
+    let is_definition = |it: &&Place| file_name(&it.name) == chart::FILE_NAME;
+    let definitions = files.iter().map(|it| &it.0).filter(is_definition);
+    let mut directories: Vec<Place> = definitions.map(Place::parent).collect();
     directories.sort_by(|a, b| a.name.cmp(&b.name));
     let mut theirs = FxHashSet::default();
     if directories.is_empty() {
@@ -194,11 +185,8 @@ fn read_charts(
 
 /// The directories that hold a file with such a name.
 fn directories(files: &[(Place, File)], is_wanted: impl Fn(&str) -> bool) -> BTreeSet<String> {
-    let names = files.iter().map(|(place, _)| place.name.as_str());
-    let wanted = names.filter(|name| is_wanted(name));
-    wanted
-        .map(|name| parent_directory(name).to_owned())
-        .collect()
+    let wanted = files.iter().filter(|it| is_wanted(&it.0.name));
+    wanted.map(|it| it.0.parent().name).collect()
 }
 
 /// A directory with a Kptfile is kpt's.
@@ -209,13 +197,8 @@ fn is_for_kustomize(run: &Run<'_>, kustomization: &File) -> bool {
 
 /// The kustomizations in the directories that `root` passes through.
 fn kustomizations_above(run: &Run<'_>, root: &str) -> Vec<File> {
-    let is_on_the_way = |directory: &&str| {
-        !directory.ends_with("..") && (!directory.is_empty() || !root.starts_with(['/', '.']))
-    };
-    let directories = ancestors(root).skip(1).take_while(is_on_the_way);
     let names =
-        directories.flat_map(|directory| KUSTOMIZATION_FILES.map(|name| joined(directory, name)));
-    names
-        .filter_map(|name| Some(File::new(&name, run.workspace.read(&name).ok()?)))
-        .collect()
+        parents_in_name(root).flat_map(|it| KUSTOMIZATION_FILES.map(|name| joined(it, name)));
+    let read = |name: String| Some(File::new(&name, run.workspace.read(&name).ok()?));
+    names.filter_map(read).collect()
 }

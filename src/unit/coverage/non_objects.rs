@@ -1,9 +1,9 @@
 //! Wiring in a file that parses, but not in anything that is an object.
 
-use super::ledger::not_checked;
+use super::not_checked;
 use crate::diagnostic::{Anchor, Diagnostic, Diagnostics, FormerCode, KnownPlace, Safety, Step};
 use crate::host::outline;
-use crate::object::{GroupKind, Object, Source, is_manifest, list_kind};
+use crate::object::{Object, Source, is_manifest, list_kind};
 use crate::path::FieldPath;
 use crate::wording::{clip, is_typo};
 use crate::yaml::Node;
@@ -17,7 +17,7 @@ const READ_ELSEWHERE: [&str; 4] = [
 ];
 
 /// A warning for each document that was meant to be an object with a link, or a list of them.
-pub(in crate::unit) fn in_source(source: &Source) -> Diagnostics {
+pub(in crate::unit) fn warnings(source: &Source) -> Diagnostics {
     let tops: Vec<Node<'_>> = match source.resource_list() {
         Some(list) => list.items_in(&["items"]).collect(),
         None => source.tree.documents().collect(),
@@ -49,11 +49,8 @@ fn first_unread(node: Node<'_>) -> Option<(Node<'_>, Diagnostic)> {
             "the items of this {} that lack an `apiVersion` or a `kind` were not read",
             clip(kind)
         );
-        let has_wiring = outline::holds_wiring(node.source())
-            || item
-                .get_in(&["spec", "subscriber"])
-                .or(item.get_in(&["spec", "sink"]))
-                .is_some();
+        let has = |key| item.get_in(&["spec", key]).is_some();
+        let has_wiring = outline::holds_wiring(node.source()) || has("subscriber") || has("sink");
         return has_wiring.then(|| (item, not_checked(message, "give each item both")));
     }
     if let Some(item) = node.items().find(is_holder) {
@@ -96,32 +93,23 @@ fn with_fix(warning: Diagnostic, source: &Source, node: Node<'_>) -> Diagnostic 
 }
 
 fn looks_like_object(node: Node<'_>) -> bool {
-    node.get("metadata").is_some()
-        && (node
-            .get("spec")
-            .or(node.get("apiVersion"))
-            .or(node.get("data")))
-        .is_some()
+    let has = |key| node.get(key).is_some();
+    has("metadata") && (has("spec") || has("apiVersion") || has("data"))
 }
 
 /// An object with a link that lies inside something else, such as an OpenShift Template, an Ansible
 /// task or the values of a chart. Only another program applies it.
 pub(super) fn nested_holder(source: &Source) -> Option<Node<'_>> {
-    let objects = Object::all_of(&[source]);
-    let is_read_elsewhere = |kind: GroupKind<'_>| READ_ELSEWHERE.contains(&kind.group);
-    let in_objects = objects
-        .iter()
-        .filter(|it| !is_read_elsewhere(it.kind))
-        .map(|it| it.node);
+    let mut objects = Object::all_of(&[source]);
+    objects.retain(|it| !READ_ELSEWHERE.contains(&it.kind.group));
     let is_other = |it: &Node<'_>| {
         !is_manifest(*it) && list_kind(*it).is_none() && first_unread(*it).is_none()
     };
     // Nearly every object has `metadata` at its top alone, and needs no walk.
     let has_more = |it: &Node<'_>| it.source().matches("metadata").nth(1).is_some();
-    let mut tops = in_objects
-        .filter(has_more)
-        .chain(source.tree.documents().filter(is_other));
-    tops.find_map(holder_inside)
+    let in_objects = objects.iter().map(|it| it.node).filter(has_more);
+    let others = source.tree.documents().filter(is_other);
+    in_objects.chain(others).find_map(holder_inside)
 }
 
 fn holder_inside(node: Node<'_>) -> Option<Node<'_>> {
