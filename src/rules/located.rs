@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Location, Mark};
 use crate::mapping::MappingField;
+use crate::object::Object;
 use crate::path::FieldPath;
 use crate::template::{CompileError, Spot};
 
@@ -18,8 +19,10 @@ impl<'a, T> Located<'a, T> {
         match (compiled, field) {
             (Ok(template), field) => Ok(Self { template, field }),
             (Err(error), Some(field)) => {
-                let (path, mark) = place_of(&field, error.spot);
-                Err(error.problem.anchored(field.object.anchor(&path, mark)))
+                let mark = mark_at(field.object, &field.path, error.offset);
+                Err(error
+                    .problem
+                    .anchored(field.object.anchor(&field.path, mark)))
             }
             (Err(error), None) => Err(error.problem),
         }
@@ -30,28 +33,18 @@ impl<'a, T> Located<'a, T> {
         let Some(field) = self.field.as_ref().filter(|_| !diagnostic.has_template()) else {
             return diagnostic;
         };
-        let (path, mark) = place_of(field, spot);
-        diagnostic.message = format!(
-            "{} (in `{}` of the mapping)",
-            diagnostic.message,
-            path.dotted()
-        );
-        let location = field.object.location(&path, &mark);
+        let macros = FieldPath::of(&["spec", "macros"]);
+        let path = if spot.in_macros { &macros } else { &field.path };
+        diagnostic.message += &format!(" (in `{}` of the mapping)", path.dotted());
+        let mark = mark_at(field.object, path, spot.offset);
+        let location = field.object.location(path, &mark);
         diagnostic.in_template(location.unwrap_or_else(|| Location::file("functionConfig")))
     }
 }
 
-/// The field and the bytes that hold `spot` of the template at `field`.
-fn place_of(field: &MappingField<'_>, spot: Spot) -> (FieldPath, Mark) {
-    let path = if spot.in_macros {
-        FieldPath::of(&["spec", "macros"])
-    } else {
-        field.path.clone()
-    };
-    let bytes = field
-        .object
-        .node
-        .at(&path)
-        .and_then(|node| node.span_of_offset(spot.offset));
-    (path, bytes.map_or(Mark::Field, Mark::Bytes))
+/// The bytes that hold `offset` of the template at `path`.
+fn mark_at(mapping: &Object<'_>, path: &FieldPath, offset: usize) -> Mark {
+    let node = mapping.node.at(path);
+    let bytes = node.and_then(|node| node.span_of_offset(offset));
+    bytes.map_or(Mark::Field, Mark::Bytes)
 }

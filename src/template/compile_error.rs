@@ -25,27 +25,22 @@ impl Spot {
 #[derive(Debug)]
 pub(crate) struct CompileError {
     pub(crate) problem: Diagnostic,
-    pub(crate) spot: Spot,
+    /// In the text that was being compiled.
+    pub(crate) offset: usize,
 }
 
 impl CompileError {
-    pub(super) fn new(message: impl Into<String>, help: impl Into<String>, spot: Spot) -> Self {
-        Self {
-            problem: Diagnostic::new(Code::InvalidTemplate, message, help),
-            spot,
-        }
+    pub(super) fn new(message: impl Into<String>, help: impl Into<String>, offset: usize) -> Self {
+        let problem = Diagnostic::new(Code::InvalidTemplate, message, help);
+        Self { problem, offset }
     }
 }
 
-pub(super) fn check_size(source: &str, spot: Spot) -> Result<(), CompileError> {
+pub(super) fn check_size(source: &str) -> Result<(), CompileError> {
     if source.len() <= MAX_TEMPLATE_BYTES {
         return Ok(());
     }
     let limit = MAX_TEMPLATE_BYTES >> 10;
     let message = format!("the template is over the limit of {limit} KiB");
-    Err(CompileError::new(
-        message,
-        "move its data into `values`",
-        spot,
-    ))
+    Err(CompileError::new(message, "move its data into `values`", 0))
 }

@@ -12,7 +12,7 @@ use gotmpl::{MissingKey, TemplateError, Value};
 use serde_json::{Map, Value as Json};
 
 use super::blocked::Blocked;
-use super::compile_error::{CompileError, Spot, check_size};
+use super::compile_error::{CompileError, check_size};
 use super::output::{Output, Printed, Provenance};
 use super::sprig::{self, Function};
 use crate::diagnostic::{Code, Diagnostic};
@@ -67,26 +67,19 @@ impl GoTemplate {
         missing_key: MissingKey,
         more_functions: &[(&str, Function)],
     ) -> Result<Self, CompileError> {
-        check_size(source, Spot::default())?;
+        check_size(source)?;
         // The parser bounds its nesting, but not a chain of `else if`.
         if source.matches("else").count() > MAX_TEMPLATE_DEPTH {
             let message =
                 format!("the Go template is too deep: the limit is {MAX_TEMPLATE_DEPTH} `else`s");
-            return Err(CompileError::new(
-                message,
-                "use a SinkMapping and `lookup`",
-                Spot::default(),
-            ));
+            let help = "use a SinkMapping and `lookup`";
+            return Err(CompileError::new(message, help, 0));
         }
-        let (mut main, defines) = Parser::new(source, "{{", "}}")
-            .and_then(Parser::parse)
-            .map_err(|error| {
-                CompileError::new(
-                    format!("the Go template does not parse: {error}"),
-                    "correct it",
-                    Spot::default(),
-                )
-            })?;
+        let parsed = Parser::new(source, "{{", "}}").and_then(Parser::parse);
+        let (mut main, defines) = parsed.map_err(|error| {
+            let message = format!("the Go template does not parse: {error}");
+            CompileError::new(message, "correct it", 0)
+        })?;
         let mut template = gotmpl::Template::new("")
             .missing_key(missing_key)
             .func(BOUNDED, bounded)
@@ -463,16 +456,10 @@ impl Instrumenter<'_> {
                 if self.more_functions.iter().any(|it| it.0 == name.as_str()) => {}
             // Go refuses these when it parses; the crate would wait until it gets there.
             Expr::Identifier(pos, name) if !FUNCTIONS.contains(&name.as_str()) => {
-                let advice = crate::wording::advice(name, FUNCTIONS.iter().copied());
-                let spot = Spot {
-                    in_macros: false,
-                    offset: pos.offset,
-                };
-                self.unknown_function.get_or_insert(CompileError::new(
-                    format!("the Go template calls the unknown function `{name}`"),
-                    advice,
-                    spot,
-                ));
+                let message = format!("the Go template calls the unknown function `{name}`");
+                let help = crate::wording::advice(name, FUNCTIONS.iter().copied());
+                let error = CompileError::new(message, help, pos.offset);
+                self.unknown_function.get_or_insert(error);
             }
             Expr::String(_, text) => return 1 + text.len() / 64,
             _ => {}

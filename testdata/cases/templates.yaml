@@ -54,6 +54,11 @@
   spec: {macros: "{% macro inner(v) %}{{ v }}?{% endmacro %}{% macro outer() %}{{ inner('a') }}b{% endmacro %}"}
   url: "http://h/{{ outer() | upper }}/{% filter upper %}c?{% endfilter %}"
   uri: http://h/A%3FB/C%3F
+# The `set`s decide at which step of the loop the fuel ends.
+- name: fuel that ends at the words of a macro is blamed on the macros
+  spec: {macros: "{% macro long() %}{% for i in range(50000) %}a{% endfor %}{% endmacro %}"}
+  url: "{% set a = 1 %}{% set a = 1 %}{% set a = 1 %}{{ long() }}"
+  findings: {template-failed: "steps (in `spec.macros` of the mapping)"}
 
 - name: a sibling is chosen by a templated label, and by another sibling
   task: {team: blue}

@@ -85,14 +85,14 @@ impl<'s> Engine<'s> {
 
     /// Makes the macros of `source` available to the templates that are compiled later.
     pub(crate) fn define(&mut self, source: &'s str) -> Result<(), CompileError> {
-        let Stmt::Template(template) = parse_template(source, MACROS_SHIFT)? else {
+        let Stmt::Template(template) = parse_template(source)? else {
             return Ok(());
         };
         for stmt in &template.children {
             let stray = |offset: u32| {
                 let message = "this is outside any macro, so it would never be printed";
                 let help = "put it between `{% macro name() %}` and `{% endmacro %}`";
-                CompileError::new(message, help, Spot::at(MACROS_SHIFT + offset as usize))
+                CompileError::new(message, help, offset as usize)
             };
             let macro_name = match stmt {
                 Stmt::Macro(it) => Some(it.name),
@@ -120,7 +120,7 @@ impl<'s> Engine<'s> {
         variables: &[&str],
     ) -> Result<Template<'s>, CompileError> {
         let mut rewriter = Rewriter::new(source, 0);
-        let body = rewriter.stmt(&parse_template(source, 0)?)?;
+        let body = rewriter.stmt(&parse_template(source)?)?;
         self.finish(source, &body, rewriter.names, variables)
     }
 
@@ -131,7 +131,7 @@ impl<'s> Engine<'s> {
         variables: &[&str],
     ) -> Result<Template<'s>, CompileError> {
         let mut rewriter = Rewriter::new(source, 0);
-        let body = rewriter.condition(&parse_expression(source)?)?;
+        let body = rewriter.condition(&parse_expression(source)?);
         self.finish(source, &body, rewriter.names, variables)
     }
 
@@ -181,14 +181,11 @@ impl<'s> Engine<'s> {
                 None => known.extend(&definition.names.assigned),
             }
         }
-        for (name, spot) in &names.required {
+        for (name, span) in &names.required {
             if !known.contains(name) && !IMPLICIT.contains(name) {
                 let message = format!("unknown variable `{name}`");
-                return Err(CompileError::new(
-                    message,
-                    wording::advice(name, known),
-                    *spot,
-                ));
+                let help = wording::advice(name, known);
+                return Err(CompileError::new(message, help, span.start_offset as usize));
             }
         }
         Ok(())
@@ -198,7 +195,7 @@ impl<'s> Engine<'s> {
     fn check_filters(&self, names: &Names<'_>) -> Result<(), CompileError> {
         let mut state = self.environment.empty_state();
         for (what, names) in [("filter", &names.filters), ("test", &names.tests)] {
-            for (name, spot) in names {
+            for (name, span) in names {
                 let exists = state.perform_test(what, &[Value::from(*name)]);
                 if exists.unwrap_or(true) {
                     continue;
@@ -207,7 +204,7 @@ impl<'s> Engine<'s> {
                 let nearest = wording::nearest(name, choices.copied()).unwrap_or_default();
                 let message = format!("unknown {what} `{name}`");
                 let help = format!("the nearest name is `{nearest}`");
-                return Err(CompileError::new(message, help, *spot));
+                return Err(CompileError::new(message, help, span.start_offset as usize));
             }
         }
         Ok(())
