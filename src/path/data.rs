@@ -41,7 +41,10 @@ impl Data for &Json {
     }
 
     fn child(self, segment: &Segment) -> Option<Self> {
-        segment.of(self)
+        match segment {
+            Segment::Key(key) => self.get(key.as_ref()),
+            Segment::Index(index) => self.get(index),
+        }
     }
 
     fn children(self) -> Vec<(Segment, Self)> {

@@ -18,13 +18,6 @@ impl Segment {
     pub(crate) fn key(key: &str) -> Self {
         Self::Key(Cow::Owned(key.to_owned()))
     }
-
-    pub(crate) fn of<'j>(&self, value: &'j Json) -> Option<&'j Json> {
-        match self {
-            Self::Key(key) => value.get(key.as_ref()),
-            Self::Index(index) => value.get(index),
-        }
-    }
 }
 
 /// The place of exactly one field. It displays as a JSONPath that the applier reads.
@@ -83,34 +76,14 @@ impl FieldPath {
         let Some((last, parents)) = self.0.split_last() else {
             return;
         };
-        let mut parent = root;
-        for segment in parents {
-            let next = match segment {
-                Segment::Key(key) if value.is_some() => {
-                    as_map(parent).map(|map| map.entry(key.as_ref()).or_insert(Json::Null))
-                }
-                Segment::Key(key) => parent.get_mut(key.as_ref()),
-                Segment::Index(index) => parent.get_mut(index),
-            };
-            let Some(next) = next else { return };
-            parent = next;
-        }
-        match (last, value) {
-            (Segment::Key(key), Some(value)) => {
-                if let Some(map) = as_map(parent) {
-                    map.insert(key.to_string(), value);
-                }
+        if let Some(value) = value {
+            if let Some(field) = self.0.iter().try_fold(root, made_child) {
+                *field = value;
             }
-            (Segment::Key(key), None) => {
-                if let Some(map) = parent.as_object_mut() {
-                    map.shift_remove(key.as_ref());
-                }
-            }
-            (Segment::Index(index), value) => {
-                if let (Some(item), Some(value)) = (parent.get_mut(index), value) {
-                    *item = value;
-                }
-            }
+        } else if let Segment::Key(key) = last
+            && let Some(Json::Object(map)) = parents.iter().try_fold(root, child_mut)
+        {
+            map.shift_remove(key.as_ref());
         }
     }
 
@@ -123,11 +96,19 @@ impl FieldPath {
     }
 }
 
-fn as_map(value: &mut Json) -> Option<&mut serde_json::Map<String, Json>> {
-    if value.is_null() {
-        *value = Json::Object(serde_json::Map::new());
+fn child_mut<'j>(parent: &'j mut Json, segment: &Segment) -> Option<&'j mut Json> {
+    match segment {
+        Segment::Key(key) => parent.get_mut(key.as_ref()),
+        Segment::Index(index) => parent.get_mut(index),
     }
-    value.as_object_mut()
+}
+
+/// As [`child_mut`], but an absent key is added, to a new map if the parent is null.
+fn made_child<'j>(parent: &'j mut Json, segment: &Segment) -> Option<&'j mut Json> {
+    match segment {
+        Segment::Key(key) if parent.is_null() || parent.is_object() => Some(&mut parent[&**key]),
+        _ => child_mut(parent, segment),
+    }
 }
 
 impl fmt::Display for FieldPath {

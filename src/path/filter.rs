@@ -2,7 +2,6 @@
 
 use std::cell::RefCell;
 use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
@@ -24,7 +23,7 @@ thread_local! {
 #[derive(Debug, Clone)]
 pub(crate) struct Filter(Arc<Condition>);
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Condition {
     text: String,
     rfc: OnceLock<Result<RfcSelector, String>>,
@@ -47,8 +46,7 @@ impl Filter {
     fn uncompiled(condition: &str) -> Self {
         Self(Arc::new(Condition {
             text: condition.to_owned(),
-            rfc: OnceLock::new(),
-            applier: OnceLock::new(),
+            ..Condition::default()
         }))
     }
 
@@ -88,12 +86,6 @@ impl PartialEq for Filter {
 }
 
 impl Eq for Filter {}
-
-impl Hash for Filter {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.text.hash(state);
-    }
-}
 
 impl fmt::Display for Filter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

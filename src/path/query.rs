@@ -208,13 +208,11 @@ impl fmt::Display for Query {
         f.write_str("$")?;
         let mut after_descend = false;
         for step in &self.0 {
-            let text = step.to_string();
-            let text = if after_descend {
-                text.trim_start_matches('.')
+            if after_descend {
+                f.write_str(step.to_string().trim_start_matches('.'))?;
             } else {
-                &text
-            };
-            f.write_str(text)?;
+                step.fmt(f)?;
+            }
             after_descend = *step == Step::Descend;
         }
         Ok(())

@@ -44,16 +44,26 @@ impl Step {
         }
     }
 
-    /// Adds what this step selects in `value`, which is at `path`, to `found`. A filter means
-    /// what the RFC says.
-    pub(crate) fn select<D: Data>(
+    /// The fields that this step selects in `value`, which is at `path`. A filter means what the
+    /// RFC says.
+    pub(crate) fn places_in(
         &self,
         path: &FieldPath,
-        value: D,
-        found: &mut Vec<(FieldPath, D)>,
-    ) -> Result<(), String> {
-        self.select_as(Dialect::Rfc, path, value, found)
-            .map_err(|error| error.to_string())
+        value: impl Data,
+    ) -> Result<Vec<FieldPath>, String> {
+        self.places_as(Dialect::Rfc, path, value)
+    }
+
+    fn places_as(
+        &self,
+        dialect: Dialect,
+        path: &FieldPath,
+        value: impl Data,
+    ) -> Result<Vec<FieldPath>, String> {
+        let mut found = Vec::new();
+        self.select_as(dialect, path, value, &mut found)
+            .map_err(|error| error.to_string())?;
+        Ok(found.into_iter().map(|(path, _)| path).collect())
     }
 
     fn select_as<D: Data>(
@@ -153,13 +163,12 @@ impl Query {
             let mut next = Vec::new();
             for path in open {
                 let value = path.get_in(root);
-                let mut found = Vec::new();
                 if let Some(segment) = step.names_in(value) {
                     next.push(path.child(segment));
                 } else if let Some(value) = value
-                    && step.select_as(dialect, &path, value, &mut found).is_ok()
+                    && let Ok(found) = step.places_as(dialect, &path, value)
                 {
-                    next.extend(found.into_iter().map(|(path, _)| path));
+                    next.extend(found);
                 } else {
                     done.push(path);
                 }

@@ -7,7 +7,7 @@
 use super::scan::unquoted;
 
 /// Each with how tightly it binds. Longer ones come first.
-pub(super) const OPERATORS: &[(&str, u8)] = &[
+const OPERATORS: &[(&str, u8)] = &[
     ("**", 6),
     ("<<", 5),
     (">>", 5),

@@ -2,7 +2,6 @@
 
 pub(crate) mod catalogue;
 mod compile;
-mod filters;
 mod located;
 mod rule;
 
@@ -43,16 +42,10 @@ impl<'a> RuleSet<'a> {
         index: &Index<'_>,
         diagnostics: &mut Diagnostics,
     ) -> Self {
-        let mut engine = Engine::new(filters::knative_filters(Domains::new(cluster, index)));
-        let macros = mapping
-            .spec
-            .macros
-            .as_deref()
-            .map_or(Ok(()), |source| engine.define(source));
-        let macros = diagnostics.ok(Located::new(
-            macros,
-            mapping.field(FieldPath::of(&["spec", "macros"])),
-        ));
+        let mut engine = Engine::new(Domains::new(cluster, index));
+        let source = mapping.spec.macros.as_deref().unwrap_or_default();
+        let field = mapping.field(FieldPath::of(&["spec", "macros"]));
+        let macros = diagnostics.ok(Located::new(engine.define(source), field));
         let mut compiler = Compiler {
             engine: &engine,
             mapping,

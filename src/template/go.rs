@@ -1,4 +1,4 @@
-//! Go templates: the rules of Knative's own mapping format, and Serving's `domain-template`.
+//! Go templates: Knative's own mapping format, Serving's `domain-template`, and ApplicationSets.
 //!
 //! A deferred `.UID` is simply not in the data, so any use of it fails. An action that only prints
 //! it is rewritten to read another key, which no template can spell.
@@ -18,7 +18,7 @@ use super::sprig::{self, Function};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::{GO_TEMPLATE_FUEL, MAX_GO_VALUE_BYTES, MAX_RENDERED_BYTES, MAX_TEMPLATE_DEPTH};
 use crate::url::{DeferredField, Treatment};
-use crate::wording::clip;
+use crate::wording::{advice, clip};
 
 const MAIN: &str = "main template";
 const PRINTED_UID: &str = "printed UID";
@@ -40,15 +40,6 @@ pub(crate) struct GoVariables<'v> {
     pub(crate) uid: Uid,
 }
 
-/// What Serving's `domain-template` reads.
-pub(crate) struct HostVariables<'v> {
-    pub(crate) name: &'v str,
-    pub(crate) namespace: &'v str,
-    pub(crate) domain: &'v str,
-    pub(crate) labels: &'v [(&'v str, &'v str)],
-    pub(crate) annotations: &'v [(&'v str, &'v str)],
-}
-
 /// The target's `metadata.uid`.
 pub(crate) enum Uid {
     /// The template does not read it.
@@ -62,7 +53,7 @@ impl GoTemplate {
         Self::with_options(source, MissingKey::Error, &[])
     }
 
-    fn with_options(
+    pub(super) fn with_options(
         source: &str,
         missing_key: MissingKey,
         more_functions: &[(&str, Function)],
@@ -120,11 +111,12 @@ impl GoTemplate {
             ("UID", known_uid),
             (PRINTED_UID, known_uid.or(Some(UID))),
         ];
-        let data = fields
+        let data: BTreeMap<Arc<str>, Value> = fields
             .into_iter()
-            .filter_map(|(key, value)| Some((key, Value::String(value?.into()))));
+            .filter_map(|(key, value)| Some((key.into(), value?.into())))
+            .collect();
         let raw = self
-            .execute(data)
+            .execute(&data.into())
             .map_err(|error| explain(&error, variables.name))?;
 
         let mut output = Output::default();
@@ -148,115 +140,41 @@ impl GoTemplate {
         Ok(output)
     }
 
-    fn execute<'d>(
-        &self,
-        data: impl Iterator<Item = (&'d str, Value)>,
-    ) -> Result<String, TemplateError> {
-        let data: BTreeMap<Arc<str>, Value> =
-            data.map(|(key, value)| (key.into(), value)).collect();
+    /// What it prints, as plain text.
+    pub(super) fn text(&self, data: &Value) -> Result<String, TemplateError> {
+        let raw = self.execute(data)?;
+        // Every third piece is the text of an action, and not what it printed.
+        let pieces = raw.split(ACTION).enumerate().filter(|(at, _)| at % 3 != 1);
+        Ok(pieces.map(|(_, text)| text).collect())
+    }
+
+    fn execute(&self, data: &Value) -> Result<String, TemplateError> {
         let mut meter = Meter::default();
-        self.template
-            .execute_template_fmt(&mut meter, MAIN, &Value::Map(Arc::new(data)))
-            .map(|()| meter.text)
+        self.template.execute_template_fmt(&mut meter, MAIN, data)?;
+        Ok(meter.text)
     }
 }
 
 /// A string of an ApplicationSet, with its parameters filled in. There is none if it calls a function that we lack.
 pub(crate) fn fill_go(source: &str, parameters: &Map<String, Json>) -> Option<String> {
     let template = GoTemplate::with_options(source, MissingKey::Invalid, sprig::FUNCTIONS).ok()?;
-    let data = parameters
-        .iter()
-        .map(|(key, it)| (key.as_str(), go_value(it)));
-    Some(printed(&template.execute(data).ok()?))
+    template.text(&go_map(parameters)).ok()
+}
+
+fn go_map(entries: &Map<String, Json>) -> Value {
+    let entry = |(key, it): (&String, _)| (key.as_str().into(), go_value(it));
+    Value::Map(Arc::new(entries.iter().map(entry).collect()))
 }
 
 fn go_value(json: &Json) -> Value {
     match json {
         Json::Null => Value::Nil,
         Json::Bool(it) => Value::Bool(*it),
-        Json::String(text) => Value::String(text.as_str().into()),
-        Json::Number(number) => Value::String(number.to_string().into()),
+        Json::String(text) => text.as_str().into(),
+        Json::Number(number) => number.to_string().into(),
         Json::Array(items) => Value::List(items.iter().map(go_value).collect()),
-        Json::Object(entries) => {
-            let entries = entries
-                .iter()
-                .map(|(key, it)| (key.as_str().into(), go_value(it)));
-            Value::Map(Arc::new(entries.collect()))
-        }
+        Json::Object(entries) => go_map(entries),
     }
-}
-
-/// Every third piece of the raw output is the text of an action, and not what it printed.
-fn printed(raw: &str) -> String {
-    let pieces = raw.split(ACTION).enumerate().filter(|(at, _)| at % 3 != 1);
-    pieces.map(|(_, text)| text).collect()
-}
-
-/// Serving's `domain-template`.
-pub(crate) struct HostTemplate(GoTemplate);
-
-impl HostTemplate {
-    /// As in Serving, it may test a label that is absent.
-    pub(crate) fn compile(source: &str) -> Result<Self, Diagnostic> {
-        match GoTemplate::with_options(source, MissingKey::Invalid, &[]) {
-            Ok(template) => Ok(Self(template)),
-            Err(error) => Err(unusable_host(&format!(
-                "is wrong: {}",
-                error.problem.message
-            ))),
-        }
-    }
-
-    pub(crate) fn render(&self, variables: &HostVariables<'_>) -> Result<String, Diagnostic> {
-        let text = |text: &str| Value::String(text.into());
-        let map = |entries: &[(&str, &str)]| {
-            let entries = entries
-                .iter()
-                .map(|(key, value)| (Arc::from(*key), text(value)));
-            Value::Map(Arc::new(entries.collect()))
-        };
-        let data = [
-            ("Name", text(variables.name)),
-            ("Namespace", text(variables.namespace)),
-            ("Domain", text(variables.domain)),
-            ("Labels", map(variables.labels)),
-            ("Annotations", map(variables.annotations)),
-        ];
-        let raw = self
-            .0
-            .execute(data.into_iter())
-            .map_err(|error| unusable_host(&format!("fails: {error}")))?;
-        let host = printed(&raw);
-        if !is_qualified_domain(&host) {
-            return Err(unusable_host(&format!(
-                "gives `{}`, which is not a host name",
-                clip(&host)
-            )));
-        }
-        Ok(host)
-    }
-}
-
-fn unusable_host(why: &str) -> Diagnostic {
-    let message = format!("`domain-template` of config-network {why}");
-    Diagnostic::new(
-        Code::UnknownSetting,
-        message,
-        "correct that ConfigMap, or the object's name and labels",
-    )
-}
-
-/// Serving gives a Route no URL unless its host passes this test.
-fn is_qualified_domain(host: &str) -> bool {
-    let is_label = |label: &str| {
-        (1..=63).contains(&label.len())
-            && label.trim_matches('-') == label
-            && label
-                .bytes()
-                .all(|b| matches!(b, b'a'..=b'z' | b'0'..=b'9' | b'-'))
-    };
-    let name = host.strip_suffix('.').unwrap_or(host);
-    name.len() <= 253 && name.contains('.') && name.split('.').all(is_label)
 }
 
 fn explain(error: &TemplateError, name: &str) -> Blocked {
@@ -276,7 +194,7 @@ fn explain(error: &TemplateError, name: &str) -> Blocked {
         }
         TemplateError::MissingKey { key } => {
             let message = format!("the template has no `.{}`", clip(key));
-            let help = crate::wording::advice(key, ["Name", "Namespace", "SystemNamespace", "UID"]);
+            let help = advice(key, ["Name", "Namespace", "SystemNamespace", "UID"]);
             Blocked::Missing(Diagnostic::new(Code::MissingField, message, help))
         }
         TemplateError::Write | TemplateError::RangeIterLimit | TemplateError::RecursionLimit => {
@@ -457,7 +375,7 @@ impl Instrumenter<'_> {
             // Go refuses these when it parses; the crate would wait until it gets there.
             Expr::Identifier(pos, name) if !FUNCTIONS.contains(&name.as_str()) => {
                 let message = format!("the Go template calls the unknown function `{name}`");
-                let help = crate::wording::advice(name, FUNCTIONS.iter().copied());
+                let help = advice(name, FUNCTIONS.iter().copied());
                 let error = CompileError::new(message, help, pos.offset);
                 self.unknown_function.get_or_insert(error);
             }

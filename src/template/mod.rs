@@ -5,8 +5,8 @@
 pub(crate) mod actions;
 mod blocked;
 mod compile_error;
-mod custom;
 mod disputes;
+mod external_url;
 mod go;
 mod jinja;
 mod nearest;
@@ -18,8 +18,7 @@ mod walk;
 
 pub(crate) use blocked::Blocked;
 pub(crate) use compile_error::{CompileError, Spot};
-pub(crate) use custom::CustomFilter;
-pub(crate) use go::{GoTemplate, GoVariables, HostTemplate, HostVariables, Uid, fill_go};
+pub(crate) use go::{GoTemplate, GoVariables, Uid, fill_go};
 pub(crate) use jinja::{Binding, Engine, Template, Trace};
 pub(crate) use output::{FoundAddress, Output, Provenance, Rendered};
 pub(crate) use sprig::normalized;

@@ -58,6 +58,13 @@ pub(crate) struct Rendered {
     pub(crate) parts: Vec<(Piece, Option<Provenance>)>,
 }
 
+impl Rendered {
+    pub(crate) fn of(parts: Vec<(Piece, Option<Provenance>)>) -> Self {
+        let text = parts.iter().map(|(piece, _)| piece.clone()).collect();
+        Self { text, parts }
+    }
+}
+
 /// What the `address` filter gives for an object.
 #[derive(Debug, Clone)]
 pub(crate) struct FoundAddress {
@@ -121,10 +128,9 @@ impl Output {
 
     /// The pieces side by side.
     pub(crate) fn into_text(self) -> Result<Rendered, Diagnostic> {
-        let parts: Vec<_> = self.printed.into_iter().map(Printed::into_part).collect();
-        let text = parts.iter().map(|(piece, _)| piece.clone()).collect();
-        forbid_tokens(&text)?;
-        Ok(Rendered { text, parts })
+        let rendered = Rendered::of(self.printed.into_iter().map(Printed::into_part).collect());
+        forbid_tokens(&rendered.text)?;
+        Ok(rendered)
     }
 
     /// As `into_text`, but no printed value can change the shape of the URL.

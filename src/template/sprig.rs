@@ -18,7 +18,7 @@ pub(super) const FUNCTIONS: &[(&str, Function)] = &[
     ("lower", |args| of_texts(args, |[it]| it.to_lowercase())),
     ("normalize", |args| of_texts(args, |[it]| normalized(it))),
     ("quote", |args| match args {
-        [it] => Ok(text(serde_json::Value::from(it.to_string()).to_string())),
+        [it] => Ok(serde_json::Value::from(it.to_string()).to_string().into()),
         _ => Err(misused()),
     }),
     ("replace", replace),
@@ -40,10 +40,6 @@ pub(crate) fn normalized(name: &str) -> String {
     name.trim_matches(['-', '.']).to_owned()
 }
 
-fn text(text: String) -> Value {
-    Value::String(text.into())
-}
-
 fn misused() -> TemplateError {
     TemplateError::Exec("a function has the wrong arguments".to_owned())
 }
@@ -54,7 +50,7 @@ fn of_texts<const N: usize>(
 ) -> gotmpl::Result<Value> {
     let texts: Option<Vec<&str>> = args.iter().map(Value::as_str).collect();
     let texts = texts.and_then(|it| it.try_into().ok());
-    texts.map(|it| text(make(it))).ok_or_else(misused)
+    texts.map(|it| make(it).into()).ok_or_else(misused)
 }
 
 fn entry<'v>(map: &'v Value, key: &str) -> Option<&'v Value> {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::disputes::{doubtful_boolean, overridden_key, respelt_number};
 use super::view::{Hole, ObjectView};
 use crate::diagnostic::Diagnostic;
 use crate::path::{Data, FieldPath, Segment};
@@ -64,11 +63,10 @@ impl Values {
     ) {
         for (segment, child) in value.children() {
             let path = path.child(segment);
-            let overridden = overridden_key(&source.label, &path, value).map(Hole::Forbidden);
-            let (label, is_text) = (&source.label, source.content.is_text());
+            let overridden = source.overridden_key(&path, value).map(Hole::Forbidden);
             let is_name = matches!(path.0.last(), Some(Segment::Key(key)) if is_name(key));
-            let number = || respelt_number(label, &path, child, is_text).filter(|_| !is_name);
-            let doubtful = || doubtful_boolean(label, &path, child, is_text).or_else(number);
+            let number = || source.respelt_number(&path, child).filter(|_| !is_name);
+            let doubtful = || source.doubtful_boolean(&path, child).or_else(number);
             match overridden.or_else(|| doubtful().map(Hole::Doubtful)) {
                 Some(hole) => self.holes.push((FieldPath(path.0[depth..].to_vec()), hole)),
                 None => self.note_disputes(source, depth, &path, child),

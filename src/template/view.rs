@@ -6,9 +6,10 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::blocked::Blocked;
-use super::nearest::KeyCache;
+use super::nearest::SortedKeys;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::object::{self, Identity, Object, ObjectId};
+use crate::parallel::Memo;
 use crate::path::{FieldPath, Segment};
 use crate::record::observed::Live;
 use crate::yaml::{self, IsText, Patch, Tree};
@@ -22,7 +23,8 @@ pub(crate) struct ObjectView {
     /// Where several hold for one field, the first counts.
     pub(crate) holes: Vec<(FieldPath, Hole)>,
     pub(crate) live: Live,
-    pub(crate) key_cache: KeyCache,
+    /// The keys of each map, once an error has needed them.
+    pub(crate) keys: Memo<FieldPath, Arc<SortedKeys>>,
 }
 
 pub(crate) enum Content {
@@ -87,7 +89,7 @@ impl ObjectView {
             content,
             holes: Vec::new(),
             live: Live::NotAsked,
-            key_cache: KeyCache::default(),
+            keys: Memo::default(),
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::blocked::Blocked;
-use super::disputes::{doubtful_boolean, overridden_key, respelt_number};
+use super::nearest::SortedKeys;
 use super::view::{Hole, ObjectView};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::path::{Data, FieldPath, Query, Segment, Step};
@@ -49,7 +49,7 @@ impl Absence {
         let Self::Child(parent, segment @ Segment::Key(key)) = self else {
             return None;
         };
-        is_slip(key, &parent.nearest_key(key)?).then(|| parent.lacks(segment.clone()))
+        is_slip(key, parent.keys().nearest(key)?).then(|| parent.lacks(segment.clone()))
     }
 }
 
@@ -94,19 +94,13 @@ impl Cursor {
         if let Some(Hole::Doubtful(problem)) = self.hole() {
             return Some(problem.clone());
         }
-        let view = &self.view;
-        doubtful_boolean(
-            &view.label,
-            &self.path,
-            self.value()?,
-            view.content.is_text(),
-        )
+        self.view.doubtful_boolean(&self.path, self.value()?)
     }
 
     /// The error for reading this field, which is a number, if that is not what was written.
     pub(super) fn respelling(&self) -> Option<Diagnostic> {
-        let (view, value) = (&self.view, self.value()?);
-        let own = || respelt_number(&view.label, &self.path, value, view.content.is_text());
+        let value = self.value()?;
+        let own = || self.view.respelt_number(&self.path, value);
         self.doubt().or_else(own)
     }
 
@@ -138,7 +132,7 @@ impl Cursor {
             if !exists && child.holes_below().next().is_none() {
                 return Ok(Reached::Missing(Absence::Child(self, segment)));
             }
-            return match parent.and_then(|it| overridden_key(&self.view.label, &child.path, it)) {
+            return match parent.and_then(|it| self.view.overridden_key(&child.path, it)) {
                 Some(problem) => Err(problem.into()),
                 None => Ok(Reached::Known(child)),
             };
@@ -152,24 +146,17 @@ impl Cursor {
             Hole::Forbidden(problem) => Err(problem.into()),
             Hole::Absent(problem) => Ok(Reached::Missing(Absence::Explained(problem))),
             Hole::Unsettled(holder) => Err(Blocked::WaitsFor(holder)),
-            Hole::Link(source, path) => {
-                let root = Reached::Known(Self::root(source));
-                root.steps(&Query::from(&path))
-            }
+            Hole::Link(source, path) => Self::root(source).follow(&Query::from(&path)),
         }
-    }
-
-    fn nearest_key(&self, key: &str) -> Option<String> {
-        self.view.key_cache.nearest(&self.path, key, || self.keys())
     }
 
     fn lacks(&self, segment: Segment) -> Diagnostic {
         let nearest = match &segment {
-            Segment::Key(key) => self.nearest_key(key),
+            Segment::Key(key) => self.keys().nearest(key).map(clip),
             Segment::Index(_) => None,
         };
         let there = match (nearest, self.value()) {
-            (Some(nearest), _) => format!("the nearest key is `{}`", clip(&nearest)),
+            (Some(nearest), _) => format!("the nearest key is `{nearest}`"),
             (None, Some(list)) if list.is_list() => {
                 let length = list.items().count();
                 format!("`{}` is a list of {length}", self.path.dotted())
@@ -187,21 +174,18 @@ impl Cursor {
         Diagnostic::new(Code::MissingField, message, help)
     }
 
-    /// As many keys as a message needs, without listing a large map for each message.
-    pub(super) fn first_keys(&self) -> Vec<String> {
-        self.view.key_cache.first(&self.path, || self.keys())
-    }
-
-    /// Those of holes too.
-    fn keys(&self) -> Vec<&str> {
-        let entries = self.value().map(yaml::Value::entries).unwrap_or_default();
-        let mut keys: Vec<&str> = entries.into_iter().map(|(key, _)| key).collect();
-        for hole in self.holes_below() {
-            if let Some(Segment::Key(key)) = hole.0.get(self.path.0.len()) {
-                keys.push(key);
+    /// Those of holes too. A large map is not listed again for each message.
+    pub(super) fn keys(&self) -> Arc<SortedKeys> {
+        self.view.keys.answer(self.path.clone(), || {
+            let entries = self.value().map(yaml::Value::entries).unwrap_or_default();
+            let mut keys: Vec<String> = entries.iter().map(|(key, _)| (*key).into()).collect();
+            for hole in self.holes_below() {
+                if let Some(Segment::Key(key)) = hole.0.get(self.path.0.len()) {
+                    keys.push(key.to_string());
+                }
             }
-        }
-        keys
+            Arc::new(SortedKeys::new(keys))
+        })
     }
 
     /// What one step of a JSONPath selects here. `spelling` is the JSONPath so far.
@@ -216,25 +200,25 @@ impl Cursor {
         };
         self.forbid_child_holes()?;
         self.forbid_holes(|way| *step == Step::Descend || is_read(way))?;
-        let paths = match (self.value(), step) {
-            (None, _) => Ok(Vec::new()),
+        let Some(value) = self.value() else {
+            return Ok(Vec::new());
+        };
+        let paths = if let Step::Filter(_) = step {
+            self.forbid_disputed_reads(value, &reads)?;
             // A filter compares values, so it needs their types.
-            (Some(value), Step::Filter(_)) => {
-                self.forbid_disputed_reads(value, &reads)?;
-                let typed = value.to_json_at(&self.path, self.view.content.is_text());
-                self.selected_paths(step, &typed)
-            }
-            (Some(value), _) => self.selected_paths(step, value),
+            let typed = value.to_json_at(&self.path, self.view.content.is_text());
+            step.places_in(&self.path, &typed)
+        } else {
+            step.places_in(&self.path, value)
         };
         let paths = paths.map_err(|why| unusable(spelling, &why))?;
         let known = |path| Reached::Known(self.moved_to(path));
         Ok(paths.into_iter().map(known).collect())
     }
 
-    /// Follows `way` from here, with every check that a lookup has.
-    fn descend(&self, way: &[Segment]) -> Result<Reached, Blocked> {
-        let steps = Query(way.iter().map(Step::from).collect());
-        Reached::Known(self.clone()).steps(&steps)
+    /// Takes each step of `way` as a key or an index, with every check that a lookup has.
+    pub(super) fn follow(&self, way: &Query) -> Result<Reached, Blocked> {
+        Reached::Known(self.clone()).steps(way)
     }
 
     /// Refuses a JSONPath filter that tests, in any child of `value`, a field that appliers disagree on.
@@ -246,7 +230,7 @@ impl Cursor {
         for (candidate, _) in value.children() {
             for read in reads {
                 let way = FieldPath(vec![candidate.clone()]).join(&read.0);
-                if let Reached::Known(field) = self.descend(&way.0)?
+                if let Reached::Known(field) = self.follow(&Query::from(&way))?
                     && let Some(problem) = field.doubt()
                 {
                     return Err(problem.into());
@@ -254,12 +238,6 @@ impl Cursor {
             }
         }
         Ok(())
-    }
-
-    fn selected_paths(&self, step: &Step, value: impl Data) -> Result<Vec<FieldPath>, String> {
-        let mut found = Vec::new();
-        step.select(&self.path, value, &mut found)?;
-        Ok(found.into_iter().map(|(path, _)| path).collect())
     }
 
     /// How many items `step` will look at here.
@@ -293,8 +271,7 @@ impl Reached {
         }
     }
 
-    /// Takes each step of `query` as a key or an index.
-    pub(super) fn steps(self, query: &Query) -> Result<Self, Blocked> {
+    fn steps(self, query: &Query) -> Result<Self, Blocked> {
         query.0.iter().try_fold(self, Self::step)
     }
 
@@ -341,7 +318,7 @@ impl Reached {
         let found = matches.pop().or(last_absence.map(Self::Missing));
         // A wildcard or a filter may have led through a key that appliers disagree on.
         if let Some(Self::Known(field)) = found {
-            return Cursor::root(field.view).descend(&field.path.0);
+            return Cursor::root(field.view).follow(&Query::from(&field.path));
         }
         Ok(found.unwrap_or_else(|| {
             let help = "correct it, or give a fallback with `| default(…)`";

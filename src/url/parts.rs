@@ -16,7 +16,13 @@ pub(crate) struct Url<'u> {
     pub(crate) fragment: Option<&'u str>,
 }
 
-pub(crate) fn is_scheme(text: &str) -> bool {
+/// True if `text` can stand in a host name, and so cannot change the shape of a URL.
+pub(crate) fn is_host_text(text: &str) -> bool {
+    text.bytes()
+        .all(|b| b.is_ascii_alphanumeric() || b"-._".contains(&b))
+}
+
+fn is_scheme(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic())
         && text
             .bytes()

@@ -1,13 +1,12 @@
 //! The `address` filter. A render stops at the first address that it lacks, and says which in its
 //! trace. The caller, who knows the kinds, adds it there and renders again.
 
-use minijinja::{State, Value};
+use minijinja::Value;
 
+use super::chain::Call;
 use super::errors::failure;
-use super::fields::Container;
-use super::print::print_computed;
 use super::session::Session;
-use super::text::describe;
+use super::text::whole_object;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::template::blocked::Blocked;
 use crate::template::output::{FoundAddress, Printed, Rendered};
@@ -21,51 +20,34 @@ pub(super) fn read(session: &Session, object: &Value) -> Result<Value, Blocked> 
 }
 
 /// Prints the address of `object`, whose deferred parts stay holes.
-pub(super) fn print(
-    session: &Session,
-    state: &State,
-    source: &str,
-    object: &Value,
-) -> Result<(), Blocked> {
-    let FoundAddress {
-        url: address,
-        ends_in_slash,
-        ..
-    } = look_up(session, object)?;
-    let mut render = session.lock();
+pub(super) fn print(call: &Call, object: &Value) -> Result<(), Blocked> {
+    let address = look_up(call.session, object)?;
+    let mut render = call.session.lock();
     let starts_url = render.output.is_blank();
-    if !render.captures.is_empty() || (!starts_url && address.text.as_known().is_some()) {
+    if !render.captures.is_empty() || (!starts_url && address.url.text.as_known().is_some()) {
         drop(render);
-        return print_computed(session, state, source, &as_value(session, &address)?);
+        return call.print_computed(&as_value(call.session, &address.url)?);
     }
     let treatment = if starts_url {
         Treatment::Safe
     } else {
         Treatment::Escaped
     };
-    for (piece, provenance) in address.parts {
+    for (piece, provenance) in address.url.parts {
         let provenance = provenance.unwrap_or_default();
         render.output.push(match piece {
             Piece::Known(text) => Printed::Value(text, treatment, provenance),
             Piece::Hole(field) => Printed::Deferred(field, provenance),
         })?;
     }
-    if ends_in_slash {
+    if address.ends_in_slash {
         render.output.close_with_slash();
     }
     Ok(())
 }
 
 fn look_up(session: &Session, value: &Value) -> Result<FoundAddress, Blocked> {
-    let container = value.downcast_object_ref::<Container>();
-    let whole = container.filter(|container| container.cursor.path.0.is_empty());
-    let Some(&(id, _)) = whole.and_then(|whole| whole.cursor.view.object.as_ref()) else {
-        let given = describe(value);
-        return Err(failure(format!(
-            "`{NAME}` needs `object` or a sibling, but got {given}"
-        ))
-        .into());
-    };
+    let (_, &(id, _)) = whole_object(NAME, value)?;
     let trace = &mut session.lock().trace;
     if let Some(address) = trace.addresses.iter().find(|it| it.object == id) {
         return Ok(address.clone());

@@ -7,7 +7,7 @@ use minijinja::value::{Kwargs, Rest, ValueKind, ValueOrKwargs};
 use minijinja::{Environment, Error, State, Value, filters as built_in};
 
 use super::fields::Container;
-use super::methods::session_of;
+use super::session::Session;
 use crate::path::{Query, Step};
 use crate::template::walk::Reached;
 
@@ -107,7 +107,7 @@ fn refuse_misspelling(state: &State, items: &Value, attribute: &str) -> Result<(
         let Some(Container { cursor, .. }) = item.downcast_object_ref() else {
             return Ok(());
         };
-        match Reached::Known(cursor.clone()).steps(&path) {
+        match cursor.follow(&path) {
             Ok(Reached::Missing(absence)) => absences.push(absence),
             _ => return Ok(()),
         }
@@ -116,7 +116,7 @@ fn refuse_misspelling(state: &State, items: &Value, attribute: &str) -> Result<(
         Some(mut error) => {
             "no item has it, so correct it; if it is right, test it with `defined` or `undefined` instead"
                 .clone_into(&mut error.help);
-            Err(session_of(state)?.fail(error.into()))
+            Err(Session::of(state)?.fail(error.into()))
         }
         None => Ok(()),
     }

@@ -9,9 +9,9 @@ use super::attributes;
 use super::composed::Composed;
 use super::errors::failure;
 use super::filters::go_json;
-use super::methods::session_of;
 use super::retrace::retraced;
-use super::text::{describe, text_for};
+use super::session::Session;
+use super::text::{describe, is_collection, text_for};
 use crate::limits::TEMPLATE_FUEL;
 use crate::url::percent_encoded;
 
@@ -66,7 +66,7 @@ fn text_filter(
         ));
     }
     // Of these filters only `replace` inserts an argument, its third.
-    retraced(state, &args, 2, |_, args| {
+    retraced(state, &args, 2, &|_, args| {
         ORIGINALS.empty_state().apply_filter(name, args)
     })
 }
@@ -81,16 +81,13 @@ fn join(
     let separator = separator.or(named.get("d")?);
     let attribute: Option<&str> = named.get("attribute")?;
     named.assert_all_used()?;
-    if !matches!(
-        items.kind(),
-        ValueKind::Seq | ValueKind::Iterable | ValueKind::Map
-    ) {
+    if !is_collection(items) {
         return Err(failure(format!(
             "`join` needs a list, but got {}",
             describe(items)
         )));
     }
-    let session = session_of(state)?;
+    let session = Session::of(state)?;
     let parts_of = |user, value: &Value| {
         let text = text_for(user, value)?;
         state.consume_fuel(text.len() as u64 / 64)?;
@@ -126,7 +123,7 @@ fn format(state: &mut State, pattern: &Value, args: Rest<ValueOrKwargs>) -> Resu
             _ => Value::from(text_for("`format`", &arg)?),
         });
     }
-    retraced(state, &printable, 1, |state, args| {
+    retraced(state, &printable, 1, &|state, args| {
         let (pattern, args) = minijinja::value::from_args(args)?;
         built_in::format(state, pattern, args)
     })
@@ -184,7 +181,7 @@ fn urlencode(state: &State, value: &Value) -> Result<String, Error> {
             .join("&"),
         _ => encode(value)?,
     };
-    session_of(state)?
+    Session::of(state)?
         .lock()
         .compositions
         .note_encoded(&encoded);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use minijinja::value::{Object, Serde};
-use minijinja::{State, Value};
+use minijinja::{Error, State, Value};
 
 use super::errors::failure;
 use super::fields::{Container, step_of, value_at};
@@ -32,11 +32,27 @@ pub(super) fn query_key(path: &Value) -> Result<Value, Blocked> {
     Ok(Value::from_object(QueryKey(query)))
 }
 
-pub(super) struct Chain<'c> {
-    /// As the template spells it.
+/// One call from the engine into our code.
+pub(super) struct Call<'c, 't, 'e> {
+    pub(super) session: &'c Session,
+    pub(super) state: &'c State<'t, 'e>,
+    /// The expression that it is about, as the template spells it.
     pub(super) source: &'c str,
-    pub(super) start: &'c Value,
-    pub(super) keys: &'c [Value],
+}
+
+/// Does the work of the filter `name`. The session keeps a failure.
+pub(super) fn as_call<T>(
+    state: &State,
+    name: &str,
+    work: impl FnOnce(&Call) -> Result<T, Blocked>,
+) -> Result<T, Error> {
+    let (session, source) = (&Session::of(state)?, name);
+    let call = Call {
+        session,
+        state,
+        source,
+    };
+    work(&call).map_err(|blocked| session.fail(blocked))
 }
 
 pub(super) enum ChainEnd {
@@ -46,35 +62,31 @@ pub(super) enum ChainEnd {
 }
 
 impl ChainEnd {
-    pub(super) fn into_value(self, session: &Session, state: &State) -> Result<Value, Blocked> {
-        match self {
-            Self::Field(reached) => value_at(session, reached),
-            Self::Computed(value) => {
-                charge_for_size(state, &value, 0, &mut 0)?;
-                Ok(value)
-            }
-        }
-    }
-
     fn missing(message: String, help: &str) -> Self {
         Self::Field(Reached::Missing(Absence::new(message, help)))
     }
 }
 
-impl Chain<'_> {
-    pub(super) fn read(&self, session: &Session, state: &State) -> Result<Value, Blocked> {
-        self.follow(session, state)?.into_value(session, state)
-    }
-
-    pub(super) fn follow(&self, session: &Session, state: &State) -> Result<ChainEnd, Blocked> {
-        let mut end = self.end_at(self.start.clone())?;
-        for key in self.keys {
+impl Call<'_, '_, '_> {
+    pub(super) fn follow(&self, start: &Value, keys: &[Value]) -> Result<ChainEnd, Blocked> {
+        let mut end = self.end_at(start.clone())?;
+        for key in keys {
             end = match key.downcast_object_ref::<QueryKey>() {
-                Some(QueryKey(query)) => take_query(state, end, query)?,
-                None => self.take_key(session, end, key)?,
+                Some(QueryKey(query)) => take_query(self.state, end, query)?,
+                None => self.take_key(end, key)?,
             };
         }
         Ok(end)
+    }
+
+    pub(super) fn value(&self, end: ChainEnd) -> Result<Value, Blocked> {
+        match end {
+            ChainEnd::Field(reached) => value_at(self.session, reached),
+            ChainEnd::Computed(value) => {
+                charge_for_size(self.state, &value, 0, &mut 0)?;
+                Ok(value)
+            }
+        }
     }
 
     fn end_at(&self, value: Value) -> Result<ChainEnd, Blocked> {
@@ -92,13 +104,13 @@ impl Chain<'_> {
         Ok(ChainEnd::Computed(value))
     }
 
-    fn take_key(&self, session: &Session, end: ChainEnd, key: &Value) -> Result<ChainEnd, Blocked> {
+    fn take_key(&self, end: ChainEnd, key: &Value) -> Result<ChainEnd, Blocked> {
         match end {
             // A string can be indexed too.
             ChainEnd::Field(Reached::Known(cursor))
                 if key.is_number() && cursor.scalar().is_some_and(|it| it.is_string()) =>
             {
-                let text = value_at(session, Reached::Known(cursor))?;
+                let text = value_at(self.session, Reached::Known(cursor))?;
                 self.end_at(text.get_item(key).unwrap_or_default())
             }
             ChainEnd::Field(reached) => {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use minijinja::{Error, State, Value};
 use rustc_hash::FxHashMap;
 
-use crate::url::Treatment;
+use crate::url::{self, Treatment};
 
 /// Where a part of a text came from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,9 +44,7 @@ impl Fragment {
 
 /// True for text that needs no escaping, and cannot change a URL's shape wherever it stands.
 pub(super) fn is_inert(text: &str) -> bool {
-    text.bytes()
-        .all(|b| b.is_ascii_alphanumeric() || b"-_.".contains(&b))
-        && text.bytes().any(|b| b != b'.')
+    url::is_host_text(text) && text.bytes().any(|b| b != b'.')
 }
 
 #[derive(Debug, Clone, Default)]

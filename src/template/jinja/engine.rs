@@ -10,16 +10,15 @@ use minijinja::{AutoEscape, Environment, Error, UndefinedBehavior, Value};
 use super::chain::Unbound;
 use super::composed::Constants;
 use super::fields::container;
-use super::methods::{Methods, SESSION};
 use super::parse::{NAME, parse_expression, parse_template};
 use super::rewrite::{Names, Rewriter};
-use super::session::{Session, Trace};
+use super::session::{SESSION, Session, Trace};
 use super::{built_ins, filters, regexes};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::knative::domains::Domains;
 use crate::limits::{TEMPLATE_FUEL, TEMPLATE_RECURSION};
 use crate::template::blocked::Blocked;
 use crate::template::compile_error::{CompileError, MACROS_SHIFT, Spot};
-use crate::template::custom::CustomFilter;
 use crate::template::output::Output;
 use crate::template::view::ObjectView;
 use crate::template::walk::Cursor;
@@ -55,12 +54,11 @@ struct Definition<'s> {
 
 pub(crate) struct Engine<'s> {
     environment: Environment<'static>,
-    custom_names: Vec<&'static str>,
     definitions: Vec<Definition<'s>>,
 }
 
 impl<'s> Engine<'s> {
-    pub(crate) fn new(custom_filters: Vec<(&'static str, CustomFilter)>) -> Self {
+    pub(crate) fn new(domains: Domains) -> Self {
         let mut environment = Environment::new();
         environment.set_undefined_behavior(UndefinedBehavior::Strict);
         environment.set_fuel(Some(TEMPLATE_FUEL));
@@ -69,16 +67,10 @@ impl<'s> Engine<'s> {
         environment.set_debug(false);
         environment.remove_global("debug");
         built_ins::register(&mut environment);
-        filters::register(&mut environment);
+        filters::register(&mut environment, domains);
         regexes::register(&mut environment);
-        let mut custom_names = Vec::new();
-        for (name, filter) in custom_filters {
-            filters::register_custom(&mut environment, name, filter);
-            custom_names.push(name);
-        }
         Self {
             environment,
-            custom_names,
             definitions: Vec::new(),
         }
     }
@@ -200,7 +192,7 @@ impl<'s> Engine<'s> {
                 if exists.unwrap_or(true) {
                     continue;
                 }
-                let choices = filters::SUGGESTED.iter().chain(&self.custom_names);
+                let choices = filters::SUGGESTED.iter();
                 let nearest = wording::nearest(name, choices.copied()).unwrap_or_default();
                 let message = format!("unknown {what} `{name}`");
                 let help = format!("the nearest name is `{nearest}`");
@@ -259,6 +251,5 @@ fn variables(session: &Session, bindings: Vec<(&str, Binding)>) -> Value {
         };
         (name, value)
     });
-    let methods = Value::from_object(Methods(session.clone()));
-    Value::from_pairs(bound.chain([(SESSION, methods)]))
+    Value::from_pairs(bound.chain([(SESSION, Value::from_object(session.clone()))]))
 }

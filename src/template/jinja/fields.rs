@@ -44,15 +44,12 @@ fn known(session: &Session, cursor: Cursor) -> Result<Value, Blocked> {
             return Err(problem.into());
         }
         session.note_read(&cursor.view, &cursor.path, "");
-        return Ok(
-            match scalar
-                .as_str()
-                .and_then(|text| Some((text, cursor.doubt()?)))
-            {
-                Some((text, problem)) => session.doubtful(text, problem),
-                None => Value::from(Serde(scalar)),
-            },
-        );
+        if let Some(text) = scalar.as_str()
+            && let Some(problem) = cursor.doubt()
+        {
+            return Ok(session.doubtful(text, problem));
+        }
+        return Ok(Value::from(Serde(scalar)));
     }
     if cursor.value().is_some() {
         return Ok(container(session, cursor));

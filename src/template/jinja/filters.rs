@@ -8,31 +8,33 @@ use serde_json::Value as Json;
 use sha2::Digest;
 
 use super::address;
-use super::chain::{Chain, query_key};
+use super::chain::{as_call, query_key};
 use super::errors::failure;
 use super::fields::{Container, value_at};
-use super::methods::session_of;
 use super::retrace::retraced;
-use super::session::Session;
-use super::text::{describe, text, text_for, to_json};
+use super::text::{describe, text, text_for, to_json, whole_object};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::object::Identity;
-use crate::path::{FieldPath, Query};
-use crate::template::blocked::Blocked;
-use crate::template::custom::CustomFilter;
-use crate::template::walk::{Cursor, Reached};
+use crate::knative::domains::Domains;
+use crate::knative::names;
+use crate::path::FieldPath;
+use crate::template::external_url::ExternalUrls;
 use crate::wording::{self, clip};
 
 /// The names to offer for a misspelt one.
 #[rustfmt::skip]
 pub(super) const SUGGESTED: &[&str] = &[
-    "address", "adler32", "b64decode", "b64encode", "default", "defined", "first", "float", "format",
-    "from_json", "int", "join", "jsonpath", "last", "length", "lookup", "lower", "map", "matching", "quantity",
+    "address", "adler32", "b64decode", "b64encode", "child_name", "default", "defined", "external_url", "first", "float",
+    "format", "from_json", "int", "join", "jsonpath", "last", "length", "lookup", "lower", "map", "matching", "quantity",
     "regex_extract", "replace", "safe", "selectattr", "sha1", "sha256", "sha512", "split", "string", "to_bool", "tojson",
     "trim", "trim_prefix", "trim_suffix", "upper", "urlencode",
 ];
 
-pub(super) fn register(environment: &mut Environment<'static>) {
+pub(super) fn register(environment: &mut Environment<'static>, domains: Domains) {
+    let urls = ExternalUrls::new(domains);
+    environment.add_filter("external_url", move |state: &State, object: &Value| {
+        external_url(state, object, &urls)
+    });
+    environment.add_filter("child_name", child_name);
     environment.add_filter(address::NAME, address_of);
     environment.add_filter("jsonpath", jsonpath);
     environment.add_filter("lookup", lookup);
@@ -50,77 +52,36 @@ pub(super) fn register(environment: &mut Environment<'static>) {
     environment.add_function("fail", fail);
 }
 
-pub(super) fn register_custom(
-    environment: &mut Environment<'static>,
-    name: &'static str,
-    filter: CustomFilter,
-) {
-    match filter {
-        CustomFilter::OfText(apply) => {
-            let filter = move |_: &mut State, args: &[Value]| {
-                let (value, argument): (&Value, &str) = from_args(args)?;
-                Ok(Value::from(apply(
-                    &text_for(&format!("`{name}`"), value)?,
-                    argument,
-                )))
-            };
-            environment.add_filter(name, move |state: &mut State, args: Rest<Value>| {
-                retraced(state, &args, 1, filter)
-            });
+fn external_url(state: &State, object: &Value, urls: &ExternalUrls) -> Result<String, Error> {
+    let (cursor, (_, identity)) = whole_object("external_url", object)?;
+    as_call(state, "external_url", |call| {
+        // These must have a value, and `explain` lists them.
+        for key in ["name", "namespace"] {
+            let field = FieldPath::of(&["metadata", key]);
+            value_at(call.session, cursor.follow(&(&field).into())?)?;
         }
-        CustomFilter::OfObject { requires, apply } => {
-            environment.add_filter(name, move |state: &State, value: &Value| {
-                let Some((cursor, identity)) = whole_object(value) else {
-                    let given = describe(value);
-                    return Err(failure(format!(
-                        "`{name}` needs `object` or a sibling, but got {given}"
-                    )));
-                };
-                let session = session_of(state)?;
-                read_all(&session, cursor, &requires)
-                    .and_then(|()| apply(identity.key(), &cursor.view))
-                    .map_err(|blocked| session.fail(blocked))
-            })
-        }
-    }
+        urls.of(identity.key(), &cursor.view)
+    })
+}
+
+fn child_name(state: &mut State, args: Rest<Value>) -> Result<Value, Error> {
+    retraced(state, &args, 1, &|_, args| {
+        let (parent, suffix): (&Value, &str) = from_args(args)?;
+        Ok(names::child_name(&text_for("`child_name`", parent)?, suffix).into())
+    })
 }
 
 fn address_of(state: &State, object: &Value) -> Result<Value, Error> {
-    let session = session_of(state)?;
-    address::read(&session, object).map_err(|blocked| session.fail(blocked))
-}
-
-/// The object of the package that `value` is, if it is one.
-fn whole_object(value: &Value) -> Option<(&Cursor, &Identity)> {
-    let cursor = &value.downcast_object_ref::<Container>()?.cursor;
-    let (_, identity) = cursor.view.object.as_ref()?;
-    cursor.path.0.is_empty().then_some((cursor, identity))
-}
-
-fn read_all(session: &Session, object: &Cursor, fields: &[FieldPath]) -> Result<(), Blocked> {
-    for field in fields {
-        value_at(
-            session,
-            Reached::Known(object.clone()).steps(&Query::from(field))?,
-        )?;
-    }
-    Ok(())
+    as_call(state, address::NAME, |call| {
+        address::read(call.session, object)
+    })
 }
 
 /// The one field that `path` matches. Only `map("jsonpath", …)` gets here; a direct use is rewritten.
 fn jsonpath(state: &State, value: &Value, path: &Value) -> Result<Value, Error> {
-    let session = session_of(state)?;
-    let read = |key| {
-        let chain = Chain {
-            source: "jsonpath",
-            start: value,
-            keys: &[key],
-        };
-        chain.read(&session, state)
-    };
-    query_key(path)
-        .and_then(read)
-        .map_err(|blocked| session.fail(blocked))
+    as_call(state, "jsonpath", |call| {
+        call.value(call.follow(value, &[query_key(path)?])?)
+    })
 }
 
 /// The entry of `table` whose key is the value.
@@ -141,8 +102,7 @@ fn lookup(value: &Value, table: &Value) -> Result<Value, Error> {
     }
     let keys = match table.downcast_object_ref::<Container>() {
         Some(map) if map.cursor.forbid_child_holes().is_ok() => {
-            let keys = map.cursor.first_keys().into_iter();
-            wording::list(keys.map(|key| describe(&Value::from(key))))
+            wording::list(map.cursor.keys().iter().map(|key| describe(&key.into())))
         }
         _ => wording::list(table.try_iter()?.map(|key| describe(&key))),
     };
@@ -169,7 +129,7 @@ fn fail(state: &State, message: &Value) -> Result<Value, Error> {
     let message = text_for("`fail`", message)?;
     let help = "the rule refuses this ref; correct what it names, or the rule";
     let problem = Diagnostic::new(Code::TemplateFailed, clip(&message), help);
-    Err(session_of(state)?.fail(problem.into()))
+    as_call(state, "fail", |_| Err(problem.into()))
 }
 
 /// Standard, padded base64.
@@ -206,8 +166,7 @@ fn hashed(state: &State, value: &Value) -> Result<String, Error> {
 
 /// The hash in lower-case hex.
 fn digest<D: Digest>(state: &State, value: &Value) -> Result<String, Error> {
-    let bytes = D::digest(hashed(state, value)?);
-    Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
+    Ok(names::hex(&D::digest(hashed(state, value)?)))
 }
 
 /// The checksum in decimal.

@@ -6,16 +6,12 @@ use minijinja::value::{Object, ObjectRepr, ValueKind};
 use minijinja::{Error, ErrorKind, State, Value};
 
 use super::address;
-use super::chain::{Chain, ChainEnd, query_key};
+use super::chain::{Call, ChainEnd, query_key};
 use super::composed::Composed;
-use super::print::{print_computed, print_end, print_words};
 use super::session::Session;
 use super::text::text_for;
 use crate::template::blocked::Blocked;
 use crate::template::walk::Reached;
-
-/// The variable that holds the session. No template can spell it.
-pub(super) const SESSION: &str = "$";
 
 /// The names of the methods. A chain is its source text, a value, and the keys to follow from it.
 pub(super) mod method {
@@ -48,20 +44,7 @@ pub(super) mod method {
     pub(crate) const ITEMS_TESTED: &str = "items_tested";
 }
 
-/// The value of [`SESSION`].
-#[derive(Debug)]
-pub(super) struct Methods(pub(super) Session);
-
-/// The session of the render that a filter runs in.
-pub(super) fn session_of(state: &State) -> Result<Session, Error> {
-    let variable = state.lookup(SESSION).unwrap_or_default();
-    match variable.downcast_object_ref() {
-        Some(Methods(session)) => Ok(session.clone()),
-        None => Err(Error::from(ErrorKind::UndefinedError)),
-    }
-}
-
-impl Object for Methods {
+impl Object for Session {
     fn repr(self: &Arc<Self>) -> ObjectRepr {
         ObjectRepr::Plain
     }
@@ -72,84 +55,75 @@ impl Object for Methods {
         name: &str,
         args: &[Value],
     ) -> Result<Value, Error> {
-        if self.0.lock().blocked.is_some() {
+        if self.lock().blocked.is_some() {
             return Err(Error::from(ErrorKind::InvalidOperation));
         }
-        self.dispatch(state, name, args)
-            .map_err(|blocked| self.0.fail(blocked))
+        let call = Call {
+            session: self,
+            state,
+            source: args.first().and_then(Value::as_str).unwrap_or_default(),
+        };
+        let result = call.dispatch(name, args);
+        result.map_err(|blocked| self.fail(blocked))
     }
 }
 
-impl Methods {
-    fn dispatch(&self, state: &State, name: &str, args: &[Value]) -> Result<Value, Blocked> {
-        let session = &self.0;
-        let source = args.first().and_then(Value::as_str).unwrap_or_default();
-        let chain = |start, keys| Chain {
-            source,
-            start,
-            keys,
-        };
+impl Call<'_, '_, '_> {
+    fn dispatch(&self, name: &str, args: &[Value]) -> Result<Value, Blocked> {
         match (name, args) {
-            (method::GET, [_, start, keys @ ..]) => chain(start, keys).read(session, state),
-            (method::TRY, [_, start, keys @ ..]) => {
-                match chain(start, keys).follow(session, state)? {
-                    ChainEnd::Field(Reached::Missing(_)) => Ok(Value::UNDEFINED),
-                    end => end.into_value(session, state),
-                }
-            }
+            (method::GET, [_, start, keys @ ..]) => self.value(self.follow(start, keys)?),
+            (method::TRY, [_, start, keys @ ..]) => match self.follow(start, keys)? {
+                ChainEnd::Field(Reached::Missing(_)) => Ok(Value::UNDEFINED),
+                end => self.value(end),
+            },
             (method::PRINT, [_, start, keys @ ..]) => {
-                let end = chain(start, keys).follow(session, state)?;
-                print_end(session, state, source, end).map(nothing)
+                self.print_end(self.follow(start, keys)?).map(nothing)
             }
             (method::PRINT_RESULT, [_, value]) if value.as_str() == Some("") => Ok(value.clone()),
-            (method::PRINT_RESULT, [_, value]) => {
-                print_computed(session, state, source, value).map(nothing)
-            }
-            (method::PRINT_ADDRESS, [_, object]) => {
-                address::print(session, state, source, object).map(nothing)
-            }
-            (method::LITERAL, _) => print_words(session, source).map(nothing),
+            (method::PRINT_RESULT, [_, value]) => self.print_computed(value).map(nothing),
+            (method::PRINT_ADDRESS, [_, object]) => address::print(self, object).map(nothing),
+            (method::LITERAL, _) => self.print_words(self.source).map(nothing),
             (method::QUERY, [path]) => query_key(path),
             (method::CAPTURE, _) => {
-                session.lock().captures.push(Composed::default());
+                self.session.lock().captures.push(Composed::default());
                 Ok(nothing(()))
             }
-            (method::END_CAPTURE, _) => Ok(self.end_capture(state, args.last())?),
+            (method::END_CAPTURE, _) => Ok(self.end_capture(args.last())?),
             (method::TEXT_OPERAND, [value]) if value.as_str().is_none() => {
                 Ok(self.operand(Value::from(text_for("`~`", value)?)))
             }
             (method::TEXT_OPERAND | method::OPERAND, [value]) => Ok(self.operand(value.clone())),
-            (method::JOINED, [result]) => Ok(self.joined(state, result)?),
+            (method::JOINED, [result]) => Ok(self.joined(result)?),
             (method::TESTED, [value]) => {
-                session.check_testable(value)?;
+                self.session.check_testable(value)?;
                 Ok(value.clone())
             }
             (method::ITEMS_TESTED, [value, attribute @ ..]) => {
-                self.check_items(state, value, attribute.first().and_then(Value::as_str))?;
+                self.check_items(value, attribute.first().and_then(Value::as_str))?;
                 Ok(value.clone())
             }
             _ => Err(Error::from(ErrorKind::UnknownMethod).into()),
         }
     }
 
-    fn end_capture(&self, state: &State, result: Option<&Value>) -> Result<Value, Error> {
-        let mut render = self.0.lock();
+    fn end_capture(&self, result: Option<&Value>) -> Result<Value, Error> {
+        let mut render = self.session.lock();
         let captured = render.captures.pop().unwrap_or_default();
         if let Some(result) = result.filter(|result| result.as_str() != Some("")) {
             return Ok(result.clone());
         }
         let text = captured.text();
-        render.compositions.note(state, captured)?;
+        render.compositions.note(self.state, captured)?;
         Ok(Value::from(text))
     }
 
     fn operand(&self, value: Value) -> Value {
-        self.0.lock().operands.push(value.clone());
+        self.session.lock().operands.push(value.clone());
         value
     }
 
-    fn joined(&self, state: &State, result: &Value) -> Result<Value, Error> {
-        let mut render = self.0.lock();
+    fn joined(&self, result: &Value) -> Result<Value, Error> {
+        let mut render = self.session.lock();
         let first = render.operands.len().saturating_sub(2);
         let operands = render.operands.split_off(first);
         if result.as_str().is_none() {
@@ -158,31 +132,27 @@ impl Methods {
         let mut parts = Composed::default();
         for operand in &operands {
             let text = operand.as_str().unwrap_or_default();
-            parts.append(render.compositions.parts_of(state, operand, text)?);
+            parts.append(render.compositions.parts_of(self.state, operand, text)?);
         }
-        render.compositions.note(state, parts)?;
+        render.compositions.note(self.state, parts)?;
         // One operand that is `safe` must not make the other so.
         Ok(result.as_str().into())
     }
 
-    fn check_items(
-        &self,
-        state: &State,
-        value: &Value,
-        attribute: Option<&str>,
-    ) -> Result<(), Blocked> {
+    fn check_items(&self, value: &Value, attribute: Option<&str>) -> Result<(), Blocked> {
         const ITEMS_PER_FUEL: usize = 8;
-        self.0.check_testable(value)?;
+        self.session.check_testable(value)?;
         // Another kind of iterable may allow only one pass.
         if value.kind() != ValueKind::Seq {
             return Ok(());
         }
-        state.consume_fuel((value.len().unwrap_or(0) / ITEMS_PER_FUEL) as u64)?;
+        let fuel = value.len().unwrap_or(0) / ITEMS_PER_FUEL;
+        self.state.consume_fuel(fuel as u64)?;
         for mut item in value.try_iter()? {
             for key in attribute.into_iter().flat_map(|path| path.split('.')) {
                 item = item.get_attr(key).unwrap_or_default();
             }
-            self.0.check_testable(&item)?;
+            self.session.check_testable(&item)?;
         }
         Ok(())
     }

@@ -1,11 +1,11 @@
 //! The filter and the test that take a regular expression. Each expression is compiled once.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use minijinja::value::Kwargs;
 use minijinja::{Environment, Error, State, Value};
 use regex_lite::{Regex, RegexBuilder};
-use rustc_hash::FxHashMap;
 
 use super::errors::failure;
 use super::text::text_for;
@@ -22,86 +22,64 @@ struct CompiledRegex {
     is_large: bool,
 }
 
-#[derive(Default)]
-struct Regexes(RwLock<FxHashMap<String, Arc<CompiledRegex>>>);
-
 pub(super) fn register(environment: &mut Environment<'static>) {
-    let regexes = Arc::new(Regexes::default());
-    let for_test = Arc::clone(&regexes);
-    environment.add_test(
-        "matching",
-        move |state: &State, value: &Value, pattern: &str| for_test.matching(state, value, pattern),
-    );
-    environment.add_filter(
-        "regex_extract",
-        move |state: &State, value: &Value, pattern: &str, group: Option<usize>, named: Kwargs| {
-            let group = group.or(named.get("group")?).unwrap_or(0);
-            named.assert_all_used()?;
-            regexes.extract(state, value, pattern, group)
-        },
-    );
+    environment.add_test("matching", matching);
+    environment.add_filter("regex_extract", regex_extract);
 }
 
-impl Regexes {
-    /// True if the regular expression matches anywhere in the value.
-    fn matching(&self, state: &State, value: &Value, pattern: &str) -> Result<bool, Error> {
-        let text = text_for("`matching`", value)?;
-        Ok(self.paid_for(state, pattern, &text)?.regex.is_match(&text))
-    }
+/// True if the regular expression matches anywhere in the value.
+fn matching(state: &State, value: &Value, pattern: &str) -> Result<bool, Error> {
+    let text = text_for("`matching`", value)?;
+    Ok(paid_for(state, pattern, &text)?.regex.is_match(&text))
+}
 
-    /// The first match, or one group of it. A group that took no part is empty.
-    fn extract(
-        &self,
-        state: &State,
-        value: &Value,
-        pattern: &str,
-        group: usize,
-    ) -> Result<String, Error> {
-        let text = text_for("`regex_extract`", value)?;
-        let regex = &self.paid_for(state, pattern, &text)?.regex;
-        let refusal = |verb: &str| failure(format!("`{}` {verb} `{}`", clip(pattern), clip(&text)));
-        if group >= regex.captures_len() {
-            return Err(refusal(&format!("has no group {group} to take from")));
-        }
-        let found = regex
-            .captures(&text)
-            .ok_or_else(|| refusal("does not match"))?;
-        Ok(found.get(group).map_or("", |it| it.as_str()).to_owned())
+/// The first match, or one group of it. A group that took no part is empty.
+fn regex_extract(
+    state: &State,
+    value: &Value,
+    pattern: &str,
+    group: Option<usize>,
+    named: Kwargs,
+) -> Result<String, Error> {
+    let group = group.or(named.get("group")?).unwrap_or(0);
+    named.assert_all_used()?;
+    let text = text_for("`regex_extract`", value)?;
+    let regex = &paid_for(state, pattern, &text)?.regex;
+    let refusal = |verb: &str| failure(format!("`{}` {verb} `{}`", clip(pattern), clip(&text)));
+    if group >= regex.captures_len() {
+        return Err(refusal(&format!("has no group {group} to take from")));
     }
+    let found = regex
+        .captures(&text)
+        .ok_or_else(|| refusal("does not match"))?;
+    Ok(found.get(group).map_or("", |it| it.as_str()).to_owned())
+}
 
-    /// Charges fuel for running `pattern` on `text`. The charge is the same whether or not it is
-    /// cached, so that no result depends on the order of the refs.
-    fn paid_for(
-        &self,
-        state: &State,
-        pattern: &str,
-        text: &str,
-    ) -> Result<Arc<CompiledRegex>, Error> {
-        state.consume_fuel(100 + (pattern.len() + text.len()) as u64)?;
-        let compiled = self.get(pattern)?;
-        if compiled.is_large {
-            state.consume_fuel((LARGE_COST * (100 + text.len())) as u64)?;
-        }
-        Ok(compiled)
+/// Charges fuel for running `pattern` on `text`. The charge is the same whether or not it is
+/// cached, so that no result depends on the order of the refs.
+fn paid_for(state: &State, pattern: &str, text: &str) -> Result<Arc<CompiledRegex>, Error> {
+    state.consume_fuel(100 + (pattern.len() + text.len()) as u64)?;
+    let compiled = cached(pattern)?;
+    if compiled.is_large {
+        state.consume_fuel((LARGE_COST * (100 + text.len())) as u64)?;
     }
+    Ok(compiled)
+}
 
-    fn get(&self, pattern: &str) -> Result<Arc<CompiledRegex>, Error> {
-        if let Some(compiled) = self
-            .0
-            .read()
-            .unwrap_or_else(PoisonError::into_inner)
-            .get(pattern)
-        {
-            return Ok(Arc::clone(compiled));
-        }
-        let compiled = Arc::new(compile(pattern)?);
-        let mut cache = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        if cache.len() >= MAX_CACHED {
-            cache.clear();
-        }
-        cache.insert(pattern.to_owned(), Arc::clone(&compiled));
-        Ok(compiled)
+fn cached(pattern: &str) -> Result<Arc<CompiledRegex>, Error> {
+    static CACHE: RwLock<BTreeMap<String, Arc<CompiledRegex>>> = RwLock::new(BTreeMap::new());
+    let cache = CACHE.read().unwrap_or_else(PoisonError::into_inner);
+    if let Some(compiled) = cache.get(pattern) {
+        return Ok(Arc::clone(compiled));
     }
+    drop(cache);
+    let compiled = Arc::new(compile(pattern)?);
+    let mut cache = CACHE.write().unwrap_or_else(PoisonError::into_inner);
+    if cache.len() >= MAX_CACHED {
+        cache.clear();
+    }
+    cache.insert(pattern.to_owned(), Arc::clone(&compiled));
+    Ok(compiled)
 }
 
 fn compile(pattern: &str) -> Result<CompiledRegex, Error> {
@@ -130,8 +108,7 @@ mod tests {
 
     #[test]
     fn an_expression_is_compiled_once() {
-        let regexes = Regexes::default();
-        let first = regexes.get("^a+$").unwrap();
-        assert!(Arc::ptr_eq(&first, &regexes.get("^a+$").unwrap()));
+        let first = cached("^a+$").unwrap();
+        assert!(Arc::ptr_eq(&first, &cached("^a+$").unwrap()));
     }
 }

@@ -7,7 +7,6 @@ use minijinja::value::Kwargs;
 use minijinja::{Error, State, Value};
 
 use super::composed::{Composed, Fragment, FragmentRole, is_inert};
-use super::methods::session_of;
 use super::session::Session;
 use crate::url::Treatment;
 
@@ -20,26 +19,26 @@ pub(super) fn retraced(
     state: &mut State,
     args: &[Value],
     first_inserted: usize,
-    filter: impl Fn(&mut State, &[Value]) -> Result<Value, Error>,
+    filter: &dyn Fn(&mut State, &[Value]) -> Result<Value, Error>,
 ) -> Result<Value, Error> {
     let result = filter(state, args)?;
-    let (Some(text), Some(input)) = (result.as_str(), args.first()) else {
+    let Some(text) = result.as_str().filter(|_| !args.is_empty()) else {
         return Ok(result);
     };
     if result.is_safe() || is_inert(text) {
         return Ok(result);
     }
-    let session = session_of(state)?;
+    let session = Session::of(state)?;
     let mut markers = Markers {
         session: &session,
         values: Vec::new(),
     };
     let mut marked = args.to_vec();
-    let frame = markers.mark_input(state, input, &mut marked[0])?;
+    let frame = markers.mark_input(state, &mut marked[0])?;
     for arg in marked.iter_mut().skip(first_inserted) {
         *arg = markers.mark_argument(state, arg)?;
     }
-    let values = markers.values;
+    let mut values = markers.values;
     let is_harmless = values.iter().all(|value| is_inert(&value.text));
     if is_harmless && frame == FragmentRole::Frame {
         return Ok(result);
@@ -48,11 +47,15 @@ pub(super) fn retraced(
     let skeleton = skeleton.as_str().unwrap_or_default();
     let mut parts = unmarked(skeleton, &values, frame);
     if parts.text() != text {
-        // A filter such as `lower` changes the values too.
-        let changed = values
-            .iter()
-            .map(|value| filtered(state, &filter, args, value));
-        parts = unmarked(skeleton, &changed.collect::<Vec<_>>(), frame);
+        // A filter such as `lower` changes the values too, so each is put through it alone.
+        let mut alone = args.to_vec();
+        for value in &mut values {
+            alone[0] = Value::from(value.text.as_str());
+            if let Some(changed) = filter(state, &alone).unwrap_or_default().as_str() {
+                value.text = changed.to_owned();
+            }
+        }
+        parts = unmarked(skeleton, &values, frame);
     }
     if parts.text() != text {
         let untraceable = FragmentRole::Value(Treatment::Untraceable);
@@ -60,19 +63,6 @@ pub(super) fn retraced(
     }
     session.lock().compositions.note(state, parts)?;
     Ok(result)
-}
-
-/// What the filter makes of one value alone.
-fn filtered(
-    state: &mut State,
-    filter: impl Fn(&mut State, &[Value]) -> Result<Value, Error>,
-    args: &[Value],
-    value: &Fragment,
-) -> Fragment {
-    let mut args = args.to_vec();
-    args[0] = Value::from(value.text.as_str());
-    let result = filter(state, &args).unwrap_or_default();
-    Fragment::new(result.as_str().unwrap_or(&value.text), value.role)
 }
 
 struct Markers<'s> {
@@ -91,23 +81,16 @@ impl Markers<'_> {
     }
 
     /// Marks the values in the filter's input, and returns the role of the rest of it.
-    fn mark_input(
-        &mut self,
-        state: &State,
-        input: &Value,
-        marked: &mut Value,
-    ) -> Result<FragmentRole, Error> {
+    fn mark_input(&mut self, state: &State, input: &mut Value) -> Result<FragmentRole, Error> {
         let parts = self.parts_of(state, input)?;
         let has = |role| parts.0.iter().any(|part| part.role == role);
-        if parts.0.len() == 1
-            && parts.0[0].is_value()
-            && !has(FragmentRole::Value(Treatment::Untraceable))
-        {
+        let is_one_value = matches!(&parts.0[..], [part] if part.is_value());
+        if is_one_value && !has(FragmentRole::Value(Treatment::Untraceable)) {
             return Ok(FragmentRole::Frame);
         }
         let roles = [FragmentRole::Frame, FragmentRole::Words];
         let role = roles.into_iter().find(|role| has(*role));
-        *marked = self.mark(parts);
+        *input = self.mark(parts);
         Ok(role.unwrap_or(FragmentRole::Constant))
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use minijinja::{Error, ErrorKind, Value};
+use minijinja::{Error, ErrorKind, State, Value};
 use rustc_hash::FxHashMap;
 
 use super::composed::{Composed, Compositions, Constants, address_of};
@@ -13,6 +13,9 @@ use crate::record::observed::Observations;
 use crate::template::blocked::Blocked;
 use crate::template::output::{FoundAddress, Output, Provenance};
 use crate::template::view::ObjectView;
+
+/// The variable that holds the session. No template can spell it.
+pub(super) const SESSION: &str = "$";
 
 /// What the templates of one Destination have in common.
 #[derive(Debug, Default)]
@@ -66,6 +69,13 @@ impl Session {
             compositions: Compositions::new(constants),
             ..RenderState::default()
         })))
+    }
+
+    /// The session of the render that a filter runs in.
+    pub(super) fn of(state: &State) -> Result<Self, Error> {
+        let variable = state.lookup(SESSION).unwrap_or_default();
+        let session = variable.downcast_object_ref().cloned();
+        session.ok_or_else(|| ErrorKind::UndefinedError.into())
     }
 
     pub(super) fn lock(&self) -> MutexGuard<'_, RenderState> {

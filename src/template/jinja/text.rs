@@ -7,6 +7,8 @@ use serde_json::Value as Json;
 use super::errors::failure;
 use super::fields::Container;
 use crate::limits::MAX_NESTING;
+use crate::object::{Identity, ObjectId};
+use crate::template::walk::Cursor;
 use crate::wording::clip;
 
 /// Names a value in a message. A map or a list is not shown, since it may hold anything.
@@ -50,6 +52,27 @@ pub(super) fn text_for(user: &str, value: &Value) -> Result<String, Error> {
     })
 }
 
+/// The object of the package that `value` is, which the filter `name` needs.
+pub(super) fn whole_object<'v>(
+    name: &str,
+    value: &'v Value,
+) -> Result<(&'v Cursor, &'v (ObjectId, Identity)), Error> {
+    if let Some(Container { cursor, .. }) = value.downcast_object_ref()
+        && let Some(object) = &cursor.view.object
+        && cursor.path.0.is_empty()
+    {
+        return Ok((cursor, object));
+    }
+    let given = describe(value);
+    let message = format!("`{name}` needs `object` or a sibling, but got {given}");
+    Err(failure(message))
+}
+
+pub(super) fn is_collection(value: &Value) -> bool {
+    use ValueKind::{Iterable, Map, Seq};
+    matches!(value.kind(), Seq | Iterable | Map)
+}
+
 fn check_depth(depth: usize) -> Result<(), Error> {
     if depth > MAX_NESTING {
         return Err(failure(format!(
@@ -74,11 +97,7 @@ pub(super) fn charge_for_size(
             + value.as_str().map_or(0, str::len) as u64 / 64,
     )?;
     check_depth(depth)?;
-    let is_collection = matches!(
-        value.kind(),
-        ValueKind::Seq | ValueKind::Iterable | ValueKind::Map
-    );
-    if !is_collection || value.downcast_object_ref::<Container>().is_some() {
+    if !is_collection(value) || value.downcast_object_ref::<Container>().is_some() {
         return Ok(());
     }
     for item in value.try_iter().into_iter().flatten() {

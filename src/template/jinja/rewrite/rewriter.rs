@@ -5,7 +5,7 @@ use minijinja::machinery::Span;
 use minijinja::machinery::ast::{self, CallArg, Expr, Spanned};
 
 use crate::template::jinja::composed::Constants;
-use crate::template::jinja::methods::SESSION;
+use crate::template::jinja::session::SESSION;
 use crate::wording::clip;
 
 /// The names and the strings in a template.
