@@ -23,6 +23,9 @@ pub(crate) struct FieldSpec {
     reference: RefSpec,
     /// A relative URI to join to that URL.
     pub(crate) uri: Option<String>,
+    /// What validation makes of `env` or `path`, unless the entry has a mistake.
+    #[serde(skip)]
+    pub(super) place: Option<FieldPlace>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]

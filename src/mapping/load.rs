@@ -1,13 +1,14 @@
 //! Finds the mapping, and lays settings over it.
 
-use super::loaded::{KnativeRule, Mapping, MappingField, Shortlists};
+use super::loaded::{KnativeRule, Mapping, MappingField};
 use super::schema::read_typed;
+use super::settings::{self, invalid};
 use super::spec::SinkMapping;
-use super::{settings, validate};
+use super::validate::validate;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::object::known::{CONFIG_MAP, SINK_MAPPING};
 use crate::object::{Object, Owner};
-use crate::path::{FieldPath, Segment};
+use crate::path::FieldPath;
 use crate::wording::{self, clip};
 use crate::yaml::Node;
 
@@ -95,11 +96,9 @@ impl<'a> Loader<'a> {
     fn read(&mut self, object: &'a Object<'a>) {
         match read_typed::<SinkMapping>(object, Code::InvalidMapping) {
             Ok(read) => {
-                self.mapping.spec = read.spec.unwrap_or_default();
-                self.mapping.shortlists = Shortlists::of(&self.mapping.spec);
-                self.mapping.origin = Some(object);
-                self.mapping.paths =
-                    validate::validate(&self.mapping.spec, object, &mut self.diagnostics);
+                let mut spec = read.spec.unwrap_or_default();
+                validate(&mut spec, object, &mut self.diagnostics);
+                self.mapping = Mapping::new(spec, object);
             }
             Err(_) if wording::distance(object.kind.kind, SINK_MAPPING.kind) > 2 => {
                 let message = format!("the config is a `{}`", clip(object.kind.kind));
@@ -112,39 +111,24 @@ impl<'a> Loader<'a> {
     }
 
     fn lay_map(&mut self, object: &'a Object<'a>, path: &FieldPath) {
-        if object
-            .node
-            .at(path)
-            .is_some_and(|map| !map.is_map() && !map.is_null())
-        {
-            self.diagnostics.push(object.flag(
-                path,
-                invalid("this must be a map", "write `key: value` lines"),
-            ));
+        let map = object.node.at(path);
+        if map.is_some_and(|map| !map.is_map() && !map.is_null()) {
+            let mistake = invalid("this must be a map", "write `key: value` lines");
+            self.diagnostics.push(object.flag(path, mistake));
         }
-        for (key, text, path) in string_entries(object, path) {
+        for (key, text, field) in string_entries(object, path) {
             let is_skipped =
                 object.name == KNATIVE_MAPPING && !key.contains('.') && !settings::is_setting(key);
             let laid = match text {
-                _ if is_skipped => {
-                    self.diagnostics.push(object.flag(&path, not_a_rule(key)));
-                    continue;
-                }
-                Some(text) => self.lay(
-                    key,
-                    text,
-                    Some(MappingField {
-                        object,
-                        path: path.clone(),
-                    }),
-                ),
+                _ if is_skipped => Err(not_a_rule(key)),
+                Some(text) => self.lay(key, text, Some(field.clone())),
                 None => Err(invalid(
                     "this must be a string",
                     "for rules and other structure, use a SinkMapping",
                 )),
             };
             if let Err(mistake) = laid {
-                self.diagnostics.push(object.flag(&path, mistake));
+                self.diagnostics.push(object.flag(&field.path, mistake));
             }
         }
     }
@@ -173,22 +157,15 @@ impl<'a> Loader<'a> {
         } else {
             &mut self.mapping.left_to_knative
         };
-        for (key, text, path) in string_entries(object, &FieldPath::of(&["data"])) {
+        for (key, text, field) in string_entries(object, &FieldPath::of(&["data"])) {
             if key.contains('.') {
-                rules.push(KnativeRule::new(
-                    key,
-                    text.unwrap_or_default(),
-                    Some(MappingField { object, path }),
-                ));
+                rules.push(KnativeRule::new(key, text.unwrap_or_default(), Some(field)));
             } else if imports {
-                self.diagnostics.push(object.flag(&path, not_a_rule(key)));
+                self.diagnostics
+                    .push(object.flag(&field.path, not_a_rule(key)));
             }
         }
     }
-}
-
-fn invalid(message: impl Into<String>, help: &str) -> Diagnostic {
-    Diagnostic::new(Code::InvalidMapping, message, help)
 }
 
 /// Knative skips such a key of its mapping, and so do we.
@@ -203,12 +180,13 @@ fn not_a_rule(key: &str) -> Diagnostic {
 
 /// The entries of a ConfigMap's `data`, without Knative's `_example`.
 fn string_entries<'a>(
-    object: &Object<'a>,
-    path: &FieldPath,
-) -> Vec<(&'a str, Option<&'a str>, FieldPath)> {
-    let entries = object.node.at(path).map(Node::entries).unwrap_or_default();
+    object: &'a Object<'a>,
+    map: &FieldPath,
+) -> Vec<(&'a str, Option<&'a str>, MappingField<'a>)> {
+    let entries = object.node.at(map).map(Node::entries).unwrap_or_default();
     let entries = entries.into_iter().filter(|(key, _)| *key != "_example");
+    let field = |path| MappingField { object, path };
     entries
-        .map(|(key, value)| (key, value.as_str(), path.child(Segment::key(key))))
+        .map(|(key, value)| (key, value.as_str(), field(map.named(key))))
         .collect()
 }

@@ -3,7 +3,7 @@
 use super::fields::{FieldPlace, FieldSpec};
 use super::matcher::Matcher;
 use super::shortlist::{Feature, Shortlist};
-use super::spec::{OnDeferred, Spec, Unmapped};
+use super::spec::{KindFacts, OnDeferred, Spec, Unmapped};
 use crate::diagnostic::Diagnostic;
 use crate::knative::settings::Installation;
 use crate::object::{GroupKind, Index, Object, Scope};
@@ -20,43 +20,9 @@ pub(crate) struct Mapping<'a> {
     pub(crate) left_to_knative: Vec<KnativeRule<'a>>,
     /// It has mistakes, so nothing that depends on it can be judged.
     pub(crate) is_broken: bool,
-    pub(super) paths: Paths,
-    pub(super) shortlists: Shortlists,
-}
-
-/// They find the entries of the spec that may be about an object.
-#[derive(Default)]
-pub(super) struct Shortlists {
+    /// These two find the entries of `spec.fields` and `spec.ignore` that may be about an object.
     fields: Shortlist,
     ignore: Shortlist,
-}
-
-impl Shortlists {
-    pub(super) fn of(spec: &Spec) -> Self {
-        let fields = spec.fields.iter().map(|entry| &entry.matcher);
-        let ignore = spec.ignore.iter().map(|entry| entry.matcher.as_ref());
-        Self {
-            fields: Shortlist::new(fields.map(Feature::required_by)),
-            ignore: Shortlist::new(
-                ignore.map(|it| it.map(Feature::required_by).unwrap_or_default()),
-            ),
-        }
-    }
-}
-
-/// The parsed paths of the spec.
-#[derive(Default)]
-pub(super) struct Paths {
-    /// One for each entry of `spec.kinds`.
-    pub(super) kinds: Vec<KindPaths>,
-    /// One for each entry of `spec.fields`, unless it has a mistake.
-    pub(super) fields: Vec<Option<FieldPlace>>,
-}
-
-/// The parsed paths of an entry of `spec.kinds`.
-pub(super) struct KindPaths {
-    pub(super) destinations: Vec<Query>,
-    pub(super) deferred_fields: Vec<Query>,
 }
 
 /// Where a part of the mapping is written.
@@ -98,6 +64,18 @@ impl<'a> KnativeRule<'a> {
 }
 
 impl<'a> Mapping<'a> {
+    pub(super) fn new(spec: Spec, origin: &'a Object<'a>) -> Self {
+        let fields = spec.fields.iter().map(|entry| &entry.matcher);
+        let ignore = spec.ignore.iter().map(|entry| entry.matcher.as_ref());
+        Self {
+            fields: Shortlist::new(fields.map(Feature::required_by)),
+            ignore: Shortlist::new(ignore.map(|it| it.map_or(Vec::new(), Feature::required_by))),
+            spec,
+            origin: Some(origin),
+            ..Self::default()
+        }
+    }
+
     /// This field of the SinkMapping.
     pub(crate) fn field(&self, path: FieldPath) -> Option<MappingField<'a>> {
         self.origin.map(|object| MappingField { object, path })
@@ -113,8 +91,8 @@ impl<'a> Mapping<'a> {
 
     /// The entries of `spec.fields`, each with its number.
     pub(crate) fn fields(&self) -> impl Iterator<Item = (usize, &FieldSpec, &FieldPlace)> {
-        let entries = self.spec.fields.iter().zip(&self.paths.fields).enumerate();
-        entries.filter_map(|(number, (entry, place))| Some((number, entry, place.as_ref()?)))
+        let entries = self.spec.fields.iter().enumerate();
+        entries.filter_map(|(number, entry)| Some((number, entry, entry.place.as_ref()?)))
     }
 
     /// Those of [`Self::fields`] that match the object.
@@ -124,9 +102,9 @@ impl<'a> Mapping<'a> {
         index: &Index<'_>,
     ) -> Vec<(usize, &FieldSpec, &FieldPlace)> {
         let mut entries = Vec::new();
-        for number in self.shortlists.fields.candidates_for(object, index) {
+        for number in self.fields.candidates_for(object, index) {
             let entry = &self.spec.fields[number];
-            if let Some(Some(place)) = self.paths.fields.get(number)
+            if let Some(place) = &entry.place
                 && entry.matcher.matches_object(object, index)
             {
                 entries.push((number, entry, place));
@@ -155,25 +133,22 @@ impl<'a> Mapping<'a> {
             .collect()
     }
 
-    fn paths_of<'m>(&'m self, kind: GroupKind<'m>) -> impl Iterator<Item = &'m KindPaths> {
-        let entries = self.spec.kinds.iter().zip(&self.paths.kinds);
-        entries
-            .filter(move |(facts, _)| facts.kind() == kind)
-            .map(|(_, paths)| paths)
+    fn facts_of<'m>(&'m self, kind: GroupKind<'m>) -> impl Iterator<Item = &'m KindFacts> {
+        self.spec.kinds.iter().filter(move |it| it.kind() == kind)
     }
 
     pub(crate) fn destinations<'m>(
         &'m self,
         kind: GroupKind<'m>,
     ) -> impl Iterator<Item = &'m Query> {
-        self.paths_of(kind).flat_map(|paths| &paths.destinations)
+        self.facts_of(kind).flat_map(|it| &it.destination_paths)
     }
 
     pub(crate) fn deferred_fields<'m>(
         &'m self,
         kind: GroupKind<'m>,
     ) -> impl Iterator<Item = &'m Query> {
-        self.paths_of(kind).flat_map(|paths| &paths.deferred_fields)
+        self.facts_of(kind).flat_map(|it| &it.deferred_paths)
     }
 
     /// The numbers of the entries of `spec.ignore` that are about this diagnostic.
@@ -182,7 +157,7 @@ impl<'a> Mapping<'a> {
         let is_about =
             |matcher: &Matcher| object.is_some_and(|it| matcher.matches_object(it, index));
         let features = object.map(|it| Feature::of(it, index)).unwrap_or_default();
-        let numbers = self.shortlists.ignore.candidates(&features);
+        let numbers = self.ignore.candidates(&features);
         let applies = |&at: &usize| {
             let ignore = &self.spec.ignore[at];
             diagnostic.answers_to(&ignore.code) && ignore.matcher.as_ref().is_none_or(is_about)

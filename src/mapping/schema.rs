@@ -6,9 +6,9 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use super::spec::SinkMapping;
-use crate::diagnostic::{Code, Diagnostic, Diagnostics, Safety, Step};
+use crate::diagnostic::{Anchor, Code, Diagnostic, Diagnostics, Safety, Step};
 use crate::object::{Object, is_text};
-use crate::path::{FieldPath, Segment};
+use crate::path::FieldPath;
 use crate::wording::{self, clip};
 
 /// The JSON Schema of a `SinkMapping`, as indented JSON with a final newline.
@@ -37,13 +37,10 @@ pub(crate) fn read_typed<T: DeserializeOwned + JsonSchema>(
             code,
             diagnostics: Diagnostics::default(),
         };
-        checker.check(&value, &schema_of::<T>(), &FieldPath::default());
+        let root = FieldPath::default();
+        checker.check(&value, &schema_of::<T>(), &root);
         if checker.diagnostics.is_empty() {
-            checker.report(
-                &FieldPath::default(),
-                error.to_string(),
-                "correct it".to_owned(),
-            );
+            checker.report(&root, error.to_string(), "correct it");
         }
         checker.diagnostics
     })
@@ -71,105 +68,94 @@ struct Checker<'c> {
 }
 
 impl Checker<'_> {
-    fn report(&mut self, path: &FieldPath, message: String, help: String) {
-        self.diagnostics.push(
-            self.object
-                .flag(path, Diagnostic::new(self.code, message, help)),
-        );
+    fn report(&mut self, path: &FieldPath, message: String, help: &str) {
+        let mistake = Diagnostic::new(self.code, message, help);
+        self.diagnostics.push(self.object.flag(path, mistake));
     }
 
     fn check(&mut self, value: &Json, schema: &Json, path: &FieldPath) {
         let choices = strings(&schema["enum"]);
         let types = strings(&schema["type"]);
         if !choices.is_empty() && !value.as_str().is_some_and(|text| choices.contains(&text)) {
-            let given = clip(
-                &value
-                    .as_str()
-                    .map_or_else(|| value.to_string(), str::to_owned),
-            );
-            let meant = wording::only_typo(&given, choices.iter().copied());
-            let safety = Safety::of_respelling(&given, meant.unwrap_or_default());
-            let message = format!("`{given}` is not allowed here");
-            let error = Diagnostic::new(self.code, message, wording::advice(&given, choices));
-            let error = error.fixed_by(safety, meant.and_then(|it| self.object.writing(path, it)));
-            return self.diagnostics.push(self.object.flag(path, error));
-        }
-        if let Some(&wanted) = types
-            .first()
-            .filter(|_| value.is_null() || !types.contains(&type_of(value)))
+            self.wrong_choice(value, &choices, path);
+        } else if let Some(wanted) = types.first()
+            && (value.is_null() || !types.contains(&type_of(value)))
         {
-            let help = match (wanted, value) {
-                ("string", Json::Object(_)) => {
-                    "if it is a template that starts with `{{`, put it in quotes"
-                }
-                ("string", Json::Bool(_) | Json::Number(_)) => "put it in quotes",
-                ("boolean", _) => "write `true` or `false`, without quotes",
-                ("array", _) => "start each item with `- `",
-                _ => "correct it",
-            };
-            return self.report(
-                path,
-                format!(
-                    "this must be {}, not {}",
-                    in_words(wanted),
-                    in_words(type_of(value))
-                ),
-                help.to_owned(),
-            );
-        }
-        match value {
-            Json::Object(map) => self.check_map(map, schema, path),
-            Json::Array(items) => items
-                .iter()
-                .enumerate()
-                .for_each(|(i, item)| self.check(item, &schema["items"], &path.index(i))),
-            _ => {}
+            self.wrong_type(value, wanted, path);
+        } else if let Json::Object(map) = value {
+            self.check_map(map, schema, path);
+        } else if let Json::Array(items) = value {
+            for (index, item) in items.iter().enumerate() {
+                self.check(item, &schema["items"], &path.index(index));
+            }
         }
     }
 
-    fn check_map(&mut self, map: &serde_json::Map<String, Json>, schema: &Json, path: &FieldPath) {
-        let known = || {
-            schema["properties"]
-                .as_object()
-                .into_iter()
-                .flat_map(|keys| keys.keys().map(String::as_str))
+    fn wrong_choice(&mut self, value: &Json, choices: &[&str], path: &FieldPath) {
+        let given = clip(value.as_str().unwrap_or(&value.to_string()));
+        let message = format!("`{given}` is not allowed here");
+        let mistake =
+            self.misspelling(message, &given, choices, |it| self.object.writing(path, it));
+        self.diagnostics.push(self.object.flag(path, mistake));
+    }
+
+    fn wrong_type(&mut self, value: &Json, wanted: &str, path: &FieldPath) {
+        let help = match (wanted, value) {
+            ("string", Json::Object(_)) => {
+                "if it is a template that starts with `{{`, put it in quotes"
+            }
+            ("string", Json::Bool(_) | Json::Number(_)) => "put it in quotes",
+            ("boolean", _) => "write `true` or `false`, without quotes",
+            ("array", _) => "start each item with `- `",
+            _ => "correct it",
         };
+        let (wanted, given) = (in_words(wanted), in_words(type_of(value)));
+        self.report(path, format!("this must be {wanted}, not {given}"), help);
+    }
+
+    fn check_map(&mut self, map: &serde_json::Map<String, Json>, schema: &Json, path: &FieldPath) {
+        let properties = schema["properties"].as_object().into_iter().flatten();
+        let known: Vec<&str> = properties.map(|(key, _)| key.as_str()).collect();
         let mut misspelt = Vec::new();
         for (key, value) in map {
-            let at = path.child(Segment::key(key));
-            match schema["properties"]
-                .get(key)
-                .unwrap_or(&schema["additionalProperties"])
-            {
+            let own = schema["properties"].get(key);
+            match own.unwrap_or(&schema["additionalProperties"]) {
                 Json::Bool(false) => {
-                    let unknown = Diagnostic::new(
-                        self.code,
-                        format!("unknown key `{}`", clip(key)),
-                        wording::advice(key, known().collect::<Vec<_>>()),
-                    );
-                    let meant = wording::only_typo(key, known());
-                    let safety = Safety::of_respelling(key, meant.unwrap_or_default());
-                    let step = meant.map(|it| self.object.edit(&at, Step::rename(it)));
-                    let unknown = unknown.fixed_by(safety, step);
-                    let span = self
-                        .object
-                        .node
-                        .at(path)
-                        .and_then(|map| map.key_span(key))
-                        .unwrap_or_default();
-                    self.diagnostics
-                        .push(self.object.flag_at(&at, span, unknown));
-                    misspelt.extend(wording::nearest(key, known()));
+                    self.unknown_key(key, &known, path);
+                    misspelt.extend(wording::nearest(key, known.iter().copied()));
                 }
-                child => self.check(value, child, &at),
+                child => self.check(value, child, &path.named(key)),
             }
         }
-        for key in strings(&schema["required"])
-            .into_iter()
-            .filter(|key| !map.contains_key(*key) && !misspelt.contains(key))
-        {
-            self.report(path, format!("`{key}` is missing"), "add it".to_owned());
+        for key in strings(&schema["required"]) {
+            if !map.contains_key(key) && !misspelt.contains(&key) {
+                self.report(path, format!("`{key}` is missing"), "add it");
+            }
         }
+    }
+
+    fn unknown_key(&mut self, key: &str, known: &[&str], map: &FieldPath) {
+        let (object, path) = (self.object, map.named(key));
+        let message = format!("unknown key `{}`", clip(key));
+        let rename = |meant: &str| Some(object.edit(&path, Step::rename(meant)));
+        let mistake = self.misspelling(message, key, known, rename);
+        let span = object.node.at(map).and_then(|map| map.key_span(key));
+        let mistake = object.flag_at(&path, span.unwrap_or_default(), mistake);
+        self.diagnostics.push(mistake);
+    }
+
+    /// The error for `given`, which is not among `choices`. `fix` writes the one that was meant.
+    fn misspelling(
+        &self,
+        message: String,
+        given: &str,
+        choices: &[&str],
+        fix: impl FnOnce(&str) -> Option<(Anchor, Step)>,
+    ) -> Diagnostic {
+        let meant = wording::only_typo(given, choices.iter().copied());
+        let safety = Safety::of_respelling(given, meant.unwrap_or_default());
+        let help = wording::advice(given, choices.iter().copied());
+        Diagnostic::new(self.code, message, help).fixed_by(safety, meant.and_then(fix))
     }
 }
 

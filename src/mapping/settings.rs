@@ -4,6 +4,7 @@ use serde::de::DeserializeOwned;
 
 use super::spec::Spec;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::url;
 use crate::wording::{self, clip};
 
 type Setter = fn(&mut Spec, &str) -> Result<(), String>;
@@ -61,13 +62,10 @@ fn boolean(text: &str) -> Result<bool, String> {
 
 /// These end up in host names, so they may hold nothing that would change a URL's shape.
 pub(super) fn name(text: &str) -> Result<String, String> {
-    let is_name = !text.is_empty()
-        && text
-            .bytes()
-            .all(|b| b.is_ascii_alphanumeric() || b"-._".contains(&b));
-    is_name
-        .then(|| text.to_owned())
-        .ok_or_else(|| "use a name of letters, digits, `-` and `.`".to_owned())
+    if text.is_empty() || !url::is_host_text(text) {
+        return Err("use a name of letters, digits, `-` and `.`".to_owned());
+    }
+    Ok(text.to_owned())
 }
 
 /// True for `Kind.version` and `Kind.version.group`, the keys of Knative's own mapping format.
@@ -82,17 +80,15 @@ pub(super) fn is_setting(key: &str) -> bool {
 pub(super) fn set(spec: &mut Spec, key: &str, text: &str) -> Result<(), Diagnostic> {
     let Some((_, setter)) = SETTINGS.iter().find(|(name, _)| *name == key) else {
         let advice = wording::advice(key, SETTINGS.iter().map(|(name, _)| *name));
-        return Err(Diagnostic::new(
-            Code::InvalidMapping,
-            format!("unknown setting `{}`", clip(key)),
-            advice,
-        ));
+        return Err(invalid(format!("unknown setting `{}`", clip(key)), advice));
     };
-    setter(spec, text).map_err(|help| {
-        Diagnostic::new(
-            Code::InvalidMapping,
-            format!("`{key}` cannot be `{}`", clip(text)),
-            help,
-        )
-    })
+    setter(spec, text).map_err(|help| refusal(key, text, help))
+}
+
+pub(super) fn refusal(key: &str, text: &str, help: String) -> Diagnostic {
+    invalid(format!("`{key}` cannot be `{}`", clip(text)), help)
+}
+
+pub(super) fn invalid(message: impl Into<String>, help: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(Code::InvalidMapping, message, help)
 }

@@ -10,6 +10,7 @@ use super::fields::FieldSpec;
 use super::matcher::Matcher;
 use crate::knative::settings::Settings;
 use crate::object::{GroupKind, Scope, group_of};
+use crate::path::Query;
 
 /// The variables of every template.
 pub(crate) const VARIABLES: &[&str] = &[
@@ -198,6 +199,11 @@ pub(crate) struct KindFacts {
     pub(super) deferred_fields: Vec<String>,
     /// An expression over the observed `object` that says when its fields can be trusted.
     pub(crate) ready_when: Option<String>,
+    /// These two are parsed by validation.
+    #[serde(skip)]
+    pub(super) destination_paths: Vec<Query>,
+    #[serde(skip)]
+    pub(super) deferred_paths: Vec<Query>,
 }
 
 impl KindFacts {

@@ -1,16 +1,15 @@
 //! Checks a mapping for what its types cannot say.
 
 use super::fields::{FieldPlace, FieldSpec};
-use super::loaded::{KindPaths, Paths};
 use super::matcher::Matcher;
-use super::settings;
+use super::settings::{self, invalid};
 use super::spec::{ActionSpec, RuleSpec, Selector, Spec, VARIABLES};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::knative::reference::Reference;
 use crate::knative::webhook;
 use crate::object::known::MUTATIONS;
 use crate::object::{Object, group_of};
-use crate::path::{FieldPath, Query, Segment, Step};
+use crate::path::{FieldPath, Query, Step};
 use crate::wording::{self, clip};
 
 struct Validator<'c> {
@@ -18,118 +17,108 @@ struct Validator<'c> {
     diagnostics: &'c mut Diagnostics,
 }
 
-pub(super) fn validate(spec: &Spec, object: &Object<'_>, diagnostics: &mut Diagnostics) -> Paths {
+type Parser = fn(&str) -> Result<Query, String>;
+
+/// It also fills in the spec's parsed paths.
+pub(super) fn validate(spec: &mut Spec, object: &Object<'_>, diagnostics: &mut Diagnostics) {
     let mut validator = Validator {
         object,
         diagnostics,
     };
-    let root = FieldPath::of(&["spec"]);
-    validator.names(spec, &root);
+    let item = |list, index| FieldPath::of(&["spec", list]).index(index);
+    validator.names(spec);
     for (index, rule) in spec.rules.iter().enumerate() {
-        validator.rule(rule, &root.key("rules").index(index));
+        validator.rule(rule, &item("rules", index));
     }
     for (index, selector) in spec.values_from.iter().enumerate() {
-        validator.selector(selector, &root.key("valuesFrom").index(index));
+        validator.selector(selector, &item("valuesFrom", index));
     }
     for (index, ignore) in spec.ignore.iter().enumerate() {
-        let path = root.key("ignore").index(index);
+        let path = item("ignore", index);
         validator.ignored_code(&ignore.code, &path.key("code"));
         if let Some(matcher) = &ignore.matcher {
             validator.matcher(matcher, &path.key("match"));
         }
     }
-    let mut paths = Paths::default();
-    for (index, entry) in spec.fields.iter().enumerate() {
-        paths
-            .fields
-            .push(validator.field(entry, &root.key("fields").index(index)));
+    for (index, entry) in spec.fields.iter_mut().enumerate() {
+        entry.place = validator.field(entry, &item("fields", index));
     }
-    for (index, facts) in spec.kinds.iter().enumerate() {
-        let path = root.key("kinds").index(index);
+    for (index, facts) in spec.kinds.iter_mut().enumerate() {
+        let path = item("kinds", index);
         validator.group(Some(facts.kind().group), None, &path);
-        paths.kinds.push(KindPaths {
-            destinations: validator.queries(
-                &facts.destinations,
-                &path.key("destinations"),
-                parse_simple,
-            ),
-            deferred_fields: validator.queries(
-                &facts.deferred_fields,
-                &path.key("deferredFields"),
-                parse_query,
-            ),
-        });
+        facts.destination_paths =
+            validator.queries(&facts.destinations, &path.key("destinations"), parse_simple);
+        facts.deferred_paths = validator.queries(
+            &facts.deferred_fields,
+            &path.key("deferredFields"),
+            parse_query,
+        );
     }
-    paths
 }
 
 impl Validator<'_> {
-    fn report(&mut self, path: &FieldPath, message: impl Into<String>, help: impl Into<String>) {
-        self.diagnostics.push(
-            self.object
-                .flag(path, Diagnostic::new(Code::InvalidMapping, message, help)),
-        );
+    fn flag(&mut self, path: &FieldPath, mistake: Diagnostic) {
+        self.diagnostics.push(self.object.flag(path, mistake));
     }
 
-    fn names(&mut self, spec: &Spec, root: &FieldPath) {
+    fn report(&mut self, path: &FieldPath, message: &str, help: &str) {
+        self.flag(path, invalid(message, help));
+    }
+
+    fn names(&mut self, spec: &Spec) {
         let names = [
             ("defaultNamespace", &spec.default_namespace),
             ("clusterDomain", &spec.cluster_domain),
             ("systemNamespace", &spec.system_namespace),
         ];
         for (key, text) in names {
-            if let Some((text, Err(help))) = text.as_ref().map(|text| (text, settings::name(text)))
+            if let Some(text) = text
+                && let Err(help) = settings::name(text)
             {
-                self.report(
-                    &root.key(key),
-                    format!("`{key}` cannot be `{}`", clip(text)),
-                    help,
-                );
+                let path = FieldPath::of(&["spec", key]);
+                self.flag(&path, settings::refusal(key, text, help));
             }
         }
     }
 
+    /// True if just one of two keys of `what` is given, as it must be.
+    fn one_of(&mut self, path: &FieldPath, what: &str, keys: [(&str, bool); 2]) -> bool {
+        let (which, help) = match keys {
+            [(a, true), (b, true)] => (format!("both `{a}` and `{b}`"), "remove one"),
+            [(a, false), (b, false)] => (format!("neither `{a}` nor `{b}`"), "add one"),
+            _ => return true,
+        };
+        self.report(path, &format!("{what} has {which}"), help);
+        false
+    }
+
     fn rule(&mut self, rule: &RuleSpec, path: &FieldPath) {
         if rule.matcher.kind.is_none() {
-            self.report(
-                &path.key("match"),
-                "`kind` is missing",
-                "add the kind of the refs that this rule decides",
-            );
+            let help = "add the kind of the refs that this rule decides";
+            self.report(&path.key("match"), "`kind` is missing", help);
         }
         self.matcher(&rule.matcher, &path.key("match"));
-        match (&rule.url, rule.action) {
-            (Some(_), Some(_)) => {
-                self.report(path, "a rule has both `url` and `action`", "remove one")
-            }
-            (None, None) => self.report(path, "a rule has neither `url` nor `action`", "add one"),
-            (None, Some(ActionSpec::Keep))
-                if rule.audience.is_some() || rule.ca_certs.is_some() =>
-            {
-                self.report(
-                    path,
-                    "`action: keep` writes no `audience` or `CACerts`",
-                    "remove them, or use `action: address`",
-                );
-            }
-            _ => {}
+        let keys = [
+            ("url", rule.url.is_some()),
+            ("action", rule.action.is_some()),
+        ];
+        if self.one_of(path, "a rule", keys)
+            && rule.action == Some(ActionSpec::Keep)
+            && (rule.audience.is_some() || rule.ca_certs.is_some())
+        {
+            let message = "`action: keep` writes no `audience` or `CACerts`";
+            self.report(path, message, "remove them, or use `action: address`");
         }
         for (name, selector) in &rule.siblings {
-            let at = path.key("siblings").child(Segment::key(name));
+            let at = path.key("siblings").named(name);
             let is_word = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
                 && name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_');
             if VARIABLES.contains(&name.as_str()) {
-                self.report(
-                    &at,
-                    format!("`{name}` is already a variable of every template"),
-                    "give the sibling another name",
-                );
+                let message = format!("`{name}` is already a variable of every template");
+                self.report(&at, &message, "give the sibling another name");
             } else if !is_word {
-                self.report(
-                    &at,
-                    format!("`{}` cannot name a variable", clip(name)),
-                    "use letters, digits and `_`",
-                );
+                let message = format!("`{}` cannot name a variable", clip(name));
+                self.report(&at, &message, "use letters, digits and `_`");
             }
             self.selector(selector, &at);
         }
@@ -151,98 +140,59 @@ impl Validator<'_> {
             Some(_) => {}
         }
         self.matcher(&entry.matcher, &at_match);
-        let mistakes = [
-            ("ref", Reference::read(&entry.reference()).err()),
-            (
-                "uri",
-                entry
-                    .uri
-                    .as_deref()
-                    .and_then(|uri| webhook::check_relative_uri(uri).err()),
-            ),
-        ];
-        let is_usable = mistakes.iter().all(|(_, mistake)| mistake.is_none());
-        for (key, mistake) in mistakes {
+        let in_ref = Reference::read(&entry.reference()).err();
+        let in_uri = entry.uri.as_deref().map(webhook::check_relative_uri);
+        let mut is_usable = true;
+        for (key, mistake) in [("ref", in_ref), ("uri", in_uri.and_then(Result::err))] {
             if let Some(mistake) = mistake {
-                self.diagnostics.push(
-                    self.object
-                        .flag(&path.key(key), mistake.with_code(Code::InvalidMapping)),
-                );
+                self.flag(&path.key(key), mistake.with_code(Code::InvalidMapping));
+                is_usable = false;
             }
         }
-        self.place(entry, path).filter(|_| is_usable)
-    }
-
-    fn place(&mut self, entry: &FieldSpec, path: &FieldPath) -> Option<FieldPlace> {
-        let (message, help) = match (&entry.env, &entry.path) {
-            (Some(name), None) => return Some(FieldPlace::Variable(name.clone())),
-            (None, Some(text)) => {
-                return self
-                    .query(text, &path.key("path"), parse_field)
-                    .map(FieldPlace::Path);
-            }
-            (Some(_), Some(_)) => ("an entry has both `env` and `path`", "remove one"),
-            (None, None) => ("an entry has neither `env` nor `path`", "add one"),
+        let keys = [("env", entry.env.is_some()), ("path", entry.path.is_some())];
+        if !self.one_of(path, "an entry", keys) {
+            return None;
+        }
+        let place = match &entry.path {
+            Some(text) => FieldPlace::Path(self.query(text, &path.key("path"), parse_field)?),
+            None => FieldPlace::Variable(entry.env.clone()?),
         };
-        self.report(path, message, help);
-        None
+        is_usable.then_some(place)
     }
 
-    fn matcher(&mut self, matcher: &Matcher, path: &FieldPath) {
-        self.group(
-            matcher.group.as_deref(),
-            matcher.api_version.as_deref(),
-            path,
-        );
+    fn matcher(&mut self, it: &Matcher, path: &FieldPath) {
+        self.group(it.group.as_deref(), it.api_version.as_deref(), path);
     }
 
-    fn selector(&mut self, selector: &Selector, path: &FieldPath) {
-        self.group(
-            selector.group.as_deref(),
-            selector.api_version.as_deref(),
-            path,
-        );
-        if selector.name.is_none() && selector.labels.is_empty() {
-            self.report(
-                path,
-                "this selects by neither `name` nor `labels`",
-                "add one",
-            );
+    fn selector(&mut self, it: &Selector, path: &FieldPath) {
+        self.group(it.group.as_deref(), it.api_version.as_deref(), path);
+        if it.name.is_none() && it.labels.is_empty() {
+            let message = "this selects by neither `name` nor `labels`";
+            self.report(path, message, "add one");
         }
     }
 
     fn group(&mut self, group: Option<&str>, api_version: Option<&str>, path: &FieldPath) {
+        let is_version = |text: &str| {
+            let number = text.strip_prefix('v');
+            number.is_some_and(|it| it.starts_with(char::is_numeric))
+        };
         match (group, api_version) {
-            (Some("core" | "v1"), _) => self.report(
-                &path.key("group"),
-                "the core group has no name",
-                "write `group: \"\"`",
-            ),
+            (Some("core" | "v1"), _) => {
+                let help = "write `group: \"\"`";
+                self.report(&path.key("group"), "the core group has no name", help);
+            }
             (Some(group), _) if group.contains('/') => {
-                self.report(
-                    &path.key("group"),
-                    "a group has no version",
-                    format!("write `group: {}`", group_of(group)),
-                );
+                let help = format!("write `group: {}`", group_of(group));
+                self.report(&path.key("group"), "a group has no version", &help);
             }
             (Some(group), Some(api_version)) if group != group_of(api_version) => {
-                self.report(
-                    path,
-                    "`group` and `apiVersion` disagree",
-                    "keep one of them",
-                );
+                let message = "`group` and `apiVersion` disagree";
+                self.report(path, message, "keep one of them");
             }
-            (_, Some(text))
-                if !text.contains('/')
-                    && !text
-                        .strip_prefix('v')
-                        .is_some_and(|rest| rest.starts_with(char::is_numeric)) =>
-            {
-                self.report(
-                    &path.key("apiVersion"),
-                    "this has no version",
-                    format!("add one, or write `group: {}`", clip(text)),
-                );
+            (_, Some(text)) if !text.contains('/') && !is_version(text) => {
+                let help = format!("add one, or write `group: {}`", clip(text));
+                self.report(&path.key("apiVersion"), "this has no version", &help);
             }
             _ => {}
         }
@@ -254,31 +204,21 @@ impl Validator<'_> {
         if Code::named(name).is_none() {
             let known = Code::ALL.iter().filter(|code| code.can_be_silenced());
             let advice = wording::advice(name, known.map(|code| code.as_str()));
-            self.report(path, format!("unknown code `{}`", clip(name)), advice);
+            self.report(path, &format!("unknown code `{}`", clip(name)), &advice);
         }
     }
 
-    fn queries(
-        &mut self,
-        texts: &[String],
-        path: &FieldPath,
-        parse: fn(&str) -> Result<Query, String>,
-    ) -> Vec<Query> {
+    fn queries(&mut self, texts: &[String], path: &FieldPath, parse: Parser) -> Vec<Query> {
         let texts = texts.iter().enumerate();
         texts
             .filter_map(|(index, text)| self.query(text, &path.index(index), parse))
             .collect()
     }
 
-    fn query(
-        &mut self,
-        text: &str,
-        path: &FieldPath,
-        parse: fn(&str) -> Result<Query, String>,
-    ) -> Option<Query> {
+    fn query(&mut self, text: &str, path: &FieldPath, parse: Parser) -> Option<Query> {
         let message = || format!("`{}` is not a usable JSONPath", clip(text));
         parse(text)
-            .map_err(|why| self.report(path, message(), why))
+            .map_err(|why| self.report(path, &message(), &why))
             .ok()
     }
 }
@@ -303,15 +243,11 @@ fn parse_simple(text: &str) -> Result<Query, String> {
 /// What names an object must not follow a URL, and the record must not hold itself.
 fn parse_field(text: &str) -> Result<Query, String> {
     let query = parse_query(text)?;
-    let keys: Vec<&str> = query
-        .0
-        .iter()
-        .map_while(|step| match step {
-            Step::Key(key) => Some(key.as_ref()),
-            _ => None,
-        })
-        .collect();
-    match keys[..] {
+    let keys = query.0.iter().map_while(|step| match step {
+        Step::Key(key) => Some(key.as_str()),
+        _ => None,
+    });
+    match keys.collect::<Vec<_>>()[..] {
         ["apiVersion" | "kind"] | ["metadata", "name" | "namespace"] => {
             Err("it is part of the object's identity".to_owned())
         }
