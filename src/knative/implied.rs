@@ -9,6 +9,8 @@ use crate::object::{GroupKind, Identity, Index, Key, Object, is_built_in};
 use crate::yaml::Node;
 
 pub(crate) const LISTENER_PREFIX: &str = "el-";
+pub(crate) const LISTENER_PORT: &str = "8080";
+pub(crate) const LISTENER_TLS_PORT: &str = "8443";
 pub(crate) const EVENT_SOURCE: GroupKind<'static> = GroupKind::new("argoproj.io", "EventSource");
 pub(crate) const EVENT_SOURCE_SUFFIX: &str = "-eventsource-svc";
 
@@ -143,8 +145,8 @@ pub(crate) fn listener_port<'a>(listener: &Object<'a>) -> Option<&'a str> {
         return None;
     }
     let chosen = resources.and_then(|it| it.get_in(&["kubernetesResource", "servicePort"]));
-    match chosen.and_then(Node::as_str).unwrap_or("8080") {
-        "8080" if listener_has_tls(listener) => Some("8443"),
+    match chosen.and_then(Node::as_str).unwrap_or(LISTENER_PORT) {
+        LISTENER_PORT if listener_has_tls(listener) => Some(LISTENER_TLS_PORT),
         port => Some(port),
     }
 }

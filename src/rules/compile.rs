@@ -3,10 +3,10 @@
 use super::located::Located;
 use super::rule::{Action, Choice, Rule, SelectorText};
 use crate::diagnostic::Diagnostics;
-use crate::mapping::{ActionSpec, Mapping, Matcher, RuleSpec, Selector, VARIABLES};
+use crate::mapping::{ActionSpec, Mapping, MappingField, Matcher, RuleSpec, Selector, VARIABLES};
 use crate::object::GroupKind;
-use crate::path::{FieldPath, Segment};
-use crate::template::{Engine, GoTemplate, Template};
+use crate::path::FieldPath;
+use crate::template::{CompileError, Engine, GoTemplate, Template};
 
 pub(super) struct Compiler<'a, 'c> {
     pub(super) engine: &'c Engine<'a>,
@@ -16,61 +16,53 @@ pub(super) struct Compiler<'a, 'c> {
     pub(super) diagnostics: &'c mut Diagnostics,
 }
 
+fn item(list: &'static str, number: usize) -> FieldPath {
+    FieldPath::of(&["spec", list]).index(number)
+}
+
 impl<'a> Compiler<'a, '_> {
     pub(super) fn rules(&mut self) -> Vec<(&'a Matcher, Rule<'a>)> {
         let mut rules = Vec::new();
         for (number, spec) in self.mapping.spec.rules.iter().enumerate() {
-            let path = FieldPath::of(&["spec", "rules"]).index(number);
-            let rule = self
-                .rule(spec, &path)
-                .unwrap_or_else(|| Rule::bare(path.dotted(), Action::Broken));
-            rules.push((&spec.matcher, rule));
+            let path = item("rules", number);
+            let broken = || Rule::bare(path.dotted(), Action::Broken);
+            rules.push((&spec.matcher, self.rule(spec, &path).unwrap_or_else(broken)));
         }
         for rule in &self.mapping.knative_rules {
-            let compiled = Located::new(GoTemplate::compile(rule.template), rule.field.clone());
-            let action = self
-                .diagnostics
-                .ok(compiled)
-                .map_or(Action::Broken, Action::KnativeUrl);
+            let template = self.located(GoTemplate::compile(rule.template), rule.field.clone());
+            let action = template.map_or(Action::Broken, Action::KnativeUrl);
             rules.push((&rule.matcher, Rule::bare(rule.key, action)));
         }
         rules
     }
 
     pub(super) fn values_from(&mut self) -> Vec<Choice<'a>> {
-        let variables: Vec<&str> = VARIABLES
-            .iter()
-            .copied()
-            .filter(|name| *name != "values")
-            .collect();
-        let mut choices = Vec::new();
-        for (number, selector) in self.mapping.spec.values_from.iter().enumerate() {
-            choices.extend(self.choice(
-                selector,
-                FieldPath::of(&["spec", "valuesFrom"]).index(number),
-                &variables,
-            ));
-        }
-        choices
+        let mut variables = VARIABLES.to_vec();
+        variables.retain(|name| *name != "values");
+        let selectors = self.mapping.spec.values_from.iter().enumerate();
+        selectors
+            .filter_map(|(number, it)| self.choice(it, item("valuesFrom", number), &variables))
+            .collect()
     }
 
     pub(super) fn ready_when(&mut self) -> Vec<(GroupKind<'a>, Located<'a, Template<'a>>)> {
-        let mut conditions = Vec::new();
-        for (number, facts) in self.mapping.spec.kinds.iter().enumerate() {
-            let Some(source) = &facts.ready_when else {
-                continue;
-            };
-            let field = self.mapping.field(
-                FieldPath::of(&["spec", "kinds"])
-                    .index(number)
-                    .key("readyWhen"),
-            );
-            let compiled = Located::new(self.engine.compile_condition(source, &["object"]), field);
-            if let Some(condition) = self.diagnostics.ok(compiled) {
-                conditions.push((facts.kind(), condition));
-            }
-        }
-        conditions
+        let kinds = self.mapping.spec.kinds.iter().enumerate();
+        let conditions = kinds.filter_map(|(number, facts)| {
+            let source = facts.ready_when.as_ref()?;
+            let compiled = self.engine.compile_condition(source, &["object"]);
+            let field = self.mapping.field(item("kinds", number).key("readyWhen"));
+            Some((facts.kind(), self.located(compiled, field)?))
+        });
+        conditions.collect()
+    }
+
+    /// There is none if it has a mistake, which is reported.
+    fn located<T>(
+        &mut self,
+        compiled: Result<T, CompileError>,
+        field: Option<MappingField<'a>>,
+    ) -> Option<Located<'a, T>> {
+        self.diagnostics.ok(Located::new(compiled, field))
     }
 
     fn template(
@@ -79,10 +71,8 @@ impl<'a> Compiler<'a, '_> {
         path: FieldPath,
         variables: &[&str],
     ) -> Option<Located<'a, Template<'a>>> {
-        self.diagnostics.ok(Located::new(
-            self.engine.compile(source, variables),
-            self.mapping.field(path),
-        ))
+        let compiled = self.engine.compile(source, variables);
+        self.located(compiled, self.mapping.field(path))
     }
 
     fn rule(&mut self, spec: &'a RuleSpec, path: &FieldPath) -> Option<Rule<'a>> {
@@ -90,11 +80,8 @@ impl<'a> Compiler<'a, '_> {
             return None;
         }
         let reported = self.diagnostics.len();
-        let variables: Vec<&str> = VARIABLES
-            .iter()
-            .copied()
-            .chain(spec.siblings.keys().map(String::as_str))
-            .collect();
+        let mut variables = VARIABLES.to_vec();
+        variables.extend(spec.siblings.keys().map(String::as_str));
         let mut template = |source: &'a Option<String>, key| {
             self.template(source.as_deref()?, path.key(key), &variables)
         };
@@ -103,23 +90,15 @@ impl<'a> Compiler<'a, '_> {
         let ca_certs = template(&spec.ca_certs, "CACerts");
         let mut siblings = Vec::new();
         for (name, selector) in &spec.siblings {
-            if let Some(choice) = self.choice(
-                selector,
-                path.key("siblings").child(Segment::key(name)),
-                &variables,
-            ) {
-                siblings.push((name.as_str(), choice));
-            }
-        }
-        if self.diagnostics.len() > reported {
-            return None;
+            let choice = self.choice(selector, path.key("siblings").named(name), &variables);
+            siblings.extend(choice.map(|choice| (name.as_str(), choice)));
         }
         let action = match spec.action {
             Some(ActionSpec::Keep) => Action::Keep,
             Some(ActionSpec::Address) => Action::Address,
             None => Action::Url(url?),
         };
-        Some(Rule {
+        (self.diagnostics.len() == reported).then(|| Rule {
             name: path.dotted(),
             action,
             external: spec.external,
@@ -136,32 +115,22 @@ impl<'a> Compiler<'a, '_> {
         variables: &[&str],
     ) -> Option<Choice<'a>> {
         let reported = self.diagnostics.len();
-        let mut text = |source: &'a str, path| {
+        let mut text = |source: Option<&'a String>, path| {
+            let source = source?;
             if !source.contains('{') {
                 return Some(SelectorText::Fixed(source));
             }
-            Some(SelectorText::Templated(Box::new(
-                self.template(source, path, variables)?,
-            )))
+            let template = self.template(source, path, variables)?;
+            Some(SelectorText::Templated(Box::new(template)))
         };
-        let name = selector
-            .name
-            .as_deref()
-            .and_then(|source| text(source, path.key("name")));
-        let namespace = selector
-            .namespace
-            .as_deref()
-            .and_then(|source| text(source, path.key("namespace")));
+        let name = text(selector.name.as_ref(), path.key("name"));
+        let namespace = text(selector.namespace.as_ref(), path.key("namespace"));
         let mut labels = Vec::new();
         for (key, source) in &selector.labels {
-            if let Some(value) = text(source, path.key("labels").child(Segment::key(key))) {
-                labels.push((key.as_str(), value));
-            }
+            let value = text(Some(source), path.key("labels").named(key));
+            labels.extend(value.map(|value| (key.as_str(), value)));
         }
-        if self.diagnostics.len() > reported {
-            return None;
-        }
-        Some(Choice {
+        (self.diagnostics.len() == reported).then_some(Choice {
             selector,
             path,
             name,

@@ -5,7 +5,7 @@ use super::parts::{Reasoned, UrlParts};
 use super::paths::{Matching, RoutePath};
 use super::selecting::{self, Wanted};
 use super::service;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::Code;
 use crate::knative::implied::EVENT_SOURCE_SUFFIX;
 use crate::knative::service::{Endpoint, Port, dialled_number, port_number};
 use crate::object::selectors::terms_of;
@@ -22,23 +22,20 @@ struct Webhook<'q> {
     takes_posts: bool,
 }
 
-/// Where a Service passes requests to the webhook.
-struct ServicePort {
-    host: Reasoned,
-    number: u16,
-}
+/// The host and the port at which a Service passes requests to the webhook.
+type ServicePort = (Reasoned, u16);
 
 pub(super) fn address(inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
     let source = inquiry.target()?;
     let (webhook, why) = choose_webhook(inquiry, &source)?;
     let hook = &webhook.field;
     let pod_port = hook.get("port").text()?.unwrap_or_default();
-    let ServicePort { host, number } =
-        if source.at(&["spec", "service", "ports"]).items().is_empty() {
-            through_own_service(inquiry, &source, pod_port)?
-        } else {
-            through_generated_service(inquiry, &source.at(&["spec", "service"]), pod_port)?
-        };
+    let template = source.at(&["spec", "service"]);
+    let (host, port) = if template.get("ports").items().is_empty() {
+        through_own_service(inquiry, &source, pod_port)?
+    } else {
+        through_generated_service(inquiry, &template, pod_port)?
+    };
     if hook.get("authSecret").exists() && !inquiry.is_for_program {
         let message = format!(
             "`{}` of {} demands a bearer token that Knative does not send",
@@ -54,18 +51,12 @@ pub(super) fn address(inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
     } else {
         "the webhook lacks a certificate or a key"
     };
-    let path = RoutePath {
-        text: webhook.endpoint,
-        field: hook.get("endpoint"),
-        matching: Matching::Exact,
-        needs_query: false,
-        refusal: None,
-    };
+    let path = RoutePath::new(webhook.endpoint, hook.get("endpoint"), Matching::Exact);
     let url = UrlParts {
         endpoint: Endpoint {
             https,
             why_scheme,
-            port: number,
+            port,
             why_port: "the Service's port that leads to the webhook's".to_owned(),
         },
         endpoint_source: hook.source(),
@@ -103,22 +94,17 @@ fn choose_webhook<'q>(
         webhooks.retain(is_named);
         why = "the webhook that the `uri` names";
     }
-    let describe = |webhooks: &[Webhook<'_>]| {
-        let named =
-            |it: &Webhook<'_>| format!("{} ({})", clip(it.endpoint), it.field.path.dotted());
-        wording::list(webhooks.iter().map(named))
-    };
+    let describe = |it: &Webhook<'_>| format!("{} ({})", clip(it.endpoint), it.field.path.dotted());
     let (mut usable, others): (Vec<_>, Vec<_>) =
         webhooks.into_iter().partition(|it| it.takes_posts);
     if usable.len() > 1 {
-        let message = format!("{} has several webhooks: {}", source.key, describe(&usable));
         let help = "give the endpoint of one beside the ref, as a `uri` that starts with `/`";
-        return Err(Diagnostic::new(Code::AmbiguousAddress, message, help).into());
+        return Err(inquiry.several("webhooks", usable.iter().map(describe), help));
     }
     let Some(webhook) = usable.pop() else {
         let why = format!(
             "events are POSTs, and that is not the `method` of {}",
-            describe(&others)
+            wording::list(others.iter().map(describe))
         );
         return Err(inquiry.no_address(&why, "set `method: POST`"));
     };
@@ -141,10 +127,8 @@ fn through_generated_service(
     let is_headless = template.get("clusterIP").text()? == Some("None");
     let number = if is_headless { pod_port } else { port.number };
     let name = format!("{}{EVENT_SOURCE_SUFFIX}", inquiry.key.name);
-    Ok(ServicePort {
-        host: service::generated_host(inquiry, &name)?,
-        number: port_number(number, &inquiry.key)?,
-    })
+    let host = service::generated_host(inquiry, &name)?;
+    Ok((host, port_number(number, &inquiry.key)?))
 }
 
 /// With no `spec.service.ports` the controller makes no Service, so the author must have.
@@ -181,10 +165,8 @@ fn through_own_service(
     })?;
     let ports = service::ports(inquiry, &own)?;
     let port = leading_to(inquiry, &ports, pod_port, &own.key.to_string())?;
-    Ok(ServicePort {
-        host: service::host(inquiry, own.key, Some(own.object), why)?,
-        number: dialled_number(inquiry.index, own.object, &port)?,
-    })
+    let host = service::host(inquiry, own.key, Some(own.object), why)?;
+    Ok((host, dialled_number(inquiry.index, own.object, &port)?))
 }
 
 /// Every port with this target reaches the same webhook, so the first will do.

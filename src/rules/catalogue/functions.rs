@@ -23,7 +23,6 @@ enum Limit {
 
 pub(super) struct Function {
     kind: GroupKind<'static>,
-    /// Under `status`.
     url: Keys,
     limit: Option<Limit>,
 }
@@ -37,14 +36,14 @@ const fn row(group: &'static str, kind: &'static str, url: Keys, limit: Option<L
 const FUNCTIONS: &[Function] = {
     use Limit::*;
     &[
-        row("run.cnrm.cloud.google.com", "RunService", &["uri"], Some(DisabledBy(&["defaultURIDisabled"]))),
-        row("cloudfunctions.cnrm.cloud.google.com", "CloudFunctionsFunction", &["httpsTrigger", "url"], Some(NoUrlWith(&["eventTrigger"]))),
-        row("lambda.services.k8s.aws", "FunctionURLConfig", &["functionURL"], Some(IamBy(&["authType"]))),
-        row("lambda.aws.upbound.io", "FunctionURL", &["atProvider", "functionUrl"], Some(IamBy(&["forProvider", "authorizationType"]))),
-        row("cloudrun.gcp.upbound.io", "V2Service", &["atProvider", "uri"], Some(DisabledBy(&["forProvider", "defaultUriDisabled"]))),
-        row("cloudrun.gcp.upbound.io", "Service", &["atProvider", "status", "0", "url"], None),
-        row("cloudfunctions.gcp.upbound.io", "Function", &["atProvider", "httpsTriggerUrl"], Some(NoUrlWith(&["forProvider", "eventTrigger"]))),
-        row("cloudfunctions2.gcp.upbound.io", "Function", &["atProvider", "url"], None),
+        row("run.cnrm.cloud.google.com", "RunService", &["status", "uri"], Some(DisabledBy(&["defaultURIDisabled"]))),
+        row("cloudfunctions.cnrm.cloud.google.com", "CloudFunctionsFunction", &["status", "httpsTrigger", "url"], Some(NoUrlWith(&["eventTrigger"]))),
+        row("lambda.services.k8s.aws", "FunctionURLConfig", &["status", "functionURL"], Some(IamBy(&["authType"]))),
+        row("lambda.aws.upbound.io", "FunctionURL", &["status", "atProvider", "functionUrl"], Some(IamBy(&["forProvider", "authorizationType"]))),
+        row("cloudrun.gcp.upbound.io", "V2Service", &["status", "atProvider", "uri"], Some(DisabledBy(&["forProvider", "defaultUriDisabled"]))),
+        row("cloudrun.gcp.upbound.io", "Service", &["status", "atProvider", "status", "0", "url"], None),
+        row("cloudfunctions.gcp.upbound.io", "Function", &["status", "atProvider", "httpsTriggerUrl"], Some(NoUrlWith(&["forProvider", "eventTrigger"]))),
+        row("cloudfunctions2.gcp.upbound.io", "Function", &["status", "atProvider", "url"], None),
     ]
 };
 
@@ -71,21 +70,13 @@ impl Function {
             let spec = inquiry.read(object).get("spec");
             limit.judge(inquiry, &spec)?;
         }
-        let path = self.url_path();
+        let segment = |key: &&str| key.parse().map_or(Segment::key(key), Segment::Index);
+        let path = FieldPath(self.url.iter().map(segment).collect());
         let url = match late::observed(inquiry, key, object, &path)? {
-            Some(url) => Reasoned::text(url, WHY, format!("{key} {path} (observed)")),
+            Some((url, source)) => Reasoned::text(url, WHY, source),
             None => late::deferred(key, inquiry.target()?.object, &path, WHY)?,
         };
         Ok(joined(vec![url]))
-    }
-
-    fn url_path(&self) -> FieldPath {
-        let mut path = FieldPath::of(&["status"]);
-        for key in self.url {
-            path.0
-                .push(key.parse().map_or(Segment::key(key), Segment::Index));
-        }
-        path
     }
 }
 
@@ -94,7 +85,6 @@ impl Limit {
         let (Self::NoUrlWith(keys) | Self::DisabledBy(keys) | Self::IamBy(keys)) = self;
         let field = spec.at(keys);
         let name = field.path.dotted();
-        let written = field.node.and_then(|node| node.as_str());
         match self {
             Self::NoUrlWith(_) if field.exists() && !is_empty_list(&field) => {
                 let why = format!("with `{name}`, it is not called over HTTP");
@@ -105,7 +95,7 @@ impl Limit {
                 let help = "enable the URL, or write a rule with the `url` of its load balancer";
                 Err(inquiry.no_address(&why, help))
             }
-            Self::IamBy(_) if written == Some("AWS_IAM") && !inquiry.is_for_program => {
+            Self::IamBy(_) if field.written() == "AWS_IAM" && !inquiry.is_for_program => {
                 let message = format!(
                     "`{name}` of {} is `AWS_IAM`, and Knative does not sign its requests",
                     inquiry.key

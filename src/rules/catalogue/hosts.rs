@@ -1,7 +1,6 @@
 //! What the kinds of route have in common about hosts.
 
 use super::inquiry::Inquiry;
-use crate::diagnostic::{Code, Diagnostic};
 use crate::knative::service::Endpoint;
 use crate::template::Blocked;
 use crate::wording::{self, clip};
@@ -19,9 +18,7 @@ pub(super) fn require_one(inquiry: &Inquiry<'_>, mut hosts: Vec<String>) -> Resu
     if hosts.len() <= 1 {
         return Ok(());
     }
-    let hosts = wording::list(hosts.iter().map(|host| clip(host)));
-    let message = format!("{} has several hosts: {hosts}", inquiry.key);
-    Err(Diagnostic::new(Code::AmbiguousAddress, message, HELP).into())
+    Err(inquiry.several("hosts", hosts.iter().map(|host| clip(host)), HELP))
 }
 
 pub(super) fn only_wildcards(inquiry: &Inquiry<'_>, mut wildcards: Vec<&str>) -> Blocked {

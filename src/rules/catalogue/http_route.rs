@@ -37,9 +37,7 @@ pub(super) fn address(inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
             let why = format!("its parent is a {kind}, whose listeners are not read");
             return Err(inquiry.no_address(&why, "write a rule with a `url`"));
         }
-        let namespace = parent.get("namespace").text()?.or(route.key.namespace);
-        let name = parent.get("name").text()?.unwrap_or_default();
-        let object = inquiry.named(kind.named(namespace, name), &parent)?;
+        let object = inquiry.parent(kind, &parent)?;
         if kind == SERVICE {
             services.push((object, parent));
         } else {

@@ -53,13 +53,9 @@ fn load_balancer(inquiry: &mut Inquiry<'_>) -> Result<Reasoned, Blocked> {
     let (key, object) = (inquiry.key, inquiry.object);
     let first = FieldPath::of(&["status", "loadBalancer", "ingress"]).index(0);
     for path in [first.key("ip"), first.key("hostname")] {
-        if let Some(host) = late::observed(inquiry, key, object, &path)? {
+        if let Some((host, source)) = late::observed(inquiry, key, object, &path)? {
             let why = "its load balancer, as it names no host";
-            return Ok(late::known_host(
-                &host,
-                why,
-                format!("{key} {path} (observed)"),
-            )?);
+            return Ok(late::known_host(&host, why, source)?);
         }
     }
     let message = format!("{key} names no host, and its load balancer has not been observed");
@@ -105,13 +101,7 @@ fn paths_of<'q>(rules: &[Field<'q>]) -> Result<Vec<RoutePath<'q>>, Diagnostic> {
                 _ if has_operator => Matching::Pattern,
                 _ => Matching::Prefix,
             };
-            paths.push(RoutePath {
-                text,
-                field,
-                matching,
-                needs_query: false,
-                refusal: None,
-            });
+            paths.push(RoutePath::new(text, field, matching));
         }
     }
     Ok(paths)

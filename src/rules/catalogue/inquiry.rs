@@ -1,12 +1,14 @@
 //! The search for one object's address: what it may ask, and how it reads objects.
 
-use super::unsettled::UnsettledSelectors;
+use std::sync::OnceLock;
+
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Mark};
 use crate::knative::cluster::Cluster;
-use crate::object::{Index, Key, Lookup, Object, ObjectId, url_has_placeholder};
-use crate::path::{FieldPath, Query, Segment};
+use crate::object::selectors::SelectorTree;
+use crate::object::{GroupKind, Index, Key, Lookup, Object, ObjectId, url_has_placeholder};
+use crate::path::{FieldPath, Query};
 use crate::template::Blocked;
-use crate::wording::clip;
+use crate::wording::{self, clip};
 use crate::yaml::Node;
 
 /// Says what of an object can be relied on before it is applied.
@@ -24,6 +26,10 @@ pub(crate) trait Certainty {
 
 /// Gives the text of a field that exists only after creation, if it has been observed.
 pub(crate) type Observe<'o> = dyn FnMut(Key<'_>, &Query) -> Result<Option<String>, Diagnostic> + 'o;
+
+/// The Services whose selectors hold a placeholder, or a value that a mutation will change. Each is
+/// filed under the part of its selector that is settled. It is built when first needed.
+pub(crate) type UnsettledSelectors = OnceLock<SelectorTree<Vec<ObjectId>>>;
 
 pub(crate) struct Inquiry<'q> {
     pub(crate) index: &'q Index<'q>,
@@ -84,6 +90,17 @@ impl<'q> Inquiry<'q> {
         }
     }
 
+    /// The object of this kind that a Gateway API `parentRef` names.
+    pub(super) fn parent(
+        &self,
+        kind: GroupKind<'q>,
+        naming: &Field<'q>,
+    ) -> Result<Field<'q>, Diagnostic> {
+        let namespace = naming.get("namespace").text()?.or(naming.key.namespace);
+        let name = naming.get("name").text()?.unwrap_or_default();
+        self.named(kind.named(namespace, name), naming)
+    }
+
     /// We rewrite no such field, so it names `key` even if `found` has been renamed since.
     fn as_named(
         &self,
@@ -119,6 +136,18 @@ impl<'q> Inquiry<'q> {
     pub(super) fn no_address(&self, why: &str, help: &str) -> Blocked {
         let message = format!("{} has no address: {why}", self.key);
         Diagnostic::new(Code::NoAddress, message, help).into()
+    }
+
+    /// The error for having to choose among `names`, which are its `things`.
+    pub(super) fn several(
+        &self,
+        things: &str,
+        names: impl Iterator<Item = String>,
+        help: &str,
+    ) -> Blocked {
+        let names = wording::list(names);
+        let message = format!("{} has several {things}: {names}", self.key);
+        Diagnostic::new(Code::AmbiguousAddress, message, help).into()
     }
 }
 
@@ -159,7 +188,7 @@ impl<'q> Field<'q> {
 
     pub(super) fn entries(&self) -> Vec<(&'q str, Self)> {
         let entries = self.node.map(Node::entries).unwrap_or_default();
-        let field = |key, value| self.child(self.path.child(Segment::key(key)), Some(value));
+        let field = |key, value| self.child(self.path.named(key), Some(value));
         entries
             .into_iter()
             .map(|(key, value)| (key, field(key, value)))
@@ -175,22 +204,27 @@ impl<'q> Field<'q> {
         self.node.is_some_and(|node| !node.is_null())
     }
 
+    /// The text as it stands, whether or not it is final.
+    pub(super) fn written(&self) -> &'q str {
+        self.node.and_then(Node::as_str).unwrap_or_default()
+    }
+
     /// Empty text counts as none, as it does to Kubernetes.
     pub(super) fn text(&self) -> Result<Option<&'q str>, Diagnostic> {
         self.require()?;
-        let text = self.node.and_then(Node::as_str);
-        if let Some(text) = text.filter(|text| url_has_placeholder(text)) {
-            return Err(self.placeholder(text));
+        match self.written() {
+            "" => Ok(None),
+            text if url_has_placeholder(text) => Err(self.placeholder()),
+            text => Ok(Some(text)),
         }
-        Ok(text.filter(|text| !text.is_empty()))
     }
 
-    pub(super) fn placeholder(&self, text: &str) -> Diagnostic {
+    pub(super) fn placeholder(&self) -> Diagnostic {
         let message = format!(
             "the address depends on `{}` of {}, and `{}` is a placeholder",
             self.path.dotted(),
             self.key,
-            clip(text)
+            clip(self.written())
         );
         let help = "fill it in before this function runs";
         Diagnostic::new(Code::NoAddress, message, help)

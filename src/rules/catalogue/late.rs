@@ -7,25 +7,23 @@ use super::parts::Reasoned;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::object::{Key, Object};
 use crate::path::{FieldPath, Query};
-use crate::url::{DeferredField, Piece};
+use crate::url::{DeferredField, Piece, is_host_text};
 use crate::wording::clip;
+use crate::yaml::Node;
 
-/// The text that observed state has at `path`. A local-config object is read as it stands.
+/// The text that observed state has at `path`, and its source. A local-config object is read as it stands.
 pub(super) fn observed(
     inquiry: &mut Inquiry<'_>,
     key: Key<'_>,
     object: Option<&Object<'_>>,
     path: &FieldPath,
-) -> Result<Option<String>, Diagnostic> {
+) -> Result<Option<(String, String)>, Diagnostic> {
     let text = match object.filter(|object| object.is_local_config()) {
-        Some(copy) => copy
-            .node
-            .at(path)
-            .and_then(|node| node.as_str())
-            .map(str::to_owned),
+        Some(copy) => copy.node.at(path).and_then(Node::as_str).map(str::to_owned),
         None => (inquiry.observe)(key, &Query::from(path))?,
     };
-    Ok(text.filter(|text| !text.is_empty()))
+    let text = text.filter(|text| !text.is_empty());
+    Ok(text.map(|text| (text, format!("{key} {path} (observed)"))))
 }
 
 /// A hole that the applier will fill from `path` of the object.
@@ -56,7 +54,7 @@ pub(super) fn host(
 ) -> Result<Reasoned, Diagnostic> {
     let key = inquiry.index.key(object.id);
     match observed(inquiry, key, Some(object), path)? {
-        Some(host) => known_host(&host, why, format!("{key} {path} (observed)")),
+        Some((host, source)) => known_host(&host, why, source),
         None => deferred(key, object, path, why),
     }
 }
@@ -66,10 +64,7 @@ pub(super) fn known_host(host: &str, why: &str, source: String) -> Result<Reason
     if is_ipv6(host) {
         return Ok(Reasoned::text(format!("[{host}]"), why, source));
     }
-    if !host
-        .bytes()
-        .all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte))
-    {
+    if !is_host_text(host) {
         let message = format!("`{}`, from {source}, is not a host name", clip(host));
         let help = "correct it, or write a rule with a `url`";
         return Err(Diagnostic::new(Code::NoAddress, message, help));

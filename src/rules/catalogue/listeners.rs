@@ -70,10 +70,7 @@ fn gateway_of<'q>(
     if owner.key.kind == GATEWAY {
         return Ok(Some(owner.clone()));
     }
-    let parent = owner.at(&["spec", "parentRef"]);
-    let namespace = parent.get("namespace").text()?.or(owner.key.namespace);
-    let name = parent.get("name").text()?.unwrap_or_default();
-    let gateway = inquiry.named(GATEWAY.named(namespace, name), &parent)?;
+    let gateway = inquiry.parent(GATEWAY, &owner.at(&["spec", "parentRef"]))?;
     let allowed = gateway.at(&["spec", "allowedListeners", "namespaces"]);
     Ok(admits_namespace(inquiry, owner.key, &allowed, "None")?.then_some(gateway))
 }
@@ -158,14 +155,9 @@ fn namespace_label<'l, 'q: 'l>(
         let help = "add it, or a local-config copy of it, or write a rule with a `url`";
         return Err(Diagnostic::new(Code::NoAddress, message, help));
     };
-    let labels = inquiry
-        .read(inquiry.index.object(id))
-        .at(&["metadata", "labels"]);
-    match labels
-        .entries()
-        .into_iter()
-        .find(|(label, _)| *label == key)
-    {
+    let namespace = inquiry.read(inquiry.index.object(id));
+    let labels = namespace.at(&["metadata", "labels"]).entries();
+    match labels.iter().find(|(label, _)| *label == key) {
         Some((_, value)) => Ok(Some(value.text()?.unwrap_or_default())),
         None => Ok(None),
     }

@@ -17,14 +17,12 @@ mod route_rules;
 mod selecting;
 mod service;
 mod tekton;
-mod unsettled;
 mod workloads;
 
-pub(crate) use inquiry::{Certainty, Inquiry};
-pub(crate) use unsettled::UnsettledSelectors;
+pub(crate) use inquiry::{Certainty, Inquiry, UnsettledSelectors};
+pub(crate) use tekton::{correct_published, predict};
 
-use crate::diagnostic::Diagnostic;
-use crate::knative::addressable::{EVENT_LISTENER, INFERENCE_SERVICE};
+use crate::knative::addressable::INFERENCE_SERVICE;
 use crate::knative::implied::EVENT_SOURCE;
 use crate::object::known::SERVICE;
 use crate::object::{GroupKind, pods};
@@ -67,22 +65,6 @@ pub(crate) fn address(inquiry: &mut Inquiry<'_>) -> Result<Option<Rendered>, Blo
     }
     let function = functions::find(inquiry.key.kind);
     function.map(|it| it.address(inquiry)).transpose()
-}
-
-/// The address that the target will publish, if the catalogue can tell before it exists.
-pub(crate) fn predict(inquiry: &Inquiry<'_>) -> Result<Option<Rendered>, Blocked> {
-    if inquiry.key.kind == EVENT_LISTENER {
-        return tekton::predict(inquiry);
-    }
-    Ok(None)
-}
-
-/// The URL that works, given the one that the target has published.
-pub(crate) fn correct_published(inquiry: &Inquiry<'_>, url: String) -> Result<String, Diagnostic> {
-    if inquiry.key.kind == EVENT_LISTENER {
-        return tekton::correct_published(inquiry, url);
-    }
-    Ok(url)
 }
 
 /// True if the kind's published address ends with its host, so that a path can follow it.

@@ -33,13 +33,7 @@ pub(super) fn address(inquiry: &mut Inquiry<'_>) -> Result<Rendered, Blocked> {
         hosts::standard_endpoint(false, "it has no `tls`")
     };
     let field = spec.get("path");
-    let path = RoutePath {
-        text: field.text()?.unwrap_or("/"),
-        field,
-        matching: Matching::Prefix,
-        needs_query: false,
-        refusal: None,
-    };
+    let path = RoutePath::new(field.text()?.unwrap_or("/"), field, Matching::Prefix);
     let url = UrlParts {
         endpoint,
         endpoint_source: tls.source(),

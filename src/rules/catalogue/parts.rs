@@ -70,11 +70,6 @@ impl UrlParts {
 }
 
 pub(super) fn joined(parts: Vec<Reasoned>) -> Rendered {
-    Rendered {
-        text: parts.iter().map(|part| part.piece.clone()).collect(),
-        parts: parts
-            .into_iter()
-            .map(|part| (part.piece, Some(part.provenance)))
-            .collect(),
-    }
+    let part = |part: Reasoned| (part.piece, Some(part.provenance));
+    Rendered::of(parts.into_iter().map(part).collect())
 }

@@ -25,7 +25,17 @@ pub(super) enum Matching {
     Prefix,
 }
 
-impl RoutePath<'_> {
+impl<'q> RoutePath<'q> {
+    pub(super) fn new(text: &'q str, field: Field<'q>, matching: Matching) -> Self {
+        Self {
+            text,
+            field,
+            matching,
+            needs_query: false,
+            refusal: None,
+        }
+    }
+
     /// True if the text is all that a URL needs.
     fn is_literal(&self) -> bool {
         self.matching != Matching::Pattern && !self.needs_query
@@ -103,12 +113,8 @@ pub(super) fn choose(
             Err(inquiry.no_address(&why, HELP))
         }
         _ => {
-            let message = format!(
-                "{} has several paths: {}",
-                inquiry.key,
-                wording::list(literal.iter().map(|path| clip(path.text)))
-            );
-            Err(Diagnostic::new(Code::AmbiguousAddress, message, HELP).into())
+            let paths = literal.iter().map(|path| clip(path.text));
+            Err(inquiry.several("paths", paths, HELP))
         }
     }
 }
@@ -127,17 +133,14 @@ fn served<'p, 'q>(paths: &'p [RoutePath<'q>]) -> impl Iterator<Item = &'p RouteP
 
 fn not_served(inquiry: &Inquiry<'_>, paths: &[RoutePath<'_>]) -> Diagnostic {
     let describe = |path: &RoutePath<'_>| {
-        let exactly = if path.matching == Matching::Exact {
-            "exactly "
-        } else {
-            ""
-        };
-        let query = if path.needs_query {
-            " with a query"
-        } else {
-            ""
-        };
-        format!("{exactly}`{}`{query}", clip(path.text))
+        let mut text = format!("`{}`", clip(path.text));
+        if path.matching == Matching::Exact {
+            text.insert_str(0, "exactly ");
+        }
+        if path.needs_query {
+            text += " with a query";
+        }
+        text
     };
     let message = format!(
         "{} does not serve `{}`; it serves {}",

@@ -40,11 +40,9 @@ pub(super) fn paths_of<'q>(
                 Reverse((text.len(), has_method, headers, queries)),
             );
             let path = RoutePath {
-                text,
-                field,
-                matching,
                 needs_query: queries > 0,
                 refusal: refusal.clone(),
+                ..RoutePath::new(text, field, matching)
             };
             ranked.push((rank, path));
         }

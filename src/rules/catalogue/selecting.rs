@@ -4,9 +4,9 @@ use super::inquiry::{Field, Inquiry};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::object::known::SERVICE;
 use crate::object::pods::{self, Selected};
-use crate::object::selectors::Term;
+use crate::object::selectors::{SelectorTree, Term};
 use crate::object::{Lookup, Object, ObjectId, has_placeholder};
-use crate::path::{FieldPath, Segment};
+use crate::path::FieldPath;
 use crate::wording::{self, clip};
 
 /// More than a message lists. Looking no further keeps the work for each ref constant.
@@ -84,34 +84,44 @@ fn namesake<'q>(inquiry: &Inquiry<'q>, wanted: &Wanted<'_>) -> Option<&'q Object
 
 /// Refuses to choose while another Service may come to select the pods.
 fn refuse_unsettled_rivals(inquiry: &Inquiry<'_>, wanted: &Wanted<'_>) -> Result<(), Diagnostic> {
-    let index = inquiry.index;
-    let is_settled = |service: &Object<'_>, (key, value): Term<'_>| {
-        let field = FieldPath::of(&["spec", "selector"]).child(Segment::key(key));
-        !has_placeholder(value) && inquiry.certainty.require_field(service.id, &field).is_ok()
-    };
     let has_label = |key: &str| wanted.labels.iter().any(|(label, _)| *label == key);
-    let unsettled = inquiry.unsettled;
-    for ids in unsettled.candidates(index, inquiry.key.namespace, wanted.labels, is_settled) {
+    let unsettled = inquiry
+        .unsettled
+        .get_or_init(|| unsettled_selectors(inquiry));
+    for ids in unsettled.satisfied_by(inquiry.key.namespace, wanted.labels) {
         for &id in ids.iter().take(ENOUGH) {
-            let service = inquiry.read(index.object(id));
+            let service = inquiry.read(inquiry.index.object(id));
             let entries = service.at(&["spec", "selector"]).entries();
             if !(wanted.counts)(service.object) || !entries.iter().all(|(key, _)| has_label(key)) {
                 continue;
             }
             for (key, field) in entries {
                 field.require()?;
-                let value = field
-                    .node
-                    .and_then(|node| node.as_str())
-                    .unwrap_or_default();
                 // One placeholder on both sides gets one value.
-                if !wanted.labels.contains(&(key, value)) {
-                    return Err(field.placeholder(value));
+                if !wanted.labels.contains(&(key, field.written())) {
+                    return Err(field.placeholder());
                 }
             }
         }
     }
     Ok(())
+}
+
+fn unsettled_selectors(inquiry: &Inquiry<'_>) -> SelectorTree<Vec<ObjectId>> {
+    let mut tree = SelectorTree::<Vec<ObjectId>>::default();
+    for service in inquiry.index.of_kind(SERVICE) {
+        let mut selector = pods::selector_of(service);
+        let whole = selector.len();
+        selector.retain(|(key, value)| {
+            let field = FieldPath::of(&["spec", "selector"]).named(key);
+            !has_placeholder(value) && inquiry.certainty.require_field(service.id, &field).is_ok()
+        });
+        if selector.len() < whole {
+            let namespace = inquiry.index.namespace(service.id);
+            tree.entry(namespace, &selector).push(service.id);
+        }
+    }
+    tree
 }
 
 fn not_found(inquiry: &Inquiry<'_>, wanted: &Wanted<'_>) -> Diagnostic {

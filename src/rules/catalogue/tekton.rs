@@ -4,17 +4,22 @@ use super::inquiry::{Field, Inquiry};
 use super::parts::UrlParts;
 use super::service;
 use crate::diagnostic::Diagnostic;
-use crate::knative::implied::listener_has_tls;
+use crate::knative::addressable::EVENT_LISTENER;
+use crate::knative::implied::{
+    LISTENER_PORT, LISTENER_PREFIX, LISTENER_TLS_PORT, listener_has_tls,
+};
 use crate::knative::service::{Endpoint, port_number};
 use crate::template::{Blocked, Rendered};
 
 const RESOURCE: &[&str] = &["spec", "resources", "kubernetesResource"];
-const DEFAULT_PORT: u16 = 8080;
-const DEFAULT_TLS_PORT: u16 = 8443;
 
-/// There is none if a custom resource runs the listener, since that has an address of its own.
-pub(super) fn predict(inquiry: &Inquiry<'_>) -> Result<Option<Rendered>, Blocked> {
+/// The address that the target will publish, if it is an EventListener.
+pub(crate) fn predict(inquiry: &Inquiry<'_>) -> Result<Option<Rendered>, Blocked> {
+    if inquiry.key.kind != EVENT_LISTENER {
+        return Ok(None);
+    }
     let listener = inquiry.target()?;
+    // A custom resource that runs the listener has an address of its own.
     if listener
         .at(&["spec", "resources", "customResource"])
         .exists()
@@ -22,18 +27,20 @@ pub(super) fn predict(inquiry: &Inquiry<'_>) -> Result<Option<Rendered>, Blocked
         return Ok(None);
     }
     let resource = listener.at(RESOURCE);
+    let number = |port| port_number(port, &listener.key);
     let (mut port, mut why_port) = match resource.get("servicePort").text()? {
-        Some(port) => (port_number(port, &listener.key)?, "its `servicePort`"),
-        None => (DEFAULT_PORT, "Tekton's default port"),
+        Some(port) => (number(port)?, "its `servicePort`"),
+        None => (number(LISTENER_PORT)?, "Tekton's default port"),
     };
     let https = has_certificate(&listener)?;
     let mut why_scheme = "it is given no certificate";
     if https {
         why_scheme = "it is given `TLS_CERT` and `TLS_KEY`";
-        if port == DEFAULT_PORT {
-            (port, why_port) = (DEFAULT_TLS_PORT, "Tekton's default port for TLS");
+        if port == number(LISTENER_PORT)? {
+            (port, why_port) = (number(LISTENER_TLS_PORT)?, "Tekton's default port for TLS");
         }
     }
+    let name = format!("{LISTENER_PREFIX}{}", listener.key.name);
     let url = UrlParts {
         endpoint: Endpoint {
             https,
@@ -42,15 +49,18 @@ pub(super) fn predict(inquiry: &Inquiry<'_>) -> Result<Option<Rendered>, Blocked
             why_port: why_port.to_owned(),
         },
         endpoint_source: resource.source(),
-        host: service::generated_host(inquiry, &format!("el-{}", listener.key.name))?,
+        host: service::generated_host(inquiry, &name)?,
         path: None,
     };
     Ok(Some(url.spell()))
 }
 
-/// Its status says `http` even when it serves only TLS.
-pub(super) fn correct_published(inquiry: &Inquiry<'_>, url: String) -> Result<String, Diagnostic> {
-    match (inquiry.object, url.strip_prefix("http://")) {
+/// The URL that works, given the published one. A listener's says `http` even when it serves only TLS.
+pub(crate) fn correct_published(inquiry: &Inquiry<'_>, url: String) -> Result<String, Diagnostic> {
+    let listener = inquiry
+        .object
+        .filter(|_| inquiry.key.kind == EVENT_LISTENER);
+    match (listener, url.strip_prefix("http://")) {
         (Some(listener), Some(rest)) if has_certificate(&inquiry.read(listener))? => {
             Ok(format!("https://{rest}"))
         }

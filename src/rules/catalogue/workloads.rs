@@ -86,13 +86,10 @@ fn require_selecting_labels(inquiry: &Inquiry<'_>, labels: &Field<'_>) -> Result
             continue;
         }
         label.require()?;
-        let value = label
-            .node
-            .and_then(|node| node.as_str())
-            .unwrap_or_default();
+        let value = label.written();
         // One placeholder on both sides gets one value.
         if has_placeholder(value) && !selectors.tests_term(namespace, (key, value)) {
-            return Err(label.placeholder(value));
+            return Err(label.placeholder());
         }
     }
     Ok(())
