@@ -169,7 +169,7 @@ pub fn url(text: &str) {
 /// Any text as a minijinja template. True if it gives a URL, and so is worth a whole run.
 pub fn jinja_template(text: &str) -> bool {
     const NAMES: [&str; 4] = ["ref", "object", "holder", "secret"];
-    let engine = Engine::new(Vec::new());
+    let engine = Engine::new();
     let Ok(template) = engine.compile(text, &NAMES) else {
         return false;
     };

@@ -42,7 +42,8 @@ impl<'a> RuleSet<'a> {
         index: &Index<'_>,
         diagnostics: &mut Diagnostics,
     ) -> Self {
-        let mut engine = Engine::new(Domains::new(cluster, index));
+        let mut engine = Engine::new();
+        engine.add_external_url(Domains::new(cluster, index));
         let source = mapping.spec.macros.as_deref().unwrap_or_default();
         let field = mapping.field(FieldPath::of(&["spec", "macros"]));
         let macros = diagnostics.ok(Located::new(engine.define(source), field));

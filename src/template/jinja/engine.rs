@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use minijinja::machinery::ast::Stmt;
 use minijinja::machinery::{self, CodeGenerator, Instructions};
-use minijinja::{AutoEscape, Environment, Error, UndefinedBehavior, Value};
+use minijinja::{AutoEscape, Environment, Error, State, UndefinedBehavior, Value};
 
 use super::chain::Unbound;
 use super::composed::Constants;
@@ -19,6 +19,7 @@ use crate::knative::domains::Domains;
 use crate::limits::{TEMPLATE_FUEL, TEMPLATE_RECURSION};
 use crate::template::blocked::Blocked;
 use crate::template::compile_error::{CompileError, MACROS_SHIFT, Spot};
+use crate::template::external_url::ExternalUrls;
 use crate::template::output::Output;
 use crate::template::view::ObjectView;
 use crate::template::walk::Cursor;
@@ -58,7 +59,7 @@ pub(crate) struct Engine<'s> {
 }
 
 impl<'s> Engine<'s> {
-    pub(crate) fn new(domains: Domains) -> Self {
+    pub(crate) fn new() -> Self {
         let mut environment = Environment::new();
         environment.set_undefined_behavior(UndefinedBehavior::Strict);
         environment.set_fuel(Some(TEMPLATE_FUEL));
@@ -67,12 +68,19 @@ impl<'s> Engine<'s> {
         environment.set_debug(false);
         environment.remove_global("debug");
         built_ins::register(&mut environment);
-        filters::register(&mut environment, domains);
+        filters::register(&mut environment);
         regexes::register(&mut environment);
         Self {
             environment,
             definitions: Vec::new(),
         }
+    }
+
+    /// Adds the one filter that needs to know the cluster.
+    pub(crate) fn add_external_url(&mut self, domains: Domains) {
+        let urls = ExternalUrls::new(domains);
+        let filter = move |state: &State, it: &Value| filters::external_url(state, it, &urls);
+        self.environment.add_filter("external_url", filter);
     }
 
     /// Makes the macros of `source` available to the templates that are compiled later.

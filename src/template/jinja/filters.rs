@@ -14,7 +14,6 @@ use super::fields::{Container, value_at};
 use super::retrace::retraced;
 use super::text::{describe, text, text_for, to_json, whole_object};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::knative::domains::Domains;
 use crate::knative::names;
 use crate::path::FieldPath;
 use crate::template::external_url::ExternalUrls;
@@ -29,11 +28,7 @@ pub(super) const SUGGESTED: &[&str] = &[
     "trim", "trim_prefix", "trim_suffix", "upper", "urlencode",
 ];
 
-pub(super) fn register(environment: &mut Environment<'static>, domains: Domains) {
-    let urls = ExternalUrls::new(domains);
-    environment.add_filter("external_url", move |state: &State, object: &Value| {
-        external_url(state, object, &urls)
-    });
+pub(super) fn register(environment: &mut Environment<'static>) {
     environment.add_filter("child_name", child_name);
     environment.add_filter(address::NAME, address_of);
     environment.add_filter("jsonpath", jsonpath);
@@ -52,7 +47,11 @@ pub(super) fn register(environment: &mut Environment<'static>, domains: Domains)
     environment.add_function("fail", fail);
 }
 
-fn external_url(state: &State, object: &Value, urls: &ExternalUrls) -> Result<String, Error> {
+pub(super) fn external_url(
+    state: &State,
+    object: &Value,
+    urls: &ExternalUrls,
+) -> Result<String, Error> {
     let (cursor, (_, identity)) = whole_object("external_url", object)?;
     as_call(state, "external_url", |call| {
         // These must have a value, and `explain` lists them.
