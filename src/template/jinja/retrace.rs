@@ -13,13 +13,15 @@ use crate::url::Treatment;
 /// Markers are characters of Unicode's private use planes, which no filter changes.
 const FIRST_MARKER: u32 = 0xF_0000;
 
+type Filter<'f> = dyn Fn(&mut State, &[Value]) -> Result<Value, Error> + 'f;
+
 /// Runs `filter`, and notes the parts of its result. It copies its first argument into the result,
 /// and those from number `first_inserted` on.
 pub(super) fn retraced(
     state: &mut State,
     args: &[Value],
     first_inserted: usize,
-    filter: &dyn Fn(&mut State, &[Value]) -> Result<Value, Error>,
+    filter: &Filter<'_>,
 ) -> Result<Value, Error> {
     let result = filter(state, args)?;
     let Some(text) = result.as_str().filter(|_| !args.is_empty()) else {
