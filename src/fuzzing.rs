@@ -60,7 +60,7 @@ pub fn comment(text: &str) {
     let objects = Object::all_of(&[&source]);
     let [object] = &objects[..] else { return };
     let diagnostics = &mut Diagnostics::default();
-    let places: Vec<_> = comment::find(&source, &objects, diagnostics)
+    let places: Vec<_> = comment::find(&objects, diagnostics)
         .into_iter()
         .map(|(_, place)| place)
         .collect();
