@@ -11,7 +11,6 @@ use crate::event::verdict::Verdict;
 use crate::graph::alternatives::combinations;
 use crate::graph::flow::{Flow, HopKind};
 use crate::graph::{Edge, Graph, NodeId};
-use crate::knative::replies::forwards;
 
 /// The ways by which any event may leave each node, each with the link that declares it.
 type Hops<'g, 'a> = FxHashMap<NodeId, Vec<(Step<NodeId>, &'g Edge<'a>)>>;
@@ -64,7 +63,7 @@ fn report(
 
 /// A reply counts as a step of the object that passes it on, since its giver may serve others too.
 fn hops<'g, 'a>(graph: &'g Graph<'a>) -> Hops<'g, 'a> {
-    let flow = Flow::without_bindings(graph);
+    let flow = Flow::of_forwarders(graph);
     let mut hops = Hops::default();
     for hop in &flow.hops {
         let (Some(edge), Some(to)) = (flow.edge(hop), flow.node(hop.to)) else {
@@ -78,8 +77,7 @@ fn hops<'g, 'a>(graph: &'g Graph<'a>) -> Hops<'g, 'a> {
             HopKind::DeadLetter => (Some(hop.holder), "sends what fails to"),
             HopKind::Return | HopKind::Binding | HopKind::Post => continue,
         };
-        let is_open = forwards(graph.object(hop.holder).kind)
-            && graph.context(hop.holder).meets(Needs::Both)
+        let is_open = graph.context(hop.holder).meets(Needs::Both)
             && (edge.reaches_target || hop.is_by_rule)
             && !flow.is_filtered(hop);
         if let Some(from) = from.filter(|_| is_open) {

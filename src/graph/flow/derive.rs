@@ -17,7 +17,7 @@ use crate::knative::classes::{self, Sink};
 use crate::knative::kinds::{BROKER, PING_SOURCE, TRIGGER};
 use crate::knative::links::Role;
 use crate::knative::replies::{forwards, never_replies, takers};
-use crate::object::Object;
+use crate::object::{GroupKind, Object};
 use crate::path::{FieldPath, Segment};
 use crate::resolve::Pointer;
 
@@ -29,12 +29,12 @@ impl<'g, 'a> Flow<'g, 'a> {
         Self::with(graph, |_| true)
     }
 
-    /// No loop passes through a binding, and each may have a hop for every workload.
-    pub(crate) fn without_bindings(graph: &'g Graph<'a>) -> Self {
-        Self::with(graph, |kind| kind != HopKind::Binding)
+    /// Only the hops of objects that pass events on. No other is sure to be part of a loop.
+    pub(crate) fn of_forwarders(graph: &'g Graph<'a>) -> Self {
+        Self::with(graph, forwards)
     }
 
-    fn with(graph: &'g Graph<'a>, is_wanted: fn(HopKind) -> bool) -> Self {
+    fn with(graph: &'g Graph<'a>, is_wanted: fn(GroupKind<'_>) -> bool) -> Self {
         let mut flow = Self {
             graph,
             stops: IndexSet::default(),
@@ -45,7 +45,9 @@ impl<'g, 'a> Flow<'g, 'a> {
         };
         let mut first = 0;
         for edges in graph.edges.chunk_by(|a, b| a.holder == b.holder) {
-            flow.add_holder(first, edges, is_wanted);
+            if is_wanted(graph.object(edges[0].holder).kind) {
+                flow.add_holder(first, edges);
+            }
             first += edges.len();
         }
         for broker in graph.all().filter(|&it| graph.object(it).kind == BROKER) {
@@ -64,10 +66,9 @@ impl<'g, 'a> Flow<'g, 'a> {
     }
 
     /// `first` is the number of the first of the holder's `edges`.
-    fn add_holder(&mut self, first: usize, edges: &'g [Edge<'a>], is_wanted: fn(HopKind) -> bool) {
+    fn add_holder(&mut self, first: usize, edges: &'g [Edge<'a>]) {
         let asker = self.graph.asker(edges[0].holder);
-        let wanted_kind = |edge| kind_of(asker.holder, edge).filter(|&it| is_wanted(it));
-        let kinds: Vec<Option<HopKind>> = edges.iter().map(wanted_kind).collect();
+        let kinds: Vec<_> = edges.iter().map(|it| kind_of(asker.holder, it)).collect();
         if kinds.iter().all(Option::is_none) {
             return;
         }

@@ -7,4 +7,4 @@ mod model;
 pub(super) use derive::givers;
 pub use hop::HopKind;
 pub(crate) use hop::{Hop, Stop, StopId};
-pub(crate) use model::Flow;
+pub(crate) use model::{Flow, nodes_at};
