@@ -91,6 +91,15 @@ impl<'f> Faults<'f> {
         }
     }
 
+    /// True if the URL of the hop's link is in doubt, so that it may be the address of any object.
+    pub(super) fn may_lead_elsewhere(&self, flow: &Flow<'f, '_>, hop: &Hop) -> bool {
+        let link = flow
+            .edge(hop)
+            .map(|it| (hop.holder, Reach::Link(it.path())));
+        let code = link.and_then(|it| self.0.get(&it)).map(|(_, it)| it.code);
+        code.is_some_and(|it| it == Code::JoinDropsAddress || !it.can_be_silenced())
+    }
+
     /// The worst of those that concern a hop.
     pub(super) fn of(&self, flow: &Flow<'f, '_>, hop: &Hop) -> Option<Fault<'f>> {
         if self.0.is_empty() {

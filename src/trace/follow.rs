@@ -208,13 +208,15 @@ impl Tracer<'_, '_> {
             .iter()
             .filter(|it| it.kind == HopKind::Feed)
             .map(|it| it.from);
+        let ways = region.iter().flat_map(|&it| &self.ways.from[it]);
+        let mut hops = ways.filter_map(|it| self.ways.hop(it));
         if self.has_gaps {
             Some("what was not judged")
+        } else if stops.chain(feeders).any(|it| is_unfilled(flow, it)) {
+            Some("a link that is not yet filled in")
         } else {
-            stops
-                .chain(feeders)
-                .any(|it| is_unfilled(flow, it))
-                .then_some("a link that is not yet filled in")
+            hops.any(|it| self.ways.faults.may_lead_elsewhere(flow, it))
+                .then_some("a link whose URL is in doubt")
         }
     }
 

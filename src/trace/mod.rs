@@ -7,6 +7,7 @@ mod ends;
 mod faults;
 mod follow;
 mod gates;
+mod policies;
 mod question;
 mod rows;
 mod tree;

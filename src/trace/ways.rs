@@ -5,6 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::faults::Faults;
 use super::gates::{self, Gate};
+use super::policies::Policies;
 use crate::event::verdict::Verdict;
 use crate::graph::NodeId;
 use crate::graph::flow::{Flow, Hop, HopKind, StopId};
@@ -58,7 +59,8 @@ pub(super) struct Goals {
 
 pub(super) struct Ways<'w, 'a> {
     pub(super) flow: &'w Flow<'w, 'a>,
-    faults: &'w Faults<'w>,
+    pub(super) faults: &'w Faults<'w>,
+    policies: Policies<'a>,
     goals: &'w Goals,
     pub(super) sites: IndexSet<Site, FxBuildHasher>,
     /// Those from each site.
@@ -70,6 +72,7 @@ impl<'w, 'a> Ways<'w, 'a> {
         Self {
             flow,
             faults,
+            policies: Policies::of(flow.graph),
             goals,
             sites: IndexSet::default(),
             from: Vec::new(),
@@ -227,7 +230,9 @@ impl<'w, 'a> Ways<'w, 'a> {
             ways.push(Way {
                 to: self.sites.insert_full(site).0,
                 hop: Some(number),
-                gate: gate.and(gates::of(flow, self.faults, hop)),
+                gate: gate
+                    .and(gates::of(flow, self.faults, hop))
+                    .and(self.policies.gate(flow, hop)),
                 change,
             });
         }

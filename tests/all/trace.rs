@@ -11,7 +11,7 @@ const IN_EUROPE: &str = "filter: {attributes: {region: eu}}";
 fn api_version(kind: &str) -> &'static str {
     match kind {
         "Broker" | "Trigger" => "eventing.knative.dev/v1",
-        "EventTransform" => "eventing.knative.dev/v1alpha1",
+        "EventTransform" | "EventPolicy" => "eventing.knative.dev/v1alpha1",
         "Service" => "serving.knative.dev/v1",
         "JobSink" => "sinks.knative.dev/v1alpha1",
         "Sequence" | "Parallel" => "flows.knative.dev/v1",
@@ -791,4 +791,56 @@ fn a_filter_on_the_name_of_an_unknown_release_may_pass() {
     dir.write("templates/all.yaml", hub() + &route("paid", filter));
     let answer = json(&dir, "--from Broker/hub --type farm.paid --to JobSink/paid");
     assert_eq!(answer["verdict"], "maybe");
+}
+
+#[test]
+fn an_event_policy_leaves_a_sender_in_doubt_unless_it_admits_all_its_events() {
+    let to_hub = format!("to: [{}]", to("Broker/hub"));
+    let from = format!("from: [{}]", to("PingSource/dawn"));
+    for (policy, dawn, dusk) in [
+        (format!("{to_hub}, {from}"), "yes", "maybe"),
+        (from.clone(), "yes", "maybe"),
+        (
+            format!("{to_hub}, from: [{{sub: 'system:*'}}]"),
+            "maybe",
+            "maybe",
+        ),
+        (
+            format!("{to_hub}, {from}, filters: [{{exact: {{a: b}}}}]"),
+            "maybe",
+            "maybe",
+        ),
+        (
+            format!("to: [{}], {from}", to("JobSink/other")),
+            "yes",
+            "yes",
+        ),
+    ] {
+        let dir = with(&[
+            hub() + &objects("JobSink/other"),
+            ping("dawn", "Broker/hub") + &ping("dusk", "Broker/hub"),
+            object("EventPolicy/gate", &policy),
+        ]);
+        assert_verdicts(
+            &dir,
+            "--from PingSource/dawn",
+            &format!("Broker/hub={dawn}"),
+        );
+        assert_verdicts(
+            &dir,
+            "--from PingSource/dusk",
+            &format!("Broker/hub={dusk}"),
+        );
+    }
+}
+
+#[test]
+fn a_uri_that_replaces_the_name_of_a_broker_may_lead_to_another() {
+    let verdict = |uri: &str| {
+        let sink = format!("sink: {{ref: {}, {uri}}}", reference("Broker/hub"));
+        let spare = broker("spare", "MTChannelBasedBroker", "");
+        let dir = with(&[hub(), spare, object("PingSource/dawn", &sink)]);
+        json(&dir, "--from PingSource/dawn --to Broker/spare")["verdict"].clone()
+    };
+    assert_eq!([verdict("uri: spare"), verdict("")], ["maybe", "no"]);
 }
