@@ -95,3 +95,4 @@ pub use report::{Report, Skipped, UnitReport};
 pub use run::{run, trace};
 pub use trace::{Answer, Arrival, Goal, Place, Question, Reached, Repeat, Row, Trace, Tree};
 pub use unit::{Change, Input, Listing, Symlink, Task, UnitKind, is_input_file};
+pub use yaml::SharedTrees;

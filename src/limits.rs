@@ -11,6 +11,8 @@ pub(crate) const NODES_PER_OBJECT: usize = 5;
 /// What one package may need, by the estimate of `site/size.rs`. The rest of 1 GiB is for the
 /// program, its threads and the findings.
 pub(crate) const MAX_PACKAGE_BYTES: usize = 800 << 20;
+/// The text whose nodes are kept from one run for the next.
+pub(crate) const MAX_SHARED_BYTES: usize = 16 << 20;
 pub(crate) const MAX_FINDINGS: usize = 150_000;
 /// Those that a ResourceList lists, errors first. Each takes several kB until it is written.
 pub(crate) const MAX_RESULTS: usize = 25_000;

@@ -1,5 +1,7 @@
 //! The commands that take `--base`.
 
+use std::mem::ManuallyDrop;
+
 use anyhow::Result;
 use resolve_sinks::{Report, Severity, Side};
 
@@ -10,7 +12,8 @@ use super::output::diff::{json, markdown, text, words};
 use super::output::{self, plural, print, print_styled};
 
 pub fn diff(repository: Repository, how: &Compare) -> Result<u8> {
-    let sides = check_both(&how.base, repository, true)?;
+    // The process ends next, which frees them at once.
+    let sides = ManuallyDrop::new(check_both(&how.base, repository, true)?);
     let comparison = resolve_sinks::compare(&sides.base, &sides.now);
     match how.output_format {
         DiffFormat::Text => print_styled(&text::describe(&comparison, &sides))?,

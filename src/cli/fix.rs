@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use resolve_sinks::{Change, Code, Fixed, Options, Report, Safety, Task};
+use resolve_sinks::{Change, Code, Fixed, Options, Report, Safety, SharedTrees, Task};
 
 use super::args::{Fixing, Repository};
 use super::input::{Reader, is_stdin};
@@ -25,7 +25,8 @@ pub fn run(repository: &Repository, how: Fixing) -> Result<(Report, Vec<String>)
     // A fix may be in a base, outside the PATHs.
     let lock = (!how.diff).then(|| write::Lock::wait_for(&surroundings(&repository.paths, &[])));
     let reader = Reader::default();
-    let options = job::options(repository, &reader)?;
+    let mut options = job::options(repository, &reader)?;
+    options.shared_trees = Some(SharedTrees::default());
     let (first, walked) = job::run_with(Task::Check, repository, options.clone(), &reader)?;
 
     let first = with_fixes(first, repository, &reader);

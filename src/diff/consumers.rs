@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::{ConsumerChange, RouteChange};
-use super::pairing::{Identity, SharedUnits, take_pairs};
+use super::pairing::{Identity, SharedUnits, drop_common_ends, take_pairs};
 use super::reach::{Place, Reach, Step, steps};
 use crate::diagnostic::ObjectRef;
 use crate::explain::FlowNode;
@@ -93,6 +93,7 @@ fn with_other_events<'r>(
             events.map(|((unit, producer), event)| (numbers[*unit], Identity::of(producer), event));
         events.collect::<Vec<_>>()
     });
+    drop_common_ends(&mut old, &mut new, PartialEq::eq);
     take_pairs(&mut old, &mut new, |it| it);
     old.into_iter()
         .chain(new)

@@ -89,6 +89,18 @@ pub(super) fn take_pairs<T: Copy, K: Hash + Eq>(
     pairs
 }
 
+/// Drops the items with which both lists start and end. After most changes, few are left to pair.
+pub(super) fn drop_common_ends<T>(one: &mut Vec<T>, other: &mut Vec<T>, are_alike: impl Fn(&T, &T) -> bool) {
+    let is_pair = |(a, b): &(&T, &T)| are_alike(a, b);
+    let start = one.iter().zip(&*other).take_while(is_pair).count();
+    let backwards = one[start..].iter().rev().zip(other[start..].iter().rev());
+    let end = backwards.take_while(is_pair).count();
+    for list in [one, other] {
+        list.truncate(list.len() - end);
+        list.drain(..start);
+    }
+}
+
 /// `spec.from[2].ref` becomes `spec.from[].ref`, so that a list may be reordered.
 pub(super) fn without_indexes(field: &str) -> String {
     let parts = field.split('[');

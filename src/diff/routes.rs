@@ -1,10 +1,12 @@
 //! The routes that are added, removed or changed, in each unit.
 
+use std::borrow::Cow;
+
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::model::RouteChange;
-use super::pairing::{Identity, SharedUnits, take_pairs, without_indexes};
+use super::pairing::{Identity, SharedUnits, drop_common_ends, take_pairs, without_indexes};
 use crate::explain::{Fate, LinkKind, Route};
 use crate::report::Report;
 use crate::url::urls_in;
@@ -25,7 +27,7 @@ struct Slot<'r> {
     shared_unit: Option<usize>,
     holder: Identity<'r>,
     kind: LinkKind,
-    field: String,
+    field: Cow<'r, str>,
 }
 
 /// What must be equal for it to be unchanged.
@@ -42,9 +44,9 @@ struct Form<'r> {
 pub(super) fn changes(base: &Report, now: &Report) -> Vec<RouteChange> {
     let shared = SharedUnits::new(base, now);
     let (mut old, mut new) = (in_units(base, &shared), in_units(now, &shared));
-    take_pairs(&mut old, &mut new, |it| {
-        (slot(it), form(it.route), url(it.route))
-    });
+    let whole = |it| (slot(it), form(it.route), url(it.route));
+    drop_common_ends(&mut old, &mut new, |&a, &b| whole(a) == whole(b));
+    take_pairs(&mut old, &mut new, whole);
     let mut changed = take_pairs(&mut old, &mut new, slot);
     changed.retain(|(old, new)| !is_only_rendered(old.route, new.route));
 
@@ -103,10 +105,10 @@ fn slot(
         kind: route.kind,
         field: match route.kind {
             // The order of steps matters, and a branch's filter belongs to its subscriber.
-            LinkKind::Destination => route.field.clone(),
+            LinkKind::Destination => Cow::from(&route.field),
             // `broker` and `brokerRef` say the same.
-            LinkKind::Broker => String::new(),
-            _ => without_indexes(&route.field),
+            LinkKind::Broker => Cow::default(),
+            _ => without_indexes(&route.field).into(),
         },
     }
 }
@@ -129,10 +131,10 @@ fn fate(route: &Route) -> Option<Fate> {
 }
 
 /// A token's number says nothing, so what fills it takes its place.
-fn url(route: &Route) -> Option<String> {
-    let mut url = route.uri.clone()?;
+fn url(route: &Route) -> Option<Cow<'_, str>> {
+    let mut url = Cow::from(route.uri.as_ref()?);
     for it in route.derivation.iter().flat_map(|it| &it.deferred) {
-        url = url.replace(&it.token, &format!("<{} {}>", it.source, it.path));
+        url = url.replace(&it.token, &format!("<{} {}>", it.source, it.path)).into();
     }
     Some(url)
 }

@@ -6,6 +6,7 @@ use crate::mapping::Layer;
 use crate::object::known::{CONFIG_MAP, SINK_MAPPING};
 use crate::object::{File, Object, Source};
 use crate::record::observed::Observed;
+use crate::yaml::SharedTrees;
 
 /// The settings of a run.
 #[derive(Debug, Clone, Default)]
@@ -26,6 +27,8 @@ pub struct Options {
     pub exclude: Vec<String>,
     /// Have a check list the links too, as it judged them.
     pub lists_routes: bool,
+    /// For several runs on much the same files.
+    pub shared_trees: Option<SharedTrees>,
 }
 
 /// [`Options`], with its files parsed.
@@ -38,6 +41,7 @@ pub(crate) struct ParsedOptions {
     pub(crate) values: Vec<File>,
     pub(crate) exclude: Vec<String>,
     pub(crate) lists_routes: bool,
+    pub(crate) shared_trees: Option<SharedTrees>,
 }
 
 impl ParsedOptions {
@@ -69,6 +73,7 @@ impl ParsedOptions {
             values: options.values,
             exclude: options.exclude,
             lists_routes: options.lists_routes,
+            shared_trees: options.shared_trees,
         })
     }
 

@@ -47,7 +47,7 @@ impl<'r> Run<'r> {
             options,
             observed: options.observed(),
             workspace,
-            budget: NodeBudget::default(),
+            budget: NodeBudget::sharing(options.shared_trees.clone()),
             memory: AtomicUsize::new(0),
         }
     }

@@ -23,6 +23,7 @@ pub(crate) use edit::{
 pub(crate) use error::SyntaxError;
 pub(crate) use lines::Lines;
 pub(crate) use patch::Patch;
+pub use read::SharedTrees;
 pub(crate) use read::{Encoding, NodeBudget, json_of};
 pub(crate) use scalar::retyped_by_yaml_1_1;
 pub(crate) use tree::{Node, Tree};

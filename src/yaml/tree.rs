@@ -1,7 +1,7 @@
 //! The parsed form of a text: nodes in document order, each with its byte span.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -83,7 +83,7 @@ pub(super) struct Nodes {
 #[derive(Debug)]
 pub(crate) struct Tree {
     pub(super) text: String,
-    pub(super) parsed: Nodes,
+    pub(super) parsed: Arc<Nodes>,
 }
 
 impl Tree {

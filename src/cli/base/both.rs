@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use resolve_sinks::{Code, File, Options, Report, Skipped, Task};
+use resolve_sinks::{Code, File, Options, Report, SharedTrees, Skipped, Task};
 
 use super::checkout::Checkout;
 use super::choice::Base;
@@ -32,6 +32,7 @@ pub fn check_both(name: &str, mut repository: Repository, is_diff: bool) -> Resu
     let reader = Reader::default();
     let mut options = job::options(&repository, &reader)?;
     options.lists_routes = is_diff;
+    options.shared_trees = Some(SharedTrees::default());
 
     let in_base = || format!("cannot read the base `{name}`");
     let (old, old_paths) = check_base(&base, &repository, options.clone()).with_context(in_base)?;

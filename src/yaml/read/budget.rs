@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::shared::SharedTrees;
 use crate::limits::MAX_NODES;
 use crate::yaml::error::SyntaxError;
 use crate::yaml::tree::Nodes;
@@ -10,9 +11,16 @@ use crate::yaml::tree::Nodes;
 #[derive(Debug, Default)]
 pub(crate) struct NodeBudget {
     used: AtomicUsize,
+    /// Where the run gets the nodes of a text that another has parsed.
+    pub(super) shared: Option<SharedTrees>,
 }
 
 impl NodeBudget {
+    pub(crate) fn sharing(shared: Option<SharedTrees>) -> Self {
+        let used = AtomicUsize::new(0);
+        Self { used, shared }
+    }
+
     /// Once it is spent it stays so, and every further text is refused.
     pub(crate) fn is_spent(&self) -> bool {
         self.used.load(Ordering::Relaxed) > MAX_NODES

@@ -7,10 +7,14 @@ mod comments;
 mod encoding;
 mod keys;
 mod pieces;
+mod shared;
+
+use std::sync::Arc;
 
 pub(crate) use budget::NodeBudget;
 pub(crate) use encoding::Encoding;
 use serde_json::Value as Json;
+pub use shared::SharedTrees;
 
 use super::error::SyntaxError;
 use super::lines;
@@ -30,7 +34,12 @@ impl Tree {
         text: String,
         budget: &NodeBudget,
     ) -> Result<Self, (SyntaxError, String)> {
-        match parse_nodes(&text, budget) {
+        let parse = || parse_nodes(&text, budget).map(Arc::new);
+        let parsed = match &budget.shared {
+            Some(trees) => trees.of(&text, budget, parse),
+            None => parse(),
+        };
+        match parsed {
             Ok(parsed) => Ok(Self { text, parsed }),
             Err(error) => Err((error, text)),
         }
