@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Finding, Mark, Severity};
-use crate::explain::{self, Faulty};
+use crate::explain::{self, Faulty, Purpose};
 use crate::graph::check::Wanted;
 use crate::graph::{self, Graph, NodeId};
 use crate::host::options::{Options, ParsedOptions};
@@ -111,11 +111,13 @@ fn conclude(
         let of_passes = graph.passes.iter().zip(&raised.of_passes);
         report.unjudged = digests(&found.survey, &found.units, &raised.of_files, of_passes);
     }
-    if run.options.lists_routes {
-        report.event_facts = explain::EventFacts::of(&graph, &unit_of);
-    }
-    if run.task == Task::Explain || run.options.lists_routes {
-        (report.routes, report.flow) = explain::routes(&graph, &faulty(&raised), &unit_of);
+    let purpose = match run.task {
+        Task::Explain => Some(Purpose::Explanation),
+        _ => run.options.lists_routes.then_some(Purpose::Comparison),
+    };
+    if let Some(purpose) = purpose {
+        (report.routes, report.flow, report.event_facts) =
+            explain::list(&graph, &faulty(&raised), &unit_of, purpose);
     }
     (report.findings, report.skipped) = report::findings(raised, &graph, found, run);
     if report.exit_code(Severity::Error) != 0 {

@@ -4,27 +4,12 @@ use super::context::Context;
 use crate::diagnostic::{Code, Diagnostic, Safety, Step};
 use crate::object::Object;
 use crate::path::FieldPath;
-use crate::yaml::Node;
+use crate::yaml::{Node, is_number_in_go};
 
 /// True only if every applier agrees. They do not on a plain `no`.
 pub(super) fn is_no_string(node: Node<'_>) -> bool {
     let is_number = node.is_plain() && node.as_str().is_some_and(is_number_in_go);
     is_number || !(node.is_null() || node.typed().is_string())
-}
-
-/// Go's readers also take `010`, `1_000` and `0b11` for numbers.
-fn is_number_in_go(text: &str) -> bool {
-    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    if !unsigned.starts_with(|first: char| first.is_ascii_digit()) {
-        return false;
-    }
-    let digits = unsigned.replace('_', "").to_ascii_lowercase();
-    match digits.split_at_checked(2) {
-        Some(("0b", rest)) => u64::from_str_radix(rest, 2).is_ok(),
-        Some(("0o", rest)) => u64::from_str_radix(rest, 8).is_ok(),
-        Some(("0x", rest)) => u64::from_str_radix(rest, 16).is_ok(),
-        _ => digits.parse().is_ok_and(f64::is_finite),
-    }
 }
 
 /// The error for a field that [`is_no_string`]. `what` is how the message names it.

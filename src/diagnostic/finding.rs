@@ -75,16 +75,16 @@ pub struct ObjectRef {
 }
 
 /// What tells an object from others, whatever the version by which it is named.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ObjectKey<'o> {
-    /// The group of its `apiVersion`.
-    pub group: &'o str,
-    /// Its `kind`.
-    pub kind: &'o str,
     /// Its namespace, if it has one.
     pub namespace: Option<&'o str>,
+    /// Its `kind`.
+    pub kind: &'o str,
     /// Its name.
     pub name: &'o str,
+    /// The group of its `apiVersion`.
+    pub group: &'o str,
 }
 
 impl ObjectKey<'_> {

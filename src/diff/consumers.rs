@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::model::{ConsumerChange, RouteChange};
-use super::pairing::{Identity, SharedUnits, drop_common_ends, take_pairs};
+use super::pairing::{SharedUnits, drop_common_ends, take_pairs};
 use super::reach::{Place, Reach, Step, steps};
-use crate::diagnostic::ObjectRef;
+use crate::diagnostic::{ObjectKey, ObjectRef};
 use crate::explain::FlowNode;
 use crate::report::Report;
 
@@ -24,10 +24,8 @@ pub(super) fn changes<'r>(
 ) -> (Vec<ConsumerChange<'r>>, bool) {
     let shared = SharedUnits::new(base, now);
     let numbers = [shared.numbers(base), shared.numbers(now)];
-    let mut holders: FxHashSet<Identity<'_>> = routes
-        .iter()
-        .map(|it| Identity::of(&it.route().holder))
-        .collect();
+    let mut holders: FxHashSet<ObjectKey<'_>> =
+        routes.iter().map(|it| it.route().holder.key()).collect();
     // A filter that only one side has is a changed route.
     if base.event_facts.has_filters() && now.event_facts.has_filters() {
         holders.extend(with_other_events(base, now, &numbers));
@@ -67,11 +65,11 @@ pub(super) fn changes<'r>(
 }
 
 fn add<'r>(
-    changes: &mut BTreeMap<(Option<Place<'r>>, bool, Identity<'r>), ConsumerChange<'r>>,
+    changes: &mut BTreeMap<(Option<Place<'r>>, bool, ObjectKey<'r>), ConsumerChange<'r>>,
     (producer, unit, consumer): (&'r ObjectRef, usize, &'r FlowNode),
     is_gained: bool,
 ) {
-    let change = changes.entry((Place::of(consumer), is_gained, Identity::of(producer)));
+    let change = changes.entry((Place::of(consumer), is_gained, producer.key()));
     let change = change.or_insert(ConsumerChange {
         consumer,
         producer,
@@ -86,11 +84,11 @@ fn with_other_events<'r>(
     base: &'r Report,
     now: &'r Report,
     numbers: &[Vec<Option<usize>>; 2],
-) -> Vec<Identity<'r>> {
+) -> Vec<ObjectKey<'r>> {
     let [mut old, mut new] = [(base, &numbers[0]), (now, &numbers[1])].map(|(report, numbers)| {
         let events = report.event_facts.events.iter();
         let events =
-            events.map(|((unit, producer), event)| (numbers[*unit], Identity::of(producer), event));
+            events.map(|((unit, producer), event)| (numbers[*unit], producer.key(), event));
         events.collect::<Vec<_>>()
     });
     drop_common_ends(&mut old, &mut new, PartialEq::eq);
@@ -104,13 +102,13 @@ fn with_other_events<'r>(
 /// What is upstream of the holders' links, and each side's steps that lead to what is downstream of them.
 fn around<'r>(
     reports: [&'r Report; 2],
-    holders: &FxHashSet<Identity<'_>>,
+    holders: &FxHashSet<ObjectKey<'_>>,
 ) -> (BTreeSet<Place<'r>>, [Vec<Step<'r>>; 2]) {
     let mut sides = reports.map(steps);
     let (mut starts, mut ends) = (Places::default(), Places::default());
     for (report, steps) in reports.iter().zip(&sides) {
         for &(from, to, hop) in steps {
-            let holder = hop.route.map(|it| Identity::of(&report.routes[it].holder));
+            let holder = hop.route.map(|it| report.routes[it].holder.key());
             if holder.is_some_and(|it| holders.contains(&it)) {
                 starts.insert(from);
                 ends.insert(to);

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use super::gaps::{is_unjudged_alike, stops_judging};
-use super::pairing::{Identity, SharedUnits, take_pairs, without_indexes};
-use crate::diagnostic::{Code, Finding, Severity, Sighting};
+use super::pairing::{SharedUnits, take_pairs, without_indexes};
+use crate::diagnostic::{Code, Finding, ObjectKey, Severity, Sighting};
 use crate::report::Report;
 
 /// What makes two findings the same. A message may name lines, files and neighbours, so it is a last resort.
@@ -13,7 +13,7 @@ struct Mistake<'r> {
     shared_unit: Option<usize>,
     code: Code,
     severity: Severity,
-    object: Option<Identity<'r>>,
+    object: Option<ObjectKey<'r>>,
     field: Option<String>,
     value: u64,
     /// Where there is no object.
@@ -92,7 +92,7 @@ fn mistake<'r>((_, finding, sighting): InUnit<'r>, shared: &SharedUnits) -> Mist
         shared_unit: sighting.and_then(|it| shared.by_label(it.unit.as_deref())),
         code: finding.code,
         severity: finding.severity,
-        object: object.map(Identity::of),
+        object: object.map(|it| it.key()),
         field: finding.field.as_deref().map(without_indexes),
         value: sighting.map_or(0, |it| it.value),
         text: object.is_none().then(|| line.unwrap_or(&finding.message)),

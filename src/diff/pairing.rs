@@ -5,35 +5,8 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::ObjectRef;
-use crate::object::GroupKind;
 use crate::report::{Report, UnitReport};
 use crate::unit::UnitKind;
-
-/// An object, whatever the version of its API.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Identity<'r> {
-    namespace: Option<&'r str>,
-    kind: &'r str,
-    name: &'r str,
-    group: &'r str,
-}
-
-impl<'r> Identity<'r> {
-    pub(super) fn of(object: &'r ObjectRef) -> Self {
-        let group = object.api_version.rsplit_once('/');
-        Self {
-            namespace: object.namespace.as_deref(),
-            kind: &object.kind,
-            name: &object.name,
-            group: group.map_or("", |(group, _)| group),
-        }
-    }
-
-    pub(super) fn kind(self) -> GroupKind<'r> {
-        GroupKind::new(self.group, self.kind)
-    }
-}
 
 /// Numbers the units that both sides have. What is in one of them is compared only within it.
 ///
@@ -90,7 +63,11 @@ pub(super) fn take_pairs<T: Copy, K: Hash + Eq>(
 }
 
 /// Drops the items with which both lists start and end. After most changes, few are left to pair.
-pub(super) fn drop_common_ends<T>(one: &mut Vec<T>, other: &mut Vec<T>, are_alike: impl Fn(&T, &T) -> bool) {
+pub(super) fn drop_common_ends<T>(
+    one: &mut Vec<T>,
+    other: &mut Vec<T>,
+    are_alike: impl Fn(&T, &T) -> bool,
+) {
     let is_pair = |(a, b): &(&T, &T)| are_alike(a, b);
     let start = one.iter().zip(&*other).take_while(is_pair).count();
     let backwards = one[start..].iter().rev().zip(other[start..].iter().rev());

@@ -4,15 +4,14 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pairing::Identity;
-use crate::diagnostic::ObjectRef;
+use crate::diagnostic::{ObjectKey, ObjectRef};
 use crate::event::attributes::Event;
 use crate::event::verdict::{self, Verdict};
 use crate::explain::{FlowHop, FlowNode};
 use crate::graph::flow::HopKind;
 use crate::knative::kinds::EVENT_TRANSFORM;
 use crate::knative::replies::{forwards, never_replies};
-use crate::object::Source;
+use crate::object::{GroupKind, Source};
 use crate::report::Report;
 
 const DEFAULT_CLASS: &str = "MTChannelBasedBroker";
@@ -20,13 +19,13 @@ const DEFAULT_CLASS: &str = "MTChannelBasedBroker";
 /// A node, in terms that both sides share.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Place<'r> {
-    Object(Identity<'r>),
+    Object(ObjectKey<'r>),
     Url(&'r str),
 }
 
 impl<'r> Place<'r> {
     pub(super) fn of(node: &'r FlowNode) -> Option<Self> {
-        let object = node.object.as_ref().map(Identity::of).map(Self::Object);
+        let object = node.object.as_ref().map(|it| it.key()).map(Self::Object);
         object.or(node.uri.as_deref().map(Self::Url))
     }
 }
@@ -69,14 +68,14 @@ impl<'r> Reach<'r> {
         let of_other = other.flow.nodes.iter().filter(|it| !it.units.is_empty());
         let of_other: FxHashSet<_> = of_other
             .flat_map(|it| &it.object)
-            .map(Identity::of)
+            .map(|it| it.key())
             .collect();
         let is_cut = |hop: &FlowHop| {
             let route = hop.route.map(|it| &report.routes[it]);
             let absent = route
                 .filter(|it| it.is_target_absent)
                 .and_then(|it| it.target.as_ref());
-            absent.is_some_and(|it| of_other.contains(&Identity::of(it)))
+            absent.is_some_and(|it| of_other.contains(&it.key()))
         };
         let mut reach = Self {
             report,
@@ -115,7 +114,11 @@ impl<'r> Reach<'r> {
         for unit in units {
             let event = self.report.event_facts.events.get(&(unit, object.clone()));
             let consumers = self.consumers(start, unit, event);
-            found.extend(consumers.into_iter().map(|it| (object, unit, &nodes[it])));
+            found.extend(
+                consumers
+                    .into_iter()
+                    .map(|it| (&**object, unit, &nodes[it])),
+            );
         }
         found
     }
@@ -139,9 +142,7 @@ impl<'r> Reach<'r> {
                 }
                 let is_original = at.is_original
                     && hop.kind != HopKind::Reply
-                    && self
-                        .identity(at.node)
-                        .is_none_or(|it| it.kind() != EVENT_TRANSFORM);
+                    && self.kind(at.node) != Some(EVENT_TRANSFORM);
                 if !self.may_pass(hop, event.filter(|_| is_original)) {
                     continue;
                 }
@@ -158,17 +159,14 @@ impl<'r> Reach<'r> {
         consumers
     }
 
-    fn identity(&self, node: usize) -> Option<Identity<'r>> {
-        self.report.flow.nodes[node]
-            .object
-            .as_ref()
-            .map(Identity::of)
+    fn kind(&self, node: usize) -> Option<GroupKind<'r>> {
+        let key = self.report.flow.nodes[node].object.as_ref()?.key();
+        Some(GroupKind::new(key.group, key.kind))
     }
 
     /// It is neither a producer nor a consumer.
     fn is_conduit(&self, node: usize) -> bool {
-        let kind = self.identity(node).map(Identity::kind);
-        kind.is_some_and(forwards) || self.bound.contains(&node)
+        self.kind(node).is_some_and(forwards) || self.bound.contains(&node)
     }
 
     /// True if the hop is of units with their own copy of a node that `unit` has too.
@@ -178,10 +176,7 @@ impl<'r> Reach<'r> {
     }
 
     fn follows(&self, at: Arrival, hop: &FlowHop) -> bool {
-        let may_reply = || {
-            self.identity(at.node)
-                .is_none_or(|it| !never_replies(it.kind()))
-        };
+        let may_reply = || !self.kind(at.node).is_some_and(never_replies);
         match hop.kind {
             HopKind::Reply => hop.after == at.by_route && may_reply(),
             HopKind::Feed => at.by_route.is_some(),

@@ -6,7 +6,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::model::RouteChange;
-use super::pairing::{Identity, SharedUnits, drop_common_ends, take_pairs, without_indexes};
+use super::pairing::{SharedUnits, drop_common_ends, take_pairs, without_indexes};
+use crate::diagnostic::ObjectKey;
 use crate::explain::{Fate, LinkKind, Route};
 use crate::report::Report;
 use crate::url::urls_in;
@@ -25,7 +26,7 @@ struct InUnit<'r> {
 #[derive(PartialEq, Eq, Hash)]
 struct Slot<'r> {
     shared_unit: Option<usize>,
-    holder: Identity<'r>,
+    holder: ObjectKey<'r>,
     kind: LinkKind,
     field: Cow<'r, str>,
 }
@@ -33,11 +34,11 @@ struct Slot<'r> {
 /// What must be equal for it to be unchanged.
 #[derive(PartialEq, Eq, Hash)]
 struct Form<'r> {
-    target: Option<Identity<'r>>,
+    target: Option<ObjectKey<'r>>,
     is_target_absent: bool,
     filter: Option<u64>,
     selector: Option<&'r str>,
-    selected: Vec<Identity<'r>>,
+    selected: Vec<ObjectKey<'r>>,
     has_failed: bool,
 }
 
@@ -54,7 +55,7 @@ pub(super) fn changes(base: &Report, now: &Report) -> Vec<RouteChange> {
     let removed = old.into_iter().map(|it| [Some(it), None]);
     let added = new.into_iter().map(|it| [None, Some(it)]);
     let mut changes = merged(changed.chain(removed).chain(added));
-    changes.sort_by(|a, b| Identity::of(&a.route().holder).cmp(&Identity::of(&b.route().holder)));
+    changes.sort_by(|a, b| a.route().holder.key().cmp(&b.route().holder.key()));
     changes
 }
 
@@ -101,7 +102,7 @@ fn slot(
 ) -> Slot<'_> {
     Slot {
         shared_unit,
-        holder: Identity::of(&route.holder),
+        holder: route.holder.key(),
         kind: route.kind,
         field: match route.kind {
             // The order of steps matters, and a branch's filter belongs to its subscriber.
@@ -114,10 +115,10 @@ fn slot(
 }
 
 fn form(route: &Route) -> Form<'_> {
-    let mut selected: Vec<_> = route.selected.iter().map(Identity::of).collect();
+    let mut selected: Vec<_> = route.selected.iter().map(|it| it.key()).collect();
     selected.sort_unstable();
     Form {
-        target: route.target.as_ref().map(Identity::of),
+        target: route.target.as_ref().map(|it| it.key()),
         is_target_absent: route.is_target_absent,
         filter: route.filter_hash,
         selector: route.selector.as_deref(),
@@ -134,7 +135,9 @@ fn fate(route: &Route) -> Option<Fate> {
 fn url(route: &Route) -> Option<Cow<'_, str>> {
     let mut url = Cow::from(route.uri.as_ref()?);
     for it in route.derivation.iter().flat_map(|it| &it.deferred) {
-        url = url.replace(&it.token, &format!("<{} {}>", it.source, it.path)).into();
+        url = url
+            .replace(&it.token, &format!("<{} {}>", it.source, it.path))
+            .into();
     }
     Some(url)
 }

@@ -1,5 +1,8 @@
 //! What `explain` reports: each link, and how a Destination's URL came about.
 
+use std::borrow::Cow;
+use std::sync::Arc;
+
 use crate::diagnostic::{Location, ObjectRef};
 use crate::object::SecretCopies;
 use crate::password;
@@ -97,13 +100,13 @@ pub struct Route {
     /// Which way events travel on it.
     pub direction: Direction,
     /// The object that it is in, with the namespace that it will be applied in.
-    pub holder: ObjectRef,
+    pub holder: Arc<ObjectRef>,
     /// Its field, such as `spec.sink`.
     pub field: String,
     /// Where that is written.
     pub location: Option<Location>,
     /// The object that it names, by a ref, a name or an address.
-    pub target: Option<ObjectRef>,
+    pub target: Option<Arc<ObjectRef>>,
     /// Nothing in the input is the target, or makes it.
     pub is_target_absent: bool,
     /// Its URL after a render.
@@ -117,7 +120,7 @@ pub struct Route {
     /// The kind and labels by which it chooses its targets, in words.
     pub selector: Option<String>,
     /// The objects of the input that the selector finds.
-    pub selected: Vec<ObjectRef>,
+    pub selected: Vec<Arc<ObjectRef>>,
     /// For a Destination: how its URL came about.
     pub derivation: Option<Derivation>,
     /// The units that have it in this form, by their places in the report.
@@ -128,7 +131,7 @@ pub struct Route {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Derivation {
     /// The Broker or channel that the holder takes its events from.
-    pub upstream: Option<ObjectRef>,
+    pub upstream: Option<Arc<ObjectRef>>,
     /// What happens to it.
     pub fate: Fate,
     /// The part of the mapping that decided, such as `spec.rules[0]`.
@@ -146,7 +149,9 @@ impl Route {
         let parts = self.derivation.iter_mut().flat_map(|it| &mut it.parts);
         let texts = parts.map(|part| &mut part.text);
         for text in texts.chain(&mut self.uri).chain(&mut self.filter) {
-            *text = password::hide(text).into_owned();
+            if let Cow::Owned(hidden) = password::hide(text) {
+                *text = hidden;
+            }
             secrets.hide(text);
         }
     }

@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::event_flow::{self, EventFlow};
+use super::derivation;
+use super::naming::Names;
 use super::route::{Direction, LinkKind, Route};
-use super::{derivation, naming};
 use crate::check::{Needs, selected_by_labels};
 use crate::diagnostic::Mark;
 use crate::graph::{Edge, Graph, NodeId, Via};
@@ -16,15 +16,17 @@ use crate::path::FieldPath;
 /// The Destinations that have an error.
 pub(crate) type Faulty = FxHashSet<(NodeId, FieldPath)>;
 
-/// `unit_of` gives the place in the report of each pass's unit.
-pub(crate) fn routes(
-    graph: &Graph<'_>,
+/// With the routes comes the place among them of each edge. `unit_of` gives that of each pass's unit.
+pub(super) fn of<'a>(
+    graph: &Graph<'a>,
+    names: &mut Names<'_, 'a>,
     faulty: &Faulty,
     unit_of: &[usize],
-) -> (Vec<Route>, EventFlow) {
+) -> (Vec<Route>, Vec<Option<usize>>) {
     let mut route_of = vec![None; graph.edges.len()];
     let mut end = 0;
-    let mut merged: IndexMap<Route, Vec<usize>, FxBuildHasher> = IndexMap::default();
+    let mut merged: IndexMap<Route, Vec<usize>, _> =
+        IndexMap::with_capacity_and_hasher(graph.edges.len(), FxBuildHasher);
     let mut secrets = FxHashMap::default();
     for edges in graph.edges.chunk_by(|a, b| a.holder == b.holder) {
         let (holder, first) = (edges[0].holder, end);
@@ -40,14 +42,12 @@ pub(crate) fn routes(
             .iter()
             .flat_map(|it| &it.tokens);
         for (number, edge) in (first..).zip(edges).filter(|(_, it)| it.is_link()) {
-            let mut route = ends_of(graph, edge);
+            let mut route = ends_of(graph, names, edge);
             if let Via::Destination(link) = edge.via {
                 let has_error =
                     !faulty.is_empty() && faulty.contains(&(holder, edge.path().clone()));
                 let (mut derivation, uri) = derivation::of(context, link, tokens.next(), has_error);
-                derivation.upstream = graph
-                    .feed_of(holder)
-                    .and_then(|it| naming::of_target(graph, it));
+                derivation.upstream = graph.feed_of(holder).and_then(|it| names.of_target(it));
                 (route.derivation, route.uri) = (Some(derivation), uri);
             }
             route.hide(secrets);
@@ -60,12 +60,10 @@ pub(crate) fn routes(
     let routes = merged
         .into_iter()
         .map(|(route, units)| Route { units, ..route });
-    let routes: Vec<Route> = routes.collect();
-    let flow = event_flow::of(graph, &routes, &route_of, unit_of);
-    (routes, flow)
+    (routes.collect(), route_of)
 }
 
-fn ends_of(graph: &Graph<'_>, edge: &Edge<'_>) -> Route {
+fn ends_of<'a>(graph: &Graph<'a>, names: &mut Names<'_, 'a>, edge: &Edge<'a>) -> Route {
     let holder = graph.object(edge.holder);
     let filter = graph.filter_of(edge);
     let mut route = Route {
@@ -75,10 +73,10 @@ fn ends_of(graph: &Graph<'_>, edge: &Edge<'_>) -> Route {
             (_, true) => Direction::ToHolder,
             _ => Direction::Neither,
         },
-        holder: naming::of_node(graph, edge.holder),
+        holder: names.of_node(edge.holder),
         field: edge.path().dotted(),
         location: holder.location(edge.path(), &Mark::Field),
-        target: naming::of_target(graph, edge),
+        target: names.of_target(edge),
         is_target_absent: edge.is_target_absent(),
         uri: edge.written_url(),
         filter: filter.as_ref().map(ToString::to_string),
@@ -94,7 +92,7 @@ fn ends_of(graph: &Graph<'_>, edge: &Edge<'_>) -> Route {
     {
         route.selector = Some(format!("{} with {}", subject.kind.kind, subject.selector));
         let nodes = subject.objects.iter().map(|&id| edge.holder.beside(id));
-        route.selected = nodes.map(|it| naming::of_node(graph, it)).collect();
+        route.selected = nodes.map(|it| names.of_node(it)).collect();
     }
     route
 }

@@ -5,32 +5,55 @@ use crate::yaml::Node;
 
 pub(crate) fn string(text: &str) -> String {
     let mut quoted = String::with_capacity(text.len() + 2);
-    quoted.push('"');
+    push_string(&mut quoted, text);
+    quoted
+}
+
+fn push_string(out: &mut String, text: &str) {
+    out.push('"');
     for character in text.chars() {
         match character {
-            '"' | '\\' => quoted.extend(['\\', character]),
-            '\n' => quoted.push_str("\\n"),
-            ' '..='~' => quoted.push(character),
-            _ => quoted.push_str(&format!("\\U{:08x}", u32::from(character))),
+            '"' | '\\' => out.extend(['\\', character]),
+            '\n' => out.push_str("\\n"),
+            ' '..='~' => out.push(character),
+            _ => out.push_str(&format!("\\U{:08x}", u32::from(character))),
         }
     }
-    quoted.push('"');
-    quoted
+    out.push('"');
 }
 
 /// Its aliases and merge keys are written out.
 pub(crate) fn value(node: Node<'_>) -> String {
-    if node.is_map() {
-        return map(&entries(node));
-    }
-    if node.is_list() {
-        return list(&node.items().map(value).collect::<Vec<_>>());
-    }
+    let mut text = String::with_capacity(node.span().len());
+    push_value(&mut text, node);
+    text
+}
+
+fn push_value(out: &mut String, node: Node<'_>) {
+    let separator = |number| if number == 0 { "" } else { ", " };
     match node.as_str() {
         // It may be a number or a boolean. Left plain, it keeps the type that kustomize would give it.
-        Some(text) if node.is_plain() && is_one_word(text) => text.to_owned(),
-        Some(text) => string(text),
-        None => "null".to_owned(),
+        Some(text) if node.is_plain() && is_one_word(text) => out.push_str(text),
+        Some(text) => push_string(out, text),
+        None if node.is_map() => {
+            out.push('{');
+            for (number, (key, child)) in node.entries().into_iter().enumerate() {
+                out.push_str(separator(number));
+                push_string(out, key);
+                out.push_str(": ");
+                push_value(out, child);
+            }
+            out.push('}');
+        }
+        None if node.is_list() => {
+            out.push('[');
+            for (number, item) in node.items().enumerate() {
+                out.push_str(separator(number));
+                push_value(out, item);
+            }
+            out.push(']');
+        }
+        None => out.push_str("null"),
     }
 }
 

@@ -25,6 +25,6 @@ pub(crate) use lines::Lines;
 pub(crate) use patch::Patch;
 pub use read::SharedTrees;
 pub(crate) use read::{Encoding, NodeBudget, json_of};
-pub(crate) use scalar::retyped_by_yaml_1_1;
+pub(crate) use scalar::{is_number_in_go, retyped_by_yaml_1_1};
 pub(crate) use tree::{Node, Tree};
 pub(crate) use value::{IsText, Value};

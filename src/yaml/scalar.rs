@@ -59,10 +59,22 @@ fn is_boolean_in_1_1(text: &str) -> bool {
 pub(crate) fn retyped_by_yaml_1_1(text: &str) -> bool {
     let survives = matches!(text, "true" | "false")
         || text.parse::<i64>().is_ok_and(|n| n.to_string() == text);
-    let digits = text.replace('_', "");
-    let is_number = number(&digits).is_some()
-        || (!digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit()));
-    !survives && (is_boolean_in_1_1(text) || is_number)
+    !survives && (is_boolean_in_1_1(text) || number(text).is_some() || is_number_in_go(text))
+}
+
+/// Go's readers also take `010`, `1_000` and `0b11` for numbers.
+pub(crate) fn is_number_in_go(text: &str) -> bool {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    if !unsigned.starts_with(|first: char| first.is_ascii_digit()) {
+        return false;
+    }
+    let digits = unsigned.replace('_', "").to_ascii_lowercase();
+    match digits.split_at_checked(2) {
+        Some(("0b", rest)) => u64::from_str_radix(rest, 2).is_ok(),
+        Some(("0o", rest)) => u64::from_str_radix(rest, 8).is_ok(),
+        Some(("0x", rest)) => u64::from_str_radix(rest, 16).is_ok(),
+        _ => digits.parse().is_ok_and(f64::is_finite),
+    }
 }
 
 /// True for anything that some reader could take for a number, a date or a time.

@@ -11,6 +11,7 @@ use super::object::Deployer;
 use super::values::{ValueFiles, named_release};
 use crate::host::helm::release::{Release, Values};
 use crate::host::kustomize::parts::Addition;
+use crate::knative::names::hex;
 use crate::object::UNKNOWN;
 use crate::unit::after_build::AfterBuild;
 use crate::unit::part::Unit;
@@ -83,7 +84,7 @@ fn release_name(deployer: &Deployer, target: Option<&str>) -> String {
         return name;
     };
     let digest = Sha256::digest(&name);
-    let hash = String::from_iter(digest[..6].iter().map(|byte| format!("{byte:02x}")));
+    let hash = hex(&digest[..6]);
     format!("{start}-{hash}")
 }
 

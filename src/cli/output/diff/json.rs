@@ -46,7 +46,7 @@ pub fn print(comparison: &Comparison<'_>, sides: &Sides) -> Result<()> {
 
 fn consumer(change: &ConsumerChange<'_>) -> Json {
     json!({
-        "consumer": change.consumer.object.as_ref().map(object),
+        "consumer": change.consumer.object.as_deref().map(object),
         "uri": change.consumer.uri,
         "producer": object(change.producer),
         "units": change.units,
