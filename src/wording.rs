@@ -49,10 +49,17 @@ pub(crate) fn is_typo(a: &str, b: &str) -> bool {
             .collect()
     };
     let shorter = a.len().min(b.len());
-    let without_marks = |name: &str| name.replace(['-', '.', '_'], "");
+    let is_no_mark = |c: &char| !matches!(c, '-' | '.' | '_');
+    let differ_only_in_marks = a
+        .chars()
+        .filter(is_no_mark)
+        .eq(b.chars().filter(is_no_mark));
+    if !differ_only_in_marks && a.chars().count().abs_diff(b.chars().count()) > 2 {
+        return false;
+    }
     match distance(a, b) {
         0 => a != b,
-        _ if without_marks(a) == without_marks(b) => !a.ends_with(|c: char| c.is_ascii_digit()),
+        _ if differ_only_in_marks => !a.ends_with(|c: char| c.is_ascii_digit()),
         _ if stem(a) == stem(b) || differ_by_a_word(a, b) => false,
         1 => shorter >= 4,
         2 => shorter >= 12,

@@ -1,5 +1,6 @@
 //! Times the function and `check` beside `kpt fn source` and `cat`. Needs kpt, kustomize and GNU time.
 
+mod commands;
 mod growth;
 mod monorepo;
 mod oversized;
@@ -246,7 +247,7 @@ const TABLES: &[(&str, Table)] = &[
     ("start-up", start_up),
     ("refusals", refusals),
     ("shapes", || growth::table(OURS)),
-    ("commands", || growth::beside_check(OURS)),
+    ("commands", commands::table),
     ("layouts", scaling),
 ];
 

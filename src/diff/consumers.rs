@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::filters::Filters;
 use super::model::{ConsumerChange, RouteChange};
 use super::pairing::{SharedUnits, drop_common_ends, take_pairs};
 use super::reach::{Place, Reach, Step, steps};
@@ -34,9 +35,13 @@ pub(super) fn changes<'r>(
         return (Vec::new(), true);
     }
     let (producers, [old_steps, new_steps]) = around([base, now], &holders);
+    let mut filters = Filters::default();
+    for (report, steps) in [(base, &old_steps), (now, &new_steps)] {
+        steps.iter().for_each(|(.., hop)| filters.add(report, hop));
+    }
     let mut reaches = [
-        Reach::new(base, &old_steps, now),
-        Reach::new(now, &new_steps, base),
+        Reach::new(base, &old_steps, now, &filters),
+        Reach::new(now, &new_steps, base, &filters),
     ];
 
     let mut changes = BTreeMap::new();

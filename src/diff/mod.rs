@@ -1,6 +1,7 @@
 //! Compares the reports of two checks: that of a base, and that of the work tree.
 
 mod consumers;
+mod filters;
 mod findings;
 mod gaps;
 mod model;

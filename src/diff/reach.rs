@@ -2,19 +2,23 @@
 //!
 //! Dead letters, and replies that go back to a Broker, are not followed.
 
+use std::cell::LazyCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::filters::Filters;
 use crate::diagnostic::{ObjectKey, ObjectRef};
 use crate::event::attributes::Event;
-use crate::event::verdict::{self, Verdict};
 use crate::explain::{FlowHop, FlowNode};
 use crate::graph::flow::HopKind;
 use crate::knative::kinds::EVENT_TRANSFORM;
 use crate::knative::replies::{forwards, never_replies};
-use crate::object::{GroupKind, Source};
+use crate::object::GroupKind;
 use crate::report::Report;
 
-const DEFAULT_CLASS: &str = "MTChannelBasedBroker";
+const UNANSWERED: usize = usize::MAX;
+/// To compare a pair of a producer and a consumer takes as long as this many hops.
+const WORK_OF_PAIR: usize = 2;
 
 /// A node, in terms that both sides share.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -45,31 +49,44 @@ pub(super) fn steps(report: &Report) -> Vec<Step<'_>> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Arrival {
     node: usize,
+    /// Routes for whose reply nothing waits all count as [`UNANSWERED`].
     by_route: Option<usize>,
     is_passed_on: bool,
     /// It is the producer's own, and no reply to that.
     is_original: bool,
 }
 
-pub(super) struct Reach<'r> {
+type Consumers = FxHashSet<usize>;
+
+pub(super) struct Reach<'r, 'f> {
     report: &'r Report,
+    filters: &'f Filters<'r>,
     nodes: FxHashMap<Place<'r>, usize>,
     leaving: FxHashMap<usize, Vec<&'r FlowHop>>,
     /// The SinkBindings that have a subject, which is the producer.
     bound: FxHashSet<usize>,
-    triggers: FxHashMap<u64, Option<Source>>,
-    /// How many hops it has looked at.
+    /// The Brokers and the channels.
+    hubs: FxHashSet<usize>,
+    /// The routes for whose reply something waits.
+    answered: FxHashSet<usize>,
+    /// Many producers send like events to one hub, for one unit.
+    behind_hubs: FxHashMap<(Arrival, usize, Event), Consumers>,
+    /// How many hops it has looked at, and consumers it has given.
     pub(super) work: usize,
 }
 
-impl<'r> Reach<'r> {
+impl<'r, 'f> Reach<'r, 'f> {
     /// An absent object is taken to be applied from elsewhere, unless the `other` side has it.
-    pub(super) fn new(report: &'r Report, steps: &[Step<'r>], other: &Report) -> Self {
-        let of_other = other.flow.nodes.iter().filter(|it| !it.units.is_empty());
-        let of_other: FxHashSet<_> = of_other
-            .flat_map(|it| &it.object)
-            .map(|it| it.key())
-            .collect();
+    pub(super) fn new(
+        report: &'r Report,
+        steps: &[Step<'r>],
+        other: &Report,
+        filters: &'f Filters<'r>,
+    ) -> Self {
+        let of_other = LazyCell::new(|| {
+            let nodes = other.flow.nodes.iter().filter(|it| !it.units.is_empty());
+            FxHashSet::from_iter(nodes.flat_map(|it| &it.object).map(|it| it.key()))
+        });
         let is_cut = |hop: &FlowHop| {
             let route = hop.route.map(|it| &report.routes[it]);
             let absent = route
@@ -77,22 +94,26 @@ impl<'r> Reach<'r> {
                 .and_then(|it| it.target.as_ref());
             absent.is_some_and(|it| of_other.contains(&it.key()))
         };
+        let of_kind = |kind| {
+            steps
+                .iter()
+                .map(|it| it.2)
+                .filter(move |it| it.kind == kind)
+        };
         let mut reach = Self {
             report,
+            filters,
             nodes: FxHashMap::default(),
             leaving: FxHashMap::default(),
-            bound: FxHashSet::default(),
-            triggers: FxHashMap::default(),
+            bound: of_kind(HopKind::Binding).map(|it| it.to).collect(),
+            hubs: of_kind(HopKind::Feed).map(|it| it.from).collect(),
+            answered: of_kind(HopKind::Reply).filter_map(|it| it.after).collect(),
+            behind_hubs: FxHashMap::default(),
             work: 0,
         };
-        for &(from, _, hop) in steps {
-            reach
-                .bound
-                .extend((hop.kind == HopKind::Binding).then_some(hop.to));
-            if !is_cut(hop) {
-                reach.nodes.insert(from, hop.from);
-                reach.leaving.entry(hop.from).or_default().push(hop);
-            }
+        for &(from, _, hop) in steps.iter().filter(|it| !is_cut(it.2)) {
+            reach.nodes.insert(from, hop.from);
+            reach.leaving.entry(hop.from).or_default().push(hop);
         }
         reach
     }
@@ -113,7 +134,9 @@ impl<'r> Reach<'r> {
         let mut found = Vec::new();
         for unit in units {
             let event = self.report.event_facts.events.get(&(unit, object.clone()));
-            let consumers = self.consumers(start, unit, event);
+            let event = event.cloned().unwrap_or_else(Event::any);
+            let consumers = self.consumers(start, unit, &event.cut_down_to(&self.filters.asked));
+            self.work += WORK_OF_PAIR * consumers.len();
             found.extend(
                 consumers
                     .into_iter()
@@ -123,40 +146,68 @@ impl<'r> Reach<'r> {
         found
     }
 
-    fn consumers(&mut self, start: usize, unit: usize, event: Option<&Event>) -> FxHashSet<usize> {
-        let (mut consumers, mut seen) = (FxHashSet::default(), FxHashSet::default());
+    fn consumers(&mut self, start: usize, unit: usize, event: &Event) -> Consumers {
         let start = Arrival {
             node: start,
             by_route: None,
             is_passed_on: true,
             is_original: true,
         };
-        let mut waiting = vec![start];
+        let (mut consumers, at_hubs) = self.walk(start, unit, event, true);
+        for at in at_hubs {
+            let question = (at, unit, event.clone());
+            if !self.behind_hubs.contains_key(&question) {
+                let (behind, _) = self.walk(at, unit, event, false);
+                self.behind_hubs.insert(question.clone(), behind);
+            }
+            consumers.extend(&self.behind_hubs[&question]);
+        }
+        consumers
+    }
+
+    /// From a producer, it goes only as far as the hubs, and gives its arrivals there too.
+    fn walk(
+        &mut self,
+        start: Arrival,
+        unit: usize,
+        event: &Event,
+        is_from_producer: bool,
+    ) -> (Consumers, Vec<Arrival>) {
+        let (mut consumers, mut seen) = (Consumers::default(), FxHashSet::default());
+        let (mut waiting, mut at_hubs, any) = (vec![start], Vec::new(), Event::any());
         while let Some(at) = waiting.pop() {
-            for hop in self.leaving.get(&at.node).cloned().unwrap_or_default() {
+            let is_at_producer = is_from_producer && at == start;
+            for &hop in self.leaving.get(&at.node).into_iter().flatten() {
                 self.work += 1;
-                let is_in_unit =
-                    hop.units.contains(&unit) || (at != start && !self.is_alternative(hop, unit));
+                let is_in_unit = hop.units.contains(&unit)
+                    || !(is_at_producer || self.is_alternative(hop, unit));
                 if !is_in_unit || !self.follows(at, hop) {
                     continue;
                 }
-                let is_original = at.is_original
-                    && hop.kind != HopKind::Reply
-                    && self.kind(at.node) != Some(EVENT_TRANSFORM);
-                if !self.may_pass(hop, event.filter(|_| is_original)) {
-                    continue;
+                let next = self.after(at, hop);
+                let event = if next.is_original { event } else { &any };
+                if self.filters.may_pass(self.report, hop, event) && seen.insert(next) {
+                    consumers.extend((!next.is_passed_on).then_some(hop.to));
+                    match is_from_producer && self.hubs.contains(&hop.to) {
+                        true => at_hubs.push(next),
+                        false => waiting.push(next),
+                    }
                 }
-                let next = Arrival {
-                    node: hop.to,
-                    by_route: hop.route,
-                    is_passed_on: self.is_conduit(hop.to),
-                    is_original,
-                };
-                consumers.extend((!next.is_passed_on).then_some(hop.to));
-                waiting.extend(seen.insert(next).then_some(next));
             }
         }
-        consumers
+        (consumers, at_hubs)
+    }
+
+    fn after(&self, at: Arrival, hop: &FlowHop) -> Arrival {
+        let told_apart = |route| *self.answered.get(&route).unwrap_or(&UNANSWERED);
+        Arrival {
+            node: hop.to,
+            by_route: hop.route.map(told_apart),
+            is_passed_on: self.is_conduit(hop.to),
+            is_original: at.is_original
+                && hop.kind != HopKind::Reply
+                && self.kind(at.node) != Some(EVENT_TRANSFORM),
+        }
     }
 
     fn kind(&self, node: usize) -> Option<GroupKind<'r>> {
@@ -181,28 +232,6 @@ impl<'r> Reach<'r> {
             HopKind::Reply => hop.after == at.by_route && may_reply(),
             HopKind::Feed => at.by_route.is_some(),
             _ => at.is_passed_on,
-        }
-    }
-
-    fn may_pass(&mut self, hop: &FlowHop, event: Option<&Event>) -> bool {
-        let route = hop.route.filter(|_| hop.kind == HopKind::Feed);
-        let Some(hash) = route.and_then(|it| self.report.routes[it].filter_hash) else {
-            return true;
-        };
-        let source = self.triggers.entry(hash);
-        let source = source.or_insert_with(|| self.report.event_facts.trigger(hash));
-        let Some(trigger) = source.as_ref().and_then(|it| it.object(0)) else {
-            return true;
-        };
-        let any = Event::any();
-        let event = event.unwrap_or(&any);
-        let passes =
-            |class: &str| verdict::judge(&trigger, Some(class), event).verdict != Verdict::No;
-        let broker = self.report.flow.nodes[hop.from].object.as_ref();
-        match broker.and_then(|it| self.report.event_facts.classes.get(it)) {
-            Some(classes) if !classes.is_empty() => classes.iter().any(|it| passes(it)),
-            // As a route shows the filter.
-            _ => passes(DEFAULT_CLASS),
         }
     }
 }

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
+use super::asked::Asked;
+
 /// The attributes that CloudEvents defines. Any other is an extension.
 #[rustfmt::skip]
 pub(crate) const STANDARD: [&str; 8] =
@@ -86,6 +88,12 @@ impl Event {
 
     fn place_of(&self, name: &str) -> Result<usize, usize> {
         self.named.binary_search_by(|(it, _)| (**it).cmp(name))
+    }
+
+    /// The event, as far as these filters can tell it from others.
+    pub(crate) fn cut_down_to(mut self, asked: &Asked) -> Self {
+        self.named.retain(|(name, _)| asked.may_have(name));
+        self
     }
 
     /// The names and values that are known, other than the one that all events share.

@@ -1,5 +1,6 @@
 //! What is known of an event, and whether a Trigger's filter lets it through: yes, no or maybe.
 
+pub(crate) mod asked;
 pub(crate) mod attributes;
 pub(crate) mod cesql;
 mod comparison;

@@ -60,6 +60,13 @@ pub(crate) fn judge(trigger: &Object<'_>, class: Option<&str>, event: &Event) ->
     }
 }
 
+/// False if a Trigger on a Broker of this class is sure to stop the event.
+pub(crate) fn may_pass(trigger: &Object<'_>, class: &str, event: &Event) -> bool {
+    let reading = classes::reading(Some(class));
+    let filter = filters::as_read(trigger, reading);
+    filter.is_none_or(|it| Judge::new(reading, event).verdict(&it) != Verdict::No)
+}
+
 fn judge_as_read(trigger: &Object<'_>, reading: &Reading, event: &Event) -> Judgement {
     let Some(filter) = filters::as_read(trigger, reading) else {
         let reason = match filters::of(trigger) {
@@ -142,6 +149,9 @@ impl<'j> Judge<'j> {
     }
 
     fn verdict(&self, filter: &Filter<'_>) -> Verdict {
+        if let Some(verdict) = self.if_sure(filter, self.event) {
+            return verdict;
+        }
         let mut open = self.open_attributes(filter);
         // Only tests of the same attribute can contradict each other.
         open.sort_by_key(|(_, comparisons)| Reverse(comparisons.len()));
@@ -149,17 +159,23 @@ impl<'j> Judge<'j> {
         self.in_every_case(filter, &mut self.event.clone(), &open)
     }
 
-    /// Tries each case of the open attributes in turn, for as long as the verdict depends on them.
-    fn in_every_case(&self, filter: &Filter<'_>, event: &mut Event, open: &[Open<'_>]) -> Verdict {
+    fn if_sure(&self, filter: &Filter<'_>, event: &Event) -> Option<Verdict> {
         let evaluator = Evaluator {
             event,
             reading: self.reading,
             fuel: &self.fuel,
         };
         let answers = evaluator.answers(filter);
+        match (answers.may_deliver(), answers.may_drop()) {
+            (false, _) => Some(Verdict::No),
+            (_, false) => Some(Verdict::Yes),
+            _ => None,
+        }
+    }
+
+    /// Tries each case of the open attributes in turn, for as long as the verdict depends on them.
+    fn in_every_case(&self, filter: &Filter<'_>, event: &mut Event, open: &[Open<'_>]) -> Verdict {
         let ((name, comparisons), rest) = match open.split_first() {
-            _ if !answers.may_deliver() => return Verdict::No,
-            _ if !answers.may_drop() => return Verdict::Yes,
             Some(next) if self.fuel.spend(1 + next.0.1.len()) => next,
             _ => return Verdict::Maybe,
         };
@@ -167,7 +183,8 @@ impl<'j> Judge<'j> {
         let mut agreed = None;
         for case in comparison::cases(name, &before, comparisons) {
             event.assume(name, case);
-            let verdict = self.in_every_case(filter, event, rest);
+            let sure = self.if_sure(filter, event);
+            let verdict = sure.unwrap_or_else(|| self.in_every_case(filter, event, rest));
             if verdict == Verdict::Maybe || *agreed.get_or_insert(verdict) != verdict {
                 agreed = None;
                 break;

@@ -16,7 +16,7 @@ use crate::graph::Graph;
 use crate::host::flow;
 use crate::knative::kinds::{BROKER, TRIGGER};
 use crate::knative::replies::forwards;
-use crate::object::{File, Object, Source};
+use crate::object::Object;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct EventFacts {
@@ -76,10 +76,9 @@ impl EventFacts {
         !self.triggers.is_empty()
     }
 
-    /// A source whose one object is a Trigger with this filter.
-    pub(crate) fn trigger(&self, filter_hash: u64) -> Option<Source> {
-        let text = self.triggers.get(&filter_hash)?;
-        Source::parse(File::new("trigger.yaml", text.clone())).ok()
+    /// The text of a Trigger with this filter.
+    pub(crate) fn trigger(&self, filter_hash: u64) -> Option<&str> {
+        self.triggers.get(&filter_hash).map(String::as_str)
     }
 }
 

@@ -47,17 +47,21 @@ pub fn run_function(input: File, options: Options) -> FunctionOutput {
         None if has_failed => return output(Vec::new(), findings),
         None => {}
     }
-    let result = source
-        .spliced(&mut splices)
-        .and_then(|text| match source.is_resource_list {
-            true => Ok((text, Vec::new())),
-            false => local_config::dropped(&source, text),
-        });
+    let host_shows_findings = source.resource_list().is_some_and(results::are_shown);
+    let encoding = source.encoding;
+    let result = match source.is_resource_list {
+        true => source
+            .into_spliced(&mut splices)
+            .map(|text| (text, Vec::new())),
+        false => {
+            (source.spliced(&mut splices)).and_then(|text| local_config::dropped(&source, text))
+        }
+    };
     match result {
         Ok((text, dropped)) => FunctionOutput {
             dropped,
-            host_shows_findings: source.resource_list().is_some_and(results::are_shown),
-            ..output(source.encoding.encode(text), findings)
+            host_shows_findings,
+            ..output(encoding.encode(text), findings)
         },
         Err(error) => {
             findings.insert(0, error.into());

@@ -170,15 +170,18 @@ impl Source {
     }
 
     pub(crate) fn spliced(&self, splices: &mut Vec<Splice>) -> Result<String, Diagnostic> {
-        let text = self.tree.text();
-        apply_splices(text, 0..text.len(), splices).ok_or_else(|| {
-            Diagnostic::new(
-                Code::EditRefused,
-                "two edits overlap",
-                "write out the objects that this file repeats through aliases",
-            )
-            .at(Location::file(&self.name))
-        })
+        spliced(&self.name, self.tree.text(), splices)
+    }
+
+    /// As [`Self::spliced`]. If nothing else has the tree, that makes room for the new text.
+    pub(crate) fn into_spliced(
+        self: Arc<Self>,
+        splices: &mut Vec<Splice>,
+    ) -> Result<String, Diagnostic> {
+        let (name, tree) = (self.name.clone(), Arc::clone(&self.tree));
+        drop(self);
+        let text = Arc::try_unwrap(tree).map_or_else(|it| it.text().to_owned(), Tree::into_text);
+        spliced(&name, &text, splices)
     }
 
     /// This file with other content.
@@ -205,6 +208,13 @@ impl Source {
             ..Location::file(&self.name)
         }
     }
+}
+
+fn spliced(name: &str, text: &str, splices: &mut Vec<Splice>) -> Result<String, Diagnostic> {
+    apply_splices(text, 0..text.len(), splices).ok_or_else(|| {
+        let help = "write out the objects that this file repeats through aliases";
+        Diagnostic::new(Code::EditRefused, "two edits overlap", help).at(Location::file(name))
+    })
 }
 
 pub(crate) fn is_manifest(node: Node<'_>) -> bool {

@@ -1,12 +1,15 @@
 //! The place of one field.
 
 use std::borrow::Cow;
-use std::fmt;
+use std::fmt::{self, Write};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::tokens;
+
+/// Few paths are longer in text.
+const USUAL_BYTES: usize = 24;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Segment {
@@ -89,10 +92,11 @@ impl FieldPath {
 
     /// The path as people write it in prose: `spec.steps[1].ref`.
     pub(crate) fn dotted(&self) -> String {
-        let text = self.to_string();
-        text.trim_start_matches('$')
-            .trim_start_matches('.')
-            .to_owned()
+        let mut text = String::with_capacity(USUAL_BYTES);
+        // To write to a String cannot fail.
+        let _ = write!(text, "{self}");
+        text.drain(..if text.starts_with("$.") { 2 } else { 1 });
+        text
     }
 }
 

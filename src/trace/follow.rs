@@ -13,6 +13,7 @@ use super::rows::Describer;
 use super::tree::{self, Branch};
 use super::walk::{Standing, Walk};
 use super::ways::{Goals, SiteId, Way, Ways};
+use crate::event::asked::Asked;
 use crate::event::verdict::Verdict;
 use crate::explain::NameError;
 use crate::graph::Graph;
@@ -137,6 +138,10 @@ impl Tracer<'_, '_> {
     /// `entries` has the site at which an event enters each stop.
     fn upstream(&mut self, goals: &Goals, entries: &[SiteId]) {
         let (ways, question, flow) = (self.ways, self.question, self.ways.flow);
+        let mut asked = Asked::default();
+        let feeds = flow.hops.iter().filter(|it| it.kind == HopKind::Feed);
+        feeds.for_each(|it| asked.add(flow.graph.object(it.holder)));
+        let event_of = |sender| question.event(flow.graph, sender).cut_down_to(&asked);
         let of_hops = goals.hops.iter().map(|&it| flow.hops[it].to);
         let stops: BTreeSet<StopId> = goals.stops.iter().copied().chain(of_hops).collect();
         for stop in stops {
@@ -158,13 +163,9 @@ impl Tracer<'_, '_> {
                 let is_open = is_within(ways, &region, &combination);
                 let mut walk = Walk::new(ways, question, &is_open);
                 // The event that most of them share must be known to the walk before its budget is spent.
-                walk.enter(entries[stop], question.event(flow.graph, None));
-                let enter = |&site: &SiteId| {
-                    walk.enter(
-                        site,
-                        question.event(flow.graph, flow.node(ways.sites[site].stop)),
-                    )
-                };
+                walk.enter(entries[stop], event_of(None));
+                let sender = |site: SiteId| flow.node(ways.sites[site].stop);
+                let enter = |&site: &SiteId| walk.enter(site, event_of(sender(site)));
                 let visits = senders.iter().map(enter).collect();
                 let tree = self.tree(&tree::upstream(&walk, stop, &visits));
                 self.trees.push((combination.clone(), tree));

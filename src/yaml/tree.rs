@@ -45,6 +45,7 @@ pub(super) struct RawNode {
 }
 
 /// The length and the outer bytes of a text, which tell most keys apart.
+#[inline]
 pub(super) fn outline(text: &str) -> u32 {
     match text.as_bytes() {
         [first, .., last] => (text.len() as u32) << 16 | u32::from(*first) << 8 | u32::from(*last),
@@ -103,6 +104,7 @@ impl Tree {
         self.parsed.documents.iter().map(|&id| self.node(id))
     }
 
+    #[inline]
     pub(crate) fn node(&self, id: u32) -> Node<'_> {
         self.parsed.node(&self.text, id)
     }
@@ -128,6 +130,7 @@ impl Tree {
 }
 
 impl Nodes {
+    #[inline]
     pub(super) fn node<'t>(&'t self, text: &'t str, id: u32) -> Node<'t> {
         Node {
             text,
@@ -189,14 +192,17 @@ impl<'t> MapEntry<'t> {
 }
 
 impl<'t> Node<'t> {
+    #[inline]
     fn raw(self) -> RawNode {
         self.parsed.nodes[self.id as usize]
     }
 
+    #[inline]
     pub(super) fn with_id(self, id: u32) -> Self {
         Self { id, ..self }
     }
 
+    #[inline]
     pub(crate) fn id(self) -> u32 {
         self.id
     }
@@ -208,10 +214,12 @@ impl<'t> Node<'t> {
         self.with_id(roots[started - 1])
     }
 
+    #[inline]
     pub(super) fn kind(self) -> NodeKind {
         self.raw().kind
     }
 
+    #[inline]
     pub(crate) fn span(self) -> Range<usize> {
         self.raw().start as usize..self.raw().end as usize
     }
@@ -221,10 +229,12 @@ impl<'t> Node<'t> {
         &self.text[self.span()]
     }
 
+    #[inline]
     pub(super) fn is_alias(self) -> bool {
         self.kind() == NodeKind::Alias
     }
 
+    #[inline]
     pub(super) fn resolved(self) -> Self {
         if self.is_alias() {
             self.with_id(self.id - self.raw().link)
@@ -233,10 +243,12 @@ impl<'t> Node<'t> {
         }
     }
 
+    #[inline]
     pub(crate) fn is_map(self) -> bool {
         matches!(self.kind(), NodeKind::BlockMap | NodeKind::FlowMap)
     }
 
+    #[inline]
     pub(crate) fn is_list(self) -> bool {
         matches!(self.kind(), NodeKind::BlockList | NodeKind::FlowList)
     }
@@ -245,6 +257,7 @@ impl<'t> Node<'t> {
         matches!(self.kind(), NodeKind::FlowMap | NodeKind::FlowList)
     }
 
+    #[inline]
     pub(crate) fn is_plain(self) -> bool {
         self.kind() == NodeKind::Plain && !self.raw().tagged_string
     }
@@ -266,6 +279,7 @@ impl<'t> Node<'t> {
     }
 
     /// The ids of this node and of all that is written inside it.
+    #[inline]
     pub(super) fn ids(self) -> Range<u32> {
         let inside = if self.is_map() || self.is_list() {
             self.raw().link
@@ -275,6 +289,7 @@ impl<'t> Node<'t> {
         self.id..self.id + 1 + inside
     }
 
+    #[inline]
     pub(super) fn scalar(self) -> Option<&'t str> {
         let (raw, span) = (self.raw(), self.span());
         match raw.kind {
@@ -400,6 +415,7 @@ impl<'t> Node<'t> {
         self.own_entries().find(|entry| entry.is_named(key))
     }
 
+    #[inline]
     fn entry_at(self, key_id: u32) -> MapEntry<'t> {
         let key = self.with_id(key_id);
         let value = self.with_id(key.ids().end);
@@ -472,6 +488,7 @@ impl<'t> Node<'t> {
             .find_map(|map| map.entry(key))
     }
 
+    #[inline]
     pub(crate) fn get(self, key: &str) -> Option<Self> {
         self.entry(key).map(|entry| entry.value.resolved())
     }

@@ -247,6 +247,27 @@ fn a_step_of_two_sequences_passes_each_event_on_in_its_own() {
 }
 
 #[test]
+fn many_like_sources_are_followed_together_unless_a_filter_tells_them_apart() {
+    let of_type = |n| format!("filter: {{attributes: {{type: t{n}}}}}");
+    let pair = |n| {
+        ping(&format!("p{n}"), TO_BROKER)
+            + &trigger(&format!("t{n}"), "sensors", "pump", &of_type(n))
+    };
+    let rest = broker("sensors") + &service("pump");
+    let dir = committed(&[("a.yaml", &((0..500).map(pair).collect::<String>() + &rest))]);
+    dir.edit("a.yaml", "type: t7}", "type: dev.knative.sources.ping}");
+    assert_eq!(changes(&dir, "--base HEAD").len(), 501);
+
+    let dir = committed(&[("a.yaml", &((0..5).map(pair).collect::<String>() + &rest))]);
+    let of_p3 = r#"filters: [{cesql: "true AND\nSOURCE LIKE '%/p3'"}]"#;
+    dir.edit("a.yaml", &of_type(2), of_p3);
+    assert_eq!(
+        changes(&dir, "--base HEAD"),
+        ["changed t2", "pump gained p3"]
+    );
+}
+
+#[test]
 fn too_many_pairs_are_cut_short_and_it_says_so() {
     let pair = |n| {
         ping(&format!("p{n}"), TO_BROKER)

@@ -844,3 +844,30 @@ fn a_uri_that_replaces_the_name_of_a_broker_may_lead_to_another() {
     };
     assert_eq!([verdict("uri: spare"), verdict("")], ["maybe", "no"]);
 }
+
+#[test]
+fn many_like_sources_all_get_a_sure_verdict() {
+    let of_type = |name: &str| format!("filter: {{attributes: {{type: {name}}}}}");
+    let pair = |n| {
+        let filter = of_type(&format!("t{n}"));
+        ping(&format!("p{n}"), "Broker/hub")
+            + &trigger(&format!("t{n}"), "hub", "JobSink/log", &filter)
+    };
+    let pings = trigger(
+        "pings",
+        "hub",
+        "JobSink/log",
+        &of_type("dev.knative.sources.ping"),
+    );
+    let dir = with(&[
+        hub(),
+        objects("JobSink/log"),
+        pings,
+        (0..100).map(pair).collect(),
+    ]);
+    assert_verdicts(
+        &dir,
+        "--to JobSink/log",
+        "PingSource/p0=yes PingSource/p99=yes",
+    );
+}

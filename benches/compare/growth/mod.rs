@@ -1,18 +1,18 @@
 //! What ten times the input costs in CPU time, for each shape in `rows.rs`. Needs bash.
 
-mod rows;
+pub mod rows;
 
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use rows::{BESIDE_CHECK, ROWS, Row};
+use rows::{ROWS, Row};
 use tempfile::TempDir;
 
 const TURNS: usize = 3;
 
 /// User and system time, and the exit code.
-fn timed(program: &str, directory: &Path, words: &[&str]) -> Result<(f64, Option<i32>)> {
+pub fn timed(program: &str, directory: &Path, words: &[&str]) -> Result<(f64, Option<i32>)> {
     // bash's `time` counts milliseconds, and GNU time only hundredths of a second.
     let script = r#"TIMEFORMAT='%3U %3S'; time "$@" >/dev/null 2>&1"#;
     let output = Command::new("bash")
@@ -79,27 +79,6 @@ pub fn table(ours: &str) -> Result<()> {
             of_small * 1000.0,
             of_large / of_small,
             of_baseline.map_or(String::new(), |it| format!("{:.2}×", of_large / it))
-        );
-    }
-    Ok(())
-}
-
-/// The command and `check` take turns, and each gets its least time.
-pub fn beside_check(ours: &str) -> Result<()> {
-    println!("\n| 10,000 objects | CPU time | Against `check` |\n|---|--:|--:|");
-    for row in BESIDE_CHECK {
-        let directory = prepare(ours, row, row.count)?;
-        let run = |words, exit_code| cpu_seconds(ours, directory.path(), words, exit_code);
-        let (mut own, mut of_check) = (f64::MAX, f64::MAX);
-        for _ in 0..TURNS {
-            own = own.min(run(row.command, row.exit_code)?);
-            of_check = of_check.min(run(&["check"], 0)?);
-        }
-        println!(
-            "| {} | {:.0} ms | {:.2}× |",
-            row.name,
-            own * 1000.0,
-            own / of_check
         );
     }
     Ok(())

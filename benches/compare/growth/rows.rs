@@ -6,7 +6,7 @@ use std::io;
 use std::path::Path;
 
 /// The name and the text of each file.
-type Files = Vec<(String, String)>;
+pub type Files = Vec<(String, String)>;
 
 pub struct Row {
     pub name: &'static str,
@@ -62,16 +62,6 @@ impl Row {
 const RESTORE: &[&str] = &["restore", "--diff"];
 const TRACE: &[&str] = &["trace", "--from", "Broker/b0"];
 const TRACE_TO_URL: &[&str] = &["trace", "--to", "http://example.com"];
-
-/// Each is of 10,000 objects, and is compared with `check` on the same.
-#[rustfmt::skip]
-pub const BESIDE_CHECK: &[Row] = &[
-    Row::new("`trace` through one Broker", 5000, triggers).running(&["trace", "--from", "PingSource/s0"]),
-    Row::new("`trace --to`, with many sources and filters", 5000, triggers).running(TRACE_TO_URL),
-    Row::new("`trace` round a long loop", 5000, event_loop).running(TRACE),
-    Row::new("`trace` along parallel paths", 3333, parallel_paths).running(TRACE),
-    Row::new("`diff`, with many sources and filters", 5000, triggers).running(&["diff", "--base", "."]),
-];
 
 #[rustfmt::skip]
 pub const ROWS: &[Row] = &[
@@ -406,7 +396,7 @@ fn trigger(name: &str, broker: &str, rest: &str) -> String {
     object("eventing.knative.dev/v1 Trigger", name, &spec)
 }
 
-fn event_loop(count: usize) -> Files {
+pub fn event_loop(count: usize) -> Files {
     let hop = |n| {
         let (name, next) = (format!("b{n}"), format!("b{}", (n + 1) % count));
         let subscriber = format!("subscriber: {{ref: {}}}", reference(BROKER, &next));
@@ -416,7 +406,7 @@ fn event_loop(count: usize) -> Files {
 }
 
 /// Two Triggers lead from each Broker to the next, so each doubles the number of paths.
-fn parallel_paths(count: usize) -> Files {
+pub fn parallel_paths(count: usize) -> Files {
     let layer = |n: usize| {
         let (name, next) = (format!("b{n}"), reference(BROKER, &format!("b{}", n + 1)));
         let path = |side: &str| {
@@ -432,7 +422,7 @@ fn parallel_paths(count: usize) -> Files {
     )
 }
 
-fn triggers(count: usize) -> Files {
+pub fn triggers(count: usize) -> Files {
     let sender_and_receiver = |n| {
         let filter = format!("filter: {{attributes: {{type: com.example.t{n}}}}}");
         let rest = format!("{filter}, subscriber: {{uri: 'http://example.com'}}");

@@ -144,6 +144,9 @@ impl<'g, 'a> Flow<'g, 'a> {
 
     /// The hops that an event takes if the delivery by `hop` fails.
     pub(crate) fn on_failure(&self, hop: &Hop) -> Vec<usize> {
+        if self.dead_letters.is_empty() {
+            return Vec::new();
+        }
         let path = self.edge(hop).map(Edge::path);
         // A `reply` shares the dead-letter sink of the delivery that it answers.
         let is_delivery = |path: &&FieldPath| {

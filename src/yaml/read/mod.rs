@@ -36,7 +36,7 @@ impl Tree {
     ) -> Result<Self, (SyntaxError, String)> {
         let parse = || parse_nodes(&text, budget).map(Arc::new);
         let parsed = match &budget.shared {
-            Some(trees) => trees.of(&text, budget, parse),
+            Some(trees) => trees.of(&text, |known| budget.spend(known.weight()), parse),
             None => parse(),
         };
         match parsed {

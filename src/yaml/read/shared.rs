@@ -5,7 +5,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
-use super::budget::NodeBudget;
 use crate::limits::MAX_SHARED_BYTES;
 use crate::yaml::error::SyntaxError;
 use crate::yaml::tree::Nodes;
@@ -22,17 +21,17 @@ struct Kept {
 }
 
 impl SharedTrees {
-    /// Nodes that are known already count against the budget as if they were parsed.
+    /// `reuse` may refuse nodes that are known already.
     pub(super) fn of(
         &self,
         text: &str,
-        budget: &NodeBudget,
+        reuse: impl FnOnce(&Nodes) -> Result<(), SyntaxError>,
         parse: impl FnOnce() -> Result<Arc<Nodes>, SyntaxError>,
     ) -> Result<Arc<Nodes>, SyntaxError> {
         let digest = Sha256::digest(text).into();
         let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = kept().by_digest.get(&digest) {
-            return budget.spend(known.weight()).map(|()| Arc::clone(known));
+            return reuse(known).map(|()| Arc::clone(known));
         }
         let nodes = parse()?;
         let mut kept = kept();
@@ -48,7 +47,7 @@ impl SharedTrees {
 mod tests {
     use super::*;
     use crate::limits::MAX_NODES;
-    use crate::yaml::tree::Tree;
+    use crate::yaml::{NodeBudget, Tree};
 
     #[test]
     fn only_the_same_text_is_shared_and_it_still_counts() {
