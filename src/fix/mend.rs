@@ -48,7 +48,7 @@ fn hold_back_doubtful_urls(findings: &mut [Finding]) {
 fn as_fix(finding: &Finding, texts: &Texts) -> Option<Fix> {
     let mut edits = Vec::new();
     for Mend { text, splices, .. } in mends(finding, texts)? {
-        if text.is_encrypted() {
+        if text.is_encrypted {
             return None;
         }
         edits.extend(splices.into_iter().map(|it| TextEdit {

@@ -17,6 +17,7 @@ pub(super) struct Text {
     pub(super) content: String,
     /// Its bytes are where those of `content` are. A template's actions are blanked out in it.
     pub(super) tree: Option<Tree>,
+    pub(super) is_encrypted: bool,
     lines: Lines,
 }
 
@@ -44,6 +45,7 @@ pub(super) fn read(findings: &[Finding], workspace: &dyn Workspace, changes: &[C
             real,
             encoding,
             tree: Tree::parse(as_yaml(name, &content)).ok(),
+            is_encrypted: is_encrypted(&content),
             lines: Lines::new(&content),
             content,
         };
@@ -60,15 +62,14 @@ impl Text {
     }
 
     pub(super) fn line_and_column(&self, offset: usize) -> (usize, usize) {
-        let (at, _) = self.lines.position(&self.content, offset..offset);
-        (at.line, at.column)
+        self.lines.line_and_column(&self.content, offset)
     }
+}
 
-    /// SOPS signs a file as a whole, whatever its format is.
-    pub(super) fn is_encrypted(&self) -> bool {
-        let is_signature = |line: &str| line.contains("mac") && line.contains("ENC[AES256_GCM,");
-        self.content.contains("sops") && self.content.lines().any(is_signature)
-    }
+/// SOPS signs a file as a whole, whatever its format is.
+fn is_encrypted(content: &str) -> bool {
+    let is_signature = |line: &str| line.contains("mac") && line.contains("ENC[AES256_GCM,");
+    content.contains("sops") && content.lines().any(is_signature)
 }
 
 /// In a chart's template, an action that starts its line becomes spaces, and any other a word.

@@ -97,7 +97,7 @@ fn candidates<'t>(
             && let Some(mends) = mend::mends(finding, texts)
             && let Some(spot) = Spot::of(finding, workspace)
         {
-            match mends.iter().find(|it| it.text.is_encrypted()) {
+            match mends.iter().find(|it| it.text.is_encrypted) {
                 Some(mend) => drop(encrypted.insert(mend.text.name.clone())),
                 None => candidates.push(Candidate {
                     finding,

@@ -7,7 +7,7 @@ use crate::password;
 
 /// How far to look for a line end before assuming LF. It keeps one-line JSON from going quadratic.
 const EOL_SEARCH: usize = 4096;
-const CHECKPOINT_BYTES: usize = 512;
+const CHECKPOINT_BYTES: usize = 128;
 /// How much of a long line is shown on each side of a finding.
 const CONTEXT_BYTES: usize = 400;
 
@@ -145,7 +145,7 @@ impl Lines {
         }
     }
 
-    /// The byte at this line and column. It undoes [`Self::position`].
+    /// The byte at this line and column. It undoes [`Self::line_and_column`].
     pub(crate) fn offset(&self, text: &str, wanted: (usize, usize)) -> Option<usize> {
         let block = self.checkpoints.partition_point(|&it| it <= wanted);
         let block = block.checked_sub(1)?;
@@ -159,15 +159,19 @@ impl Lines {
         None
     }
 
+    pub(crate) fn line_and_column(&self, text: &str, offset: usize) -> (usize, usize) {
+        let block = offset / CHECKPOINT_BYTES;
+        advance(
+            text,
+            block * CHECKPOINT_BYTES..offset,
+            self.checkpoints[block],
+        )
+    }
+
     /// The position of `span`, and which bytes of `text` it shows. It shows no password.
     pub(crate) fn position(&self, text: &str, span: Range<usize>) -> (Position, Range<usize>) {
         let start = floor_boundary(text, span.start);
-        let block = start / CHECKPOINT_BYTES;
-        let (line, column) = advance(
-            text,
-            block * CHECKPOINT_BYTES..start,
-            self.checkpoints[block],
-        );
+        let (line, column) = self.line_and_column(text, start);
         let from = floor_boundary(text, start.saturating_sub(CONTEXT_BYTES));
         let window = &text[from..floor_boundary(text, start + CONTEXT_BYTES)];
         let shown = from + line_start(window, start - from)..from + line_end(window, start - from);
@@ -187,21 +191,21 @@ impl Lines {
 }
 
 /// The line and column after `range`, from those before it.
-fn advance(text: &str, range: Range<usize>, (line, column): (usize, usize)) -> (usize, usize) {
+fn advance(
+    text: &str,
+    range: Range<usize>,
+    (mut line, mut column): (usize, usize),
+) -> (usize, usize) {
     let bytes = text.as_bytes();
-    let starts_crlf = |at: usize| bytes[at..].starts_with(b"\r\n");
-    let marks = memchr::memchr2_iter(b'\n', b'\r', &bytes[range.clone()]);
-    let breaks = marks
-        .map(|at| range.start + at)
-        .filter(|&at| !starts_crlf(at));
-    let (line, column, start) = breaks.fold((line, column, range.start), |(line, ..), at| {
-        (line + 1, 1, at + 1)
-    });
-    let starts_character = |&at: &usize| text.is_char_boundary(at) && !starts_crlf(at);
-    (
-        line,
-        column + (start..range.end).filter(starts_character).count(),
-    )
+    for at in range {
+        match bytes[at] {
+            b'\r' if bytes.get(at + 1) == Some(&b'\n') => {}
+            b'\n' | b'\r' => (line, column) = (line + 1, 1),
+            0x80..=0xbf => {}
+            _ => column += 1,
+        }
+    }
+    (line, column)
 }
 
 fn floor_boundary(text: &str, offset: usize) -> usize {
