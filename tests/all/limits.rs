@@ -55,6 +55,24 @@ fn size_of_one_document() {
 }
 
 #[test]
+fn size_of_one_overlay() {
+    let dir = Dir::new();
+    let filler = "a".repeat(33 << 20);
+    for name in ["one", "two"] {
+        let head = format!("apiVersion: v1\nkind: ConfigMap\nmetadata: {{name: {name}}}");
+        dir.write(&format!("{name}.yaml"), format!("{head}\n# {filler}\n"));
+    }
+    dir.write("ping.yaml", PING_AND_TASK);
+    dir.write(
+        "kustomization.yaml",
+        "resources: [one.yaml, two.yaml, ping.yaml]",
+    );
+    dir.fails("ulimit -v 1048576 || true; resolve-sinks check")
+        .says("not-checked")
+        .says("limit of 64 MiB");
+}
+
+#[test]
 fn nesting() {
     let nested = |depth: usize| {
         format!(

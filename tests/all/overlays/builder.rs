@@ -3,7 +3,7 @@
 use resolve_sinks::{Code, File, InMemory, Input, Listing, Options, Task, run};
 
 use super::shop::{NOTHING, append, overlay, places, shop};
-use crate::support::Dir;
+use crate::support::{Dir, has};
 
 fn script(dir: &Dir, name: &str, body: &str) {
     dir.write(name, format!("#!/bin/sh\n{body}\n"));
@@ -70,6 +70,21 @@ fn a_builder_that_hangs_is_stopped_with_all_that_it_started() {
     .says("timed out")
     .says("near-miss");
     dir.ok("flock --wait 60 lock true; rmdir tmp");
+}
+
+#[test]
+fn a_terminal_is_told_how_many_builds_are_done() {
+    let Some(dir) = shop().filter(|_| has(&["script"])) else {
+        return;
+    };
+    // Whichever build starts second is the slow one.
+    script(
+        &dir,
+        "slow",
+        "mkdir started || sleep 3; exec kustomize build \"$@\"",
+    );
+    let ran = dir.ok("TERM=xterm script -qec 'resolve-sinks check --kustomize ./slow' /dev/null");
+    ran.says("1 build done (");
 }
 
 #[test]
