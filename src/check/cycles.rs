@@ -28,7 +28,7 @@ enum Visit {
     NotYet,
     /// At this place of the current path.
     OnPath(usize),
-    /// All of its edges have been taken, or a cycle that starts at it has been found.
+    /// All of its edges have been taken.
     Done,
 }
 
@@ -39,11 +39,13 @@ struct Stop<N> {
     taken: usize,
 }
 
-/// The cycles that can be reached from `roots`. No two start at one object.
+/// The cycles that can be reached from `roots`, one for each edge that leads back. `is_wanted` gets
+/// the `last` and the `start` of each.
 pub(crate) fn find<N: Copy + Eq + Hash>(
     roots: impl Iterator<Item = N>,
     edges_of: impl Fn(N) -> Vec<Step<N>>,
     name: impl Fn(N) -> String,
+    mut is_wanted: impl FnMut(N, N) -> bool,
 ) -> Vec<Cycle<N>> {
     let mut visits: FxHashMap<N, Visit> = FxHashMap::default();
     let mut cycles = Vec::new();
@@ -61,11 +63,10 @@ pub(crate) fn find<N: Copy + Eq + Hash>(
                         taken: 0,
                     });
                 }
-                Visit::OnPath(start) => {
-                    *visit = Visit::Done;
+                Visit::OnPath(start) if path.last().is_some_and(|it| is_wanted(it.id, id)) => {
                     cycles.push(describe(&path[start..], &name));
                 }
-                Visit::Done => {}
+                Visit::OnPath(_) | Visit::Done => {}
             }
             next = advance(&mut path, &mut visits);
         }

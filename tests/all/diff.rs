@@ -268,6 +268,20 @@ fn many_like_sources_are_followed_together_unless_a_filter_tells_them_apart() {
 }
 
 #[test]
+fn an_old_loop_hides_no_new_one_through_the_same_broker() {
+    let back = |name| {
+        let spec = format!("broker: sensors, subscriber: {TO_BROKER}");
+        object("eventing.knative.dev/v1", "Trigger", name, &spec)
+    };
+    let dir = committed(&[("a.yaml", &(broker("sensors") + &back("old")))]);
+    dir.write("b.yaml", back("new"));
+    dir.fails("resolve-sinks check --base HEAD").says("b.yaml");
+    dir.ok(COMMIT);
+    dir.write("a.yaml", broker("sensors"));
+    dir.ok("resolve-sinks check --base HEAD");
+}
+
+#[test]
 fn too_many_pairs_are_cut_short_and_it_says_so() {
     let pair = |n| {
         ping(&format!("p{n}"), TO_BROKER)

@@ -1,5 +1,7 @@
 //! The applier refuses objects that wait for each other.
 
+use rustc_hash::FxHashSet;
+
 use super::applier::{self, Need};
 use super::setter;
 use crate::check::context::Context;
@@ -50,7 +52,9 @@ fn found(context: &Context<'_>, counted: Counted) -> Vec<Cycle<ObjectId>> {
         edges
     };
     let name = |id| index.key(id).to_string();
-    cycles::find(roots.map(|object| object.id), edges_of, name)
+    let mut starts = FxHashSet::default();
+    let is_first = |_, start| starts.insert(start);
+    cycles::find(roots.map(|object| object.id), edges_of, name, is_first)
 }
 
 fn describe(cycle: &Cycle<ObjectId>) -> Diagnostic {

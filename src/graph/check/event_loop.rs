@@ -1,8 +1,6 @@
 //! Declared links lead an event back to where it was, with no filter on the way.
 
-use std::collections::BTreeSet;
-
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::check::Needs;
 use crate::check::cycles::{self, Cycle, Step};
@@ -14,29 +12,33 @@ use crate::graph::{Edge, Graph, NodeId};
 
 /// The ways by which any event may leave each node, each with the link that declares it.
 type Hops<'g, 'a> = FxHashMap<NodeId, Vec<(Step<NodeId>, &'g Edge<'a>)>>;
+/// The two ends of each hop that is known to close a loop.
+type Closed = FxHashSet<(NodeId, NodeId)>;
+
+/// Each has a long message, and more of them would tell nothing more.
+const MAX_LOOPS: usize = 1000;
 
 pub(super) fn check(graph: &Graph<'_>) -> Vec<(usize, Diagnostic)> {
     let hops = hops(graph);
     let mut roots: Vec<NodeId> = hops.keys().copied().collect();
     roots.sort_unstable();
-    let cycles_among = |is_wanted: &dyn Fn(usize) -> bool| {
+    let cycles_among = |has: &dyn Fn(usize) -> bool, closed: &mut Closed| {
         let steps_of = |node: NodeId| {
             let steps = hops.get(&node).into_iter().flatten().map(|(step, _)| *step);
-            steps.filter(|step| is_wanted(step.to.pass)).collect()
+            steps.filter(|step| has(step.to.pass)).collect()
         };
-        let roots = roots.iter().copied().filter(|it| is_wanted(it.pass));
-        cycles::find(roots, steps_of, |node| graph.key(node).to_string())
+        let roots = roots.iter().copied().filter(|it| has(it.pass));
+        let is_new = |last, start| closed.len() < MAX_LOOPS && closed.insert((last, start));
+        cycles::find(roots, steps_of, |node| graph.key(node).to_string(), is_new)
     };
-    if cycles_among(&|_| true).is_empty() {
+    if cycles_among(&|_| true, &mut Closed::default()).is_empty() {
         return Vec::new();
     }
-    let (mut found, mut closed) = (Vec::new(), BTreeSet::new());
+    let (mut found, mut closed) = (Vec::new(), Closed::default());
     let (combinations, _) = combinations(graph, &roots.iter().map(|it| it.pass).collect());
     for combination in combinations {
-        for cycle in cycles_among(&|pass| combination.contains(&pass)) {
-            if closed.insert((cycle.last, cycle.start)) {
-                found.extend(report(graph, &hops, &cycle));
-            }
+        for cycle in cycles_among(&|pass| combination.contains(&pass), &mut closed) {
+            found.extend(report(graph, &hops, &cycle));
         }
     }
     found
