@@ -14,7 +14,7 @@ use crate::object::Source;
 use crate::report::{self, Report, RunDiagnostics, UnitReport};
 use crate::trace::{self, Answer, Question};
 use crate::unit::coverage::digest::digests;
-use crate::unit::{self, Discovery, Input, Judged, Pass, Run, Store, Task, Unit};
+use crate::unit::{self, Discovery, Input, Judged, Pass, Run, Sought, Store, Task, Unit};
 use crate::yaml::{NodeBudget, Splice};
 use crate::{check, diagnostic, parallel};
 
@@ -88,7 +88,7 @@ fn conclude(
     question: Option<&Question>,
 ) -> (Report, Vec<Splice>, Answer) {
     let store = Store::default();
-    let (judged, graph) = judge(run, found, &store);
+    let (judged, graph) = judge(run, found, &store, question);
 
     let (mut report, mut splices) = (Report::default(), Vec::new());
     let mut raised = RunDiagnostics::default();
@@ -128,11 +128,12 @@ fn conclude(
     (report, splices, answer)
 }
 
-/// A unit with no links is built only if it may hold a target that the others miss.
+/// A unit with no links is built only if it may hold what the others lack.
 fn judge<'a>(
     run: &'a Run<'a>,
     found: &'a Discovery<'a>,
     store: &'a Store<'a>,
+    question: Option<&Question>,
 ) -> (Vec<Judged<'a>>, Graph<'a>) {
     let Discovery {
         survey,
@@ -150,10 +151,13 @@ fn judge<'a>(
         units.iter().partition(|it| it.may_link(run, survey));
     let mut judged = unit::judge_all(&with_links, run, survey, store);
     if !others.is_empty() {
-        let missed = graph_of(&judged).missed();
-        let (needed, unbuilt): (Vec<&Unit>, Vec<&Unit>) = others
-            .iter()
-            .partition(|it| unit::is_worth_building_for(it, &missed, survey));
+        let linked = graph_of(&judged);
+        let sought = Sought {
+            targets: linked.missed(),
+            names: question.map_or(Vec::new(), |it| it.names_not_in(&linked)),
+        };
+        let (needed, unbuilt): (Vec<&Unit>, Vec<&Unit>) =
+            others.iter().partition(|it| sought.may_be_in(it, survey));
         judged.extend(unit::judge_all(&needed, run, survey, store));
         for unit in unbuilt {
             judged.extend(unit::judge_unbuilt(unit, run, survey, store));

@@ -21,7 +21,7 @@ pub struct ObjectName {
     kind: String,
     group: Option<String>,
     namespace: Option<String>,
-    name: String,
+    pub(crate) name: String,
 }
 
 /// Why a name stands for no one object, with the way out.

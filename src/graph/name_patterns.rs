@@ -41,9 +41,10 @@ impl<'a> NamePatterns<'a> {
         let mut patterns = Self::default();
         let in_full = nodes.passes.iter().filter(|it| it.extent.is_complete);
         let rendered: FxHashSet<_> = in_full.filter_map(|it| it.unit.deployer.as_ref()).collect();
+        let indexes: Vec<_> = nodes.passes.iter().map(|it| it.context.index).collect();
+        patterns.exact.extend(sugar::brokers(&indexes));
         for (number, pass) in nodes.passes.iter().enumerate() {
             let index = pass.context.index;
-            patterns.exact.extend(sugar::brokers(index));
             for object in pass.nodes() {
                 if object.kind != HELM_RELEASE || !rendered.contains(&object.to_ref()) {
                     patterns.note_object(object, pass.settled(index.key(object.id)));

@@ -86,6 +86,16 @@ impl<'g, 'a> Asker<'g, 'a> {
         selected_by_labels(self.context, edge.pointer()?)
     }
 
+    /// Those, and what it finds in the passes that can supply the asker's.
+    pub(super) fn all_selected(&self, selected: &Selected<'a>) -> Vec<NodeId> {
+        let mut nodes = Vec::from_iter(selected.objects.iter().map(|&it| self.node.beside(it)));
+        if self.graph.passes.len() > 1 {
+            let others = self.of_kind_elsewhere(selected.kind, selected.namespace);
+            nodes.extend(others.filter(|&it| selected.selector.matches(self.graph.object(it))));
+        }
+        nodes
+    }
+
     /// True if another pass has `wanted`. One that also has `holder` does not count.
     pub(super) fn is_elsewhere(&self, holder: Key<'_>, wanted: Key<'_>) -> bool {
         self.suppliers_for(holder, wanted)

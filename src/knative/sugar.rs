@@ -5,26 +5,45 @@ use crate::object::known::{CONFIG_MAP, NAMESPACE};
 use crate::object::{Index, Key, LabelSelector, Object, is_text};
 use crate::yaml::{self, Node};
 
-pub(crate) fn brokers<'a>(index: &Index<'a>) -> Vec<Key<'a>> {
-    let sugared = |kind, key| {
-        let selectors = selectors_of(index, key);
-        index
-            .of_kind(kind)
-            .filter(move |it| is_sugared(it, &selectors))
-    };
-    let of_namespace = |it: &Object<'a>| BROKER.named(Some(it.name), "default");
-    let of_trigger = |it: &Object<'a>| {
-        let name = it.node.get("spec")?.get_str("broker")?;
-        Some(BROKER.named(index.namespace(it.id), name))
-    };
-    let of_namespaces = sugared(NAMESPACE, "namespace-selector").map(of_namespace);
-    let of_triggers = sugared(TRIGGER, "trigger-selector").filter_map(of_trigger);
-    of_namespaces.chain(of_triggers).collect()
+const CONFIG: &str = "config-sugar";
+const INJECTION: &str = "injection";
+/// It asks for a sidecar, and is on many namespaces.
+const OF_ISTIO: &str = "istio-injection";
+
+/// False if the text neither configures the controller, nor has a label that asks for it.
+pub(crate) fn is_mentioned(text: &str) -> bool {
+    text.contains(CONFIG) || text.matches(INJECTION).count() > text.matches(OF_ISTIO).count()
+}
+
+/// The controller's config may be in another package than what it selects.
+pub(crate) fn brokers<'a>(indexes: &[&Index<'a>]) -> Vec<Key<'a>> {
+    let selectors = |key| Vec::from_iter(indexes.iter().flat_map(|it| selectors_of(it, key)));
+    let (of_namespaces, of_triggers) = (
+        selectors("namespace-selector"),
+        selectors("trigger-selector"),
+    );
+    let mut brokers = Vec::new();
+    for index in indexes {
+        for namespace in index
+            .of_kind(NAMESPACE)
+            .filter(|it| is_sugared(it, &of_namespaces))
+        {
+            brokers.push(BROKER.named(Some(namespace.name), "default"));
+        }
+        for trigger in index
+            .of_kind(TRIGGER)
+            .filter(|it| is_sugared(it, &of_triggers))
+        {
+            let name = trigger.node.get("spec").and_then(|it| it.get_str("broker"));
+            brokers.extend(name.map(|it| BROKER.named(index.namespace(trigger.id), it)));
+        }
+    }
+    brokers
 }
 
 /// A selector that we cannot read is `None`, and may select anything.
 fn selectors_of(index: &Index<'_>, key: &str) -> Vec<Option<LabelSelector>> {
-    let maps = index.named(CONFIG_MAP, &["config-sugar"]).into_iter();
+    let maps = index.named(CONFIG_MAP, &[CONFIG]).into_iter();
     maps.filter_map(|map| map.node.get_in(&["data", key])?.as_str())
         .filter(|text| !text.trim().is_empty())
         .map(|text| LabelSelector::from_json(yaml::json_of(text, is_text).ok()?))
@@ -34,8 +53,7 @@ fn selectors_of(index: &Index<'_>, key: &str) -> Vec<Option<LabelSelector>> {
 fn is_sugared(object: &Object<'_>, selectors: &[Option<LabelSelector>]) -> bool {
     let maps = [object.labels(), object.annotations()];
     let mut entries = maps.into_iter().flatten().flat_map(Node::entries);
-    // Istio's label asks for a sidecar, and is on many namespaces.
-    entries.any(|(key, _)| key.contains("injection") && key != "istio-injection")
+    entries.any(|(key, _)| key.contains(INJECTION) && key != OF_ISTIO)
         || selectors
             .iter()
             .any(|selector| selector.as_ref().is_none_or(|it| it.matches(object)))

@@ -103,6 +103,13 @@ pub(crate) fn selector_of<'a>(service: &Object<'a>) -> Vec<Term<'a>> {
     terms_of(service.node.get_in(&["spec", "selector"]))
 }
 
+/// True if the Service selects the workload's pods, where the two are in one namespace.
+pub(crate) fn selects(service: &Object<'_>, workload: &Object<'_>) -> bool {
+    let labels = terms_of(pod(workload).and_then(|it| it.get_in(&["metadata", "labels"])));
+    let selector = selector_of(service);
+    !selector.is_empty() && selector.iter().all(|it| labels.contains(it))
+}
+
 /// The Services that have one selector, and the workloads that it selects.
 #[derive(Default)]
 pub(crate) struct Selected {

@@ -1,5 +1,6 @@
 //! Finds the stops that a question names.
 
+use super::gates::Gate;
 use super::question::Goal;
 use super::ways::Goals;
 use crate::event::filters;
@@ -7,7 +8,7 @@ use crate::explain::{NameError, ObjectName};
 use crate::graph::NodeId;
 use crate::graph::flow::{Flow, Stop, StopId};
 use crate::object::known::SERVICE;
-use crate::object::{Key, SecretCopies};
+use crate::object::{Key, SecretCopies, may_be_one_namespace, pods};
 use crate::wording::{clip, nearest};
 
 /// A Trigger's filter is judged on the way from its Broker, so an event may not enter behind that.
@@ -58,7 +59,7 @@ pub(super) fn goals(flow: &mut Flow<'_, '_>, goal: &Goal) -> Result<Goals, NameE
                     .unwrap_or_default();
                 goals
                     .services
-                    .extend(services.into_iter().map(|(it, count)| (it, stop, count)));
+                    .extend(services.into_iter().map(|(it, gate)| (it, stop, gate)));
             }
         }
     }
@@ -95,15 +96,31 @@ fn hops_to(flow: &Flow<'_, '_>, wanted: &str) -> Result<Vec<usize>, NameError> {
     )))
 }
 
-/// The Services on some hop that select a workload, each with the count of all that it selects.
-fn services_of(flow: &Flow<'_, '_>, workload: NodeId) -> Vec<(StopId, usize)> {
-    let index = flow.graph.context(workload).index;
-    let selecting = index.of_kind(SERVICE).filter_map(|service| {
-        let stop = flow.stop_of(workload.beside(service.id))?;
-        let selected = &index.selected_by(service)?.workloads;
-        selected
-            .contains(&workload.object)
-            .then_some((stop, selected.len()))
+/// The Services on some hop that select a workload, in whichever unit, each with how sure that way is.
+fn services_of(flow: &Flow<'_, '_>, workload: NodeId) -> Vec<(StopId, Gate)> {
+    let (graph, wanted) = (flow.graph, flow.graph.key(workload).namespace);
+    let selecting = (0..flow.stops.len()).filter_map(|stop| {
+        let node = flow
+            .node(stop)
+            .filter(|&it| graph.key(it).kind == SERVICE)?;
+        let (service, namespace) = (graph.object(node), graph.key(node).namespace);
+        if !may_be_one_namespace(namespace, wanted)
+            || !pods::selects(service, graph.object(workload))
+        {
+            return None;
+        }
+        let beside = &graph.context(node).index.selected_by(service)?.workloads;
+        let gate = if namespace != wanted {
+            Gate::maybe("depends on the namespace that each is applied in")
+        } else if beside
+            .iter()
+            .any(|&it| graph.key(node.beside(it)) != graph.key(workload))
+        {
+            Gate::maybe("its Service selects other workloads too")
+        } else {
+            Gate::OPEN
+        };
+        Some((stop, gate))
     });
     selecting.collect()
 }

@@ -20,6 +20,8 @@ pub(super) struct Policies<'a> {
     first: FxHashMap<Scope<'a>, NodeId>,
     /// The senders that a policy with no filter names by a ref. Who has a `sub` is not known here.
     admitted: FxHashSet<(Scope<'a>, NodeId)>,
+    /// Nothing that a policy protects is ready while one of its senders is absent.
+    unready: FxHashMap<Scope<'a>, NodeId>,
 }
 
 impl<'a> Policies<'a> {
@@ -30,15 +32,21 @@ impl<'a> Policies<'a> {
             if object.kind != EVENT_POLICY || object.is_local_config() {
                 continue;
             }
-            let named = |role| {
-                let edges = graph.edges_of(policy).iter();
-                let edges = edges.filter(move |it| it.role() == Some(role));
-                edges.flat_map(|it| nodes_at(graph, it))
+            let edges = |role| {
+                graph
+                    .edges_of(policy)
+                    .iter()
+                    .filter(move |it| it.role() == Some(role))
             };
+            let named = |role| edges(role).flat_map(|it| nodes_at(graph, it));
+            let is_ready = edges(Role::Sender).all(|it| !nodes_at(graph, it).is_empty());
             let lacks = |key| object.node.items_in(&["spec", key]).next().is_none();
             let whole = lacks("to").then(|| Scope::Namespace(graph.key(policy).namespace));
             for scope in named(Role::Protected).map(Scope::Object).chain(whole) {
                 policies.first.entry(scope).or_insert(policy);
+                policies
+                    .unready
+                    .extend((!is_ready).then_some((scope, policy)));
                 let senders = named(Role::Sender).filter(|_| lacks("filters"));
                 policies.admitted.extend(senders.map(|it| (scope, it)));
             }
@@ -66,6 +74,9 @@ impl<'a> Policies<'a> {
         let scopes = [Scope::Object(receiver), Scope::Namespace(key.namespace)];
         let admits = |&scope: &Scope<'a>| self.admitted.contains(&(scope, hop.holder));
         let policy = scopes.iter().find_map(|it| self.first.get(it));
-        policy.copied().filter(|_| !scopes.iter().any(admits))
+        let unready = scopes.iter().find_map(|it| self.unready.get(it));
+        unready
+            .or(policy.filter(|_| !scopes.iter().any(admits)))
+            .copied()
     }
 }

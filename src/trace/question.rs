@@ -41,6 +41,17 @@ impl FromStr for Goal {
 }
 
 impl Question {
+    /// The names of the objects that it asks about, and that the graph lacks.
+    pub(crate) fn names_not_in(&self, graph: &Graph<'_>) -> Vec<&str> {
+        let goal = match &self.to {
+            Some(Goal::Object(name)) => Some(name),
+            _ => None,
+        };
+        let is_lacking = |name: &&ObjectName| !graph.all().any(|it| name.fits(graph.key(it)));
+        let lacking = self.from.iter().chain(goal).filter(is_lacking);
+        lacking.map(|it| it.name.as_str()).collect()
+    }
+
     /// The event as it leaves `sender`, which may be known to give it attributes.
     pub(super) fn event(&self, graph: &Graph<'_>, sender: Option<NodeId>) -> Event {
         let mut event = match self.has_no_others {

@@ -53,8 +53,8 @@ pub(super) struct Goals {
     pub(super) stops: FxHashSet<StopId>,
     /// For a URL: the hops that have it. Others may lead to the same object by another path.
     pub(super) hops: FxHashSet<usize>,
-    /// Each Service in front of a workload among `stops`, with that workload and the count of all.
-    pub(super) services: Vec<(StopId, StopId, usize)>,
+    /// Each Service in front of a workload among `stops`, with that workload and the gate between them.
+    pub(super) services: Vec<(StopId, StopId, Gate)>,
 }
 
 pub(super) struct Ways<'w, 'a> {
@@ -131,18 +131,15 @@ impl<'w, 'a> Ways<'w, 'a> {
         );
         let mut ways = self.take(departures);
         let goals = self.goals;
-        for &(_, workload, count) in goals
+        for (_, workload, gate) in goals
             .services
             .iter()
             .filter(|it| it.0 == site.stop && !site.is_sender)
         {
             ways.push(Way {
-                to: self.arrive(workload),
+                to: self.arrive(*workload),
                 hop: None,
-                gate: match count {
-                    1 => Gate::OPEN,
-                    _ => Gate::maybe("its Service selects other workloads too"),
-                },
+                gate: gate.clone(),
                 change: Change::None,
             });
         }

@@ -1,6 +1,5 @@
 //! A unit, and what each kind of unit does.
 
-use std::cell::OnceCell;
 use std::ops::Deref;
 
 use rustc_hash::FxHashSet;
@@ -10,13 +9,9 @@ use super::pass::Pass;
 use super::run::Run;
 use super::survey::Survey;
 use super::value::{UnitFacts, UnitKind};
-use crate::host::outline;
 use crate::host::paths::shown;
-use crate::knative::kinds::KNATIVE_SERVICE;
-use crate::object::known::{HELM_RELEASE, SERVICE};
-use crate::object::{Key, Object, has_placeholder, is_built_in};
+use crate::object::{Key, Object};
 use crate::parallel;
-use crate::wording::is_typo;
 
 pub(super) trait Part: Send + Sync {
     /// False if it costs a build, and that would show no link.
@@ -79,51 +74,6 @@ impl Unit {
     pub(crate) fn may_link(&self, run: &Run<'_>, survey: &Survey<'_>) -> bool {
         self.parts.iter().any(|part| part.may_link(run, survey))
     }
-}
-
-/// True if the unit may supply one of the `missed` targets, or what that misspells. Its names are not
-/// known before it is built, so in a target's namespace any object that is or may make its kind counts.
-pub(crate) fn is_worth_building_for(
-    unit: &Unit,
-    missed: &FxHashSet<Key<'_>>,
-    survey: &Survey<'_>,
-) -> bool {
-    let is_of_use = |part: &dyn Part| {
-        let own = part.only_namespace(survey);
-        let is_near = |wanted: &str| own.is_none_or(|own| own == wanted || is_typo(wanted, own));
-        let is_named = OnceCell::new();
-        let may_be_there = |it: &&Key<'_>| match it.namespace {
-            Some(wanted) => is_near(wanted),
-            None => *is_named.get_or_init(|| part.mentions(survey, &|it| may_name(it, missed))),
-        };
-        let kinds: FxHashSet<_> = missed
-            .iter()
-            .filter(may_be_there)
-            .map(|it| it.kind)
-            .collect();
-        let lacks_service = kinds.contains(&SERVICE) || kinds.contains(&KNATIVE_SERVICE);
-        let may_supply =
-            |key: Key<'_>| kinds.contains(&key.kind) || (lacks_service && !is_built_in(key.kind));
-        let has_one = |text: &str| outline::objects(text).iter().any(|it| may_supply(it.key()));
-        // A release may put anything into any namespace.
-        let has_release = |text: &str| text.contains(HELM_RELEASE.kind);
-        part.mentions(survey, &has_release)
-            || (!kinds.is_empty() && part.mentions(survey, &has_one))
-    };
-    !missed.is_empty() && unit.parts.iter().any(|part| is_of_use(&**part))
-}
-
-/// A target with no namespace is sought by its exact name, which a prefix or a suffix may have made.
-fn may_name(text: &str, missed: &FxHashSet<Key<'_>>) -> bool {
-    let written = outline::objects(text);
-    let mut names = missed
-        .iter()
-        .filter(|it| it.namespace.is_none())
-        .map(|it| it.name);
-    names.any(|name| {
-        let may_become_it = |it: &str| name.contains(it) || has_placeholder(it);
-        text.contains(name) || written.iter().any(|it| may_become_it(it.key().name))
-    })
 }
 
 /// Builds the units that need it, and runs the pipeline on each.

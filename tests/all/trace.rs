@@ -801,6 +801,15 @@ fn an_event_policy_leaves_a_sender_in_doubt_unless_it_admits_all_its_events() {
         (format!("{to_hub}, {from}"), "yes", "maybe"),
         (from.clone(), "yes", "maybe"),
         (
+            format!(
+                "from: [{}, {}]",
+                to("PingSource/dawn"),
+                to("PingSource/gone")
+            ),
+            "maybe",
+            "maybe",
+        ),
+        (
             format!("{to_hub}, from: [{{sub: 'system:*'}}]"),
             "maybe",
             "maybe",
@@ -870,4 +879,52 @@ fn many_like_sources_all_get_a_sure_verdict() {
         "--to JobSink/log",
         "PingSource/p0=yes PingSource/p99=yes",
     );
+}
+
+/// Each text is an overlay of its own. There is none without kustomize.
+fn in_overlays(texts: &[String]) -> Option<Dir> {
+    let dir = has(&["kustomize"]).then(Dir::new)?;
+    for (number, text) in texts.iter().enumerate() {
+        dir.write(&format!("{number}/all.yaml"), text);
+        dir.write(
+            &format!("{number}/kustomization.yaml"),
+            "resources: [all.yaml]",
+        );
+    }
+    Some(dir)
+}
+
+#[test]
+fn selectors_reach_into_other_units_even_those_with_no_link() {
+    let service = "---\n{apiVersion: v1, kind: Service, metadata: {name: web, namespace: farm}, \
+        spec: {selector: {app: pump}, ports: [{port: 80}]}}\n";
+    let sink = "sink: {ref: {apiVersion: v1, kind: Service, name: web}}";
+    let Some(dir) = in_overlays(&[
+        object("PingSource/dawn", sink) + service,
+        deployment("pump", &[]) + &deployment("lamp", &[]),
+    ]) else {
+        return;
+    };
+    dir.ok("resolve-sinks trace --from PingSource/dawn --to Deployment/pump");
+    dir.fails("resolve-sinks trace --from PingSource/dawn --to Deployment/lamp")
+        .says("no: no link leads there");
+
+    let selector = "{apiVersion: eventing.knative.dev/v1, kind: Broker, matchLabels: {tier: main}}";
+    let policy = format!("to: [{{selector: {selector}}}], from: [{{sub: other}}]");
+    for (tier, verdict) in [("main", "maybe"), ("spare", "yes")] {
+        let hub = hub().replace(
+            "name: hub,",
+            &format!("name: hub, labels: {{tier: {tier}}},"),
+        );
+        let overlays = [
+            hub + &ping("dawn", "Broker/hub"),
+            object("EventPolicy/gate", &policy),
+        ];
+        let dir = in_overlays(&overlays).unwrap();
+        assert_verdicts(
+            &dir,
+            "--from PingSource/dawn",
+            &format!("Broker/hub={verdict}"),
+        );
+    }
 }

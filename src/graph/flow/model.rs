@@ -56,9 +56,9 @@ pub(super) fn ends_in(path: &FieldPath, key: &str) -> bool {
 
 /// The nodes at the far end of an edge. An object that a controller makes counts as its maker.
 pub(crate) fn nodes_at<'a>(graph: &Graph<'a>, edge: &Edge<'a>) -> Vec<NodeId> {
-    let beside = |&object| edge.holder.beside(object);
-    match (graph.asker(edge.holder).selected(edge), &edge.presence) {
-        (Some(selected), _) => selected.objects.iter().map(beside).collect(),
+    let asker = graph.asker(edge.holder);
+    match (asker.selected(edge), &edge.presence) {
+        (Some(selected), _) => asker.all_selected(&selected),
         (None, Presence::Made(maker)) => vec![*maker],
         _ => graph.targets(edge),
     }

@@ -199,6 +199,35 @@ fn a_remote_base_is_no_reason_to_build_but_may_still_hold_what_is_missed() {
 }
 
 #[test]
+fn an_overlay_that_may_have_the_sugar_controller_make_a_missed_broker_is_built() {
+    let namespace = |more: &str| {
+        format!("{{apiVersion: v1, kind: Namespace, metadata: {{name: prod, {more}}}}}")
+    };
+    let config = "{apiVersion: v1, kind: ConfigMap, metadata: {name: config-sugar, namespace: knative-eventing}, \
+        data: {namespace-selector: '{}'}}";
+    for (texts, code) in [
+        (vec![namespace("labels: {istio-injection: enabled}")], 1),
+        (
+            vec![namespace("labels: {knative-eventing-injection: enabled}")],
+            0,
+        ),
+        (vec![namespace(""), config.to_owned()], 0),
+    ] {
+        let Some(dir) = shop() else { return };
+        dir.ok("rm -r test");
+        dir.edit("base/trigger.yaml", "broker: orders", "broker: default");
+        for (number, text) in texts.iter().enumerate() {
+            dir.write(&format!("{number}/one.yaml"), text);
+            dir.write(
+                &format!("{number}/kustomization.yaml"),
+                "resources: [one.yaml]",
+            );
+        }
+        dir.run("resolve-sinks check").exits(code);
+    }
+}
+
+#[test]
 fn a_target_with_no_namespace_is_sought_by_its_name() {
     let Some(dir) = watched_shop() else { return };
     dir.write("plain/urls.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: urls}, data: {to: 'http://old-archive'}}");

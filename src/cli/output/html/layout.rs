@@ -178,7 +178,7 @@ fn graph_of(chart: &Chart<'_>, sheet: &Sheet) -> Dagre {
                 .flatten()
                 .map(|it| chars(it) + 1.0)
                 .sum();
-            (7.5 * chars(it.name())).max(6.0 * caption_chars)
+            (8.0 * chars(it.name())).max(6.0 * caption_chars)
         });
         let node = NodeLabel {
             width: (50.0 + text_width).clamp(140.0, 240.0).round(),
