@@ -1,21 +1,19 @@
 //! The consumers that lose or gain a producer. Only the part of the flow around a change is walked.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::filters::Filters;
 use super::model::{ConsumerChange, RouteChange};
 use super::pairing::{SharedUnits, drop_common_ends, take_pairs};
-use super::reach::{Place, Reach, Step, steps};
+use super::reach::{Place, Places, Reach, Step, steps};
 use crate::diagnostic::{ObjectKey, ObjectRef};
 use crate::explain::FlowNode;
 use crate::report::Report;
 
 /// With many producers and many consumers on one Broker, the pairs are too many to walk or to read.
 const MAX_HOPS: usize = 200_000;
-
-type Places<'r> = FxHashSet<Place<'r>>;
 
 /// With them comes `false` if there were too many to find them all.
 pub(super) fn changes<'r>(
@@ -108,41 +106,41 @@ fn with_other_events<'r>(
 fn around<'r>(
     reports: [&'r Report; 2],
     holders: &FxHashSet<ObjectKey<'_>>,
-) -> (BTreeSet<Place<'r>>, [Vec<Step<'r>>; 2]) {
-    let mut sides = reports.map(steps);
-    let (mut starts, mut ends) = (Places::default(), Places::default());
+) -> (Vec<usize>, [Vec<Step<'r>>; 2]) {
+    let mut places = Places::default();
+    let mut sides = reports.map(|it| steps(it, &mut places));
+    let (mut starts, mut ends) = (Vec::new(), Vec::new());
+    let (mut forward, mut backward) = (Vec::new(), Vec::new());
     for (report, steps) in reports.iter().zip(&sides) {
         for &(from, to, hop) in steps {
             let holder = hop.route.map(|it| report.routes[it].holder.key());
             if holder.is_some_and(|it| holders.contains(&it)) {
-                starts.insert(from);
-                ends.insert(to);
+                starts.push(from);
+                ends.push(to);
             }
+            forward.push((from, to));
+            backward.push((to, from));
         }
     }
-    let forward = || sides.iter().flatten().map(|&(from, to, _)| (from, to));
-    let backward = || forward().map(|(from, to)| (to, from));
-    let upstream = closure(starts, backward());
-    let on_the_way = closure(closure(ends, forward()), backward());
+    forward.sort_unstable();
+    backward.sort_unstable();
+    let mut upstream = Vec::from_iter(closure(starts, &backward));
+    upstream.sort_unstable();
+    let on_the_way = closure(closure(ends, &forward), &backward);
     for steps in &mut sides {
         steps.retain(|(_, to, _)| on_the_way.contains(to));
     }
-    (upstream.into_iter().collect(), sides)
+    (upstream, sides)
 }
 
-/// The places, and all that the arrows lead to from there.
-fn closure<'r>(
-    mut places: Places<'r>,
-    arrows: impl Iterator<Item = (Place<'r>, Place<'r>)>,
-) -> Places<'r> {
-    let mut next: FxHashMap<Place<'r>, Vec<Place<'r>>> = FxHashMap::default();
-    for (from, to) in arrows {
-        next.entry(from).or_default().push(to);
-    }
-    let mut waiting: Vec<Place<'r>> = places.iter().copied().collect();
+/// The places, and all that the sorted arrows lead to from there.
+fn closure(places: impl IntoIterator<Item = usize>, arrows: &[(usize, usize)]) -> FxHashSet<usize> {
+    let (mut found, mut waiting) = (FxHashSet::default(), Vec::from_iter(places));
     while let Some(place) = waiting.pop() {
-        let found = next.remove(&place).unwrap_or_default().into_iter();
-        waiting.extend(found.filter(|it| places.insert(*it)));
+        if found.insert(place) {
+            let rest = arrows[arrows.partition_point(|it| it.0 < place)..].iter();
+            waiting.extend(rest.take_while(|it| it.0 == place).map(|it| it.1));
+        }
     }
-    places
+    found
 }

@@ -4,7 +4,8 @@
 
 use std::cell::LazyCell;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::filters::Filters;
 use crate::diagnostic::{ObjectKey, ObjectRef};
@@ -34,14 +35,19 @@ impl<'r> Place<'r> {
     }
 }
 
-/// A hop that is followed, with its two ends.
-pub(super) type Step<'r> = (Place<'r>, Place<'r>, &'r FlowHop);
+/// The places of both sides.
+pub(super) type Places<'r> = IndexSet<Place<'r>, FxBuildHasher>;
 
-pub(super) fn steps(report: &Report) -> Vec<Step<'_>> {
-    let place = |node: usize| Place::of(&report.flow.nodes[node]);
+/// A hop that is followed, with its two ends by their numbers among the places.
+pub(super) type Step<'r> = (usize, usize, &'r FlowHop);
+
+pub(super) fn steps<'r>(report: &'r Report, places: &mut Places<'r>) -> Vec<Step<'r>> {
+    places.reserve(report.flow.nodes.len().saturating_sub(places.len()));
+    let number = |node| Some(places.insert_full(Place::of(node)?).0);
+    let numbers: Vec<Option<usize>> = report.flow.nodes.iter().map(number).collect();
     let hops = report.flow.hops.iter();
     let hops = hops.filter(|it| !matches!(it.kind, HopKind::DeadLetter | HopKind::Return));
-    hops.filter_map(|it| Some((place(it.from)?, place(it.to)?, it)))
+    hops.filter_map(|it| Some((numbers[it.from]?, numbers[it.to]?, it)))
         .collect()
 }
 
@@ -61,7 +67,8 @@ type Consumers = FxHashSet<usize>;
 pub(super) struct Reach<'r, 'f> {
     report: &'r Report,
     filters: &'f Filters<'r>,
-    nodes: FxHashMap<Place<'r>, usize>,
+    /// The node at each place that a hop leaves.
+    nodes: FxHashMap<usize, usize>,
     leaving: FxHashMap<usize, Vec<&'r FlowHop>>,
     /// The SinkBindings that have a subject, which is the producer.
     bound: FxHashSet<usize>,
@@ -119,7 +126,7 @@ impl<'r, 'f> Reach<'r, 'f> {
     }
 
     /// The producer, a unit that has it, and a consumer there.
-    pub(super) fn of(&mut self, producer: Place<'r>) -> Vec<(&'r ObjectRef, usize, &'r FlowNode)> {
+    pub(super) fn of(&mut self, producer: usize) -> Vec<(&'r ObjectRef, usize, &'r FlowNode)> {
         let nodes = &self.report.flow.nodes;
         let start = self.nodes.get(&producer).copied();
         let start = start.filter(|&it| !self.is_conduit(it));

@@ -1,6 +1,7 @@
 //! One route for each edge. A link of a base shows in every overlay of it, and is given once where they agree.
 
-use indexmap::IndexMap;
+use std::hash::BuildHasher;
+
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::derivation;
@@ -25,8 +26,9 @@ pub(super) fn of<'a>(
 ) -> (Vec<Route>, Vec<Option<usize>>) {
     let mut route_of = vec![None; graph.edges.len()];
     let mut end = 0;
-    let mut merged: IndexMap<Route, Vec<usize>, _> =
-        IndexMap::with_capacity_and_hasher(graph.edges.len(), FxBuildHasher);
+    let mut routes: Vec<Route> = Vec::with_capacity(graph.edges.len());
+    // The routes are large, so they stay where they are, and get their units last.
+    let (mut by_hash, mut units) = (FxHashMap::default(), Vec::<Vec<usize>>::new());
     let mut secrets = FxHashMap::default();
     for edges in graph.edges.chunk_by(|a, b| a.holder == b.holder) {
         let (holder, first) = (edges[0].holder, end);
@@ -51,16 +53,24 @@ pub(super) fn of<'a>(
                 (route.derivation, route.uri) = (Some(derivation), uri);
             }
             route.hide(secrets);
-            let entry = merged.entry(route);
-            route_of[number] = Some(entry.index());
-            let units = entry.or_default();
+            let first = *by_hash
+                .entry(FxBuildHasher.hash_one(&route))
+                .or_insert(routes.len());
+            let place = Some(first).filter(|&it| routes.get(it) == Some(&route));
+            let place = place.unwrap_or_else(|| {
+                routes.push(route);
+                units.push(Vec::new());
+                routes.len() - 1
+            });
+            route_of[number] = Some(place);
+            let units = &mut units[place];
             units.extend(Some(unit_of[holder.pass]).filter(|it| units.last() != Some(it)));
         }
     }
-    let routes = merged
-        .into_iter()
-        .map(|(route, units)| Route { units, ..route });
-    (routes.collect(), route_of)
+    for (route, units) in routes.iter_mut().zip(units) {
+        route.units = units;
+    }
+    (routes, route_of)
 }
 
 fn ends_of<'a>(graph: &Graph<'a>, names: &mut Names<'_, 'a>, edge: &Edge<'a>) -> Route {

@@ -39,6 +39,10 @@ impl Base {
                 path.display()
             );
         };
+        if let Some(commit) = git::commit(root, name) {
+            let root = root.to_owned();
+            return Ok(Self::Revision { root, commit });
+        }
         let is_shallow = git::is_shallow(root).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => {
                 anyhow!("cannot read the base `{name}`: git is not installed")
@@ -48,15 +52,11 @@ impl Base {
                 error.to_string().trim()
             ),
         })?;
-        match git::commit(root, name) {
-            Some(commit) => Ok(Self::Revision {
-                root: root.to_owned(),
-                commit,
-            }),
-            None if is_shallow => bail!(
+        match is_shallow {
+            true => bail!(
                 "the base `{name}` is neither a directory nor a commit of this shallow clone; fetch it, as with `git fetch --unshallow`, or `fetch-depth: 0` for actions/checkout"
             ),
-            None => bail!(
+            false => bail!(
                 "the base `{name}` is neither a directory nor a commit of this repository; check its spelling, or fetch it"
             ),
         }
