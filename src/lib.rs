@@ -72,7 +72,7 @@ pub use diagnostic::{
     TextEdit,
 };
 pub use diff::{
-    Comparison, ConsumerChange, Gap, RouteChange, Side, compare, gaps, keep_new_findings,
+    Checked, Comparison, ConsumerChange, Gap, RouteChange, Side, compare, gaps, keep_new_findings,
 };
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
@@ -92,7 +92,7 @@ pub use limits::MAX_INPUT_BYTES;
 pub use mapping::mapping_schema;
 pub use object::File;
 pub use report::{Report, Skipped, UnitReport};
-pub use run::{run, trace};
+pub use run::{check_then, run, trace};
 pub use trace::{Answer, Arrival, Goal, Place, Question, Reached, Repeat, Row, Trace, Tree};
 pub use unit::{Change, Input, Listing, Symlink, Task, UnitKind, is_input_file};
 pub use yaml::SharedTrees;

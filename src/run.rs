@@ -5,7 +5,8 @@
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Finding, Mark, Severity};
-use crate::explain::{self, Faulty, Purpose};
+use crate::diff::Checked;
+use crate::explain::{self, Faulty, Wired};
 use crate::graph::check::Wanted;
 use crate::graph::{self, Graph, NodeId};
 use crate::host::options::{Options, ParsedOptions};
@@ -13,6 +14,7 @@ use crate::host::workspace::{InMemory, Workspace};
 use crate::object::Source;
 use crate::report::{self, Report, RunDiagnostics, UnitReport};
 use crate::trace::{self, Answer, Question};
+use crate::unit::coverage::Coverage;
 use crate::unit::coverage::digest::digests;
 use crate::unit::{self, Discovery, Input, Judged, Pass, Run, Sought, Store, Task, Unit};
 use crate::yaml::{NodeBudget, Splice};
@@ -20,7 +22,38 @@ use crate::{check, diagnostic, parallel};
 
 /// Does `task` for the inputs. It writes nothing: the report has the changes to make.
 pub fn run(workspace: &dyn Workspace, task: Task, inputs: Vec<Input>, options: Options) -> Report {
-    run_asking(workspace, task, inputs, options, None).0
+    run_then(workspace, task, inputs, options, None, |report, _| report)
+}
+
+/// Does [`Task::Check`], and hands that to `then` while its graph is still there to compare.
+pub fn check_then<R>(
+    workspace: &dyn Workspace,
+    inputs: Vec<Input>,
+    options: Options,
+    then: impl FnOnce(Checked<'_, '_>) -> R,
+) -> R {
+    run_then(
+        workspace,
+        Task::Check,
+        inputs,
+        options,
+        None,
+        |report, wired| {
+            let coverage = Coverage::default();
+            let nothing = Wired {
+                graph: Graph::new(Vec::new(), &coverage),
+                faulty: Faulty::default(),
+                unit_of: Vec::new(),
+            };
+            match wired {
+                Some(wired) => then(Checked { report, wired }),
+                None => then(Checked {
+                    report,
+                    wired: &nothing,
+                }),
+            }
+        },
+    )
 }
 
 /// Follows an event through the wiring that [`Task::Check`] judges. The report says what was not
@@ -31,35 +64,48 @@ pub fn trace(
     options: Options,
     question: &Question,
 ) -> (Report, Answer) {
-    run_asking(workspace, Task::Check, inputs, options, Some(question))
+    run_then(
+        workspace,
+        Task::Check,
+        inputs,
+        options,
+        Some(question),
+        |report, wired| {
+            let answer = wired.map(|it| trace::follow(&it.graph, question, &report, &it.unit_of));
+            (report, answer)
+        },
+    )
 }
 
-fn run_asking(
+/// `then` gets no graph if the input was refused.
+fn run_then<R>(
     workspace: &dyn Workspace,
     task: Task,
     inputs: Vec<Input>,
     options: Options,
     question: Option<&Question>,
-) -> (Report, Answer) {
+    then: impl FnOnce(Report, Option<&Wired<'_>>) -> R,
+) -> R {
     let options = match ParsedOptions::new(options) {
         Ok(options) => options,
-        Err(diagnostics) => return (refused(diagnostics), None),
+        Err(diagnostics) => return then(refused(diagnostics), None),
     };
     let run = Run::new(task, &options, workspace);
     let found = unit::discover(&run, inputs);
     // Which file used the last of it is a matter of chance, so none is named.
     if run.budget.is_spent() {
-        return (refused(NodeBudget::refusal().to_problem().into()), None);
+        return then(refused(NodeBudget::refusal().to_problem().into()), None);
     }
-    let (report, _, answer) = conclude(&run, &found, question);
+    let store = Store::default();
+    let (report, _, wired) = conclude(&run, &found, &store, question);
     if found.units.is_empty() && report.findings.is_empty() && found.coverage.is_empty() {
         let help =
             "name a directory with manifests, and check `.gitignore`, `.krmignore` and `--exclude`";
         let refusal =
             Diagnostic::new(Code::InvalidInput, "no Kubernetes objects were found", help).into();
-        return (refused(refusal), None);
+        return then(refused(refusal), None);
     }
-    (report, answer)
+    then(report, Some(&wired))
 }
 
 /// The function's input is one unit. Gives its findings and its edits.
@@ -71,7 +117,8 @@ pub(crate) fn on_stream(source: &Arc<Source>, options: Options) -> (Vec<Finding>
     let run = Run::new(Task::Render, &options, &InMemory);
     let mut found = Discovery::empty(&run);
     found.units.push(unit::stream::unit(source));
-    let (report, splices, _) = conclude(&run, &found, None);
+    let store = Store::default();
+    let (report, splices, _) = conclude(&run, &found, &store, None);
     (report.findings, splices)
 }
 
@@ -82,13 +129,13 @@ fn refused(diagnostics: Diagnostics) -> Report {
     }
 }
 
-fn conclude(
-    run: &Run<'_>,
-    found: &Discovery<'_>,
+fn conclude<'a>(
+    run: &'a Run<'a>,
+    found: &'a Discovery<'a>,
+    store: &'a Store<'a>,
     question: Option<&Question>,
-) -> (Report, Vec<Splice>, Answer) {
-    let store = Store::default();
-    let (judged, graph) = judge(run, found, &store, question);
+) -> (Report, Vec<Splice>, Wired<'a>) {
+    let (judged, graph) = judge(run, found, store, question);
 
     let (mut report, mut splices) = (Report::default(), Vec::new());
     let mut raised = RunDiagnostics::default();
@@ -111,21 +158,21 @@ fn conclude(
         let of_passes = graph.passes.iter().zip(&raised.of_passes);
         report.unjudged = digests(&found.survey, &found.units, &raised.of_files, of_passes);
     }
-    let purpose = match run.task {
-        Task::Explain => Some(Purpose::Explanation),
-        _ => run.options.lists_routes.then_some(Purpose::Comparison),
+    let faulty = faulty(&raised);
+    let wired = Wired {
+        graph,
+        faulty,
+        unit_of,
     };
-    if let Some(purpose) = purpose {
-        (report.routes, report.flow, report.event_facts) =
-            explain::list(&graph, &faulty(&raised), &unit_of, purpose);
+    if run.task == Task::Explain {
+        (report.routes, report.flow) = explain::list(&wired);
     }
-    (report.findings, report.skipped) = report::findings(raised, &graph, found, run);
+    (report.findings, report.skipped) = report::findings(raised, &wired.graph, found, run);
     if report.exit_code(Severity::Error) != 0 {
         report.changes.clear();
     }
     report.changes.sort_by(|a, b| a.name.cmp(&b.name));
-    let answer = question.map(|it| trace::follow(&graph, it, &report, &unit_of));
-    (report, splices, answer)
+    (report, splices, wired)
 }
 
 /// A unit with no links is built only if it may hold what the others lack.

@@ -1,20 +1,15 @@
 //! The commands that take `--base`.
 
-use std::mem::ManuallyDrop;
-
 use anyhow::Result;
 use resolve_sinks::{Report, Severity, Side};
 
 use super::args::{Compare, DiffFormat, Repository};
-use super::base::check_both;
-use super::output::diff::sides::Sides;
+use super::base::{check_both, compare_both};
 use super::output::diff::{json, markdown, text, words};
 use super::output::{self, plural, print, print_styled};
 
 pub fn diff(repository: Repository, how: &Compare) -> Result<u8> {
-    // The process ends next, which frees them at once.
-    let sides = ManuallyDrop::new(check_both(&how.base, repository, true)?);
-    let comparison = resolve_sinks::compare(&sides.base, &sides.now);
+    let (sides, comparison) = compare_both(&how.base, repository)?;
     match how.output_format {
         DiffFormat::Text => print_styled(&text::describe(&comparison, &sides))?,
         DiffFormat::Markdown => print(markdown::describe(&comparison, &sides).as_bytes())?,
@@ -34,7 +29,7 @@ pub fn diff(repository: Repository, how: &Compare) -> Result<u8> {
 
 /// The check of the work tree, without the findings that the base has too.
 pub fn check(repository: Repository, name: &str) -> Result<Report> {
-    let Sides { base, mut now, .. } = check_both(name, repository, false)?;
+    let (base, mut now) = check_both(name, repository)?;
     let mut gaps = resolve_sinks::gaps(&base, &now);
     gaps.retain(|it| it.may_hide_change && it.side != Side::WorkTree);
     let mut notes: Vec<String> = gaps.iter().map(words::gap_line).collect();

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use resolve_sinks::{Options, Report, Task};
+use resolve_sinks::{Checked, Options, Report, Task};
 
 use super::args::Repository;
 use super::builders::Builders;
@@ -39,23 +39,28 @@ pub fn run_with(
     options: Options,
     reader: &Reader,
 ) -> Result<(Report, Walked)> {
-    run_in(
-        &workspace(repository, reader),
-        task,
-        &repository.paths,
-        options,
-    )
+    let (mut walked, _progress) = read(task, &repository.paths, &options, reader)?;
+    let inputs = std::mem::take(&mut walked.inputs);
+    let report = resolve_sinks::run(&workspace(repository, reader), task, inputs, options);
+    Ok((report, walked))
 }
 
-pub fn run_in(
+pub fn check_then<R>(
     workspace: &LocalWorkspace<'_>,
-    task: Task,
     paths: &[PathBuf],
     options: Options,
-) -> Result<(Report, Walked)> {
-    let (mut walked, _progress) = read(task, paths, &options, workspace.reader)?;
-    let inputs = std::mem::take(&mut walked.inputs);
-    Ok((resolve_sinks::run(workspace, task, inputs, options), walked))
+    then: impl FnOnce(Checked<'_, '_>) -> R,
+) -> Result<R> {
+    let (walked, progress) = read(Task::Check, paths, &options, workspace.reader)?;
+    Ok(resolve_sinks::check_then(
+        workspace,
+        walked.inputs,
+        options,
+        |checked| {
+            drop(progress);
+            then(checked)
+        },
+    ))
 }
 
 /// Reads the inputs of a run. The progress is shown until it is dropped.

@@ -42,12 +42,12 @@ pub fn keep_new_findings(base: &Report, now: &mut Report) -> Vec<Finding> {
 }
 
 /// Errors and warnings. What was not judged is told apart from these.
-pub(super) fn only_in<'r>(one: &'r Report, other: &Report) -> Vec<&'r Finding> {
+pub(super) fn only_in(one: &Report, other: &Report) -> Vec<Finding> {
     let places = places_only_in(one, other);
     let is_shown = |it: &Finding| it.severity != Severity::Info && it.code != Code::NotChecked;
     let findings = one.findings.iter().enumerate();
     let only = findings.filter(|(place, it)| places.contains(place) && is_shown(it));
-    only.map(|(_, finding)| finding).collect()
+    only.map(|(_, finding)| finding.clone()).collect()
 }
 
 fn places_only_in(one: &Report, other: &Report) -> FxHashSet<usize> {

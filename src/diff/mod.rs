@@ -1,30 +1,43 @@
-//! Compares the reports of two checks: that of a base, and that of the work tree.
+//! Compares two checks: that of a base, and that of the work tree.
 
 mod consumers;
-mod filters;
 mod findings;
 mod gaps;
 mod model;
+mod net;
 mod pairing;
 mod reach;
 mod routes;
+mod sketch;
 
 pub use findings::keep_new_findings;
 pub use gaps::gaps;
-pub use model::{Comparison, ConsumerChange, Gap, RouteChange, Side};
+pub use model::{Checked, Comparison, ConsumerChange, Gap, RouteChange, Side};
+use pairing::SharedUnits;
+use rustc_hash::FxHashSet;
+use sketch::Sketched;
 
-use crate::report::Report;
+use crate::diagnostic::ObjectKey;
 
-/// Both reports must have been made with [`Options::lists_routes`](crate::Options::lists_routes).
-pub fn compare<'r>(base: &'r Report, now: &'r Report) -> Comparison<'r> {
-    let routes = routes::changes(base, now);
-    let (consumers, has_all_consumers) = consumers::changes(base, now, &routes);
+/// Most links are the same on both sides, so only the others are described.
+pub fn compare(base: &Checked<'_, '_>, now: &Checked<'_, '_>) -> Comparison {
+    let shared = SharedUnits::new(&base.report, &now.report);
+    let (old, new) = (Sketched::of(base, &shared), Sketched::of(now, &shared));
+    let (old_routes, new_routes) = sketch::unlike_routes(&old, &new);
+    let routes = routes::changes(
+        (&old_routes, &old.shared_units),
+        (&new_routes, &new.shared_units),
+    );
+    let holders: FxHashSet<ObjectKey<'_>> =
+        routes.iter().map(|it| it.route().holder.key()).collect();
+    let (consumers, has_all_consumers) = consumers::changes(&old, &new, &holders);
     Comparison {
+        of_changed_holders: new.routes_of(&holders),
         routes,
         consumers,
         has_all_consumers,
-        new_findings: findings::only_in(now, base),
-        fixed_findings: findings::only_in(base, now),
-        gaps: gaps(base, now),
+        new_findings: findings::only_in(&now.report, &base.report),
+        fixed_findings: findings::only_in(&base.report, &now.report),
+        gaps: gaps(&base.report, &now.report),
     }
 }

@@ -1,26 +1,36 @@
 //! What a comparison gives.
 
 use crate::diagnostic::{Finding, ObjectRef};
-use crate::explain::{FlowNode, Route};
+use crate::explain::{Route, Wired};
+use crate::report::Report;
+
+/// What [`check_then`](crate::check_then) hands on.
+pub struct Checked<'w, 'a> {
+    /// What the check has found.
+    pub report: Report,
+    pub(crate) wired: &'w Wired<'a>,
+}
 
 /// How the work tree differs from the base.
 #[derive(Debug, Clone)]
-pub struct Comparison<'r> {
+pub struct Comparison {
     /// In the order of their holders.
     pub routes: Vec<RouteChange>,
+    /// All routes that their holders have in the work tree.
+    pub of_changed_holders: Vec<Route>,
     /// In the order of the consumers.
-    pub consumers: Vec<ConsumerChange<'r>>,
+    pub consumers: Vec<ConsumerChange>,
     /// False if there were too many to find them all.
     pub has_all_consumers: bool,
     /// The errors and warnings that only the work tree has.
-    pub new_findings: Vec<&'r Finding>,
+    pub new_findings: Vec<Finding>,
     /// Those that only the base has.
-    pub fixed_findings: Vec<&'r Finding>,
+    pub fixed_findings: Vec<Finding>,
     /// What either side did not judge.
     pub gaps: Vec<Gap>,
 }
 
-impl Comparison<'_> {
+impl Comparison {
     /// True if events will go another way. A finding alone is no change.
     pub fn has_changes(&self) -> bool {
         !self.routes.is_empty() || !self.consumers.is_empty()
@@ -54,11 +64,13 @@ impl RouteChange {
 
 /// A consumer that a producer's events can reach on only one side.
 #[derive(Debug, Clone)]
-pub struct ConsumerChange<'r> {
-    /// An object or a URL.
-    pub consumer: &'r FlowNode,
+pub struct ConsumerChange {
+    /// The consumer, if it is an object.
+    pub consumer: Option<ObjectRef>,
+    /// Or else its URL.
+    pub uri: Option<String>,
     /// A source, or a program that sends.
-    pub producer: &'r ObjectRef,
+    pub producer: ObjectRef,
     /// True if that side is the work tree.
     pub is_gained: bool,
     /// The producer's units in which that is so, by their places in the report of that side.

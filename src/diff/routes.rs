@@ -6,17 +6,16 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::model::RouteChange;
-use super::pairing::{SharedUnits, drop_common_ends, take_pairs, without_indexes};
+use super::pairing::{take_pairs, without_indexes};
 use crate::diagnostic::ObjectKey;
 use crate::explain::{Fate, LinkKind, Route};
-use crate::report::Report;
 use crate::url::urls_in;
 
 /// A route as one unit has it.
 #[derive(Clone, Copy)]
 struct InUnit<'r> {
     route: &'r Route,
-    /// The places of the route and of the unit in their report.
+    /// The place of the route among those of its side, and of the unit in its report.
     number: usize,
     unit: usize,
     shared_unit: Option<usize>,
@@ -42,12 +41,14 @@ struct Form<'r> {
     has_failed: bool,
 }
 
-pub(super) fn changes(base: &Report, now: &Report) -> Vec<RouteChange> {
-    let shared = SharedUnits::new(base, now);
-    let (mut old, mut new) = (in_units(base, &shared), in_units(now, &shared));
-    let whole = |it| (slot(it), form(it.route), url(it.route));
-    drop_common_ends(&mut old, &mut new, |&a, &b| whole(a) == whole(b));
-    take_pairs(&mut old, &mut new, whole);
+/// The routes of one side, and for each of its units the number among those that both sides have.
+type OfSide<'r> = (&'r [Route], &'r [Option<usize>]);
+
+pub(super) fn changes(base: OfSide<'_>, now: OfSide<'_>) -> Vec<RouteChange> {
+    let (mut old, mut new) = (in_units(base), in_units(now));
+    take_pairs(&mut old, &mut new, |it| {
+        (slot(it), form(it.route), url(it.route))
+    });
     let mut changed = take_pairs(&mut old, &mut new, slot);
     changed.retain(|(old, new)| !is_only_rendered(old.route, new.route));
 
@@ -59,10 +60,9 @@ pub(super) fn changes(base: &Report, now: &Report) -> Vec<RouteChange> {
     changes
 }
 
-fn in_units<'r>(report: &'r Report, shared: &SharedUnits) -> Vec<InUnit<'r>> {
-    let shared_units = shared.numbers(report);
+fn in_units((routes, shared_units): OfSide<'_>) -> Vec<InUnit<'_>> {
     let mut all = Vec::new();
-    for (number, route) in report.routes.iter().enumerate() {
+    for (number, route) in routes.iter().enumerate() {
         all.extend(route.units.iter().map(|&unit| InUnit {
             route,
             number,

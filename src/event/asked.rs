@@ -11,8 +11,14 @@ use crate::yaml::Node;
 pub(crate) struct Asked(FxHashSet<String>);
 
 impl Asked {
-    /// `holder` takes events from a Broker or a channel.
-    pub(crate) fn add(&mut self, holder: &Object<'_>) {
+    /// The holders take events from a Broker or a channel.
+    pub(crate) fn by<'a>(holders: impl Iterator<Item = &'a Object<'a>>) -> Self {
+        let mut asked = Self::default();
+        holders.for_each(|it| asked.add(it));
+        asked
+    }
+
+    fn add(&mut self, holder: &Object<'_>) {
         if holder.kind == TRIGGER {
             for key in ["filter", "filters"] {
                 holder

@@ -9,12 +9,11 @@ use crate::resolve::{Decision, Link, Resolution};
 use crate::rewrite::Tokens;
 use crate::url::Piece;
 
-/// With the link's `uri` after a render. A link that `has_error` is shown as failed.
+/// With the link's `uri` after a render. A link with no `tokens` is shown as failed.
 pub(super) fn of(
     context: &Context<'_>,
     link: &Link<'_>,
     tokens: Option<&Tokens>,
-    has_error: bool,
 ) -> (Derivation, Option<String>) {
     let mut derivation = Derivation {
         upstream: None,
@@ -24,7 +23,7 @@ pub(super) fn of(
         reads: Vec::new(),
         deferred: Vec::new(),
     };
-    let Some(tokens) = tokens.filter(|_| !has_error) else {
+    let Some(tokens) = tokens else {
         return (derivation, None);
     };
     let written_uri = link.destination.written_uri().map(str::to_owned);

@@ -1,11 +1,9 @@
 //! How events move, as data for a chart or a comparison.
 
-use std::sync::Arc;
-
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::naming::Names;
+use super::naming;
 use super::route::Route;
 use crate::diagnostic::{Location, Mark, ObjectRef};
 use crate::event::verdict::Verdict;
@@ -28,10 +26,10 @@ pub struct EventFlow {
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct FlowNode {
     /// The object.
-    pub object: Option<Arc<ObjectRef>>,
+    pub object: Option<ObjectRef>,
     /// The URL, if it is no object's address.
     pub uri: Option<String>,
-    /// Where the object's name is written. Only `explain` looks that up.
+    /// Where the object's name is written.
     pub location: Option<Location>,
     /// The units that have the object, by their places in the report.
     pub units: Vec<usize>,
@@ -66,39 +64,27 @@ enum Identity<'a> {
     Unknown(Option<usize>),
 }
 
-struct Nodes<'n, 'g, 'a> {
-    flow: &'n Flow<'n, 'a>,
-    names: &'n mut Names<'g, 'a>,
-    unit_of: &'n [usize],
-    locates_nodes: bool,
-    found: IndexMap<Identity<'a>, FlowNode, FxBuildHasher>,
-}
+type Nodes<'a> = IndexMap<Identity<'a>, FlowNode, FxBuildHasher>;
 
 /// `route_of` gives the place among `routes` of each edge, and `unit_of` that of each pass's unit.
-pub(super) fn of<'a>(
-    graph: &Graph<'a>,
-    names: &mut Names<'_, 'a>,
-    (routes, route_of): (&[Route], &[Option<usize>]),
+pub(super) fn of(
+    graph: &Graph<'_>,
+    routes: &[Route],
+    route_of: &[Option<usize>],
     unit_of: &[usize],
-    locates_nodes: bool,
 ) -> EventFlow {
     let flow = Flow::of(graph);
-    let mut nodes = Nodes {
-        flow: &flow,
-        names,
-        unit_of,
-        locates_nodes,
-        found: IndexMap::with_capacity_and_hasher(flow.stops.len(), FxBuildHasher),
-    };
-    let mut hops: IndexMap<FlowHop, Vec<usize>, _> =
-        IndexMap::with_capacity_and_hasher(flow.hops.len(), FxBuildHasher);
+    let mut nodes = Nodes::default();
+    let mut hops: IndexMap<FlowHop, Vec<usize>, FxBuildHasher> = IndexMap::default();
     for hop in flow.hops.iter().filter(|it| is_drawn(&flow, it)) {
         let [route, after] = [hop.edge, hop.after].map(|it| route_of[it?]);
         if route.is_none() && hop.edge.is_some() {
             continue;
         }
-        let mut place =
-            |stop, route: Option<usize>| nodes.add(stop, route.map(|it| (it, &routes[it])));
+        let mut place = |stop, route: Option<usize>| {
+            let route = route.map(|it| (it, &routes[it]));
+            add_node(&mut nodes, &flow, stop, route, unit_of)
+        };
         let filter = route.filter(|_| hop.kind == HopKind::Feed);
         let hop_of_all_units = FlowHop {
             from: place(hop.from, after.or(route)),
@@ -118,13 +104,13 @@ pub(super) fn of<'a>(
         .into_iter()
         .map(|(hop, units)| FlowHop { units, ..hop });
     EventFlow {
-        nodes: nodes.found.into_values().collect(),
+        nodes: nodes.into_values().collect(),
         hops: hops.collect(),
     }
 }
 
 /// Any subscriber may reply, and a rule's URL mostly leads to the Service in front of the target.
-fn is_drawn(flow: &Flow<'_, '_>, hop: &Hop) -> bool {
+pub(crate) fn is_drawn(flow: &Flow<'_, '_>, hop: &Hop) -> bool {
     let is_passed_on = || flow.leaving(hop.to).next().is_some();
     match hop.kind {
         HopKind::Return => flow.answers(hop.from) == Verdict::Yes,
@@ -132,48 +118,50 @@ fn is_drawn(flow: &Flow<'_, '_>, hop: &Hop) -> bool {
     }
 }
 
-impl Nodes<'_, '_, '_> {
-    /// Gives the node's place. `route` is the link that leads to the stop, with its place.
-    fn add(&mut self, stop: StopId, route: Option<(usize, &Route)>) -> usize {
-        let (graph, stop) = (self.flow.graph, &self.flow.stops[stop]);
-        // A route's URL has its secrets hidden. One with an error has none to show.
-        let uri = match (stop, route) {
-            (Stop::Url(_), Some((_, route))) => route.uri.clone(),
-            (Stop::Url(url), None) => Some(password::hide(url).into_owned()),
-            _ => None,
-        };
-        let entry = self.found.entry(match stop {
-            Stop::Node(node) => Identity::Object(graph.key(*node)),
-            Stop::Named(key) => Identity::Object(*key),
-            Stop::Url(_) | Stop::Unknown(_) => match uri.clone() {
-                Some(uri) => Identity::Url(uri),
-                None => Identity::Unknown(route.map(|(place, _)| place)),
-            },
-        });
-        let place = entry.index();
-        let node = entry.or_default();
-        match stop {
-            &Stop::Node(own) => {
-                if node.units.is_empty() {
-                    node.object = Some(self.names.of_node(own));
-                    if self.locates_nodes {
-                        let name = FieldPath::of(&["metadata", "name"]);
-                        node.location = graph.object(own).location(&name, &Mark::Field);
-                    }
-                    node.is_absent = false;
-                }
-                add_unit(&mut node.units, self.unit_of[own.pass]);
+/// Gives the node's place. `route` is the link that leads to the stop, with its place.
+fn add_node<'a>(
+    nodes: &mut Nodes<'a>,
+    flow: &Flow<'_, 'a>,
+    stop: StopId,
+    route: Option<(usize, &Route)>,
+    unit_of: &[usize],
+) -> usize {
+    let graph = flow.graph;
+    // A route's URL has its secrets hidden. One with an error has none to show.
+    let uri = match (&flow.stops[stop], route) {
+        (Stop::Url(_), Some((_, route))) => route.uri.clone(),
+        (Stop::Url(url), None) => Some(password::hide(url).into_owned()),
+        _ => None,
+    };
+    let entry = nodes.entry(match &flow.stops[stop] {
+        Stop::Node(node) => Identity::Object(graph.key(*node)),
+        Stop::Named(key) => Identity::Object(*key),
+        Stop::Url(_) | Stop::Unknown(_) => match uri.clone() {
+            Some(uri) => Identity::Url(uri),
+            None => Identity::Unknown(route.map(|(place, _)| place)),
+        },
+    });
+    let place = entry.index();
+    let node = entry.or_default();
+    match &flow.stops[stop] {
+        &Stop::Node(own) => {
+            if node.units.is_empty() {
+                let name = FieldPath::of(&["metadata", "name"]);
+                node.object = Some(naming::of_node(graph, own));
+                node.location = graph.object(own).location(&name, &Mark::Field);
+                node.is_absent = false;
             }
-            Stop::Named(key) if node.object.is_none() => {
-                let target = route.and_then(|(_, it)| it.target.clone());
-                node.object = target.or_else(|| Some(self.names.of_key(*key, None)));
-                node.is_absent = route.is_none_or(|(_, it)| it.is_target_absent);
-            }
-            Stop::Url(_) => node.uri = uri,
-            Stop::Named(_) | Stop::Unknown(_) => {}
+            add_unit(&mut node.units, unit_of[own.pass]);
         }
-        place
+        Stop::Named(key) if node.object.is_none() => {
+            let target = route.and_then(|(_, it)| it.target.clone());
+            node.object = target.or_else(|| Some(naming::name(*key, None)));
+            node.is_absent = route.is_none_or(|(_, it)| it.is_target_absent);
+        }
+        Stop::Url(_) => node.uri = uri,
+        Stop::Named(_) | Stop::Unknown(_) => {}
     }
+    place
 }
 
 fn add_unit(units: &mut Vec<usize>, unit: usize) {

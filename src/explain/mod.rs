@@ -1,48 +1,22 @@
 //! Describes the graph's edges as data, for `explain`.
 
 mod derivation;
-mod event_facts;
 mod event_flow;
+mod links;
 pub(crate) mod naming;
 mod object_name;
 mod route;
-mod routes;
+pub(crate) mod routes;
 
-pub(crate) use event_facts::EventFacts;
+pub(crate) use event_flow::is_drawn;
 pub use event_flow::{EventFlow, FlowHop, FlowNode};
+pub(crate) use links::{Faulty, Listed, Wired};
 pub use object_name::{NameError, ObjectName};
+pub(crate) use route::hide;
 pub use route::{Deferral, Derivation, Direction, Fate, LinkKind, Part, Route};
-pub(crate) use routes::Faulty;
 
-use crate::graph::Graph;
-
-/// What the links are listed for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Purpose {
-    Explanation,
-    Comparison,
-}
-
-/// `unit_of` gives the place in the report of each pass's unit.
-pub(crate) fn list(
-    graph: &Graph<'_>,
-    faulty: &Faulty,
-    unit_of: &[usize],
-    purpose: Purpose,
-) -> (Vec<Route>, EventFlow, EventFacts) {
-    let names = &mut naming::Names::new(graph);
-    let (routes, route_of) = routes::of(graph, names, faulty, unit_of);
-    let listed = (&routes[..], &route_of[..]);
-    let flow = event_flow::of(
-        graph,
-        names,
-        listed,
-        unit_of,
-        purpose == Purpose::Explanation,
-    );
-    let facts = match purpose {
-        Purpose::Explanation => EventFacts::default(),
-        Purpose::Comparison => EventFacts::of(graph, names, listed, unit_of),
-    };
-    (routes, flow, facts)
+pub(crate) fn list(wired: &Wired<'_>) -> (Vec<Route>, EventFlow) {
+    let (routes, route_of) = routes::of(wired, &wired.secrets(), wired.links());
+    let flow = event_flow::of(&wired.graph, &routes, &route_of, &wired.unit_of);
+    (routes, flow)
 }

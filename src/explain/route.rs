@@ -1,7 +1,6 @@
 //! What `explain` reports: each link, and how a Destination's URL came about.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use crate::diagnostic::{Location, ObjectRef};
 use crate::object::SecretCopies;
@@ -100,13 +99,13 @@ pub struct Route {
     /// Which way events travel on it.
     pub direction: Direction,
     /// The object that it is in, with the namespace that it will be applied in.
-    pub holder: Arc<ObjectRef>,
+    pub holder: ObjectRef,
     /// Its field, such as `spec.sink`.
     pub field: String,
     /// Where that is written.
     pub location: Option<Location>,
     /// The object that it names, by a ref, a name or an address.
-    pub target: Option<Arc<ObjectRef>>,
+    pub target: Option<ObjectRef>,
     /// Nothing in the input is the target, or makes it.
     pub is_target_absent: bool,
     /// Its URL after a render.
@@ -120,7 +119,7 @@ pub struct Route {
     /// The kind and labels by which it chooses its targets, in words.
     pub selector: Option<String>,
     /// The objects of the input that the selector finds.
-    pub selected: Vec<Arc<ObjectRef>>,
+    pub selected: Vec<ObjectRef>,
     /// For a Destination: how its URL came about.
     pub derivation: Option<Derivation>,
     /// The units that have it in this form, by their places in the report.
@@ -131,7 +130,7 @@ pub struct Route {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Derivation {
     /// The Broker or channel that the holder takes its events from.
-    pub upstream: Option<Arc<ObjectRef>>,
+    pub upstream: Option<ObjectRef>,
     /// What happens to it.
     pub fate: Fate,
     /// The part of the mapping that decided, such as `spec.rules[0]`.
@@ -149,12 +148,16 @@ impl Route {
         let parts = self.derivation.iter_mut().flat_map(|it| &mut it.parts);
         let texts = parts.map(|part| &mut part.text);
         for text in texts.chain(&mut self.uri).chain(&mut self.filter) {
-            if let Cow::Owned(hidden) = password::hide(text) {
-                *text = hidden;
-            }
-            secrets.hide(text);
+            hide(text, secrets);
         }
     }
+}
+
+pub(crate) fn hide(text: &mut String, secrets: &SecretCopies<'_>) {
+    if let Cow::Owned(hidden) = password::hide(text) {
+        *text = hidden;
+    }
+    secrets.hide(text);
 }
 
 /// A piece of a URL.

@@ -1,79 +1,47 @@
 //! One route for each edge. A link of a base shows in every overlay of it, and is given once where they agree.
 
-use std::hash::BuildHasher;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-
-use super::derivation;
-use super::naming::Names;
+use super::links::{Listed, Wired};
+use super::naming;
 use super::route::{Direction, LinkKind, Route};
-use crate::check::{Needs, selected_by_labels};
+use crate::check::selected_by_labels;
 use crate::diagnostic::Mark;
-use crate::graph::{Edge, Graph, NodeId, Via};
+use crate::graph::{Edge, Graph, Via};
 use crate::knative::links::Role;
 use crate::object::SecretCopies;
-use crate::path::FieldPath;
 
-/// The Destinations that have an error.
-pub(crate) type Faulty = FxHashSet<(NodeId, FieldPath)>;
-
-/// With the routes comes the place among them of each edge. `unit_of` gives that of each pass's unit.
-pub(super) fn of<'a>(
-    graph: &Graph<'a>,
-    names: &mut Names<'_, 'a>,
-    faulty: &Faulty,
-    unit_of: &[usize],
+/// With the routes of these links comes the place among them of each edge that has one.
+pub(crate) fn of<'w, 'a: 'w>(
+    wired: &Wired<'a>,
+    secrets: &[SecretCopies<'_>],
+    links: impl IntoIterator<Item = Listed<'w, 'a>>,
 ) -> (Vec<Route>, Vec<Option<usize>>) {
+    let Wired { graph, unit_of, .. } = wired;
     let mut route_of = vec![None; graph.edges.len()];
-    let mut end = 0;
-    let mut routes: Vec<Route> = Vec::with_capacity(graph.edges.len());
-    // The routes are large, so they stay where they are, and get their units last.
-    let (mut by_hash, mut units) = (FxHashMap::default(), Vec::<Vec<usize>>::new());
-    let mut secrets = FxHashMap::default();
-    for edges in graph.edges.chunk_by(|a, b| a.holder == b.holder) {
-        let (holder, first) = (edges[0].holder, end);
-        end += edges.len();
-        let context = graph.context(holder);
-        if !context.meets(Needs::Mapping) {
-            continue;
+    let mut merged: IndexMap<Route, Vec<usize>, FxBuildHasher> = IndexMap::default();
+    for link in links {
+        let (holder, mut route) = (link.edge.holder, ends_of(graph, link.edge));
+        (route.uri, route.derivation) = link.url(graph);
+        if let Some(derivation) = &mut route.derivation {
+            derivation.upstream = graph
+                .feed_of(holder)
+                .and_then(|it| naming::of_target(graph, it));
         }
-        let secrets = secrets
-            .entry(holder.pass)
-            .or_insert_with(|| SecretCopies::in_package(context.package));
-        let mut tokens = context.edits[holder.object]
-            .iter()
-            .flat_map(|it| &it.tokens);
-        for (number, edge) in (first..).zip(edges).filter(|(_, it)| it.is_link()) {
-            let mut route = ends_of(graph, names, edge);
-            if let Via::Destination(link) = edge.via {
-                let has_error =
-                    !faulty.is_empty() && faulty.contains(&(holder, edge.path().clone()));
-                let (mut derivation, uri) = derivation::of(context, link, tokens.next(), has_error);
-                derivation.upstream = graph.feed_of(holder).and_then(|it| names.of_target(it));
-                (route.derivation, route.uri) = (Some(derivation), uri);
-            }
-            route.hide(secrets);
-            let first = *by_hash
-                .entry(FxBuildHasher.hash_one(&route))
-                .or_insert(routes.len());
-            let place = Some(first).filter(|&it| routes.get(it) == Some(&route));
-            let place = place.unwrap_or_else(|| {
-                routes.push(route);
-                units.push(Vec::new());
-                routes.len() - 1
-            });
-            route_of[number] = Some(place);
-            let units = &mut units[place];
-            units.extend(Some(unit_of[holder.pass]).filter(|it| units.last() != Some(it)));
-        }
+        route.hide(&secrets[holder.pass]);
+        let entry = merged.entry(route);
+        route_of[link.number] = Some(entry.index());
+        let units = entry.or_default();
+        units.extend(Some(unit_of[holder.pass]).filter(|it| units.last() != Some(it)));
     }
-    for (route, units) in routes.iter_mut().zip(units) {
-        route.units = units;
-    }
-    (routes, route_of)
+    let routes = merged
+        .into_iter()
+        .map(|(route, units)| Route { units, ..route });
+    (routes.collect(), route_of)
 }
 
-fn ends_of<'a>(graph: &Graph<'a>, names: &mut Names<'_, 'a>, edge: &Edge<'a>) -> Route {
+fn ends_of(graph: &Graph<'_>, edge: &Edge<'_>) -> Route {
     let holder = graph.object(edge.holder);
     let filter = graph.filter_of(edge);
     let mut route = Route {
@@ -83,12 +51,12 @@ fn ends_of<'a>(graph: &Graph<'a>, names: &mut Names<'_, 'a>, edge: &Edge<'a>) ->
             (_, true) => Direction::ToHolder,
             _ => Direction::Neither,
         },
-        holder: names.of_node(edge.holder),
+        holder: naming::of_node(graph, edge.holder),
         field: edge.path().dotted(),
         location: holder.location(edge.path(), &Mark::Field),
-        target: names.of_target(edge),
+        target: naming::of_target(graph, edge),
         is_target_absent: edge.is_target_absent(),
-        uri: edge.written_url(),
+        uri: None,
         filter: filter.as_ref().map(ToString::to_string),
         filter_hash: filter.map(|it| it.hash()),
         reaches_target: edge.reaches_target,
@@ -102,7 +70,7 @@ fn ends_of<'a>(graph: &Graph<'a>, names: &mut Names<'_, 'a>, edge: &Edge<'a>) ->
     {
         route.selector = Some(format!("{} with {}", subject.kind.kind, subject.selector));
         let nodes = subject.objects.iter().map(|&id| edge.holder.beside(id));
-        route.selected = nodes.map(|it| names.of_node(it)).collect();
+        route.selected = nodes.map(|it| naming::of_node(graph, it)).collect();
     }
     route
 }

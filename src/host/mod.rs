@@ -5,7 +5,7 @@
 pub(crate) mod annotations;
 pub(crate) mod disk;
 pub(crate) mod flags;
-pub(crate) mod flow;
+mod flow;
 pub(crate) mod gap;
 pub(crate) mod helm;
 pub(crate) mod kpt;

@@ -25,8 +25,8 @@ pub struct Options {
     pub values: Vec<File>,
     /// `--exclude`: paths to leave out, as patterns of `.gitignore`.
     pub exclude: Vec<String>,
-    /// Have a check list the links too, as it judged them.
-    pub lists_routes: bool,
+    /// The run is held together with another, so it may take only half the memory.
+    pub is_compared: bool,
     /// For several runs on much the same files.
     pub shared_trees: Option<SharedTrees>,
 }
@@ -40,7 +40,7 @@ pub(crate) struct ParsedOptions {
     pub(crate) is_final: bool,
     pub(crate) values: Vec<File>,
     pub(crate) exclude: Vec<String>,
-    pub(crate) lists_routes: bool,
+    pub(crate) is_compared: bool,
     pub(crate) shared_trees: Option<SharedTrees>,
 }
 
@@ -72,7 +72,7 @@ impl ParsedOptions {
             is_final: options.is_final,
             values: options.values,
             exclude: options.exclude,
-            lists_routes: options.lists_routes,
+            is_compared: options.is_compared,
             shared_trees: options.shared_trees,
         })
     }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::diagnostic::ObjectKey;
+
 use serde::{Deserialize, Serialize};
 
 /// The group of an `apiVersion`. The core group is empty.
@@ -120,5 +122,16 @@ impl TryFrom<String> for Identity {
         Key::parse(&text)
             .map(Key::to_identity)
             .ok_or_else(|| format!("`{text}` is not GROUP/[namespaces/NS/]KIND/NAME"))
+    }
+}
+
+impl<'k> From<Key<'k>> for ObjectKey<'k> {
+    fn from(key: Key<'k>) -> Self {
+        Self {
+            namespace: key.namespace,
+            kind: key.kind.kind,
+            name: key.name,
+            group: key.kind.group,
+        }
     }
 }

@@ -16,14 +16,9 @@ impl Report {
         let EventFlow { nodes, hops } = &self.flow;
         let linked = self.routes.iter().flat_map(ends);
         let centre = name
-            .find(
-                nodes
-                    .iter()
-                    .flat_map(|it| it.object.as_deref())
-                    .chain(linked),
-            )?
+            .find(nodes.iter().flat_map(|it| &it.object).chain(linked))?
             .key();
-        let key_at = |node: usize| nodes[node].object.as_deref().map(ObjectRef::key);
+        let key_at = |node: usize| nodes[node].object.as_ref().map(ObjectRef::key);
         let start = (0..nodes.len()).find(|&it| key_at(it) == Some(centre));
         let kept_hops = start.map(|it| through(hops, it)).unwrap_or_default();
 
@@ -77,7 +72,6 @@ fn ends(link: &Route) -> impl Iterator<Item = &ObjectRef> {
         .iter()
         .chain(&link.selected)
         .chain([&link.holder])
-        .map(|it| &**it)
 }
 
 /// Gives the new place of each item that is kept, by its old one.

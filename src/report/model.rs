@@ -1,7 +1,7 @@
 //! What a run gives.
 
 use crate::diagnostic::{self, Finding, ObjectRef, Severity};
-use crate::explain::{EventFacts, EventFlow, Route};
+use crate::explain::{EventFlow, Route};
 use crate::unit::coverage::digest::Digests;
 use crate::unit::{Change, UnitFacts, UnitKind};
 
@@ -22,8 +22,6 @@ pub struct Report {
     pub skipped: Vec<Skipped>,
     /// For [`Task::Check`](crate::Task::Check): the text behind each path of `skipped`.
     pub(crate) unjudged: Digests,
-    /// For [`Options::lists_routes`](crate::Options::lists_routes).
-    pub(crate) event_facts: EventFacts,
 }
 
 /// A set of objects that is applied together.

@@ -138,9 +138,8 @@ impl Tracer<'_, '_> {
     /// `entries` has the site at which an event enters each stop.
     fn upstream(&mut self, goals: &Goals, entries: &[SiteId]) {
         let (ways, question, flow) = (self.ways, self.question, self.ways.flow);
-        let mut asked = Asked::default();
         let feeds = flow.hops.iter().filter(|it| it.kind == HopKind::Feed);
-        feeds.for_each(|it| asked.add(flow.graph.object(it.holder)));
+        let asked = Asked::by(feeds.map(|it| flow.graph.object(it.holder)));
         let event_of = |sender| question.event(flow.graph, sender).cut_down_to(&asked);
         let of_hops = goals.hops.iter().map(|&it| flow.hops[it].to);
         let stops: BTreeSet<StopId> = goals.stops.iter().copied().chain(of_hops).collect();

@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicUsize;
 
 use crate::host::options::ParsedOptions;
 use crate::host::workspace::Workspace;
+use crate::limits::MAX_PACKAGE_BYTES;
 use crate::record::observed::Observed;
 use crate::yaml::NodeBudget;
 
@@ -48,7 +49,11 @@ impl<'r> Run<'r> {
             observed: options.observed(),
             workspace,
             budget: NodeBudget::sharing(options.shared_trees.clone()),
-            memory: AtomicUsize::new(0),
+            memory: AtomicUsize::new(if options.is_compared {
+                MAX_PACKAGE_BYTES / 2
+            } else {
+                0
+            }),
         }
     }
 

@@ -282,6 +282,12 @@ fn an_old_loop_hides_no_new_one_through_the_same_broker() {
 }
 
 #[test]
+fn the_copy_of_a_base_is_no_part_of_the_work_tree_that_it_lies_in() {
+    let dir = committed(&[("farm.yaml", &farm())]);
+    dir.ok("mkdir scratch; TMPDIR=$PWD/scratch resolve-sinks diff --base HEAD --exit-code");
+}
+
+#[test]
 fn too_many_pairs_are_cut_short_and_it_says_so() {
     let pair = |n| {
         ping(&format!("p{n}"), TO_BROKER)

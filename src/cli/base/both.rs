@@ -1,9 +1,10 @@
 //! Runs the two checks. That of the base runs in the base's own directory, so that both name their files alike.
 
+use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use resolve_sinks::{Code, File, Options, Report, SharedTrees, Skipped, Task};
+use resolve_sinks::{Checked, Code, Comparison, File, Options, Report, SharedTrees, Skipped};
 
 use super::checkout::Checkout;
 use super::choice::Base;
@@ -15,46 +16,105 @@ use crate::cli::output::note;
 use crate::cli::workspace::LocalWorkspace;
 use crate::cli::{job, walk};
 
-/// For a `diff`, routes are listed, and what the base has may all be gone.
-pub fn check_both(name: &str, mut repository: Repository, is_diff: bool) -> Result<Sides> {
-    if repository.paths.iter().any(|it| is_stdin(it)) {
-        bail!("stdin has no base; save both streams, and run with `--base OLD.yaml NEW.yaml`");
-    }
-    let base = Base::named(name, &repository.paths)?;
-    let flags = &mut repository.flags;
-    let files = flags.config.iter_mut().chain(&mut flags.observed);
-    for path in files
-        .chain(&mut repository.values)
-        .chain(&mut repository.paths)
-    {
-        *path = base.respelt(path);
-    }
-    let reader = Reader::default();
-    let mut options = job::options(&repository, &reader)?;
-    options.lists_routes = is_diff;
-    options.shared_trees = Some(SharedTrees::default());
-
-    let in_base = || format!("cannot read the base `{name}`");
-    let (old, old_paths) = check_base(&base, &repository, options.clone()).with_context(in_base)?;
-    let mut paths = repository.paths.clone();
-    paths.retain(|it| !is_diff || it.exists() || !old_paths.contains(it));
-    options.exclude.extend(pattern_for(&base, &paths));
-    let workspace = job::workspace(&repository, &reader);
-    let (now, _) = job::run_in(&workspace, Task::Check, &paths, options)?;
-
-    let or_nothing = |report| Some(report).filter(|it| !has_no_objects(it));
-    Ok(Sides {
-        now: match is_diff && !has_no_objects(&old) {
-            true => or_nothing(now).unwrap_or_default(),
-            false => now,
+/// The reports of the base and of the work tree. The first check is over before the second starts.
+pub fn check_both(name: &str, repository: Repository) -> Result<(Report, Report)> {
+    let runs = Runs::new(name, repository, false)?;
+    let old = runs.in_base(|checked, _| checked.report)?;
+    let now = runs.in_work_tree(&runs.repository.paths, |checked| checked.report)?;
+    Ok((
+        if has_no_objects(&old) {
+            Report::default()
+        } else {
+            old
         },
-        base: or_nothing(old).unwrap_or_default(),
-        name: name.to_owned(),
-        commit: match base {
-            Base::Revision { commit, .. } => Some(commit),
-            _ => None,
-        },
-    })
+        now,
+    ))
+}
+
+/// What the base has may all be gone.
+pub fn compare_both(name: &str, repository: Repository) -> Result<(Sides, Comparison)> {
+    let runs = Runs::new(name, repository, true)?;
+    let compare = |mut old: Checked<'_, '_>, mut now: Checked<'_, '_>| {
+        if has_no_objects(&old.report) {
+            old.report = Report::default();
+        } else if has_no_objects(&now.report) {
+            now.report = Report::default();
+        }
+        let comparison = resolve_sinks::compare(&old, &now);
+        let sides = Sides {
+            base: old.report,
+            now: now.report,
+            name: name.to_owned(),
+            commit: match &runs.base {
+                Base::Revision { commit, .. } => Some(commit.clone()),
+                _ => None,
+            },
+        };
+        (sides, comparison)
+    };
+    runs.in_base(|old, old_paths| {
+        let mut paths = runs.repository.paths.clone();
+        paths.retain(|it| it.exists() || !old_paths.contains(it));
+        runs.in_work_tree(&paths, |now| compare(old, now))
+    })?
+}
+
+/// What the two checks share.
+struct Runs<'n> {
+    name: &'n str,
+    base: Base,
+    repository: Repository,
+    options: Options,
+    reader: Reader,
+}
+
+impl<'n> Runs<'n> {
+    fn new(name: &'n str, mut repository: Repository, is_compared: bool) -> Result<Self> {
+        if repository.paths.iter().any(|it| is_stdin(it)) {
+            bail!("stdin has no base; save both streams, and run with `--base OLD.yaml NEW.yaml`");
+        }
+        let base = Base::named(name, &repository.paths)?;
+        let flags = &mut repository.flags;
+        let files = flags.config.iter_mut().chain(&mut flags.observed);
+        for path in files
+            .chain(&mut repository.values)
+            .chain(&mut repository.paths)
+        {
+            *path = base.respelt(path);
+        }
+        let reader = Reader::default();
+        let mut options = job::options(&repository, &reader)?;
+        options.is_compared = is_compared;
+        options.shared_trees = Some(SharedTrees::default());
+        Ok(Self {
+            name,
+            base,
+            repository,
+            options,
+            reader,
+        })
+    }
+
+    /// `then` also gets the PATHs that the base has, and runs back in the working directory.
+    fn in_base<R>(&self, then: impl FnOnce(Checked<'_, '_>, &[PathBuf]) -> R) -> Result<R> {
+        check_base(&self.base, &self.repository, self.options.clone(), then)
+            .with_context(|| format!("cannot read the base `{}`", self.name))
+    }
+
+    fn in_work_tree<R>(
+        &self,
+        paths: &[PathBuf],
+        then: impl FnOnce(Checked<'_, '_>) -> R,
+    ) -> Result<R> {
+        let mut options = self.options.clone();
+        options.exclude.extend(pattern_for(&self.base, paths));
+        job::check_then(
+            &job::workspace(&self.repository, &self.reader),
+            paths,
+            options,
+            then,
+        )
+    }
 }
 
 /// A check refuses such input, but one side of a change may well be empty.
@@ -80,12 +140,12 @@ fn pattern_for(base: &Base, paths: &[PathBuf]) -> Option<String> {
     (is_downward(&way) && !name.is_empty()).then(|| format!("/{}", globset::escape(&name)))
 }
 
-/// With the report come the PATHs that the base has.
-fn check_base(
+fn check_base<R>(
     base: &Base,
     repository: &Repository,
     options: Options,
-) -> Result<(Report, Vec<PathBuf>)> {
+    then: impl FnOnce(Checked<'_, '_>, &[PathBuf]) -> R,
+) -> Result<R> {
     let mut paths = Vec::new();
     for path in &repository.paths {
         let Some(own) = base.own(path) else {
@@ -99,25 +159,28 @@ fn check_base(
     let files = OwnFiles::of(base, repository);
     let reader = Reader::default();
     let mut workspace = job::workspace(repository, &reader);
-    let check = |workspace: &LocalWorkspace<'_>| {
+    let here = env::current_dir()?;
+    let check = |workspace: &LocalWorkspace<'_>, checkout: Option<Checkout>| {
         paths.retain(|(_, own)| own.exists());
-        let (had, own): (_, Vec<_>) = paths.into_iter().unzip();
+        let (had, own): (Vec<_>, Vec<_>) = paths.into_iter().unzip();
         let options = files.put_into(options, &reader)?;
-        anyhow::Ok((job::run_in(workspace, Task::Check, &own, options)?.0, had))
+        job::check_then(workspace, &own, options, |mut checked| {
+            env::set_current_dir(here)?;
+            // The copy goes first, since it may lie in the work tree.
+            let skipped = checkout.map(|it| skipped_submodules(&it, repository));
+            checked.report.skipped.extend(skipped.unwrap_or_default());
+            Ok(then(checked, &had))
+        })?
     };
     let (root, commit) = match base {
-        Base::Twin { .. } => return check(&workspace),
-        Base::Mirror(directory) => return within(directory, || check(&workspace))?,
+        Base::Twin { .. } => return check(&workspace, None),
+        Base::Mirror(directory) => return within(directory, || check(&workspace, None))?,
         Base::Revision { root, commit } => (root, commit),
     };
     let checkout = Checkout::of(root, commit)?;
     workspace.copy = Some((checkout.copy_of(root), root.clone()));
     let directory = checkout.directory(&real(".".as_ref()))?;
-    let (mut report, had) = within(&directory, || check(&workspace))??;
-    report
-        .skipped
-        .extend(skipped_submodules(&checkout, repository));
-    Ok((report, had))
+    within(&directory, || check(&workspace, Some(checkout)))?
 }
 
 fn skipped_submodules(checkout: &Checkout, repository: &Repository) -> Vec<Skipped> {

@@ -5,4 +5,4 @@ mod checkout;
 mod choice;
 mod paths;
 
-pub use both::check_both;
+pub use both::{check_both, compare_both};

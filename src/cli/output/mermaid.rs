@@ -34,7 +34,7 @@ pub fn flowchart(report: &Report) -> String {
     let only_in = |arrow: &Arrow<'_>| {
         let link = arrow
             .link
-            .filter(|it| it.units.len() < units[&*it.holder].len())?;
+            .filter(|it| it.units.len() < units[&it.holder].len())?;
         let names = summary::units_of(link, report);
         (!names.is_empty()).then(|| format!("in {}", first_few(&names, UNITS_SHOWN)))
     };

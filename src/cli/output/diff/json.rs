@@ -8,7 +8,7 @@ use super::sides::Sides;
 use crate::cli::output::json::{VERSION, finding, link, object, unit};
 use crate::cli::output::json_stream::print_json;
 
-pub fn print(comparison: &Comparison<'_>, sides: &Sides) -> Result<()> {
+pub fn print(comparison: &Comparison, sides: &Sides) -> Result<()> {
     let (mut added, mut removed, mut changed) = (Vec::new(), Vec::new(), Vec::new());
     for change in &comparison.routes {
         match change {
@@ -28,7 +28,7 @@ pub fn print(comparison: &Comparison<'_>, sides: &Sides) -> Result<()> {
             .map(consumer)
             .collect()
     };
-    let findings = |all: &[&Finding]| -> Json { all.iter().map(|it| finding(it)).collect() };
+    let findings = |all: &[Finding]| -> Json { all.iter().map(finding).collect() };
     let units = |report: &Report| -> Json { report.units.iter().map(unit).collect() };
     print_json(&json!({
         "version": VERSION,
@@ -44,11 +44,11 @@ pub fn print(comparison: &Comparison<'_>, sides: &Sides) -> Result<()> {
     }))
 }
 
-fn consumer(change: &ConsumerChange<'_>) -> Json {
+fn consumer(change: &ConsumerChange) -> Json {
     json!({
-        "consumer": change.consumer.object.as_deref().map(object),
-        "uri": change.consumer.uri,
-        "producer": object(change.producer),
+        "consumer": change.consumer.as_ref().map(object),
+        "uri": change.uri,
+        "producer": object(&change.producer),
         "units": change.units,
     })
 }

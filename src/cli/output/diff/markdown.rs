@@ -17,7 +17,7 @@ const TEXT_CHARS: usize = 400;
 /// A chart with more is unreadable.
 const CHART_LINKS: usize = 40;
 
-pub fn describe(comparison: &Comparison<'_>, sides: &Sides) -> String {
+pub fn describe(comparison: &Comparison, sides: &Sides) -> String {
     let base = code(&words::base(sides));
     let mut out = format!(
         "## Event wiring\n\nAgainst {base}: **{}**.\n",
@@ -27,7 +27,7 @@ pub fn describe(comparison: &Comparison<'_>, sides: &Sides) -> String {
     let gaps = section("Not judged", "", gaps);
     // They come first if the rest cannot be trusted.
     out.extend((!comparison.is_complete()).then_some(gaps.as_str()));
-    out += &chart(comparison, sides);
+    out += &chart(comparison);
     let header = "| | Route | Before | After |\n|---|---|---|---|\n";
     let routes = comparison.routes.iter().map(|it| route(it, sides));
     out += &section("Routes", header, routes);
@@ -36,10 +36,10 @@ pub fn describe(comparison: &Comparison<'_>, sides: &Sides) -> String {
     if !comparison.has_all_consumers {
         out += &format!("\nNote that {}.\n", words::TOO_MANY_PAIRS);
     }
-    let with_help = |it: &&Finding| format!("{}<br>Help: {}", finding(it), code(&it.help));
+    let with_help = |it: &Finding| format!("{}<br>Help: {}", finding(it), code(&it.help));
     let new = comparison.new_findings.iter().map(with_help);
     out += &section("New findings", "", new);
-    let fixed = comparison.fixed_findings.iter().map(|it| finding(it));
+    let fixed = comparison.fixed_findings.iter().map(finding);
     out += &section(&format!("Findings {}", words::fixed(comparison)), "", fixed);
     out.extend(comparison.is_complete().then_some(gaps.as_str()));
     out
@@ -104,7 +104,7 @@ fn route(change: &RouteChange, sides: &Sides) -> String {
     )
 }
 
-fn consumer(change: &ConsumerChange<'_>, sides: &Sides) -> String {
+fn consumer(change: &ConsumerChange, sides: &Sides) -> String {
     let (consumer, producer) = (code(&words::consumer(change)), code(&change.producer));
     let units = clause(" in", &words::consumer_units(change, sides));
     let verb = words::consumer_verb(change);
@@ -128,7 +128,7 @@ fn gap(gap: &Gap) -> String {
     format!("- {path}, {}<br>{}", words::side(gap), code(&gap.reason))
 }
 
-fn chart(comparison: &Comparison<'_>, sides: &Sides) -> String {
+fn chart(comparison: &Comparison) -> String {
     let mut links: Vec<(&Route, Mark)> = Vec::new();
     for change in &comparison.routes {
         match change {
@@ -149,19 +149,16 @@ fn chart(comparison: &Comparison<'_>, sides: &Sides) -> String {
         return "\nToo much has changed for a chart.\n".to_owned();
     }
     let room = CHART_LINKS - links.len();
-    links.extend(context(comparison, sides).take(room).map(|it| (it, None)));
+    links.extend(context(comparison).take(room).map(|it| (it, None)));
     format!("\n```mermaid\n{}```\n", mermaid::changes(links))
 }
 
 /// The other links of the changed holders, so that a Trigger is drawn between its Broker and its subscriber.
-fn context<'s>(
-    comparison: &'s Comparison<'_>,
-    sides: &'s Sides,
-) -> impl Iterator<Item = &'s Route> {
+fn context(comparison: &Comparison) -> impl Iterator<Item = &Route> {
     let changed = comparison.routes.iter().map(RouteChange::route);
     let holders: HashSet<_> = changed.clone().map(|it| &it.holder).collect();
     let fields: HashSet<_> = changed.map(|it| (&it.holder, &it.field)).collect();
-    sides.now.routes.iter().filter(move |it| {
+    comparison.of_changed_holders.iter().filter(move |it| {
         it.direction != Direction::Neither
             && holders.contains(&it.holder)
             && !fields.contains(&(&it.holder, &it.field))

@@ -10,7 +10,7 @@ use crate::cli::output::{BOLD, DIM, GREEN, PLAIN, RED, YELLOW, inert, styled_lin
 /// Of those that hide no change.
 const GAPS_SHOWN: usize = 10;
 
-pub fn describe(comparison: &Comparison<'_>, sides: &Sides) -> String {
+pub fn describe(comparison: &Comparison, sides: &Sides) -> String {
     let mut blocks = Vec::from_iter(comparison.routes.iter().map(|it| route(it, sides)));
     blocks.extend(words::by_consumer(comparison).map(|it| consumer(it, sides)));
     blocks.extend((!comparison.has_all_consumers).then(|| line(YELLOW, words::TOO_MANY_PAIRS)));
@@ -52,7 +52,7 @@ fn route(change: &RouteChange, sides: &Sides) -> String {
     out
 }
 
-fn consumer(changes: &[ConsumerChange<'_>], sides: &Sides) -> String {
+fn consumer(changes: &[ConsumerChange], sides: &Sides) -> String {
     let mut out = line(BOLD, &format!("consumer: {}", words::consumer(&changes[0])));
     for change in changes {
         let (style, sign) = if change.is_gained {
@@ -83,7 +83,7 @@ fn finding(style: Style, how: &str, finding: &Finding) -> String {
     )
 }
 
-fn gaps(comparison: &Comparison<'_>) -> String {
+fn gaps(comparison: &Comparison) -> String {
     let gaps = &comparison.gaps;
     let shown = gaps.iter().filter(|it| it.may_hide_change).count() + GAPS_SHOWN;
     let mut out: String = gaps

@@ -89,18 +89,16 @@ fn units(places: &[usize], report: &Report) -> Option<String> {
     (!names.is_empty()).then(|| first_few(&names, NAMES_SHOWN))
 }
 
-pub(super) fn consumer(change: &ConsumerChange<'_>) -> String {
-    let object = change.consumer.object.as_ref().map(ToString::to_string);
-    object.or(change.consumer.uri.clone()).unwrap_or_default()
+pub(super) fn consumer(change: &ConsumerChange) -> String {
+    let object = change.consumer.as_ref().map(ToString::to_string);
+    object.or(change.uri.clone()).unwrap_or_default()
 }
 
-pub(super) fn by_consumer<'c, 'r>(
-    comparison: &'c Comparison<'r>,
-) -> impl Iterator<Item = &'c [ConsumerChange<'r>]> {
+pub(super) fn by_consumer(comparison: &Comparison) -> impl Iterator<Item = &[ConsumerChange]> {
     (comparison.consumers).chunk_by(|a, b| consumer(a) == consumer(b))
 }
 
-pub(super) fn consumer_verb(change: &ConsumerChange<'_>) -> &'static str {
+pub(super) fn consumer_verb(change: &ConsumerChange) -> &'static str {
     if change.is_gained {
         "can now get events from"
     } else {
@@ -108,7 +106,7 @@ pub(super) fn consumer_verb(change: &ConsumerChange<'_>) -> &'static str {
     }
 }
 
-pub(super) fn consumer_units(change: &ConsumerChange<'_>, sides: &Sides) -> Option<String> {
+pub(super) fn consumer_units(change: &ConsumerChange, sides: &Sides) -> Option<String> {
     match change.is_gained {
         true => units(&change.units, &sides.now),
         false => units(&change.units, &sides.base),
@@ -116,7 +114,7 @@ pub(super) fn consumer_units(change: &ConsumerChange<'_>, sides: &Sides) -> Opti
 }
 
 /// A finding also goes when its file is no longer judged.
-pub(super) fn fixed(comparison: &Comparison<'_>) -> &'static str {
+pub(super) fn fixed(comparison: &Comparison) -> &'static str {
     let may_hide = |it: &Gap| it.may_hide_change && it.side != Side::Base;
     if comparison.gaps.iter().any(may_hide) {
         "gone"
@@ -154,7 +152,7 @@ pub(super) fn base(sides: &Sides) -> String {
 }
 
 /// It holds no text of the user's.
-pub(super) fn verdict(comparison: &Comparison<'_>) -> String {
+pub(super) fn verdict(comparison: &Comparison) -> String {
     let (mut added, mut removed, mut changed) = (0, 0, 0);
     for change in &comparison.routes {
         match change {
