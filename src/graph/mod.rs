@@ -1,4 +1,4 @@
-//! One graph of every unit's objects and links. Checks and `explain` read it, so they cannot disagree.
+//! One graph of every unit's objects and links. Checks, `explain`, `trace` and `diff` read it, so they cannot disagree.
 
 pub(crate) mod alternatives;
 pub(crate) mod check;
