@@ -16,6 +16,8 @@ pub(crate) const MAX_SHARED_BYTES: usize = 16 << 20;
 pub(crate) const MAX_FINDINGS: usize = 150_000;
 /// Those that a ResourceList lists, errors first. Each takes several kB until it is written.
 pub(crate) const MAX_RESULTS: usize = 25_000;
+/// The links of both sides of a diff that are described, while both graphs are held.
+pub(crate) const MAX_COMPARED_LINKS: usize = 40_000;
 /// Comment lines in a row, where the parser must hold them all to see what follows.
 pub(crate) const MAX_COMMENT_LINES: usize = 500_000;
 /// A document is parsed again up to each comment that has no space before it.

@@ -32,28 +32,19 @@ pub fn check_then<R>(
     options: Options,
     then: impl FnOnce(Checked<'_, '_>) -> R,
 ) -> R {
-    run_then(
-        workspace,
-        Task::Check,
-        inputs,
-        options,
-        None,
-        |report, wired| {
+    let hand_on = |report, wired: Option<&Wired<'_>>| match wired {
+        Some(wired) => then(Checked { report, wired }),
+        None => {
             let coverage = Coverage::default();
-            let nothing = Wired {
+            let wired = &Wired {
                 graph: Graph::new(Vec::new(), &coverage),
                 faulty: Faulty::default(),
                 unit_of: Vec::new(),
             };
-            match wired {
-                Some(wired) => then(Checked { report, wired }),
-                None => then(Checked {
-                    report,
-                    wired: &nothing,
-                }),
-            }
-        },
-    )
+            then(Checked { report, wired })
+        }
+    };
+    run_then(workspace, Task::Check, inputs, options, None, hand_on)
 }
 
 /// Follows an event through the wiring that [`Task::Check`] judges. The report says what was not
@@ -64,17 +55,12 @@ pub fn trace(
     options: Options,
     question: &Question,
 ) -> (Report, Answer) {
-    run_then(
-        workspace,
-        Task::Check,
-        inputs,
-        options,
-        Some(question),
-        |report, wired| {
-            let answer = wired.map(|it| trace::follow(&it.graph, question, &report, &it.unit_of));
-            (report, answer)
-        },
-    )
+    let follow = |report, wired: Option<&Wired<'_>>| {
+        let answer = wired.map(|it| trace::follow(&it.graph, question, &report, &it.unit_of));
+        (report, answer)
+    };
+    let asked = Some(question);
+    run_then(workspace, Task::Check, inputs, options, asked, follow)
 }
 
 /// `then` gets no graph if the input was refused.

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::model::{Gap, Side};
 use super::pairing::take_pairs;
 use crate::diagnostic::{Code, Finding};
+use crate::limits::MAX_COMPARED_LINKS;
 use crate::report::Report;
 
 /// After one of these, a file or a whole unit has no routes and no other findings.
@@ -50,6 +51,18 @@ pub fn gaps(base: &Report, now: &Report) -> Vec<Gap> {
     });
     all.sort_by_key(|it| !it.may_hide_change);
     all
+}
+
+pub(super) fn too_many_links(count: usize) -> Gap {
+    Gap {
+        side: Side::Both,
+        path: String::new(),
+        reason: format!(
+            "{count} links may differ, which is over the limit of {MAX_COMPARED_LINKS}; \
+             compare one directory at a time"
+        ),
+        may_hide_change: true,
+    }
 }
 
 fn of_side(side: Side, report: &Report, other: &Report) -> Vec<Gap> {

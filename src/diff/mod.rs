@@ -23,11 +23,17 @@ use crate::diagnostic::ObjectKey;
 pub fn compare(base: &Checked<'_, '_>, now: &Checked<'_, '_>) -> Comparison {
     let shared = SharedUnits::new(&base.report, &now.report);
     let (old, new) = (Sketched::of(base, &shared), Sketched::of(now, &shared));
-    let (old_routes, new_routes) = sketch::unlike_routes(&old, &new);
-    let routes = routes::changes(
-        (&old_routes, &old.shared_units),
-        (&new_routes, &new.shared_units),
-    );
+    let mut gaps = gaps(&base.report, &now.report);
+    let routes = match sketch::unlike_routes(&old, &new) {
+        Ok((old_routes, new_routes)) => routes::changes(
+            (&old_routes, &old.shared_units),
+            (&new_routes, &new.shared_units),
+        ),
+        Err(count) => {
+            gaps.insert(0, gaps::too_many_links(count));
+            Vec::new()
+        }
+    };
     let holders: FxHashSet<ObjectKey<'_>> =
         routes.iter().map(|it| it.route().holder.key()).collect();
     let (consumers, has_all_consumers) = consumers::changes(&old, &new, &holders);
@@ -38,6 +44,6 @@ pub fn compare(base: &Checked<'_, '_>, now: &Checked<'_, '_>) -> Comparison {
         has_all_consumers,
         new_findings: findings::only_in(&now.report, &base.report),
         fixed_findings: findings::only_in(&base.report, &now.report),
-        gaps: gaps(&base.report, &now.report),
+        gaps,
     }
 }

@@ -78,7 +78,7 @@ impl<'s, 'a> Net<'s, 'a> {
         net
     }
 
-    /// `edge` leads to the stop. `known` has the place of each node that has been met.
+    /// `edge` leads to the stop. `known` has the place of each stop that has been met.
     fn place(
         &mut self,
         stop: StopId,
@@ -97,11 +97,10 @@ impl<'s, 'a> Net<'s, 'a> {
             Stop::Unknown(_) => return None,
         };
         let place = places.insert_full(place).0;
-        self.origins
-            .resize(places.len().max(self.origins.len()), None);
-        if self.origins[place].is_none()
-            || (!self.has_object(place) && matches!(origin, Origin::Node(_)))
-        {
+        if self.origins.len() <= place {
+            self.origins.resize(place + 1, None);
+        }
+        if !self.has_object(place) {
             self.origins[place] = Some(origin);
         }
         if let Origin::Node(node) = origin {

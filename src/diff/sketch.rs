@@ -7,6 +7,7 @@ use super::pairing::{SharedUnits, drop_common_ends, take_pairs};
 use crate::diagnostic::ObjectKey;
 use crate::explain::{self, Fate, Listed, Route, Wired};
 use crate::graph::{NodeId, Via};
+use crate::limits::MAX_COMPARED_LINKS;
 use crate::object::{Key, SecretCopies};
 use crate::path::FieldPath;
 
@@ -112,17 +113,17 @@ impl<'w, 'a> Sketched<'w, 'a> {
         places.map(|it| (is_new, it)).collect()
     }
 
-    fn routes_left(&self, unpaired: &[(bool, usize)]) -> Vec<Route> {
-        let unpaired: FxHashSet<usize> = unpaired.iter().map(|it| it.1).collect();
-        self.routes(|place, _| self.is_intricate(place) || unpaired.contains(&place))
+    fn places_left(&self, unpaired: &[(bool, usize)]) -> FxHashSet<usize> {
+        let intricate = (0..self.links.len()).filter(|&it| self.is_intricate(it));
+        intricate.chain(unpaired.iter().map(|it| it.1)).collect()
     }
 }
 
-/// The routes of each side that may differ from the other's.
+/// The routes of each side that may differ from the other's, or their number if there are too many.
 pub(super) fn unlike_routes(
     old: &Sketched<'_, '_>,
     new: &Sketched<'_, '_>,
-) -> (Vec<Route>, Vec<Route>) {
+) -> Result<(Vec<Route>, Vec<Route>), usize> {
     let sketch = |(is_new, place)| {
         if is_new {
             new.sketch(place)
@@ -133,5 +134,13 @@ pub(super) fn unlike_routes(
     let (mut of_old, mut of_new) = (old.simple_links(false), new.simple_links(true));
     drop_common_ends(&mut of_old, &mut of_new, |&a, &b| sketch(a) == sketch(b));
     take_pairs(&mut of_old, &mut of_new, sketch);
-    (old.routes_left(&of_old), new.routes_left(&of_new))
+    let (of_old, of_new) = (old.places_left(&of_old), new.places_left(&of_new));
+    let count = of_old.len() + of_new.len();
+    if count > MAX_COMPARED_LINKS {
+        return Err(count);
+    }
+    Ok((
+        old.routes(|place, _| of_old.contains(&place)),
+        new.routes(|place, _| of_new.contains(&place)),
+    ))
 }

@@ -275,6 +275,33 @@ fn a_package_with_too_many_links_for_its_memory_is_refused() {
 }
 
 #[test]
+fn each_side_of_a_diff_has_half_the_memory() {
+    let dir = Dir::new();
+    let head = "apiVersion: flows.knative.dev/v1\nkind: Sequence\nmetadata: {name: long}\nspec:\n  steps:\n";
+    dir.write(
+        "old/long.yaml",
+        head.to_owned() + &"  - uri: http://h\n".repeat(110_000),
+    );
+    dir.write("new/ping.yaml", PING_AND_TASK);
+    dir.run("ulimit -v 1048576 || true; resolve-sinks diff --base old new")
+        .exits(2)
+        .says("over the limit of 800 MiB");
+}
+
+#[test]
+fn a_diff_of_too_many_links_is_incomplete() {
+    let dir = Dir::new();
+    let head = "apiVersion: flows.knative.dev/v1\nkind: Sequence\nmetadata: {name: long}\nspec:\n  steps:\n";
+    for side in ["old", "new"] {
+        let steps = format!("  - uri: http://{side}\n").repeat(20_001);
+        dir.write(&format!("{side}/long.yaml"), head.to_owned() + &steps);
+    }
+    dir.run("resolve-sinks diff --exit-code --base old new 2>&1")
+        .exits(2)
+        .says("40002 links may differ, which is over the limit of 40000");
+}
+
+#[test]
 fn nodes_are_counted_over_all_paths() {
     // A duplicate key counts as many nodes, so these are the quickest to parse.
     let duplicates = format!("---\n{{{}}}\n", "a, ".repeat(1000)).repeat(70);
