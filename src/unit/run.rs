@@ -43,17 +43,19 @@ impl<'r> Run<'r> {
         options: &'r ParsedOptions,
         workspace: &'r dyn Workspace,
     ) -> Self {
+        let set_aside = match task {
+            _ if options.is_compared => MAX_PACKAGE_BYTES / 2,
+            // For the description of each link.
+            Task::Explain => MAX_PACKAGE_BYTES / 4,
+            _ => 0,
+        };
         Self {
             task,
             options,
             observed: options.observed(),
             workspace,
             budget: NodeBudget::sharing(options.shared_trees.clone()),
-            memory: AtomicUsize::new(if options.is_compared {
-                MAX_PACKAGE_BYTES / 2
-            } else {
-                0
-            }),
+            memory: AtomicUsize::new(set_aside),
         }
     }
 

@@ -274,14 +274,15 @@ fn a_package_with_too_many_links_for_its_memory_is_refused() {
         .says("over the limit of 800 MiB (objects: 1, Destinations: 300000)");
 }
 
+fn sequence(uri: &str, steps: usize) -> String {
+    let head = "apiVersion: flows.knative.dev/v1\nkind: Sequence\nmetadata: {name: long}\nspec:\n  steps:\n";
+    head.to_owned() + &format!("  - uri: {uri}\n").repeat(steps)
+}
+
 #[test]
 fn each_side_of_a_diff_has_half_the_memory() {
     let dir = Dir::new();
-    let head = "apiVersion: flows.knative.dev/v1\nkind: Sequence\nmetadata: {name: long}\nspec:\n  steps:\n";
-    dir.write(
-        "old/long.yaml",
-        head.to_owned() + &"  - uri: http://h\n".repeat(110_000),
-    );
+    dir.write("old/long.yaml", sequence("http://h", 110_000));
     dir.write("new/ping.yaml", PING_AND_TASK);
     dir.run("ulimit -v 1048576 || true; resolve-sinks diff --base old new")
         .exits(2)
@@ -289,13 +290,19 @@ fn each_side_of_a_diff_has_half_the_memory() {
 }
 
 #[test]
+fn explain_sets_memory_aside_for_its_routes() {
+    let dir = Dir::new();
+    dir.write("long.yaml", sequence("http://h", 170_000));
+    dir.run("ulimit -v 1048576 || true; resolve-sinks explain")
+        .exits(2)
+        .says("over the limit of 800 MiB");
+}
+
+#[test]
 fn a_diff_of_too_many_links_is_incomplete() {
     let dir = Dir::new();
-    let head = "apiVersion: flows.knative.dev/v1\nkind: Sequence\nmetadata: {name: long}\nspec:\n  steps:\n";
-    for side in ["old", "new"] {
-        let steps = format!("  - uri: http://{side}\n").repeat(20_001);
-        dir.write(&format!("{side}/long.yaml"), head.to_owned() + &steps);
-    }
+    dir.write("old/long.yaml", sequence("http://old", 20_001));
+    dir.write("new/long.yaml", sequence("http://new", 20_001));
     dir.run("resolve-sinks diff --exit-code --base old new 2>&1")
         .exits(2)
         .says("40002 links may differ, which is over the limit of 40000");
