@@ -11,7 +11,7 @@ use super::reach::Reach;
 use super::sketch::Sketched;
 use crate::diagnostic::ObjectKey;
 use crate::event::attributes::Event;
-use crate::event::sources;
+use crate::graph::closure::closure;
 use crate::knative::replies::forwards;
 
 /// With many producers and many consumers on one Broker, the pairs are too many to walk or to read.
@@ -111,11 +111,7 @@ fn events<'s>(side: &'s Sketched<'s, '_>) -> Vec<(Option<usize>, ObjectKey<'s>, 
     );
     senders.retain(|&it| !forwards(graph.object(it).kind));
     senders.dedup();
-    let with_event = |node| {
-        let mut event = Event::any();
-        sources::fill_in(&mut event, graph.object(node), graph.key(node).namespace);
-        (side.shared_unit(node), side.key(node), event)
-    };
+    let with_event = |node| (side.shared_unit(node), side.key(node), side.event(node));
     senders.into_iter().map(with_event).collect()
 }
 
@@ -127,10 +123,10 @@ fn cut_down(old: &mut Net<'_, '_>, new: &mut Net<'_, '_>, holders: &Holders<'_>)
     let mut backward = Vec::from_iter(steps().map(|it| (it.to, it.from)));
     forward.sort_unstable();
     backward.sort_unstable();
-    let mut upstream = Vec::from_iter(closure(changed.iter().map(|it| it.from), &backward));
+    let mut upstream = Vec::from_iter(along(changed.iter().map(|it| it.from), &backward));
     upstream.sort_unstable();
-    let downstream = closure(changed.iter().map(|it| it.to), &forward);
-    let on_the_way = closure(downstream, &backward);
+    let downstream = along(changed.iter().map(|it| it.to), &forward);
+    let on_the_way = along(downstream, &backward);
     for steps in [&mut old.steps, &mut new.steps] {
         steps.retain(|it| on_the_way.contains(&it.to));
     }
@@ -143,13 +139,9 @@ fn steps_of(net: &Net<'_, '_>, holders: &Holders<'_>) -> Vec<Step> {
 }
 
 /// The places, and all that the sorted arrows lead to from there.
-fn closure(places: impl IntoIterator<Item = usize>, arrows: &[(usize, usize)]) -> FxHashSet<usize> {
-    let (mut found, mut waiting) = (FxHashSet::default(), Vec::from_iter(places));
-    while let Some(place) = waiting.pop() {
-        if found.insert(place) {
-            let rest = arrows[arrows.partition_point(|it| it.0 < place)..].iter();
-            waiting.extend(rest.take_while(|it| it.0 == place).map(|it| it.1));
-        }
-    }
-    found
+fn along(places: impl IntoIterator<Item = usize>, arrows: &[(usize, usize)]) -> FxHashSet<usize> {
+    closure(places, |place| {
+        let rest = arrows[arrows.partition_point(|it| it.0 < place)..].iter();
+        rest.take_while(move |it| it.0 == place).map(|it| it.1)
+    })
 }

@@ -5,14 +5,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::net::{Net, Place, PlaceId, Places, Step};
 use crate::event::asked::Asked;
 use crate::event::attributes::Event;
-use crate::event::{sources, verdict};
+use crate::event::verdict;
 use crate::graph::flow::HopKind;
+use crate::knative::cluster::SHIPPED_BROKER_CLASS;
 use crate::knative::kinds::{EVENT_TRANSFORM, TRIGGER};
 use crate::knative::replies::{forwards, never_replies};
 use crate::object::GroupKind;
 
-/// A route shows a filter as this class reads it, unless the Broker is known to have another.
-const DEFAULT_CLASS: &str = "MTChannelBasedBroker";
 const UNANSWERED: usize = usize::MAX;
 /// To compare a pair of a producer and a consumer takes as long as this many hops.
 const WORK_OF_PAIR: usize = 2;
@@ -103,10 +102,8 @@ impl<'n, 's, 'a> Reach<'n, 's, 'a> {
     /// What the object that a step leaves is known to send.
     fn event(&mut self, step: Step) -> Event {
         let (net, graph) = (self.net, self.net.flow.graph);
-        let mut event = Event::any();
-        if let Some(node) = net.flow.node(net.hop(step).from) {
-            sources::fill_in(&mut event, graph.object(node), graph.key(node).namespace);
-        }
+        let sender = net.flow.node(net.hop(step).from);
+        let event = sender.map_or_else(Event::any, |it| net.side.event(it));
         let hops = net.steps.iter().map(|&it| net.hop(it));
         let feeds = hops.filter(|it| it.kind == HopKind::Feed);
         let asked = || Asked::by(feeds.map(|it| graph.object(it.holder)));
@@ -201,10 +198,11 @@ impl<'n, 's, 'a> Reach<'n, 's, 'a> {
     fn may_pass(&self, step: Step, event: &Event) -> bool {
         let (flow, hop) = (&self.net.flow, self.net.hop(step));
         let holder = flow.graph.object(hop.holder);
+        // A route shows a filter as the shipped class reads it, unless the Broker is known to have another.
         let class = || flow.node(hop.from).and_then(|it| flow.graph.class(it));
         hop.kind != HopKind::Feed
             || holder.kind != TRIGGER
-            || verdict::may_pass(holder, class().unwrap_or(DEFAULT_CLASS), event)
+            || verdict::may_pass(holder, class().unwrap_or(SHIPPED_BROKER_CLASS), event)
     }
 }
 

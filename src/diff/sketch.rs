@@ -5,6 +5,8 @@ use rustc_hash::FxHashSet;
 use super::model::Checked;
 use super::pairing::{SharedUnits, drop_common_ends, take_pairs};
 use crate::diagnostic::ObjectKey;
+use crate::event::attributes::Event;
+use crate::event::sources;
 use crate::explain::{self, Fate, Listed, Route, Wired};
 use crate::graph::{NodeId, Via};
 use crate::limits::MAX_COMPARED_LINKS;
@@ -76,6 +78,13 @@ impl<'w, 'a> Sketched<'w, 'a> {
 
     pub(super) fn key(&self, node: NodeId) -> ObjectKey<'a> {
         self.wired.graph.key(node).into()
+    }
+
+    /// What the object is known to send.
+    pub(super) fn event(&self, node: NodeId) -> Event {
+        let (graph, mut event) = (&self.wired.graph, Event::any());
+        sources::fill_in(&mut event, graph.object(node), graph.key(node).namespace);
+        event
     }
 
     pub(super) fn routes_of(&self, holders: &FxHashSet<ObjectKey<'_>>) -> Vec<Route> {

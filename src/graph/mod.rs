@@ -2,6 +2,7 @@
 
 pub(crate) mod alternatives;
 pub(crate) mod check;
+pub(crate) mod closure;
 mod cluster_url;
 mod edge;
 mod edges;

@@ -9,7 +9,7 @@ use super::settings::{Encryption, Installation};
 use crate::diagnostic::Diagnostic;
 use crate::object::{Index, Object};
 
-pub(super) const SHIPPED_BROKER_CLASS: &str = "MTChannelBasedBroker";
+pub(crate) const SHIPPED_BROKER_CLASS: &str = "MTChannelBasedBroker";
 pub(super) const SHIPPED_CHANNEL_KIND: &str = "InMemoryChannel";
 const SHIPPED_NAMESPACE: &str = "knative-eventing";
 

@@ -18,6 +18,7 @@ use crate::event::verdict::Verdict;
 use crate::explain::NameError;
 use crate::graph::Graph;
 use crate::graph::alternatives::{self, Combination};
+use crate::graph::closure::closure;
 use crate::graph::flow::{Flow, HopKind, StopId};
 use crate::report::Report;
 
@@ -272,20 +273,6 @@ impl Tracer<'_, '_> {
             has_untried_combinations: self.has_untried_combinations,
         }
     }
-}
-
-/// The sites, and all that `next` leads to from them.
-fn closure<I: Iterator<Item = SiteId>>(
-    sites: impl IntoIterator<Item = SiteId>,
-    next: impl Fn(SiteId) -> I,
-) -> Sites {
-    let (mut found, mut waiting) = (Sites::default(), Vec::from_iter(sites));
-    while let Some(site) = waiting.pop() {
-        if found.insert(site) {
-            waiting.extend(next(site));
-        }
-    }
-    found
 }
 
 fn is_within(
