@@ -6,7 +6,6 @@ use super::model::Checked;
 use super::pairing::{SharedUnits, drop_common_ends, take_pairs};
 use crate::diagnostic::ObjectKey;
 use crate::event::attributes::Event;
-use crate::event::sources;
 use crate::explain::{self, Fate, Listed, Route, Wired};
 use crate::graph::{NodeId, Via};
 use crate::limits::MAX_COMPARED_LINKS;
@@ -82,8 +81,8 @@ impl<'w, 'a> Sketched<'w, 'a> {
 
     /// What the object is known to send.
     pub(super) fn event(&self, node: NodeId) -> Event {
-        let (graph, mut event) = (&self.wired.graph, Event::any());
-        sources::fill_in(&mut event, graph.object(node), graph.key(node).namespace);
+        let mut event = Event::any();
+        self.wired.graph.fill_in(&mut event, node);
         event
     }
 

@@ -8,7 +8,9 @@ use super::edge::Edge;
 use super::name_patterns::NamePatterns;
 use super::nodes::{NodeId, Nodes};
 use super::suppliers::Suppliers;
+use crate::event::attributes::Event;
 use crate::event::filters::{self, Filter};
+use crate::event::sources;
 use crate::knative::classes;
 use crate::knative::kinds::BROKER;
 use crate::knative::links::Role;
@@ -62,6 +64,12 @@ impl<'a> Graph<'a> {
     /// What an event must meet to reach an edge's holder, as the class of its Broker reads it.
     pub(crate) fn filter_of<'e>(&self, edge: &Edge<'e>) -> Option<Filter<'e>> {
         self.filter_on(edge.presence.nodes().first().copied(), edge)
+    }
+
+    /// Sets the attributes that every event of the sender has.
+    pub(crate) fn fill_in(&self, event: &mut Event, sender: NodeId) {
+        let namespace = self.pass(sender).settled(self.key(sender)).namespace;
+        sources::fill_in(event, self.object(sender), namespace);
     }
 
     /// As that, on one of the Brokers that the edge may name.

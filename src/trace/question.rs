@@ -3,7 +3,6 @@
 use std::str::FromStr;
 
 use crate::event::attributes::{Attribute, Event};
-use crate::event::sources;
 use crate::explain::{NameError, ObjectName};
 use crate::graph::{Graph, NodeId};
 
@@ -58,7 +57,7 @@ impl Question {
             true => Event::where_others_are(Attribute::Absent),
             false => Event::any(),
         };
-        sender.inspect(|&it| fill_in(&mut event, graph, it));
+        sender.inspect(|&it| graph.fill_in(&mut event, it));
         for (name, value) in &self.attributes {
             event.set(name, Attribute::Is(value.clone()));
         }
@@ -71,7 +70,7 @@ impl Question {
             return true;
         }
         let mut sent = Event::any();
-        fill_in(&mut sent, graph, sender);
+        graph.fill_in(&mut sent, sender);
         let suits = |(name, value): &(String, String)| match sent.get(&name.to_ascii_lowercase()) {
             Attribute::Is(only) => only == value,
             Attribute::OneOf(values) => values.contains(value),
@@ -79,9 +78,4 @@ impl Question {
         };
         self.attributes.iter().all(suits)
     }
-}
-
-fn fill_in(event: &mut Event, graph: &Graph<'_>, sender: NodeId) {
-    let namespace = graph.pass(sender).settled(graph.key(sender)).namespace;
-    sources::fill_in(event, graph.object(sender), namespace);
 }

@@ -385,6 +385,30 @@ fn a_base_that_does_not_build_is_never_no_change() {
 }
 
 #[test]
+fn a_filter_on_a_charts_unknown_namespace_may_pass() {
+    if !has(&["helm"]) {
+        return;
+    }
+    let sink = "sink: {ref: {apiVersion: eventing.knative.dev/v1, kind: Broker, name: main}}";
+    let trigger = "broker: main, subscriber: {uri: 'https://old.example.com'}, \
+        filter: {attributes: {source: /apis/v1/namespaces/farm/pingsources/tick}}";
+    let objects = [
+        object("eventing.knative.dev/v1", "Broker", "main", ""),
+        object("sources.knative.dev/v1", "PingSource", "tick", sink),
+        object("eventing.knative.dev/v1", "Trigger", "ticks", trigger),
+    ];
+    let template = objects
+        .concat()
+        .replace("namespace: farm", "namespace: {{ .Release.Namespace }} ");
+    let chart = "apiVersion: v2\nname: farm\nversion: 1.0.0\n";
+    let dir = committed(&[("Chart.yaml", chart), ("templates/farm.yaml", &template)]);
+    dir.write("templates/farm.yaml", template.replace("//old.", "//new."));
+    dir.ok("resolve-sinks diff --base HEAD")
+        .says("consumer: https://old.example.com")
+        .says("no longer gets events from PingSource");
+}
+
+#[test]
 fn a_chart_is_rendered_with_each_sides_own_values() {
     if !has(&["helm"]) {
         return;
